@@ -1,0 +1,1 @@
+"""Balance analysis for the Classified and HERO damage systems."""

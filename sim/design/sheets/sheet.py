@@ -1,0 +1,27 @@
+"""A location table together with where it came from."""
+
+from dataclasses import dataclass, field
+from pathlib import Path
+
+from sim.games.classified.table import LocationTable
+
+
+@dataclass(frozen=True)
+class RowCells:
+    """Where one row stands in the designer's own file, as addresses such as "D12"."""
+
+    rolls: tuple[str, ...]  # one cell (a range or a chance), or two (from, to)
+    ratings: tuple[str, ...]  # one for each table
+
+
+@dataclass(frozen=True)
+class Sheet:
+    table: LocationTable
+    first_roll: int = 1  # what the sheet calls the lowest face: 0 in a table that runs 00-99
+    # The rest says where the table was found, and is no part of what it means.
+    path: Path | None = field(default=None, compare=False)
+    tab: str | None = field(default=None, compare=False)
+    # How the sheet gives its rolls: "range", "from-to", "percent", "fraction" or "faces".
+    roll_style: str = field(default="from-to", compare=False)
+    cells: tuple[RowCells, ...] = field(default=(), compare=False)  # in the order of table.rows
+    notices: tuple[str, ...] = field(default=(), compare=False)

@@ -1,0 +1,1 @@
+"""Dice, random streams, axes and intervals. Knows no game."""

@@ -1,0 +1,1 @@
+"""Classified: rating × Damage Factor against Toughness."""

@@ -1,0 +1,1 @@
+"""HERO: STUN and BODY through defenses."""

@@ -1,0 +1,18 @@
+"""The largest jobs that are accepted. Each is checked before the work starts."""
+
+CELLS = 1_000_000
+TRIALS = 10**11
+ROLL_ROWS = 10**8
+SEED = 2**128 - 1
+WORKERS = 1_024
+DICE = 100
+WITHIN = 1_000
+COOL = 100
+STUN = 1_000
+BODY = 100
+STAT = 10_000
+DESIGN_BYTES = 1_000_000
+DESIGN_NESTING = 20
+SHEET_BYTES = 10_000_000
+SHEET_UNPACKED_BYTES = 100_000_000
+SHEET_ROWS = 10_000
