@@ -53,10 +53,7 @@ def is_percent(value: object) -> bool:
 def decimal_number(value: object) -> Decimal:
     """Reads 0.05, "0.05", "5%", "5 %" and "2,5 %", without rounding."""
     percentage = is_percent(value)
-    if percentage:
-        exact = _decimal(typed(str(value))[:-1].replace(",", "."))
-    else:
-        exact = _decimal(value)
+    exact = _decimal(typed(str(value))[:-1].replace(",", ".") if percentage else value)
     if exact is None or abs(exact) > 10**15:
         raise InputError(f'expected a number such as 0.05 or "5%", not {quote(value)}')
     return exact / 100 if percentage else exact
