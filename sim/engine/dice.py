@@ -1,0 +1,171 @@
+"""Dice whose faces' scores are added up: counted exactly, or rolled without bias."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import dataclass
+from functools import lru_cache, reduce
+
+import numpy as np
+
+from sim.engine.arrays import Array, Floats, Ints
+from sim.engine.sampling import Job, Sampling, block_sizes, stream
+
+Die = tuple[int, ...]  # the score of each face; none is negative
+
+_BLOCK = 1 << 22
+_CHUNK_BYTES = 1 << 19  # long enough to keep two threads apart, short enough for the cache
+_WORDS = 1 << 16
+
+
+@dataclass(frozen=True)
+class Dice:
+    name: str  # names the random stream
+    dice: tuple[Die, ...]
+
+    @property
+    def size(self) -> int:
+        """Every total is below this."""
+        return sum(map(max, self.dice)) + 1
+
+    def ways(self) -> Floats:
+        """How many rolls give each total. Floats, since whole numbers overflow at 25d6."""
+        return _ways(self)
+
+    def roll(self, bits: np.random.BitGenerator, trials: int) -> Array:
+        """The totals of `trials` rolls: the very rolls that `tally` counts."""
+        roller, parts = _Roller(self, bits, trials), [np.empty(0, dtype=np.uint16)]
+        while trials:
+            totals = roller.attempt(min(trials, roller.chunk))
+            parts.append(totals[totals < self.size])
+            trials -= len(parts[-1])
+        return np.concatenate(parts)
+
+    def tally(self, bits: np.random.BitGenerator, trials: int) -> Ints:
+        """How many of `trials` rolls gave each total."""
+        roller, size = _Roller(self, bits, trials), self.size
+        counts = np.zeros(size + 1, dtype=np.int64)
+        while left := trials - int(counts[:size].sum()):
+            counts += roller.count(left)
+        return counts[:size]
+
+    def job(self) -> Job:
+        return Job(self.name, self.tally, _BLOCK, nanoseconds=1 + len(self.dice) / 2)
+
+    def sample(self, sampling: Sampling) -> Array:
+        """Every roll of a run, in order: the very rolls that its job tallies."""
+        blocks = enumerate(block_sizes(sampling.trials, _BLOCK))
+        return np.concatenate(
+            [self.roll(stream(sampling.seed, self.name, block), size) for block, size in blocks]
+        )
+
+
+@lru_cache(maxsize=64)
+def _ways(dice: Dice) -> Floats:
+    ways = np.ones(1)
+    for die in dice.dice:
+        wider = np.zeros(len(ways) + max(die))
+        for score in die:
+            wider[score : score + len(ways)] += ways
+        ways = wider
+    ways.flags.writeable = False
+    return ways
+
+
+def _handfuls(dice: tuple[Die, ...]) -> list[tuple[Die, ...]]:
+    """Split the dice into handfuls, each rolled by one 16-bit draw, wasting the fewest draws."""
+
+    def splits() -> Iterator[list[tuple[Die, ...]]]:
+        for each in range(1, 7):
+            handfuls = [dice[start : start + each] for start in range(0, len(dice), each)]
+            if all(_rolls(handful) <= _WORDS for handful in handfuls):
+                yield handfuls
+
+    def draws(handfuls: list[tuple[Die, ...]]) -> float:
+        kept = math.prod(1 - _WORDS % _rolls(handful) / _WORDS for handful in handfuls)
+        return (len(handfuls) + 1) / kept
+
+    return min(splits(), key=draws)
+
+
+def _rolls(handful: tuple[Die, ...]) -> int:
+    return math.prod(map(len, handful))
+
+
+@lru_cache(maxsize=32)
+def _lookups(dice: Dice) -> tuple[Array, ...]:
+    """For each handful, the total that each draw stands for.
+
+    Every roll of the handful gets the same number of draws. The draws left over would bias the
+    dice, so they score `size`, which voids the whole roll.
+    """
+    handfuls = _handfuls(dice.dice) or [((0,),)]
+    draws = 256 if len(handfuls) == 1 and _rolls(handfuls[0]) <= 128 else _WORDS
+    kind = np.uint16 if len(handfuls) * dice.size < _WORDS else np.int32
+    tables: dict[tuple[Die, ...], Array] = {}
+    for handful in set(handfuls):
+        totals = reduce(np.add.outer, map(np.array, handful)).ravel()
+        fair = np.tile(totals, draws // len(totals))
+        tables[handful] = np.pad(fair, (0, draws - len(fair)), constant_values=dice.size)
+        tables[handful] = tables[handful].astype(kind)
+    return tuple(tables[handful] for handful in handfuls)
+
+
+class _Roller:
+    """Rolls one block, reusing its buffers: fresh memory costs more than the dice do."""
+
+    def __init__(self, dice: Dice, bits: np.random.BitGenerator, trials: int) -> None:
+        self.bits, self.void, self.lookups = bits, dice.size, _lookups(dice)
+        self.draw_bytes = 2 if len(self.lookups[0]) == _WORDS else 1
+        self.chunk = _CHUNK_BYTES // self.draw_bytes // min(len(self.lookups), 2)
+        room = min(trials, self.chunk)
+        self.index = np.empty(room, dtype=np.intp)
+        self.totals, self.part = np.empty((2, room), dtype=self.lookups[0].dtype)
+
+    def _draws(self, count: int, width: int) -> Array:
+        raw = np.asarray(self.bits.random_raw(-(-count * width // 8)), dtype="<u8")
+        return raw.view(f"<u{width}")[:count]
+
+    def attempt(self, count: int) -> Array:
+        """The totals of `count` rolls, void ones included."""
+        index, totals, part = self.index[:count], self.totals[:count], self.part[:count]
+        for number, lookup in enumerate(self.lookups):
+            np.copyto(index, self._draws(count, self.draw_bytes))
+            lookup.take(index, mode="wrap", out=part if number else totals)
+            if number:
+                totals += part
+        return totals
+
+    def count(self, most: int) -> Ints:
+        """A tally of up to `most` rolls, with the void ones last."""
+        if len(self.lookups) == 1 and most >= self.chunk:
+            return self._count_draws(most // self.chunk)
+        totals = self.attempt(min(most, self.chunk))
+        counts = self._count(totals, len(self.lookups) * self.void + 1)
+        return np.append(counts[: self.void], 0)
+
+    def _count_draws(self, chunks: int) -> Ints:
+        """One draw is a whole roll, so tally the draws first and look each up just once."""
+        counts = np.zeros(_WORDS, dtype=np.int32)
+        for _ in range(chunks):
+            counts += self._count(self._draws(_CHUNK_BYTES // 2, 2), _WORDS)
+        if self.draw_bytes == 1:
+            pairs = counts.reshape(256, 256)
+            counts = pairs.sum(axis=0, dtype=np.int32) + pairs.sum(axis=1, dtype=np.int32)
+        return np.bincount(self.lookups[0], counts, self.void + 1).astype(np.int64)
+
+    def _count(self, values: Array, bins: int) -> Array:
+        if len(values) < _WORDS:
+            return np.bincount(values, minlength=bins)
+        # bincount mostly holds the GIL. A sparse row adds up its repeated entries without it.
+        from scipy.sparse import csr_array
+
+        columns = self.index.view(np.int32)[: len(values)]
+        np.copyto(columns, values)
+        ends = np.array([0, len(values)], dtype=np.int32)
+        row = csr_array((_ones(len(values)), columns, ends), shape=(1, bins))
+        return np.asarray(row.toarray()[0])
+
+
+@lru_cache(maxsize=2)
+def _ones(count: int) -> Array:
+    return np.ones(count, dtype=np.int32)
