@@ -1,0 +1,80 @@
+"""Telling a table's own rows from the totals and remarks among them."""
+
+from itertools import pairwise
+
+from sim.design.sheets.grid import Line
+from sim.design.sheets.headers import says_total
+from sim.design.sheets.layout import Layout
+from sim.design.sheets.numbers import is_broken, number, share, whole
+from sim.design.sheets.rolls import try_rolls
+
+
+def own_rows(layout: Layout, location: int, die: int) -> list[Line]:
+    """The rows to read. Leaving one out is safe, as the rest must still cover the die."""
+    block, grid = layout.block, layout.block.grid
+    rolls = [column.index for column in layout.rolls]
+    ratings = [column.index for column in layout.tables]
+
+    def has_rolls(line: Line) -> bool:
+        cells = [line.cells.get(column, "") for column in rolls]
+        return any(share(cell) or try_rolls(cell) or is_broken(cell) for cell in cells)
+
+    def has_ratings(line: Line) -> bool:
+        cells = (line.cells[column] for column in ratings if column in line.cells)
+        return any(number(cell) is not None or is_broken(cell) for cell in cells)
+
+    # Below the last rolls, an empty row ends the table.
+    last = max((line.number for line in block.body if has_rolls(line)), default=None)
+    breaks = (a.number for a, b in pairwise(block.body) if b.number > a.number + 1)
+    end = next((line for line in breaks if last is not None and line >= last), None)
+    lines = [line for line in block.body if end is None or line.number <= end]
+    lines = [line for line in lines if has_rolls(line) or has_ratings(line)]
+
+    totals = {
+        line.number
+        for line in lines
+        if says_total(line.cells.get(location) or next(iter(line.cells.values())))
+        or says_total(line.cells.get(rolls[0], ""))
+        or (line is lines[-1] and location not in line.cells)
+    }
+    rest = [line for line in lines if line.number not in totals]
+    needed = _Needed(layout, rest, die) if totals else None
+    rows = [x for x in lines if x.number not in totals or (needed and needed.row(x))]
+
+    kept = {line.number for line in rows}
+    used = {*kept, *totals, *block.repeats, *block.header_lines, block.header.number}
+    for numbers, reason in (
+        (totals - kept, "totals"),
+        (block.repeats, "the header again"),
+        ([line.number for line in grid.lines if line.number not in used], "no part of the table"),
+    ):
+        if numbers:
+            layout.notices.append(f"left out {grid.rows(*numbers)}: {reason}")
+    return rows
+
+
+class _Needed:
+    """Whether a row that looks like a total is a location after all: the die has room for it."""
+
+    def __init__(self, layout: Layout, others: list[Line], die: int) -> None:
+        self._layout, self._die = layout, die
+        self._low, self._high = layout.rolls[0].index, layout.rolls[-1].index
+        ends = [found for line in others if (found := self._ends(line))]
+        self._starts, self._stops = {low for low, _ in ends}, {high for _, high in ends}
+        shares = (share(line.cells.get(self._low, "")) for line in others)
+        self._sum = sum(found.value for found in shares if found)
+
+    def _ends(self, line: Line) -> tuple[int, int] | None:
+        low, high = (line.cells.get(column, "") for column in (self._low, self._high))
+        found = try_rolls(low if self._low == self._high else f"{whole(low)}-{whole(high or low)}")
+        return found.ends if found and found.spans else None
+
+    def row(self, line: Line) -> bool:
+        if self._layout.by_chance:
+            found = share(line.cells.get(self._low, ""))
+            unlabelled = not any(map(says_total, line.cells.values()))
+            return bool(unlabelled and found and found.value < 0.95 * self._sum)
+        ends = self._ends(line)
+        if ends is None:
+            return False
+        return ends[1] <= self._die and ends[0] not in self._starts and ends[1] not in self._stops

@@ -1,0 +1,140 @@
+"""From a file to its one location table."""
+
+import os
+from collections.abc import Sequence
+from dataclasses import replace
+from pathlib import Path
+
+from sim import files, limits
+from sim.design.sheets.blocks import find_blocks, has_figures, known_jobs
+from sim.design.sheets.build import build_sheet
+from sim.design.sheets.cells import peek_grids, read_grids
+from sim.design.sheets.grid import TOO_MANY_ROWS, Grid
+from sim.design.sheets.layout import Layout, find_layout
+from sim.design.sheets.sheet import Sheet
+from sim.errors import InputError, at
+from sim.text import fold, listing, printable, quote
+from sim.values import whole_number
+
+_MOST_FAULTS = 50
+# Columns that mark one of hitlab's own results, which may name locations too.
+_RESULTS = ({"method", "trials"}, {"old", "new"}, {"goal", "passed"}, {"effective_df", "degree"})
+
+
+def read_sheet(
+    path: Path, *, tab: str | None = None, die: int = 100, tables: Sequence[str] | None = None
+) -> Sheet:
+    """Read a CSV, TSV, XLSX or Markdown sheet, or raise an InputError with all its faults.
+
+    `tab` picks a workbook's tab or a Markdown heading; `tables` lists the columns of ratings.
+    """
+    with at("die"):
+        die = whole_number(die, 1, limits.STAT)
+    data = files.read_bytes(path, limits.SHEET_BYTES, "sheet")
+    name = printable(str(path))
+    with at(name):
+        grids, assumed = read_grids(data, path.suffix, tab)
+        layout, sheet = _the_table(grids, die, tables, path)
+    grid = layout.block.grid
+    place = f"{name}, tab {quote(grid.name)}" if grid.name and not grid.markdown else name
+    if isinstance(sheet, InputError):
+        faults = list(sheet.faults[:_MOST_FAULTS])
+        if len(sheet.faults) > _MOST_FAULTS:
+            faults.append(f"there are more faults than these {_MOST_FAULTS}")
+        raise InputError(*(f"{place}: {fault}" for fault in faults))
+    notices = (f"{place}: {text}" for text in (assumed, *sheet.notices) if text)
+    tab = grid.name if tab or not grid.markdown else None
+    return replace(sheet, path=path, tab=tab, notices=tuple(notices))
+
+
+def _the_table(
+    grids: list[Grid], die: int, tables: Sequence[str] | None, path: Path
+) -> tuple[Layout, Sheet | InputError]:
+    """The file's one location table, sound or faulty. Tables of other things are passed over."""
+    layouts = [find_layout(block, die, tables) for grid in grids for block in find_blocks(grid)]
+    likely = [x for x in layouts if x.location and x.rolls and x.block.body]
+    rated = [x for x in likely if x.tables or x.echoes] or likely
+    tried = [(layout, _try(layout, die)) for layout in rated]
+    found = [(x, sheet) for x, sheet in tried if isinstance(sheet, Sheet) or (x.named and x.tables)]
+    if len(found) > 1:
+        raise InputError(_several([layout for layout, _ in found], path))
+    if found:
+        layout, sheet = found[0]
+        passed = [_place(other) for other in rated if other is not layout]
+        passed += [f"the over-long tab {quote(grid.name)}" for grid in grids if grid.cut]
+        if passed and isinstance(sheet, Sheet):
+            notice = f"passed over {listing(passed)}, as no location table could be read there"
+            sheet = replace(sheet, notices=(notice, *sheet.notices))
+        return layout, sheet
+    if any(grid.cut for grid in grids):
+        raise InputError(TOO_MANY_ROWS)
+    if tried:
+        return max(tried, key=lambda one: one[0].named)
+    near = [x for x in layouts if x.rolls or known_jobs(x.block.header)]
+    if near:
+        layout = max(near, key=lambda x: (known_jobs(x.block.header), len(x.block.body)))
+        return layout, _try(layout, die)
+    headless = not layouts and any(has_figures(line) for grid in grids for line in grid.lines)
+    raise InputError(
+        f"found no {'header row' if headless else 'location table'}; a sheet needs a header "
+        'such as "Roll, Location, Blunt", with a row for each location under it'
+    )
+
+
+def _try(layout: Layout, die: int) -> Sheet | InputError:
+    try:
+        return build_sheet(layout, die)
+    except InputError as error:
+        return error
+
+
+def _place(layout: Layout) -> str:
+    grid = layout.block.grid
+    rows = grid.rows(layout.block.header.number)
+    kind = "heading" if grid.markdown else "tab"
+    return f"{kind} {quote(grid.name)} ({rows})" if grid.name else rows
+
+
+def _several(layouts: list[Layout], path: Path) -> str:
+    names = [layout.block.grid.name or "" for layout in layouts]
+    unique = [name for name in names[:12] if name and names.count(name) == 1]
+    fix = f"pick one, as in {printable(f'{path.name}#{unique[0]}')}" if unique else "keep one"
+    return f"there is more than one location table, at {listing(map(_place, layouts))}; {fix}"
+
+
+def split_tab(spec: str | Path) -> tuple[Path, str | None]:
+    """The file and the tab in `book.xlsx#Tab`. Either name may hold a # of its own."""
+    text = str(spec)
+    marks = [place for place, sign in enumerate(text) if sign == "#" and place]
+    if not marks or os.path.isfile(text):
+        return Path(text), None
+    real = [mark for mark in marks if os.path.isfile(text[:mark])]
+    likely = [mark for mark in marks if Path(text[:mark]).suffix and "/" not in text[mark:]]
+    if not real and not likely:
+        return Path(text), None
+    mark = real[-1] if real else likely[0]
+    return Path(text[:mark]), text[mark + 1 :] or None
+
+
+def holds_sheet(path: Path) -> bool:
+    """Whether a file looks like someone's location sheet, even a faulty one. Never raises."""
+    try:
+        if not path.is_file():
+            return False
+        if path.suffix.lower() in (".xls", ".ods"):
+            return True
+        blocks = [block for grid in peek_grids(path) for block in find_blocks(grid)]
+        return any(_is_sheet(find_layout(block)) for block in blocks)
+    except (OSError, ValueError):
+        return False
+
+
+def _is_sheet(layout: Layout) -> bool:
+    headers = {fold(header) for header in layout.block.header.cells.values()}
+    if any(marks <= headers for marks in _RESULTS):
+        return False
+    if not layout.rolls:
+        return False
+    return (
+        layout.named or not layout.rolls[0].weak or bool(layout.location and layout.block.body[1:])
+    )

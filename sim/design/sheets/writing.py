@@ -1,0 +1,22 @@
+"""A location table as a CSV sheet."""
+
+import csv
+import io
+
+from sim.design.sheets.sheet import Sheet
+from sim.text import guard_formula
+
+
+def sheet_csv(sheet: Sheet) -> bytes:
+    """From and To columns, which Excel won't turn into dates, with the BOM that it needs."""
+    table, shift = sheet.table, sheet.first_roll - 1
+    text = io.StringIO()
+    writer = csv.writer(text)
+    headers = map(guard_formula, table.headers + table.text_headers)
+    writer.writerow(["From", "To", "Location", *headers])
+    spans = sorted((span, index) for index, row in enumerate(table.rows) for span in row.spans)
+    for (first, last), index in spans:
+        row = table.rows[index]
+        name, *texts = map(guard_formula, (row.location, *row.texts))
+        writer.writerow([first + shift, last + shift, name, *row.ratings, *texts])
+    return text.getvalue().encode("utf-8-sig")
