@@ -23,11 +23,15 @@ def own_rows(layout: Layout, location: int, die: int) -> list[Line]:
         cells = (line.cells[column] for column in ratings if column in line.cells)
         return any(number(cell) is not None or is_broken(cell) for cell in cells)
 
+    def lacks_only_rolls(line: Line) -> bool:
+        rated = all(whole(line.cells.get(column, "")) is not None for column in ratings)
+        return rated and location in line.cells and not line.cells.get(rolls[0], "").isalpha()
+
     # Below the last rolls, an empty row ends the table.
     last = max((line.number for line in block.body if has_rolls(line)), default=None)
     breaks = (a.number for a, b in pairwise(block.body) if b.number > a.number + 1)
     end = next((line for line in breaks if last is not None and line >= last), None)
-    lines = [line for line in block.body if end is None or line.number <= end]
+    lines = [x for x in block.body if end is None or x.number <= end or lacks_only_rolls(x)]
     lines = [line for line in lines if has_rolls(line) or has_ratings(line)]
 
     totals = {
@@ -35,7 +39,7 @@ def own_rows(layout: Layout, location: int, die: int) -> list[Line]:
         for line in lines
         if says_total(line.cells.get(location) or next(iter(line.cells.values())))
         or says_total(line.cells.get(rolls[0], ""))
-        or (line is lines[-1] and location not in line.cells)
+        or (line is lines[-1] and not (location in line.cells and has_ratings(line)))
     }
     rest = [line for line in lines if line.number not in totals]
     needed = _Needed(layout, rest, die) if totals else None

@@ -58,6 +58,12 @@ class Column:
     def numeric(self) -> bool:
         return self.mostly(is_numeric)
 
+    @property
+    def has_numbers(self) -> bool:
+        """Whether someone could take it for a table."""
+        some = self.count(lambda cell: number(cell) is not None)
+        return bool(some) or self.numeric or self.mostly(_NEAR_NUMBER.fullmatch)
+
     @cached_property
     def ends(self) -> list[Span]:
         """Where each cell that reads as rolls starts and stops."""

@@ -60,8 +60,10 @@ _WORDS = {
         "size, width, share, span, sides, p",
     ),
     Job.ROW_NUMBER: (
-        "#, no, nr, n°, nº, №, n, num, number, id, row, line, index, idx, order, seq, unnamed 0,"
-        "row #, row number, row no, s no, item",
+        "#, no, nr, n°, nº, №, id, row, index, idx, unnamed 0, row #, row number, row no, s no",
+        "",
+        "",
+        "n, num, number, line, order, seq, item",
     ),
     Job.NOTE: (
         "note, notes, comment, comments, remark, remarks, effect, effects, description, special,"

@@ -9,7 +9,7 @@ from sim.design.sheets.column import Column, pair_up
 from sim.design.sheets.coverage import COMMON_DICE
 from sim.design.sheets.grid import check_size
 from sim.design.sheets.headers import Job, dice_named, says_total
-from sim.design.sheets.numbers import is_broken, number, share, whole
+from sim.design.sheets.numbers import is_broken, share, whole
 from sim.errors import Faults
 from sim.text import Names, fold, listing, quote
 
@@ -49,7 +49,7 @@ class Layout:
             return
         if not column.filled:
             self.notices.append(f"{self.place(column)} is empty, so it is no table")
-        elif column.numeric or column.count(lambda cell: number(cell) is not None):
+        elif column.has_numbers:
             self.notices.append(
                 f"{self.place(column)} is kept as text: few of its cells are whole numbers"
             )
@@ -82,6 +82,8 @@ def _columns(block: Block) -> list[Column]:
 
 def _take_listed(layout: Layout, columns: list[Column], tables: Sequence[str]) -> None:
     names = Names("table", (column.header for column in columns if column.header))
+    if not tables:
+        layout.faults.add("the design's `tables` is empty; name a column, or leave the key out")
     wanted = set()
     for name in tables:
         with layout.faults.at("the design's `tables`"):
@@ -188,6 +190,11 @@ def _find_location(layout: Layout, columns: list[Column]) -> None:
     if len({fold(column.header) for column in rivals}) > 1:
         places = layout.place(*rivals)
         layout.faults.add(f'{places} could each name the locations; head one of them "Location"')
+    elif rivals[0].numeric and any(x.job is Job.UNKNOWN for x in layout.rolls[:1]):
+        layout.faults.add(
+            f"{layout.place(rivals[0])} holds numbers, not names; "
+            "check that each header stands over its own column"
+        )
     elif not named or (len(named) > 1 and named[0].doubt):
         layout.notices.append(f"took the locations from {layout.place(rivals[0])}")
 
@@ -199,7 +206,8 @@ def _length(column: Column) -> float:
 def _sort_other(layout: Layout, column: Column, die: int, *, first: bool) -> None:
     place = layout.place(column)
     numbers = column.mostly(lambda cell: whole(cell.strip("#.")) is not None)
-    labelled = column.job is Job.ROW_NUMBER and numbers and column.distinct == column.filled
+    labelled = column.job is Job.ROW_NUMBER and numbers
+    labelled = labelled and (not column.weak or column.distinct == column.filled)
     if labelled or ((not column.header or (first and column.filled > 3)) and column.counts_rows):
         layout.notices.append(f"{place} numbers the rows, so it is no table")
     elif not column.header:

@@ -18,7 +18,8 @@ _MARKUP = (
     (re.compile(r"\[\^\w{1,30}\]"), ""),
     (re.compile(r"\[([^\[\]]{1,500})\]\([^()]{0,500}\)"), r"\1"),
     (re.compile(r"<(b|i|em|strong)>([^<]{1,500})</\1>"), r"\2"),
-    (re.compile(r"(?<![*\d])(\*{1,3})(?!\s)([^*]{1,500})(?<!\s)\1"), r"\2"),
+    (re.compile(r"\*\*(?!\s)(.{1,500}?)(?<!\s)\*\*"), r"\1"),
+    (re.compile(r"(?<![*\d])\*(?!\s)([^*]{1,500})(?<!\s)\*"), r"\1"),
     (re.compile(r"(?<!\w)(_{1,3})(?!\s)([^_]{1,500})(?<!\s)\1(?!\w)"), r"\2"),
 )
 # Escaped signs hide among the surrogates, which no decoded text holds, while markup is removed.
