@@ -1,0 +1,103 @@
+"""One fighter's attacks on another, with to-hit, damage and defense folded into one draw."""
+
+from collections import Counter
+from functools import lru_cache
+
+import numpy as np
+
+from sim.engine.arrays import Array, Bools, Ints
+from sim.engine.dice import Dice
+from sim.games.hero.character import Character
+from sim.games.hero.damage import taken
+from sim.games.hero.duel.afterwards import HOPELESS
+from sim.games.hero.duel.lottery import Lottery
+from sim.games.hero.duel.ring import Damage
+from sim.games.hero.duel.to_hit import TO_HIT, current_dcv, roll_needed
+from sim.games.hero.editions import HeroRules
+from sim.games.hero.rolling import attack_dice, rolled
+
+# A strike is packed into 32 bits: the STUN taken, the BODY taken, and whom the to-hit roll hits.
+_BODY_SHIFT = 16
+_HITS_ALERT, _HITS_STUNNED = 1 << 8, 1 << 9  # above the BODY, which is at most 200
+_BATCH = 1 << 14  # the fewest strikes drawn at a time, so that the last few duels stay cheap
+
+
+@lru_cache(maxsize=32)
+def _exact_ways(dice: Dice) -> tuple[Ints, Array]:
+    """Each total and the ways to roll it, as Python integers: `Dice.ways` rounds past 20d6."""
+    totals, ways = np.zeros(1, dtype=np.intp), np.ones(1, dtype=object)
+    for die in dice.dice:
+        wider = np.zeros(totals[-1] + max(die) + 1, dtype=object)
+        for score in die:
+            wider[totals + score] += ways
+        totals = np.flatnonzero(np.bincount(np.add.outer(totals, die).ravel()))
+        ways = wider[totals]
+    return totals, ways
+
+
+def _damage_ways(rules: HeroRules, attacker: Character, target: Character) -> Counter[int]:
+    attack = attacker.attack
+    totals, ways = _exact_ways(attack_dice(attack))
+    stun, body = taken(
+        rules, attack.killing, *rolled(rules, attack, totals), *target.defense_against(attack)
+    )
+    # More damage than this changes no figure, and wouldn't fit in 16 bits.
+    stun, body = stun.clip(0, target.stun - HOPELESS), body.clip(0, 2 * target.body)
+    counted: Counter[int] = Counter()
+    for damage, count in zip((stun | body << _BODY_SHIFT).tolist(), ways, strict=True):
+        counted[damage] += count
+    return counted
+
+
+def _hit_ways(rules: HeroRules, attacker: Character, target: Character) -> Counter[int]:
+    alert, stunned = (
+        roll_needed(attacker.ocv, current_dcv(rules, target.dcv, stunned))
+        for stunned in (False, True)
+    )
+    counted: Counter[int] = Counter()
+    for roll, count in zip(*_exact_ways(TO_HIT), strict=True):
+        hits = _HITS_ALERT * bool(roll <= alert) | _HITS_STUNNED * bool(roll <= stunned)
+        counted[hits << _BODY_SHIFT] += count
+    return counted
+
+
+@lru_cache(maxsize=16)
+def _lottery(rules: HeroRules, attacker: Character, target: Character) -> Lottery:
+    damages = _damage_ways(rules, attacker, target)
+    strikes: Counter[int] = Counter()
+    for hits, hit_ways in _hit_ways(rules, attacker, target).items():
+        for damage, ways in damages.items():
+            strikes[hits | damage if hits else 0] += hit_ways * ways
+    return Lottery(np.array(list(strikes), dtype=np.int32), strikes.values())
+
+
+class Strikes:
+    """An endless supply of one fighter's attacks."""
+
+    def __init__(
+        self, rules: HeroRules, attacker: Character, target: Character, bits: np.random.BitGenerator
+    ) -> None:
+        self.lottery, self.bits = _lottery(rules, attacker, target), bits
+        self.used = self.drawn = 0
+
+    def _draw(self, count: int) -> None:
+        strikes = self.lottery.draw(self.bits, count)
+        self.stun = strikes.astype(np.int16)
+        strikes >>= _BODY_SHIFT
+        self.body = strikes.astype(np.int16)
+        self.hits_alert = (self.body & _HITS_ALERT) != 0
+        self.hits_stunned = (self.body & _HITS_STUNNED) != 0
+        self.body &= _HITS_ALERT - 1
+        self.used, self.drawn = 0, count
+
+    def against(self, stunned: Bools, attacking: Bools | None) -> Damage:
+        """An attack in each duel, on a target that is Stunned or not."""
+        if self.used + len(stunned) > self.drawn:
+            self._draw(max(len(stunned), _BATCH))
+        these = slice(self.used, self.used + len(stunned))
+        self.used = these.stop
+        hits = (self.hits_alert[these] & ~stunned) | (self.hits_stunned[these] & stunned)
+        if attacking is not None:
+            hits &= attacking
+        landed = hits.astype(np.int16)
+        return Damage(self.stun[these] * landed, self.body[these] * landed)
