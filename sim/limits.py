@@ -16,3 +16,4 @@ DESIGN_NESTING = 20
 SHEET_BYTES = 10_000_000
 SHEET_UNPACKED_BYTES = 100_000_000
 SHEET_ROWS = 10_000
+LEAST_HIT_CHANCE = 1e-12  # other than 0; keeps the squares of lifetimes inside a float

@@ -104,3 +104,7 @@ def names(axis: object, known: Names) -> tuple[str, ...]:
         return found
 
     return read_axis(axis, lambda item: [known.find(item)], split)
+
+
+def names_or_none(axis: object, known: Names) -> tuple[str, ...]:
+    return () if isinstance(axis, str | list | tuple) and not axis else names(axis, known)

@@ -2,13 +2,13 @@
 
 import math
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache, reduce
 
 import numpy as np
 
 from sim.engine.arrays import Array, Floats, Ints
-from sim.engine.sampling import Job, Sampling, block_sizes, stream
+from sim.engine.sampling import Job, Sampling
 
 Die = tuple[int, ...]  # the score of each face; none is negative
 
@@ -53,13 +53,10 @@ class Dice:
 
     def sample(self, sampling: Sampling) -> Array:
         """Every roll of a run, in order: the very rolls that its job tallies."""
-        blocks = enumerate(block_sizes(sampling.trials, _BLOCK))
-        return np.concatenate(
-            [self.roll(stream(sampling.seed, self.name, block), size) for block, size in blocks]
-        )
+        return np.concatenate(list(sampling.blocks([replace(self.job(), tally=self.roll)])))
 
 
-@lru_cache(maxsize=64)
+@lru_cache(maxsize=128)
 def _ways(dice: Dice) -> Floats:
     ways = np.ones(1)
     for die in dice.dice:

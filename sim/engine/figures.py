@@ -95,12 +95,19 @@ class Figures:
     def columns(self) -> list[str]:
         return [name + end for name in self.names for end in ("", "_low", "_high")]
 
+    def values(self, figure: str) -> Floats:
+        return np.asarray(self.table[3 * self.names.index(figure)])
+
     def put(self, cells: Ints, figure: str, estimate: Estimate) -> None:
         for row, values in enumerate(estimate, start=3 * self.names.index(figure)):
             self.table[row, cells] = values
 
     def fill(
-        self, cells: Ints, weights: Weights, rule: Callable[[Ints], Mapping[str, Array]]
+        self,
+        cells: Ints,
+        weights: Weights,
+        rule: Callable[[Ints], Mapping[str, Array]],
+        advance: Callable[[int], None],
     ) -> None:
         """`rule` gives, for some of the cells, every figure's value under every outcome."""
         self.trials[cells] = weights.trials
@@ -109,3 +116,4 @@ class Figures:
             some = cells[start : start + step]
             for figure, values in rule(some).items():
                 self.put(some, figure, weights.estimate(figure, values))
+            advance(len(some))

@@ -91,11 +91,7 @@ class Sampling:
     def run(self, jobs: Sequence[Job], label: str = "Rolling") -> Iterator[Array]:
         """Each job's tally over all the trials, in order. Memory doesn't grow with the trials."""
         warn_if_long(self.seconds(sum(job.nanoseconds for job in jobs)))
-        results = self._in_order(
-            partial(_work_block, job, self.seed, block, size)
-            for job in jobs
-            for block, size in enumerate(block_sizes(self.trials, job.block))
-        )
+        results = self.blocks(jobs)
         with progress(label, len(jobs) * self.trials) as advance:
             for job in jobs:
                 total: Array | None = None
@@ -105,6 +101,14 @@ class Sampling:
                     advance(size)
                 assert total is not None
                 yield total
+
+    def blocks(self, jobs: Iterable[Job]) -> Iterator[Array]:
+        """The result of every block of every job, in order."""
+        return self._in_order(
+            partial(_work_block, job, self.seed, block, size)
+            for job in jobs
+            for block, size in enumerate(block_sizes(self.trials, job.block))
+        )
 
     def _in_order(self, tasks: Iterable[Callable[[], Array]]) -> Iterator[Array]:
         if self.executor is None and self.workers == 1:

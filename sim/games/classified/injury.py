@@ -9,10 +9,10 @@ from sim.engine.dice import Dice
 
 DEGREES = ("0DI", "1DI", "2DI", "3DI")
 MEANINGS = (
-    "shaken off",
+    "is shaken off",
     "hinders for a round: about −4 skill, or a dropped item",
-    "a break or the like, which lasts the scene or longer",
-    "disables the location; to the head, unconscious (blunt) or dead (lethal)",
+    "is a break or the like, and lasts the scene or longer",
+    "disables the location; to the head it means unconscious (blunt) or dead (lethal)",
 )
 FIGURES = (
     *("p_0di", "p_1di", "p_2di", "p_3di", "p_1di_plus", "p_2di_plus"),

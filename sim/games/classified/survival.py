@@ -90,6 +90,9 @@ class Chain:
             curve[attack] = down[self.pool]
         return Survival.exact(curve, hits[self.pool] / self.hit_chance)
 
+    def exact_seconds(self, within: int) -> float:
+        return (within + self.pool) * (10 + self.pool * len(self.faces) / 200) / 1e6
+
     def job(self) -> Job:
         return Job(repr(self), partial(_walk, self), _BLOCK, nanoseconds=20 + 8 * self.pool)
 

@@ -1,0 +1,1 @@
+"""Does the design do what its author meant, and what should change?"""
