@@ -30,9 +30,12 @@ class Lottery:
         self.lookup = prizes[crossed.cumsum()]
         self.lookup[cells] = _UNDECIDED
 
-    def draw(self, bits: np.random.BitGenerator, count: int) -> Ints:
+    def draw(self, bits: np.random.BitGenerator, drawn: Ints, scratch: Ints) -> None:
+        """Fill `drawn` with prizes. `scratch` is an index array of the same length."""
+        count = len(drawn)
         first = np.asarray(bits.random_raw(-(-count // 4)), dtype="<u8").view("<u2")[:count]
-        drawn: Ints = self.lookup.take(first, mode="wrap")
+        np.copyto(scratch, first)
+        self.lookup.take(scratch, mode="wrap", out=drawn)
         undecided = np.flatnonzero(drawn == _UNDECIDED)
         points = first[undecided].astype(np.uint64) << _OTHER_BITS
         points |= bits.random_raw(len(undecided)) >> _FIRST_BITS
@@ -40,7 +43,6 @@ class Lottery:
         for tied in np.flatnonzero(passed != self.marks.searchsorted(points, side="right")):
             passed[tied] = self._break_tie(bits, int(points[tied]))
         drawn[undecided] = self.prizes[passed]
-        return drawn
 
     def _break_tie(self, bits: np.random.BitGenerator, point: int) -> int:
         """How many borders a point has passed, when its first 64 bits are those of a border."""

@@ -14,8 +14,8 @@ from sim.games.hero.duel.to_hit import TO_HIT, roll_needed
 from sim.games.hero.editions import HeroRules
 from sim.games.hero.rolling import outcomes
 
-_BLOCK = 1 << 17
-_NANOSECONDS_AN_ATTACK = 4
+_BLOCK = 1 << 16  # small enough for Ctrl-C when two SPD 12 fighters go the whole 600 seconds
+_NANOSECONDS_AN_ATTACK = 5
 
 
 @dataclass(frozen=True)

@@ -72,32 +72,46 @@ def _lottery(rules: HeroRules, attacker: Character, target: Character) -> Lotter
 
 
 class Strikes:
-    """An endless supply of one fighter's attacks."""
+    """An endless supply of one fighter's attacks, for up to `duels` duels at a time."""
 
     def __init__(
-        self, rules: HeroRules, attacker: Character, target: Character, bits: np.random.BitGenerator
+        self,
+        rules: HeroRules,
+        attacker: Character,
+        target: Character,
+        bits: np.random.BitGenerator,
+        duels: int,
     ) -> None:
         self.lottery, self.bits = _lottery(rules, attacker, target), bits
         self.used = self.drawn = 0
+        # Reused, since fresh memory costs more than the draws do.
+        room = max(duels, _BATCH)
+        self.scratch, self.packed = np.empty(room, dtype=np.intp), np.empty(room, dtype=np.int32)
+        self.stun, self.body, self.spare = np.empty((3, room), dtype=np.int16)
+        self.hits_alert, self.hits_stunned = np.empty((2, room), dtype=bool)
 
     def _draw(self, count: int) -> None:
-        strikes = self.lottery.draw(self.bits, count)
-        self.stun = strikes.astype(np.int16)
-        strikes >>= _BODY_SHIFT
-        self.body = strikes.astype(np.int16)
-        self.hits_alert = (self.body & _HITS_ALERT) != 0
-        self.hits_stunned = (self.body & _HITS_STUNNED) != 0
-        self.body &= _HITS_ALERT - 1
+        packed, body, spare = self.packed[:count], self.body[:count], self.spare[:count]
+        self.lottery.draw(self.bits, packed, self.scratch[:count])
+        self.stun[:count] = packed  # its low 16 bits
+        packed >>= _BODY_SHIFT
+        body[:] = packed
+        for hits, flag in ((self.hits_alert, _HITS_ALERT), (self.hits_stunned, _HITS_STUNNED)):
+            np.not_equal(np.bitwise_and(body, flag, out=spare), 0, out=hits[:count])
+        body &= _HITS_ALERT - 1
         self.used, self.drawn = 0, count
 
     def against(self, stunned: Bools, attacking: Bools | None) -> Damage:
-        """An attack in each duel, on a target that is Stunned or not."""
+        """An attack in each duel, on a target that is Stunned or not. Good until the next call."""
         if self.used + len(stunned) > self.drawn:
             self._draw(max(len(stunned), _BATCH))
         these = slice(self.used, self.used + len(stunned))
         self.used = these.stop
-        hits = (self.hits_alert[these] & ~stunned) | (self.hits_stunned[these] & stunned)
+        hits, stun, body = self.hits_alert[these], self.stun[these], self.body[these]
+        hits &= ~stunned
+        hits |= self.hits_stunned[these] & stunned
         if attacking is not None:
             hits &= attacking
-        landed = hits.astype(np.int16)
-        return Damage(self.stun[these] * landed, self.body[these] * landed)
+        stun *= hits
+        body *= hits
+        return Damage(stun, body)

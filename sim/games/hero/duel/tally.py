@@ -41,7 +41,9 @@ class _TalliedRing(Ring):
         duels: int,
     ) -> None:
         super().__init__(rules, fighters, duels, np.int16)
-        self.strikes = [Strikes(rules, fighters[side], fighters[1 - side], bits) for side in SIDES]
+        self.strikes = [
+            Strikes(rules, fighters[side], fighters[1 - side], bits, duels) for side in SIDES
+        ]
         self.tally = _Tally()
 
     def attack(self, side: int, attacking: Bools | None) -> Damage:
