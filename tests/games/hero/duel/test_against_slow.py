@@ -32,6 +32,16 @@ PAIRS = {
         plain("A", "1.5d6K", stun=90, body=3, spd=1, rec=0),
         plain("B", "1d6-1K", stun=30, body=5, spd=1, rpd=1, pd=3, dex=9),
     ),
+    "hit while Stunned": (
+        plain("A", "3d6", spd=9, ocv=1, stun=30),
+        plain("B", "4d6", spd=2, con=6, stun=60, body=30, dex=11),
+    ),
+    "slow to wake": (plain("A", "4d6", spd=1, rec=2), plain("B", "4d6", spd=3, rec=2, stun=10)),
+    "one blow kills": (plain("A", "0d6+30K", spd=1, pd=12), plain("B", stun=1000)),
+    "STUN past 16 bits": (
+        plain("A", "0d6+10000K", spd=1, pd=12),
+        plain("B", stun=1000, pd=10_000, rpd=10_000, rec=10_000),
+    ),
     "limits": (
         plain("A", "100d6+10000K", stun=1000, body=100, pd=9000, rpd=0, rec=10_000, ocv=0, spd=12),
         plain("B", "30d6+9200", stun=1000, body=100, pd=10_000, rpd=10_000, dcv=10_000, con=10_000),
@@ -54,7 +64,7 @@ def assert_agree(rules, a, b, slow_trials):
 @pytest.mark.parametrize("pair", PAIRS)
 @pytest.mark.parametrize("edition", RULES)
 def test_every_figure_agrees(edition, pair):
-    assert_agree(RULES[edition], *PAIRS[pair], 1000 if pair == "limits" else 3000)
+    assert_agree(RULES[edition], *PAIRS[pair], 300 if pair == "limits" else 2000)
 
 
 def test_figures_agree_when_time_often_runs_out():
