@@ -9,11 +9,11 @@ from sim.design.sheets.numbers import is_broken, number, share, whole
 from sim.design.sheets.rolls import try_rolls
 
 
-def own_rows(layout: Layout, location: int, die: int) -> list[Line]:
-    """The rows to read. Leaving one out is safe, as the rest must still cover the die."""
-    block, grid = layout.block, layout.block.grid
+def own_rows(layout: Layout, location: int, die: int) -> tuple[list[Line], set[int]]:
+    """The rows to read, and the totals. Leaving a row out is safe: the rest must cover the die."""
+    block = layout.block
     rolls = [column.index for column in layout.rolls]
-    ratings = [column.index for column in layout.tables]
+    ratings = [column.index for column in layout.tables or layout.echoes]
 
     def has_rolls(line: Line) -> bool:
         cells = [line.cells.get(column, "") for column in rolls]
@@ -43,18 +43,25 @@ def own_rows(layout: Layout, location: int, die: int) -> list[Line]:
     }
     rest = [line for line in lines if line.number not in totals]
     needed = _Needed(layout, rest, die) if totals else None
-    rows = [x for x in lines if x.number not in totals or (needed and needed.row(x))]
+    rows = [
+        line
+        for line in lines
+        if line.number not in totals or (needed and needed.row(line, named=location in line.cells))
+    ]
 
-    kept = {line.number for line in rows}
-    used = {*kept, *totals, *block.repeats, *block.header_lines, block.header.number}
+    return rows, totals - {line.number for line in rows}
+
+
+def note_left_out(layout: Layout, rows: list[Line], totals: set[int]) -> None:
+    block, grid = layout.block, layout.block.grid
+    used = {*(line.number for line in rows), *totals, *block.repeats, *block.header_lines}
     for numbers, reason in (
-        (totals - kept, "totals"),
+        (totals, "totals"),
         (block.repeats, "the header again"),
         ([line.number for line in grid.lines if line.number not in used], "no part of the table"),
     ):
         if numbers:
             layout.notices.append(f"left out {grid.rows(*numbers)}: {reason}")
-    return rows
 
 
 class _Needed:
@@ -73,12 +80,17 @@ class _Needed:
         found = try_rolls(low if self._low == self._high else f"{whole(low)}-{whole(high or low)}")
         return found.ends if found and found.spans else None
 
-    def row(self, line: Line) -> bool:
+    def row(self, line: Line, *, named: bool) -> bool:
+        labelled = any(map(says_total, line.cells.values()))
         if self._layout.by_chance:
             found = share(line.cells.get(self._low, ""))
-            unlabelled = not any(map(says_total, line.cells.values()))
-            return bool(unlabelled and found and found.value < 0.95 * self._sum)
+            return bool(not labelled and found and found.value < 0.95 * self._sum)
         ends = self._ends(line)
         if ends is None:
-            return False
-        return ends[1] <= self._die and ends[0] not in self._starts and ends[1] not in self._stops
+            return named and not labelled
+        low, high = ends
+        if labelled:
+            return high <= self._die and low not in self._starts and high not in self._stops
+        whole_die = high == self._die and low in (1, high) and high in self._stops
+        column_sums = self._low != self._high and high > self._die and low not in self._starts
+        return named or not (whole_die or column_sums)

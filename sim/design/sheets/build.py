@@ -6,10 +6,10 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from sim import limits
-from sim.design.sheets.body import own_rows
+from sim.design.sheets.body import note_left_out, own_rows
 from sim.design.sheets.chances import count_faces, parse_chance, style_of
 from sim.design.sheets.column import Column
-from sim.design.sheets.coverage import ONE_DIE, Claim, Cover, cover_die, set_die
+from sim.design.sheets.coverage import ONE_DIE, Claim, Cover, check_open_ends, cover_die, set_die
 from sim.design.sheets.echoes import check_echoes
 from sim.design.sheets.grid import TOO_MANY_ROWS, Line, Unsaved
 from sim.design.sheets.headers import dice_named
@@ -34,12 +34,12 @@ def build_sheet(layout: Layout, die: int = 100) -> Sheet:
         raise InputError(f"{grid.rows(block.header.number)}: the header has no rows under it")
     if not layout.location or not layout.rolls:
         raise InputError(*layout.faults.found)
-    lines = own_rows(layout, layout.location.index, die)
+    lines, totals = own_rows(layout, layout.location.index, die)
     if len(lines) > limits.SHEET_ROWS:
         raise InputError(TOO_MANY_ROWS)
     if not lines:
         raise InputError(f"no row gives any rolls in {layout.place(*layout.rolls)}; add them")
-    return _Builder(layout, layout.location, lines, die).sheet()
+    return _Builder(layout, layout.location, lines, die).sheet(totals)
 
 
 class _Builder:
@@ -49,7 +49,7 @@ class _Builder:
         self.names = [tidy(cell) for cell in self._cells(location)]
         self.labels = [_label(name) for name in self.names]
 
-    def sheet(self) -> Sheet:
+    def sheet(self, totals: set[int]) -> Sheet:
         layout = self.layout
         self._check_lines()
         before = len(self.faults.found)
@@ -78,6 +78,7 @@ class _Builder:
             cells.append(
                 RowCells(self._addresses(line, layout.rolls), self._addresses(line, tables))
             )
+        note_left_out(layout, self.lines, totals)
         self._note_shape()
         headers = tuple(column.header for column in tables)
         found = "tables" if len(headers) > 1 else "table"
@@ -155,6 +156,8 @@ class _Builder:
         # Two d10s also make a d100, when read as tens and units.
         if dice > 1 and not (fits and (dice, sides, self.die) == (2, 10, 100)):
             self.faults.found[before:] = [f"{place} rolls {dice}d{sides}: {ONE_DIE}"]
+        elif not dice_named(column.header):
+            check_open_ends(claims, self.die, self.faults)
         elif dice == 1 and sides != self.die:
             mismatch = f"{place} names a d{sides}, but the design's die is a d{self.die}"
             if fits:

@@ -46,13 +46,30 @@ def cover_die(claims: Sequence[Claim], die: int, faults: Faults, notices: list[s
     rows: list[list[Span]] = []
     for claim in claims:
         spans = [(lone_zero,) * 2 if x == (0, 0) else x for x in (claim.rolls or Rolls()).spans]
-        rows.append([_close(claim, span, first, last, faults, notices) for span in spans])
+        rows.append([_close(claim, span, first, last, notices) for span in spans])
     doubtful = _repair_dates(claims, rows, first, last, faults, notices)
     owned = sorted((*span, row) for row, spans in enumerate(rows) for span in spans)
     _check_overlaps(claims, owned, faults)
     _check_ends(claims, rows, first, last, faults)
     _check_gaps(claims, rows, doubtful, first, last, faults)
     return Cover([_joined(spans, 1 - first) for spans in rows], first)
+
+
+def check_open_ends(claims: Sequence[Claim], die: int, faults: Faults) -> None:
+    """An open end fits any die, so it may hide a wrong one when no header names the die."""
+    for claim in claims:
+        for low, high in claim.rolls.spans if claim.rolls else ():
+            smaller = [size for size in COMMON_DICE if low <= size <= die / 2]
+            if high == OPEN and smaller:
+                faults.add(
+                    f"{claim.cell}: {quote(claim.text)} would take most of the die; write "
+                    f"{low}-{die} if that is meant, or {set_die(smaller[0])}"
+                )
+            elif low == OPEN and die != 100:  # it may be a sum of dice, which never rolls 1
+                faults.add(
+                    f"{claim.cell}: {quote(claim.text)} has no lowest roll; write it as a range, "
+                    f'or head the column "d{die}" if one die is rolled'
+                )
 
 
 def _zero(claims: Sequence[Claim], die: int) -> tuple[int, int]:
@@ -79,19 +96,11 @@ def _zero(claims: Sequence[Claim], die: int) -> tuple[int, int]:
     return 0, 0
 
 
-def _close(
-    claim: Claim, span: Span, first: int, last: int, faults: Faults, notices: list[str]
-) -> Span:
+def _close(claim: Claim, span: Span, first: int, last: int, notices: list[str]) -> Span:
     """A span with its open end, if it has one, at the end of the die."""
     if OPEN not in span:
         return span
     low, high = (first, max(first, span[1])) if span[0] == OPEN else (span[0], max(span[0], last))
-    smaller = [size for size in COMMON_DICE if low <= size <= last / 2]
-    if span[1] == OPEN and smaller:
-        faults.add(
-            f"{claim.cell}: {quote(claim.text)} would take most of the die; write {low}-{high} "
-            f"if that is meant, or {set_die(smaller[0])}"
-        )
     notices.append(f"{claim.cell}: read {quote(claim.text)} as {_words(low, high)}")
     return low, high
 

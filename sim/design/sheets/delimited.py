@@ -8,7 +8,7 @@ from contextlib import suppress
 from itertools import chain, islice
 from operator import itemgetter
 
-from sim.design.sheets.grid import FIRST_LINES, MOST_LINES, Grid, check_size, filled
+from sim.design.sheets.grid import FIRST_LINES, Grid, check_size, filled, most_lines
 from sim.errors import InputError
 from sim.text import unguard_formula
 
@@ -25,7 +25,7 @@ def read_delimited(text: str, *, peek: bool = False) -> Grid:
     else:
         sample = text.lstrip()[:100_000]
         separator = max(_SEPARATORS, key=lambda separator: _fit(sample, separator))
-    cut = peek or any(islice(_records(text, separator), MOST_LINES, None))
+    cut = peek or any(islice(_records(text, separator), most_lines(len(text)), None))
     lines = []
     for number, cells in islice(_records(text, separator), FIRST_LINES if cut else None):
         check_size(1, len(cells))

@@ -24,7 +24,7 @@ def check_echoes(
         cells = [line.cells.get(column.index, "") for line in lines]
         given = [row for row, cell in enumerate(cells) if cell and not is_broken(cell)]
         wrong = _disagreements(column, cells, given, cover, die)
-        unrelated = 2 * len(wrong) > len(given) or (column.weak and not given)
+        unrelated = 2 * len(wrong) >= len(given) if column.weak else 2 * len(wrong) > len(given)
         if unrelated and (column.weak or layout.listed):
             layout.keep(column)
         elif unrelated:
@@ -34,12 +34,13 @@ def check_echoes(
                 f"mend or remove one of them, or {LIST_TABLES}"
             )
         elif wrong:
+            hint = f", or {LIST_TABLES}" if column.weak and not layout.listed else ""
             for row in wrong:
                 faces = count(sum(b - a + 1 for a, b in cover.spans[row]), "face")
                 layout.faults.add(
                     f"{layout.block.grid.cell(lines[row].number, column.index)}: "
                     f"{claims[row].name}'s {quote(cells[row])} doesn't agree with its "
-                    f"{quote(claims[row].text)} ({faces} of a d{die}); mend one of them"
+                    f"{quote(claims[row].text)} ({faces} of a d{die}); mend one of them{hint}"
                 )
         else:
             layout.notices.append(f"{layout.place(column)} repeats {source}, so it is no table")

@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 
 from sim import limits
 from sim.errors import InputError
 from sim.text import quote, runs
 
-MOST_LINES = limits.SHEET_ROWS + 200  # leaves room for titles, headers and footnotes
 FIRST_LINES = 200  # enough to tell what a sheet is
 MOST_COLUMNS = 16_384  # as in Excel
 MOST_CELLS = limits.SHEET_BYTES // 2  # what the largest CSV can fill
@@ -56,6 +56,16 @@ class Grid:
         return f"{'line' if self.markdown else 'row'}{'s' * (len(set(numbers)) > 1)} {shown}"
 
 
+def most_lines(size: int) -> int:
+    """How many lines are read of a file with this many characters.
+
+    A small file gets room for titles and totals. In a large one, telling those from the table's
+    own rows would make a refusal slow.
+    """
+    return limits.SHEET_ROWS + (FIRST_LINES if size <= 500_000 else 1)
+
+
+@lru_cache(maxsize=MOST_COLUMNS)
 def letters(column: int) -> str:
     """A column's name in a spreadsheet: 0 is A, 26 is AA."""
     before, last = divmod(column, 26)

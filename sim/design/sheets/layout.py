@@ -60,7 +60,8 @@ def find_layout(block: Block, die: int = 100, tables: Sequence[str] | None = Non
     columns = _columns(block)
     if tables is not None:
         _take_listed(layout, columns, tables)
-    free = [column for column in columns if column not in layout.tables]
+    listed = set(layout.tables)
+    free = [column for column in columns if column not in listed]
     _find_rolls(layout, free, die)
     _find_location(layout, [column for column in free if column not in layout.rolls])
     taken = {*layout.rolls, layout.location}
@@ -110,9 +111,13 @@ def _find_rolls(layout: Layout, columns: list[Column], die: int) -> None:
     options = pairs + [(column,) for column in ranges]
     numeric = [option for option in options if option[0].numeric]
     sure = [x for x in numeric if not x[0].weak or (pair_up(*x) if x[1:] else x[0].follows_on)]
+    by_chance = bool(chances) and chances[0].numeric and not chances[0].weak
+    if by_chance:
+        # Beside chances, Min and Max are more likely tables, unless they reach the top of the die.
+        sure = [x for x in sure if not x[0].weak or _reaches(x[-1], die)]
     if sure:
         layout.rolls = min(sure, key=lambda option: _other_die(option[0], die))
-    elif chances and chances[0].numeric and not chances[0].weak:
+    elif by_chance:
         layout.rolls = (chances[0],)
     else:
         guesses = _guess_rolls(columns, die)
@@ -128,12 +133,18 @@ def _find_rolls(layout: Layout, columns: list[Column], die: int) -> None:
         chance = column.job is Job.CHANCE or percentages or _adds_up(column)
         layout.by_chance = chance and not _holds_rolls(column, die)
     elif not layout.rolls:
-        half = [column for column in columns if column.job in (Job.FROM, Job.TO)]
+        half = [
+            column for column in columns if column.job in (Job.FROM, Job.TO) and not column.weak
+        ]
         cause = f"{layout.place(half[0])} gives only one end of each range" if half else ""
         layout.faults.add(
             f"{cause or 'no column gives the rolls'}; head one column "
             '"Roll" (01-07) or "Chance" (7%), or two "From" and "To"'
         )
+
+
+def _reaches(column: Column, die: int) -> bool:
+    return any(high in (0, die - 1, die) for _, high in column.ends)
 
 
 def _other_die(column: Column, die: int) -> bool:
@@ -149,9 +160,11 @@ def _holds_rolls(column: Column, die: int) -> bool:
 
 def _adds_up(column: Column) -> bool:
     """Whether it holds percentages or fractions that make one whole."""
+    if not column.mostly(lambda cell: whole(cell) is None):
+        return False
     shares = [found for cell in column.cells if (found := share(cell))]
     total = sum(found.value / (100 if found.unit == "%" else 1) for found in shares)
-    return abs(total - 1) < 0.05 and column.mostly(lambda cell: whole(cell) is None)
+    return abs(total - 1) < 0.05
 
 
 def _guess_rolls(columns: list[Column], die: int) -> list[tuple[Column, ...]]:

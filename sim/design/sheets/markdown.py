@@ -6,7 +6,7 @@ import re
 from collections.abc import Iterator
 from itertools import chain, islice, pairwise
 
-from sim.design.sheets.grid import FIRST_LINES, MOST_LINES, Grid, Line, check_size, filled
+from sim.design.sheets.grid import FIRST_LINES, Grid, Line, check_size, filled, most_lines
 
 _RULE = re.compile(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)[-–—|:+> \t]++$", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*+<!--.*?(?:-->|\Z)", re.MULTILINE | re.DOTALL)
@@ -34,8 +34,9 @@ def has_table(text: str) -> bool:
 def read_markdown(text: str, *, peek: bool = False) -> list[Grid]:
     text = io.StringIO(text, newline=None).read()
     text = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
-    rows = list(islice(_rows(text), MOST_LINES + 1))
-    cut = peek or len(rows) > MOST_LINES
+    most = most_lines(len(text))
+    rows = list(islice(_rows(text), most + 1))
+    cut = peek or len(rows) > most
     tables: dict[tuple[int, str], list[Line]] = {}
     for table, number, row in rows:
         lines = tables.setdefault(table, [])

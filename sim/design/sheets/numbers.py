@@ -37,6 +37,7 @@ def whole(text: str) -> int | None:
     return int(value) if value is not None and value == value.to_integral_value() else None
 
 
+@lru_cache(maxsize=2**15)
 def share(text: str) -> Share | None:
     text = typed(text)
     if ratio := _RATIO.fullmatch(text):

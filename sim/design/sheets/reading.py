@@ -17,6 +17,7 @@ from sim.text import fold, listing, printable, quote
 from sim.values import whole_number
 
 _MOST_FAULTS = 50
+_MOST_TABLES = 100
 # Columns that mark one of hitlab's own results, which may name locations too.
 _RESULTS = ({"method", "trials"}, {"old", "new"}, {"goal", "passed"}, {"effective_df", "degree"})
 
@@ -54,6 +55,8 @@ def _the_table(
     layouts = [find_layout(block, die, tables) for grid in grids for block in find_blocks(grid)]
     likely = [x for x in layouts if x.location and x.rolls and x.block.body]
     rated = [x for x in likely if x.tables or x.echoes] or likely
+    if len(rated) > _MOST_TABLES:
+        raise InputError(_several(rated, path))
     tried = [(layout, _try(layout, die)) for layout in rated]
     found = [(x, sheet) for x, sheet in tried if isinstance(sheet, Sheet) or (x.named and x.tables)]
     if len(found) > 1:

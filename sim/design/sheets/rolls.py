@@ -72,6 +72,10 @@ def _parse(cell: str) -> Rolls | None:
         return Rolls(((int(found[1] or found[2]), OPEN),))
     if found := _AND_DOWN.fullmatch(text):
         return Rolls(((OPEN, int(found[1] or found[2])),))
+    if re.fullmatch(r"\d{1,5}(/\d{1,5}){1,20}", text):
+        faces = [int(face) for face in text.split("/")]
+        if all(b == a + 1 for a, b in pairwise(faces)):
+            return Rolls(((faces[0], faces[-1]),))
     spans = []
     for part in _LIST.split(text.replace(", and ", ",").replace(", or ", ","), limits.STAT):
         if not (found := _RANGE.fullmatch(part.strip())):

@@ -22,7 +22,7 @@ from sim.design.sheets.archive import (
     open_archive,
 )
 from sim.design.sheets.dates import DAY_ZERO
-from sim.design.sheets.grid import FIRST_LINES, MOST_LINES, Grid, Line, Unsaved
+from sim.design.sheets.grid import FIRST_LINES, Grid, Line, Unsaved, check_size, most_lines
 from sim.errors import InputError
 from sim.text import find
 
@@ -85,11 +85,16 @@ def _read_book(archive: Archive) -> _Book:
 
 
 def _is_long(archive: Archive, part: str) -> bool:
-    rows = 0
+    rows = cells = 0
+    rest = b""  # of a row that goes on in the next piece
     for piece in archive.pieces(part):
-        rows += sum(b"</v>" in row or b"</is>" in row for row in piece.split(b"</row>")[:-1])
-        if rows > MOST_LINES:
+        *ended, rest = (rest + piece.replace(b"</is>", b"</v>")).split(b"</row>")
+        rows += sum(b"</v>" in row for row in ended)
+        cells += piece.count(b"</v>") + piece.count(b"</is>")
+        rest = b"</v>" * (b"</v>" in rest) + rest[-5:]
+        if rows > most_lines(cells * 4):
             return True
+    check_size(cells, 1)
     return False
 
 
@@ -212,10 +217,11 @@ class _Tab:
         if tag != "c" or not (value := self._value(self._text.take())):
             return
         if self._row not in self._rows and len(self._rows) >= (
-            FIRST_LINES if self._cut else MOST_LINES
+            FIRST_LINES if self._cut else most_lines(0)
         ):
             self._cut = True
             raise Enough
+        check_size(1, self._column + 1)
         self._rows.setdefault(self._row, {})[self._column] = value
         if self._cell.get("t") == "s" and not isinstance(value, Unsaved):
             self.shared.append((self._row, self._column, int(value)))

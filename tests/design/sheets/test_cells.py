@@ -189,6 +189,11 @@ def test_only_the_start_of_an_over_long_file_is_kept():
         assert len(grid.lines) == FIRST_LINES
 
 
+def test_a_large_file_is_cut_at_the_first_row_too_many():
+    row = b"1," + b"x" * 60 + b",2\n"
+    assert [read_grids(row * n, ".csv")[0][0].cut for n in (10_001, 10_002)] == [False, True]
+
+
 def test_column_letters():
     assert [letters(x) for x in (0, 25, 26, 701, 702, 16_383)] == [
         "A",

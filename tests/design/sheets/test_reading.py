@@ -57,6 +57,8 @@ def test_rows_that_are_no_part_of_the_table_get_a_notice(tmp_path, text):
         (RANGES.replace("foot", ""), "B13: the location is empty"),
         (CHANCES.replace("foot", ""), "A13: the location is empty"),
         (RANGES.replace("neck", "#REF!"), "B3: the location is the error"),
+        (RANGES + "101,eye,,\n", "eye goes up to roll 101"),
+        (RANGES + "97-100,,9,9\n", "both claim rolls 97-100"),
         (RANGES + ",eye,9,9\n", "A14: eye's roll is empty"),
         (RANGES + "\n,eye,9,9\n", "A15: eye's roll is empty"),
         (RANGES.replace("neck,7,6", "neck"), "D3: neck's Lethal rating is empty"),
@@ -67,7 +69,7 @@ def test_rows_that_are_no_part_of_the_table_get_a_notice(tmp_path, text):
         (starter_text("Roll,Location", "{low}-{high},{name}"), "no column holds ratings"),
         ("Dear diary", "no location table"),
     ],
-    ids=range(14),
+    ids=range(16),
 )
 def test_refusals(tmp_path, text, fault):
     assert fault in refusal(tmp_path, text)
@@ -77,6 +79,11 @@ def test_listed_tables(tmp_path):
     assert 'did you mean "Lethal"' in refusal(tmp_path, RANGES, tables=["blunt", "lethl"])
     table = read(tmp_path, RANGES.replace("7,6", "7,6?"), tables=["BLUNT"]).table
     assert (table.headers, table.rows[1].texts) == (("Blunt",), ("6?",))
+
+
+def test_tables_with_names_that_could_mean_rolls(tmp_path):
+    table = read(tmp_path, "Location,Chance,Min,Max\nHead,50%,1,2\nLeg,50%,3,5").table
+    assert (table.headers, table.rows[1].ratings) == (("Min", "Max"), (3, 5))
 
 
 def test_one_location_on_several_rows(tmp_path):
