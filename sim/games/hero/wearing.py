@@ -11,8 +11,14 @@ from sim.engine.arrays import Floats, Ints
 # Each hit takes a point, so no target has more than 1,200 hits left in it. Once this share is all
 # that stands, the rest of the chain can't move the last digit of any figure.
 _NEGLIGIBLE = 2.0**-66
+_MOST_DROPPED = 2**28  # states × hits, for the largest target
+# States are scaled up, to keep the rarest clear of subnormal floats, which are very slow.
+_WHOLE = 2.0**500
+_TOO_SMALL_TO_SHOW = 2.0**-620
 _GATHERED = 1 << 17  # states × hits worked at once: small enough for the cache
 _SLOTS = 1 << 16
+
+Step = Callable[[Floats], Floats]
 
 
 @dataclass(frozen=True)
@@ -49,8 +55,14 @@ class Wear:
 
     @property
     def exact_seconds(self) -> float:
-        steps = 1.2 * self.rough_hits + 8
-        return steps * (3e-5 + 5e-10 * self.stun * self.body * len(self.chances))
+        per_state = 1 + min(_costs(self._by_damage()[:-1, :-1]).values())
+        return (2 * self.rough_hits + 6) * (3e-5 + 1e-9 * self.stun * self.body * per_state)
+
+    def _by_damage(self) -> Floats:
+        """A hit's chances by BODY and STUN taken. The last cell is for going down at once."""
+        chances = np.zeros((self.body + 1, self.stun + 1))
+        chances[self.body_taken, self.stun_taken] = self.chances
+        return chances
 
     def standing_and_down(self) -> tuple[Floats, Floats]:
         """The chances of each after 0, 1, 2 ... hits, until the target is down.
@@ -58,42 +70,25 @@ class Wear:
         Chances are only added and multiplied, so the tiniest keeps its digits and an impossibility
         is exactly 0. An FFT would bury both in noise.
         """
-        by_damage = np.zeros((self.body + 1, self.stun + 1))
-        by_damage[self.body_taken, self.stun_taken] = self.chances
+        by_damage = self._by_damage()
+        light, at_once = by_damage[:-1, :-1], by_damage[-1, -1]
         # From each state: the chance that a hit takes all the BODY left, or else all the STUN.
         by_body = by_damage.sum(axis=1)[:0:-1].cumsum()
         by_stun = by_damage[:-1, :0:-1].cumsum(axis=1).cumsum(axis=0)[::-1]
         falls = by_body[:, None] + by_stun
 
-        states, hit = by_damage[:-1, :-1], self._hit()  # by the BODY and STUN taken so far
-        standing, down = [1.0, states.sum()], [0.0, by_damage[-1, -1]]
-        while standing[-1] > _NEGLIGIBLE:
+        costs = _costs(light)
+        hit = min(costs, key=costs.__getitem__)(light)
+        states = light * _WHOLE  # by the BODY and STUN taken so far
+        standing, down = [_WHOLE, states.sum()], [0.0, at_once * _WHOLE]
+        while standing[-1] > _NEGLIGIBLE * _WHOLE:
             down.append(down[-1] + (states * falls).sum())
             states = hit(states)
+            # All the states ever dropped are negligible beside the chance of being down already.
+            states[states < max(down[-1] * _NEGLIGIBLE / _MOST_DROPPED, _TOO_SMALL_TO_SHOW)] = 0
             standing.append(states.sum())
         total = np.add(standing, down)
         return standing / total, down / total
-
-    def _hit(self) -> Callable[[Floats], Floats]:
-        """One more hit: the sum of the states, shifted by each hit that leaves some standing."""
-        light = self.stun_taken < self.stun
-        rows, columns, chances = self.body_taken[light], self.stun_taken[light], self.chances[light]
-        top, left = int(rows.max(initial=0)), int(columns.max(initial=0))
-        padded = np.zeros((top + self.body, left + self.stun))
-        shifted = sliding_window_view(padded, (self.body, self.stun))[::-1, ::-1]
-        step = max(1, _GATHERED // (self.body * self.stun))
-        batches = [slice(start, start + step) for start in range(0, len(chances), step)]
-
-        def hit(states: Floats) -> Floats:
-            padded[top:, left:] = states
-            after = np.zeros_like(states)
-            for batch in batches:
-                row, column = rows[batch.start], columns[batch].min()
-                copies = shifted[rows[batch], columns[batch], row:, column:]
-                after[row:, column:] += np.einsum("k,kij->ij", chances[batch], copies)
-            return after
-
-        return hit
 
     def standing_counts(self, rng: np.random.Generator, trials: int) -> list[int]:
         """How many of `trials` targets still stand after 0, 1, 2 ... hits, until none does."""
@@ -109,6 +104,60 @@ class Wear:
             if not standing.all():
                 states = states.compress(standing)
         return counts
+
+
+def _shifted_copies(hits: Floats) -> Step:
+    """One more hit, as a copy of the states for each of `hits`: best when those are scattered."""
+    rows, columns = np.nonzero(hits)
+    chances, top, left = hits[rows, columns], rows.max(initial=0), columns.max(initial=0)
+    padded = np.zeros((top + hits.shape[0], left + hits.shape[1]))
+    shifted = sliding_window_view(padded, hits.shape)[::-1, ::-1]
+    step = max(1, _GATHERED // hits.size)
+    batches = [slice(start, start + step) for start in range(0, len(chances), step)]
+
+    def hit(states: Floats) -> Floats:
+        padded[top:, left:] = states
+        after = np.zeros_like(states)
+        for batch in batches:
+            row, column = rows[batch.start], columns[batch].min()
+            copies = shifted[rows[batch], columns[batch], row:, column:]
+            after[row:, column:] += np.einsum("k,kij->ij", chances[batch], copies)
+        return after
+
+    return hit
+
+
+def _row_products(hits: Floats) -> Step:
+    """The same, as a matrix product for each row of states: best when `hits` fill a block."""
+    (body, stun), (rows, columns) = hits.shape, np.nonzero(hits)
+    top, left, right = rows.min(), columns.min(), columns.max()
+    block = hits[top : rows.max() + 1, left : right + 1].copy()
+    padded = np.zeros(right + stun)
+    shifted = sliding_window_view(padded, stun)[::-1][left:]
+
+    def hit(states: Floats) -> Floats:
+        after = np.zeros_like(states)
+        for row in np.flatnonzero(states[: body - top].any(axis=1)):
+            padded[right:] = states[row]
+            first, last = np.flatnonzero(states[row])[[0, -1]]
+            span = slice(first + left, last + right + 1)
+            reached = after[row + top :][: len(block), span]
+            reached += block[: len(reached)] @ shifted[:, span].copy()
+        return after
+
+    return hit
+
+
+def _costs(hits: Floats) -> dict[Callable[[Floats], Step], float]:
+    """Roughly the nanoseconds that each way takes for one state."""
+    rows, columns = np.nonzero(hits)
+    if len(rows) < 2:
+        return {_shifted_copies: 1}
+    height, width = np.ptp(rows) + 1, np.ptp(columns) + 1
+    return {
+        _shifted_copies: 0.8 * len(rows),
+        _row_products: width * (0.3 + 0.02 * height) + 15_000 / hits.shape[1],
+    }
 
 
 def _drawer(rng: np.random.Generator, values: Ints, chances: Floats) -> Callable[[int], Ints]:
