@@ -1,0 +1,130 @@
+"""How much each assumed rule of HERO's classic edition matters."""
+
+import math
+from collections.abc import Iterator
+from dataclasses import replace
+from typing import Any
+
+import numpy as np
+
+from sim import hero, limits
+from sim.balance.audit.assumed import Shift, assumption, flips
+from sim.balance.audit.findings import Finding
+from sim.balance.comparison.shifts import CHANCES, DIGITS, most_moved, points
+from sim.balance.goals import judge
+from sim.design.grid import cell_words
+from sim.design.model import Design, hero_editions, hero_part
+from sim.design.switches import spell
+from sim.games.hero.editions import EDITIONS
+from sim.text import listing, percent
+
+_TARGETS = 40  # the first characters, each of whose attacks is tried against each
+_DUELLISTS = 4
+_DUELS = 20_000
+# The 95% error of a difference between two sampled chances is 1 point at the most. The largest
+# of several differences needs twice that before it is believed.
+_NOISE = 0.02
+
+
+def hero_assumptions(design: Design) -> Iterator[Finding]:
+    """The other editions' switches come from outside sources, so they aren't assumed."""
+    if hero_part(design).edition != "classic":
+        return
+    [rules] = hero_editions(design).values()
+    verdicts = [judge(design, goal) for goal in design.goals if goal.system == "hero"]
+    least, raised = rules.min_stun_multiplier, rules.stun_at_least_body
+    changes: list[tuple[str, str, object]] = [
+        (f"a STUN multiplier were at least {value}, not {least}", "min_stun_multiplier", value)
+        for value in (least - 1, least + 1)
+        if 0 <= value <= limits.STAT
+    ]
+    floor = "could be less than" if raised else "were never less than"
+    changes.append((f"the STUN taken {floor} the BODY taken", "stun_at_least_body", not raised))
+    for words, switch, value in changes:
+        changed = _changed(design, switch, value)
+        change = f"{words} ({switch} = {spell(value)})"
+        yield assumption(
+            design, "hero", change, _one_hit(design, changed), flips(verdicts, changed)
+        )
+
+    loses = not rules.stunned_loses_phase
+    words = f"shaking off being Stunned {'took the whole' if loses else 'did not cost a'} Phase"
+    shift = _duels(design, _changed(design, "stunned_loses_phase", loses))
+    yield assumption(design, "hero", f"{words} (stunned_loses_phase = {spell(loses)})", shift, [])
+
+
+def _changed(design: Design, switch: str, value: Any) -> Design:
+    """Changes classic wherever it is used, but a house rule only where that applies."""
+    part = hero_part(design)
+    published = getattr(part.rules, switch) == getattr(EDITIONS["classic"], switch)
+    if published or switch in dict(design.hero_settings):
+        # One step from classic's value is what 5e and 6e have already, so they stay as they are.
+        return design.with_switch(switch, value)
+    return replace(design, hero=replace(part, rules=replace(part.rules, **{switch: value})))
+
+
+def _one_hit(design: Design, changed: Design) -> Shift:
+    """Over the cast; if that shows nothing, over the sweep's default grid."""
+    cast = hero_part(design).characters[:_TARGETS]
+    among: dict[str, Any] = {
+        "attack": [str(character.attack) for character in cast],
+        "target": [character.name for character in cast],
+    }
+    for axes in [among, {}] if cast else [{}]:
+        before, after = (hero.sweep(each, exact=True, **axes) for each in (design, changed))
+        stun = (after["mean_stun_taken"] - before["mean_stun_taken"]).abs().round(DIGITS)
+        if not stun.any():  # these rules move STUN alone, and one way
+            continue
+        moved = most_moved("hero", before, after)
+        shown = ["attack", "target"] if axes else ["attack", "defense", "resistant"]
+        at = int(stun.to_numpy().argmax())
+        old, new = (frame["mean_stun_taken"].iloc[at] for frame in (before, after))
+        size = float(moved["change"].abs().max())
+        chance = "no chance would move"
+        if size:
+            top = int(moved["change"].abs().to_numpy().argmax())
+            row = moved.iloc[top]
+            chance = (
+                f"the largest shift in a chance would be {points(size)} "
+                f"({cell_words(before[shown + ([] if axes else ['con'])].iloc[top].to_dict())}: "
+                f"{CHANCES['hero'][row['figure']]} {percent(row['old'])} to {percent(row['new'])})"
+            )
+        unmoved = "the characters' own attacks would not change, but " * bool(cast and not axes)
+        words = (
+            f"{unmoved}mean STUN would move by up to {stun.max():.2f} "
+            f"({cell_words(before[shown].iloc[at].to_dict())}: {old:.2f} to {new:.2f}) and {chance}"
+        )
+        return Shift(words.replace(", against ", " against "), size, max(size, 0.05))
+    return Shift("no hit would change, among the characters or from DC 2 to 16", 0, 0)
+
+
+def _duels(design: Design, changed: Design) -> Shift:
+    cast = hero_part(design).characters[:_DUELLISTS]
+    if len(cast) < 2:
+        return Shift("only duels would change, and it takes two characters to try one", math.nan, 0)
+    before, after = (
+        hero.fight(
+            replace(each, hero=replace(hero_part(each), characters=cast)), trials=_DUELS, workers=1
+        )
+        for each in (design, changed)
+    )
+    wins = ["p_win_a", "p_win_b"]
+    old, new = before[wins].to_numpy(), after[wins].to_numpy()
+    pair, side = divmod(int(np.argmax(np.abs(new - old).round(DIGITS))), len(wins))
+    was, now = round(float(old[pair, side]), 2), round(float(new[pair, side]), 2)
+    size = round(abs(now - was), 2)
+    sampled = f"sampled from {_DUELS:,} duels a pair, so good to about 1 point"
+    if size <= _NOISE:
+        names = listing(character.name for character in cast)
+        words = f"no chance of winning among {names} would move by more than {points(_NOISE)}"
+        return Shift(
+            f"{words} ({sampled})",
+            size,
+            size,
+        )
+    winner, loser = before[["a", "b"] if side == 0 else ["b", "a"]].iloc[pair]
+    words = (
+        f"the largest shift would be about {points(size)}: {winner}'s chance to beat {loser} "
+        f"would go from {was:.0%} to {now:.0%} ({sampled})"
+    )
+    return Shift(words, size, size)

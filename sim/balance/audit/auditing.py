@@ -1,0 +1,50 @@
+"""Gathering every family of findings."""
+
+from collections.abc import Iterator
+
+import pandas as pd
+
+from sim.balance.audit.alike import alike_locations
+from sim.balance.audit.assumed_classified import classified_assumptions
+from sim.balance.audit.assumed_hero import hero_assumptions
+from sim.balance.audit.cliffs import cliffs
+from sim.balance.audit.crossover import crossovers
+from sim.balance.audit.dead_steps import dead_steps
+from sim.balance.audit.findings import Finding, ranked
+from sim.balance.audit.inversions import inversions
+from sim.balance.audit.scope import Scope
+from sim.balance.audit.tables import spare_tables
+from sim.design.loading import as_design
+from sim.design.model import Design
+from sim.design.switches import Settings
+
+_TOP = 10
+_COLUMNS = {"rank": "int64", "system": "str", "kind": "str", "finding": "str", "size": "float64"}
+
+
+def audit(
+    design: Design | None = None, *, all: bool = False, set: Settings | None = None
+) -> pd.DataFrame:
+    """A design's flaws, ranked: a row each, with `rank`, `system`, `kind`, `finding` and `size`.
+
+    The top ten, unless `all`. The frame's `attrs["findings"]` is how many there are in all.
+    """
+    found = ranked(_findings(as_design(design, set)))
+    rows = [
+        (rank, finding.system, finding.kind, finding.sentence, finding.size)
+        for rank, finding in enumerate(found if all else found[:_TOP], start=1)
+    ]
+    frame = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+    frame.attrs["findings"] = len(found)
+    return frame
+
+
+def _findings(design: Design) -> Iterator[Finding]:
+    if design.classified:
+        scope = Scope(design.classified)
+        for family in (cliffs, dead_steps, inversions, alike_locations, spare_tables):
+            yield from family(scope)
+        yield from classified_assumptions(design, scope)
+    if design.hero or any(goal.system == "hero" for goal in design.goals):
+        yield from crossovers(design)
+        yield from hero_assumptions(design)

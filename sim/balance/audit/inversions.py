@@ -1,0 +1,55 @@
+"""Inversions: the milder table does the worse injury, at the same DF and location."""
+
+from collections.abc import Iterator
+from itertools import combinations
+
+import numpy as np
+
+from sim.balance.audit.findings import Finding, weight_of
+from sim.balance.audit.scope import Scope, at_toughness
+from sim.text import count
+
+
+def inversions(scope: Scope) -> Iterator[Finding]:
+    harshness = {table: _harshness(scope, table) for table in scope.ratings}
+    for pair in combinations(sorted(harshness, key=harshness.__getitem__), 2):
+        # Lethal is meant to be the harsher of these two, whatever the sheet makes of it.
+        by_name = set(pair) == {"blunt", "lethal"}
+        mild, harsh = ("blunt", "lethal") if by_name else pair
+        yield from _inversions(scope, mild, harsh, "" if by_name else ", the harsher table overall")
+
+
+def _harshness(scope: Scope, table: str) -> tuple[int, int]:
+    """Orders tables by their mean degree over the cells, then by their mean rating."""
+    spared = scope.faces_below(table, scope.cuts).sum()
+    return -int(spared), int(scope.ratings[table] @ scope.faces)
+
+
+def _inversions(scope: Scope, mild: str, harsh: str, aside: str) -> Iterator[Finding]:
+    rows_by_ratings: dict[tuple[int, int], list[int]] = {}
+    for row in np.flatnonzero(scope.ratings[mild] > scope.ratings[harsh]).tolist():
+        ratings = int(scope.ratings[mild][row]), int(scope.ratings[harsh][row])
+        rows_by_ratings.setdefault(ratings, []).append(row)
+    worse = {
+        (high, low): cells
+        for high, low in rows_by_ratings
+        if (cells := scope.degrees(high) > scope.degrees(low)).any()
+    }
+    places = {scope.sheet.row_locations[row] for pair in worse for row in rows_by_ratings[pair]}
+    used = [scope.uses(mild, df) + scope.uses(harsh, df) for df in scope.dfs]
+    in_order = sorted(range(len(used)), key=lambda at: -used[at])
+    toughness = np.array(scope.toughness)
+    for (high, low), cells in worse.items():
+        rows, dfs = rows_by_ratings[high, low], [at for at in in_order if cells[at].any()]
+        cases = {f"DF {scope.dfs[at]}": toughness[cells[at]].tolist() for at in dfs}
+        others = len(places) - len({scope.sheet.row_locations[row] for row in rows})
+        also = f", as at {count(others, 'other location')}," if others else ","
+        sentence = (
+            f"At {scope.places(rows)}{also} {mild} (rating {high}) does a worse injury than "
+            f"{harsh} (rating {low}{aside}) at the same DF, in {cells.sum():,} of "
+            f"{count(cells.size, 'case')}: {at_toughness(cases)}."
+        )
+        size = float(cells.mean())
+        # It reads as a mistake however rarely it shows, so it starts from a high weight.
+        weight = 0.4 + 0.3 * size + 0.3 * scope.faces[rows].sum() / scope.die
+        yield Finding("inversion", sentence, size, weight_of(weight, used[dfs[0]] > 0))

@@ -1,0 +1,58 @@
+"""A comparison as plain text."""
+
+from collections.abc import Iterator
+
+from sim.balance.comparison.comparing import Comparison
+from sim.balance.comparison.shifts import CHANCES, points
+from sim.balance.goals import Verdict, value_words
+from sim.text import count, percent, printable
+
+
+def comparison_lines(comparison: Comparison, most: int = 10) -> list[str]:
+    """Every edit, every goal that flipped or that one design lacks, and `most` moved cells."""
+    if comparison.edits.empty and comparison.cells.empty:
+        return ["The designs are identical: no rule, rating, weapon, character or goal differs."]
+    edits = [f"{count(len(comparison.edits), 'edit')}:"]
+    edits += [f"  {edit}" for edit in comparison.edits["edit"]]
+    lines = [*edits, "", *_goals(comparison), "", *_cells(comparison, most)]
+    return [printable(line) for line in lines]
+
+
+def _passes(verdict: Verdict) -> str:
+    return "passes" if verdict.passed else "fails"
+
+
+def _goals(comparison: Comparison) -> Iterator[str]:
+    if comparison.goals.empty:
+        yield "Neither design has goals."
+        return
+    flipped = int(comparison.goals["flipped"].sum())
+    totals = " → ".join(
+        f"{int(column.sum())} of {column.count()}"
+        for column in (comparison.goals["passed_old"], comparison.goals["passed_new"])
+    )
+    yield f"{count(flipped, 'goal') if flipped else 'No goal'} flipped (passing: {totals})."
+    for old, new in comparison._verdicts:
+        if old and new:
+            if old.passed != new.passed or not new.passed:
+                state = f"{'still' if old.passed == new.passed else 'now'} {_passes(new)}"
+                yield f"  {state}: {new.goal.name} ({value_words(old)} → {value_words(new)})"
+        elif new:
+            yield f"  added, and {_passes(new)}: {new.goal.name} ({value_words(new)})"
+        elif old:
+            state = "passed" if old.passed else "failed"
+            yield f"  removed, and {state}: {old.goal.name} ({value_words(old)})"
+
+
+def _cells(comparison: Comparison, most: int) -> Iterator[str]:
+    cells = comparison.cells
+    if cells.empty:
+        yield "No chance of one hit moved, in any cell that the designs share."
+        return
+    shown = cells.head(max(most, 0))
+    largest = f"; the largest {len(shown):,}" * (0 < len(shown) < len(cells))
+    yield f"{count(len(cells), 'cell')} moved{largest}{':' if len(shown) else '.'}"
+    for row in shown.to_dict("records"):
+        chance = CHANCES[row["system"]][row["figure"]]
+        shift = f"{'up' if row['change'] > 0 else 'down'} {points(row['change'])}"
+        yield f"  {row['cell']}: {chance} {percent(row['old'])} → {percent(row['new'])} ({shift})"
