@@ -1,0 +1,78 @@
+"""What differs between a design and its tuned copy, and where that stands in the sheet."""
+
+from collections.abc import Iterator
+
+from sim.balance.tuner.result import CellChange, Edit
+from sim.design.model import ClassifiedDesign
+from sim.design.sheets import Sheet
+from sim.games.classified.table import LocationTable, Row
+
+
+def edits_between(old: ClassifiedDesign, new: ClassifiedDesign) -> tuple[Edit, ...]:
+    dfs = (
+        Edit("df", before.name, before.table, before.df, after.df)
+        for before, after in zip(old.weapons, new.weapons, strict=True)
+        if before.df != after.df
+    )
+    return (*dfs, *_rating_edits(old.sheet, new.table), *_range_edits(old.sheet, new.table))
+
+
+def _rating_edits(sheet: Sheet, tuned: LocationTable) -> Iterator[Edit]:
+    table = sheet.table
+    for column, name in enumerate(table.tables):
+        for index, (row, location) in enumerate(zip(table.rows, table.row_locations, strict=True)):
+            old, new = row.ratings[column], tuned.rows[index].ratings[column]
+            if old != new:
+                cells = tuple(
+                    CellChange(sheet.tab, found.ratings[column], str(new))
+                    for found in sheet.cells[index : index + 1]
+                )
+                rolls = f"rolls {_rolls(sheet, row)}" if len(table.rows_at(location)) > 1 else ""
+                yield Edit("rating", location, name, old, new, cells, rolls)
+
+
+def _range_edits(sheet: Sheet, tuned: LocationTable) -> Iterator[Edit]:
+    """A row that only shifts has its cells listed with the edit above it, which pushed it."""
+    pairs = list(zip(sheet.table.rows, tuned.rows, strict=True))
+    resized = [index for index, (old, new) in enumerate(pairs) if old.faces != new.faces]
+    for index, end in zip(resized, [*resized[1:], len(pairs)], strict=False):
+        start = 0 if index == resized[0] else index
+        cells = tuple(
+            CellChange(sheet.tab, address, value)
+            for found, pair in zip(sheet.cells[start:end], pairs[start:end], strict=False)
+            for address, value in zip(found.rolls, _retyped(sheet, *pair), strict=True)
+            if value is not None
+        )
+        old, new = pairs[index]
+        rolls = f"rolls {_rolls(sheet, old)} → {_rolls(sheet, new)}"
+        yield Edit("range", tuned.row_locations[index], None, old.faces, new.faces, cells, rolls)
+
+
+def _retyped(sheet: Sheet, old: Row, new: Row) -> list[str | None]:
+    """What to type in each of a row's roll cells, or None to leave it."""
+    before, after = _roll_cells(sheet, old), _roll_cells(sheet, new)
+    typed = [None if was == now else now for was, now in zip(before, after, strict=True)]
+    if len(typed) == 2 and old.faces == 1 < new.faces:  # its To cell may have been left empty
+        typed[1] = after[1]
+    return typed
+
+
+def _roll_cells(sheet: Sheet, row: Row) -> list[str]:
+    share = row.faces / sheet.table.die
+    by_style = {
+        "from-to": [str(end + sheet.first_roll - 1) for end in (row.spans[0][0], row.spans[-1][1])],
+        "range": [_rolls(sheet, row)],
+        "percent": [f"{100 * share:.8g}%"],
+        "fraction": [f"{share:.10f}".rstrip("0").rstrip(".")],
+        "faces": [str(row.faces)],
+    }
+    return by_style[sheet.roll_style]
+
+
+def _rolls(sheet: Sheet, row: Row) -> str:
+    """In the sheet's own numbers; with two digits in a d100's ranges, as is the custom."""
+    width = 2 if sheet.roll_style == "range" and sheet.table.die == 100 else 1
+    return ", ".join(
+        "-".join(f"{end + sheet.first_roll - 1:0{width}}" for end in dict.fromkeys(span))
+        for span in row.spans
+    )

@@ -1,0 +1,120 @@
+"""Asking the solver for fixes, and confirming each with the exact engine."""
+
+import math
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from sim.balance.goals import Verdict, judge
+from sim.balance.tuner.budget import Budget, Stopped
+from sim.balance.tuner.freedom import Freedom, Plan, broken_orders, steps_of
+from sim.balance.tuner.goal_rows import GoalRows
+from sim.balance.tuner.model import Model
+from sim.balance.tuner.programme import ZERO, Row
+from sim.balance.tuner.shares import Shares
+from sim.balance.tuner.solver import solve
+from sim.balance.tuner.targets import Target
+from sim.design.model import Design, classified_part
+
+_FIRST_REACH, _GROWTH = 4, 4
+
+
+class Found(NamedTuple):
+    plan: Plan
+    design: Design
+    verdicts: list[Verdict]  # one for each goal asked about
+
+
+class Answer(NamedTuple):
+    found: Found | None
+    doubt: str = ""  # why the fix, or that there is none, is not proved; "" if it is
+
+
+class Fixer:
+    """Answers questions about any of these goals, writing each programme once."""
+
+    def __init__(
+        self,
+        freedom: Freedom,
+        targets: Sequence[Target],
+        budget: Budget,
+        most_nodes: float = math.inf,
+    ) -> None:
+        self.freedom, self.targets, self.budget = freedom, targets, budget
+        self._most_nodes = most_nodes
+        self._models: dict[int, Model] = {}
+        self._avoided: list[Plan] = []
+
+    def avoid(self, plan: Plan) -> None:
+        """From now on, fixes leave alone at least one thing that this plan edits."""
+        self._avoided.append(plan)
+        for model in self._models.values():
+            model.spare_one(plan)
+
+    def cheapest(self) -> Answer:
+        """Lets ever more faces move, until moving yet more would cost as much as the best fix."""
+        best, most = None, math.inf
+        for reach in self._reaches():
+            found, doubt = self._ask(self.targets, int(min(reach, most)), most)
+            if found:
+                best, most = found, steps_of(found.plan) - 1
+            if doubt or reach >= most:
+                return Answer(best, doubt)
+        return Answer(best)
+
+    def any_fix(self, targets: Sequence[Target]) -> Answer:
+        for reach in sorted({0, self.freedom.movable_faces}):
+            answer = self._ask(targets, reach, None)
+            if answer.found:
+                return Answer(answer.found)
+        return answer
+
+    def _reaches(self) -> Iterator[int]:
+        reach = 0
+        while reach < self.freedom.movable_faces:
+            yield reach
+            reach = reach * _GROWTH or _FIRST_REACH
+        yield self.freedom.movable_faces
+
+    def _model(self, reach: int) -> Model:
+        if reach not in self._models:
+            model = Model(self.freedom, reach, self.budget)
+            shares = Shares(model)
+            for target in self.targets:
+                GoalRows(model, shares, target).write()
+            for plan in self._avoided:
+                model.spare_one(plan)
+            self._models[reach] = model
+        return self._models[reach]
+
+    def _ask(self, targets: Sequence[Target], reach: int, most: float | None) -> Answer:
+        """The cheapest fix of at most `most` steps, or with None any fix."""
+        try:
+            model = self._model(reach)
+            programme, cost = model.programme, ZERO if most is None else model.steps()
+            ceiling = [] if most is None else [Row(cost.terms, -math.inf, most - cost.constant)]
+            while True:
+                rows = programme.rows(targets) + ceiling
+                values, doubt = solve(
+                    programme.variables, rows, cost, self.budget, self._most_nodes
+                )
+                if values is None:
+                    return Answer(None, doubt)
+                if found := self._confirm(model, model.plan(values), targets):
+                    return Answer(found, doubt)
+        except Stopped as stop:
+            return Answer(None, str(stop))
+
+    def _confirm(self, model: Model, plan: Plan, targets: Sequence[Target]) -> Found | None:
+        """A plan that fails a goal is ruled out, with all that look the same to that goal."""
+        design = self.freedom.apply(plan)
+        if broken_orders(classified_part(design)):
+            raise Stopped("the solver gave up")
+        verdicts = [judge(design, target.goal) for target in targets]
+        failed = [t for t, verdict in zip(targets, verdicts, strict=True) if not verdict.passed]
+        for target in failed:
+            places = [place for place in target.places if place is not None]
+            everywhere = range(len(model.part.table.rows))
+            rows = everywhere if None in target.places else self.freedom.rows_at(places)
+            names = [name for blow in target.blows for name in (blow.table, blow.weapon) if name]
+            model.programme.at_least(model.departure(plan, rows, names), 1, tag=target)
+        return None if failed else Found(plan, design, verdicts)

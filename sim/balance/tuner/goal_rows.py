@@ -1,0 +1,128 @@
+"""A goal as rows of the programme. Every coefficient comes from the rule functions."""
+
+import math
+from collections.abc import Iterator, Sequence
+from fractions import Fraction
+from itertools import pairwise
+
+import numpy as np
+
+from sim.balance.goals import lenient_bounds
+from sim.balance.tuner.freedom import Knob
+from sim.balance.tuner.model import Choice, Model
+from sim.balance.tuner.programme import Linear, total
+from sim.balance.tuner.shares import Shares
+from sim.balance.tuner.targets import Blow, Target
+from sim.engine.arrays import Bools, Ints
+from sim.games.classified.injury import hit_figures
+
+_LARGEST_SCALE = 100_000
+_MARGIN = 1e-7
+_MOST_COMPARED = 250_000
+_FIGURES_A_TERM = 10  # numpy works out about this many for the cost of one term
+
+
+class GoalRows:
+    """Writes one goal's rows, tagged with its Target.
+
+    Values are scaled to whole numbers and bounds are rounded inwards, so no tolerance can flip a
+    verdict. Where no scale will do, the bounds are eased instead: then no fix is lost, and the
+    exact engine turns away any that only came close.
+    """
+
+    def __init__(self, model: Model, shares: Shares, target: Target) -> None:
+        self.model, self.shares, self.target = model, shares, target
+        self.programme, self.goal = model.programme, target.goal
+
+    def write(self) -> None:
+        if self.goal.over == "average":
+            self._bound_average()
+            return
+        for blow in self.target.blows:
+            self._bound_each(blow)
+
+    def _figures(self, blow: Blow) -> tuple[Choice, Ints]:
+        """The blow's choice of DF, and the metric by DF, by Toughness and Cool, and by rating."""
+        choice = Choice(self.programme, [0])
+        if blow.weapon is not None:
+            choice = self.model.choice(Knob("df", blow.weapon))
+        levels, target = np.array(self.shares.levels(blow.table)), self.target
+        size = len(choice.shifts) * len(target.cool) * len(levels)
+        self.programme.spend(size // _FIGURES_A_TERM + 10)
+        df = blow.df + np.array(choice.shifts)[:, None, None]
+        figures = hit_figures(
+            self.model.part.rules, levels, df, target.toughness[:, None], target.cool[:, None]
+        )
+        return choice, figures[self.goal.metric].astype(np.int64)
+
+    def _value(self, table: str, place: str | None, figure: Ints, scale: int) -> Linear:
+        value = self.shares.mean(table, place, figure.tolist(), scale)
+        if self.goal.versus is not None:
+            value -= self.shares.mean(table, self.goal.versus, figure.tolist(), scale)
+        return value
+
+    def _scaled(self, places: Sequence[str | None], cells: int) -> tuple[int, float, float]:
+        """A scale for the sum of some cells at these places, and the bounds on that sum."""
+        places = [*places, self.goal.versus] if self.goal.versus is not None else places
+        scale = math.lcm(*map(self.shares.denominator, places))
+        low, high = lenient_bounds(self.goal)
+        if scale > _LARGEST_SCALE or any(map(self.shares.is_fraction, places)):
+            scale = self.model.part.table.die
+            return scale, (low - _MARGIN) * scale * cells, (high + _MARGIN) * scale * cells
+        return (
+            scale,
+            math.ceil(Fraction(low) * scale * cells) if math.isfinite(low) else low,
+            math.floor(Fraction(high) * scale * cells) if math.isfinite(high) else high,
+        )
+
+    def _bound_each(self, blow: Blow) -> None:
+        choice, figures = self._figures(blow)
+        for sign, given in ((1, self.goal.min), (-1, self.goal.max)):
+            if given is None:
+                continue
+            needed = list(_binding(sign * figures, comparable=self.goal.versus is None))
+            for place in self.target.locations:
+                scale, low, high = self._scaled([place], 1)
+                for figure, dfs in needed:
+                    value = self._value(blow.table, place, figure, scale)
+                    when = choice.pick(dfs.tolist())
+                    self.programme.at_least(value, low if sign > 0 else -high, when, self.target)
+
+    def _bound_average(self) -> None:
+        target, parts = self.target, []
+        cells = len(target.blows) * len(target.locations) * len(target.cool)
+        scale, low, high = self._scaled(target.locations, cells)
+        for blow in target.blows:
+            choice, figures = self._figures(blow)
+            by_df = [
+                total(self._value(blow.table, place, figure, scale) for place in target.locations)
+                for figure in figures.sum(axis=1)
+            ]
+            parts.append(by_df[0])
+            for shift, (before, value) in zip(choice.shifts[1:], pairwise(by_df), strict=True):
+                parts.append(self.programme.product(choice.at_least(shift), value - before))
+        self.programme.at_least(total(parts), low, tag=target)
+        self.programme.at_most(total(parts), high, tag=target)
+
+
+def _binding(figures: Ints, comparable: bool) -> Iterator[tuple[Ints, Bools]]:
+    """The figures whose means need a lower bound, each with the DFs at which it must hold.
+
+    A figure that is at no rating below another meets the bound whenever that other does. So it
+    holds at the other's DFs too, and needs no row if those are all that it has.
+    """
+    uses: dict[tuple[int, ...], set[int]] = {}
+    for df, cells in enumerate(figures.tolist()):
+        for figure in cells:
+            uses.setdefault(tuple(figure), set()).add(df)
+    distinct = np.array(list(uses))
+    dfs = np.zeros((len(uses), len(figures)), dtype=np.bool_)
+    for index, used in enumerate(uses.values()):
+        dfs[index, list(used)] = True
+    if comparable and len(distinct) * distinct.size <= _MOST_COMPARED:
+        above = (distinct[:, None] >= distinct).all(axis=2)
+        dfs = above @ dfs
+        reach = dfs.sum(axis=1)
+        needed = (above & (reach[:, None] == reach)).sum(axis=1) == 1
+        distinct, dfs = distinct[needed], dfs[needed]
+    return zip(distinct, dfs, strict=True)

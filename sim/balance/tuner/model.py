@@ -1,0 +1,105 @@
+"""A design's ratings, DFs and faces as the variables of a programme."""
+
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from itertools import pairwise
+
+from sim.balance.tuner.budget import Budget
+from sim.balance.tuner.freedom import Freedom, Knob, Plan
+from sim.balance.tuner.programme import ONE, ZERO, Linear, Programme, total, weighted
+
+
+class Choice:
+    """One of some rising shifts, held as switches that each say "this one or a higher one"."""
+
+    def __init__(self, programme: Programme, shifts: Sequence[int]) -> None:
+        self.shifts = shifts
+        switches = [programme.variable() for _ in shifts[1:]]
+        for lower, higher in pairwise(switches):
+            programme.at_least(lower - higher, 0)
+        self._reached = [ONE, *switches, ZERO]
+        self.shift = self.pick(shifts)
+
+    def at_least(self, shift: int) -> Linear:
+        return self._reached[bisect_left(self.shifts, shift)]
+
+    def pick(self, values: Sequence[int]) -> Linear:
+        """The value that goes with the chosen shift."""
+        rises = (value - before for before, value in pairwise([0, *values]))
+        return weighted(zip(rises, self._reached, strict=False))
+
+
+class Model:
+    """At most `reach` faces move. The solver's bounds are far tighter when that is small."""
+
+    def __init__(self, freedom: Freedom, reach: int, budget: Budget) -> None:
+        self.freedom, self.part, self.programme = freedom, freedom.part, Programme(budget)
+        self._choices: dict[Knob, Choice] = {}
+        self.gains: dict[int, Linear] = {}  # the faces that each movable row gains
+        self.moved = ZERO
+        self.reach = reach
+        if reach:
+            self._free_faces()
+        self._keep_order()
+
+    def choice(self, knob: Knob) -> Choice:
+        """Made on first use, so what no goal or rule looks at is never edited."""
+        if knob not in self._choices:
+            self._choices[knob] = Choice(self.programme, self.freedom.shifts(knob))
+        return self._choices[knob]
+
+    def _free_faces(self) -> None:
+        programme, rows, arriving = self.programme, self.part.table.rows, []
+        for row in self.freedom.movable_rows:
+            spare = rows[row].faces - 1
+            most = min(self.reach, self.freedom.movable_faces - spare)
+            self.gains[row] = programme.variable(-min(self.reach, spare), most)
+            arriving.append(programme.variable(0, most))
+            programme.at_least(arriving[-1] - self.gains[row], 0)
+        programme.equal(total(self.gains.values()), ZERO)
+        self.moved = programme.named(total(arriving), 0, self.reach)
+
+    def _keep_order(self) -> None:
+        for names in self.part.tune.order:
+            for weaker, stronger in pairwise(map(self.part.weapon, names)):
+                low, high = (self.choice(Knob("df", w.name)) for w in (weaker, stronger))
+                for shift in low.shifts:
+                    beaten = high.at_least(weaker.df + shift + 1 - stronger.df)
+                    self.programme.at_least(beaten - low.at_least(shift), 0)
+
+    def steps(self) -> Linear:
+        return self.moved + weighted(
+            (max(len(knob.rows), 1), choice.pick([abs(shift) for shift in choice.shifts]))
+            for knob, choice in self._choices.items()
+        )
+
+    def _shifts(self) -> dict[Knob, Linear]:
+        faces = {Knob("ranges", rows=(row,)): gain for row, gain in self.gains.items()}
+        return {knob: choice.shift for knob, choice in self._choices.items()} | faces
+
+    def plan(self, values: Sequence[float]) -> Plan:
+        whole = [round(value) for value in values]
+        shifts = {knob: round(shift.at(whole)) for knob, shift in self._shifts().items()}
+        return {knob: shift for knob, shift in shifts.items() if shift}
+
+    def spare_one(self, knobs: Iterable[Knob]) -> None:
+        """Leave at least one of these as the designer has it."""
+        self.programme.at_least(total(map(self._untouched, knobs)), 1)
+
+    def _untouched(self, knob: Knob) -> Linear:
+        if knob.kind != "ranges":
+            return self.choice(knob).at_least(0) - self.choice(knob).at_least(1)
+        gain, kept = self.gains.get(knob.rows[0], ZERO), self.programme.variable()
+        self.programme.at_least(gain, 0, kept)
+        self.programme.at_most(gain, 0, kept)
+        return kept
+
+    def departure(self, plan: Plan, rows: Iterable[int], names: Iterable[str]) -> Linear:
+        """Above 0 only if these rows, or these tables and weapons, are not as in the plan."""
+        rows, names = set(rows), set(names)
+        return total(
+            self.programme.differs(shift, plan.get(knob, 0))
+            for knob, shift in self._shifts().items()
+            if (knob.kind == "ranges" or knob.name in names)
+            and (knob.kind == "df" or not rows.isdisjoint(knob.rows))
+        )

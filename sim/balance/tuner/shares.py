@@ -1,0 +1,103 @@
+"""How many of the hits on a place meet each rating or a higher one.
+
+A figure is a weighted sum of these shares, so every goal is linear in them. A place is a
+location, or None for a hit anywhere.
+"""
+
+import math
+from collections.abc import Sequence
+from functools import cache
+from itertools import pairwise
+
+from sim.balance.tuner.freedom import Knob
+from sim.balance.tuner.model import Choice, Model
+from sim.balance.tuner.programme import ZERO, Linear, total, weighted
+
+
+class Shares:
+    def __init__(self, model: Model) -> None:
+        self._model, self._programme, self._table = model, model.programme, model.part.table
+        self.levels, self.weights = cache(self._levels), cache(self._weights)
+        self._reaching = cache(self._count_reaching)
+
+    def _rating(self, table: str, row: int) -> tuple[int, Choice]:
+        now = self._table.rows[row].ratings[self._table.tables.index(table)]
+        return now, self._model.choice(Knob("ratings", table, self._model.freedom.groups[row]))
+
+    def _levels(self, table: str) -> list[int]:
+        """Every rating that a row of this table could have."""
+        found: set[int] = set()
+        for row in range(len(self._table.rows)):
+            now, choice = self._rating(table, row)
+            self._programme.spend(len(choice.shifts))
+            found.update(now + shift for shift in choice.shifts)
+        return sorted(found)
+
+    def _weights(self, place: str | None) -> dict[int, int]:
+        """The rows' faces before any move; in lowest terms, where no move matters."""
+        rows = range(len(self._table.rows)) if place is None else self._table.rows_at(place)
+        faces = {row: self._table.rows[row].faces for row in rows}
+        if self._model.gains and (place is None or self.is_fraction(place)):
+            return faces
+        common = math.gcd(*faces.values())
+        return {row: number // common for row, number in faces.items()}
+
+    def is_fraction(self, place: str | None) -> bool:
+        """Whether the place's rows can come to differ while its number of faces changes too."""
+        if place is None or "ratings" not in self._model.freedom.vary:
+            return False
+        rows, groups = self._table.rows_at(place), self._model.freedom.groups
+        return rows[0] in self._model.gains and len({groups[row][0] for row in rows}) > 1
+
+    def denominator(self, place: str | None) -> int:
+        return 1 if self.is_fraction(place) else sum(self.weights(place).values())
+
+    def mean(self, table: str, place: str | None, values: Sequence[int], scale: int) -> Linear:
+        """The mean over hits there, times `scale`, of a figure with a value for each level."""
+        unit = scale / self.denominator(place)
+        rises = zip(self.levels(table)[1:], pairwise(values), strict=True)
+        parts = [
+            ((value - before) * unit, self._reaching(table, place, level))
+            for level, (before, value) in rises
+            if value != before
+        ]
+        self._programme.spend(len(parts) + 1)
+        return weighted(parts) + values[0] * scale
+
+    def _count_reaching(self, table: str, place: str | None, level: int) -> Linear:
+        """The share of hits with this rating or more, times the place's denominator."""
+        programme, weights = self._programme, self.weights(place)
+        programme.spend(len(weights))
+        reached = {}
+        for row in weights:
+            now, choice = self._rating(table, row)
+            reached[row] = choice.at_least(level - now)
+        count = weighted((weights[row], switch) for row, switch in reached.items())
+        if self.is_fraction(place):
+            return self._fraction(count + self._gained(reached), reached)
+        if place is None:
+            count += self._gained(reached)
+        return programme.named(count, 0, self.denominator(place))
+
+    def _gained(self, reached: dict[int, Linear]) -> Linear:
+        """The faces that moves add to the rows that reach a level."""
+        model, programme = self._model, self._programme
+        gained = total(programme.product(on, model.gains.get(r, ZERO)) for r, on in reached.items())
+        # True of any whole answer, but it spares the solver most of its branching.
+        programme.at_most(gained - model.moved, 0)
+        programme.at_least(gained + model.moved, 0)
+        return programme.named(gained, -model.reach, model.reach)
+
+    def _fraction(self, count: Linear, reached: dict[int, Linear]) -> Linear:
+        """count / faces, as share × faces = count, with the faces written in binary."""
+        programme = self._programme
+        faces = total(self._model.gains[row] + self._table.rows[row].faces for row in reached)
+        share = programme.variable(whole=False)
+        most = int(programme.span(faces)[1])
+        bits = [(2**power, programme.variable()) for power in range(most.bit_length())]
+        programme.equal(weighted(bits), faces)
+        programme.equal(weighted((size, programme.product(on, share)) for size, on in bits), count)
+        # While the rows agree it is all or nothing, whatever their faces.
+        programme.at_least(total(reached.values()) - share, 0)
+        programme.at_most(total(reached.values()) - share, len(reached) - 1)
+        return share

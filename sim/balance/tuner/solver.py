@@ -1,0 +1,95 @@
+"""Running scipy's `milp` within a budget."""
+
+import math
+import threading
+from collections.abc import Callable, Sequence
+from concurrent.futures import Future
+from functools import partial
+from itertools import accumulate
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.balance.tuner.budget import Budget, Stopped
+from sim.balance.tuner.programme import Linear, Row, Variable
+from sim.balance.tuner.quiet import quiet_solver
+
+_OPTIMAL, _TIME_LIMIT, _INFEASIBLE = 0, 1, 2
+_GRACE = 0.5  # seconds for the solver to notice its time limit and hand back what it has
+
+
+class Solution(NamedTuple):
+    values: list[float] | None
+    doubt: str  # why it isn't proved the best, or proved that there is none; "" if it is
+
+
+def solve(
+    variables: Sequence[Variable],
+    rows: Sequence[Row],
+    cost: Linear,
+    budget: Budget,
+    most_nodes: float = math.inf,
+) -> Solution:
+    if any(not row.terms and not row.least <= 0 <= row.most for row in rows):
+        return Solution(None, "")
+    budget.check()
+    problem = _problem(variables, rows, cost)
+    nodes = min(budget.nodes, most_nodes)
+    options = {"mip_rel_gap": 0.0, "time_limit": max(budget.seconds_left(), 0.0)}
+    options |= {"node_limit": int(nodes)} if math.isfinite(nodes) else {}
+    with quiet_solver():
+        result = _wait_for(partial(problem, options=options), budget)
+    used = result.get("mip_node_count")
+    at_node_limit = "limit" in result.message.lower() and result.status != _TIME_LIMIT
+    budget.charge(int(nodes) if at_node_limit and math.isfinite(nodes) else used or 0)
+    values = None if result.x is None else result.x.tolist()
+    # scipy gives a faulty model the status of an infeasible one.
+    if result.status == _OPTIMAL or (
+        result.status == _INFEASIBLE and "infeasible" in result.message
+    ):
+        return Solution(values, "")
+    if result.status == _TIME_LIMIT or budget.nodes <= 0:
+        return Solution(values, budget.ran_out)
+    return Solution(values, "the solver gave up")
+
+
+def _problem(
+    variables: Sequence[Variable], rows: Sequence[Row], cost: Linear
+) -> Callable[..., Any]:
+    from scipy.optimize import Bounds, LinearConstraint, milp
+    from scipy.sparse import csr_array
+
+    matrix = csr_array(
+        (
+            np.array([c for row in rows for c in row.terms.values()], dtype=float),
+            np.array([index for row in rows for index in row.terms], dtype=np.int32),
+            np.array([0, *accumulate(len(row.terms) for row in rows)], dtype=np.int32),
+        ),
+        shape=(len(rows), len(variables)),
+    )
+    least, most, whole = np.array(variables, dtype=float).T
+    costs = np.zeros(len(variables))
+    costs[list(cost.terms)] = list(cost.terms.values())
+    limits = LinearConstraint(matrix, [row.least for row in rows], [row.most for row in rows])
+    return partial(
+        milp, costs, integrality=whole.astype(int), bounds=Bounds(least, most), constraints=limits
+    )
+
+
+def _wait_for(work: Callable[[], Any], budget: Budget) -> Any:
+    """The solver can't be interrupted, so it gets a thread, and Ctrl-C finds this one waiting."""
+    outcome: Future[Any] = Future()
+
+    def run() -> None:
+        try:
+            outcome.set_result(work())
+        except BaseException as error:
+            outcome.set_exception(error)
+
+    thread = threading.Thread(target=run, name="hitlab-tuner", daemon=True)
+    thread.start()
+    while not outcome.done():
+        if budget.seconds_left() < -_GRACE:
+            raise Stopped(budget.ran_out)
+        thread.join(0.05)
+    return outcome.result()

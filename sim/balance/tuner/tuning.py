@@ -1,0 +1,199 @@
+"""Tuning a design, from the request to the result."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import replace
+
+from sim.balance.goals import Verdict, judge
+from sim.balance.tuner.budget import TICKS, Budget, Stopped, TooLarge
+from sim.balance.tuner.conflict import narrow
+from sim.balance.tuner.edits import edits_between
+from sim.balance.tuner.fixes import Fixer, Found
+from sim.balance.tuner.freedom import VARY, Freedom, broken_orders, steps_of
+from sim.balance.tuner.result import Fix, GoalChange, Tuning
+from sim.balance.tuner.side_effects import SideEffects, watched_cells
+from sim.balance.tuner.targets import Target, uneven_places
+from sim.balance.tuner.unlock import unlocks
+from sim.design.cells import goal_cells
+from sim.design.loading import as_design
+from sim.design.model import Design, Goal, classified_part
+from sim.design.saving import refuse_left_out
+from sim.design.switches import Settings
+from sim.engine import axes
+from sim.errors import InputError, at, notice
+from sim.progress import progress
+from sim.text import Names, listing, printable, quote
+from sim.values import decimal_number, is_percent
+
+ALTERNATIVES = 2
+NODES = 1_000
+# Judging goals can't be cut short, so these keep it to a fraction of the usual time limit.
+MOST_GOALS = 500
+MOST_FIGURES = 2_000_000
+MOST_HERO_CELLS = 10_000
+
+
+def tune(
+    design: Design | None = None,
+    *,
+    vary: str | Iterable[str] = "ratings,df",
+    time_limit: float | str = 30,
+    set: Settings | None = None,
+) -> Tuning:
+    """Find the fewest steps that meet every Classified goal, or the goals that conflict.
+
+    `vary` lists any of ratings, df and ranges. A step is a point of a rating or of a DF, or a
+    die face moved between two rows. `time_limit` is in seconds, for the whole call.
+    """
+    with at("vary"):
+        kinds = frozenset(axes.names(vary, Names("thing to vary", VARY)))
+    with at("time_limit"):
+        budget = Budget(seconds=_seconds(time_limit))
+    design = as_design(design, set)
+    refuse_left_out(design, "tuned")
+    with progress("Tuning", TICKS) as budget.advance:
+        _mention_hero_goals(design)
+        return _tune(Freedom(design, kinds), budget)
+
+
+def tune_without_clock(design: Design, nodes: int = NODES) -> Tuning:
+    """Tune ratings and DFs under a limit on the solver's nodes, so every run gives one result."""
+    refuse_left_out(design, "tuned")
+    return _tune(Freedom(design, frozenset(("ratings", "df"))), Budget(nodes=nodes))
+
+
+def _seconds(value: object) -> float:
+    try:
+        if not is_percent(value) and (seconds := float(decimal_number(value))) >= 0:
+            return seconds
+    except InputError:
+        pass
+    raise InputError(f"expected a number of seconds, such as 30, not {quote(value)}")
+
+
+def _mention_hero_goals(design: Design) -> None:
+    goals = [goal for goal in design.goals if goal.system == "hero"]
+    if len(goals) > MOST_GOALS or sum(goal_cells(design, g).size for g in goals) > MOST_HERO_CELLS:
+        notice("tuning leaves HERO goals out; `check` says whether they are met")
+    elif failing := [quote(goal.name) for goal in goals if not judge(design, goal).passed]:
+        notice(f"tuning leaves HERO goals out, so these still fail: {listing(failing)}")
+
+
+def _tune(freedom: Freedom, budget: Budget) -> Tuning:
+    design = freedom.design
+    goals = [goal for goal in design.goals if goal.system == "classified"]
+    if not goals:
+        note = "The design has no Classified goals, so there is nothing to tune."
+        return Tuning("optimal", 0, design=design, notes=(note,))
+    try:
+        _check_size(design, goals)
+    except Stopped as stop:
+        return Tuning("undecided", notes=(_unfinished(str(stop), "nothing was tried"),))
+    targets = [Target.of(design, goal) for goal in goals]
+    _refuse_uneven_places(freedom, targets)
+    before = [judge(design, goal) for goal in goals]
+    orders = tuple(
+        f"The design breaks its order {printable(' < '.join(names))}, which a fix must mend too."
+        for names in broken_orders(freedom.part)
+    )
+    if not orders and all(verdict.passed for verdict in before):
+        return Tuning("optimal", 0, design=design, goals=_changes(before, before))
+    fixer = Fixer(freedom, targets, budget)
+    found, doubt = fixer.cheapest()
+    if found:
+        result = _fixed(fixer, before, found, doubt)
+    elif doubt:
+        result = Tuning("undecided", notes=(_unfinished(doubt, "a fix may or may not exist"),))
+    else:
+        result = _impossible(fixer, before)
+    changes = _changes(before, found.verdicts if found else [None] * len(before))
+    return replace(result, goals=changes, notes=orders + result.notes)
+
+
+def _check_size(design: Design, goals: Sequence[Goal]) -> None:
+    if len(goals) > MOST_GOALS:
+        raise TooLarge("goals", MOST_GOALS)
+    table = classified_part(design).table
+    ratings = max(10, *(len(set(table.ratings(name).tolist())) for name in table.tables))
+    try:
+        cells = watched_cells(design).size + sum(goal_cells(design, goal).size for goal in goals)
+    except InputError:  # past the limit of any grid
+        cells = MOST_FIGURES
+    if cells * ratings > MOST_FIGURES:
+        raise TooLarge("cells", MOST_FIGURES // ratings)
+
+
+def _refuse_uneven_places(freedom: Freedom, targets: Sequence[Target]) -> None:
+    if "ranges" in freedom.vary and (uneven := uneven_places(freedom.part, targets)):
+        raise InputError(
+            *(
+                f"vary: ranges can't be tuned against the goal {quote(goal.name)}, since the rows "
+                f"of {quote(place)} differ in their ratings; give each row its own name, or leave "
+                "ranges out"
+                for place, goal in uneven.items()
+            )
+        )
+
+
+def _changes(before: Sequence[Verdict], after: Sequence[Verdict | None]) -> tuple[GoalChange, ...]:
+    return tuple(GoalChange(b.goal.name, b, a) for b, a in zip(before, after, strict=True))
+
+
+def _unfinished(doubt: str, so: str) -> str:
+    return f"{doubt[0].upper()}{doubt[1:]}, so {so}."
+
+
+def _fixed(fixer: Fixer, before: Sequence[Verdict], best: Found, doubt: str) -> Tuning:
+    effects = SideEffects(fixer.freedom.design, [v.goal for v in before if not v.passed])
+    others: list[Found] = []
+    if doubt:
+        note = _unfinished(doubt, "a cheaper fix may exist, and so may alternatives")
+    else:
+        others, note = _alternatives(fixer, best)
+    first, *alternatives = (
+        Fix(
+            steps_of(found.plan),
+            edits_between(fixer.freedom.part, classified_part(found.design)),
+            effects.largest(found.design),
+        )
+        for found in (best, *others)
+    )
+    return Tuning(
+        "feasible" if doubt else "optimal",
+        first.steps,
+        first.edits,
+        tuple(alternatives),
+        design=best.design,
+        side_effect=first.side_effect,
+        notes=(note,) if note else (),
+    )
+
+
+def _alternatives(fixer: Fixer, best: Found) -> tuple[list[Found], str]:
+    fixes = [best]
+    while len(fixes) <= ALTERNATIVES:
+        fixer.avoid(fixes[-1].plan)
+        found, doubt = fixer.cheapest()
+        if found is None:
+            absent = "Every other fix edits all that one shown here does."
+            return fixes[1:], _unfinished(doubt, "more alternatives may exist") if doubt else absent
+        fixes.append(found)
+        if doubt:
+            return fixes[1:], _unfinished(doubt, "cheaper alternatives may exist")
+    return fixes[1:], ""
+
+
+def _impossible(fixer: Fixer, before: Sequence[Verdict]) -> Tuning:
+    # Failing goals go first: they are what the designer came about.
+    ranked = sorted(zip(before, fixer.targets, strict=True), key=lambda pair: pair[0].passed)
+    conflict, doubt = narrow(fixer, [target for _, target in ranked])
+    names = tuple(target.goal.name for target in fixer.targets if target in conflict)
+    if doubt:
+        among = f"the conflict was narrowed no further than {listing(map(quote, names))}"
+        return Tuning("impossible", notes=(_unfinished(doubt, among),))
+    notes = [] if names else ["No DFs that tuning may choose keep the order, whatever the goals."]
+    sentences, doubt = unlocks(fixer.freedom, conflict, fixer.targets, fixer.budget)
+    if doubt:
+        notes.append(_unfinished(doubt, "not every way to resolve the conflict was tried"))
+    elif not sentences:
+        notes.append("Nothing that was unlocked or widened resolved it, so loosen a goal.")
+    return Tuning("impossible", conflict=names, unlock=tuple(sentences), notes=tuple(notes))

@@ -1,0 +1,79 @@
+"""A tuning, told in plain text."""
+
+from collections.abc import Iterable
+
+from sim.balance.goals import bound_words, value_words
+from sim.balance.tuner.result import Fix, GoalChange, Tuning
+from sim.text import count, printable
+
+
+def tuning_lines(tuning: Tuning) -> list[str]:
+    """The status, then the fix and its alternatives, or the conflict and what to unlock."""
+    sections = [[*_headline(tuning), *_indented(map(str, tuning.edits))], list(tuning.notes)]
+    if tuning.edits:
+        sections[0].append(_side_effect(tuning))
+    if tuning.conflict:
+        sections.insert(1, [_conflict_heading(tuning), *_indented(map(printable, tuning.conflict))])
+    if tuning.unlock:
+        sections.append(["What you could unlock:", *_indented(tuning.unlock)])
+    if tuning.goals:
+        heading = "Goals, before → after:" if tuning.edits else "Goals:"
+        lines = (line for goal in tuning.goals for line in _goal(goal, bool(tuning.edits)))
+        sections.append([heading, *_indented(lines)])
+    for number, fix in enumerate(tuning.alternatives, start=1):
+        heading = f"Alternative {number}, in {count(fix.steps, 'step')}:"
+        sections.append([heading, *_indented(map(str, fix.edits)), _side_effect(fix)])
+    return [line for section in sections if section for line in ("", *section)][1:]
+
+
+def sheet_change_lines(tuning: Tuning) -> list[str]:
+    """What to type where, in the designer's own sheet. Empty if no cell of it changes."""
+    cells = [(cell, edit) for edit in tuning.edits for cell in edit.cells]
+    if not cells or tuning.design is None or tuning.design.classified is None:
+        return []
+    sheet = tuning.design.classified.sheet
+    name = sheet.path.name if sheet.path else "the sheet"
+    tab = f", tab {sheet.tab}" if sheet.tab else ""
+    width = max(len(cell.address) + len(cell.value) for cell, _ in cells) + 2
+    lines = [
+        f"{f'{cell.address}: {cell.value}':{width}}  {edit if cell is edit.cells[0] else ''}"
+        for cell, edit in cells
+    ]
+    if sheet.roll_style == "range" and any(edit.kind == "range" for edit in tuning.edits):
+        lines.append("Type an apostrophe before a range, or a spreadsheet may make a date of it.")
+    heading = printable(f"Cells to change in {name}{tab}:")
+    return [heading, *_indented(line.rstrip() for line in lines)]
+
+
+def _indented(lines: Iterable[str]) -> list[str]:
+    return [f"  {line}" for line in lines]
+
+
+def _headline(tuning: Tuning) -> list[str]:
+    if tuning.steps == 0:
+        met = "Optimal: every Classified goal is already met, in 0 steps."
+        return [met] if tuning.goals else []
+    steps = count(tuning.steps or 0, "step")
+    words = {
+        "optimal": f"Optimal: the cheapest fix takes {steps}.",
+        "feasible": f"Feasible: this fix takes {steps}, and is not proved to be the cheapest.",
+        "impossible": "Impossible: no edit that tuning may make meets every goal and rule.",
+        "undecided": "Undecided: no fix was found, and none was ruled out.",
+    }
+    return [words[tuning.status]]
+
+
+def _conflict_heading(tuning: Tuning) -> str:
+    if len(tuning.conflict) == 1:
+        return "This goal can't be met, even on its own:"
+    return "These goals can't hold together, though they can with any one dropped:"
+
+
+def _side_effect(fix: Fix | Tuning) -> str:
+    return f"  Largest side effect: {fix.side_effect or 'none'}"
+
+
+def _goal(change: GoalChange, edited: bool) -> list[str]:
+    verdicts = [change.before, change.after] if change.after and edited else [change.before]
+    values = " → ".join(value_words(v) + ("" if v.passed else " (fails)") for v in verdicts)
+    return [printable(change.name), f"  {values}; wanted {bound_words(change.before.goal)}"]
