@@ -33,10 +33,14 @@ _POLICIES = {
 def classified_assumptions(design: Design, scope: Scope) -> Iterator[Finding]:
     verdicts = [judge(design, goal) for goal in design.goals if goal.system == "classified"]
     gauge = _Gauge(design, scope)
+    tried = set()
     for change, switch, value in _one_hit_changes(scope):
         changed = design.with_switch(switch, value)
         shift = gauge.one_hit(changed) or gauge.survival({switch: value})
         shift = shift or gauge.nothing("the degree of a hit, nor how long a target lasts,")
+        if switch in tried:  # its step the other way tells much the same story
+            shift = shift._replace(weight=shift.weight / 2)
+        tried.add(switch)
         yield assumption(design, "classified", change, shift, flips(verdicts, changed))
     # Goals are about one hit, so none of these can flip one.
     for change, settings, axes in _survival_changes(scope):
@@ -66,11 +70,11 @@ def _one_hit_changes(scope: Scope) -> Iterator[tuple[str, str, object]]:
 
 def _survival_changes(scope: Scope) -> Iterator[tuple[str, dict[str, object], dict[str, Any]]]:
     if spared := scope.rules.never_down:
-        change = f"an injury to {listing(spared, 'or', 4)} could put a target down"
+        change = f"an injury to the {listing(spared, 'or', 4)} could put a target down"
         yield f"{change} (never_down = [])", {"never_down": ()}, {}
     elif len(scope.sheet.locations) > 1:
         spared = _least_vital(scope)
-        change = f"no injury to {listing(spared, 'or', 4)} put a target down"
+        change = f"no injury to the {listing(spared, 'or', 4)} put a target down"
         yield f"{change} (never_down)", {"never_down": spared}, {}
     yield "a 2DI put a target down, and not only a 3DI (down_at 2)", {}, {"down_at": 2}
     for policy in POLICIES:
@@ -141,14 +145,11 @@ class _Gauge:
             sizes = pace.abs().round(DIGITS).to_numpy()
             if sizes.any():
                 old, new = before.iloc[int(sizes.argmax())], after.iloc[int(sizes.argmax())]
-                lasts = [
-                    f"{hits:,.4g}" if np.isfinite(hits) else "never"
-                    for hits in (old["mean_attacks"], new["mean_attacks"])
-                ]
+                lasts = _lasts(old["mean_attacks"], new["mean_attacks"])
                 words = (
                     f"nothing would change in the first {_HITS} hits with the design's Cool, but "
                     f"for {self._cell(old, old['cool_pool'], pool=True)} the mean hits to go down "
-                    f"would go from {lasts[0]} to {lasts[1]}"
+                    f"would go {lasts}"
                 )
                 return Shift(words, 0, 0.05)
         return None
@@ -175,6 +176,13 @@ def _largest(where: str, chance: str, old: float, new: float, size: float) -> Sh
         f"would go from {percent(old)} to {percent(new)}"
     )
     return Shift(words, size, size)
+
+
+def _lasts(*means: float) -> str:
+    """Two different means, with as many digits as it takes to tell them apart."""
+    digits = next((n for n in range(1, DIGITS) if round(means[0], n) != round(means[1], n)), DIGITS)
+    old, new = (f"{mean:,.{digits}f}" if np.isfinite(mean) else "never" for mean in means)
+    return f"from {old} to {new}"
 
 
 def _condensed(design: Design) -> Design:

@@ -114,17 +114,14 @@ def _duels(design: Design, changed: Design) -> Shift:
     was, now = round(float(old[pair, side]), 2), round(float(new[pair, side]), 2)
     size = round(abs(now - was), 2)
     sampled = f"sampled from {_DUELS:,} duels a pair, so good to about 1 point"
+    among = f"among {listing(character.name for character in cast)}"
     if size <= _NOISE:
-        names = listing(character.name for character in cast)
-        words = f"no chance of winning among {names} would move by more than {points(_NOISE)}"
-        return Shift(
-            f"{words} ({sampled})",
-            size,
-            size,
-        )
+        words = f"no chance of winning {among} would move by more than about {points(_NOISE)}"
+        return Shift(f"{words} ({sampled})", 0, 0)
+    among = f" {among}" if len(cast) < len(hero_part(design).characters) else ""
     winner, loser = before[["a", "b"] if side == 0 else ["b", "a"]].iloc[pair]
     words = (
-        f"the largest shift would be about {points(size)}: {winner}'s chance to beat {loser} "
-        f"would go from {was:.0%} to {now:.0%} ({sampled})"
+        f"the largest shift{among} would be about {points(size)}: {winner}'s chance to beat "
+        f"{loser} would go from {was:.0%} to {now:.0%} ({sampled})"
     )
     return Shift(words, size, size)

@@ -6,8 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.balance.audit.findings import Finding, weight_of
+from sim.balance.audit.findings import Finding, by_use
 from sim.balance.audit.scope import BEYOND, Scope
+from sim.engine.arrays import Floats
 from sim.games.classified.injury import DEGREES
 from sim.text import count
 
@@ -16,7 +17,7 @@ _POINTS = 30
 
 class _Cliff(NamedTuple):
     step: str
-    used: bool
+    used: int
     degree: int
     before: int  # faces
     after: int
@@ -41,7 +42,7 @@ def _cliffs(scope: Scope, table: str) -> Iterator[_Cliff]:
     ratings, rating_of_row = np.unique(scope.ratings[table], return_inverse=True)
     rating_faces = np.bincount(rating_of_row, scope.faces)
 
-    def with_degree(df: int, at: int, degree: int) -> np.ndarray:
+    def with_degree(df: int, at: int, degree: int) -> Floats:
         low, high = [0, *scope.cuts_at(df)[at], BEYOND][degree : degree + 2]
         return np.asarray(rating_faces * ((low <= ratings) & (ratings < high)))
 
@@ -55,7 +56,7 @@ def _cliffs(scope: Scope, table: str) -> Iterator[_Cliff]:
         moved = with_degree(*end, degree) - with_degree(*start, degree)
         moved *= np.sign(after[degree] - before[degree])
         cause = int(ratings[moved.argmax()]) if 2 * moved.max() >= shifts[degree] else None
-        used = scope.uses(table, start[0]) or scope.uses(table, end[0])
+        used = scope.uses(table, start[0]) + scope.uses(table, end[0])
         step = _step_words(scope, table, start, end)
         yield _Cliff(step, used, degree, int(before[degree]), int(after[degree]), cause)
 
@@ -80,18 +81,21 @@ def _step_words(scope: Scope, table: str, start: tuple[int, int], end: tuple[int
 
 def _finding(scope: Scope, table: str, group: list[_Cliff]) -> Finding:
     worst = max(group, key=lambda cliff: (cliff.used, cliff.shift))
-    many = count(len(group), "cliff")
+    many = "a cliff" if len(group) == 1 else count(len(group), "cliff")
     if worst.cause is None:
-        cause = f"Several {table} ratings change degree at once in {many}"
+        cause = f"Several {table} ratings change degree at once, which makes {many}"
     else:
         rows = np.flatnonzero(scope.ratings[table] == worst.cause)
         cause = (
             f"The {table} rating of {worst.cause} covers {scope.share(scope.faces[rows].sum())} "
-            f"of hits ({scope.places(rows)}), which change degree together in {many}"
+            f"of hits ({scope.places(rows)}), which change degree together and are the main "
+            f"cause of {many}"
         )
     sentence = (
-        f"{cause}: {worst.step} takes the chance of a {DEGREES[worst.degree]} "
-        f"from {scope.share(worst.before)} to {scope.share(worst.after)}."
+        f"{cause}{':' if len(group) == 1 else '; for one,'} {worst.step} takes the chance of a "
+        f"{DEGREES[worst.degree]} from {scope.share(worst.before)} to {scope.share(worst.after)}."
     )
     size = worst.shift / scope.die
-    return Finding("cliff", sentence, size, weight_of(size, worst.used))
+    # A cause that makes many cliffs is the one worth fixing.
+    weight = size * len(group) / (len(group) + 1)
+    return Finding("cliff", sentence, size, by_use(weight, worst.used))

@@ -14,7 +14,7 @@ from sim.design.model import Design, hero_editions, hero_part
 from sim.games.hero.attack import KINDS, Attack
 from sim.games.hero.editions import EDITIONS
 from sim.games.hero.rolling import DIE
-from sim.text import percent
+from sim.text import percent, runs
 
 _DC, _CON = 12, 23  # for a design with no characters
 _NOISE = 1e-9  # as a share of the figure, since far into the tail both figures are tiny
@@ -40,9 +40,11 @@ def crossovers(design: Design) -> Iterator[Finding]:
         stun, on_stun = _overtaking(cells, "mean_stun_taken", "on mean STUN", "{:.2f}".format)
         _, on_stunning = _overtaking(cells, "p_stunned", "on the chance to stun", percent)
         normal, killing = (Attack.of_dc(dc, kind) for kind in KINDS)
+        own = edition is None and hero_part(design).rules != EDITIONS[hero_part(design).edition]
+        where = f"the design's {label}" if own else label
         sentence = (
-            f"In {label}, against CON {con} with all defense resistant, {killing} "
-            f"(the same cost as {normal}) {on_stun}, and {on_stunning}."
+            f"In {where}, against CON {con} with all defense resistant, {killing} costs the same "
+            f"as {normal}, {on_stun}, and {on_stunning}."
         )
         yield Finding("crossover", sentence, stun, 0.6 if edition is None else 0.2, "hero")
 
@@ -54,16 +56,13 @@ def _overtaking(
     normal, killing = (cells.loc[cells["kind"] == kind, figure].to_numpy() for kind in KINDS)
     ahead, behind = killing > normal * (1 + _NOISE), normal > killing * (1 + _NOISE)
     if not ahead.any():
-        neither = "" if normal.any() else " (neither can)"
+        neither = "" if normal.any() else " (both are 0)"
         return math.nan, f"never overtakes it {measure}{neither}"
     first = int(ahead.argmax())
-    values = spell(killing[first]), spell(normal[first])
-    words = (
-        f"overtakes it {measure} at defense {first}" if first else f"leads {measure} from defense 0"
-    )
-    words += (
-        f" (both near {values[0]})" if values[0] == values[1] else f" ({values[0]} to {values[1]})"
-    )
-    if (later := np.flatnonzero(behind[first:])).size:
-        words += f" but falls behind at {first + later[0]}"
-    return first, words
+    own, other = spell(killing[first]), spell(normal[first])
+    words = f"overtakes it {measure} at defense {first}"
+    words = words if first else f"leads it {measure} from defense 0"
+    values = f"just ahead, near {own}" if own == other else f"{own} against {other}"
+    if behind[first:].any():  # the multiplier's steps can make the lead change hands
+        values += f"; it trails again at {runs((first + np.flatnonzero(behind[first:])).tolist())}"
+    return first, f"{words} ({values})"

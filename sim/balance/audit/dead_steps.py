@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from sim import limits
-from sim.balance.audit.findings import Finding, weight_of
+from sim.balance.audit.findings import Finding, by_use
 from sim.balance.audit.scope import Scope, at_toughness
 from sim.games.classified.injury import DEGREES, effective_df
 from sim.text import count, listing, runs
@@ -36,9 +36,9 @@ def _dead_at(scope: Scope, table: str, df: int, other: int) -> Iterator[tuple[in
         yield scope.toughness[at], "top" if top else "bottom" if bottom else "between"
 
 
-def _weight(dead: int, steps: int, used: bool) -> float:
+def _weight(dead: int, steps: int, used: int) -> float:
     # Even one dead step is worth a mention, and all of them are as bad as the steepest cliff.
-    return weight_of(0.3 + 0.7 * dead / steps, used)
+    return by_use(0.3 + 0.7 * dead / steps, used)
 
 
 def _dead_df(scope: Scope, table: str) -> Iterator[Finding]:
@@ -61,24 +61,28 @@ def _dead_df(scope: Scope, table: str) -> Iterator[Finding]:
         cases = {words(df): by_df[df] for df in sorted(by_df, key=lambda df: -used(df))}
         sentence = (
             f"One more point of {table} DF changes nothing in {dead:,} of {count(total, 'case')}, "
-            f"because {_CAUSES[cause]}: {at_toughness(cases)}."
+            f"because {_CAUSES[cause]}: {at_toughness(cases, 5)}."
         )
-        yield Finding(_KIND, sentence, dead, _weight(dead, total, any(map(used, by_df))))
+        yield Finding(_KIND, sentence, dead, _weight(dead, total, max(map(used, by_df))))
 
 
 def _dead_cool(scope: Scope) -> Iterator[Finding]:
     """Steps run from each amount of Cool that the design lists to the next."""
     rules, steps = scope.rules, list(pairwise(scope.cool))
-    floored: dict[str, list[int]] = {}
+    floored: dict[tuple[str, int], list[int]] = {}
     remainders: list[int] = []
     unmoved: dict[str, list[int]] = {}
+
+    def names(table: str, df: int) -> list[str]:
+        return scope.weapons.get((table, df), [f"{table} DF {df}"])
+
     for table, df in scope.blows:
-        blow = listing(scope.weapons.get((table, df), [f"{table} DF {df}"]), "or", 3)
+        blow = listing(names(table, df), "or", 3)
         floor = effective_df(rules, df, limits.STAT * rules.cool_per_df)
         for less, more in steps:
             before, after = (int(effective_df(rules, df, cool)) for cool in (less, more))
             if before == floor:
-                floored.setdefault(blow, []).append(less)
+                floored.setdefault((table, df), []).append(less)
             elif before == after:
                 remainders.append(more)
             elif dead := [toughness for toughness, _ in _dead_at(scope, table, before, after)]:
@@ -90,24 +94,27 @@ def _dead_cool(scope: Scope) -> Iterator[Finding]:
     def finding(dead: int, why: str, by_rule: bool = True) -> Finding:
         sentence = f"More Cool changes nothing in {dead:,} of {count(total, 'case')} {why}."
         # A switch that does what it says is less of a surprise than a flat stretch of the table.
-        return Finding(_KIND, sentence, dead, _weight(dead, total, used=not by_rule))
+        return Finding(_KIND, sentence, dead, _weight(dead, total, used=0 if by_rule else 2))
 
     if floored:
+        against: dict[int, list[str]] = {}
+        for struck, cools in floored.items():
+            against.setdefault(cools[0], []).extend(names(*struck))
         wasted = [
-            f"{f'Cool past {cools[0]}' if cools[0] else 'all Cool'} against {blow}"
-            for blow, cools in sorted(floored.items(), key=lambda pair: pair[1][0])
+            f"{f'past {cool}' if cool else 'altogether'} against {listing(found, 'or', 3)}"
+            for cool, found in sorted(against.items())[:5]
         ]
         yield finding(
             each * sum(map(len, floored.values())),
-            f"only because it can't take a DF below {rules.min_df} (min_df), "
-            f"which wastes {listing(wasted, most=4)}",
+            f"because it can't take a DF below {rules.min_df} (min_df), "
+            f"so it is wasted {'; '.join(wasted)}",
         )
     if remainders:
         yield finding(
             each * len(remainders),
-            f"only because a point of DF costs {rules.cool_per_df} Cool (cool_per_df), "
+            f"because a point of DF costs {rules.cool_per_df} Cool (cool_per_df), "
             f"so spending {runs(remainders)} leaves a remainder that buys nothing",
         )
     if unmoved:
-        why = f"where it does lower the DF, but no hit's degree: {at_toughness(unmoved, 3)}"
+        why = f"where it lowers the DF but no hit's degree: {at_toughness(unmoved, 3)}"
         yield finding(sum(map(len, unmoved.values())), why, by_rule=False)

@@ -4,8 +4,6 @@ from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-_PREFERRED = 3  # how much more a cell counts when a weapon uses it
-
 
 @dataclass(frozen=True)
 class Finding:
@@ -16,15 +14,16 @@ class Finding:
     system: str = "classified"
 
 
-def weight_of(share: float, used: bool) -> float:
-    return share if used else share / _PREFERRED
+def by_use(weight: float, used: int) -> float:
+    """A finding sets two cells side by side. `used` is how many of them a weapon strikes in."""
+    return weight * (1 + used) / 3
 
 
 def ranked(findings: Iterable[Finding]) -> list[Finding]:
-    """By weight, halved for each weightier finding of the same kind, so that the top is varied."""
+    """By weight. So that the top is varied, a kind's second counts half, its third a third ..."""
     seen: Counter[tuple[str, str]] = Counter()
     scored = []
     for finding in sorted(findings, key=lambda finding: -finding.weight):
-        scored.append((finding.weight * 0.5 ** seen[finding.system, finding.kind], finding))
         seen[finding.system, finding.kind] += 1
+        scored.append((finding.weight / seen[finding.system, finding.kind], finding))
     return [finding for _, finding in sorted(scored, key=lambda pair: -pair[0])]

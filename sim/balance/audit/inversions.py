@@ -5,9 +5,11 @@ from itertools import combinations
 
 import numpy as np
 
-from sim.balance.audit.findings import Finding, weight_of
+from sim.balance.audit.findings import Finding, by_use
 from sim.balance.audit.scope import Scope, at_toughness
 from sim.text import count
+
+_MOST_DFS = 8  # in a sentence
 
 
 def inversions(scope: Scope) -> Iterator[Finding]:
@@ -16,7 +18,9 @@ def inversions(scope: Scope) -> Iterator[Finding]:
         # Lethal is meant to be the harsher of these two, whatever the sheet makes of it.
         by_name = set(pair) == {"blunt", "lethal"}
         mild, harsh = ("blunt", "lethal") if by_name else pair
-        yield from _inversions(scope, mild, harsh, "" if by_name else ", the harsher table overall")
+        yield from _inversions(
+            scope, mild, harsh, "" if by_name else ", the harsher table overall,"
+        )
 
 
 def _harshness(scope: Scope, table: str) -> tuple[int, int]:
@@ -41,15 +45,16 @@ def _inversions(scope: Scope, mild: str, harsh: str, aside: str) -> Iterator[Fin
     toughness = np.array(scope.toughness)
     for (high, low), cells in worse.items():
         rows, dfs = rows_by_ratings[high, low], [at for at in in_order if cells[at].any()]
+        dfs[:_MOST_DFS] = sorted(dfs[:_MOST_DFS])
         cases = {f"DF {scope.dfs[at]}": toughness[cells[at]].tolist() for at in dfs}
         others = len(places) - len({scope.sheet.row_locations[row] for row in rows})
         also = f", as at {count(others, 'other location')}," if others else ","
         sentence = (
             f"At {scope.places(rows)}{also} {mild} (rating {high}) does a worse injury than "
-            f"{harsh} (rating {low}{aside}) at the same DF, in {cells.sum():,} of "
-            f"{count(cells.size, 'case')}: {at_toughness(cases)}."
+            f"{harsh} (rating {low}){aside} at the same DF, in {cells.sum():,} of "
+            f"{count(cells.size, 'case')}: {at_toughness(cases, _MOST_DFS, brief=True)}."
         )
         size = float(cells.mean())
         # It reads as a mistake however rarely it shows, so it starts from a high weight.
         weight = 0.4 + 0.3 * size + 0.3 * scope.faces[rows].sum() / scope.die
-        yield Finding("inversion", sentence, size, weight_of(weight, used[dfs[0]] > 0))
+        yield Finding("inversion", sentence, size, by_use(weight, max(used[at] for at in dfs)))

@@ -95,7 +95,7 @@ class Scope:
         return listing(names, most=6)
 
     def blow_words(self, table: str, df: int) -> str:
-        """ "club (blunt DF 2)", or "blunt DF 5" where there is no such weapon."""
+        """As in "club (blunt DF 2)", or "blunt DF 5" where there is no such weapon."""
         names = self.weapons.get((table, df))
         return f"{listing(names, 'or', 3)} ({table} DF {df})" if names else f"{table} DF {df}"
 
@@ -103,10 +103,16 @@ class Scope:
         return f"DF {runs(self.dfs)} and Toughness {runs(self.toughness)}"
 
 
-def at_toughness(cases: Mapping[str, Sequence[int]], most: int = 4) -> str:
-    """ "DF 1 at Toughness 2-3; DF 2 at Toughness 5", with a count of the cases left unsaid."""
+def at_toughness(cases: Mapping[str, Sequence[int]], most: int, brief: bool = False) -> str:
+    """The first few cases, each with its Toughness, and a count of the rest.
+
+    If `brief`, only the first has the word: "DF 1 at Toughness 2-3; DF 2 at 5".
+    """
     listed = list(cases.items())
-    words = [f"{case} at Toughness {runs(toughness)}" for case, toughness in listed[:most]]
+    words = [
+        f"{case} at {'' if brief and number else 'Toughness '}{runs(toughness)}"
+        for number, (case, toughness) in enumerate(listed[:most])
+    ]
     if rest := sum(len(toughness) for _, toughness in listed[most:]):
-        words.append(f"and {count(rest, 'more', 'more')}")
+        words.append(f"and {count(rest, 'more case')}")
     return "; ".join(words)

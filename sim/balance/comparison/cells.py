@@ -96,8 +96,7 @@ def _classified(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[pd.Dat
     yield moved[kept].assign(system="classified", cell=names)
 
 
-def _duel_cells(design: Design, cast: Sequence[Character]) -> pd.DataFrame:
-    """Each one's attack against each one."""
+def _each_against_each(design: Design, cast: Sequence[Character]) -> pd.DataFrame:
     editions = hero_editions(design)
     size = len(cast)
     numbers = Dimension.of(attacker=range(size)), Dimension.of(target=range(size))
@@ -115,7 +114,7 @@ def _cast(old: Design, new: Design) -> Iterator[pd.DataFrame]:
     if not cast:
         return
     before, after = zip(*cast, strict=True)
-    moved = most_moved("hero", _duel_cells(old, before), _duel_cells(new, after))
+    moved = most_moved("hero", _each_against_each(old, before), _each_against_each(new, after))
     kept = np.flatnonzero(moved["change"])
     attacks = [f"{now.name} ({_either(was.attack, now.attack)})" for was, now in cast]
     names = [f"{attacks[at // len(cast)]} against {after[at % len(cast)].name}" for at in kept]

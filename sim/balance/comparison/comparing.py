@@ -59,7 +59,7 @@ def compare(
     the `cells` whose chances moved, largest first; and a `grid` for a before-and-after heatmap.
     All four are empty if the designs don't differ.
     """
-    was, now = _designs(old, new, read_settings(set))
+    was, now = load_both(old, new, set)
     edited = pd.DataFrame(list(edits(was, now)), columns=list(Edit._fields), dtype=object)
     cells, grid = moved_cells(was, now), heat_grid(was, now)
     if edited.empty and cells.empty:
@@ -74,8 +74,9 @@ def compare(
     return Comparison(edited, _goal_frame(verdicts), cells, grid, verdicts)
 
 
-def _designs(old: object, new: object, settings: dict[str, Any]) -> list[Design]:
-    """A Classified switch needs only one of the two to have that system."""
+def load_both(old: object, new: object, set: Settings | None = None) -> list[Design]:
+    """Both designs, with `set`. A Classified switch needs only one of them to have that system."""
+    settings = read_settings(set)
     later = {key: settings[key] for key in switches_of("classified") if key in settings}
     later.pop("die", None)  # the sheet is read with it
     first = {key: value for key, value in settings.items() if key not in later}

@@ -14,7 +14,7 @@ def comparison_lines(comparison: Comparison, most: int = 10) -> list[str]:
         return ["The designs are identical: no rule, rating, weapon, character or goal differs."]
     edits = [f"{count(len(comparison.edits), 'edit')}:"]
     edits += [f"  {edit}" for edit in comparison.edits["edit"]]
-    lines = [*edits, "", *_goals(comparison), "", *_cells(comparison, most)]
+    lines = [*edits, "", *goal_lines(comparison), "", *cell_lines(comparison, most)]
     return [printable(line) for line in lines]
 
 
@@ -22,7 +22,8 @@ def _passes(verdict: Verdict) -> str:
     return "passes" if verdict.passed else "fails"
 
 
-def _goals(comparison: Comparison) -> Iterator[str]:
+def goal_lines(comparison: Comparison) -> Iterator[str]:
+    """A heading, then an indented line for each goal of note."""
     if comparison.goals.empty:
         yield "Neither design has goals."
         return
@@ -44,7 +45,8 @@ def _goals(comparison: Comparison) -> Iterator[str]:
             yield f"  removed, and {state}: {old.goal.name} ({value_words(old)})"
 
 
-def _cells(comparison: Comparison, most: int) -> Iterator[str]:
+def cell_lines(comparison: Comparison, most: int) -> Iterator[str]:
+    """A heading, then an indented line for each of the cells that moved most."""
     cells = comparison.cells
     if cells.empty:
         yield "No chance of one hit moved, in any cell that the designs share."

@@ -1,0 +1,67 @@
+"""Small designs for the audit and the comparison, and one hit worked in plain Python."""
+
+import random
+import tempfile
+from pathlib import Path
+
+import sim
+from sim.balance.audit import audit
+
+_STATS = {"attack": "12d6", "stun": 40, "body": 10, "con": 23, "pd": 20, "ed": 20}
+_STATS |= {"rec": 8, "spd": 4, "dex": 20, "ocv": 7, "dcv": 7}
+
+
+def write(folder, text, sheet=""):
+    folder = Path(tempfile.mkdtemp(dir=folder))
+    (folder / "sheet.csv").write_text(sheet, encoding="utf-8")
+    (folder / "design.toml").write_text(f"format = 1\n{text}", encoding="utf-8")
+    return folder / "design.toml"
+
+
+def classified(
+    folder, rows, tables=("blunt",), weapons=None, toughness="2-8", cool="0-4", rules="", more=""
+):
+    """`rows` are (location, faces, a rating for each table); `weapons` is name: (table, DF)."""
+    sheet, last = f"From,To,Location,{','.join(tables)}\n", 0
+    for name, faces, *ratings in rows:
+        sheet += f"{last + 1},{last + faces},{name},{','.join(map(str, ratings))}\n"
+        last += faces
+    text = f'[classified]\nsheet = "sheet.csv"\ntoughness = "{toughness}"\ncool = "{cool}"\n'
+    text += f"[classified.rules]\ndie = {last}\n{rules}\n[classified.weapons]\n"
+    for name, (table, df) in (weapons or {}).items():
+        text += f'"{name}" = {{ table = "{table}", df = {df} }}\n'
+    return sim.load(write(folder, text + more, sheet))
+
+
+def hero(folder, edition="classic", more="", **cast):
+    text = f'[hero]\nedition = "{edition}"\n'
+    for name, stats in cast.items():
+        text += f"[hero.characters.{name}]\n"
+        text += "".join(f"{key} = {value!r}\n" for key, value in (_STATS | stats).items())
+    return sim.load(write(folder, text + more))
+
+
+def goal(name, **keys):
+    return f'[[goals]]\nname = "{name}"\n' + "".join(f"{k} = {v!r}\n" for k, v in keys.items())
+
+
+def seeded(folder, seed, tables=("blunt", "lethal")):
+    """A design, its rows and its weapons."""
+    rng = random.Random(seed)
+    rows = [
+        (f"spot {letter}", rng.randint(1, 9), *(rng.randint(1, 9) for _ in tables))
+        for letter in "abcdefg"
+    ]
+    weapons = {f"w{n}": (tables[n % len(tables)], rng.randint(1, 8)) for n in range(6)}
+    return classified(folder, rows, tables, weapons), rows, weapons
+
+
+def found(design, kind, words="", **options):
+    """The findings of one kind that have these words, as (sentence, size)."""
+    frame = audit(design, all=True, **options)
+    rows = frame[frame["kind"] == kind]
+    return [pair for pair in zip(rows["finding"], rows["size"], strict=True) if words in pair[0]]
+
+
+def degree(rating, df, toughness):
+    return sum(rating * df > times * toughness for times in (1, 3, 5))
