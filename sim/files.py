@@ -4,7 +4,7 @@ import codecs
 import os
 import secrets
 import shutil
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import BinaryIO
@@ -54,15 +54,19 @@ def decode(data: bytes) -> tuple[str, str | None]:
         raise InputError("its encoding is unknown; save it as UTF-8") from None
 
 
+def check_writable(path: Path) -> None:
+    if os.path.exists(path) and not os.path.isfile(path):
+        raise InputError(f"can't write {path}: it is not an ordinary file")
+    if not os.path.isdir(path.parent):
+        raise InputError(f"can't write {path}: the folder {path.parent} doesn't exist")
+
+
 @contextmanager
 def whole_file(path: Path) -> Iterator[BinaryIO]:
     """A file that takes its name only once all of it is on disk."""
+    check_writable(path)
     try:
         target = Path(os.path.realpath(path))
-        if target.exists() and not target.is_file():
-            raise InputError(f"can't write {path}: it is not an ordinary file")
-        if not target.parent.is_dir():
-            raise InputError(f"can't write {path}: the folder {path.parent} doesn't exist")
         draft = target.with_name(f".hitlab-{secrets.token_hex(6)}.tmp")
         try:
             with draft.open("xb") as file:
@@ -94,16 +98,17 @@ def write_files(contents: Mapping[Path, bytes]) -> None:
             file.flush()
 
 
+def check_new(folder: Path, names: Iterable[str]) -> None:
+    if os.path.exists(folder) and not os.path.isdir(folder):
+        raise InputError(f"{folder} is a file; give a folder")
+    if taken := [folder / name for name in names if os.path.lexists(folder / name)]:
+        refusal = "already exists and is never overwritten; pick a new folder"
+        raise InputError(*(f"{path} {refusal}" for path in taken))
+
+
 def write_new_files(folder: Path, contents: Mapping[str, bytes]) -> None:
     """Write files into a folder, making it if need be. Never overwrites."""
-    taken = [str(folder / name) for name in contents if os.path.lexists(folder / name)]
-    if taken:
-        raise InputError(
-            *(
-                f"{path} already exists and is never overwritten; pick a new folder"
-                for path in taken
-            )
-        )
+    check_new(folder, contents)
     make_folder(folder)
     write_files({folder / name: data for name, data in contents.items()})
 

@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from itertools import islice
 
 from sim.errors import InputError
 
@@ -99,9 +100,11 @@ class Names:
     def _hint(self, name: str) -> str:
         if not self._known:
             return "the design has none"
-        near = difflib.get_close_matches(fold(name)[:200], list(self._known)[:500], n=1)
-        if near:
-            return f"did you mean {quote(self._known[near[0]])}?"
+        typed = fold(name)[:200]
+        if near := difflib.get_close_matches(typed, list(islice(self._known, 500))):
+            # Of the close ones, prefer that with the same letters: "hnad" is "hand", not "head".
+            best = max(near, key=lambda it: difflib.SequenceMatcher(None, typed, it).quick_ratio())
+            return f"did you mean {quote(self._known[best])}?"
         return f"expected {listing(map(printable, self._known.values()), 'or', most=24)}"
 
 

@@ -32,11 +32,14 @@ class Verdict:
 
 def check(design: Design | None = None, *, set: Settings | None = None) -> pd.DataFrame:
     """Judge every goal: a row each, with `goal`, `passed`, `value`, `min`, `max` and `cell`."""
-    design = as_design(design, set)
+    return verdict_frame(checked(as_design(design, set)))
+
+
+def checked(design: Design) -> list[Verdict]:
     refuse_left_out(design, "checked")
     if not design.goals:
         notice("the design has no goals; add some as [[goals]], or try the audit")
-    return verdict_frame(verdicts(design))
+    return verdicts(design)
 
 
 def verdict_frame(found: list[Verdict]) -> pd.DataFrame:

@@ -103,6 +103,7 @@ _WORDING = {
     "location": "{}",
     "edition": "{}",
     "attack": "{}",
+    "kind": "{}",
     "target": "against {}",
     "defense": "defense {}",
     "resistant": "resistant {}",
@@ -112,7 +113,9 @@ _WORDING = {
     "cool_pool": "{} Cool",
     "policy": "{}",
     "down_at": "down at {}DI",
-    "within": "within {}",
+    "within": "within {} attacks",
+    "a": "{}",
+    "b": "against {}",
 }
 
 
@@ -121,6 +124,8 @@ def cell_words(cell: Mapping[Any, Any]) -> str:
     words = {name: form.format(cell[name]) for name, form in _WORDING.items() if name in cell}
     if "weapon" in words and "table" in words and "df" in words:
         words["weapon"] += f" ({words.pop('table')}, {words.pop('df')})"
+    if "attack" in words:
+        words.pop("kind", None)
     if "resistant_share" in cell and "resistant" not in cell:
         words["resistant"] = f"{percent(cell['resistant_share'])} resistant"
     if "hit_chance" in cell:

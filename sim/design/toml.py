@@ -34,6 +34,10 @@ def parse_toml(text: str) -> tomlkit.TOMLDocument:
         raise InputError(f"not valid TOML: {printable(str(error))[:200]}{hint}") from None
 
 
+def comments(text: str) -> list[str]:
+    return [found for found in _QUOTED.findall(text) if found.startswith("#")]
+
+
 def _refuse_deep_nesting(bare: str) -> None:
     """Before parsing, since the parser recurses."""
     depth = dots = 0

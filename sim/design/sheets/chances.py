@@ -71,7 +71,7 @@ def count_faces(
         faults.add(
             f"{claims[row].cell}: {claims[row].name}'s {quote(claims[row].text)} is "
             f"{exact[row]:.6g} faces of a d{die}; give it a whole number of faces, or set `die` "
-            "under [classified] in the design"
+            "under [classified.rules]"
         )
     total = fsum(exact)
     short = abs(total - die) > die / 50 if uneven else sum(faces) != die

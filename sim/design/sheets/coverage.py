@@ -35,7 +35,7 @@ class Cover:
 
 
 def set_die(size: int) -> str:
-    return f"if this table is for a d{size}, set `die = {size}` under [classified] in the design"
+    return f"if this table is for a d{size}, set `die = {size}` under [classified.rules]"
 
 
 def cover_die(claims: Sequence[Claim], die: int, faults: Faults, notices: list[str]) -> Cover:

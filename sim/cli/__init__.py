@@ -1,0 +1,44 @@
+"""The `hitlab` command: flags in, tables out. It holds no rules."""
+
+import atexit
+import os
+import sys
+from collections.abc import Sequence
+
+from sim.cli import console
+from sim.errors import InputError
+
+
+def run(arguments: Sequence[str] | None = None) -> int:
+    """Run one command, and give its exit code."""
+    with console.notices():
+        try:
+            from sim.cli.app import app  # here, so that Ctrl-C while importing is handled too
+
+            app(arguments, prog_name="hitlab")
+        except SystemExit as stop:
+            return int(stop.code or 0)
+        except InputError as error:
+            for fault in error.faults:
+                console.say(f"error: {fault}")
+            return 2
+        except MemoryError:
+            console.say("error: out of memory; ask for a smaller grid")
+            return 2
+        except console.ClosedPipe:
+            console.say("stopped: the output was closed before all of it was written")
+            return console.CLOSED_PIPE
+        except KeyboardInterrupt:
+            return console.INTERRUPTED
+    return 0
+
+
+def main() -> None:
+    console.make_streams_forgiving()
+    code = run()
+    if code == console.INTERRUPTED:
+        console.say("stopped: interrupted")
+        # Don't wait for a worker or the solver to finish, but do let libraries tidy their files.
+        atexit._run_exitfuncs()
+        os._exit(code)
+    sys.exit(code)

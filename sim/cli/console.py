@@ -1,0 +1,73 @@
+"""Standard output and standard error, whatever their encoding and whoever is reading."""
+
+import codecs
+import io
+import logging
+import os
+import sys
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
+
+from sim.errors import LOGGER, InputError
+from sim.text import printable
+
+INTERRUPTED, CLOSED_PIPE = 130, 141  # the codes that a shell gives these two
+_PLAIN = {"×": "x", "→": "->", "−": "-", "–": "-", "±": "+/-", "½": " 1/2", "…": "..."}
+
+
+class ClosedPipe(Exception):
+    """Whoever was reading the output has gone. Not an OSError, which typer would swallow."""
+
+
+def _plainly(error: UnicodeError) -> tuple[str, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    letters = error.object[error.start : error.end]
+    return "".join(_PLAIN.get(letter) or ascii(letter)[1:-1] for letter in letters), error.end
+
+
+def make_streams_forgiving() -> None:
+    codecs.register_error("hitlab", _plainly)
+    for stream in (sys.stdout, sys.stderr):
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="hitlab")
+
+
+def write(texts: Iterable[str]) -> None:
+    if sys.stdout is None:
+        raise ClosedPipe
+    try:
+        sys.stdout.writelines(texts)
+        sys.stdout.flush()
+    except OSError as error:
+        # Python flushes once more as it exits, which must not fail again.
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        if isinstance(error, BrokenPipeError):
+            raise ClosedPipe from None
+        raise InputError(f"can't write the output: {str(error.strerror).lower()}") from None
+
+
+def say(text: str) -> None:
+    if sys.stderr is not None:
+        with suppress(OSError):
+            print(printable(text), file=sys.stderr, flush=True)
+
+
+class _SayOnce(logging.Handler):
+    def __init__(self) -> None:
+        super().__init__()
+        self.said: set[str] = set()
+
+    def emit(self, record: logging.LogRecord) -> None:
+        if (text := record.getMessage()) not in self.said:
+            self.said.add(text)
+            say(f"notice: {text}")
+
+
+@contextmanager
+def notices() -> Iterator[None]:
+    handler = _SayOnce()
+    LOGGER.addHandler(handler)
+    try:
+        yield
+    finally:
+        LOGGER.removeHandler(handler)

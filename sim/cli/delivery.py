@@ -1,0 +1,76 @@
+"""Getting a result to the designer: printed, or written to the file that `-o` names."""
+
+import sys
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import pandas as pd
+
+from sim import files
+from sim.cli import console
+from sim.design.loading import as_path
+from sim.design.model import Design
+from sim.design.saving import check_destination
+from sim.output import export
+from sim.text import printable
+
+DATA = (".csv", ".json", ".xlsx")
+PICTURES = (".png", ".svg")
+
+
+@dataclass(frozen=True)
+class Result:
+    """One answer, in each of the shapes that it can be asked for."""
+
+    frame: pd.DataFrame  # for CSV, and for the other formats unless given below
+    lines: Callable[[], Iterable[str]]
+    record: Mapping[str, Any] | None = None  # for JSON
+    tabs: Mapping[str, pd.DataFrame] | None = None  # for XLSX
+    chance_rows: Mapping[str, Sequence[bool]] = field(default_factory=dict)
+    plotted: pd.DataFrame | None = None
+
+
+class Delivery:
+    """Made before the work, so that a bad `-o` is refused at once."""
+
+    def __init__(
+        self,
+        style: str,
+        output: str | None,
+        *designs: Design,
+        kinds: Sequence[str] = DATA + PICTURES,
+    ) -> None:
+        self.style = style
+        self.path = None if output is None else as_path(output, "-o")
+        if self.path is not None:
+            check_destination(self.path, kinds, designs)
+
+    def send(self, result: Result) -> None:
+        record = result.frame if result.record is None else result.record
+        if self.path is not None:
+            self._write(result, record)
+        elif self.style == "csv":
+            on_screen = sys.stdout is not None and sys.stdout.isatty()
+            console.write(export.csv_text(result.frame, printable if on_screen else str))
+        elif self.style == "json":
+            console.write(export.json_text(record))
+        else:
+            console.write(f"{line}\n" for line in result.lines())
+
+    def _write(self, result: Result, record: pd.DataFrame | Mapping[str, Any]) -> None:
+        assert self.path is not None
+        kind = self.path.suffix.lower()
+        with files.whole_file(self.path) as file:
+            if kind == ".csv":
+                export.write_csv(result.frame, file)
+            elif kind == ".json":
+                file.writelines(text.encode() for text in export.json_text(record))
+            elif kind == ".xlsx":
+                export.write_xlsx(result.tabs or {"result": result.frame}, file, result.chance_rows)
+            else:
+                from sim.plots._pages import result_picture
+
+                plotted = result.frame if result.plotted is None else result.plotted
+                file.write(result_picture(plotted, kind[1:]))
+        console.say(f"wrote {self.path}")

@@ -1,0 +1,99 @@
+"""Results as CSV, JSON and XLSX, at full precision. A designer's text stays text in each."""
+
+import json
+import math
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from typing import Any, BinaryIO
+
+import pandas as pd
+
+from sim.engine.figures import is_chance
+from sim.output.labels import SHARES
+from sim.text import guard_formula, printable
+
+_ROWS = 2_000  # converted at a time, so that memory stays flat and Ctrl-C gets through
+
+
+def _chunks(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
+    return (frame.iloc[start : start + _ROWS] for start in range(0, len(frame), _ROWS))
+
+
+def _text_columns(frame: pd.DataFrame) -> list[str]:
+    return [name for name in frame.columns if not pd.api.types.is_numeric_dtype(frame[name])]
+
+
+def _rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
+    """Python values, with None for an empty cell."""
+    for chunk in _chunks(frame):
+        yield from chunk.astype(object).where(chunk.notna(), None).to_numpy().tolist()
+
+
+def csv_text(frame: pd.DataFrame, clean: Callable[[str], str] = str) -> Iterator[str]:
+    def guarded(value: object) -> object:
+        return guard_formula(clean(value)) if isinstance(value, str) else value
+
+    yield ",".join(frame.columns) + "\n"
+    for chunk in _chunks(frame):
+        texts = {
+            name: pd.Series([guarded(value) for value in chunk[name]], chunk.index, dtype=object)
+            for name in _text_columns(chunk)
+        }
+        yield chunk.assign(**texts).to_csv(index=False, header=False, lineterminator="\n")
+
+
+def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
+    texts = (str(value) for name in _text_columns(frame) for value in frame[name].unique())
+    if not all(text.isascii() for text in texts):
+        file.write("\ufeff".encode())  # without the mark, Excel garbles "Épaule"
+    file.writelines(text.encode() for text in csv_text(frame))
+
+
+def json_text(result: pd.DataFrame | Mapping[str, Any]) -> Iterator[str]:
+    if not isinstance(result, pd.DataFrame):
+        yield json.dumps(result, indent=2, allow_nan=False) + "\n"
+        return
+    names = list(result.columns)
+    yield "["
+    for index, row in enumerate(_rows(result)):
+        values = (None if value in (math.inf, -math.inf) else value for value in row)
+        yield ("," if index else "") + "\n" + json.dumps(dict(zip(names, values, strict=True)))
+    yield "\n]\n"
+
+
+def write_xlsx(
+    tabs: Mapping[str, pd.DataFrame], file: BinaryIO, chance_rows: Mapping[str, Sequence[bool]]
+) -> None:
+    """`chance_rows` marks, for a tab whose rows differ in unit, those whose floats are chances."""
+    from openpyxl import Workbook
+    from openpyxl.cell import WriteOnlyCell
+    from openpyxl.styles import Font
+    from openpyxl.utils import get_column_letter
+
+    book = Workbook(write_only=True)
+    for title, frame in tabs.items():
+        tab = book.create_sheet(title)
+        tab.freeze_panes = "A2"
+        for number, name in enumerate(frame.columns, start=1):
+            texts = frame[name].head(_ROWS).unique() if name in _text_columns(frame) else []
+            longest = max(len(str(text)) for text in (name, "100.00%", *texts))
+            tab.column_dimensions[get_column_letter(number)].width = min(longest, 80) + 2
+
+        def cell(value: Any, chance: bool, tab: Any = tab) -> Any:
+            if isinstance(value, str) or value in (math.inf, -math.inf):
+                text = WriteOnlyCell(tab, printable(str(value)))
+                text.data_type = "s"  # or "=1+1" would be saved as a formula
+                return text
+            if chance and isinstance(value, float):
+                value = WriteOnlyCell(tab, value)
+                value.number_format = "0.00%"
+            return value
+
+        header = [cell(name, False) for name in frame.columns]
+        for heading in header:
+            heading.font = Font(bold=True)
+        tab.append(header)
+        chances = [is_chance(name) or name in SHARES for name in frame.columns]
+        for index, row in enumerate(_rows(frame)):
+            whole_row = title in chance_rows and chance_rows[title][index]
+            tab.append([cell(v, whole_row or c) for v, c in zip(row, chances, strict=True)])
+    book.save(file)

@@ -1,0 +1,96 @@
+"""A result as a plain table that fits in 100 columns."""
+
+import textwrap
+from collections.abc import Iterator, Mapping
+
+import numpy as np
+import pandas as pd
+from rich.cells import cell_len
+
+from sim.design.grid import cell_words
+from sim.engine.arrays import Array
+from sim.engine.figures import is_chance
+from sim.output.labels import AXES, FIGURES, free_axes, method_words, with_standing
+from sim.output.rounding import errors, readable
+from sim.text import printable
+
+WIDTH = 100
+_GAP = "  "
+
+
+def wrapped(text: str, first: str = "") -> list[str]:
+    """A sentence as lines. The later ones are indented as far as `first` and its own spaces go."""
+    indent = " " * (len(first) + len(text) - len(text.lstrip(" ")))
+    lines = textwrap.wrap(
+        printable(text),
+        WIDTH,
+        initial_indent=first,
+        subsequent_indent=indent,
+        break_on_hyphens=False,
+    )
+    return lines or [""]
+
+
+def grid_lines(frame: pd.DataFrame) -> Iterator[str]:
+    """Axes that every row shares go in a heading, and figures that don't fit in a second table."""
+    frame = with_standing(frame) if "p_down" in frame else frame
+    axes = [name for name in frame.columns if name in AXES and frame[name].notna().any()]
+    varying = [name for name in axes if name in ("a", "b") or frame[name].nunique(dropna=False) > 1]
+    fixed = {name: frame[name].iloc[0] for name in axes if name not in varying}
+    # The attack says what its kind is, and a share what the points are, or the reverse.
+    shown = [name for name in varying if name != "kind"]
+    if "resistant_share" not in free_axes(frame) or "resistant" in shown:
+        shown = [name for name in shown if name != "resistant_share"]
+    figures = [name for name in FIGURES if name in frame]
+    figures += ["trials"] if frame["trials"].nunique() > 1 else []
+    if fixed:
+        yield from wrapped(cell_words(fixed))
+        yield ""
+    texts = {AXES[name] for name in shown if not pd.api.types.is_numeric_dtype(frame[name])}
+    lead = _padded(readable(frame, shown), texts)
+    for columns in _fitting(_padded(readable(frame, figures), set()), lead):
+        for line in zip(*lead, *columns, strict=True):
+            if text := _GAP.join(line).rstrip():
+                yield text
+        yield ""
+    yield from wrapped(_footer(frame))
+
+
+def _padded(columns: Mapping[str, Array], to_the_left: set[str]) -> list[Array]:
+    """Each column with a two-line heading and a rule, all of one width."""
+    padded = []
+    for heading, texts in columns.items():
+        words = heading.split()
+        top, bottom = " ".join(words[: len(words) // 2]), " ".join(words[len(words) // 2 :])
+        codes, values = pd.factorize(np.append(np.array([top, bottom, ""], dtype=object), texts))
+        width = max(map(cell_len, values))
+        fills = ((text, " " * (width - cell_len(text))) for text in values)
+        lines = [text + fill if heading in to_the_left else fill + text for text, fill in fills]
+        column = np.array(lines, dtype=object)[codes]
+        column[2] = "-" * width
+        padded.append(column)
+    return padded
+
+
+def _fitting(figures: list[Array], lead: list[Array]) -> Iterator[list[Array]]:
+    """The figures in as few tables as will fit, shared out evenly."""
+
+    def fits(columns: list[Array]) -> bool:
+        return len(_GAP.join(column[2] for column in lead + columns)) <= WIDTH
+
+    for tables in range(1, len(figures) + 1):
+        each = -(-len(figures) // tables)
+        split = [figures[start : start + each] for start in range(0, len(figures), each)]
+        if all(map(fits, split)):
+            return iter(split)
+    return iter([figures])
+
+
+def _footer(frame: pd.DataFrame) -> str:
+    if (frame["method"] == "exact").all():
+        return "Exact."
+    widest = max(errors(frame, name).max() for name in FIGURES if name in frame and is_chance(name))
+    return (
+        f"{method_words(frame)}. Each chance is within ±{widest * 100:.2g} points (95%); "
+        "--format csv gives every interval."
+    )

@@ -1,0 +1,106 @@
+"""Plots with a bar for each row."""
+
+from collections.abc import Sequence
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.patches import Patch
+
+from sim.errors import InputError
+from sim.games.classified.injury import DEGREES
+from sim.games.hero.damage import BANDS
+from sim.output import palette
+from sim.output.labels import AXES, free_axes, varying_axes, words_for
+from sim.plots._style import SMALL, as_percent, axes_for, ink_on, label, legend, need
+
+MOST_BARS = 200
+_LABEL_WIDTH = 26
+
+
+def _row_labels(frame: pd.DataFrame) -> tuple[list[str], str]:
+    axes = varying_axes(frame) or free_axes(frame)
+    if len(axes) == 1 and axes[0] not in ("resistant_share", "hit_chance"):
+        return [label(value, _LABEL_WIDTH) for value in frame[axes[0]]], AXES[axes[0]]
+    return [label(words_for(row, axes), _LABEL_WIDTH + 10) for _, row in frame.iterrows()], ""
+
+
+def bars_height(frame: pd.DataFrame) -> float:
+    """In inches."""
+    lines = max(text.count("\n") for text in _row_labels(frame.head(MOST_BARS))[0])
+    return 1.15 + len(frame) * (0.22 + 0.13 * lines)
+
+
+def _stacked(
+    frame: pd.DataFrame, ax: Axes | None, parts: dict[str, str], colours: Sequence[str], full: float
+) -> Axes:
+    if len(frame) > MOST_BARS:
+        raise InputError(f"{len(frame):,} rows are too many bars; plot {MOST_BARS} or fewer")
+    ax = axes_for(ax, height=bars_height(frame))
+    left, rows = np.zeros(len(frame)), np.arange(len(frame))
+    for figure, colour in zip(parts, colours, strict=True):
+        width = np.nan_to_num(frame[figure].to_numpy(float))
+        some = width > 0
+        ax.barh(rows[some], width[some], 0.82, left[some], color=colour, ec="white", lw=0.5)
+        for row in np.flatnonzero(width >= 0.07 * full):
+            share = width[row] * 100
+            text = (
+                ">99" if 99.5 <= share < 100 else f"{share:.0f}" if share >= 1 else f"{share:.1g}"
+            )
+            centre = left[row] + width[row] / 2
+            style = {"ha": "center", "va": "center_baseline", "in_layout": False}
+            ax.text(centre, row, text, color=ink_on(colour), size=SMALL, **style)  # type: ignore[arg-type]
+        left += width
+    texts, heading = _row_labels(frame)
+    ax.set_yticks(rows, texts, size=SMALL)
+    ax.set(ylim=(len(frame) - 0.5, -0.5), xlim=(0, full), ylabel=heading)
+    ax.tick_params(axis="y", length=0)
+    as_percent(ax.xaxis)
+    swatches = (Patch(facecolor=colour, ec="#999999", lw=0.4) for colour in colours)
+    legend(ax, zip(swatches, parts.values(), strict=True), columns=len(parts))
+    return ax
+
+
+def degrees(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The share of hits at each injury degree, a bar for each row of a Classified sweep."""
+    parts = {f"p_{name.lower()}": name for name in DEGREES}
+    need(frame, *parts)
+    ax = _stacked(frame, ax, parts, palette.DEGREES, full=1)
+    ax.set_xlabel("Share of hits")
+    return ax
+
+
+def knockout_depth(frame: pd.DataFrame, ax: Axes | None = None, most: float | None = None) -> Axes:
+    """The chance of a knockout in each recovery band, a bar for each row of a HERO sweep.
+
+    `most` is where the scale ends, to put several plots on one scale.
+    """
+    parts = {f"p_ko_{band}": band for band in BANDS}
+    need(frame, "p_ko", *parts)
+    ax = _stacked(frame, ax, parts, palette.BANDS, most or max(frame["p_ko"].max(), 0.01))
+    ax.set_xlabel("Chance of a knockout, by recovery band")
+    return ax
+
+
+def goals(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Each goal's value against its bounds, from `sim.check`. Each row has its own scale."""
+    need(frame, "goal", "passed", "value", "min", "max")
+    ax = axes_for(ax, 8, 1.2 + 0.42 * len(frame))
+    numbers = frame[["value", "min", "max"]].to_numpy(float)
+    for row, (passed, (value, low, high)) in enumerate(zip(frame["passed"], numbers, strict=True)):
+        start, end = min(0, np.nanmin(numbers[row]) * 2), max(1, np.nanmax(numbers[row]))
+        low, high = np.nan_to_num(low, nan=start), np.nan_to_num(high, nan=end)
+        left, right, spot = (np.array([low, high, value]) - start) / (end - start)
+        ax.plot([0, 1], [row, row], color=palette.FAINT, lw=1)
+        ax.plot(
+            [left - 0.004, right + 0.004], [row, row], color="#b8d8ea", lw=14, solid_capstyle="butt"
+        )
+        ax.plot(
+            spot, row, "o" if passed else "X", color=palette.LESS if passed else palette.MORE, ms=8
+        )
+        words = f"{'passes' if passed else 'FAILS'}: {value:.3g}"
+        ax.text(1.05, row, words, va="center", size=SMALL, weight="normal" if passed else "bold")
+    ax.set_yticks(range(len(frame)), [label(name, 44) for name in frame["goal"]], size=SMALL)
+    ax.set(ylim=(len(frame) - 0.5, -0.5), xlim=(-0.03, 1.03), xticks=[])
+    ax.set_xlabel("The value (mark) and its bounds (band)")
+    return ax

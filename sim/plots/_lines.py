@@ -1,0 +1,151 @@
+"""Plots with a line for each series."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+from matplotlib.ticker import MaxNLocator
+
+from sim.engine.arrays import Array
+from sim.engine.figures import is_chance
+from sim.errors import InputError
+from sim.output import palette
+from sim.output.labels import free_axes, varying_axes, with_standing, words_for
+from sim.plots._style import as_percent, axes_for, label, legend, need, title_of
+from sim.text import listing
+
+MOST_LINES = 16
+_MARKERS = "os^Dv<p>"
+_DASHES = ("-", (0, (5, 2)), (0, (1, 1.2)), (0, (6, 2, 1, 2)), (0, (3, 1)))
+_X_AXES = ("within", "defense", "cool_pool", "cool", "df", "toughness", "dc", "resistant", "stun")
+
+
+def _dress(ax: Axes, x: str, y: str, chance: bool) -> None:
+    ax.set(xlabel=x, ylabel=y)
+    ax.grid(axis="y", color=palette.FAINT, lw=0.7)
+    ax.set_axisbelow(True)
+    ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
+    if chance:
+        as_percent(ax.yaxis)
+
+
+def x_axis(frame: pd.DataFrame) -> str:
+    """The likeliest axis to draw lines along."""
+    free, varying = free_axes(frame), varying_axes(frame)
+    if "dc" in frame and frame["dc"].notna().all() and frame["dc"].nunique() > 2:
+        varying.append("dc")
+    return next((axis for axes in (varying, free) for axis in _X_AXES if axis in axes), "x")
+
+
+def _series(frame: pd.DataFrame, figure: str, x: str) -> list[tuple[list[str], pd.DataFrame]]:
+    """Each line's names and rows. Lines that would lie on one another become one line."""
+    by = [axis for axis in varying_axes(frame) if axis != x]
+    by = [{"attack": "kind"}.get(axis, axis) for axis in by] if x == "dc" else by
+    if x == "resistant":
+        by = [axis for axis in by if axis != "resistant_share"]
+    groups = frame.groupby(by, sort=False, dropna=False) if by else [((), frame)]
+    lines: dict[bytes, tuple[list[str], pd.DataFrame]] = {}
+    for _, rows in groups:
+        rows = rows.sort_values(x)
+        name = words_for(rows.iloc[0], by)
+        points = rows[[x, figure]].to_numpy(float).round(9) + 0.0
+        lines.setdefault(points.tobytes(), ([], rows))[0].append(name)
+        if len(lines) > MOST_LINES:
+            raise InputError(
+                f"too many lines, one for each {listing(by)}; plot {MOST_LINES} or fewer"
+            )
+    return list(lines.values())
+
+
+def curves(
+    frame: pd.DataFrame, ax: Axes | None = None, *, figure: str | None = None, x: str | None = None
+) -> Axes:
+    """One figure against one axis, with a line for each combination of the other axes.
+
+    Left out, `figure` is the result's main one and `x` is the likeliest axis that varies.
+    A sampled figure is drawn with its 95% interval.
+    """
+    need(frame)
+    figure = figure or next((f for f in ("p_2di_plus", "p_ko", "p_down") if f in frame), "figure")
+    x = x or x_axis(frame)
+    need(frame, figure, x)
+    if not pd.api.types.is_numeric_dtype(frame[x]):
+        raise InputError(f"x: expected an axis of numbers, not {x}")
+    lines, ax, entries = _series(frame, figure, x), axes_for(ax), []
+    for index, (names, rows) in enumerate(lines):
+        across, colour = rows[x].to_numpy(float), palette.SERIES[index % len(palette.SERIES)]
+        values = rows[figure].to_numpy(float)
+        every = max(1, len(rows) // 8)
+        # Hollow, staggered markers and thinning lines keep lines that nearly agree apart.
+        [line] = ax.plot(
+            across,
+            values,
+            color=colour,
+            ls=_DASHES[index % len(_DASHES)],
+            lw=2.6 - 1.3 * index / max(len(lines) - 1, 1),
+            marker=_MARKERS[index % len(_MARKERS)],
+            ms=7 - 3 * index / max(len(lines) - 1, 1),
+            mfc="none",
+            markevery=(index % every, every),
+        )
+        if "method" in rows and f"{figure}_low" in rows and (rows["method"] == "sampled").any():
+            low, high = (rows[f"{figure}_{end}"].to_numpy(float) for end in ("low", "high"))
+            ax.fill_between(across, low, high, color=colour, alpha=0.2, lw=0)
+        name = listing(names, most=4) if "," not in names[0] else listing(names, "=", most=3)
+        entries.append(
+            (line, label(name + (" (never down)" if np.isinf(values).all() else ""), 46))
+        )
+    _dress(ax, title_of(x), title_of(figure), is_chance(figure))
+    top = ax.get_ylim()[1] if frame[figure].max() > 0 else 1
+    ax.set_ylim(-0.03 * top, top)
+    if any(text for _, text in entries):
+        legend(ax, entries)
+    return ax
+
+
+def survival(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """The chance of still standing as attacks go on, from either game's `survive`."""
+    need(frame, "p_down", "within")
+    ax = curves(with_standing(frame), ax, figure="p_standing")
+    ax.set_ylim(-0.03, 1.04)
+    return ax
+
+
+def distribution(
+    frame: pd.DataFrame, ax: Axes | None = None, *, column: str | None = None, name: str = ""
+) -> Axes:
+    """How often each value of a column comes up, from either game's `roll`.
+
+    Left out, `column` is the STUN taken or the damage. To compare attacks, draw each on the same
+    Axes under its own `name`.
+    """
+    need(frame)
+    column = column or ("stun_taken" if "stun_taken" in frame else "damage")
+    need(frame, column)
+    shares = frame[column].value_counts(normalize=True).sort_index()
+    heading = column.replace("_", " ").replace("stun", "STUN").replace("body", "BODY")
+    ax = shares_of(axes_for(ax), shares.index.to_numpy(), shares.to_numpy(), name)
+    ax.set_xlabel(heading[0].upper() + heading[1:])
+    return ax
+
+
+def shares_of(ax: Axes, values: Array, shares: Array, name: str) -> Axes:
+    """One more distribution on these Axes. The first is filled, and later ones are spikes."""
+    drawn = [artist for artist in ax.get_children() if artist.get_gid() == "distribution"]
+    colour = palette.SERIES[len(drawn) % len(palette.SERIES)]
+    if drawn:
+        shifted = values + 0.25 * (len(drawn) - 1)
+        mark = ax.vlines(shifted, 0, shares, color=colour, lw=1.6 if len(values) > 25 else 3)
+    else:
+        corners = [
+            [(v - 0.5, 0), (v - 0.5, s), (v + 0.5, s), (v + 0.5, 0)]
+            for v, s in zip(values, shares, strict=True)
+        ]
+        xs, ys = np.array(corners).reshape(-1, 2).T
+        [mark] = ax.fill(xs, ys, color=colour, alpha=0.45, lw=0)  # type: ignore[assignment]
+    mark.set(gid="distribution", label=" " + label(name))
+    _dress(ax, "", "Share of hits", chance=True)
+    ax.autoscale()
+    ax.set_ylim(bottom=0)
+    if name:
+        legend(ax, [(each, str(each.get_label())[1:]) for each in (*drawn, mark)])
+    return ax

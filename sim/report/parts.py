@@ -1,0 +1,133 @@
+"""What a report is made of, before it is HTML or Markdown."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, ClassVar, TypeVar
+
+import numpy as np
+import pandas as pd
+from matplotlib.axes import Axes
+
+from sim.output.labels import FIGURES
+from sim.output.rounding import readable, rounded
+
+Item = TypeVar("Item")
+
+
+@dataclass(frozen=True)
+class Text:
+    kind: ClassVar[str] = "text"
+    text: str
+    lead: str = ""  # a few words in bold before it
+    aside: bool = False
+
+
+@dataclass(frozen=True)
+class Bullets:
+    kind: ClassVar[str] = "bullets"
+    items: Sequence[str]
+    heading: str = ""
+    numbered: bool = False
+
+
+@dataclass(frozen=True)
+class Table:
+    kind: ClassVar[str] = "table"
+    headings: Sequence[str]
+    rows: Sequence[Sequence[str]]
+    heading: str = ""
+
+    @classmethod
+    def of(cls, frame: pd.DataFrame, *columns: str) -> "Table":
+        texts = readable(frame, columns)
+        headings = [heading[0].upper() + heading[1:] for heading in texts]
+        return cls(headings, list(zip(*texts.values(), strict=True)))
+
+    @classmethod
+    def across(cls, frame: pd.DataFrame, lead: Sequence[str], axis: str, figure: str) -> "Table":
+        """One figure, with a column for each value of an axis."""
+        texts = readable(frame, [*lead, axis])
+        *names, name = texts
+        rows: dict[tuple[str, ...], dict[str, str]] = {}
+        for *key, column, text in zip(*texts.values(), rounded(frame, figure), strict=True):
+            rows.setdefault(tuple(key), {})[column] = text
+        columns = list(dict.fromkeys(texts[name]))
+        return cls(
+            [*names, *(f"{name} {column}" if column.isdigit() else column for column in columns)],
+            [[*key, *(row.get(column, "") for column in columns)] for key, row in rows.items()],
+            FIGURES[figure][1],
+        )
+
+
+@dataclass(frozen=True)
+class Panel:
+    """One small plot. Panels sit side by side on a wide page, and stack on a phone."""
+
+    title: str
+    draw: Callable[[Axes], Any]
+    height: float = 3.4  # inches
+
+
+@dataclass(frozen=True)
+class Exhibit:
+    kind: ClassVar[str] = "exhibit"
+    topic: str  # a few words of our own, for the contents
+    title: str  # the finding
+    shows: str  # what is drawn
+    method: str
+    panels: Sequence[Panel]
+    tables: Sequence[Table]
+
+    @property
+    def name(self) -> str:
+        """For its anchor and its file."""
+        return _anchor(self.topic)
+
+
+@dataclass(frozen=True)
+class PlayAid:
+    """Degrees by location and DF, for use at the table."""
+
+    kind: ClassVar[str] = "play_aid"
+    title: str
+    shows: str
+    tables: Sequence[str]
+    dfs: Sequence[int]
+    rows: Sequence[tuple[str, str, Sequence[tuple[int, int]]]]  # rolls, location, (degree, damage)s
+    bands: Table  # the damage that brings each degree, by Toughness
+
+
+Block = Text | Bullets | Table | Exhibit | PlayAid
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    blocks: Sequence[Block]
+
+    @property
+    def name(self) -> str:
+        return _anchor(self.title)
+
+
+def _anchor(words: str) -> str:
+    """As code hosts make one from a heading."""
+    return words.lower().replace(" ", "-")
+
+
+def spread(values: Iterable[Item], most: int) -> list[Item]:
+    """Up to `most` of the values, evenly spaced, with both ends."""
+    items = list(values)
+    picks = np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)
+    return [items[pick] for pick in picks]
+
+
+def shown(frame: pd.DataFrame, figure: str, **cell: object) -> str:
+    """One cell's figure, just as its table shows it."""
+    return str(rounded(where(frame, **cell), figure)[0])
+
+
+def where(frame: pd.DataFrame, **cell: object) -> pd.DataFrame:
+    for axis, value in cell.items():
+        frame = frame[frame[axis] == value]
+    return frame

@@ -1,0 +1,124 @@
+"""A report's parts as one HTML file, or as Markdown with its pictures beside it."""
+
+import base64
+import re
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from functools import partial
+from pathlib import Path
+from urllib.parse import quote as in_url
+
+import jinja2
+from matplotlib.figure import Figure
+
+from sim.design.saving import REPORT_MARK
+from sim.output import palette
+from sim.plots._style import picture, set_title
+from sim.progress import progress
+from sim.report.parts import Block, Exhibit, Panel, PlayAid, Section
+from sim.text import printable
+
+_ROW = 3  # panels side by side
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    verdict: str
+    passed: bool | None  # None when there is nothing to judge
+    opening: Sequence[Block]
+    sections: Sequence[Section]
+
+    def exhibits(self) -> list[Exhibit]:
+        blocks = (block for section in self.sections for block in section.blocks)
+        return [block for block in blocks if isinstance(block, Exhibit)]
+
+
+def _width(exhibit: Exhibit) -> float:
+    """Of each panel, in inches: narrow enough that its text can still be read on a phone."""
+    return 4.3 if len(exhibit.panels) >= _ROW else 5.0
+
+
+def _draw(panels: Sequence[Panel], figure: Figure) -> None:
+    rows, columns = -(-len(panels) // _ROW), min(len(panels), _ROW)
+    for place, panel in enumerate(panels, start=1):
+        ax = figure.add_subplot(rows, columns, place)
+        panel.draw(ax)
+        set_title(ax, panel.title, 36)
+
+
+def _each_exhibit(report: Report, draw: Callable[[Exhibit], list[bytes]]) -> dict[str, list[bytes]]:
+    drawn = {}
+    with progress("Drawing", len(report.exhibits())) as advance:
+        for exhibit in report.exhibits():
+            drawn[exhibit.name] = draw(exhibit)
+            advance(1)
+    return drawn
+
+
+def _templates(escape: bool) -> jinja2.Environment:
+    def plain(value: object) -> object:
+        return printable(" ".join(value.split())) if type(value) is str else value
+
+    templates = jinja2.Environment(
+        loader=jinja2.PackageLoader("sim.report"),
+        autoescape=escape,
+        finalize=plain if escape else None,
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        keep_trailing_newline=True,
+    )
+    templates.filters["md"] = lambda text: as_markdown(str(plain(text)))
+    templates.filters["base64"] = lambda data: base64.b64encode(data).decode()
+    templates.tests["numeric"] = lambda text: bool(re.fullmatch(r"[-<>±\d.,%+]*|never", text))
+    return templates
+
+
+def as_markdown(text: str) -> str:
+    """Text that Markdown will show just as it is."""
+    text = re.sub(r"&(?=#?\w+;)", "&amp;", text).replace("<", "&lt;").replace(">", "&gt;")
+    text = re.sub(r"[\\`*_\[\]|#$~]", r"\\\g<0>", text)
+    return re.sub(r"^(\d+)?([-+=.)])(?= |[-=])", r"\1\\\2", text)
+
+
+def _print_zoom(aid: PlayAid) -> float:
+    """Shrinks the grid to a page. The sizes are CSS pixels, on the smaller of A4 and Letter."""
+    lines = sum(1 + max(len(rolls) // 12, len(name) // 16) for rolls, name, _ in aid.rows)
+    digits = max(len(str(dealt)) for *_, cells in aid.rows for _, dealt in cells)
+    width = 240 + len(aid.tables) * len(aid.dfs) * (21 + 7 * digits)
+    return round(min(1, 700 / width, 930 / (420 + 25 * lines)), 2)
+
+
+def html(report: Report, path: Path) -> dict[Path, bytes]:
+    def draw(exhibit: Exhibit) -> list[bytes]:
+        width = _width(exhibit)
+        return [picture(partial(_draw, [p]), (width, p.height), "svg") for p in exhibit.panels]
+
+    template = _templates(escape=True).get_template("report.html")
+    page = template.render(
+        report=report, pictures=_each_exhibit(report, draw), palette=palette, zoom=_print_zoom
+    )
+    return {path: page.encode()}
+
+
+def markdown(report: Report, path: Path) -> dict[Path, bytes]:
+    def draw(exhibit: Exhibit) -> list[bytes]:
+        panels = exhibit.panels
+        height = max(panel.height for panel in panels) * -(-len(panels) // _ROW)
+        size = _width(exhibit) * min(len(panels), _ROW), height
+        return [picture(partial(_draw, panels), size, "png")]
+
+    drawn = _each_exhibit(report, draw)
+    beside = {name: path.with_name(f"{path.stem}-{name}.png") for name in drawn}
+    page = (
+        _templates(escape=False)
+        .get_template("report.md")
+        .render(
+            report=report,
+            mark=REPORT_MARK,
+            links={name: in_url(p.name) for name, p in beside.items()},
+        )
+    )
+    page = re.sub(r"\n{3,}", "\n\n", page).rstrip() + "\n"
+    return {path: page.encode(), **{beside[name]: data for name, [data] in drawn.items()}}

@@ -1,0 +1,176 @@
+"""Is the design doing what its author meant? The first screen, and the sections behind it."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+from sim import plots
+from sim.balance.audit import audit
+from sim.balance.comparison import Comparison
+from sim.balance.comparison.lines import cell_lines, goal_lines
+from sim.balance.goals import Verdict, bound_words, value_words
+from sim.balance.tuner import Tuning, tune_without_clock
+from sim.design.model import Design
+from sim.report.parts import Block, Bullets, Exhibit, Panel, Table, Text, shown, spread, where
+from sim.text import count, listing, quote
+
+_MOST_EDITS, _MOST_CELLS = 100, 10
+
+
+def sentence(design: Design, verdicts: Sequence[Verdict], tuning: Tuning | None) -> str:
+    failing = [verdict for verdict in verdicts if not verdict.passed]
+    goals = count(len(verdicts), "goal") + " that fit this sheet" * bool(design.left_out)
+    if not verdicts:
+        fitting = " that fit this sheet" * bool(design.left_out)
+        return (
+            f"This design has no goals{fitting}, so there is no verdict on what it was meant to do."
+        )
+    if not failing:
+        return f"The design does what you meant: it meets {len(verdicts)} of its {goals}."
+    text = f"The design misses {len(failing)} of its {goals}"
+    if tuning and tuning.steps:
+        classified_only = any(verdict.goal.system == "hero" for verdict in failing)
+        edit = f"an edit of {count(tuning.steps, 'step')}"
+        return (
+            f"{text}, and {edit} meets {'the Classified ones' if classified_only else 'them all'}."
+        )
+    if tuning and tuning.status == "impossible":
+        return f"{text}, and no allowed edit of ratings and DFs can meet them all."
+    return f"{text}."
+
+
+def fix_for(design: Design, verdicts: Sequence[Verdict]) -> Tuning | None:
+    if any(not verdict.passed and verdict.goal.system == "classified" for verdict in verdicts):
+        return tune_without_clock(replace(design, left_out=()))
+    return None
+
+
+def opening(
+    design: Design, verdicts: Sequence[Verdict], tuning: Tuning | None, changes: Comparison | None
+) -> Iterator[Block]:
+    if failing := [verdict for verdict in verdicts if not verdict.passed]:
+        rows = [[v.goal.name, bound_words(v.goal), value_words(v), v.cell] for v in failing]
+        yield Table(["Failing goal", "Wanted", "Is", "Where"], rows)
+    if not verdicts and not design.left_out:
+        yield Text("Add [[goals]] to the design file, and this page will say whether they are met.")
+    if tuning:
+        yield from _fix(tuning)
+    if any(verdict.goal.system == "hero" for verdict in failing):
+        yield Text("The tuner edits Classified only, so it offers no fix for a HERO goal.")
+    if changes is not None:
+        yield Text(_change_summary(changes), lead="What changed.")
+    if design.left_out:
+        yield Text(
+            f"The design names {count(len(design.left_out), 'thing')} that this sheet lacks. "
+            "The weapons, goals and rules that depend on them are left out of this report.",
+            lead="Another sheet.",
+            aside=True,
+        )
+    if design.note:
+        yield Text(design.note, lead="Note.", aside=True)
+
+
+def _fix(tuning: Tuning) -> Iterator[Block]:
+    if tuning.edits:
+        lead = "The smallest fix." if tuning.status == "optimal" else "A fix."
+        effect = f" Largest side effect: {tuning.side_effect}." if tuning.side_effect else ""
+        yield Text(f"{'; '.join(map(str, tuning.edits))}.{effect}", lead=lead)
+    if tuning.conflict:
+        verb = "can't hold together" if len(tuning.conflict) > 1 else "can't be met, even alone"
+        yield Text(f"{listing(map(quote, tuning.conflict), most=50)} {verb}.", lead="The conflict.")
+    if tuning.unlock:
+        yield Bullets(tuning.unlock, "What you could unlock")
+    if tuning.status != "optimal":
+        yield from map(Text, tuning.notes)
+
+
+def _change_summary(changes: Comparison) -> str:
+    if changes.edits.empty:
+        return "Nothing: the two designs are the same."
+    flips = [
+        f"{quote(row['goal'])} now {'passes' if row['passed_new'] else 'fails'}"
+        for row in changes.goals[changes.goals["flipped"]].to_dict("records")
+    ]
+    edits = list(changes.edits["edit"])
+    edits[5:] = [f"and {len(edits) - 5} more"] * (len(edits) > 5)
+    return f"{'; '.join(edits)}. {listing(flips, most=4) or 'No goal flipped'}."
+
+
+def goal_blocks(verdicts: Sequence[Verdict], tuning: Tuning | None) -> Iterator[Block]:
+    after = {c.name: c.after for c in tuning.goals if c.after and tuning.edits} if tuning else {}
+    yield Text("Each goal is judged exactly. The value is that of the cell nearest to failing.")
+    rows = []
+    for verdict in verdicts:
+        goal = verdict.goal
+        fixed = [value_words(after.get(goal.name, verdict))] * bool(after)
+        state = "passes" if verdict.passed else "FAILS"
+        rows.append(
+            [goal.name, state, bound_words(goal), value_words(verdict), *fixed, verdict.cell]
+        )
+    yield Table(
+        ["Goal", "Verdict", "Wanted", "Is", *["After the fix"] * bool(after), "Where"], rows
+    )
+    if tuning is None:
+        return
+    if tuning.alternatives:
+        others = [
+            f"{'; '.join(map(str, fix.edits))} ({count(fix.steps, 'step')}). "
+            f"Largest side effect: {fix.side_effect or 'none'}."
+            for fix in tuning.alternatives
+        ]
+        yield Bullets(others, "Other fixes")
+    notes = " ".join(tuning.notes) if tuning.status == "optimal" else ""
+    yield Text(
+        "A step is one point of a rating or a DF. A report tunes ratings and DFs only, under a "
+        "limit on the solver's nodes, so that it never depends on a clock. The command hitlab "
+        f"tune can move roll ranges too, and write the tuned design. {notes}"
+    )
+
+
+def change_blocks(changes: Comparison) -> Iterator[Block]:
+    if changes.edits.empty:
+        yield Text("The two designs are the same.")
+        return
+    heading = count(len(changes.edits), "edit")
+    heading += f", of which the first {_MOST_EDITS}" * (len(changes.edits) > _MOST_EDITS)
+    yield Bullets(list(changes.edits["edit"][:_MOST_EDITS]), heading)
+    for heading, *items in (goal_lines(changes), cell_lines(changes, _MOST_CELLS)):
+        yield Bullets([item.strip() for item in items], heading) if items else Text(heading)
+    if not changes.grid.empty:
+        yield _before_and_after(changes)
+
+
+def _before_and_after(changes: Comparison) -> Exhibit:
+    grid = changes.grid
+    shift = (grid["p_2di_plus_new"] - grid["p_2di_plus_old"]).abs().round(12)
+    most = grid.iloc[[int(shift.argmax())]]
+    cell = most.iloc[0]
+    old, new = (shown(most, f"p_2di_plus_{age}") for age in ("old", "new"))
+    title = (
+        f"The tables moved most at {cell['table']} DF {cell['df']}, Toughness {cell['toughness']}: "
+        f"a 2DI or worse went from {old} to {new}"
+    )
+    tables = list(dict.fromkeys([cell["table"], *grid["table"]]))[:6]
+    toughness = {cell["toughness"], *spread(grid["toughness"].unique(), 12)}
+    grid = grid[grid["table"].isin(tables) & grid["toughness"].isin(toughness)]
+    return Exhibit(
+        "Before and after",
+        title if shift.any() else "No table's chance of a 2DI or worse moved, at any given DF",
+        "The chance of a 2DI or worse, in by DF and Toughness: old → new where it moved.",
+        "Exact",
+        [
+            Panel(table, partial(plots.before_and_after, where(grid, table=table)), 4)
+            for table in grid["table"].unique()
+        ],
+        [Table.of(grid, "table", "df", "toughness", "p_2di_plus_old", "p_2di_plus_new")],
+    )
+
+
+def audit_blocks(design: Design) -> Iterator[Block]:
+    findings = audit(design)
+    total = findings.attrs["findings"]
+    rest = f" These are the top {len(findings)} of {total}; hitlab audit --all lists the rest."
+    found = "Things worth a look, whatever the goals say." if total else "The audit found nothing."
+    yield Text(found + rest * (total > len(findings)))
+    if total:
+        yield Bullets(list(findings["finding"]), numbered=True)

@@ -1,0 +1,60 @@
+import os
+
+import pytest
+
+import sim
+from sim import files
+from tests.design.test_loading import FROZEN
+
+
+def test_init_writes_the_starter_and_never_overwrites(starter, tmp_path):
+    path = sim.init(tmp_path / "new" / "game")
+    assert sim.load(path) == starter
+    path.unlink()
+    path.with_name("locations.csv").write_text("mine")
+    with pytest.raises(sim.InputError, match="never overwritten"):
+        sim.init(path.parent)
+    assert [each.read_text() for each in path.parent.iterdir()] == ["mine"]
+
+
+@pytest.mark.parametrize("source", [None, FROZEN])
+def test_a_saved_design_opens_as_it_was_with_its_comments(tmp_path, source):
+    design = sim.load(source)
+    edited = design.with_df(next(iter(design.weapons)), 3).with_rating("head", "blunt", 9)
+    edited = edited.with_switch("ties", "upper").with_switch("never_down", ["head"])
+    path = sim.save(edited, tmp_path)
+    assert sim.load(path) == edited
+    comments = [line for line in design.text.splitlines() if line.startswith("#")]
+    assert comments and set(comments) <= set(path.read_text("utf-8").splitlines())
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        '[Classified]\nSheet = "{}"\n[Classified.Weapons.Club]\ntable = "blunt"\nDF = "x2"\n',
+        'classified.sheet = "{}"\nclassified.weapons.club = { table = "blunt", df = 2 }\n',
+        'classified = { sheet = "{}", weapons = { club = { table = "blunt", df = 2 } } }\n',
+        '[classified.weapons.club]\ntable = "blunt"\ndf = 2\n[hero]\n[classified]\nsheet = "{}"\n',
+    ],
+    ids=["any case", "dotted", "inline", "out of order"],
+)
+def test_every_toml_layout_takes_an_edit(write_design, tmp_path, text):
+    text = "format = 1\n" + text.replace("{}", "locations.csv")
+    edited = (
+        sim.load(write_design(text=text + "# keep me")).with_df("club", 4).with_switch("min_df", 2)
+    )
+    again = sim.load(sim.save(edited.with_switch("stunned_dcv", "half"), tmp_path / "out"))
+    assert "# keep me" in again.text
+    assert again.classified == edited.classified and again.hero.rules.stunned_dcv == "half"
+
+
+@pytest.mark.parametrize("trouble", [KeyboardInterrupt(), OSError(28, "No space left on device")])
+def test_a_failed_write_leaves_the_old_files_and_no_drafts(tmp_path, monkeypatch, trouble):
+    def fail(_):
+        raise trouble
+
+    (tmp_path / "a").write_text("old")
+    monkeypatch.setattr(os, "fsync", fail)
+    with pytest.raises((KeyboardInterrupt, sim.InputError), match=r"^$|no space left"):
+        files.write_files({tmp_path / "a": b"new", tmp_path / "b": b"new"})
+    assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "old"}
