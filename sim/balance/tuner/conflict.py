@@ -1,30 +1,54 @@
 """Narrowing goals that can't all hold down to a minimal conflict."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from sim.balance.tuner.budget import Stopped
 from sim.balance.tuner.fixes import Fixer
 from sim.balance.tuner.targets import Target
 
+Goals = Sequence[Target]
 
-def narrow(fixer: Fixer, targets: Sequence[Target]) -> tuple[list[Target], str]:
+
+def narrow(fixer: Fixer, targets: Goals) -> tuple[list[Target], str]:
     """Goals that can't hold together, and a doubt unless they can with any one dropped.
 
-    Each round finds, by halving, the shortest run from the front that still conflicts; its last
-    goal is needed. So the conflict is drawn from the goals that come first.
+    Goals that come first are preferred.
     """
-    needed: list[Target] = []
-    rest = list(targets)
-    while rest:
-        holds, conflicts = -1, len(rest)  # lengths of runs, each taken with the needed goals
-        while conflicts - holds > 1:
-            # Most conflicts are small, so first ask whether this one is complete.
-            size = 0 if holds < 0 else (holds + conflicts) // 2
-            found, doubt = fixer.any_fix(needed + rest[:size])
-            if doubt:
-                return needed + rest[:conflicts], doubt
-            holds, conflicts = (size, conflicts) if found else (holds, size)
-        if not conflicts:
-            break
-        needed.append(rest[conflicts - 1])
-        rest = rest[: conflicts - 1]
-    return needed, ""
+
+    def clash(goals: Goals) -> bool:
+        found, doubt = fixer.any_fix(goals)
+        if doubt:
+            raise Stopped(doubt)
+        return not found
+
+    suspects = list(targets)
+    try:
+        # The quick test usually clears most goals, and leaves few for the full one.
+        if fixer.plainly_clash(suspects):
+            _shrink(suspects, fixer.plainly_clash)
+        _shrink(suspects, clash)
+    except Stopped as stop:
+        return suspects, str(stop)
+    return suspects, ""
+
+
+def _shrink(suspects: list[Target], clash: Callable[[Goals], bool]) -> None:
+    """Drop goals in place, so that the list clashes whenever the work is stopped.
+
+    Each round finds, by halving, the shortest run from the front that still clashes. Its last
+    goal is needed, and goes to the front.
+    """
+    needed = 0
+    while needed < len(suspects):
+        if clash(suspects[:needed]):
+            del suspects[needed:]
+            return
+        holds = needed
+        while len(suspects) - holds > 1:
+            middle = (holds + len(suspects)) // 2
+            if clash(suspects[:middle]):
+                del suspects[middle:]
+            else:
+                holds = middle
+        suspects.insert(0, suspects.pop())
+        needed += 1

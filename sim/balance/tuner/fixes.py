@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from functools import partial
 from typing import NamedTuple
 
 from sim.balance.goals import Verdict, judge
@@ -40,7 +41,7 @@ class Fixer:
         most_nodes: float = math.inf,
     ) -> None:
         self.freedom, self.targets, self.budget = freedom, targets, budget
-        self._most_nodes = most_nodes
+        self._solve = partial(solve, budget=budget, most_nodes=most_nodes)
         self._models: dict[int, Model] = {}
         self._avoided: list[Plan] = []
 
@@ -61,7 +62,20 @@ class Fixer:
                 return Answer(best, doubt)
         return Answer(best)
 
+    def plainly_clash(self, targets: Sequence[Target]) -> bool:
+        """Whether even ratings and faces in fractions would fail, which is quick to prove."""
+        try:
+            model = self._model(self.freedom.movable_faces)
+            values, doubt = self._solve(
+                model.loose_variables(), model.programme.rows(targets), ZERO
+            )
+        except Stopped:
+            return False
+        return values is None and not doubt
+
     def any_fix(self, targets: Sequence[Target]) -> Answer:
+        if self.plainly_clash(targets):
+            return Answer(None)
         for reach in sorted({0, self.freedom.movable_faces}):
             answer = self._ask(targets, reach, None)
             if answer.found:
@@ -90,13 +104,12 @@ class Fixer:
         """The cheapest fix of at most `most` steps, or with None any fix."""
         try:
             model = self._model(reach)
-            programme, cost = model.programme, ZERO if most is None else model.steps()
-            ceiling = [] if most is None else [Row(cost.terms, -math.inf, most - cost.constant)]
+            programme, steps = model.programme, model.steps()
+            cost = ZERO if most is None else model.cost()
+            ceiling = [] if most is None else [Row(steps.terms, -math.inf, most - steps.constant)]
             while True:
                 rows = programme.rows(targets) + ceiling
-                values, doubt = solve(
-                    programme.variables, rows, cost, self.budget, self._most_nodes
-                )
+                values, doubt = self._solve(programme.variables, rows, cost)
                 if values is None:
                     return Answer(None, doubt)
                 if found := self._confirm(model, model.plan(values), targets):

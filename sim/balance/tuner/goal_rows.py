@@ -67,8 +67,10 @@ class GoalRows:
         scale = math.lcm(*map(self.shares.denominator, places))
         low, high = lenient_bounds(self.goal)
         if scale > _LARGEST_SCALE or any(map(self.shares.is_fraction, places)):
+            finest = math.prod(map(self.shares.most_faces, set(places)))
+            low, high = _next_fraction(low * cells, finest), -_next_fraction(-high * cells, finest)
             scale = self.model.part.table.die
-            return scale, (low - _MARGIN) * scale * cells, (high + _MARGIN) * scale * cells
+            return scale, (low - _MARGIN) * scale, (high + _MARGIN) * scale
         return (
             scale,
             math.ceil(Fraction(low) * scale * cells) if math.isfinite(low) else low,
@@ -103,6 +105,14 @@ class GoalRows:
                 parts.append(self.programme.product(choice.at_least(shift), value - before))
         self.programme.at_least(total(parts), low, tag=target)
         self.programme.at_most(total(parts), high, tag=target)
+
+
+def _next_fraction(bound: float, finest: int) -> float:
+    """The least fraction from `bound` up whose denominator is at most `finest`."""
+    if finest > _LARGEST_SCALE:
+        return bound
+    denominators = np.arange(1, finest + 1)
+    return float((np.ceil(bound * denominators) / denominators).min())
 
 
 def _binding(figures: Ints, comparable: bool) -> Iterator[tuple[Ints, Bools]]:

@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from sim.balance.tuner.budget import Budget
 from sim.balance.tuner.freedom import Freedom, Knob, Plan
-from sim.balance.tuner.programme import ONE, ZERO, Linear, Programme, total, weighted
+from sim.balance.tuner.programme import ONE, ZERO, Linear, Programme, Variable, total, weighted
 
 
 class Choice:
@@ -57,7 +57,8 @@ class Model:
             arriving.append(programme.variable(0, most))
             programme.at_least(arriving[-1] - self.gains[row], 0)
         programme.equal(total(self.gains.values()), ZERO)
-        self.moved = programme.named(total(arriving), 0, self.reach)
+        self.moved = programme.variable(0, self.reach)
+        programme.equal(self.moved, total(arriving))
 
     def _keep_order(self) -> None:
         for names in self.part.tune.order:
@@ -72,6 +73,25 @@ class Model:
             (max(len(knob.rows), 1), choice.pick([abs(shift) for shift in choice.shifts]))
             for knob, choice in self._choices.items()
         )
+
+    def cost(self) -> Linear:
+        """Steps first; among equals, the edits that touch the fewest faces of the die.
+
+        Once faces move, settling ties would take far longer than finding the fix.
+        """
+        if self.reach:
+            return self.steps()
+        table = self.part.table
+        die = table.die
+        touched = {k: sum(table.rows[row].faces for row in k.rows) or die for k in self._choices}
+        ties = weighted((faces, ONE - self._untouched(knob)) for knob, faces in touched.items())
+        return self.steps() * (sum(touched.values()) + 1) + ties
+
+    def loose_variables(self) -> list[Variable]:
+        """The variables, with only the DFs held to whole numbers."""
+        dfs = (choice.shift for knob, choice in self._choices.items() if knob.kind == "df")
+        whole = {index for shift in dfs for index in shift.terms}
+        return [v._replace(whole=i in whole) for i, v in enumerate(self.programme.variables)]
 
     def _shifts(self) -> dict[Knob, Linear]:
         faces = {Knob("ranges", rows=(row,)): gain for row, gain in self.gains.items()}

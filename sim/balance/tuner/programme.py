@@ -117,7 +117,7 @@ class Programme:
         if len(value.terms) < 2:
             return value
         low, high = self.span(value)
-        name = self.variable(max(low, least), min(high, most))
+        name = self.variable(max(low, least), min(high, most), whole=False)
         self.equal(name, value)
         return name
 

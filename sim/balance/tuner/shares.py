@@ -19,6 +19,7 @@ class Shares:
         self._model, self._programme, self._table = model, model.programme, model.part.table
         self.levels, self.weights = cache(self._levels), cache(self._weights)
         self._reaching = cache(self._count_reaching)
+        self._spare: dict[str, dict[int, Linear]] = {}  # by table and level
 
     def _rating(self, table: str, row: int) -> tuple[int, Choice]:
         now = self._table.rows[row].ratings[self._table.tables.index(table)]
@@ -52,6 +53,11 @@ class Shares:
     def denominator(self, place: str | None) -> int:
         return 1 if self.is_fraction(place) else sum(self.weights(place).values())
 
+    def most_faces(self, place: str | None) -> int:
+        """No share of this place, in lowest terms, has a larger denominator."""
+        spare = self._model.reach if self.is_fraction(place) else 0
+        return sum(self.weights(place).values()) + spare
+
     def mean(self, table: str, place: str | None, values: Sequence[int], scale: int) -> Linear:
         """The mean over hits there, times `scale`, of a figure with a value for each level."""
         unit = scale / self.denominator(place)
@@ -75,14 +81,31 @@ class Shares:
         count = weighted((weights[row], switch) for row, switch in reached.items())
         if self.is_fraction(place):
             return self._fraction(count + self._gained(reached), reached)
-        if place is None:
-            count += self._gained(reached)
-        return programme.named(count, 0, self.denominator(place))
+        if place is not None or not self._model.gains:
+            return programme.named(count, 0, self.denominator(place))
+        count = programme.named(count + self._gained(reached), 0, self._table.die)
+        self._nest(table, level, count, reached)
+        return count
+
+    def _nest(self, table: str, level: int, count: Linear, reached: dict[int, Linear]) -> None:
+        """The faces that reach a level reach all lower ones: the solver is slow to see that."""
+        fewest = {
+            row: self._table.rows[row].faces + self._programme.span(self._gain(row))[0]
+            for row in reached
+        }
+        spare = self._spare.setdefault(table, {})
+        spare[level] = count - weighted((fewest[row], on) for row, on in reached.items())
+        for lower, higher in pairwise(sorted(spare)):
+            if level in (lower, higher):
+                self._programme.at_least(spare[lower] - spare[higher], 0)
+
+    def _gain(self, row: int) -> Linear:
+        return self._model.gains.get(row, ZERO)
 
     def _gained(self, reached: dict[int, Linear]) -> Linear:
         """The faces that moves add to the rows that reach a level."""
         model, programme = self._model, self._programme
-        gained = total(programme.product(on, model.gains.get(r, ZERO)) for r, on in reached.items())
+        gained = total(programme.product(on, self._gain(row)) for row, on in reached.items())
         # True of any whole answer, but it spares the solver most of its branching.
         programme.at_most(gained - model.moved, 0)
         programme.at_least(gained + model.moved, 0)

@@ -50,7 +50,7 @@ def solve(
         return Solution(values, "")
     if result.status == _TIME_LIMIT or budget.nodes <= 0:
         return Solution(values, budget.ran_out)
-    return Solution(values, "the solver gave up")
+    return Solution(values, "a solve took too long" if at_node_limit else "the solver gave up")
 
 
 def _problem(

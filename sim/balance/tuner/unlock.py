@@ -15,7 +15,8 @@ from sim.text import listing, printable
 Item = TypeVar("Item")
 
 WIDER = 6  # points by which a range is widened at each end, to see whether that helps
-_NODES = 200  # for each solve: one hard suggestion must not use up the time of the others
+# For each solve: one hard suggestion must not use up the time of the others.
+_NODES, _SPARING_NODES = 200, 1
 
 
 class _Trial(NamedTuple):
@@ -32,8 +33,7 @@ def unlocks(
     doubts = []
 
     def attempt(trial: _Trial, goals: Sequence[Target]) -> Answer:
-        fixer = Fixer(trial.freedom, goals, budget, _NODES)
-        return fixer.cheapest() if trial.sparing else fixer.any_fix(goals)
+        return Fixer(trial.freedom, goals, budget, _NODES).any_fix(goals)
 
     def helps(trial: _Trial) -> bool:
         budget.check()
@@ -42,7 +42,11 @@ def unlocks(
             doubts.append(doubt)
             return False
         full = Answer(found) if len(conflict) == len(targets) else attempt(trial, targets)
-        action = listing(_liberties(freedom, full.found or found), most=40)
+        found = full.found or found
+        if trial.sparing:
+            goals = targets if full.found else conflict
+            found = Fixer(trial.freedom, goals, budget, _SPARING_NODES).cheapest().found or found
+        action = listing(_liberties(freedom, found), most=40)
         action = printable(action[:1].upper() + action[1:])
         if full.found:
             whole.append(f"{action}: then every goal can be met.")
@@ -66,6 +70,8 @@ def _single_changes(
 ) -> Iterator[list[_Trial]]:
     """For each thing that could be loosened, ever bolder ways to loosen it."""
     part, tune, vary = freedom.part, freedom.part.tune, freedom.vary
+    for names in tune.order if "df" in vary else broken_orders(part):
+        yield [_Trial(_settings(freedom, order=_without(tune.order, names)))]
     if "df" in vary:
         involved = {blow.weapon for target in conflict for blow in target.blows}
         involved.update(*tune.order)
@@ -73,11 +79,6 @@ def _single_changes(
             unlocked = _settings(freedom, lock_weapons=_without(tune.lock_weapons, name))
             widened = _Trial(_wider_dfs(unlocked, [name]), sparing=True)
             yield [_Trial(unlocked), widened] if name in tune.lock_weapons else [widened]
-        for names in tune.order:
-            yield [_Trial(_settings(freedom, order=_without(tune.order, names)))]
-    else:
-        for names in broken_orders(part):
-            yield [_Trial(_settings(freedom, order=_without(tune.order, names)))]
     if vary & {"ratings", "ranges"}:
         for name in tune.lock_locations:
             yield [_Trial(_settings(freedom, lock_locations=_without(tune.lock_locations, name)))]
