@@ -5,7 +5,6 @@ from collections.abc import Callable
 from time import monotonic
 
 TICKS = 100
-_NODES_A_SOLVE = 10  # a solve that never branches still has its cost
 
 
 class Stopped(Exception):
@@ -33,9 +32,6 @@ class Budget:
         self.advance(ticks - self._ticks)
         self._ticks = ticks
         return self.seconds - used
-
-    def charge(self, nodes: int) -> None:
-        self.nodes -= nodes + _NODES_A_SOLVE
 
     def check(self) -> None:
         if self.seconds_left() <= 0 or self.nodes <= 0:

@@ -1,6 +1,7 @@
 """Narrowing goals that can't all hold down to a minimal conflict."""
 
 from collections.abc import Callable, Sequence
+from functools import partial
 
 from sim.balance.tuner.budget import Stopped
 from sim.balance.tuner.fixes import Fixer
@@ -15,8 +16,8 @@ def narrow(fixer: Fixer, targets: Goals) -> tuple[list[Target], str]:
     Goals that come first are preferred.
     """
 
-    def clash(goals: Goals) -> bool:
-        found, doubt = fixer.any_fix(goals)
+    def clash(goals: Goals, presolve: bool = True) -> bool:
+        found, doubt = fixer.any_fix(goals, presolve)
         if doubt:
             raise Stopped(doubt)
         return not found
@@ -27,6 +28,9 @@ def narrow(fixer: Fixer, targets: Goals) -> tuple[list[Target], str]:
         if fixer.plainly_clash(suspects):
             _shrink(suspects, fixer.plainly_clash)
         _shrink(suspects, clash)
+        if not clash(suspects, presolve=False):  # presolve lost a fix on the way
+            suspects = list(targets)
+            _shrink(suspects, partial(clash, presolve=False))
     except Stopped as stop:
         return suspects, str(stop)
     return suspects, ""

@@ -31,7 +31,7 @@ class Answer(NamedTuple):
 
 
 class Fixer:
-    """Answers questions about any of these goals, writing each programme once."""
+    """Answers questions about any of these goals; questions share their programmes."""
 
     def __init__(
         self,
@@ -48,39 +48,53 @@ class Fixer:
     def avoid(self, plan: Plan) -> None:
         """From now on, fixes leave alone at least one thing that this plan edits."""
         self._avoided.append(plan)
-        for model in self._models.values():
-            model.spare_one(plan)
+        self._models.clear()
 
-    def cheapest(self) -> Answer:
+    def cheapest(self, checked: bool = True) -> Answer:
         """Lets ever more faces move, until moving yet more would cost as much as the best fix."""
         best, most = None, math.inf
-        for reach in self._reaches():
-            found, doubt = self._ask(self.targets, int(min(reach, most)), most)
+        for wanted in self._reaches():
+            reach = int(min(wanted, most))
+            found, doubt = self._ask(self.targets, reach, most)
             if found:
                 best, most = found, steps_of(found.plan) - 1
             if doubt or reach >= most:
-                return Answer(best, doubt)
-        return Answer(best)
+                break
+        if checked and not doubt:
+            return self._check(best, most)
+        return Answer(best, doubt)
 
-    def plainly_clash(self, targets: Sequence[Target]) -> bool:
+    def _check(self, best: Found | None, most: float) -> Answer:
+        """HiGHS's presolve now and then loses a fix, so its proofs are made again without it."""
+        if most < 1 or (best is None and self.plainly_clash(self.targets, presolve=False)):
+            return Answer(best)
+        reach = int(min(self.freedom.movable_faces, most))
+        found, doubt = self._ask(self.targets, reach, most, presolve=False)
+        return Answer(found or best, doubt)
+
+    def plainly_clash(self, targets: Sequence[Target], presolve: bool = True) -> bool:
         """Whether even ratings and faces in fractions would fail, which is quick to prove."""
         try:
             model = self._model(self.freedom.movable_faces)
-            values, doubt = self._solve(
-                model.loose_variables(), model.programme.rows(targets), ZERO
-            )
+            rows = model.programme.rows(targets)
+            values, doubt = self._solve(model.loose_variables(), rows, ZERO, presolve=presolve)
         except Stopped:
             return False
         return values is None and not doubt
 
-    def any_fix(self, targets: Sequence[Target]) -> Answer:
-        if self.plainly_clash(targets):
+    def any_fix(self, targets: Sequence[Target], presolve: bool = True) -> Answer:
+        if self.plainly_clash(targets, presolve):
             return Answer(None)
         for reach in sorted({0, self.freedom.movable_faces}):
-            answer = self._ask(targets, reach, None)
+            answer = self._ask(targets, reach, None, presolve)
             if answer.found:
                 return Answer(answer.found)
         return answer
+
+    def checked_fix(self, targets: Sequence[Target]) -> Answer:
+        """Any fix; that there is none is proved both with presolve and without."""
+        answer = self.any_fix(targets)
+        return answer if answer.found or answer.doubt else self.any_fix(targets, presolve=False)
 
     def _reaches(self) -> Iterator[int]:
         reach = 0
@@ -100,7 +114,9 @@ class Fixer:
             self._models[reach] = model
         return self._models[reach]
 
-    def _ask(self, targets: Sequence[Target], reach: int, most: float | None) -> Answer:
+    def _ask(
+        self, targets: Sequence[Target], reach: int, most: float | None, presolve: bool = True
+    ) -> Answer:
         """The cheapest fix of at most `most` steps, or with None any fix."""
         try:
             model = self._model(reach)
@@ -109,7 +125,7 @@ class Fixer:
             ceiling = [] if most is None else [Row(steps.terms, -math.inf, most - steps.constant)]
             while True:
                 rows = programme.rows(targets) + ceiling
-                values, doubt = self._solve(programme.variables, rows, cost)
+                values, doubt = self._solve(programme.variables, rows, cost, presolve=presolve)
                 if values is None:
                     return Answer(None, doubt)
                 if found := self._confirm(model, model.plan(values), targets):

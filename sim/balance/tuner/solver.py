@@ -1,9 +1,10 @@
 """Running scipy's `milp` within a budget."""
 
+import atexit
 import math
 import threading
 from collections.abc import Callable, Sequence
-from concurrent.futures import Future
+from concurrent.futures import Future, wait
 from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -16,6 +17,9 @@ from sim.balance.tuner.quiet import quiet_solver
 
 _OPTIMAL, _TIME_LIMIT, _INFEASIBLE = 0, 1, 2
 _GRACE = 0.5  # seconds for the solver to notice its time limit and hand back what it has
+_LAST_WAIT = 0.3
+# A solve that never branches still has its cost, and a large programme's nodes count for more.
+_NODES_A_SOLVE, _TERMS_A_NODE = 10, 2_000
 
 
 class Solution(NamedTuple):
@@ -29,19 +33,21 @@ def solve(
     cost: Linear,
     budget: Budget,
     most_nodes: float = math.inf,
+    presolve: bool = True,
 ) -> Solution:
     if any(not row.terms and not row.least <= 0 <= row.most for row in rows):
         return Solution(None, "")
     budget.check()
     problem = _problem(variables, rows, cost)
-    nodes = min(budget.nodes, most_nodes)
-    options = {"mip_rel_gap": 0.0, "time_limit": max(budget.seconds_left(), 0.0)}
-    options |= {"node_limit": int(nodes)} if math.isfinite(nodes) else {}
+    weight = max(sum(len(row.terms) for row in rows) / _TERMS_A_NODE, 1)
+    nodes = min(budget.nodes / weight, most_nodes)
+    options = {"mip_rel_gap": 0, "presolve": presolve, "time_limit": max(budget.seconds_left(), 0)}
+    options |= {"node_limit": math.ceil(nodes)} if math.isfinite(nodes) else {}
     with quiet_solver():
         result = _wait_for(partial(problem, options=options), budget)
-    used = result.get("mip_node_count")
     at_node_limit = "limit" in result.message.lower() and result.status != _TIME_LIMIT
-    budget.charge(int(nodes) if at_node_limit and math.isfinite(nodes) else used or 0)
+    used = nodes if at_node_limit and math.isfinite(nodes) else result.mip_node_count or 0
+    budget.nodes -= (used + _NODES_A_SOLVE) * weight
     values = None if result.x is None else result.x.tolist()
     # scipy gives a faulty model the status of an infeasible one.
     if result.status == _OPTIMAL or (
@@ -88,8 +94,13 @@ def _wait_for(work: Callable[[], Any], budget: Budget) -> Any:
 
     thread = threading.Thread(target=run, name="hitlab-tuner", daemon=True)
     thread.start()
-    while not outcome.done():
-        if budget.seconds_left() < -_GRACE:
-            raise Stopped(budget.ran_out)
-        thread.join(0.05)
+    try:
+        while not outcome.done():
+            if budget.seconds_left() < -_GRACE:
+                raise Stopped(budget.ran_out)
+            wait([outcome], 0.05)
+    finally:
+        if not outcome.done():
+            # A solve that ends while Python is shutting down aborts it, so let a short one end.
+            atexit.register(thread.join, _LAST_WAIT)
     return outcome.result()

@@ -174,7 +174,9 @@ def _alternatives(fixer: Fixer, best: Found) -> tuple[list[Found], str]:
         fixer.avoid(fixes[-1].plan)
         found, doubt = fixer.cheapest()
         if found is None:
-            absent = "Every other fix edits all that one shown here does."
+            absent = (
+                f"No {'second ' if fixes[1:] else ''}alternative exists that edits other things."
+            )
             return fixes[1:], _unfinished(doubt, "more alternatives may exist") if doubt else absent
         fixes.append(found)
         if doubt:

@@ -32,20 +32,20 @@ def unlocks(
     partial: list[str] = []
     doubts = []
 
-    def attempt(trial: _Trial, goals: Sequence[Target]) -> Answer:
-        return Fixer(trial.freedom, goals, budget, _NODES).any_fix(goals)
-
     def helps(trial: _Trial) -> bool:
         budget.check()
-        found, doubt = attempt(trial, conflict)
+        found, doubt = Fixer(trial.freedom, conflict, budget, _NODES).any_fix(conflict)
         if not found:
             doubts.append(doubt)
             return False
-        full = Answer(found) if len(conflict) == len(targets) else attempt(trial, targets)
+        full = Answer(found)
+        if len(conflict) < len(targets):
+            full = Fixer(trial.freedom, targets, budget, _NODES).checked_fix(targets)
         found = full.found or found
         if trial.sparing:
             goals = targets if full.found else conflict
-            found = Fixer(trial.freedom, goals, budget, _SPARING_NODES).cheapest().found or found
+            fixer = Fixer(trial.freedom, goals, budget, _SPARING_NODES)
+            found = fixer.cheapest(checked=False).found or found
         action = listing(_liberties(freedom, found), most=40)
         action = printable(action[:1].upper() + action[1:])
         if full.found:
@@ -152,6 +152,6 @@ def _liberties(freedom: Freedom, found: Found) -> Iterator[str]:
         yield f"widen `ratings` to {min(landed)}-{max(landed)}"
     for names in tune.together:
         if any(len(set((new - old)[freedom.rows_at(names)])) > 1 for old, new in columns):
-            yield f"drop the `together` rule for {', '.join(names)}"
+            yield f"drop the `together` rule [{', '.join(names)}]"
     for names in broken_orders(replace(tuned, tune=tune)):
         yield f"drop the order {' < '.join(names)}"

@@ -9,13 +9,14 @@ from sim.text import count, printable
 
 def tuning_lines(tuning: Tuning) -> list[str]:
     """The status, then the fix and its alternatives, or the conflict and what to unlock."""
-    sections = [[*_headline(tuning), *_indented(map(str, tuning.edits))], list(tuning.notes)]
+    sections = [[*_headline(tuning), *_indented(map(str, tuning.edits))]]
     if tuning.edits:
         sections[0].append(_side_effect(tuning))
     if tuning.conflict:
-        sections.insert(1, [_conflict_heading(tuning), *_indented(map(printable, tuning.conflict))])
+        sections.append([_conflict_heading(tuning), *_indented(map(printable, tuning.conflict))])
     if tuning.unlock:
         sections.append(["What you could unlock:", *_indented(tuning.unlock)])
+    sections.append(list(tuning.notes))
     if tuning.goals:
         heading = "Goals, before → after:" if tuning.edits else "Goals:"
         lines = (line for goal in tuning.goals for line in _goal(goal, bool(tuning.edits)))

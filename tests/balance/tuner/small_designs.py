@@ -1,0 +1,141 @@
+"""Small seeded designs that between them use every switch, axis and tuning rule."""
+
+import random
+from dataclasses import replace
+from itertools import accumulate, combinations, pairwise
+
+from sim.balance.goals import goal_values
+from sim.design.model import ClassifiedDesign, Design, Goal, TuneSettings, Weapon
+from sim.design.sheets import Sheet
+from sim.games.classified.injury import FIGURES, ClassifiedRules
+from sim.games.classified.table import LocationTable, Row
+
+VARIES = [kinds for n in (1, 2, 3) for kinds in combinations(("ratings", "df", "ranges"), n)]
+
+
+def make(rows, goals, weapons=(), rules=None, **tune):
+    """`rows` are (location, faces, ratings...); the tables are blunt, then lethal."""
+    ends = pairwise([0, *accumulate(row[1] for row in rows)])
+    made = tuple(
+        Row(name, ((first + 1, last),), tuple(ratings))
+        for (name, _, *ratings), (first, last) in zip(rows, ends, strict=True)
+    )
+    table = LocationTable(("blunt", "lethal")[: len(made[0].ratings)], made)
+    part = ClassifiedDesign(
+        Sheet(table),
+        ClassifiedRules(die=table.die, **rules or {}),
+        weapons=tuple(Weapon(*weapon) for weapon in weapons),
+        tune=TuneSettings(**tune),
+    )
+    return Design("small", classified=part, goals=tuple(goals))
+
+
+def goal(name, metric, min=None, max=None, over="each", versus=None, **axes):
+    return Goal(name, "classified", metric, tuple(axes.items()), min, max, over, versus)
+
+
+def random_design(seed, vary):
+    rng = random.Random(f"{seed} {vary}")
+    tables = ("blunt", "lethal")[: rng.choice((1, 1, 2))]
+    names = ["head", "arm", "leg", rng.choice(("hand", "arm", "arm"))][: 5 - len(tables)]
+    if rng.random() < 0.2:
+        names[2] = "head"
+    rows, first = [], {}
+    for name in names:
+        ratings = [rng.randint(1, 5) for _ in tables]
+        if "ranges" in vary or rng.random() < 0.5:
+            ratings = first.setdefault(name, ratings)
+        rows.append((name, rng.randint(1, 3), *ratings))
+    places = list(dict.fromkeys(names))
+    weapons = []
+    for name in ("club", "axe"):
+        df, low = rng.randint(1, 4), rng.randint(0, 3)
+        weapons.append((name, rng.choice(tables), df, rng.choice((None, *[(low, low + 2)] * 4))))
+    rules = {
+        "thresholds": rng.choice(((1, 3, 5), (1, 2, 3), (1, 2, 4))),
+        "ties": tuple(rng.choice(("lower", "upper")) for _ in range(3)),
+        "cool_per_df": rng.choice((1, 2)),
+        "min_df": rng.choice((0, 1, 2)),
+    }
+
+    def sometimes(chance, items):
+        return items if rng.random() < chance else ()
+
+    low = rng.randint(0, 3)
+    design = make(
+        rows,
+        [],
+        weapons,
+        rules,
+        ratings=(low, low + 4 - len(tables)),
+        lock_locations=sometimes(0.3, (rng.choice(places),)),
+        lock_weapons=sometimes(0.2, ("axe",)),
+        together=sometimes(0.25, (tuple(rng.sample(places, 2)),))
+        + sometimes(0.1, (tuple(rng.sample(places, 2)),)),
+        order=sometimes(0.3 if "df" in vary else 0.05, (("club", "axe"),)),
+    )
+    # Goals that suit a nearby design can often be met, but only by an edit.
+    nearby = _nearby(rng, design, vary)
+    goals = [
+        _random_goal(rng, f"goal {n}", nearby if rng.random() < 0.85 else design)
+        for n in range(rng.randint(2, 4))
+    ]
+    return replace(design, goals=tuple(goals))
+
+
+def _nearby(rng, design, vary):
+    table = design.classified.table
+    for _ in range(3):
+        if "ratings" in vary:
+            row, rating = (
+                rng.randrange(len(table.rows)),
+                rng.randint(*design.classified.tune.ratings),
+            )
+            table = table.with_rating([row], rng.choice(table.tables), rating)
+        faces = table.faces().tolist()
+        giver, taker = rng.sample(range(len(faces)), 2)
+        if "ranges" in vary and faces[giver] > 1:
+            faces[giver] -= 1
+            faces[taker] += 1
+            table = table.with_faces(faces)
+    for weapon in design.classified.weapons:
+        if "df" in vary and weapon.df_range:
+            design = design.with_df(weapon.name, rng.randint(*weapon.df_range))
+    return replace(design, classified=design.classified.with_table(table))
+
+
+def _random_goal(rng, name, design):
+    table = design.classified.table
+    axes = {"toughness": tuple(rng.sample(range(1, 6), rng.randint(1, 3)))}
+    if rng.random() < 0.7:
+        axes["weapon"] = rng.choice((("club",), ("axe",), ("club", "axe")))
+    else:
+        axes["table"] = rng.choice((table.tables, table.tables[:1]))
+        axes["df"] = tuple(rng.sample(range(1, 5), rng.randint(1, 2)))
+    if rng.random() < 0.3:
+        axes["cool"] = tuple(rng.sample(range(4), rng.randint(1, 2)))
+    if rng.random() < 0.35:
+        axes["location"] = tuple(rng.sample(table.locations, rng.randint(1, 2)))
+    versus = rng.choice(table.locations) if rng.random() < 0.25 else None
+    over = rng.choice(("each", "average"))
+    made = goal(name, rng.choice(FIGURES), over=over, versus=versus, **axes)
+    values = goal_values(design, made)[1]
+    low, high = (values.mean(),) * 2 if over == "average" else (values.min(), values.max())
+    # Bounds that sit exactly on a value, or just past one, test the tolerances.
+    slack = rng.choice((0, 0, 0, 0.05, 0.05, -1e-9))
+    low, high = float(low) - slack, float(high) + slack
+    sides = [(low, None), (None, high), (low, max(low, high)), (low, max(low, high))]
+    return replace(made, **dict(zip(("min", "max"), rng.choice(sides), strict=True)))
+
+
+def hard_design():
+    """Exact shares of a d10000 over 40 uneven rows: a fix exists, but it is hard to find."""
+    rng = random.Random(1)
+    rows = [(f"spot {n}", rng.randint(100, 380), rng.randint(1, 9)) for n in range(40)]
+    meant = [rng.randint(1, 9) for _ in rows]
+    die, goals = sum(row[1] for row in rows), []
+    for toughness in range(1, 9):
+        hurt = sum(row[1] for row, rating in zip(rows, meant, strict=True) if rating > toughness)
+        axes = {"table": "blunt", "df": 1, "toughness": toughness}
+        goals.append(goal(f"T{toughness}", "p_1di_plus", hurt / die, hurt / die, **axes))
+    return make(rows, goals)
