@@ -6,15 +6,15 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
-from sim.design.grid import Grid
 from sim.engine import lifetimes
 from sim.engine.arrays import Array, Ints
 from sim.engine.figures import Figures
 from sim.engine.lifetimes import Survival
 from sim.engine.sampling import Job, Sampling
-from sim.errors import notice
 from sim.progress import progress, warn_if_long
-from sim.text import count
+
+# Plain arrays will do, and on a small grid they are far quicker than a frame.
+Cells = pd.DataFrame | Mapping[str, Any]
 
 
 class Chain(Hashable, Protocol):
@@ -27,27 +27,23 @@ class Chain(Hashable, Protocol):
     def job(self) -> Job: ...
 
 
-def cells_of(grid: Grid) -> pd.DataFrame:
-    if grid.left_out:
-        notice(f"left out {count(grid.left_out, 'cell')} with more resistant than total defense")
-    return grid.frame()
-
-
-def groups(cells: pd.DataFrame, columns: Sequence[str]) -> Iterator[tuple[tuple[Any, ...], Ints]]:
+def groups(cells: Cells, columns: Sequence[str]) -> Iterator[tuple[tuple[Any, ...], Ints]]:
     """Each combination of these columns' values, with the rows that have it."""
-    group = np.zeros(len(cells), dtype=np.int64)
-    for column in columns:
-        codes, values = pd.factorize(cells[column])
-        group = pd.factorize(group * len(values) + codes)[0]
+    arrays = [np.asarray(cells[name]) for name in columns]
+    group = np.zeros(len(arrays[0]), dtype=np.int64)
+    for array in arrays:
+        if (array != array[0]).any():
+            codes, values = pd.factorize(array)
+            group = pd.factorize(group * len(values) + codes)[0]
     order = np.argsort(group, kind="stable")
     starts = np.flatnonzero(np.diff(group[order], prepend=-1))
-    keys = zip(*(cells[name].to_numpy()[order[starts]].tolist() for name in columns), strict=True)
+    keys = zip(*(array[order[starts]].tolist() for array in arrays), strict=True)
     return zip(keys, np.split(order, starts[1:]), strict=True)
 
 
-def result(cells: pd.DataFrame, figures: Figures, exact: bool) -> pd.DataFrame:
+def result(cells: Cells, figures: Figures, exact: bool) -> pd.DataFrame:
     columns = {
-        **{str(name): cells[name] for name in cells},
+        **{str(name): column for name, column in cells.items()},
         **dict(zip(figures.columns, figures.table, strict=True)),
         "method": "exact" if exact else "sampled",
         "trials": figures.trials,
@@ -66,7 +62,7 @@ def each_roll(by_total: Mapping[str, Any], totals: Array) -> pd.DataFrame:
 
 
 def survival_result(
-    cells: pd.DataFrame,
+    cells: Mapping[str, Any],
     columns: Sequence[str],
     chain_of: Callable[..., Chain],
     sampling: Sampling | None,
@@ -75,8 +71,8 @@ def survival_result(
     rows_by_chain: dict[Chain, list[Ints]] = {}
     for key, rows in groups(cells, columns):
         rows_by_chain.setdefault(chain_of(*key), []).append(rows)
-    within = cells["within"].to_numpy()
-    figures = Figures(lifetimes.FIGURES, len(cells))
+    within = cells["within"]
+    figures = Figures(lifetimes.FIGURES, len(within))
     figures.trials[:] = sampling.trials if sampling else 0
     for chain, survival in _survivals(list(rows_by_chain), int(within.max()), sampling):
         rows = np.concatenate(rows_by_chain[chain])

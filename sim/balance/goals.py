@@ -5,7 +5,6 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sim._results import cells_of
 from sim.classified._grids import hit_estimates as classified_estimates
 from sim.design.cells import goal_cells
 from sim.design.grid import cell_words
@@ -54,7 +53,7 @@ def verdicts(design: Design) -> list[Verdict]:
 
 def goal_values(design: Design, goal: Goal) -> tuple[pd.DataFrame, Floats]:
     """A goal's cells, and its metric in each, less that at its `versus` location."""
-    cells = cells_of(goal_cells(design, goal))
+    cells = goal_cells(design, goal).frame()
     if goal.system == "hero":
         editions = hero_editions(design, dict(goal.axes).get("edition"))
         return cells, hero_estimates(editions, cells).values(goal.metric)
@@ -123,4 +122,6 @@ def bound_words(goal: Goal) -> str:
     low, high = (None if b is None else _precisely(goal, b) for b in (goal.min, goal.max))
     if low and high:
         return f"exactly {low}" if low == high else f"{low} to {high}"
+    if is_chance(goal.metric) and goal.versus is None and (goal.min == 1 or goal.max == 0):
+        return f"{low or high}"
     return f"at least {low}" if low else f"at most {high}"

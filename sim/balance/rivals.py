@@ -1,7 +1,6 @@
 """Normal against killing attacks of equal cost, at the power level of a design's cast."""
 
-from collections import Counter
-from statistics import median_low
+from statistics import median_high, median_low, multimode
 
 import pandas as pd
 
@@ -18,8 +17,8 @@ _NOISE = 1e-9  # as a share of the figure, since far into the tail both figures 
 def typical_dc(design: Design) -> int:
     """The cast's most common Damage Class."""
     cast = hero_part(design).characters
-    dcs = Counter(dc for each in cast if (dc := each.attack.dc) and dc <= limits.DICE)
-    return max(dcs, key=lambda dc: (dcs[dc], dc), default=_WITHOUT_A_CAST["dc"])
+    dcs = multimode(dc for each in cast if (dc := each.attack.dc) and dc <= limits.DICE)
+    return median_high(dcs or [_WITHOUT_A_CAST["dc"]])
 
 
 def typical(design: Design, stat: str) -> int:

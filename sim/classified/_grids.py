@@ -118,4 +118,4 @@ def survive(
         return Chain(faces(table, df, toughness, down_at), policy, steps, hit)
 
     columns = ("table", "df", "toughness", "down_at", "policy", "cool_pool", "hit_chance")
-    return survival_result(cells.frame(), columns, chain, None if exact else sampling)
+    return survival_result(cells.columns(), columns, chain, None if exact else sampling)

@@ -1,5 +1,7 @@
 """The commands, in the order of a designer's day."""
 
+import inspect
+from collections.abc import Callable
 from typing import Annotated
 
 import typer
@@ -8,10 +10,17 @@ import sim
 from sim.cli import balancing, console, explaining, flags, grids
 from sim.cli.flags import flag
 
+Command = Callable[..., None]
 
-def _group(about: str, example: str) -> typer.Typer:
+
+def _help(text: str | None) -> str:
+    """The \\b keeps an example on one line, to be copied."""
+    return inspect.cleandoc(text or "").replace("Example:", "\b\nExample:")
+
+
+def _group(text: str) -> typer.Typer:
     return typer.Typer(
-        help=f"{about}\n\nExample: {example}",
+        help=_help(text),
         no_args_is_help=True,
         add_completion=False,
         pretty_exceptions_enable=False,
@@ -21,8 +30,7 @@ def _group(about: str, example: str) -> typer.Typer:
 
 
 app = _group(
-    "Balance analysis for the Classified and HERO damage systems.",
-    "hitlab init my-game && cd my-game && hitlab report --open",
+    "Balance analysis for the Classified and HERO damage systems.\n\nExample: hitlab report --open"
 )
 
 
@@ -41,7 +49,6 @@ def _main(
     pass
 
 
-@app.command()
 def init(
     folder: Annotated[str, typer.Argument(metavar="[DIR]", help="Made if need be.")] = ".",
 ) -> None:
@@ -53,7 +60,6 @@ def init(
     console.say(f"wrote {path} and its sheet; edit them, then run `hitlab check` in that folder")
 
 
-@app.command()
 def report(
     output: Annotated[
         str | None,
@@ -77,21 +83,25 @@ def report(
     console.say(f"wrote {sim.write_report(loaded, output, set=set, **keywords)}")
 
 
-for _command in (balancing.check, balancing.tune, balancing.audit, balancing.compare):
-    app.command()(_command)
-for _name, _about, _for_classified, _for_hero in (
-    ("sweep", "What does one hit do, over a grid?", grids.sweep_classified, grids.sweep_hero),
-    (
-        "explain",
-        "Why did this hit do that?",
-        explaining.explain_classified,
-        explaining.explain_hero,
-    ),
-    ("survive", "How long does a target last?", grids.survive_classified, grids.survive_hero),
-):
-    _systems = _group(_about, str(_for_classified.__doc__).split("Example: ")[-1].strip())
-    _epilog = None if _name == "explain" else flags.AXIS_HELP
-    _systems.command("classified", epilog=_epilog)(_for_classified)
-    _systems.command("hero", epilog=_epilog)(_for_hero)
-    app.add_typer(_systems, name=_name)
-app.command()(grids.fight)
+def _add_systems(name: str, about: str, classified: Command, hero: Command) -> None:
+    example = str(classified.__doc__).split("Example: ")[-1].strip()
+    group = _group(f"{about}\n\nExample: {example}")
+    epilog = None if name == "explain" else flags.AXIS_HELP
+    for system, command in (("classified", classified), ("hero", hero)):
+        group.command(system, help=_help(command.__doc__), epilog=epilog)(command)
+    app.add_typer(group, name=name)
+
+
+_COMMANDS: tuple[Command, ...] = (
+    *(init, report, balancing.check, balancing.tune),
+    *(balancing.audit, balancing.compare, grids.fight),
+)
+for _command in _COMMANDS:
+    app.command(help=_help(_command.__doc__))(_command)
+_add_systems("sweep", "What does one hit do?", grids.sweep_classified, grids.sweep_hero)
+_add_systems(
+    "explain", "Why did this hit do that?", explaining.explain_classified, explaining.explain_hero
+)
+_add_systems(
+    "survive", "How long does a target last?", grids.survive_classified, grids.survive_hero
+)

@@ -62,7 +62,7 @@ def audit(
     format: flags.Style = Format.table,
     output: flags.DataOutput = None,
 ) -> None:
-    """Find cliffs, dead steps and inversions, and the assumed rules that matter most.
+    """Find the design's flaws. It needs no goals.
 
     Example: hitlab audit --all
     """

@@ -10,8 +10,8 @@ import pandas as pd
 
 from sim import limits
 from sim.engine.arrays import Array
-from sim.errors import Faults, InputError
-from sim.text import listing, percent
+from sim.errors import Faults, InputError, notice
+from sim.text import count, listing, percent
 
 Value = TypeVar("Value")
 Columns = Mapping[str, Sequence[Any] | Array]
@@ -48,14 +48,21 @@ class Grid:
         return math.prod(dimension.size for dimension in self.dimensions)
 
     def frame(self) -> pd.DataFrame:
-        """One row a cell, with the first axis changing slowest."""
+        return pd.DataFrame(self.columns(), copy=False)
+
+    def columns(self) -> dict[str, Any]:
+        """An array for each axis, with an entry a cell. The first axis changes slowest."""
+        if self.left_out:
+            notice(
+                f"left out {count(self.left_out, 'cell')} with more resistant than total defense"
+            )
         columns, inner, cells = {}, self.size, np.arange(self.size)
         for dimension in self.dimensions:
             inner //= dimension.size
             position = cells // inner % dimension.size
             for name, values in dimension.columns().items():
                 columns[name] = _column(name, values).take(position)
-        return pd.DataFrame(columns, copy=False)
+        return columns
 
     def only_cell(self) -> dict[str, Any]:
         if several := [dimension.name for dimension in self.dimensions if dimension.size > 1]:

@@ -143,7 +143,7 @@ def _read(
 ) -> Design:
     top = Section(raw, "", _KEYS, faults)
     top.need("format", _format, FORMAT, f"format = {FORMAT} as the first line")
-    name = tidy(top.get("name", words, "")) or file.stem
+    name = tidy(top.get("name", words, "")) or "Untitled design"
     design = Design(name, top.get("note", words, ""), path=file)
     if "classified" in top.raw or has_sheet:
         section = top.section("classified", CLASSIFIED_KEYS)

@@ -7,7 +7,7 @@ from functools import cache, partial
 import numpy as np
 import pandas as pd
 
-from sim._results import cells_of, groups, result, survival_result
+from sim._results import groups, result, survival_result
 from sim.design.cells import hero_hits, hero_survival
 from sim.design.loading import as_design
 from sim.design.model import Design, hero_editions
@@ -54,7 +54,7 @@ def sweep(
     design, sampling = as_design(design, set), Sampling.read(trials, seed, workers, executor)
     asked = {"edition": edition, "attack": attack, "dc": dc, "kind": kind, "target": target}
     asked |= {"defense": defense, "resistant": resistant, "con": con, "stun": stun, "body": body}
-    cells = cells_of(hero_hits(design, asked))
+    cells = hero_hits(design, asked).frame()
     figures = hit_estimates(hero_editions(design, edition), cells, None if exact else sampling)
     return result(cells, figures, exact)
 
@@ -120,7 +120,7 @@ def survive(
     design, sampling = as_design(design, set), Sampling.read(trials, seed, workers, executor)
     asked = {"edition": edition, "attack": attack, "dc": dc, "kind": kind, "target": target}
     asked |= {"defense": defense, "resistant": resistant, "stun": stun, "body": body}
-    cells = cells_of(hero_survival(design, asked | {"hit_chance": hit_chance, "within": within}))
+    cells = hero_survival(design, asked | {"hit_chance": hit_chance, "within": within}).columns()
     editions, parse = hero_editions(design, edition), cache(parse_attack)
 
     def chain(

@@ -22,9 +22,9 @@ def errors(frame: pd.DataFrame, figure: str) -> Floats:
 
 def rounded(frame: pd.DataFrame, figure: str) -> Array:
     """Each row's figure as text."""
-    scale, most = (100, 1) if is_chance(figure) else (1, 2)
+    scale, least, most = (100, 0, 1) if is_chance(figure) else (1, -6, 2)
     with np.errstate(divide="ignore"):
-        places = np.clip(-np.floor(np.log10(errors(frame, figure) * scale)), 0, most)
+        places = np.clip(-np.floor(np.log10(errors(frame, figure) * scale)), least, most)
     value = frame[figure].to_numpy(float) * scale
     shown = np.round(value * 10**places) / 10**places + 0.0
     # A chance that is merely tiny must not read as "never", nor its reverse as "always".
@@ -32,7 +32,7 @@ def rounded(frame: pd.DataFrame, figure: str) -> Array:
     texts = np.empty(len(frame), dtype=object)
     for digits in range(most + 1):
         for hedged in (False, True):
-            rows = (places == digits) & (nearly == hedged)
+            rows = (places.clip(0) == digits) & (nearly == hedged)
             values, which = np.unique(shown[rows], return_inverse=True)
             worded = [_text(each, digits, hedged, is_chance(figure)) for each in values.tolist()]
             texts[rows] = np.array(worded, dtype=object)[which]

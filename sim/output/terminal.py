@@ -10,7 +10,7 @@ from rich.cells import cell_len
 from sim.design.grid import cell_words
 from sim.engine.arrays import Array
 from sim.engine.figures import is_chance
-from sim.output.labels import AXES, FIGURES, free_axes, method_words, with_standing
+from sim.output.labels import AXES, FIGURES, method_words, with_standing
 from sim.output.rounding import errors, readable
 from sim.text import printable
 
@@ -37,10 +37,7 @@ def grid_lines(frame: pd.DataFrame) -> Iterator[str]:
     axes = [name for name in frame.columns if name in AXES and frame[name].notna().any()]
     varying = [name for name in axes if name in ("a", "b") or frame[name].nunique(dropna=False) > 1]
     fixed = {name: frame[name].iloc[0] for name in axes if name not in varying}
-    # The attack says what its kind is, and a share what the points are, or the reverse.
-    shown = [name for name in varying if name != "kind"]
-    if "resistant_share" not in free_axes(frame) or "resistant" in shown:
-        shown = [name for name in shown if name != "resistant_share"]
+    shown = [name for name in varying if name != "kind"]  # the attack says its kind
     figures = [name for name in FIGURES if name in frame]
     figures += ["trials"] if frame["trials"].nunique() > 1 else []
     if fixed:

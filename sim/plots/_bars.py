@@ -1,12 +1,14 @@
 """Plots with a bar for each row."""
 
 from collections.abc import Sequence
+from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from sim.engine.arrays import Floats
 from sim.errors import InputError
 from sim.games.classified.injury import DEGREES
 from sim.games.hero.damage import BANDS
@@ -25,10 +27,14 @@ def _row_labels(frame: pd.DataFrame) -> tuple[list[str], str]:
     return [label(words_for(row, axes), _LABEL_WIDTH + 10) for _, row in frame.iterrows()], ""
 
 
+def _row_heights(texts: list[str]) -> Floats:
+    """In bars: a label of several lines needs more room than its bar."""
+    return np.array([1 + 0.62 * text.count("\n") for text in texts])
+
+
 def bars_height(frame: pd.DataFrame) -> float:
     """In inches."""
-    lines = max(text.count("\n") for text in _row_labels(frame.head(MOST_BARS))[0])
-    return 1.15 + len(frame) * (0.22 + 0.13 * lines)
+    return 1.15 + 0.22 * float(_row_heights(_row_labels(frame.head(MOST_BARS))[0]).sum())
 
 
 def _stacked(
@@ -37,23 +43,24 @@ def _stacked(
     if len(frame) > MOST_BARS:
         raise InputError(f"{len(frame):,} rows are too many bars; plot {MOST_BARS} or fewer")
     ax = axes_for(ax, height=bars_height(frame))
-    left, rows = np.zeros(len(frame)), np.arange(len(frame))
+    texts, heading = _row_labels(frame)
+    heights = _row_heights(texts)
+    left, rows = np.zeros(len(frame)), heights.cumsum() - heights / 2
     for figure, colour in zip(parts, colours, strict=True):
         width = np.nan_to_num(frame[figure].to_numpy(float))
         some = width > 0
         ax.barh(rows[some], width[some], 0.82, left[some], color=colour, ec="white", lw=0.5)
-        for row in np.flatnonzero(width >= 0.07 * full):
+        for row in np.flatnonzero(width >= 0.062 * full):
             share = width[row] * 100
             text = (
                 ">99" if 99.5 <= share < 100 else f"{share:.0f}" if share >= 1 else f"{share:.1g}"
             )
             centre = left[row] + width[row] / 2
-            style = {"ha": "center", "va": "center_baseline", "in_layout": False}
-            ax.text(centre, row, text, color=ink_on(colour), size=SMALL, **style)  # type: ignore[arg-type]
+            style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
+            ax.text(centre, rows[row], text, color=ink_on(colour), size=SMALL, **style)
         left += width
-    texts, heading = _row_labels(frame)
     ax.set_yticks(rows, texts, size=SMALL)
-    ax.set(ylim=(len(frame) - 0.5, -0.5), xlim=(0, full), ylabel=heading)
+    ax.set(ylim=(heights.sum(), 0), xlim=(0, full), ylabel=heading)
     ax.tick_params(axis="y", length=0)
     as_percent(ax.xaxis)
     swatches = (Patch(facecolor=colour, ec="#999999", lw=0.4) for colour in colours)

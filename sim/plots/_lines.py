@@ -1,5 +1,7 @@
 """Plots with a line for each series."""
 
+from itertools import takewhile
+
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
@@ -20,7 +22,7 @@ _X_AXES = ("within", "defense", "cool_pool", "cool", "df", "toughness", "dc", "r
 
 
 def _dress(ax: Axes, x: str, y: str, chance: bool) -> None:
-    ax.set(xlabel=x, ylabel=y)
+    axes_for(ax).set(xlabel=x, ylabel=y)
     ax.grid(axis="y", color=palette.FAINT, lw=0.7)
     ax.set_axisbelow(True)
     ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
@@ -54,6 +56,16 @@ def _series(frame: pd.DataFrame, figure: str, x: str) -> list[tuple[list[str], p
                 f"too many lines, one for each {listing(by)}; plot {MOST_LINES} or fewer"
             )
     return list(lines.values())
+
+
+def _together(names: list[str]) -> str:
+    """The name of lines that are the same. What all their names start with is said once."""
+    if len(names) == 1:
+        return names[0]
+    by_axis = zip(*(name.split(", ")[:-1] for name in names), strict=False)
+    start = [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, by_axis)]
+    rests = [", ".join(name.split(", ")[len(start) :]) for name in names]
+    return ", ".join([*start, listing((f"({r})" if "," in r else r for r in rests), most=4)])
 
 
 def curves(
@@ -90,7 +102,7 @@ def curves(
         if "method" in rows and f"{figure}_low" in rows and (rows["method"] == "sampled").any():
             low, high = (rows[f"{figure}_{end}"].to_numpy(float) for end in ("low", "high"))
             ax.fill_between(across, low, high, color=colour, alpha=0.2, lw=0)
-        name = listing(names, most=4) if "," not in names[0] else listing(names, "=", most=3)
+        name = _together(names)
         entries.append(
             (line, label(name + (" (never down)" if np.isinf(values).all() else ""), 46))
         )

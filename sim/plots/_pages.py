@@ -31,7 +31,7 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
     groups = frame.groupby(across, sort=False, dropna=False) if across else [((), frame)]
     panels = [rows for _, rows in groups]
     last = frame[across[-1]].nunique(dropna=False) if across else 1
-    columns = last if 1 < last <= 4 else math.ceil(math.sqrt(len(panels)))
+    columns = last if 1 < last <= 5 else math.ceil(math.sqrt(len(panels)))
     rows = math.ceil(len(panels) / columns)
     height = _bars.bars_height(panels[0]) + 0.3 if plot is _bars.degrees else 4.2
 
@@ -39,8 +39,12 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
         for index, panel in enumerate(panels, start=1):
             ax = plot(panel, figure.add_subplot(rows, columns, index))
             set_title(ax, words_for(panel.iloc[0], across))
+        if plot is _lines.curves:  # one scale, so that panels can be compared
+            top = max(frame["p_ko"].max(), 0.01) * 1.05
+            for ax in figure.axes:
+                ax.set_ylim(-0.03 * top, top)
         words = [fixed_words(frame), method_words(frame) if "method" in frame else "Exact"]
-        figure.suptitle(label(". ".join(filter(None, words)), 60 * columns), size=10)
+        figure.suptitle(label(". ".join(filter(None, words)), 25 + 35 * columns), size=9 + columns)
 
     return picture(draw, (5.6 * columns, height * rows + 0.4), kind)
 

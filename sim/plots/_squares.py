@@ -23,6 +23,10 @@ def _whole_percent(chance: float) -> str:
     return "<1" if 0 < chance < 0.005 else ">99" if 0.995 <= chance < 1 else f"{chance * 100:.0f}"
 
 
+def _short(value: float) -> str:
+    return f"{value:.0f}" if 100 <= value < 1e5 else f"{value:.3g}"
+
+
 def _pivot(frame: pd.DataFrame, y: str, x: str, figure: str) -> pd.DataFrame:
     need(frame, y, x, figure)
     if frame.duplicated([y, x]).any():
@@ -66,8 +70,10 @@ def _squares(
         )
         axis.set_label_text(title_of(str(names.name)))
     if max(len(str(name)) for name in table.columns) * len(table.columns) > 36:
-        for tick in ax.get_xticklabels():
-            tick.set(rotation=60, ha="right", rotation_mode="anchor")
+        # Slanted labels have room for one line each.
+        full = map(str, table.columns[::step])
+        short = [name if len(name) <= 24 else f"{name[:14]}…{name[-9:]}" for name in full]
+        ax.set_xticklabels(map(label, short), rotation=60, ha="right", rotation_mode="anchor")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
     bar = ax.figure.colorbar(mesh, ax=ax, aspect=28, pad=0.03)
@@ -91,7 +97,7 @@ def heatmap(
     values, ax = table.to_numpy(float), axes_for(ax, 5.4, 4)
 
     def text(row: int, column: int) -> str:
-        return _whole_percent(values[row, column]) if chance else f"{values[row, column]:.3g}"
+        return _whole_percent(values[row, column]) if chance else _short(values[row, column])
 
     top = 1 if chance else values[np.isfinite(values)].max(initial=1)
     _squares(ax, table, (RAMP, Normalize(0, top)), text, title_of(figure), chance)

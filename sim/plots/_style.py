@@ -14,7 +14,7 @@ from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
-from matplotlib.ticker import PercentFormatter
+from matplotlib.ticker import FuncFormatter
 
 from sim.errors import InputError, notice
 from sim.output import palette
@@ -55,7 +55,7 @@ def title_of(column: str) -> str:
 
 
 def as_percent(axis: Any) -> None:
-    axis.set_major_formatter(PercentFormatter(1))
+    axis.set_major_formatter(FuncFormatter(lambda chance, _: f"{round(chance * 100, 6) + 0.0:g}%"))
 
 
 def ink_on(colour: Any) -> str:
@@ -66,19 +66,23 @@ def ink_on(colour: Any) -> str:
 def legend(ax: Axes, entries: Iterable[tuple[Artist, str]], columns: int | None = None) -> None:
     """Above the plot, where it covers nothing."""
     handles, texts = zip(*entries, strict=True)
-    room = ax.figure.bbox.width / ax.figure.dpi * ax.get_position().width * 15
+    room = ax.figure.bbox.width / ax.figure.dpi * ax.get_position().width * 13.5
     longest = max(len(line) for text in texts for line in text.split("\n") or [""])
+    across = min(columns or max(1, int(room // (longest + 5))), len(texts))
+    # matplotlib fills a legend column by column, and people read it row by row.
+    order = sorted(range(len(texts)), key=lambda index: index % across)
+    handles, texts = (tuple(items[index] for index in order) for items in (handles, texts))
     box = ax.legend(
         handles,
         ["…"] * len(texts),  # set below, since a label that starts with _ would be dropped
         loc="lower left",
         bbox_to_anchor=(0, 1),
-        ncols=columns or max(1, int(room // (longest + 7))),
+        ncols=across,
         frameon=False,
         fontsize=SMALL,
         borderaxespad=0.1,
-        columnspacing=1.2,
-        handlelength=1.2 if columns else 2.6,
+        columnspacing=0.9,
+        handlelength=1.2 if columns else 2.2,
         handletextpad=0.5,
     )
     for place, text in zip(box.get_texts(), texts, strict=True):

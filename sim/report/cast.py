@@ -14,7 +14,7 @@ from sim.design.model import Design, hero_part
 from sim.games.hero import duel
 from sim.games.hero.character import Character
 from sim.games.hero.damage import BAND_FLOORS
-from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, spread
+from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
 from sim.text import count
 
 DUELS, MOST_FIGHTERS = 100_000, 12
@@ -46,25 +46,29 @@ def _waking(cast: Sequence[Character]) -> Exhibit:
             "mean_seconds_out": seconds.mean(axis=0),
         }
         frames.append(pd.DataFrame(columns))
-    frames.sort(key=lambda rows: rows["mean_seconds_out"].sum())
-    slowest, few = frames[-1], pd.concat(spread(frames, 5))
-    light, deep = (slowest["mean_seconds_out"].iloc[-floor] for floor in BAND_FLOORS[::2])
+    times = pd.concat(frames)
+    light, deep = (
+        where(times, stun_left=floor).nlargest(1, "mean_seconds_out").iloc[0]
+        for floor in BAND_FLOORS[::2]
+    )
+    edges = [0, *(floor + step for floor in BAND_FLOORS for step in (5, 0, -1))]
+    drawn = times[times["stun_left"].isin(edges)].round()
 
     def draw(ax: Axes) -> None:
-        plots.curves(
-            few.rename(columns={"target": "a"}), ax, figure="mean_seconds_out", x="stun_left"
-        )
-        ax.invert_xaxis()
+        plots.heatmap(drawn, ax, figure="mean_seconds_out", x="stun_left", y="target")
+        ax.set_ylabel("Character")
+        ax.invert_yaxis()
 
     return Exhibit(
         "Time to wake",
-        f"{slowest['target'].iloc[0]} is slowest to wake: {light:.0f} seconds from STUN "
-        f"{BAND_FLOORS[0]}, and {deep:.0f} from {BAND_FLOORS[-1]}",
+        f"On average, waking takes up to {light['mean_seconds_out']:.0f} seconds from STUN {BAND_FLOORS[0]}, "
+        f"and up to {deep['mean_seconds_out']:.0f} from {BAND_FLOORS[-1]} ({deep['target']})",
         "Seconds from a knockout until a character that is left alone, and isn't dying, wakes: the "
-        f"mean over the segments it could fall in. Below STUN {BAND_FLOORS[-1]} the GM decides.",
+        f"mean over the segments it could fall in. Below STUN {BAND_FLOORS[-1]} the GM decides. "
+        "Characters with REC 0 never wake, and are left out.",
         "Exact",
-        [Panel("", draw)],
-        [Table.across(pd.concat(frames), ["stun_left"], "target", "mean_seconds_out")],
+        [Panel("", draw, 2.2 + 0.25 * len(cast))],
+        [Table.across(times, ["stun_left"], "target", "mean_seconds_out")],
     )
 
 

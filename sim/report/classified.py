@@ -77,11 +77,11 @@ class ClassifiedSection:
             (name, shown(middle, "p_2di_plus", **cell))
             for name, cell in map(self._blow, (ranked.iloc[0], ranked.iloc[-1]))
         )
-        reach = f"{low} of hits" if low == high else f"{low} of hits ({least}) to {high} ({most})"
+        reach = f"is {low}" if low == high else f"runs from {low} ({least}) to {high} ({most})"
         height = bars_height(middle) + 0.25
         return Exhibit(
             "Injury degrees",
-            f"At Toughness {self.toughness}, a 2DI or worse comes from {reach}",
+            f"At Toughness {self.toughness}, the chance of a 2DI or worse {reach}",
             "The share of hits at each degree of injury, in percent, with no Cool spent.",
             method_words(frame),
             [
@@ -94,15 +94,16 @@ class ClassifiedSection:
     def _heatmaps(self) -> Exhibit:
         frame = self._sweep(table=self.tables, df=self.dfs, toughness=self.toughnesses, cool=0)
         middle = self._sweep(table=self.tables, df=self.dfs, toughness=self.toughness, cool=0)
-        firsts = []
+        firsts: dict[str, list[str]] = {}
         for table in self.tables:
             rows = where(middle, table=table)
             over = rows["df"][rows["p_2di_plus_low"] > 0.5]
             reached = f"from DF {over.iloc[0]}" if len(over) else f"at no DF up to {self.dfs[-1]}"
-            firsts.append(f"{reached} on {table}")
+            firsts.setdefault(reached, []).append(table)
+        claims = [f"{reached} on {listing(tables)}" for reached, tables in firsts.items()]
         return Exhibit(
             "DF and Toughness",
-            f"At Toughness {self.toughness}, most hits are a 2DI or worse {listing(firsts)}",
+            f"At Toughness {self.toughness}, most hits are a 2DI or worse {'; '.join(claims)}",
             "The chance of a 2DI or worse, in percent, by DF and Toughness, with no Cool spent.",
             method_words(frame),
             [Panel(t, partial(plots.heatmap, where(frame, table=t))) for t in self.tables],
@@ -125,6 +126,7 @@ class ClassifiedSection:
         few = pd.concat(
             where(frame, **self._blow(before.iloc[i])[1]) for i in by_harm if i in picks
         )
+        height = 3.4 + sum(len(self._blow(before.iloc[i])[0]) for i in picks) / 160
         return Exhibit(
             "Cool",
             title,
@@ -132,7 +134,7 @@ class ClassifiedSection:
             f"{len(picks)} of {count(len(before), 'attack')}; the numbers cover them all.",
             method_words(frame),
             [
-                Panel(heading, partial(plots.curves, few, figure=figure, x="cool"), 3.8)
+                Panel(heading, partial(plots.curves, few, figure=figure, x="cool"), height)
                 for heading, figure in (("2DI or worse", "p_2di_plus"), ("3DI", "p_3di"))
             ],
             [Table.across(frame, self.lead, "cool", figure) for figure in ("p_2di_plus", "p_3di")],
@@ -155,7 +157,7 @@ class ClassifiedSection:
         name, cell = self._blow(ending.iloc[-1 - int(distance.argmin())])
         pools = [pool for pool in range(0, 11 * step, step) if pool <= limits.COOL]
         frame = survive(**cell, cool_pool=pools, policy=POLICIES)
-        frame, few = with_standing(frame), [pools[i] for i in (0, 2, 4, 8) if i < len(pools)]
+        frame, few = with_standing(frame), [pools[min(i, len(pools) - 1)] for i in (0, 2, 4, 8)]
         curves = frame[frame["cool_pool"].isin(few)]
         means = where(frame, within=1)
         lasts = {p: shown(means, "mean_attacks", policy=p, cool_pool=few[-1]) for p in POLICIES}

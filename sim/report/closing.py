@@ -39,7 +39,10 @@ def assumptions(design: Design) -> Iterator[Block]:
     yield Text(
         "A rule is stated if the posts that describe the game say so, from an outside source if "
         "it was read from other HERO tools and rules summaries, and assumed if nothing settles "
-        "it. Change a switch in the design file, or with --set."
+        "it. Change a switch in the design file, or for one run like this:",
+        command="hitlab report --set min_df=0"
+        if design.classified
+        else "hitlab report --set stunned_dcv=half",
     )
     if design.classified:
         yield _switches("classified", design.classified.rules, ClassifiedRules(), "Classified")

@@ -1,6 +1,6 @@
 """What a report is made of, before it is HTML or Markdown."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, TypeVar
 
@@ -20,6 +20,7 @@ class Text:
     text: str
     lead: str = ""  # a few words in bold before it
     aside: bool = False
+    command: str = ""  # one of ours, to end with
 
 
 @dataclass(frozen=True)
@@ -89,12 +90,17 @@ class PlayAid:
     """Degrees by location and DF, for use at the table."""
 
     kind: ClassVar[str] = "play_aid"
+    topic: str
     title: str
     shows: str
-    tables: Sequence[str]
     dfs: Sequence[int]
-    rows: Sequence[tuple[str, str, Sequence[tuple[int, int]]]]  # rolls, location, (degree, damage)s
+    places: Sequence[tuple[str, str]]  # each row's rolls and location
+    grids: Mapping[str, Sequence[Sequence[tuple[int, int]]]]  # (degree, damage) by table, row, DF
     bands: Table  # the damage that brings each degree, by Toughness
+
+    @property
+    def name(self) -> str:
+        return _anchor(self.topic)
 
 
 Block = Text | Bullets | Table | Exhibit | PlayAid

@@ -11,7 +11,8 @@ from sim.games.classified.injury import DEGREES, damage, degree
 from sim.report.parts import Block, PlayAid, Table, Text
 from sim.text import listing, runs
 
-_MOST_ROWS, _TABLES_A_PAGE = 100, 3
+_MOST_ROWS = 100
+_ROWS_A_PAGE = 36  # more, and tables that share a page would be too small to read
 
 
 def play_aids(
@@ -31,21 +32,31 @@ def play_aids(
         runs(face + shift for first, last in row.spans for face in range(first, last + 1))
         for row in sheet.rows
     ]
-    for start in range(0, len(tables), _TABLES_A_PAGE):
-        some = tables[start : start + _TABLES_A_PAGE]
-        dealt = np.hstack(
-            [damage(part.rules, sheet.ratings(t)[:, None], np.array(dfs)) for t in some]
-        )
+    each = max(1, _ROWS_A_PAGE // (len(rolls) + 3))
+    for start in range(0, len(tables), each):
+        some = tables[start : start + each]
+        ratings = np.array([sheet.ratings(table) for table in some])
+        dealt = damage(part.rules, ratings[..., None], np.array(dfs))
         degrees = degree(part.rules, dealt, toughness)
-        cells = np.dstack([degrees, dealt]).tolist()
+        which = f", on {listing(some)}" if len(some) < len(tables) else ""
         yield PlayAid(
-            f"At Toughness {toughness}, {_worst_places(part, degrees, dfs)}",
+            f"Printable grid {start // each + 1}" if start else "Printable grid",
+            f"At Toughness {toughness}{which}, {_worst_places(part, degrees, dfs)}",
             "For use at the table; it prints on one page. Each cell gives the degree of injury, "
-            "then the damage. For another Toughness, look the damage up below. Exact.",
-            some,
+            "then (the damage). For another Toughness, look the damage up below. Exact.",
             dfs,
-            list(zip(rolls, (row.location for row in sheet.rows), cells, strict=True)),
+            list(zip(rolls, (row.location for row in sheet.rows), strict=True)),
+            dict(zip(some, np.stack([degrees, dealt], axis=-1).tolist(), strict=True)),
             _bands(part, toughnesses),
+        )
+    noted = [
+        [roll, row.location, *row.texts]
+        for roll, row in zip(rolls, sheet.rows, strict=True)
+        if any(row.texts)
+    ]
+    if noted:
+        yield Table(
+            ["Roll", "Location", *sheet.text_headers], noted, "Effects and notes, from the sheet"
         )
 
 
@@ -53,7 +64,7 @@ def _worst_places(part: ClassifiedDesign, degrees: Ints, dfs: Sequence[int]) -> 
     worst = int(degrees.max())
     if not worst:
         return f"no DF up to {dfs[-1]} injures any location"
-    by_df = (degrees == worst).reshape(len(degrees), -1, len(dfs)).any(axis=1)
+    by_df = (degrees == worst).any(axis=0)
     first = int(by_df.any(axis=0).argmax())
     places = dict.fromkeys(part.table.row_locations[row] for row in np.flatnonzero(by_df[:, first]))
     return f"the first {DEGREES[worst]} comes at DF {dfs[first]}, to the {listing(places, most=4)}"

@@ -9,6 +9,7 @@ from pathlib import Path
 from urllib.parse import quote as in_url
 
 import jinja2
+import numpy as np
 from matplotlib.figure import Figure
 
 from sim.design.saving import REPORT_MARK
@@ -58,7 +59,7 @@ def _each_exhibit(report: Report, draw: Callable[[Exhibit], list[bytes]]) -> dic
 
 def _templates(escape: bool) -> jinja2.Environment:
     def plain(value: object) -> object:
-        return printable(" ".join(value.split())) if type(value) is str else value
+        return printable(re.sub(r"\s+", " ", value)) if type(value) is str else value
 
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("sim.report"),
@@ -69,7 +70,7 @@ def _templates(escape: bool) -> jinja2.Environment:
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters["md"] = lambda text: as_markdown(str(plain(text)))
+    templates.filters["md"] = lambda text: as_markdown(str(plain(text)).strip())
     templates.filters["base64"] = lambda data: base64.b64encode(data).decode()
     templates.tests["numeric"] = lambda text: bool(re.fullmatch(r"[-<>±\d.,%+]*|never", text))
     return templates
@@ -83,11 +84,13 @@ def as_markdown(text: str) -> str:
 
 
 def _print_zoom(aid: PlayAid) -> float:
-    """Shrinks the grid to a page. The sizes are CSS pixels, on the smaller of A4 and Letter."""
-    lines = sum(1 + max(len(rolls) // 12, len(name) // 16) for rolls, name, _ in aid.rows)
-    digits = max(len(str(dealt)) for *_, cells in aid.rows for _, dealt in cells)
-    width = 240 + len(aid.tables) * len(aid.dfs) * (21 + 7 * digits)
-    return round(min(1, 700 / width, 930 / (420 + 25 * lines)), 2)
+    """Shrinks the grid to one page of A4 or Letter. The sizes are CSS pixels, and generous."""
+    longest = max(len(name) for _, name in aid.places)
+    lines = sum(1 + max(len(rolls) // 12, len(name) // 20) for rolls, name in aid.places)
+    digits = len(str(np.max(list(aid.grids.values()))))
+    wide = 100 + min(220, 10 * max(8, longest)) + len(aid.dfs) * (37 + 7 * digits)
+    high = 300 + (80 + 25.5 * lines) * len(aid.grids)
+    return round(min(1, 700 / wide, 950 / high), 2)
 
 
 def html(report: Report, path: Path) -> dict[Path, bytes]:

@@ -72,9 +72,9 @@ def opening(
 
 def _fix(tuning: Tuning) -> Iterator[Block]:
     if tuning.edits:
-        lead = "The smallest fix." if tuning.status == "optimal" else "A fix."
-        effect = f" Largest side effect: {tuning.side_effect}." if tuning.side_effect else ""
-        yield Text(f"{'; '.join(map(str, tuning.edits))}.{effect}", lead=lead)
+        heading = "The smallest fix" if tuning.status == "optimal" else "A fix"
+        yield Bullets([str(edit) for edit in tuning.edits], heading)
+        yield Text(f"Its largest side effect: {tuning.side_effect or 'none'}.")
     if tuning.conflict:
         verb = "can't hold together" if len(tuning.conflict) > 1 else "can't be met, even alone"
         yield Text(f"{listing(map(quote, tuning.conflict), most=50)} {verb}.", lead="The conflict.")
@@ -98,7 +98,7 @@ def _change_summary(changes: Comparison) -> str:
 
 def goal_blocks(verdicts: Sequence[Verdict], tuning: Tuning | None) -> Iterator[Block]:
     after = {c.name: c.after for c in tuning.goals if c.after and tuning.edits} if tuning else {}
-    yield Text("Each goal is judged exactly. The value is that of the cell nearest to failing.")
+    yield Text("Each goal is judged exactly. Its value is that of its worst cell, or an average.")
     rows = []
     for verdict in verdicts:
         goal = verdict.goal
@@ -122,8 +122,9 @@ def goal_blocks(verdicts: Sequence[Verdict], tuning: Tuning | None) -> Iterator[
     notes = " ".join(tuning.notes) if tuning.status == "optimal" else ""
     yield Text(
         "A step is one point of a rating or a DF. A report tunes ratings and DFs only, under a "
-        "limit on the solver's nodes, so that it never depends on a clock. The command hitlab "
-        f"tune can move roll ranges too, and write the tuned design. {notes}"
+        f"limit on the solver's nodes, so that it never depends on a clock. {notes} To write the "
+        "tuned design, or to move roll ranges too:",
+        command="hitlab tune -o tuned",
     )
 
 
@@ -156,7 +157,7 @@ def _before_and_after(changes: Comparison) -> Exhibit:
     return Exhibit(
         "Before and after",
         title if shift.any() else "No table's chance of a 2DI or worse moved, at any given DF",
-        "The chance of a 2DI or worse, in by DF and Toughness: old → new where it moved.",
+        "The chance of a 2DI or worse, in percent, by DF and Toughness: old → new where it moved.",
         "Exact",
         [
             Panel(table, partial(plots.before_and_after, where(grid, table=table)), 4)
@@ -169,8 +170,11 @@ def _before_and_after(changes: Comparison) -> Exhibit:
 def audit_blocks(design: Design) -> Iterator[Block]:
     findings = audit(design)
     total = findings.attrs["findings"]
-    rest = f" These are the top {len(findings)} of {total}; hitlab audit --all lists the rest."
     found = "Things worth a look, whatever the goals say." if total else "The audit found nothing."
-    yield Text(found + rest * (total > len(findings)))
+    if total > len(findings):
+        rest = f"These are the top {len(findings)}. For all {total}:"
+        yield Text(f"{found} {rest}", command="hitlab audit --all")
+    else:
+        yield Text(found)
     if total:
         yield Bullets(list(findings["finding"]), numbered=True)

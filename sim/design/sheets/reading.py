@@ -19,7 +19,13 @@ from sim.values import whole_number
 _MOST_FAULTS = 50
 _MOST_TABLES = 100
 # Columns that mark one of hitlab's own results, which may name locations too.
-_RESULTS = ({"method", "trials"}, {"old", "new"}, {"goal", "passed"}, {"effective_df", "degree"})
+_RESULTS = (
+    {"method", "trials"},
+    {"old", "new"},
+    {"goal", "passed"},
+    {"effective_df", "degree"},
+    {"rank", "finding"},
+)
 
 
 def read_sheet(

@@ -1,0 +1,66 @@
+"""What only a real process shows: signals, pipes, encodings and terminals."""
+
+import os
+import signal
+import subprocess
+import sys
+
+import pytest
+
+pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and devices")
+PIPE = subprocess.PIPE
+
+
+def start(command, folder, encoding="utf-8", stdout=PIPE, stderr=PIPE):
+    return subprocess.Popen(
+        [sys.executable, "-m", "sim", *command.split()],
+        cwd=folder,
+        stdout=stdout,
+        stderr=stderr,
+        env=os.environ | {"PYTHONIOENCODING": encoding, "TERM": "xterm"},
+        # A test run in the background inherits an ignored Ctrl-C.
+        preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
+    )
+
+
+def test_ctrl_c_stops_a_run_of_hours_and_leaves_no_file(tmp_path):
+    with start("sweep hero --trials 1e11 -o out.csv", tmp_path) as run:
+        assert any(b"long job" in line for line in run.stderr)
+        run.send_signal(signal.SIGINT)
+        assert run.communicate(timeout=60) == (b"", b"stopped: interrupted\n")
+    assert run.returncode == 130 and not list(tmp_path.iterdir())
+
+
+def test_a_closed_pipe_gives_a_plain_message(tmp_path):
+    with start("sweep classified --df 1-200 --format csv", tmp_path) as run:
+        run.stdout.readline()
+        run.stdout.close()
+        assert run.stderr.read().endswith(b"the output was closed before all of it was written\n")
+    assert run.returncode == 141
+
+
+def test_a_full_disk_gives_a_plain_message(tmp_path):
+    with open("/dev/full", "w") as full, start("check", tmp_path, stdout=full) as run:
+        assert run.stderr.read().endswith(b"can't write the output: no space left on device\n")
+    assert run.returncode == 2
+
+
+def test_a_console_that_is_not_utf_8(tmp_path):
+    hit = "explain classified --weapon crowbar --toughness 4 --location"
+    assert b"4 x 3 = 12" in start(f"{hit} hand", tmp_path, "ascii").communicate()[0]
+    assert (
+        b'unknown location "\\xc9paule"'
+        in start(f"{hit} Épaule", tmp_path, "ascii").communicate()[1]
+    )
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "ascii"])
+def test_a_terminal_gets_a_progress_bar(tmp_path, encoding):
+    ours, theirs = os.openpty()
+    with start(
+        "sweep hero --dc 12 --defense 9 --trials 1e7", tmp_path, encoding, stderr=theirs
+    ) as run:
+        assert b"Rolling" not in run.stdout.read()
+    assert run.returncode == 0 and b"Rolling" in os.read(ours, 1 << 16)
+    os.close(ours)
+    os.close(theirs)

@@ -1,0 +1,70 @@
+import matplotlib
+import numpy as np
+import pytest
+from matplotlib.colors import to_rgb
+from matplotlib.figure import Figure
+
+import sim
+from sim import plots
+from sim.output import palette
+
+
+@pytest.fixture
+def ax():
+    return Figure().subplots()
+
+
+def legend(ax):
+    return sorted(text.get_text() for text in ax.get_legend().get_texts())
+
+
+def test_degree_bars_are_the_chances(starter, ax):
+    frame = sim.classified.sweep(starter, weapon="pistol", toughness=5, cool=0, exact=True)
+    assert plots.degrees(frame, ax) is ax
+    assert [bar.get_width() for bar in ax.patches] == pytest.approx([0.07, 0.44, 0.49])
+    assert legend(ax) == ["0DI", "1DI", "2DI", "3DI"]
+
+
+def test_a_heatmap_puts_each_cell_in_its_square_and_never_averages(starter, ax):
+    frame = sim.classified.sweep(starter, table="lethal", df="6,1", toughness="5,6", exact=True)
+    with pytest.raises(sim.InputError, match="pick one cool"):
+        plots.heatmap(frame, ax)
+    plots.heatmap(frame[frame["cool"] == 0], ax, figure="p_3di")
+    squares = {text.get_position(): text.get_text() for text in ax.texts}
+    assert squares == {(0, 0): "49", (1, 0): "10", (0, 1): "0", (1, 1): "0"}
+    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["6", "1"]
+
+
+def test_curves_that_would_hide_each_other_become_one(starter, ax):
+    plots.curves(sim.hero.sweep(starter, attack="12d6,4d6K", resistant="0%,100%", exact=True), ax)
+    assert len(ax.lines) == 3 and "12d6, 0% resistant and 100% resistant" in legend(ax)
+
+
+def test_survival_draws_the_chance_of_standing(starter, ax):
+    frame = sim.classified.survive(starter, weapon="pistol", toughness=5, cool_pool=0, exact=True)
+    assert plots.survival(frame, ax).lines[0].get_ydata() == pytest.approx(0.51 ** np.arange(1, 21))
+
+
+def test_a_win_rate_is_read_from_row_to_column(starter, ax):
+    frame = sim.hero.fight(starter, "Brick", "Blaster", trials=10).assign(p_win_a=0.2, p_win_b=0.7)
+    squares = {text.get_position(): text.get_text() for text in plots.win_rates(frame, ax).texts}
+    assert squares == {(1, 0): "20", (0, 1): "70"}
+    assert [tick.get_text() for tick in ax.get_yticklabels()] == ["Brick", "Blaster"]
+
+
+def test_distributions_share_axes_that_are_made_if_need_be(starter):
+    matplotlib.use("agg")
+    ax = plots.distribution(sim.hero.roll(starter, attack="3d6", trials=99), name="_normal")
+    plots.distribution(sim.hero.roll(starter, attack="1d6K", trials=99), ax, name="killing")
+    assert legend(ax) == ["_normal", "killing"] and ax.get_xlabel() == "STUN taken"
+
+
+def test_the_wrong_frame_is_an_input_error(starter):
+    with pytest.raises(sim.InputError, match="needs a frame with p_0di"):
+        plots.degrees(sim.check(starter))
+
+
+@pytest.mark.parametrize("colours", [palette.DEGREES, palette.BANDS])
+def test_worse_is_clearly_darker(colours):
+    greys = [np.dot(to_rgb(colour), (0.299, 0.587, 0.114)) for colour in colours]
+    assert (np.diff(greys) < -0.15).all()

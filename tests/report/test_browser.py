@@ -1,0 +1,63 @@
+"""The report in a real browser. HITLAB_BROWSER names one that is not on the PATH."""
+
+import os
+import re
+import shutil
+
+import pytest
+from playwright.sync_api import sync_playwright
+
+import sim
+from tests.report.designs import DESIGNS
+from tests.report.test_report import words
+
+NAMES = (os.environ.get("HITLAB_BROWSER"), "chromium", "chromium-browser", "google-chrome")
+BROWSER = next(filter(None, map(shutil.which, filter(None, NAMES))), None)
+pytestmark = pytest.mark.skipif(
+    BROWSER is None, reason="found no Chromium or Chrome on the PATH or in HITLAB_BROWSER"
+)
+
+
+@pytest.fixture(params=["starter", "large"])
+def report(request, write_design, tmp_path):
+    if request.param == "starter":
+        return request.getfixturevalue("starter_page")
+    page = sim.write_report(write_design(**DESIGNS["large"]), tmp_path / "large.html")
+    assert "can't hold together" in words(page, "header") and "first 12 of 13" in words(page)
+    assert page.stat().st_size < 4_000_000
+    return page
+
+
+@pytest.fixture
+def page():
+    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    with sync_playwright() as playwright:
+        browser = playwright.chromium.launch(executable_path=BROWSER, args=quiet)
+        yield browser.new_page()
+        browser.close()
+
+
+def test_it_loads_nothing_fits_the_screen_and_prints_its_grid_on_one_page(report, page):
+    requests, errors = [], []
+    page.on("request", lambda request: requests.append(request.url))
+    page.on("console", lambda message: errors.append(message.text))
+    page.on("pageerror", errors.append)
+    page.goto(report.as_uri())
+    assert [url for url in requests if not url.startswith("data:")] == [report.as_uri()]
+    assert page.evaluate("[...document.images].every(image => image.naturalWidth > 0)")
+    assert page.evaluate("[...document.links].every(link => document.querySelector(link.hash))")
+    page.locator("summary").first.click()
+    assert page.locator("details table").first.is_visible()
+    page.evaluate("document.querySelectorAll('details').forEach(each => each.open = true)")
+    for width in (390, 1280):
+        page.set_viewport_size({"width": width, "height": 800})
+        assert page.evaluate("document.documentElement.scrollWidth") <= width
+    assert page.evaluate("document.querySelector('header').getBoundingClientRect().bottom") < 800
+    assert not errors
+
+    grids = page.locator(".aid").count()
+    page.evaluate(
+        "document.querySelector('main').replaceChildren(...document.querySelectorAll('.aid'))"
+    )
+    for paper in ("A4", "Letter"):
+        assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == grids > 0

@@ -1,0 +1,95 @@
+import html
+import os
+import re
+import subprocess
+import sys
+import webbrowser
+from pathlib import Path
+
+import pytest
+
+import sim
+from sim.design.switches import SWITCHES
+from tests.report.designs import DESIGNS
+
+COMMITTED = Path(__file__).parents[2] / "reports" / "balance.md"
+
+
+def words(page, tag="main"):
+    inside = re.search(f"<{tag}>(.*)</{tag}>", page.read_text("utf-8"), re.DOTALL)[1]
+    return " ".join(html.unescape(re.sub("<[^>]*>", " ", inside)).split())
+
+
+def test_the_first_screen_gives_the_verdict_the_failures_and_the_fix(starter_page):
+    first = words(starter_page, "header")
+    for expected in (
+        "misses 2 of its 9 goals, and an edit of 2 steps",
+        "Weapons are rarely shaken off at most 10% 43%",
+        "Firearms are brutal, but never certain 60% to 95% 100%",
+        "club: DF 2 → 3",
+        "placeholders",
+    ):
+        assert expected in first
+
+
+def test_titles_state_the_known_findings(starter_page):
+    titles = " ".join(re.findall("<h3>(.*)</h3>", starter_page.read_text("utf-8")))
+    assert "on mean STUN at defense 27 and on the chance to stun at defense 21" in titles
+    assert "a target lasts 2.04 hits" in titles
+    assert "4d6K averages 35.0 STUN" in titles  # 14 × 2.5
+
+
+def test_each_figure_has_its_finding_method_alt_text_and_numbers(starter_page):
+    figures = re.findall("<figure.*?</figure>", starter_page.read_text("utf-8"), re.DOTALL)
+    assert len(figures) == 12 and starter_page.stat().st_size < 4_000_000
+    for figure in figures:
+        assert re.search(r"<h3>.*\d", figure) and re.search("<details>.*<td", figure, re.DOTALL)
+        assert re.search(r'class="method">(Exact|Sampled, [\d,]+ )', figure)
+        assert len(re.findall('<img alt="[^"]{40}', figure)) == figure.count("<img") > 0
+
+
+def test_the_assumptions_list_every_switch(starter_page):
+    text = words(starter_page)
+    for expected in ("min_df 1 assumed", "die 100 stated", 'stunned_dcv "zero" stated', "seed 0"):
+        assert expected in text
+    assert all(f">{switch}</td>" in starter_page.read_text("utf-8") for switch in SWITCHES)
+    assert f"hitlab {sim.__version__}" in text
+
+
+def test_the_same_design_and_seed_give_the_same_bytes(starter_page, tmp_path):
+    command = [sys.executable, "-m", "sim", "report", "--workers", "1"]
+    subprocess.run(command, cwd=tmp_path, check=True, env=os.environ | {"PYTHONHASHSEED": "7"})
+    assert (tmp_path / "reports" / "balance.html").read_bytes() == starter_page.read_bytes()
+
+
+def test_the_committed_report_is_not_stale(starter, tmp_path):
+    (tmp_path / "balance.md").write_bytes(COMMITTED.read_bytes())  # a report may replace a report
+    fresh = sim.write_report(starter, tmp_path / "balance.md").read_text("utf-8")
+    assert COMMITTED.read_text("utf-8") == fresh, "run: uv run hitlab report -o reports/balance.md"
+    pictures = set(re.findall(r"\]\((.*\.png)\)", fresh))
+    for folder in (tmp_path, COMMITTED.parent):
+        assert {path.name for path in folder.glob("*.png")} == pictures
+
+
+def test_against_says_what_changed_and_open_shows_the_page(starter, tmp_path, monkeypatch):
+    opened = []
+    monkeypatch.setattr(webbrowser, "open", lambda address: opened.append(address) or True)
+    new = starter.with_df("club", 3).with_rating("shin", "lethal", 1)
+    page = sim.write_report(new, tmp_path / "new.html", against=starter, exact=True, open=True)
+    first = words(page, "header")
+    assert "meets 9 of its 9 goals" in first and "club: DF 2 → 3" in first and "now passes" in first
+    assert "went from 100% to 93.0%" in words(page) and opened == [page.as_uri()]
+
+
+@pytest.mark.parametrize(
+    ("name", "expected"),
+    [
+        ("empty", ["has no goals"]),
+        ("d20", ["5-20 Body", "1-4 Head Out cold", "die 20 house rule"]),
+        ("harmless", ["No attack can put", "every duel is a draw"]),
+        ("hero only", ["no fix for a HERO goal", "6e+house", "No duels", "outside source"]),
+    ],
+)
+def test_it_suits_other_designs(write_design, tmp_path, name, expected):
+    text = words(sim.write_report(write_design(**DESIGNS[name]), tmp_path / "r.html", trials=1000))
+    assert all(each in text for each in expected) and not re.search(r"\b(nan|inf|None)\b", text)
