@@ -17,7 +17,7 @@ from sim.engine.arrays import Bools, Ints
 from sim.games.classified.injury import hit_figures
 
 _LARGEST_SCALE = 100_000
-_MARGIN = 1e-7
+_MARGIN = 1e-12  # well inside the solver's tolerance: one near it gives solve errors
 _MOST_COMPARED = 250_000
 _FIGURES_A_TERM = 10  # numpy works out about this many for the cost of one term
 

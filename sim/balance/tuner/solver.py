@@ -56,7 +56,11 @@ def solve(
         return Solution(values, "")
     if result.status == _TIME_LIMIT or budget.nodes <= 0:
         return Solution(values, budget.ran_out)
-    return Solution(values, "a solve took too long" if at_node_limit else "the solver gave up")
+    if at_node_limit:
+        return Solution(values, "a solve took too long")
+    if presolve:  # the usual cause of a solve error
+        return solve(variables, rows, cost, budget, most_nodes, presolve=False)
+    return Solution(values, "the solver gave up")
 
 
 def _problem(
