@@ -6,11 +6,41 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.measuring import Row, best_seconds, hitlab, in_new_process
+from benchmarks.tuner_cases import cases
+from sim.balance.tuner.budget import Budget
+from sim.balance.tuner.fixes import Fixer
+from sim.balance.tuner.freedom import Freedom
+from sim.balance.tuner.targets import Target
 from sim.design.loading import STARTER
 
 
+def _first_proof(design: sim.Design) -> None:
+    """Build the programme, and find the cheapest fix or prove that there is none."""
+    targets = [Target.of(design, goal) for goal in design.goals]
+    Fixer(Freedom(design, frozenset(("ratings", "df"))), targets, Budget()).cheapest()
+
+
 def tuner_rows() -> Iterator[Row]:
-    yield from ()
+    times: dict[str, list[list[float]]] = {"optimal": [], "impossible": []}
+    for design, status in cases().values():
+        tuning = sim.tune(design)
+        assert tuning.status == status and (tuning.conflict or tuning.alternatives)
+        works = partial(_first_proof, design), partial(sim.tune, design)
+        times[status].append(best_seconds(*works, rounds=3))
+    for status, proof, rest in (
+        ("optimal", "solved", "with alternatives"),
+        ("impossible", "proved impossible", "with the conflict and what to unlock"),
+    ):
+        first, whole = map(max, zip(*times[status], strict=True))
+        slowest = f"slowest of {len(times[status])} designs"
+        work = f"20 locations, 2 tables, 12 weapons, 40 goals: {proof}"
+        yield Row(work, slowest, first, " s", most=1)
+        yield Row(f"The whole of `sim.tune` on those, {rest}", slowest, whole, " s", most=5)
+    for vary in ("ranges", "ratings,ranges", "df,ranges", "ratings,df,ranges"):
+        tune = partial(sim.tune, sim.load(), vary=vary)
+        status, [seconds] = tune().status, best_seconds(tune, rounds=3)
+        assert status in ("optimal", "impossible")
+        yield Row(f"The starter, varying {vary}", status, seconds, " s", most=30)
 
 
 def report_rows() -> Iterator[Row]:

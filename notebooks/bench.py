@@ -24,12 +24,13 @@ _NARROW = {"width": "190px"}
 def verdicts(design: sim.Design) -> tuple[str, pd.DataFrame]:
     """A sentence, and a row for each goal, failing ones first."""
     goals = sim.check(design).sort_values("passed", kind="stable")
+    chances = {name for name, metric in goals.attrs["metrics"].items() if metric.startswith("p_")}
     rows = [
         {
             "Verdict": "passes" if goal["passed"] else "✗\xa0FAILS",
             "Goal": goal["goal"],
-            "Wanted": _bounds(goal["min"], goal["max"]).replace(" ", "\xa0"),
-            "Value": f"{round(goal['value'], 12) + 0.0:.6g}",
+            "Wanted": _bounds(goal["min"], goal["max"], goal["goal"] in chances),
+            "Value": _amount(goal["value"], goal["goal"] in chances),
         }
         | ({} if goal["passed"] else {"Where it fails": goal["cell"]})
         for goal in goals.to_dict("records")
@@ -38,10 +39,16 @@ def verdicts(design: sim.Design) -> tuple[str, pd.DataFrame]:
     return met if rows else "The design has no goals.", pd.DataFrame(rows).fillna("")
 
 
-def _bounds(low: float, high: float) -> str:
+def _amount(value: float, chance: bool) -> str:
+    value = round(value, 12) + 0.0
+    return f"{value * 100:.4g}%" if chance else f"{value:.6g}"
+
+
+def _bounds(low: float, high: float, chance: bool) -> str:
+    least, most = _amount(low, chance), _amount(high, chance)
     if pd.isna(low) or pd.isna(high):
-        return f"≤ {high:g}" if pd.isna(low) else f"≥ {low:g}"
-    return f"{low:g} to {high:g}"
+        return f"≤\xa0{most}" if pd.isna(low) else f"≥\xa0{least}"
+    return f"{least}\xa0to\xa0{most}"
 
 
 def picture(design: sim.Design, table: str, toughness: int, cool: int) -> bytes:

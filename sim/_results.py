@@ -55,9 +55,9 @@ def each_roll(by_total: Mapping[str, Any], totals: Array) -> pd.DataFrame:
     """A row for each roll, from what each total of the dice means."""
     columns = {}
     for name, values in by_total.items():
-        # Wide enough for a designer's own arithmetic, and the same on every platform.
+        # Wide enough for any value and a designer's own sums, at half the memory of 64 bits.
         whole = isinstance(values, np.ndarray) and values.dtype.kind == "i"
-        columns[name] = (values.astype(np.int64) if whole else values)[totals]
+        columns[name] = (values.astype(np.int32) if whole else values)[totals]
     return pd.DataFrame(columns, copy=False)
 
 

@@ -30,7 +30,10 @@ class Verdict:
 
 
 def check(design: Design | None = None, *, set: Settings | None = None) -> pd.DataFrame:
-    """Judge every goal: a row each, with `goal`, `passed`, `value`, `min`, `max` and `cell`."""
+    """Judge every goal: a row each, with `goal`, `passed`, `value`, `min`, `max` and `cell`.
+
+    The frame's `attrs["metrics"]` gives each goal's metric, by the goal's name.
+    """
     return verdict_frame(checked(as_design(design, set)))
 
 
@@ -44,7 +47,9 @@ def checked(design: Design) -> list[Verdict]:
 def verdict_frame(found: list[Verdict]) -> pd.DataFrame:
     rows = [(v.goal.name, v.passed, v.value, v.goal.min, v.goal.max, v.cell) for v in found]
     frame = pd.DataFrame(rows, columns=["goal", "passed", "value", "min", "max", "cell"])
-    return frame.astype({"passed": bool, "value": float, "min": float, "max": float})
+    frame = frame.astype({"passed": bool, "value": float, "min": float, "max": float})
+    frame.attrs["metrics"] = {verdict.goal.name: verdict.goal.metric for verdict in found}
+    return frame
 
 
 def verdicts(design: Design) -> list[Verdict]:

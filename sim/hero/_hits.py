@@ -185,5 +185,5 @@ def roll(
     by_total["recovery"] = pd.Categorical.from_codes(by_total["recovery"], pd.Index(damage.BANDS))
     rows = each_roll(by_total, dice.sample(sampling))
     against = damage.knockback_dice(blow.killing).sample(sampling)
-    rows["knockback"] = damage.knockback(rows["rolled_body"].to_numpy(), against)
+    rows["knockback"] = damage.knockback(rows["rolled_body"].to_numpy(), against.astype(np.int32))
     return rows

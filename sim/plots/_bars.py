@@ -9,15 +9,18 @@ from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
 from sim.engine.arrays import Floats
+from sim.engine.figures import is_chance
 from sim.errors import InputError
 from sim.games.classified.injury import DEGREES
 from sim.games.hero.damage import BANDS
 from sim.output import palette
 from sim.output.labels import AXES, free_axes, varying_axes, words_for
 from sim.plots._style import SMALL, as_percent, axes_for, ink_on, label, legend, need
+from sim.text import percent
 
 MOST_BARS = 200
 _LABEL_WIDTH = 26
+_LABELLED = 0.062  # of the scale: the shortest part of a bar that has room for its number
 
 
 def _row_labels(frame: pd.DataFrame) -> tuple[list[str], str]:
@@ -50,7 +53,7 @@ def _stacked(
         width = np.nan_to_num(frame[figure].to_numpy(float))
         some = width > 0
         ax.barh(rows[some], width[some], 0.82, left[some], color=colour, ec="white", lw=0.5)
-        for row in np.flatnonzero(width >= 0.062 * full):
+        for row in np.flatnonzero(width >= _LABELLED * full):
             share = width[row] * 100
             text = (
                 ">99" if 99.5 <= share < 100 else f"{share:.0f}" if share >= 1 else f"{share:.1g}"
@@ -85,6 +88,9 @@ def knockout_depth(frame: pd.DataFrame, ax: Axes | None = None, most: float | No
     parts = {f"p_ko_{band}": band for band in BANDS}
     need(frame, "p_ko", *parts)
     ax = _stacked(frame, ax, parts, palette.BANDS, most or max(frame["p_ko"].max(), 0.01))
+    for row, total in zip(ax.get_yticks(), frame["p_ko"], strict=True):
+        if 0 < total < _LABELLED * ax.get_xlim()[1]:  # too short to hold its own numbers
+            ax.text(total, row, f" {percent(total)}", va="center_baseline", size=SMALL)
     ax.set_xlabel("Chance of a knockout, by recovery band")
     return ax
 
@@ -105,7 +111,8 @@ def goals(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax.plot(
             spot, row, "o" if passed else "X", color=palette.LESS if passed else palette.MORE, ms=8
         )
-        words = f"{'passes' if passed else 'FAILS'}: {value:.3g}"
+        chance = is_chance(frame.attrs.get("metrics", {}).get(frame["goal"].iloc[row], ""))
+        words = f"{'passes' if passed else 'FAILS'}: {percent(value) if chance else f'{value:.3g}'}"
         ax.text(1.05, row, words, va="center", size=SMALL, weight="normal" if passed else "bold")
     ax.set_yticks(range(len(frame)), [label(name, 44) for name in frame["goal"]], size=SMALL)
     ax.set(ylim=(len(frame) - 0.5, -0.5), xlim=(-0.03, 1.03), xticks=[])

@@ -61,8 +61,9 @@ def _waking(cast: Sequence[Character]) -> Exhibit:
 
     return Exhibit(
         "Time to wake",
-        f"On average, waking takes up to {light['mean_seconds_out']:.0f} seconds from STUN {BAND_FLOORS[0]}, "
-        f"and up to {deep['mean_seconds_out']:.0f} from {BAND_FLOORS[-1]} ({deep['target']})",
+        f"On average, waking takes up to {light['mean_seconds_out']:.0f} seconds from STUN "
+        f"{BAND_FLOORS[0]}, and up to {deep['mean_seconds_out']:.0f} from {BAND_FLOORS[-1]} "
+        f"({deep['target']})",
         "Seconds from a knockout until a character that is left alone, and isn't dying, wakes: the "
         f"mean over the segments it could fall in. Below STUN {BAND_FLOORS[-1]} the GM decides. "
         "Characters with REC 0 never wake, and are left out.",

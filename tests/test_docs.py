@@ -1,0 +1,66 @@
+"""Runs the manual's examples, each page in a folder of its own."""
+
+import os
+import re
+import shlex
+import subprocess
+import sys
+import webbrowser
+from pathlib import Path
+
+import pytest
+
+from sim.cli import run
+
+ROOT = Path(__file__).parents[1]
+PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").glob("*.md"))]
+BLOCK = re.compile(r"^```(\w+) ?(\S*)\n(.*?)^```", re.MULTILINE | re.DOTALL)
+
+
+def blocks(page):
+    return BLOCK.findall(page.read_text("utf-8"))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [page for page in PAGES if any(kind in ("console", "python") for kind, *_ in blocks(page))],
+    ids=lambda page: page.name,
+)
+def test_the_examples_run_and_print_what_they_show(page, tmp_path, monkeypatch, capsys):
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr(webbrowser, "open", bool)
+    for kind, name, text in blocks(page):
+        if name:
+            Path(name).write_text(text, "utf-8")
+        elif kind == "python":
+            Path("example.py").write_text(text, "utf-8")
+            quiet = os.environ | {"MPLBACKEND": "agg"}
+            subprocess.run([sys.executable, "example.py"], check=True, env=quiet)
+        elif kind == "console":
+            for command, *shown in map(str.splitlines, re.split(r"(?m)^\$ ", text)[1:]):
+                if words := shlex.split(command.removeprefix("uv run "), comments=True):
+                    assert run(words[1:]) == any(line.startswith("FAIL") for line in shown)
+                    assert set(shown) <= set(capsys.readouterr().out.splitlines()), command
+
+
+def test_the_example_goal_holds_on_the_starter(write_design):
+    goal = next(text for kind, _, text in blocks(ROOT / "docs" / "design.md") if kind == "toml")
+    assert (
+        run(
+            [
+                "check",
+                "-d",
+                str(write_design(text=f'format = 1\nclassified.sheet = "locations.csv"\n{goal}')),
+            ]
+        )
+        == 0
+    )
+
+
+@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
+def test_links_lead_somewhere(page):
+    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
+        assert (page.parent / target).exists()
+        if anchor:
+            headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text("utf-8"))
+            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
