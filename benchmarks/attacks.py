@@ -39,7 +39,7 @@ def rows() -> Iterator[Row]:
         trials = np.array([_OURS, _OURS, _NUMPY, _SLOW, _SLOW])
         one, two, numpy, icepool, python = trials / best_seconds(*works, rounds=9) / 1e6
         rates = (
-            f"{one:.0f} million a second; textbook numpy {numpy:.3g}, "
+            f"{one:,.0f} million a second; textbook numpy {numpy:.3g}, "
             f"icepool's sampler {icepool:.2g}, plain Python {python:.2g}"
         )
         yield Row(f"{attack}, one thread, against textbook numpy", rates, one / numpy, least=target)

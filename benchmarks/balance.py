@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
 
+import sim
 from benchmarks.measuring import Row, best_seconds, hitlab, in_new_process
 from benchmarks.tuner_cases import cases
 from sim.balance.tuner.budget import Budget
@@ -45,10 +46,9 @@ def tuner_rows() -> Iterator[Row]:
 
 def report_rows() -> Iterator[Row]:
     with tempfile.TemporaryDirectory() as folder:
-        report, imports = best_seconds(
-            partial(hitlab, "report", "-d", STARTER, "-o", Path(folder, "balance.html")),
-            partial(in_new_process, "-c", "import pandas, matplotlib.pyplot, scipy.optimize"),
-            rounds=5,
-        )
+        report = partial(hitlab, "report", "-d", STARTER, "-o", Path(folder, "balance.html"))
+        load = partial(in_new_process, "-c", "import pandas, matplotlib.pyplot, scipy.optimize")
+        rounds = [(report().seconds, load().seconds) for _ in range(5)]
+    writing, imports = map(min, zip(*rounds, strict=True))
     work = "The starter's report, against importing pandas, matplotlib and scipy"
-    yield Row(work, f"{report:.2f} s against {imports:.2f} s", report / imports, most=10)
+    yield Row(work, f"{writing:.2f} s against {imports:.2f} s", writing / imports, most=10)

@@ -1,6 +1,5 @@
 """Timing things side by side, and reporting a ratio against its target."""
 
-import os
 import subprocess
 import sys
 import time
@@ -57,16 +56,22 @@ class Run(NamedTuple):
     errors: str
 
 
+# A child's peak memory starts at its parent's, so a small process stands between.
+_LAUNCHER = """
+import resource, subprocess, sys, time
+start = time.perf_counter()
+code = subprocess.call(sys.argv[1:], stdout=subprocess.DEVNULL)
+print(time.perf_counter() - start, resource.getrusage(resource.RUSAGE_CHILDREN).ru_maxrss, code)
+"""
+
+
 def in_new_process(*arguments: object) -> Run:
     """Python, with these arguments. Needs Linux or macOS."""
-    start = time.perf_counter()
-    command = [sys.executable, *map(str, arguments)]
-    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=subprocess.PIPE) as child:
-        assert child.stderr
-        errors = child.stderr.read().decode()
-        _, status, usage = os.wait4(child.pid, 0)
-    peak = usage.ru_maxrss / (1e6 if sys.platform == "darwin" else 1e3)
-    return Run(time.perf_counter() - start, peak, os.waitstatus_to_exitcode(status), errors)
+    command = [sys.executable, "-c", _LAUNCHER, sys.executable, *map(str, arguments)]
+    done = subprocess.run(command, capture_output=True, text=True, check=True)
+    seconds, peak, code = done.stdout.split()
+    megabytes = int(peak) / (1e6 if sys.platform == "darwin" else 1e3)
+    return Run(float(seconds), megabytes, int(code), done.stderr)
 
 
 def hitlab(*arguments: object, code: int = 0) -> Run:

@@ -3,7 +3,8 @@
 import math
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import lru_cache, reduce
+from functools import cache, lru_cache, reduce
+from typing import Any
 
 import numpy as np
 
@@ -49,7 +50,9 @@ class Dice:
         return counts[:size]
 
     def job(self) -> Job:
-        return Job(self.name, self.tally, _BLOCK, nanoseconds=1 + len(self.dice) / 2)
+        # A block has a fixed cost that threads can't share, so the quickest dice get longer ones.
+        block = _BLOCK * (2 if len(self.dice) == 1 else 1)
+        return Job(self.name, self.tally, block, nanoseconds=1 + len(self.dice) / 2)
 
     def sample(self, sampling: Sampling) -> Array:
         """Every roll of a run, in order: the very rolls that its job tallies."""
@@ -114,6 +117,7 @@ class _Roller:
         self.bits, self.void, self.lookups = bits, dice.size, _lookups(dice)
         self.draw_bytes = 2 if len(self.lookups[0]) == _WORDS else 1
         self.chunk = _CHUNK_BYTES // self.draw_bytes // min(len(self.lookups), 2)
+        self.row: Any = None
         room = min(trials, self.chunk)
         self.index = np.empty(room, dtype=np.intp)
         self.totals, self.part = np.empty((2, room), dtype=self.lookups[0].dtype)
@@ -134,35 +138,41 @@ class _Roller:
 
     def count(self, most: int) -> Ints:
         """A tally of up to `most` rolls, with the void ones last."""
-        if len(self.lookups) == 1 and most >= self.chunk:
-            return self._count_draws(most // self.chunk)
+        if len(self.lookups) == 1 and most >= _WORDS:
+            return self._count_draws([self.chunk] * (most // self.chunk) or [most])
         totals = self.attempt(min(most, self.chunk))
         counts = self._count(totals, len(self.lookups) * self.void + 1)
         return np.append(counts[: self.void], 0)
 
-    def _count_draws(self, chunks: int) -> Ints:
+    def _count_draws(self, chunks: list[int]) -> Ints:
         """One draw is a whole roll, so tally the draws first and look each up just once."""
-        counts = np.zeros(_WORDS, dtype=np.int32)
-        for _ in range(chunks):
-            counts += self._count(self._draws(_CHUNK_BYTES // 2, 2), _WORDS)
+        counts, odd = np.zeros(_WORDS, dtype=np.int32), []
+        for chunk in chunks:
+            draws = self._draws(chunk, self.draw_bytes)
+            paired = chunk - chunk * self.draw_bytes % 2  # bytes are tallied two at a time
+            counts += self._count(draws[:paired].view("<u2"), _WORDS)
+            odd += draws[paired:].tolist()
         if self.draw_bytes == 1:
             pairs = counts.reshape(256, 256)
             counts = pairs.sum(axis=0, dtype=np.int32) + pairs.sum(axis=1, dtype=np.int32)
+            counts[odd] += 1
         return np.bincount(self.lookups[0], counts, self.void + 1).astype(np.int64)
 
     def _count(self, values: Array, bins: int) -> Array:
-        if len(values) < _WORDS:
+        if len(values) < _WORDS // 2:
             return np.bincount(values, minlength=bins)
         # bincount mostly holds the GIL. A sparse row adds up its repeated entries without it.
-        from scipy.sparse import csr_array
+        if self.row is None or (self.row.nnz, self.row.shape[1]) != (len(values), bins):
+            from scipy.sparse import csr_array
 
-        columns = self.index.view(np.int32)[: len(values)]
-        np.copyto(columns, values)
-        ends = np.array([0, len(values)], dtype=np.int32)
-        row = csr_array((_ones(len(values)), columns, ends), shape=(1, bins))
-        return np.asarray(row.toarray()[0])
+            ends = np.array([0, len(values)], dtype=np.int32)
+            parts = _ones()[: len(values)], values.astype(np.int32), ends
+            self.row = csr_array(parts, shape=(1, bins))
+        else:
+            np.copyto(self.row.indices, values)
+        return np.asarray(self.row.toarray()[0])
 
 
-@lru_cache(maxsize=2)
-def _ones(count: int) -> Array:
-    return np.ones(count, dtype=np.int32)
+@cache
+def _ones() -> Array:
+    return np.ones(_CHUNK_BYTES // 2, dtype=np.int32)
