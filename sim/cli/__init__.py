@@ -35,6 +35,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
 
 def main() -> None:
     console.make_streams_forgiving()
+    # After a failed write, half-made zip files fail again as they are freed. Once is enough.
+    sys.unraisablehook = lambda _: None
     code = run()
     if code == console.INTERRUPTED:
         console.say("stopped: interrupted")

@@ -17,7 +17,8 @@ def start(command, folder, encoding="utf-8", stdout=PIPE, stderr=PIPE):
         cwd=folder,
         stdout=stdout,
         stderr=stderr,
-        env=os.environ | {"PYTHONIOENCODING": encoding, "TERM": "xterm"},
+        env=os.environ
+        | {"PYTHONIOENCODING": encoding, "TERM": "xterm", "PYTHONDONTWRITEBYTECODE": "1"},
         # A test run in the background inherits an ignored Ctrl-C.
         preexec_fn=lambda: signal.signal(signal.SIGINT, signal.SIG_DFL),
     )
@@ -43,6 +44,20 @@ def test_a_full_disk_gives_a_plain_message(tmp_path):
     with open("/dev/full", "w") as full, start("check", tmp_path, stdout=full) as run:
         assert run.stderr.read().endswith(b"can't write the output: no space left on device\n")
     assert run.returncode == 2
+
+
+@pytest.mark.parametrize("kind", ["csv", "xlsx", "png"])
+def test_a_file_that_does_not_fit_gives_a_plain_message_and_keeps_the_old_one(tmp_path, kind):
+    import resource
+
+    import matplotlib.font_manager  # noqa: F401  # builds its cache now, before the limit
+
+    old = tmp_path / f"out.{kind}"
+    old.write_text("old")
+    with start(f"sweep hero --dc 12 --exact -o {old.name}", tmp_path) as run:
+        resource.prlimit(run.pid, resource.RLIMIT_FSIZE, (4096, 4096))
+        assert run.stderr.read().decode().endswith(f"can't write {old.name}: file too large\n")
+    assert run.returncode == 2 and [path.read_text() for path in tmp_path.iterdir()] == ["old"]
 
 
 def test_a_console_that_is_not_utf_8(tmp_path):
