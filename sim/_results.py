@@ -11,7 +11,9 @@ from sim.engine.arrays import Array, Ints
 from sim.engine.figures import Figures
 from sim.engine.lifetimes import Survival
 from sim.engine.sampling import Job, Sampling
-from sim.progress import progress, warn_if_long
+from sim.progress import estimated, progress, warn_if_long
+
+_MANY, _BUILDING = 5_000, 1e-4  # chains; seconds to build one
 
 # Plain arrays will do, and on a small grid they are far quicker than a frame.
 Cells = pd.DataFrame | Mapping[str, Any]
@@ -68,17 +70,31 @@ def survival_result(
     sampling: Sampling | None,
 ) -> pd.DataFrame:
     """`chain_of` takes these columns' values. Cells with equal chains are worked once."""
-    rows_by_chain: dict[Chain, list[Ints]] = {}
-    for key, rows in groups(cells, columns):
-        rows_by_chain.setdefault(chain_of(*key), []).append(rows)
-    within = cells["within"]
+    found, within = list(groups(cells, columns)), cells["within"]
+    longest = int(within.max())
     figures = Figures(lifetimes.FIGURES, len(within))
     figures.trials[:] = sampling.trials if sampling else 0
-    for chain, survival in _survivals(list(rows_by_chain), int(within.max()), sampling):
-        rows = np.concatenate(rows_by_chain[chain])
-        figures.put(rows, "p_down", survival.within(within[rows]))
-        figures.put(rows, "mean_attacks", survival.mean_attacks)
+    # Merely building a great many chains takes minutes, so the estimate comes from a few.
+    few = (
+        [chain_of(*key) for key, _ in found[:: -(-len(found) // 50)]] if len(found) > _MANY else []
+    )
+    each = [_seconds(chain, longest, sampling) for chain in few]
+    with estimated(len(found) * float(np.mean(each or [0]))):
+        rows_by_chain: dict[Chain, list[Ints]] = {}
+        for key, rows in found:
+            rows_by_chain.setdefault(chain_of(*key), []).append(rows)
+        for chain, survival in _survivals(list(rows_by_chain), longest, sampling):
+            rows = np.concatenate(rows_by_chain[chain])
+            figures.put(rows, "p_down", survival.within(within[rows]))
+            figures.put(rows, "mean_attacks", survival.mean_attacks)
     return result(cells, figures, exact=sampling is None)
+
+
+def _seconds(chain: Chain, within: int, sampling: Sampling | None) -> float:
+    if chain.endless:
+        return _BUILDING
+    work = sampling.seconds(chain.job().nanoseconds) if sampling else chain.exact_seconds(within)
+    return _BUILDING + work
 
 
 def _survivals(

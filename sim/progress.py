@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from sim.errors import notice
 
 _showing = ContextVar("showing", default=False)
+_estimated = ContextVar("estimated", default=False)
 _UNITS = (("days", 86_400), ("hours", 3_600), ("minutes", 60), ("seconds", 1))
 
 
@@ -29,9 +30,20 @@ def progress(label: str, total: int) -> Iterator[Callable[[int], None]]:
         _showing.set(False)
 
 
-def warn_if_long(seconds: float) -> None:
-    """`seconds` is a rough figure for an ordinary laptop."""
-    if seconds >= 30:
+def warn_if_long(seconds: float, work: str = "this") -> bool:
+    """`seconds` is a rough figure for an ordinary laptop. Gives whether that is long."""
+    if seconds >= 30 and not _estimated.get():
         unit, size = next(pair for pair in _UNITS if seconds >= 2 * pair[1])
         rough = float(f"{seconds / size:.1g}")
-        notice(f"this is a long job: an estimated {rough:,.0f} {unit}. Ctrl-C stops it")
+        notice(f"{work} is a long job: an estimated {rough:,.0f} {unit}. Ctrl-C stops it")
+    return seconds >= 30
+
+
+@contextmanager
+def estimated(seconds: float) -> Iterator[None]:
+    """One estimate for a job, in place of one for each of its parts."""
+    token = _estimated.set(warn_if_long(seconds) or _estimated.get())
+    try:
+        yield
+    finally:
+        _estimated.reset(token)

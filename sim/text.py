@@ -4,6 +4,7 @@ import difflib
 import re
 import unicodedata
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 from itertools import islice
 
 from sim.errors import InputError
@@ -23,6 +24,7 @@ def plain_dashes(text: str) -> str:
     return text.translate(_DASHES)
 
 
+@lru_cache(maxsize=1024)
 def fold(name: str) -> str:
     """What two spellings of one name have in common."""
     # Upper-casing first makes the Turkish dotless i match its capital.

@@ -22,8 +22,12 @@ def typed(text: str) -> str:
 
 
 def _decimal(value: object) -> Decimal | None:
+    if isinstance(value, np.ndarray) and value.ndim == 0:
+        value = value.item()
     if isinstance(value, bool | np.bool_):
         return None
+    if isinstance(value, Decimal):
+        value = str(value)
     if isinstance(value, numbers.Integral):
         return Decimal(int(value))
     if isinstance(value, numbers.Real):
@@ -35,6 +39,8 @@ def _decimal(value: object) -> Decimal | None:
 
 def whole_number(value: object, least: int, most: int) -> int:
     """Reads 3, 3.0, "3", "1e6", "1_000" and "1,000,000"."""
+    if type(value) is int and least <= value <= most:
+        return value
     grouped = isinstance(value, str) and _THOUSANDS.fullmatch(value.strip())
     exact = _decimal(str(value).replace(",", "") if grouped else value)
     if exact is None or exact != exact.to_integral_value():

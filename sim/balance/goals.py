@@ -8,7 +8,7 @@ import pandas as pd
 from sim.classified._grids import hit_estimates as classified_estimates
 from sim.design.cells import goal_cells
 from sim.design.grid import cell_words
-from sim.design.loading import as_design
+from sim.design.loading import SheetPath, as_design
 from sim.design.model import Design, Goal, classified_part, hero_editions
 from sim.design.saving import refuse_left_out
 from sim.design.switches import Settings
@@ -16,9 +16,11 @@ from sim.engine.arrays import Floats
 from sim.engine.figures import is_chance
 from sim.errors import notice
 from sim.hero._grids import hit_estimates as hero_estimates
+from sim.progress import estimated
 from sim.text import count, percent
 
 _NOISE = 1e-12
+_SECONDS = {"classified": 1e-6, "hero": 2e-5}  # roughly, for one cell
 
 
 @dataclass(frozen=True)
@@ -29,12 +31,14 @@ class Verdict:
     cell: str
 
 
-def check(design: Design | None = None, *, set: Settings | None = None) -> pd.DataFrame:
+def check(
+    design: Design | None = None, *, sheet: SheetPath | None = None, set: Settings | None = None
+) -> pd.DataFrame:
     """Judge every goal: a row each, with `goal`, `passed`, `value`, `min`, `max` and `cell`.
 
     The frame's `attrs["metrics"]` gives each goal's metric, by the goal's name.
     """
-    return verdict_frame(checked(as_design(design, set)))
+    return verdict_frame(checked(as_design(design, set, sheet)))
 
 
 def checked(design: Design) -> list[Verdict]:
@@ -53,7 +57,9 @@ def verdict_frame(found: list[Verdict]) -> pd.DataFrame:
 
 
 def verdicts(design: Design) -> list[Verdict]:
-    return [judge(design, goal) for goal in design.goals]
+    work = sum(goal_cells(design, goal).size * _SECONDS[goal.system] for goal in design.goals)
+    with estimated(work):
+        return [judge(design, goal) for goal in design.goals]
 
 
 def goal_values(design: Design, goal: Goal) -> tuple[pd.DataFrame, Floats]:

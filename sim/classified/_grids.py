@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim._results import groups, result, survival_result
 from sim.design.cells import classified_hits, classified_survival
-from sim.design.loading import as_design
+from sim.design.loading import SheetPath, as_design
 from sim.design.model import ClassifiedDesign, Design, classified_part
 from sim.design.switches import Settings
 from sim.engine.arrays import Array, Ints
@@ -31,6 +31,7 @@ def sweep(
     toughness: Axis | None = None,
     cool: Axis | None = None,
     location: Axis | None = None,
+    sheet: SheetPath | None = None,
     set: Settings | None = None,
     exact: bool = False,
     trials: float | str = TRIALS,
@@ -43,7 +44,7 @@ def sweep(
     Left out, `table` is every table, `df` is 1-8, and `toughness` and `cool` are the design's.
     `weapon` takes the place of `table` and `df`. With `location`, figures are given a hit there.
     """
-    design, sampling = as_design(design, set), Sampling.read(trials, seed, workers, executor)
+    design, sampling = as_design(design, set, sheet), Sampling.read(trials, seed, workers, executor)
     asked = {"weapon": weapon, "table": table, "df": df, "toughness": toughness}
     cells = classified_hits(design, asked | {"cool": cool, "location": location}).frame()
     figures = hit_estimates(classified_part(design), cells, None if exact else sampling)
@@ -92,6 +93,7 @@ def survive(
     down_at: Axis | None = None,
     hit_chance: Axis | None = None,
     within: Axis | None = None,
+    sheet: SheetPath | None = None,
     set: Settings | None = None,
     exact: bool = False,
     trials: float | str = TRIALS,
@@ -104,7 +106,7 @@ def survive(
     Left out, `cool_pool` is 0-10, `policy` is clutch, `down_at` is 3 (a 3DI), `hit_chance` is 1
     and `within` is 1-20. The other axes are those of `sweep`.
     """
-    design, sampling = as_design(design, set), Sampling.read(trials, seed, workers, executor)
+    design, sampling = as_design(design, set, sheet), Sampling.read(trials, seed, workers, executor)
     asked = {"weapon": weapon, "table": table, "df": df, "toughness": toughness}
     asked |= {"cool_pool": cool_pool, "policy": policy, "down_at": down_at}
     cells = classified_survival(design, asked | {"hit_chance": hit_chance, "within": within})

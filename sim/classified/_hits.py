@@ -10,7 +10,7 @@ import pandas as pd
 from sim import limits
 from sim._results import each_roll
 from sim.design.cells import classified_hits
-from sim.design.loading import as_design
+from sim.design.loading import SheetPath, as_design
 from sim.design.model import ClassifiedDesign, Design, classified_part
 from sim.design.switches import Settings
 from sim.engine.sampling import TRIALS, Sampling
@@ -32,10 +32,11 @@ def explain(
     cool: int | str = 0,
     location: str | None = None,
     roll: int | str | None = None,
+    sheet: SheetPath | None = None,
     set: Settings | None = None,
 ) -> dict[str, Any]:
     """One hit, at a `location` or on a `roll` of the die. `working` holds the steps, in words."""
-    design = as_design(design, set)
+    design = as_design(design, set, sheet)
     part = classified_part(design)
     asked = {"weapon": weapon, "table": table, "df": df, "toughness": toughness, "cool": cool}
     cell = classified_hits(design, asked | {"location": location}).only_cell()
@@ -125,6 +126,7 @@ def roll(
     df: int | str | None = None,
     toughness: int | str | None = None,
     cool: int | str = 0,
+    sheet: SheetPath | None = None,
     set: Settings | None = None,
     trials: float | str = TRIALS,
     seed: int | str = 0,
@@ -135,18 +137,18 @@ def roll(
 
     The columns are `roll`, `location`, `rating`, `effective_df`, `damage` and `degree`.
     """
-    design = as_design(design, set)
+    design = as_design(design, set, sheet)
     sampling = Sampling.read(trials, seed, workers, executor, most_trials=limits.ROLL_ROWS)
     asked = {"weapon": weapon, "table": table, "df": df, "toughness": toughness, "cool": cool}
     cell, part = classified_hits(design, asked).only_cell(), classified_part(design)
-    sheet, rules, rows = part.table, part.rules, part.table.row_of_face()
-    rating = sheet.ratings(cell["table"])[rows]
+    places, rules, rows = part.table, part.rules, part.table.row_of_face()
+    rating = places.ratings(cell["table"])[rows]
     damage = injury.damage(rules, rating, cell["df"], cell["cool"])
     by_face = {
-        "roll": np.arange(sheet.die) + part.sheet.first_roll,
-        "location": pd.Categorical([sheet.row_locations[row] for row in rows], sheet.locations),
+        "roll": np.arange(places.die) + part.sheet.first_roll,
+        "location": pd.Categorical([places.row_locations[row] for row in rows], places.locations),
         "rating": rating,
-        "effective_df": np.full(sheet.die, injury.effective_df(rules, cell["df"], cell["cool"])),
+        "effective_df": np.full(places.die, injury.effective_df(rules, cell["df"], cell["cool"])),
         "damage": damage,
         "degree": injury.degree(rules, damage, cell["toughness"]),
     }

@@ -22,6 +22,10 @@ def run(arguments: Sequence[str] | None = None) -> int:
             for fault in error.faults:
                 console.say(f"error: {fault}")
             return 2
+        except OSError as error:  # such as help that is sent to a full disk
+            console.drop_output()
+            console.say(f"error: {error.strerror or error}")
+            return 2
         except MemoryError:
             console.say("error: out of memory; ask for a smaller grid")
             return 2

@@ -27,6 +27,7 @@ def check(
     design: flags.Design = None,
     set: flags.Set = None,
     sheet: flags.Sheet = None,
+    exact: flags.AlwaysExact = True,
     format: flags.Style = Format.table,
     output: flags.Output = None,
 ) -> None:
@@ -59,6 +60,7 @@ def audit(
     design: flags.Design = None,
     set: flags.Set = None,
     sheet: flags.Sheet = None,
+    exact: flags.AlwaysExact = True,
     format: flags.Style = Format.table,
     output: flags.DataOutput = None,
 ) -> None:
@@ -89,6 +91,7 @@ def tune(
     design: flags.Design = None,
     set: flags.Set = None,
     sheet: flags.Sheet = None,
+    exact: flags.AlwaysExact = True,
     format: flags.Style = Format.table,
     output: Annotated[
         str | None, flag("DIR", "Write the tuned design and sheet here.", "-o", "--output")
@@ -99,6 +102,7 @@ def tune(
     Example: hitlab tune --vary ratings,df -o tuned
     """
     loaded, keywords = flags.design_and_keywords(locals())
+    del keywords["exact"]
     from sim.balance.tuner import sheet_change_lines, tuning_lines
 
     folder = None if output is None else as_path(output, "-o")
@@ -122,6 +126,7 @@ def compare(
     old: Annotated[str, typer.Argument(help="The earlier design file.")],
     new: Annotated[str, typer.Argument(help="The later one.")],
     set: flags.Set = None,
+    exact: flags.AlwaysExact = True,
     format: flags.Style = Format.table,
     output: flags.Output = None,
 ) -> None:

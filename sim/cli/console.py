@@ -39,11 +39,16 @@ def write(texts: Iterable[str]) -> None:
         sys.stdout.writelines(texts)
         sys.stdout.flush()
     except OSError as error:
-        # Python flushes once more as it exits, which must not fail again.
-        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        drop_output()
         if isinstance(error, BrokenPipeError):
             raise ClosedPipe from None
         raise InputError(f"can't write the output: {str(error.strerror).lower()}") from None
+
+
+def drop_output() -> None:
+    """Python flushes standard output once more as it exits, which must not fail again."""
+    with suppress(OSError, AttributeError):
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
 
 
 def say(text: str) -> None:

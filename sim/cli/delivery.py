@@ -13,10 +13,12 @@ from sim.design.loading import as_path
 from sim.design.model import Design
 from sim.design.saving import check_destination
 from sim.output import export
+from sim.progress import warn_if_long
 from sim.text import printable
 
 DATA = (".csv", ".json", ".xlsx")
 PICTURES = (".png", ".svg")
+_SECONDS = {".csv": 1e-6, ".json": 1e-6, ".xlsx": 1.5e-5}  # roughly, to write one value
 
 
 @dataclass(frozen=True)
@@ -48,6 +50,8 @@ class Delivery:
 
     def send(self, result: Result) -> None:
         record = result.frame if result.record is None else result.record
+        kind = self.path.suffix.lower() if self.path else f".{self.style}"
+        warn_if_long(result.frame.size * _SECONDS.get(kind, 0), "writing so many rows")
         if self.path is not None:
             self._write(result, record)
         elif self.style == "csv":

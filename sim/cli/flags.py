@@ -43,6 +43,7 @@ Sheet = Annotated[_Text, flag("FILE", "A location sheet in place of the design's
 Set = Annotated[_Texts, flag("KEY=VALUE", "Override a rule switch. May repeat.")]
 
 Exact = Annotated[bool, typer.Option("--exact", help="Count every roll instead.")]
+AlwaysExact = Annotated[bool, typer.Option("--exact", hidden=True)]  # accepted, as it is so anyway
 Trials = Annotated[_Text, flag("N", "Rolls for each cell. Default: 1e6.")]
 Seed = Annotated[_Text, flag("S", "Default: 0.")]
 Workers = Annotated[_Text, flag("N", "Threads. Default: all cores.")]

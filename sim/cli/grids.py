@@ -130,6 +130,8 @@ def survive_hero(
 def fight(
     a: Annotated[str | None, typer.Argument(help="A character. Default: every pair.")] = None,
     b: Annotated[str | None, typer.Argument(help="Another. Default: each of the others.")] = None,
+    side_a: Annotated[str | None, typer.Option("--a", hidden=True)] = None,
+    side_b: Annotated[str | None, typer.Option("--b", hidden=True)] = None,
     edition: flags.Edition = None,
     trace: Annotated[bool, typer.Option("--trace", help="Tell one duel, blow by blow.")] = False,
     design: flags.Design = None,
@@ -144,7 +146,11 @@ def fight(
 
     Example: hitlab fight Brick Blaster --trace --seed 3
     """
+    if (a and side_a) or (b and side_b):
+        raise sim.InputError("name each side once: as A and B, or with --a and --b")
+    a, b = a or side_a, b or side_b
     given = dict(locals())
+    del given["side_a"], given["side_b"]
     if not trace:
         _answer(sim.hero.fight, given)
         return

@@ -4,10 +4,11 @@ import os
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any
+from typing import Any, TypeAlias
 
 from sim import files, limits
 from sim.design.model import Design, with_settings
+from sim.design.rewriting import design_text
 from sim.design.sections import (
     CLASSIFIED_KEYS,
     HERO_KEYS,
@@ -18,7 +19,7 @@ from sim.design.sections import (
 )
 from sim.design.sheets import Sheet, read_sheet, split_tab
 from sim.design.switches import Settings, read_settings
-from sim.design.toml import Section, parse_toml
+from sim.design.toml import Section, read_toml
 from sim.errors import Faults, InputError, at, notice
 from sim.games.classified.injury import ClassifiedRules
 from sim.games.classified.table import LocationTable, Row
@@ -30,11 +31,13 @@ STARTER = Path(__file__).parent / "starter" / "design.toml"
 _KEYS = ("format", "name", "note", "classified", "hero", "goals")
 _MOST_FAULTS = 200
 
+SheetPath: TypeAlias = str | os.PathLike[str]
+
 
 def load(
     path: str | os.PathLike[str] | None = None,
     *,
-    sheet: str | os.PathLike[str] | None = None,
+    sheet: SheetPath | None = None,
     set: Settings | None = None,
 ) -> Design:
     """Read a design file, or with no path the built-in starter.
@@ -49,11 +52,14 @@ def load(
     data = files.read_bytes(file, limits.DESIGN_BYTES, "design")
     with at(str(file)):
         text, repair = files.decode(data)
-        text = text.replace("\r\n", "\n").replace("\r", "\n")
-        raw = _parse(text, file)
     if repair:
         notice(f"{file}: {repair}")
+    return _from_text(text.replace("\r\n", "\n").replace("\r", "\n"), file, sheet, settings)
 
+
+def _from_text(text: str, file: Path, sheet: SheetPath | None, settings: dict[str, Any]) -> Design:
+    with at(str(file)):
+        raw = _parse(text, file)
     faults = Faults()
     other = None if sheet is None else as_path(sheet, "sheet")
     found, sheet_faults = _find_sheet(raw, file, other, settings.get("die"))
@@ -64,16 +70,23 @@ def load(
     if found and other is not None:
         design = _read(raw, file, found, settings, faults, has_sheet=True, drop_misfits=True)
         design = replace(design, left_out=tuple(faults.found))
-    _give_notices(design, starter=path is None and other is None)
+    _give_notices(design, starter=file == STARTER and other is None)
     return with_settings(replace(design, text=text), settings)
 
 
-def as_design(design: object, settings: Settings | None = None) -> Design:
+def as_design(
+    design: object, settings: Settings | None = None, sheet: SheetPath | None = None
+) -> Design:
     """What public functions take as a design: a Design, a file's path, or None for the starter."""
+    if isinstance(design, Design) and sheet is not None:
+        # Read again, since the sheet decides which of its weapons and goals fit.
+        text = design_text(replace(design, hero_settings=()))
+        settled = dict(design.hero_settings) | read_settings(settings)
+        return _from_text(text, design.path or STARTER, sheet, settled)
     if isinstance(design, Design):
         return with_settings(design, settings)
     if design is None or isinstance(design, str | os.PathLike):
-        return load(design, set=settings)
+        return load(design, sheet=sheet, set=settings)
     raise InputError(f"design: expected the result of sim.load(), not {quote(design)}")
 
 
@@ -85,7 +98,7 @@ def as_path(path: object, name: str) -> Path:
 
 def _parse(text: str, file: Path) -> dict[str, Any]:
     try:
-        raw = parse_toml(text).unwrap()
+        raw = read_toml(text)
     except InputError as error:
         if file.suffix.lower() in (".csv", ".tsv", ".md"):
             raise InputError(f"{error}; a location sheet is given with --sheet") from None

@@ -1,28 +1,19 @@
 """Writing a design out, and keeping every command's output off designs and sheets."""
 
 import os
-from collections.abc import Iterable, MutableMapping, Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
-
-import tomlkit
-from tomlkit.exceptions import TOMLKitError
 
 from sim import files
 from sim.design.loading import STARTER, as_design, as_path
-from sim.design.model import ClassifiedDesign, Design
+from sim.design.model import Design
+from sim.design.rewriting import SHEET_NAME, design_text
 from sim.design.sheets import holds_sheet, sheet_csv
-from sim.design.switches import SWITCHES, read_df, switches_of
-from sim.design.toml import comments, parse_toml
-from sim.errors import InputError, notice
-from sim.games.classified.injury import ClassifiedRules
-from sim.text import fold, listing
+from sim.errors import InputError
+from sim.text import listing
 
-SHEET_NAME = "locations.csv"
 REPORT_MARK = "<!-- Written by hitlab report, which overwrites this file. -->"
-
-Table = MutableMapping[str, Any]
 
 
 def init(folder: str | os.PathLike[str] = ".") -> Path:
@@ -37,31 +28,11 @@ def save(design: Design, folder: str | os.PathLike[str]) -> Path:
     """Write a design, with its comments, and its sheet into a folder. Never overwrites."""
     design, target = as_design(design), as_path(folder, "folder")
     refuse_left_out(design, "saved")
-    contents = {STARTER.name: _design_text(design).encode()}
+    contents = {STARTER.name: design_text(design).encode()}
     if design.classified is not None:
         contents[SHEET_NAME] = sheet_csv(design.classified.sheet)
     files.write_new_files(target, contents)
     return target / STARTER.name
-
-
-def _design_text(design: Design) -> str:
-    document = parse_toml(design.text)
-    wanted = document.unwrap()
-    _update(wanted, design)
-    # tomlkit can misplace a table added among dotted keys or out of order, so check its work.
-    with suppress(ValueError, TOMLKitError):
-        _update(document, design)
-        if parse_toml(text := tomlkit.dumps(document)).unwrap() == wanted:
-            return text
-    notice("the design's layout couldn't be kept, so its comments are gathered at the top")
-    return "\n".join([*comments(design.text), tomlkit.dumps(wanted)])
-
-
-def _update(document: Table, design: Design) -> None:
-    if design.classified is not None:
-        _update_classified(_table(document, "classified"), design.classified)
-    for key, value in design.hero_settings:
-        _put(_table(_table(document, "hero"), "rules"), key, value)
 
 
 def saved_names(design: Design) -> list[str]:
@@ -75,50 +46,6 @@ def refuse_left_out(design: Design, done: str) -> None:
             f"the design can't be {done} with this sheet, which lacks things that it names:",
             *design.left_out,
         )
-
-
-def _update_classified(section: Table, part: ClassifiedDesign) -> None:
-    _put(section, "sheet", SHEET_NAME)
-    weapons = {fold(name): entry for name, entry in _get(section, "weapons", {}).items()}
-    for weapon in part.weapons:
-        entry = weapons[fold(weapon.name)]
-        if read_df(_get(entry, "df")) != weapon.df:
-            _put(entry, "df", weapon.df)
-    written = {fold(key): value for key, value in _plain(_get(section, "rules", {})).items()}
-    before = ClassifiedDesign(part.sheet, ClassifiedRules())
-    for key in switches_of("classified"):
-        value = getattr(part.rules, key)
-        if key in written:
-            try:
-                before = before.with_rules({key: SWITCHES[key].read(written[key])})
-            except InputError:  # it names a location of the sheet that was replaced
-                _put(_table(section, "rules"), key, value)
-        if getattr(before.rules, key) != value:
-            _put(_table(section, "rules"), key, value)
-
-
-def _plain(table: Any) -> dict[str, Any]:
-    return dict(table.unwrap() if hasattr(table, "unwrap") else table)
-
-
-def _key(table: Table, key: str) -> str:
-    """The key as the designer spelled it."""
-    return next((written for written in table if fold(written) == key), key)
-
-
-def _get(table: Table, key: str, default: object = None) -> Any:
-    return table.get(_key(table, key), default)
-
-
-def _put(table: Table, key: str, value: object) -> None:
-    table[_key(table, key)] = list(value) if isinstance(value, tuple) else value
-
-
-def _table(parent: Table, key: str) -> Table:
-    if _get(parent, key) is None:
-        parent[key] = {}
-    table: Table = _get(parent, key)
-    return table
 
 
 def check_destination(path: Path, kinds: Sequence[str], designs: Iterable[Design]) -> None:

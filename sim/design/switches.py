@@ -10,7 +10,7 @@ from typing import Any, TypeAlias
 import tomlkit
 
 from sim import limits
-from sim.design.toml import parse_toml
+from sim.design.toml import read_toml
 from sim.errors import Faults, InputError, at
 from sim.games.hero.rolling import MULTIPLIERS
 from sim.text import Names, find, fold, quote
@@ -161,7 +161,7 @@ def _pair(item: object) -> tuple[str, object]:
     if not equals:
         raise InputError(f"expected KEY=VALUE, such as min_df=0, not {quote(item)}")
     try:
-        return key, parse_toml(f"value = {text}").unwrap()["value"]
+        return key, read_toml(f"value = {text}")["value"]
     except InputError:
         # A shell eats the quotes in never_down=["hand"].
         return key, text.strip().removeprefix("[").removesuffix("]")

@@ -1,6 +1,7 @@
 """TOML text to tables, and tables to checked values."""
 
 import re
+import tomllib
 from collections.abc import Callable, Iterator, Sequence
 from typing import Any, TypeVar
 
@@ -20,6 +21,15 @@ _QUOTED = re.compile(
 )
 
 
+def read_toml(text: str) -> dict[str, Any]:
+    """Plain values. tomllib is many times quicker; tomlkit has the last word on what is valid."""
+    _refuse_deep_nesting(_QUOTED.sub("", text))
+    try:
+        return tomllib.loads(text)
+    except ValueError:
+        return parse_toml(text).unwrap()
+
+
 def parse_toml(text: str) -> tomlkit.TOMLDocument:
     bare = _QUOTED.sub("", text)
     _refuse_deep_nesting(bare)
@@ -31,6 +41,10 @@ def parse_toml(text: str) -> tomlkit.TOMLDocument:
             hint = '; it has curly quotes, where TOML needs straight ones (")'
         elif re.search(r"= *[\d.]+ *(%|[-–] *\d+ *$)", bare, re.MULTILINE):
             hint = '; a percentage or a range goes in quotes, as in "5%" and "2-8"'
+        elif re.search(r'"[A-Za-z]:\\|"\.*\w*\\[^"\\n]+\.\w{2,4}"', text):
+            hint = "; write a path with / in place of \\"
+        elif re.search(r"= *(\d+[a-zA-Z½]|(?!true|false)[^\W\d])", bare):
+            hint = '; text goes in quotes, as in "5e" and "12d6"'
         raise InputError(f"not valid TOML: {printable(str(error))[:200]}{hint}") from None
 
 

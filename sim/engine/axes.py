@@ -38,10 +38,16 @@ def _split(item: object) -> list[object]:
     return [part.strip() for part in re.split("[,，]", item) if part.strip()]
 
 
+def _split_values(item: object) -> list[object]:
+    if isinstance(item, str) and re.search(r"\d,0\d\d", item):
+        raise InputError(f"commas separate values, so write {quote(item)} without them")
+    return _split(item)
+
+
 def read_axis(
     axis: object,
     read: Callable[[object], Iterable[Value]],
-    split: Callable[[object], list[object]] = _split,
+    split: Callable[[object], list[object]] = _split_values,
 ) -> tuple[Value, ...]:
     """Each value once, in the order asked for. `read` gives the values of one list item."""
     values: dict[Value, None] = {}
@@ -81,9 +87,12 @@ def number_range(item: object, least: int, most: int) -> range:
 
 
 def numbers(axis: object, least: int, most: int) -> tuple[int, ...]:
-    if isinstance(axis, str) and re.search(r"\d,0\d\d", axis):
-        raise InputError(f"commas separate values, so write {quote(axis)} without them")
     return read_axis(axis, lambda item: number_range(item, least, most))
+
+
+def reusable(axis: Axis | None) -> Axis | None:
+    """An axis that can be read twice, which an iterator can't."""
+    return list(islice(axis, limits.CELLS + 1)) if isinstance(axis, Iterator) else axis
 
 
 def names(axis: object, known: Names) -> tuple[str, ...]:

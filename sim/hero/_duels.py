@@ -13,7 +13,7 @@ from sim.design.loading import as_design
 from sim.design.model import Design, hero_editions, hero_part
 from sim.design.switches import Settings
 from sim.engine import axes
-from sim.engine.axes import Axis
+from sim.engine.axes import Axis, reusable
 from sim.engine.figures import Figures
 from sim.engine.sampling import TRIALS, Sampling
 from sim.errors import InputError
@@ -39,6 +39,7 @@ def fight(
     With `trace`, the rows tell one seeded duel instead, event by event.
     """
     design, sampling = as_design(design, set), Sampling.read(trials, seed, workers, executor)
+    edition = reusable(edition)
     grid = _pairings(design, a, b, edition)
     if trace and (grid.size > 1 or a is None or b is None):
         raise InputError("trace: tells one duel, so give two characters and one edition")

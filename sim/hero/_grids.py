@@ -13,7 +13,7 @@ from sim.design.loading import as_design
 from sim.design.model import Design, hero_editions
 from sim.design.switches import Settings
 from sim.engine.arrays import Array, Ints
-from sim.engine.axes import Axis
+from sim.engine.axes import Axis, reusable
 from sim.engine.dice import Dice
 from sim.engine.figures import Figures, Weights
 from sim.engine.sampling import TRIALS, Sampling
@@ -52,6 +52,7 @@ def sweep(
     the place of `dc` and `kind`, and `target` (characters) that of the last five.
     """
     design, sampling = as_design(design, set), Sampling.read(trials, seed, workers, executor)
+    edition = reusable(edition)
     asked = {"edition": edition, "attack": attack, "dc": dc, "kind": kind, "target": target}
     asked |= {"defense": defense, "resistant": resistant, "con": con, "stun": stun, "body": body}
     cells = hero_hits(design, asked).frame()
@@ -118,6 +119,7 @@ def survive(
     Left out, `hit_chance` is 1 and `within` is 1-20. The other axes are those of `sweep`.
     """
     design, sampling = as_design(design, set), Sampling.read(trials, seed, workers, executor)
+    edition = reusable(edition)
     asked = {"edition": edition, "attack": attack, "dc": dc, "kind": kind, "target": target}
     asked |= {"defense": defense, "resistant": resistant, "stun": stun, "body": body}
     cells = hero_survival(design, asked | {"hit_chance": hit_chance, "within": within}).columns()

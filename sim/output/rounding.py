@@ -22,10 +22,12 @@ def errors(frame: pd.DataFrame, figure: str) -> Floats:
 
 def rounded(frame: pd.DataFrame, figure: str) -> Array:
     """Each row's figure as text."""
-    scale, least, most = (100, 0, 1) if is_chance(figure) else (1, -6, 2)
+    scale, most = (100, 1) if is_chance(figure) else (1, 2)
+    value = frame[figure].to_numpy(float) * scale
+    # However wide the interval, whole numbers keep their first two digits.
+    least = np.minimum(0, 1 - np.floor(np.log10(np.nan_to_num(np.abs(value), posinf=1).clip(1))))
     with np.errstate(divide="ignore"):
         places = np.clip(-np.floor(np.log10(errors(frame, figure) * scale)), least, most)
-    value = frame[figure].to_numpy(float) * scale
     shown = np.round(value * 10**places) / 10**places + 0.0
     # A chance that is merely tiny must not read as "never", nor its reverse as "always".
     nearly = is_chance(figure) & (shown != value) & (value > 0) & np.isin(shown, (0, 100))

@@ -18,7 +18,19 @@ from sim.text import listing
 MOST_LINES = 16
 _MARKERS = "os^Dv<p>"
 _DASHES = ("-", (0, (5, 2)), (0, (1, 1.2)), (0, (6, 2, 1, 2)), (0, (3, 1)))
-_X_AXES = ("within", "defense", "cool_pool", "cool", "df", "toughness", "dc", "resistant", "stun")
+_X_AXES = (
+    "within",
+    "defense",
+    "cool_pool",
+    "cool",
+    "df",
+    "toughness",
+    "dc",
+    "resistant",
+    "stun",
+    "con",
+    "body",
+)
 
 
 def _dress(ax: Axes, x: str, y: str, chance: bool) -> None:
@@ -36,6 +48,12 @@ def x_axis(frame: pd.DataFrame) -> str:
     if "dc" in frame and frame["dc"].notna().all() and frame["dc"].nunique() > 2:
         varying.append("dc")
     return next((axis for axes in (varying, free) for axis in _X_AXES if axis in axes), "x")
+
+
+def main_figure(frame: pd.DataFrame, x: str) -> str:
+    """The likeliest figure to draw along this axis."""
+    likely = ({"con": "p_stunned", "body": "p_dying"}.get(x, ""), "p_2di_plus", "p_ko", "p_down")
+    return next((figure for figure in likely if figure in frame), "figure")
 
 
 def _series(frame: pd.DataFrame, figure: str, x: str) -> list[tuple[list[str], pd.DataFrame]]:
@@ -77,8 +95,8 @@ def curves(
     A sampled figure is drawn with its 95% interval.
     """
     need(frame)
-    figure = figure or next((f for f in ("p_2di_plus", "p_ko", "p_down") if f in frame), "figure")
     x = x or x_axis(frame)
+    figure = figure or main_figure(frame, x)
     need(frame, figure, x)
     if not pd.api.types.is_numeric_dtype(frame[x]):
         raise InputError(f"x: expected an axis of numbers, not {x}")

@@ -33,14 +33,15 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
     last = frame[across[-1]].nunique(dropna=False) if across else 1
     columns = last if 1 < last <= 5 else math.ceil(math.sqrt(len(panels)))
     rows = math.ceil(len(panels) / columns)
-    height = _bars.bars_height(panels[0]) + 0.3 if plot is _bars.degrees else 4.2
+    bars = plot in (_bars.degrees, _bars.knockout_depth)
+    height = _bars.bars_height(panels[0]) + 0.5 if bars else 4.2
 
     def draw(figure: Figure) -> None:
         for index, panel in enumerate(panels, start=1):
             ax = plot(panel, figure.add_subplot(rows, columns, index))
             set_title(ax, words_for(panel.iloc[0], across))
         if plot is _lines.curves:  # one scale, so that panels can be compared
-            top = max(frame["p_ko"].max(), 0.01) * 1.05
+            top = max(frame[_lines.main_figure(frame, within_panel[0])].max(), 0.01) * 1.05
             for ax in figure.axes:
                 ax.set_ylim(-0.03 * top, top)
         words = [fixed_words(frame), method_words(frame) if "method" in frame else "Exact"]

@@ -1,6 +1,7 @@
 """Plots with a square for each cell."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 import numpy as np
@@ -16,6 +17,7 @@ from sim.plots._style import RAMP, SMALL, as_percent, axes_for, ink_on, label, n
 from sim.text import listing
 
 _SHIFT = LinearSegmentedColormap.from_list("shift", (palette.LESS, "#f7f5f0", palette.MORE))
+_SHIFT_SCALE = partial(Normalize, -0.5, 0.5)  # fixed, so that panels can be compared
 _MOST_LABELLED = 14  # squares a side that still have room for their numbers
 
 
@@ -114,9 +116,8 @@ def before_and_after(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
         moved = abs(now - was) > 1e-9
         return f"{_whole_percent(was)}\n→{_whole_percent(now)}" if moved else _whole_percent(now)
 
-    reach = max(np.abs(after - before).max(), 0.2)
     key = "Change in the chance of a 2DI or worse"
-    _squares(ax, new - old, (_SHIFT, Normalize(-reach, reach)), text, key)
+    _squares(ax, new - old, (_SHIFT, _SHIFT_SCALE()), text, key)
     return ax
 
 

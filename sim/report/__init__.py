@@ -11,7 +11,7 @@ from typing import Any
 from sim import files
 from sim.balance.comparison import Comparison, compare, load_both
 from sim.balance.goals import verdicts
-from sim.design.loading import as_design, as_path
+from sim.design.loading import SheetPath, as_design, as_path
 from sim.design.model import Design
 from sim.design.saving import check_destination
 from sim.design.switches import Settings
@@ -35,6 +35,7 @@ def write_report(
     output: str | os.PathLike[str] | None = None,
     *,
     against: Design | str | os.PathLike[str] | None = None,
+    sheet: SheetPath | None = None,
     set: Settings | None = None,
     exact: bool = False,
     trials: float | str = TRIALS,
@@ -48,7 +49,7 @@ def write_report(
     A `.md` name gives Markdown, with PNG figures beside it. `against` is an older design to
     compare with. The same design and seed give the same bytes.
     """
-    design, sampling = as_design(design, set), Sampling.read(trials, seed, workers, executor)
+    design, sampling = as_design(design, set, sheet), Sampling.read(trials, seed, workers, executor)
     old = None if against is None else load_both(against, design, set)[0]
     if output is None:
         files.make_folder(_DEFAULT.parent)

@@ -13,9 +13,20 @@ from sim.design.cells import DEFAULT_DF
 from sim.design.model import Design, classified_part
 from sim.games.classified.injury import DEGREES, MEANINGS
 from sim.games.classified.survival import POLICIES
-from sim.output.labels import method_words, with_standing, words_for
+from sim.output.labels import with_standing, words_for
 from sim.plots._bars import bars_height
-from sim.report.parts import Block, Bullets, Exhibit, Panel, Table, Text, shown, spread, where
+from sim.report.parts import (
+    Block,
+    Bullets,
+    Exhibit,
+    Panel,
+    Table,
+    Text,
+    method_under_title,
+    shown,
+    spread,
+    where,
+)
 from sim.report.play_aid import play_aids
 from sim.text import count, listing
 
@@ -34,7 +45,8 @@ class ClassifiedSection:
         self.toughnesses = spread(sorted(self.part.toughness), _MOST_STEPS)
         self.tables = self.part.table.tables[:_MOST_TABLES]
         weapons = self.part.weapons[:_MOST_WEAPONS]
-        self.dfs = spread(sorted({*DEFAULT_DF, *(weapon.df for weapon in weapons)}), _MOST_STEPS)
+        self.used_dfs = sorted({*DEFAULT_DF, *(weapon.df for weapon in weapons)})
+        self.dfs = spread(self.used_dfs, _MOST_STEPS)
         self.lead = ["weapon"] if weapons else ["table", "df"]
         self.blows: dict[str, Any] = (
             {"weapon": [weapon.name for weapon in weapons]}
@@ -53,17 +65,23 @@ class ClassifiedSection:
             (self.part.weapons, _MOST_WEAPONS, "weapons"),
             (self.part.table.tables, _MOST_TABLES, "tables"),
             (self.part.toughness, _MOST_STEPS, "values of Toughness"),
+            (self.used_dfs, _MOST_STEPS, "DFs; the printable grids have them all"),
         ):
             if len(things) > most:
                 yield Text(f"The figures show {most} of the {len(things):,} {noun}.", aside=True)
         yield self._degrees()
         yield self._heatmaps()
-        yield from play_aids(self.part, self.tables, self.dfs, self.toughness, self.toughnesses)
+        yield from play_aids(
+            self.part, self.tables, self.used_dfs, self.toughness, self.toughnesses
+        )
         yield self._cool()
         yield from self._survival()
 
     def _sweep(self, **axes: Any) -> pd.DataFrame:
         return classified.sweep(self.design, **axes, **self.method)
+
+    def _exactly(self, **axes: Any) -> pd.DataFrame:
+        return classified.sweep(self.design, **axes, toughness=self.toughness, exact=True)
 
     def _blow(self, row: "pd.Series[Any]") -> tuple[str, dict[str, Any]]:
         return words_for(row, self.lead), {axis: row[axis] for axis in self.lead}
@@ -71,7 +89,7 @@ class ClassifiedSection:
     def _degrees(self) -> Exhibit:
         chosen = sorted({self.toughnesses[0], self.toughness, self.toughnesses[-1]})
         frame = self._sweep(**self.blows, toughness=sorted({*self.toughnesses, *chosen}), cool=0)
-        middle = where(frame, toughness=self.toughness)
+        middle = self._exactly(**self.blows, cool=0)
         ranked = middle.sort_values("p_2di_plus", kind="stable")
         (least, low), (most, high) = (
             (name, shown(middle, "p_2di_plus", **cell))
@@ -83,7 +101,7 @@ class ClassifiedSection:
             "Injury degrees",
             f"At Toughness {self.toughness}, the chance of a 2DI or worse {reach}",
             "The share of hits at each degree of injury, in percent, with no Cool spent.",
-            method_words(frame),
+            method_under_title(frame),
             [
                 Panel(f"Toughness {t}", partial(plots.degrees, where(frame, toughness=t)), height)
                 for t in chosen
@@ -93,19 +111,22 @@ class ClassifiedSection:
 
     def _heatmaps(self) -> Exhibit:
         frame = self._sweep(table=self.tables, df=self.dfs, toughness=self.toughnesses, cool=0)
-        middle = self._sweep(table=self.tables, df=self.dfs, toughness=self.toughness, cool=0)
-        firsts: dict[str, list[str]] = {}
-        for table in self.tables:
-            rows = where(middle, table=table)
-            over = rows["df"][rows["p_2di_plus_low"] > 0.5]
-            reached = f"from DF {over.iloc[0]}" if len(over) else f"at no DF up to {self.dfs[-1]}"
-            firsts.setdefault(reached, []).append(table)
-        claims = [f"{reached} on {listing(tables)}" for reached, tables in firsts.items()]
+        every = self._exactly(table=self.tables, df=range(1, self.dfs[-1] + 1), cool=0)
+        firsts = every[every["p_2di_plus"] > 0.5].groupby("table", sort=False)["df"].min()
+        reached = [
+            f"from DF {df} on {listing(tables.index)}" for df, tables in firsts.groupby(firsts)
+        ]
+        claims = [f"most hits are a 2DI or worse {'; '.join(reached)}"] * bool(reached)
+        if mild := [table for table in self.tables if table not in firsts]:
+            claims.append(
+                f"no DF up to {self.dfs[-1]} makes most hits a 2DI or worse on "
+                + listing(mild, "or")
+            )
         return Exhibit(
             "DF and Toughness",
-            f"At Toughness {self.toughness}, most hits are a 2DI or worse {'; '.join(claims)}",
+            f"At Toughness {self.toughness}, {', but '.join(claims)}",
             "The chance of a 2DI or worse, in percent, by DF and Toughness, with no Cool spent.",
-            method_words(frame),
+            method_under_title(frame),
             [Panel(t, partial(plots.heatmap, where(frame, table=t))) for t in self.tables],
             [Table.across(frame, ["table", "df"], "toughness", "p_2di_plus")],
         )
@@ -114,13 +135,15 @@ class ClassifiedSection:
         step = self.part.rules.cool_per_df
         cools = sorted({0, step, *spread(sorted(self.part.cool), _MOST_STEPS)})
         frame = self._sweep(**self.blows, toughness=self.toughness, cool=cools)
-        before, after = (where(frame, cool=cool).reset_index() for cool in (0, step))
+        before, after = (self._exactly(**self.blows, cool=cool) for cool in (0, step))
         drop = (before["p_2di_plus"] - after["p_2di_plus"]).to_numpy()
         name, cell = self._blow(before.iloc[int(drop.argmax())])
         was, now = (shown(rows, "p_2di_plus", **cell) for rows in (before, after))
         title = f"{step} Cool does most against {name}: a 2DI or worse falls from {was} to {now}"
         if not drop.any():
-            title = f"{step} Cool never saves a target of Toughness {self.toughness} from a 2DI"
+            title = (
+                f"{step} Cool saves nobody of Toughness {self.toughness} from these attacks' 2DIs"
+            )
         by_harm = np.argsort(-before["mean_degree"].to_numpy(), kind="stable").tolist()
         picks = {int(drop.argmax()), *spread(by_harm, 4)}
         few = pd.concat(
@@ -132,7 +155,7 @@ class ClassifiedSection:
             title,
             f"Injuries as Cool is spent on one hit, at Toughness {self.toughness}, for "
             f"{len(picks)} of {count(len(before), 'attack')}; the numbers cover them all.",
-            method_words(frame),
+            method_under_title(frame),
             [
                 Panel(heading, partial(plots.curves, few, figure=figure, x="cool"), height)
                 for heading, figure in (("2DI or worse", "p_2di_plus"), ("3DI", "p_3di"))

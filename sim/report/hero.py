@@ -14,13 +14,13 @@ from sim.design.model import Design, hero_editions
 from sim.games.hero.attack import KINDS, Attack
 from sim.games.hero.damage import BAND_MEANINGS, BANDS
 from sim.games.hero.rolling import outcomes
-from sim.output.labels import method_words
 from sim.plots._bars import bars_height
 from sim.plots._lines import shares_of
-from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
+from sim.report.parts import Block, Exhibit, Panel, Table, Text, method_under_title, shown, where
 from sim.text import listing, percent
 
 _SHARES = (0.0, 0.5, 1.0)
+_WORTH_DRAWING = 0.0005  # a smaller chance rounds to nothing
 
 
 class HeroSection:
@@ -33,15 +33,16 @@ class HeroSection:
         self.target: dict[str, Any] = {stat: typical(design, stat) for stat in ("stun", "body")}
         step = -(-dc // 15)
         self.top = min(40, 5 * -(-dc * 4 // 5)) if step == 1 else 40 * step
-        self.cells = hero.sweep(
+        sweep = partial(
+            hero.sweep,
             design,
             attack=names,
             defense=range(0, self.top + 1, step),
             resistant=[percent(share) for share in _SHARES],
             con=self.con,
             **self.target,
-            **method,
         )
+        self.cells, self.exact = sweep(**method), sweep(exact=True)
         self.armoured = where(self.cells, resistant_share=1)
         self.defenses = list(range(0, self.top + 1, 5 * step if self.top > 10 else 1))
 
@@ -51,7 +52,16 @@ class HeroSection:
             f"the same. The target has CON {self.con}, STUN {self.target['stun']} and BODY "
             f"{self.target['body']}. These follow the design's characters, where it has any."
         )
-        yield from (self._rolls(), self._race(), self._knockouts(), self._depth(), self._hits())
+        yield from (self._rolls(), self._race())
+        if self.exact["p_ko"].max() >= _WORTH_DRAWING:
+            yield from (self._knockouts(), self._depth())
+        else:
+            yield Text(
+                "Even with no defense, the chance that one hit knocks this target out is "
+                f"{percent(self.exact['p_ko'].max())}, so there is nothing to draw.",
+                lead="Knockouts.",
+            )
+        yield self._hits()
 
     def _rolls(self) -> Exhibit:
         spreads = []
@@ -95,18 +105,21 @@ class HeroSection:
 
     def _race(self) -> Exhibit:
         exact, figures = race(self.design), {"mean_stun_taken": "Mean STUN", "p_stunned": "Stunned"}
-        claims = []
+        won, lost = [], []
         for figure, measure in zip(figures, ("on mean STUN", "on the chance to stun"), strict=True):
             normal, killing = by_kind(exact, figure)
-            ahead = leads(killing, normal)
-            claims.append(f"{measure} {f'at defense {ahead.argmax()}' if ahead.any() else 'never'}")
+            if (ahead := leads(killing, normal)).any():
+                won.append(f"{measure} at defense {ahead.argmax()}")
+            else:
+                lost.append(measure)
+        claims = [f"first leads {self.normal} {listing(won)}"] * bool(won)
+        claims += [f"never leads {self.normal} {listing(lost, 'or')}"] * bool(lost)
         return Exhibit(
             "Normal against killing",
-            f"With all defense resistant, {self.killing} first leads {self.normal} "
-            + listing(claims),
+            f"With all defense resistant, {self.killing} {', but '.join(claims)}",
             f"Mean STUN taken, and the chance that one hit leaves a target of CON {self.con} "
-            "Stunned, as its defense rises. The defenses in the title are exact.",
-            method_words(self.cells),
+            "Stunned, as its defense rises.",
+            method_under_title(self.cells),
             [Panel(t, partial(plots.curves, self.armoured, figure=f)) for f, t in figures.items()],
             [Table.across(self.armoured, ["defense"], "attack", figure) for figure in figures],
         )
@@ -114,7 +127,7 @@ class HeroSection:
     def _knockouts(self) -> Exhibit:
         middle = self.defenses[len(self.defenses) // 2]
         bare, armoured, normal = (
-            shown(self.cells, "p_ko", attack=attack, defense=middle, resistant_share=share)
+            shown(self.exact, "p_ko", attack=attack, defense=middle, resistant_share=share)
             for attack, share in ((self.killing, 0), (self.killing, 1), (self.normal, 1))
         )
         top = max(self.cells["p_ko"].max() * 1.06, 0.01)
@@ -128,7 +141,7 @@ class HeroSection:
             f"Against defense {middle}, {self.killing} knocks out on {bare} of hits if none of it "
             f"is resistant and {armoured} if all is; {self.normal} on {normal}",
             f"The chance that one hit knocks out a fresh target with STUN {self.target['stun']}.",
-            method_words(self.cells),
+            method_under_title(self.cells),
             [Panel(f"{percent(share)} resistant", partial(draw, share)) for share in _SHARES],
             [Table.across(self.cells, ["defense", "attack"], "resistant_share", "p_ko")],
         )
@@ -137,7 +150,10 @@ class HeroSection:
         frame = self.armoured[self.armoured["defense"].isin(self.defenses)]
         rows = {name: where(frame, attack=name) for name in (self.normal, self.killing)}
         middle = self.defenses[len(self.defenses) // 2]
-        worst = [shown(each, "p_ko_gm", defense=middle) for each in rows.values()]
+        worst = [
+            shown(self.exact, "p_ko_gm", attack=name, defense=middle, resistant_share=1)
+            for name in rows
+        ]
         most, height = max(frame["p_ko"].max(), 0.01), bars_height(rows[self.normal]) + 0.25
         bands = "; ".join(f"{b}: {m}" for b, m in zip(BANDS, BAND_MEANINGS, strict=True))
         return Exhibit(
@@ -146,7 +162,7 @@ class HeroSection:
             f"target out until the GM says, and {worst[0]} of {self.normal} hits",
             "One hit's knockouts by recovery band, in percent, with all defense resistant. "
             f"The bands are {bands}.",
-            method_words(frame),
+            method_under_title(frame),
             [
                 Panel(name, partial(plots.knockout_depth, each, most=most), height)
                 for name, each in rows.items()

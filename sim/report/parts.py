@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sim.output.labels import FIGURES
+from sim.output.labels import FIGURES, method_words
 from sim.output.rounding import readable, rounded
 
 Item = TypeVar("Item")
@@ -126,6 +126,12 @@ def spread(values: Iterable[Item], most: int) -> list[Item]:
     items = list(values)
     picks = np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)
     return [items[pick] for pick in picks]
+
+
+def method_under_title(frame: pd.DataFrame) -> str:
+    """A title's claim is about the rules, so it is counted even where its figure is sampled."""
+    words = method_words(frame)
+    return words if words == "Exact" else f"{words}; the title is exact"
 
 
 def shown(frame: pd.DataFrame, figure: str, **cell: object) -> str:

@@ -1,17 +1,17 @@
 """The page that a GM prints: degrees by location and DF."""
 
 from collections.abc import Iterator, Sequence
-from itertools import pairwise
+from itertools import pairwise, product
 
 import numpy as np
 
 from sim.design.model import ClassifiedDesign
 from sim.engine.arrays import Ints
 from sim.games.classified.injury import DEGREES, damage, degree
-from sim.report.parts import Block, PlayAid, Table, Text
+from sim.report.parts import Block, Item, PlayAid, Table, Text
 from sim.text import listing, runs
 
-_MOST_ROWS = 100
+_MOST_ROWS, _DFS_A_PAGE = 100, 16
 _ROWS_A_PAGE = 36  # more, and tables that share a page would be too small to read
 
 
@@ -33,18 +33,15 @@ def play_aids(
         for row in sheet.rows
     ]
     each = max(1, _ROWS_A_PAGE // (len(rolls) + 3))
-    for start in range(0, len(tables), each):
-        some = tables[start : start + each]
-        ratings = np.array([sheet.ratings(table) for table in some])
-        dealt = damage(part.rules, ratings[..., None], np.array(dfs))
-        degrees = degree(part.rules, dealt, toughness)
-        which = f", on {listing(some)}" if len(some) < len(tables) else ""
+    pages = product(_batches(tables, each), _batches(dfs, _DFS_A_PAGE))
+    for number, (some, columns) in enumerate(pages, start=1):
+        dealt, degrees = _hits(part, some, columns, toughness)
         yield PlayAid(
-            f"Printable grid {start // each + 1}" if start else "Printable grid",
-            f"At Toughness {toughness}{which}, {_worst_places(part, degrees, dfs)}",
+            f"Printable grid {number}" if number > 1 else "Printable grid",
+            f"At Toughness {toughness}, {_worst_places(part, some, columns[-1], toughness)}",
             "For use at the table; it prints on one page. Each cell gives the degree of injury, "
             "then (the damage). For another Toughness, look the damage up below. Exact.",
-            dfs,
+            columns,
             list(zip(rolls, (row.location for row in sheet.rows), strict=True)),
             dict(zip(some, np.stack([degrees, dealt], axis=-1).tolist(), strict=True)),
             _bands(part, toughnesses),
@@ -60,14 +57,32 @@ def play_aids(
         )
 
 
-def _worst_places(part: ClassifiedDesign, degrees: Ints, dfs: Sequence[int]) -> str:
-    worst = int(degrees.max())
-    if not worst:
-        return f"no DF up to {dfs[-1]} injures any location"
-    by_df = (degrees == worst).any(axis=0)
-    first = int(by_df.any(axis=0).argmax())
-    places = dict.fromkeys(part.table.row_locations[row] for row in np.flatnonzero(by_df[:, first]))
-    return f"the first {DEGREES[worst]} comes at DF {dfs[first]}, to the {listing(places, most=4)}"
+def _batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
+    return [items[start : start + size] for start in range(0, len(items), size)]
+
+
+def _hits(
+    part: ClassifiedDesign, tables: Sequence[str], dfs: Sequence[int], toughness: int
+) -> tuple[Ints, Ints]:
+    """The damage and the degree, by table, row and DF."""
+    ratings = np.array([part.table.ratings(table) for table in tables])
+    dealt = damage(part.rules, ratings[..., None], np.array(dfs))
+    return dealt, degree(part.rules, dealt, toughness)
+
+
+def _worst_places(part: ClassifiedDesign, tables: Sequence[str], top: int, toughness: int) -> str:
+    """Over every DF up to `top`, printed or not."""
+    _, degrees = _hits(part, tables, range(top + 1), toughness)
+    if not (worst := int(degrees.max())):
+        return f"no DF up to {top} injures any location on {listing(tables, 'or')}"
+    first = int((degrees == worst).any(axis=(0, 1)).argmax())
+    hurt = degrees[..., first] == worst
+    table = int(hurt.any(axis=1).argmax())
+    places = dict.fromkeys(part.table.row_locations[row] for row in np.flatnonzero(hurt[table]))
+    return (
+        f"the first {DEGREES[worst]} comes at DF {first}: {tables[table]}, "
+        f"to the {listing(places, most=4)}"
+    )
 
 
 def _bands(part: ClassifiedDesign, toughnesses: Sequence[int]) -> Table:

@@ -120,11 +120,15 @@ def goal_blocks(verdicts: Sequence[Verdict], tuning: Tuning | None) -> Iterator[
         ]
         yield Bullets(others, "Other fixes")
     notes = " ".join(tuning.notes) if tuning.status == "optimal" else ""
+    advice, command = (
+        ("To write the tuned design:", "hitlab tune -o tuned")
+        if tuning.edits
+        else ("To try moving roll ranges too:", "hitlab tune --vary ratings,df,ranges")
+    )
     yield Text(
         "A step is one point of a rating or a DF. A report tunes ratings and DFs only, under a "
-        f"limit on the solver's nodes, so that it never depends on a clock. {notes} To write the "
-        "tuned design, or to move roll ranges too:",
-        command="hitlab tune -o tuned",
+        f"limit on the solver's nodes, so that it never depends on a clock. {notes} {advice}",
+        command=command,
     )
 
 

@@ -15,11 +15,12 @@ PLOTTED = [
     "sweep classified --table blunt --df 1-300 --toughness 5 --cool 0",
     "sweep hero --attack 12d6,4d6K,2d6+1 --resistant 0,5,50%",
     "sweep hero --defense 20",
+    "sweep hero --attack 12d6 --defense 20 --con 1-40",
     "sweep hero --dc 12 --target Brick,Acrobat --edition classic,6e",
     "survive classified --weapon pistol --toughness 5 --policy steady,clutch --trials 500",
     "survive hero --dc 2,12 --defense 20 --hit-chance 50%,1 --exact",
     "fight --trials 500",
-    "fight Brick Brick --trials 500",
+    "fight --a Brick --b Brick --trials 500",
     "check",
 ]
 
@@ -110,7 +111,7 @@ def test_the_designers_loop(hitlab):
     assert not Path("nothing").exists()
     tuned = hitlab("tune -o tuned")
     assert tuned.code == 0 and "club: DF 2 → 3" in tuned.out
-    assert hitlab("check -d tuned/design.toml").code == 0
+    assert hitlab("check --exact -d tuned/design.toml").code == 0
     assert "2 goals flipped" in hitlab("compare design.toml tuned/design.toml").out
     assert hitlab("tune -o tuned").code == hitlab("tune -o .").code == 2
     for name in ("moved.png", "moved.xlsx", "moved.csv", "moved.json") * 2:
@@ -152,6 +153,8 @@ def test_no_command_overwrites_a_design_or_a_sheet(hitlab):
     ("command", "cause"),
     [
         ("sweep classified --df 8-1", "df: the range"),
+        ("sweep hero --defense 1,000", "commas separate"),
+        ("sweep hero --resistant 1,000", "commas separate"),
         ("sweep hero --attack 2d8", "not 2d8"),
         ("sweep hero --set stun_multiplier", "KEY=VALUE"),
         ("sweep hero --trials many", "trials"),

@@ -123,6 +123,8 @@ def test_a_faulty_sheet_does_not_hide_the_designs_faults(write_design):
         ('name = "x"', "format: is missing"),
         ("format = true", "whole number"),
         ("format = 1\nname = “x”", "curly quotes"),
+        ('format = 1\nname = "C:\\Users\\me"', "with / in place"),
+        ("format = 1\n[hero]\nedition = 5e", "text goes in quotes"),
         ("format = 1\nname = ", "line 2"),
         ("format = 1\nclassified = 3", "expected a table"),
         ("format = 1\n[classified]", "classified.sheet: is missing"),
@@ -139,7 +141,7 @@ def test_a_faulty_sheet_does_not_hide_the_designs_faults(write_design):
         ("format = " + "9" * 5000, "TOML|limit"),
         ("format = 1\n#" + "x" * 10**6, "limit of 1 MB"),
     ],
-    ids=range(16),
+    ids=range(18),
 )
 def test_a_bad_design_names_its_cause(write_design, text, cause):
     with pytest.raises(sim.InputError, match=cause):
@@ -161,6 +163,14 @@ def test_another_sheet_leaves_out_what_it_lacks_but_no_goal_passes_unjudged(tmp_
     assert sim.classified.sweep(design, df=1, exact=True)["mean_damage"][0] == (5 * 8 + 15 * 3) / 20
     with pytest.raises(sim.InputError, match='unknown location "hand"'):
         sim.check(design)
+
+
+def test_a_function_takes_a_sheet_and_keeps_the_designs_edits(starter, tmp_path):
+    sheet = tmp_path / "other.csv"
+    sheet.write_text("d20,Area,Blunt\n1-20,Body,3\n")
+    edited = starter.with_df("club", 7).with_switch("min_df", 6)
+    frame = sim.classified.sweep(edited, sheet=sheet, set="die=20", weapon="club", exact=True)
+    assert frame["mean_damage"][:3].tolist() == [21, 18, 18]
 
 
 def test_a_design_is_immutable_and_its_methods_return_copies(starter):

@@ -83,3 +83,12 @@ def test_a_job_of_hours_says_so_before_it_starts(caplog):
     with pytest.raises(KeyboardInterrupt):
         sim.hero.sweep(dc="1-100", trials=1e11, workers=1, executor=Refusing())
     assert "an estimated" in caplog.text and ("hours" in caplog.text or "days" in caplog.text)
+
+
+def test_a_great_many_chains_get_their_estimate_before_they_are_built(monkeypatch):
+    def stop(text):
+        raise KeyboardInterrupt(text)
+
+    monkeypatch.setattr("sim.progress.notice", stop)
+    with pytest.raises(KeyboardInterrupt, match="long job"):
+        sim.hero.survive(dc="1-50", defense="0-99", stun="1-100", resistant=0, within=1, exact=True)

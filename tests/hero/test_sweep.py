@@ -137,7 +137,7 @@ def test_house_rules_apply_to_the_designs_edition_and_set_to_every_row(write_des
         ].tolist()
 
     assert labels() == ["5e+house"]
-    assert labels(edition="5E,classic") == ["5e", "classic"]
+    assert labels(edition=iter(["5E", "classic"])) == ["5e", "classic"]
     assert labels(edition="5e,6e", set="stun_multiplier=1d3") == ["5e+house", "6e"]
 
 

@@ -20,6 +20,7 @@ from sim.output.rounding import rounded
         ("mean_attacks", 12.3456, 0.2, "12.3"),
         ("mean_attacks", 1234.56, 3, "1,235"),
         ("mean_attacks", 123456.7, 300, "123,500"),
+        ("mean_attacks", 6.2, 170, "6"),
         ("mean_attacks", np.inf, 0, "never"),
     ],
 )

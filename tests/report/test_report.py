@@ -10,7 +10,7 @@ import pytest
 
 import sim
 from sim.design.switches import SWITCHES
-from tests.report.designs import DESIGNS
+from tests.report.designs import CLASSIFIED, DESIGNS
 
 COMMITTED = Path(__file__).parents[2] / "reports" / "balance.md"
 
@@ -93,3 +93,13 @@ def test_against_says_what_changed_and_open_shows_the_page(starter, tmp_path, mo
 def test_it_suits_other_designs(write_design, tmp_path, name, expected):
     text = words(sim.write_report(write_design(**DESIGNS[name]), tmp_path / "r.html", trials=1000))
     assert all(each in text for each in expected) and not re.search(r"\b(nan|inf|None)\b", text)
+
+
+def test_titles_are_exact_and_search_dfs_that_are_not_drawn(write_design, tmp_path):
+    weapons = "".join(f'w{df} = {{ table = "hurt", df = {df} }}\n' for df in (6, *range(20, 30)))
+    sheet = "Roll,Location,Hurt\n1-60,Body,1\n61-100,Head,2"
+    design = write_design(text=f"{CLASSIFIED}[classified.weapons]\n{weapons}", sheet=sheet)
+    page = sim.write_report(design, tmp_path / "r.md", trials=1).read_text("utf-8")
+    assert "the first 3DI comes at DF 13: hurt, to the head" in page  # 2 × 13 is over 5 × 5
+    assert "most hits are a 2DI or worse from DF 16 on hurt" in page  # 1 × 16 is over 3 × 5
+    assert all(f"| DF {df} |" in page for df in range(20, 30)) and "12 of the 18 DFs" in page

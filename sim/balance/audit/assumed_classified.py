@@ -167,7 +167,9 @@ class _Gauge:
 
     def nothing(self, what: str) -> Shift:
         blows = "any weapon" if self.scope.weapons else "DF 1-8"
-        return Shift(f"that would not change {what} for {blows} at the design's Toughness", 0, 0)
+        return Shift(
+            f"that would not change {what} for {blows} at the design's Toughness and Cool", 0, 0
+        )
 
 
 def _largest(where: str, chance: str, old: float, new: float, size: float) -> Shift:

@@ -14,7 +14,7 @@ from sim.balance.audit.findings import Finding, ranked
 from sim.balance.audit.inversions import inversions
 from sim.balance.audit.scope import Scope
 from sim.balance.audit.tables import spare_tables
-from sim.design.loading import as_design
+from sim.design.loading import SheetPath, as_design
 from sim.design.model import Design
 from sim.design.switches import Settings
 
@@ -23,13 +23,17 @@ _COLUMNS = {"rank": "int64", "system": "str", "kind": "str", "finding": "str", "
 
 
 def audit(
-    design: Design | None = None, *, all: bool = False, set: Settings | None = None
+    design: Design | None = None,
+    *,
+    all: bool = False,
+    sheet: SheetPath | None = None,
+    set: Settings | None = None,
 ) -> pd.DataFrame:
     """A design's flaws, ranked: a row each, with `rank`, `system`, `kind`, `finding` and `size`.
 
     The top ten, unless `all`. The frame's `attrs["findings"]` is how many there are in all.
     """
-    found = ranked(_findings(as_design(design, set)))
+    found = ranked(_findings(as_design(design, set, sheet)))
     rows = [
         (rank, finding.system, finding.kind, finding.sentence, finding.size)
         for rank, finding in enumerate(found if all else found[:_TOP], start=1)

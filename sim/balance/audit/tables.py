@@ -19,7 +19,9 @@ def spare_tables(scope: Scope) -> Iterator[Finding]:
     used = [table for table in scope.ratings if any(blow[0] == table for blow in scope.blows)]
     if idle := [table for table in scope.ratings if table not in used]:
         noun = "table" if len(idle) == 1 else "tables"
-        sentence = f"No weapon uses the {listing(idle, 'or')} {noun}, so no result would change"
+        sentence = (
+            f"No weapon uses the {listing(idle, 'or')} {noun}, so no weapon's result would change"
+        )
         yield Finding(_KIND, f"{sentence} without {'it' if len(idle) == 1 else 'them'}.", 0, 0.6)
     if len(used) > 1:
         yield _single_column(scope, used)

@@ -51,7 +51,9 @@ def cell_lines(comparison: Comparison, most: int) -> Iterator[str]:
     if cells.empty:
         yield "No chance of one hit moved, in any cell that the designs share."
         return
-    shown = cells.head(max(most, 0))
+    # A table's cell says nothing new beside that of a weapon with the same table and DF.
+    of_weapons = cells["cell"].str.extract(r"\(([^()]*, DF \d+)\)(, Toughness .*)$").dropna()
+    shown = cells[~cells["cell"].isin(of_weapons[0] + of_weapons[1])].head(max(most, 0))
     largest = f"; the largest {len(shown):,}" * (0 < len(shown) < len(cells))
     yield f"{count(len(cells), 'cell')} moved{largest}{':' if len(shown) else '.'}"
     for row in shown.to_dict("records"):

@@ -15,7 +15,7 @@ class TooLarge(Stopped):
     def __init__(self, what: str, limit: int) -> None:
         super().__init__(
             f"the design is past the tuner's limit of {limit:,} {what} (lock locations, or narrow "
-            "the goals' axes, `ratings` or a df_range)"
+            "the goals' axes, the allowed ratings or a df_range)"
         )
 
 

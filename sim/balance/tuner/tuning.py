@@ -14,7 +14,7 @@ from sim.balance.tuner.side_effects import SideEffects, watched_cells
 from sim.balance.tuner.targets import Target, uneven_places
 from sim.balance.tuner.unlock import unlocks
 from sim.design.cells import goal_cells
-from sim.design.loading import as_design
+from sim.design.loading import SheetPath, as_design
 from sim.design.model import Design, Goal, classified_part
 from sim.design.saving import refuse_left_out
 from sim.design.switches import Settings
@@ -37,7 +37,7 @@ def tune(
     *,
     vary: str | Iterable[str] = "ratings,df",
     time_limit: float | str = 30,
-    set: Settings | None = None,
+    sheet: SheetPath | None = None, set: Settings | None = None,
 ) -> Tuning:
     """Find the fewest steps that meet every Classified goal, or the goals that conflict.
 
@@ -48,7 +48,7 @@ def tune(
         kinds = frozenset(axes.names(vary, Names("thing to vary", VARY)))
     with at("time_limit"):
         budget = Budget(seconds=_seconds(time_limit))
-    design = as_design(design, set)
+    design = as_design(design, set, sheet)
     refuse_left_out(design, "tuned")
     with progress("Tuning", TICKS) as budget.advance:
         _mention_hero_goals(design)

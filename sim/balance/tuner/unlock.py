@@ -149,9 +149,9 @@ def _liberties(freedom: Freedom, found: Found) -> Iterator[str]:
     columns = [(part.table.ratings(name), tuned.table.ratings(name)) for name in part.table.tables]
     landed = [*tune.ratings, *(int(r) for old, new in columns for r in new[new != old])]
     if (min(landed), max(landed)) != tune.ratings:
-        yield f"widen `ratings` to {min(landed)}-{max(landed)}"
+        yield f"widen the allowed ratings to {min(landed)}-{max(landed)}"
     for names in tune.together:
         if any(len(set((new - old)[freedom.rows_at(names)])) > 1 for old, new in columns):
-            yield f"drop the `together` rule [{', '.join(names)}]"
+            yield f"drop the together rule [{', '.join(names)}]"
     for names in broken_orders(replace(tuned, tune=tune)):
         yield f"drop the order {' < '.join(names)}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sim.balance.goals import bound_words, value_words
 from sim.balance.tuner.result import Fix, GoalChange, Tuning
-from sim.text import count, printable
+from sim.text import count, listing, printable
 
 
 def tuning_lines(tuning: Tuning) -> list[str]:
@@ -42,6 +42,13 @@ def sheet_change_lines(tuning: Tuning) -> list[str]:
     ]
     if sheet.roll_style == "range" and any(edit.kind == "range" for edit in tuning.edits):
         lines.append("Type an apostrophe before a range, or a spreadsheet may make a date of it.")
+    if merged := [cell.address for cell, _ in cells if cell.address in sheet.merged]:
+        lines.append(
+            f"First unmerge {listing(merged, most=100)}, and type the merged value into each cell "
+            "that shared it."
+        )
+    if dfs := [str(edit) for edit in tuning.edits if edit.kind == "df"]:
+        lines.append(f"And in the design file: {'; '.join(dfs)}")
     heading = printable(f"Cells to change in {name}{tab}:")
     return [heading, *_indented(line.rstrip() for line in lines)]
 

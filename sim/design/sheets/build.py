@@ -84,8 +84,15 @@ class _Builder:
         found = "tables" if len(headers) > 1 else "table"
         self.notices.append(f"found the {found} {listing(map(printable, headers), most=40)}")
         table = LocationTable(headers, tuple(rows), tuple(column.header for column in texts))
-        notices = tuple(self.notices)
-        return Sheet(table, cover.first_roll, roll_style=style, cells=tuple(cells), notices=notices)
+        merged = (self.grid.address(*cell) for pair in self.grid.merged.items() for cell in pair)
+        return Sheet(
+            table,
+            cover.first_roll,
+            roll_style=style,
+            cells=tuple(cells),
+            merged=frozenset(merged),
+            notices=tuple(self.notices),
+        )
 
     def _cells(self, column: Column) -> list[str]:
         return [line.cells.get(column.index, "") for line in self.lines]

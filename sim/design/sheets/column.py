@@ -15,6 +15,7 @@ from sim.text import fold, plain_dashes
 
 _NOTHING = {"-", "--", "?", "x", "n/a", "na", "nan", "none", "null", "tbd"}
 _NEAR_NUMBER = re.compile(r"\D{0,2}\d[\d.,/-]*\D{0,2}")
+_ANNOTATED = re.compile(r"\d+ ?(\(.{1,20}\)|[^\W\d]{1,8}\.?)")  # "6 (KO)", "6 pts"
 _FORMULA = re.compile(r"=[^a-z]{0,200}[A-Z]\$?\d")
 
 
@@ -62,7 +63,7 @@ class Column:
     def has_numbers(self) -> bool:
         """Whether someone could take it for a table."""
         some = self.count(lambda cell: number(cell) is not None)
-        return bool(some) or self.numeric or self.mostly(_NEAR_NUMBER.fullmatch)
+        return bool(some) or self.numeric or self.mostly(_is_near_number)
 
     @cached_property
     def ends(self) -> list[Span]:
@@ -98,7 +99,7 @@ class Column:
 
 
 def _is_near_number(cell: str) -> bool:
-    if number(cell) is not None or _NEAR_NUMBER.fullmatch(cell):
+    if number(cell) is not None or _NEAR_NUMBER.fullmatch(cell) or _ANNOTATED.fullmatch(cell):
         return True
     return len(cell) < 5 and plain_dashes(fold(cell)) in _NOTHING
 

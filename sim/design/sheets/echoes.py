@@ -20,12 +20,21 @@ def check_echoes(
     if cover is None:
         return
     source = layout.place(*layout.rolls)
+    judged = []
     for column in layout.echoes:
         cells = [line.cells.get(column.index, "") for line in lines]
         given = [row for row, cell in enumerate(cells) if cell and not is_broken(cell)]
-        wrong = _disagreements(column, cells, given, cover, die)
+        judged.append((column, cells, given, _disagreements(column, cells, given, cover, die)))
+    # Tables headed Low and High come as a pair, even if one happens to match the rolls.
+    ends = (Job.FROM, Job.TO)
+    paired = any(x.weak and x.job in ends and 2 * len(bad) > len(of) for x, _, of, bad in judged)
+    for column, cells, given, wrong in judged:
         unrelated = 2 * len(wrong) >= len(given) if column.weak else 2 * len(wrong) > len(given)
-        if unrelated and (column.weak or layout.listed):
+        # A header such as P or A says too little to blame the cells that differ.
+        unrelated |= (
+            column.weak and bool(wrong) and len(column.header) == 1 and column.holds_ratings
+        )
+        if (unrelated or (paired and column.job in ends)) and (column.weak or layout.listed):
             layout.keep(column)
         elif unrelated:
             layout.faults.add(

@@ -39,12 +39,12 @@ class Grid:
     merged: Mapping[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
 
     def address(self, line: int, column: int) -> str:
-        """Where to edit a cell."""
-        line, column = self.merged.get((line, column), (line, column))
         return f"line {line}, column {column + 1}" if self.markdown else f"{letters(column)}{line}"
 
     def cell(self, line: int, column: int) -> str:
-        return ("" if self.markdown else "cell ") + self.address(line, column)
+        """Where a cell's value was typed."""
+        address = self.address(*self.merged.get((line, column), (line, column)))
+        return address if self.markdown else f"cell {address}"
 
     def column(self, index: int, header: str = "") -> str:
         place = f"column {index + 1 if self.markdown else letters(index)}"

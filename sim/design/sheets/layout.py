@@ -58,6 +58,12 @@ class Layout:
 def find_layout(block: Block, die: int = 100, tables: Sequence[str] | None = None) -> Layout:
     layout = Layout(block, listed=tables is not None)
     columns = _columns(block)
+    if tables is None and (beside := _another_list(columns)):
+        layout.notices.append(
+            f"left out {layout.place(*beside)}: a separate list, past an empty column; "
+            f"if it holds tables, {LIST_TABLES}"
+        )
+        columns = columns[: -len(beside)]
     if tables is not None:
         _take_listed(layout, columns, tables)
     listed = set(layout.tables)
@@ -67,7 +73,11 @@ def find_layout(block: Block, die: int = 100, tables: Sequence[str] | None = Non
     taken = {*layout.rolls, layout.location}
     for column in free:
         if column not in taken:
-            _sort_other(layout, column, die, first=column is columns[0])
+            # Row numbers come first, but not straight before a table.
+            first = column is columns[0] and all(
+                x in taken or not x.holds_ratings for x in columns[1:2]
+            )
+            _sort_other(layout, column, die, first=first)
     _check_headers(layout, columns)
     return layout
 
@@ -79,6 +89,19 @@ def _columns(block: Block) -> list[Column]:
     check_size(len(block.body), len(indexes))
     headers = block.header.cells
     return [Column(x, headers.get(x, ""), [row.get(x, "") for row in rows]) for x in indexes]
+
+
+def _another_list(columns: list[Column]) -> list[Column]:
+    """The columns past an empty one, if they start with names of their own, as of weapons."""
+    for place, (before, column) in enumerate(pairwise(columns), start=1):
+        if column.index > before.index + 1 and column.job is Job.UNKNOWN and not column.numeric:
+            own, rest = columns[:place], columns[place:]
+            whole_table = (
+                any(x.job is Job.LOCATION for x in own) and sum(x.numeric for x in own) > 1
+            )
+            if whole_table and column.filled and any(x.holds_ratings for x in rest):
+                return rest
+    return []
 
 
 def _take_listed(layout: Layout, columns: list[Column], tables: Sequence[str]) -> None:

@@ -1,6 +1,7 @@
 """From a file to its one location table."""
 
 import os
+import re
 from collections.abc import Sequence
 from dataclasses import replace
 from pathlib import Path
@@ -18,11 +19,15 @@ from sim.values import whole_number
 
 _MOST_FAULTS = 50
 _MOST_TABLES = 100
+_RANGE = re.compile(r"\d{1,4} ?[-–—] ?\d{1,4}")
 # Columns that mark one of hitlab's own results, which may name locations too.
 _RESULTS = (
     {"method", "trials"},
-    {"old", "new"},
-    {"goal", "passed"},
+    {"kind", "name", "table", "old", "new"},
+    {"cell", "figure", "old", "new", "change"},
+    {"p_2di_plus_old", "p_2di_plus_new"},
+    {"goal", "passed", "value"},
+    {"goal", "passed_old", "passed_new"},
     {"effective_df", "degree"},
     {"rank", "finding"},
 )
@@ -65,6 +70,8 @@ def _the_table(
         raise InputError(_several(rated, path))
     tried = [(layout, _try(layout, die)) for layout in rated]
     found = [(x, sheet) for x, sheet in tried if isinstance(sheet, Sheet) or (x.named and x.tables)]
+    if sure := next((x for x, sheet in found if x.named and isinstance(sheet, Sheet)), None):
+        found = [(x, sheet) for x, sheet in tried if _rivals(x, sheet, sure)]
     if len(found) > 1:
         raise InputError(_several([layout for layout, _ in found], path))
     if found:
@@ -72,7 +79,7 @@ def _the_table(
         passed = [_place(other) for other in rated if other is not layout]
         passed += [f"the over-long tab {quote(grid.name)}" for grid in grids if grid.cut]
         if passed and isinstance(sheet, Sheet):
-            notice = f"passed over {listing(passed)}, as no location table could be read there"
+            notice = f"passed over {listing(passed)}, which holds no location table"
             sheet = replace(sheet, notices=(notice, *sheet.notices))
         return layout, sheet
     if any(grid.cut for grid in grids):
@@ -88,6 +95,14 @@ def _the_table(
         f"found no {'header row' if headless else 'location table'}; a sheet needs a header "
         'such as "Roll, Location, Blunt", with a row for each location under it'
     )
+
+
+def _rivals(layout: Layout, sheet: Sheet | InputError, sure: Layout) -> bool:
+    """Whether this may be a location table too, and not a list of armour or weapons."""
+    if {fold(x.header) for x in layout.tables} & {fold(x.header) for x in sure.tables}:
+        return True
+    rolled = layout.rolls[0].doubt == 0 or layout.rolls[0].follows_on
+    return layout.named and (isinstance(sheet, Sheet) or (rolled and bool(layout.tables)))
 
 
 def _try(layout: Layout, die: int) -> Sheet | InputError:
@@ -132,18 +147,21 @@ def holds_sheet(path: Path) -> bool:
             return False
         if path.suffix.lower() in (".xls", ".ods"):
             return True
-        blocks = [block for grid in peek_grids(path) for block in find_blocks(grid)]
-        return any(_is_sheet(find_layout(block)) for block in blocks)
+        return any(map(_is_sheet, peek_grids(path)))
     except (OSError, ValueError):
         return False
 
 
-def _is_sheet(layout: Layout) -> bool:
-    headers = {fold(header) for header in layout.block.header.cells.values()}
+def _is_sheet(grid: Grid) -> bool:
+    headers = {fold(cell) for line in grid.lines[:1] for cell in line.cells.values()}
     if any(marks <= headers for marks in _RESULTS):
         return False
-    if not layout.rolls:
-        return False
-    return (
-        layout.named or not layout.rolls[0].weak or bool(layout.location and layout.block.body[1:])
-    )
+    for layout in map(find_layout, find_blocks(grid)):
+        located = layout.location is not None and not layout.location.weak and bool(layout.tables)
+        if located or (layout.rolls and (layout.named or not layout.rolls[0].weak)):
+            return True
+        if layout.rolls and layout.location and layout.block.body[1:]:
+            return True
+    # With no header that can be read, rows of ranges still give it away.
+    cells = {cell for line in grid.lines[:200] for cell in line.cells.values()}
+    return sum(1 for cell in cells if _RANGE.fullmatch(cell)) > 1

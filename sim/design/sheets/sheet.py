@@ -24,4 +24,5 @@ class Sheet:
     # How the sheet gives its rolls: "range", "from-to", "percent", "fraction" or "faces".
     roll_style: str = field(default="from-to", compare=False)
     cells: tuple[RowCells, ...] = field(default=(), compare=False)  # in the order of table.rows
+    merged: frozenset[str] = field(default=frozenset(), compare=False)  # cells sharing a value
     notices: tuple[str, ...] = field(default=(), compare=False)

@@ -88,3 +88,13 @@ def test_a_workbook_off_a1_with_rows_out_of_order(tmp_path):
         "  B4: 43-100  leg: faces 60 → 58 (rolls 41-100 → 43-100)",
         "  Type an apostrophe before a range, or a spreadsheet may make a date of it.",
     ]
+
+
+def test_a_merged_cell_is_listed_by_its_own_address_with_a_warning(tmp_path):
+    book = openpyxl.Workbook()
+    for row in rows_of("range"):
+        book.active.append(row)
+    book.active.merge_cells("C3:C4")  # the locked arm shares its rating with the leg
+    book.save(tmp_path / "book.xlsx")
+    lines = sheet_change_lines(tune(load(tmp_path, "book.xlsx"), vary="ratings,ranges"))
+    assert lines[1].startswith("  C4: 4") and "First unmerge C4" in lines[-1]

@@ -47,9 +47,9 @@ def test_together_moves_both_rows_and_counts_both():
             CLUB,
             {"lock_locations": ("leg",), "together": (("arm", "leg"),)},
             "ratings",
-            ["Unlock the location leg", "Drop the `together` rule [arm, leg]"],
+            ["Unlock the location leg", "Drop the together rule [arm, leg]"],
         ),
-        (CLUB, {"ratings": (1, 3)}, "ratings", ["Widen `ratings` to 1-4", "Vary df too"]),
+        (CLUB, {"ratings": (1, 3)}, "ratings", ["Widen the allowed ratings to 1-4", "Vary df too"]),
         (("club", "blunt", 2), {}, "df", ["Set the df_range of club to 2-4", "Vary ratings too"]),
         (
             ("club", "blunt", 2, (1, 4)),
@@ -84,7 +84,7 @@ def test_an_unlock_that_leaves_another_conflict_says_so():
 def test_several_things_are_unlocked_when_no_one_is_enough():
     design = make(ROWS, [damage(60, location="arm")], [CLUB], ratings=(1, 2))
     [sentence] = tune(design).unlock
-    assert "df_range of club" in sentence and "`ratings`" in sentence
+    assert "df_range of club" in sentence and "allowed ratings" in sentence
 
 
 def test_goals_that_contradict_each_other_have_no_unlock():

@@ -128,7 +128,7 @@ def test_merged_cells(tmp_path):
 
     sheet = read(tmp_path, workbook(edit, One=ROWS), "book.xlsx")
     assert flat(sheet) == [STARTER[0], (8, 10, "head", 7, 6), *STARTER[2:]]
-    assert sheet.cells[1].ratings == ("C3", "D2")
+    assert sheet.cells[1].ratings == ("C3", "D3") and {"D2", "D3"} <= sheet.merged
     assert "merged" in sheet.notices[0]
 
 
