@@ -37,7 +37,7 @@ def rows() -> Iterator[Row]:
         figures = [work() for work in works]
         assert np.allclose(figures, figures[0], rtol=0.03, atol=0.01), "not the same work"
         trials = np.array([_OURS, _OURS, _NUMPY, _SLOW, _SLOW])
-        one, two, numpy, icepool, python = trials / best_seconds(*works, rounds=9) / 1e6
+        one, two, numpy, icepool, python = trials / best_seconds(*works, rounds=15) / 1e6
         rates = (
             f"{one:,.0f} million a second; textbook numpy {numpy:.3g}, "
             f"icepool's sampler {icepool:.2g}, plain Python {python:.2g}"

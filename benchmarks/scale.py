@@ -42,7 +42,9 @@ def _design(folder: Path, goals: int) -> Path:
 
 
 def _tenfold(work: str, small: Callable[[], object], large: Callable[[], object]) -> Row:
-    short, long = best_seconds(small, large, rounds=5)
+    # The best of many short runs finds quiet spells that a long run can't, so take ten in a row.
+    rounds = [best_seconds(*[small] * 10, large, rounds=1) for _ in range(7)]
+    short, long = min(sum(each[:-1]) / 10 for each in rounds), min(each[-1] for each in rounds)
     # Ten times, with a fifth more for timing noise.
     return Row(work, f"{long * 1e3:,.0f} ms against {short * 1e3:.3g} ms", long / short, most=12)
 

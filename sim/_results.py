@@ -13,7 +13,8 @@ from sim.engine.lifetimes import Survival
 from sim.engine.sampling import Job, Sampling
 from sim.progress import estimated, progress, warn_if_long
 
-_MANY, _BUILDING = 5_000, 1e-4  # chains; seconds to build one
+_FEW, _MANY = 4, 5_000  # chains
+_BUILDING = 1e-4  # seconds to build one
 
 # Plain arrays will do, and on a small grid they are far quicker than a frame.
 Cells = pd.DataFrame | Mapping[str, Any]
@@ -79,7 +80,7 @@ def survival_result(
         [chain_of(*key) for key, _ in found[:: -(-len(found) // 50)]] if len(found) > _MANY else []
     )
     each = [_seconds(chain, longest, sampling) for chain in few]
-    with estimated(len(found) * float(np.mean(each or [0]))):
+    with estimated(len(found) * sum(each) / max(len(each), 1)):
         rows_by_chain: dict[Chain, list[Ints]] = {}
         for key, rows in found:
             rows_by_chain.setdefault(chain_of(*key), []).append(rows)
@@ -110,7 +111,8 @@ def _survivals(
         tallies = sampling.run([chain.job() for chain in ending])
         yield from zip(ending, map(Survival.sampled, tallies), strict=True)
         return
-    warn_if_long(sum(chain.exact_seconds(within) for chain in ending))
+    if len(ending) > _FEW:  # fewer are never long, and pricing a chain costs a third of working it
+        warn_if_long(sum(chain.exact_seconds(within) for chain in ending))
     with progress("Counting", len(ending)) as advance:
         for chain in ending:
             yield chain, chain.exact(within)

@@ -51,7 +51,7 @@ class Dice:
 
     def job(self) -> Job:
         # A block has a fixed cost that threads can't share, so the quickest dice get longer ones.
-        block = _BLOCK * (2 if len(self.dice) == 1 else 1)
+        block = _BLOCK * (2 if _rolls(self.dice) <= _WORDS else 1)
         return Job(self.name, self.tally, block, nanoseconds=1 + len(self.dice) / 2)
 
     def sample(self, sampling: Sampling) -> Array:

@@ -9,7 +9,7 @@ from sim.engine.sampling import stream
 # Each runs several blocks.
 SAMPLERS = {
     "sweep classified": lambda **how: sim.classified.sweep(df=3, trials=9_000_000, **how),
-    "sweep hero": lambda **how: sim.hero.sweep(dc=12, defense=20, trials=4_500_000, **how),
+    "sweep hero": lambda **how: sim.hero.sweep(dc=12, defense=20, trials=9_000_000, **how),
     "survive classified": lambda **how: sim.classified.survive(
         weapon="pistol", toughness=5, cool_pool=3, trials=150_000, **how
     ),

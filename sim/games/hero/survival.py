@@ -1,7 +1,7 @@
 """Repeated attacks on one target, until it is knocked out or dead."""
 
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -67,7 +67,7 @@ class Chain:
             float(hit_chance),
         )
 
-    @property
+    @cached_property
     def endless(self) -> bool:
         all_sixes = attack_dice(self.attack).size - 1
         return self.hit_chance == 0 or not any(
