@@ -37,7 +37,8 @@ def tune(
     *,
     vary: str | Iterable[str] = "ratings,df",
     time_limit: float | str = 30,
-    sheet: SheetPath | None = None, set: Settings | None = None,
+    sheet: SheetPath | None = None,
+    set: Settings | None = None,
 ) -> Tuning:
     """Find the fewest steps that meet every Classified goal, or the goals that conflict.
 
