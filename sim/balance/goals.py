@@ -121,16 +121,16 @@ def value_words(verdict: Verdict) -> str:
     shown = amount(goal, value)
     bounds = [bound for bound in (goal.min, goal.max) if bound is not None]
     if not verdict.passed and any(amount(goal, bound) == shown for bound in bounds):
-        return _precisely(goal, value)
+        return precisely(goal, value)
     return shown
 
 
-def _precisely(goal: Goal, value: float) -> str:
+def precisely(goal: Goal, value: float) -> str:
     return f"{value * 100:.10g}%" if is_chance(goal.metric) else f"{value:.10g}"
 
 
 def bound_words(goal: Goal) -> str:
-    low, high = (None if b is None else _precisely(goal, b) for b in (goal.min, goal.max))
+    low, high = (None if b is None else precisely(goal, b) for b in (goal.min, goal.max))
     if low and high:
         return f"exactly {low}" if low == high else f"{low} to {high}"
     if is_chance(goal.metric) and goal.versus is None and (goal.min == 1 or goal.max == 0):

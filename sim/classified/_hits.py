@@ -65,7 +65,7 @@ def _rows_hit(part: ClassifiedDesign, cell: dict[str, Any], roll: object) -> lis
     if roll is not None:
         hundred = roll == "00" and first == 1 and sheet.die == 100
         with at("roll"):
-            face = whole_number(100 if hundred else roll, first, sheet.die + first - 1)
+            face = whole_number(100 if hundred else roll, first, part.sheet.roll(sheet.die))
         row = int(sheet.row_of_face()[face - first])
         if cell.get("location", place := sheet.row_locations[row]) != place:
             raise InputError(f"roll: {face} lands on {quote(place)}, not {quote(cell['location'])}")
@@ -76,7 +76,7 @@ def _rows_hit(part: ClassifiedDesign, cell: dict[str, Any], roll: object) -> lis
     ratings = sheet.ratings(cell["table"])[rows]
     if len(np.unique(ratings)) > 1:
         choices = (
-            f"{sheet.rows[row].spans[0][0] + first - 1} (rating {rating})"
+            f"{part.sheet.roll(sheet.rows[row].spans[0][0])} (rating {rating})"
             for row, rating in zip(rows, ratings, strict=True)
         )
         raise InputError(

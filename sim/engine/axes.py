@@ -5,6 +5,8 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
 from itertools import islice
 from typing import TypeAlias, TypeVar
 
+import numpy as np
+
 from sim import limits
 from sim.errors import Faults, InputError
 from sim.text import Names, quote
@@ -117,3 +119,10 @@ def names(axis: object, known: Names) -> tuple[str, ...]:
 
 def names_or_none(axis: object, known: Names) -> tuple[str, ...]:
     return () if isinstance(axis, str | list | tuple) and not axis else names(axis, known)
+
+
+def spread(values: Iterable[Value], most: int) -> list[Value]:
+    """Up to `most` of the values, evenly spaced, with both ends."""
+    items = list(values)
+    picks = np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)
+    return [items[pick] for pick in picks]

@@ -14,11 +14,11 @@ from sim.design.model import Design, hero_part
 from sim.games.hero import duel
 from sim.games.hero.character import Character
 from sim.games.hero.damage import BAND_FLOORS
+from sim.games.hero.duel.speed import SEGMENTS
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
 from sim.text import count
 
 DUELS, MOST_FIGHTERS = 100_000, 12
-_SEGMENTS = np.arange(1, 13)
 
 
 def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
@@ -38,7 +38,7 @@ def _waking(cast: Sequence[Character]) -> Exhibit:
     depths = np.arange(0, BAND_FLOORS[-1] - 1, -1)
     frames = []
     for each in cast:
-        stun, segment = np.meshgrid(depths, _SEGMENTS)
+        stun, segment = np.meshgrid(depths, np.arange(1, SEGMENTS + 1))
         seconds = duel.seconds_to_wake(each, stun, np.full_like(stun, each.body), segment)
         columns = {
             "target": each.name,

@@ -11,6 +11,7 @@ import pandas as pd
 from sim import classified, limits, plots
 from sim.design.cells import DEFAULT_DF
 from sim.design.model import Design, classified_part
+from sim.engine.axes import spread
 from sim.games.classified.injury import DEGREES, MEANINGS
 from sim.games.classified.survival import POLICIES
 from sim.output.labels import with_standing, words_for
@@ -24,7 +25,6 @@ from sim.report.parts import (
     Text,
     method_under_title,
     shown,
-    spread,
     where,
 )
 from sim.report.play_aid import play_aids

@@ -9,11 +9,12 @@ import pandas as pd
 import sim
 from sim.design.model import Design, hero_editions, hero_part
 from sim.design.switches import OUTSIDE, SWITCHES, spell, switches_of
+from sim.engine.axes import spread
 from sim.engine.figures import is_chance
 from sim.games.classified.injury import ClassifiedRules
 from sim.games.hero.editions import EDITIONS
 from sim.output.labels import FIGURES, free_axes, words_for
-from sim.report.parts import Block, Bullets, Table, Text, spread
+from sim.report.parts import Block, Bullets, Table, Text
 from sim.text import count
 
 _CLASSIFIED = (

@@ -1,17 +1,14 @@
 """What a report is made of, before it is HTML or Markdown."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar, TypeVar
+from typing import Any, ClassVar
 
-import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from sim.output.labels import FIGURES, method_words
 from sim.output.rounding import readable, rounded
-
-Item = TypeVar("Item")
 
 
 @dataclass(frozen=True)
@@ -119,13 +116,6 @@ class Section:
 def _anchor(words: str) -> str:
     """As code hosts make one from a heading."""
     return words.lower().replace(" ", "-")
-
-
-def spread(values: Iterable[Item], most: int) -> list[Item]:
-    """Up to `most` of the values, evenly spaced, with both ends."""
-    items = list(values)
-    picks = np.linspace(0, len(items) - 1, min(most, len(items))).round().astype(int)
-    return [items[pick] for pick in picks]
 
 
 def method_under_title(frame: pd.DataFrame) -> str:

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise, product
+from typing import TypeVar
 
 import numpy as np
 
 from sim.design.model import ClassifiedDesign
 from sim.engine.arrays import Ints
 from sim.games.classified.injury import DEGREES, damage, degree
-from sim.report.parts import Block, Item, PlayAid, Table, Text
-from sim.text import listing, runs
+from sim.report.parts import Block, PlayAid, Table, Text
+from sim.text import listing
+
+Item = TypeVar("Item")
 
 _MOST_ROWS, _DFS_A_PAGE = 100, 16
 _ROWS_A_PAGE = 36  # more, and tables that share a page would be too small to read
@@ -22,16 +25,13 @@ def play_aids(
     toughness: int,
     toughnesses: Sequence[int],
 ) -> Iterator[Block]:
-    sheet, shift = part.table, part.sheet.first_roll - 1
+    sheet = part.table
     if len(sheet.rows) > _MOST_ROWS:
         yield Text(
             f"A sheet of over {_MOST_ROWS} rows won't fit a page.", "No printable grid.", True
         )
         return
-    rolls = [
-        runs(face + shift for first, last in row.spans for face in range(first, last + 1))
-        for row in sheet.rows
-    ]
+    rolls = [part.sheet.rolls([row]) for row in sheet.rows]
     each = max(1, _ROWS_A_PAGE // (len(rolls) + 3))
     pages = product(_batches(tables, each), _batches(dfs, _DFS_A_PAGE))
     for number, (some, columns) in enumerate(pages, start=1):

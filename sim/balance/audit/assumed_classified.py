@@ -17,6 +17,7 @@ from sim.balance.audit.scope import Scope
 from sim.balance.comparison.shifts import CHANCES, DIGITS, most_moved, points
 from sim.balance.goals import judge
 from sim.design.model import Design, classified_part
+from sim.engine.axes import spread
 from sim.games.classified.injury import DEGREES
 from sim.games.classified.survival import POLICIES
 from sim.games.classified.table import LocationTable, Row
@@ -99,8 +100,7 @@ class _Gauge:
         self.design, self.scope = design, scope
         weapons = [names[0] for names in scope.weapons.values()]
         self.blows: dict[str, Any] = {"weapon": weapons or None, "exact": True}
-        spread = np.linspace(0, len(scope.cool) - 1, _POOLS).round().astype(int)
-        self.pools = sorted({scope.cool[at] for at in spread})
+        self.pools = spread(scope.cool, _POOLS)
         self._lasting: dict[tuple[int, ...], pd.DataFrame] = {}
 
     @cached_property

@@ -95,6 +95,4 @@ def _row_words(scope: Scope, row: int) -> str:
     place = scope.sheet.row_locations[row]
     if len(scope.sheet.rows_at(place)) == 1:
         return place
-    return (
-        f"{place} (from roll {scope.sheet.rows[row].spans[0][0] + scope.part.sheet.first_roll - 1})"
-    )
+    return f"{place} (from roll {scope.part.sheet.roll(scope.sheet.rows[row].spans[0][0])})"

@@ -5,11 +5,11 @@ from dataclasses import fields
 from typing import NamedTuple
 
 from sim.balance.comparison.matching import Thing, matched, shared
+from sim.balance.goals import precisely
 from sim.design.cells import number_axis
 from sim.design.model import ClassifiedDesign, Design, Goal, Weapon, hero_editions, hero_part
 from sim.design.sheets.sheet import Sheet
 from sim.design.switches import spell, switches_of
-from sim.engine.figures import is_chance
 from sim.games.classified.table import Row
 from sim.games.hero.character import Character
 from sim.games.hero.editions import EDITIONS
@@ -95,10 +95,6 @@ def _faces(rows: Iterable[Row]) -> set[int]:
     return {face for row in rows for first, last in row.spans for face in range(first, last + 1)}
 
 
-def _rolls(sheet: Sheet, rows: Iterable[Row]) -> str:
-    return runs(face + sheet.first_roll - 1 for face in _faces(rows))
-
-
 def _sheet(old: Sheet, new: Sheet) -> Iterator[Edit]:
     for was, now in matched(old.table.tables, new.table.tables):
         if was is None or now is None:
@@ -111,7 +107,7 @@ def _sheet(old: Sheet, new: Sheet) -> Iterator[Edit]:
             name, sheet = (now, new) if now is not None else (str(was), old)
             rows = _rows(sheet, name)
             about = {table: _ratings(sheet, rows, table) for table in sheet.table.tables}
-            words = f"rolls {_rolls(sheet, rows)}, {_about(about)}"
+            words = f"rolls {sheet.rolls(rows)}, {_about(about)}"
             yield _only_in_one("location", name, was is None, words)
             continue
         before, after = _rows(old, was), _rows(new, now)
@@ -126,13 +122,13 @@ def _moved_rolls(name: str, *sides: tuple[Sheet, list[Row]]) -> Iterator[Edit]:
     if [row.spans for row in before] == [row.spans for row in after]:
         return
     if (faces := _faces(before)) != (faces_now := _faces(after)):
-        old, new = (_rolls(sheet, rows) for sheet, rows in sides)
+        old, new = (sheet.rolls(rows) for sheet, rows in sides)
         size = count(len(faces_now), "face")
         size = f"still {size}" if len(faces) == len(faces_now) else f"{len(faces):,} → {size}"
         yield Edit("rolls", name, None, old, new, f"{name}: rolls {old} → {new} ({size})")
     elif any(len({row.ratings for row in rows}) > 1 for rows in (before, after)):
         # The same faces, shared out differently between rows that differ.
-        old, new = (" / ".join(_rolls(sheet, [row]) for row in rows) for sheet, rows in sides)
+        old, new = (" / ".join(sheet.rolls([row]) for row in rows) for sheet, rows in sides)
         yield from _changed("rolls", name, f"{name}: rolls", old, new)
 
 
@@ -212,9 +208,7 @@ def _axis(name: str, axis: object) -> str:
 
 def _terms(goal: Goal) -> dict[str, Value]:
     def bound(value: float | None) -> Value:
-        if value is None:
-            return None
-        return f"{value * 100:.10g}%" if is_chance(goal.metric) else f"{value:.10g}"
+        return None if value is None else precisely(goal, value)
 
     return {
         "system": None if goal.system == "classified" else goal.system,

@@ -60,7 +60,7 @@ def _retyped(sheet: Sheet, old: Row, new: Row) -> list[str | None]:
 def _roll_cells(sheet: Sheet, row: Row) -> list[str]:
     share = row.faces / sheet.table.die
     by_style = {
-        "from-to": [str(end + sheet.first_roll - 1) for end in (row.spans[0][0], row.spans[-1][1])],
+        "from-to": [str(sheet.roll(end)) for end in (row.spans[0][0], row.spans[-1][1])],
         "range": [_rolls(sheet, row)],
         "percent": [f"{100 * share:.8g}%"],
         "fraction": [f"{share:.10f}".rstrip("0").rstrip(".")],
@@ -73,6 +73,5 @@ def _rolls(sheet: Sheet, row: Row) -> str:
     """In the sheet's own numbers; with two digits in a d100's ranges, as is the custom."""
     width = 2 if sheet.roll_style == "range" and sheet.table.die == 100 else 1
     return ", ".join(
-        "-".join(f"{end + sheet.first_roll - 1:0{width}}" for end in dict.fromkeys(span))
-        for span in row.spans
+        "-".join(f"{sheet.roll(end):0{width}}" for end in dict.fromkeys(span)) for span in row.spans
     )

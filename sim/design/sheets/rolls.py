@@ -33,10 +33,6 @@ class Rolls:
         return any(OPEN in span for span in self.spans)
 
     @property
-    def is_single(self) -> bool:
-        return len(self.spans) == 1 and self.spans[0][0] == self.spans[0][1]
-
-    @property
     def ends(self) -> Span:
         """Roughly where it starts and stops, which is enough to tell rolls from other numbers."""
         spans = self.spans or self.readings

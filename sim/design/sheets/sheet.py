@@ -1,9 +1,11 @@
 """A location table together with where it came from."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sim.games.classified.table import LocationTable
+from sim.games.classified.table import LocationTable, Row
+from sim.text import runs
 
 
 @dataclass(frozen=True)
@@ -26,3 +28,12 @@ class Sheet:
     cells: tuple[RowCells, ...] = field(default=(), compare=False)  # in the order of table.rows
     merged: frozenset[str] = field(default=frozenset(), compare=False)  # cells sharing a value
     notices: tuple[str, ...] = field(default=(), compare=False)
+
+    def roll(self, face: int) -> int:
+        """What the sheet calls a face, which the table counts from 1."""
+        return face + self.first_roll - 1
+
+    def rolls(self, rows: Iterable[Row]) -> str:
+        """These rows' rolls in the sheet's own numbers: "1-7, 50"."""
+        spans = (span for row in rows for span in row.spans)
+        return runs(self.roll(face) for first, last in spans for face in range(first, last + 1))

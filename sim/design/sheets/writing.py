@@ -9,7 +9,7 @@ from sim.text import guard_formula
 
 def sheet_csv(sheet: Sheet) -> bytes:
     """From and To columns, which Excel won't turn into dates, with the BOM that it needs."""
-    table, shift = sheet.table, sheet.first_roll - 1
+    table = sheet.table
     text = io.StringIO()
     writer = csv.writer(text)
     headers = map(guard_formula, table.headers + table.text_headers)
@@ -18,5 +18,5 @@ def sheet_csv(sheet: Sheet) -> bytes:
     for (first, last), index in spans:
         row = table.rows[index]
         name, *texts = map(guard_formula, (row.location, *row.texts))
-        writer.writerow([first + shift, last + shift, name, *row.ratings, *texts])
+        writer.writerow([sheet.roll(first), sheet.roll(last), name, *row.ratings, *texts])
     return text.getvalue().encode("utf-8-sig")
