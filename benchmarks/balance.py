@@ -10,15 +10,15 @@ from benchmarks.measuring import Row, best_seconds, hitlab, in_new_process
 from benchmarks.tuner_cases import cases
 from sim.balance.tuner.budget import Budget
 from sim.balance.tuner.fixes import Fixer
-from sim.balance.tuner.freedom import Freedom
-from sim.balance.tuner.targets import Target
+from sim.balance.tuner.goal_cells import GoalCells
+from sim.balance.tuner.search_space import SearchSpace
 from sim.design.loading import STARTER
 
 
 def _first_proof(design: sim.Design) -> None:
     """Build the programme, and find the cheapest fix or prove that there is none."""
-    targets = [Target.of(design, goal) for goal in design.goals]
-    Fixer(Freedom(design, frozenset(("ratings", "df"))), targets, Budget()).cheapest()
+    targets = [GoalCells.of(design, goal) for goal in design.goals]
+    Fixer(SearchSpace(design, frozenset(("ratings", "df"))), targets, Budget()).cheapest()
 
 
 def tuner_rows() -> Iterator[Row]:

@@ -7,9 +7,9 @@ import numpy as np
 
 import sim
 from benchmarks.measuring import Row, best_seconds
-from sim.games.hero.attack import parse_attack
-from sim.games.hero.damage import FIGURES
-from sim.games.hero.editions import EDITIONS
+from sim.hero.attack import parse_attack
+from sim.hero.damage import FIGURES
+from sim.hero.rules import EDITIONS
 from tests import icepool_hero
 
 _TARGET = {"stun": 40, "body": 12}

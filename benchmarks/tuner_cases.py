@@ -6,8 +6,8 @@ from itertools import accumulate, pairwise
 
 from sim.balance.goals import goal_values, verdicts
 from sim.design.model import ClassifiedDesign, Design, Goal, TuneSettings, Weapon
-from sim.design.sheets import Sheet
-from sim.games.classified.table import LocationTable, Row
+from sim.tables import Sheet
+from sim.tables.locations import LocationTable, Row
 
 SEEDS = range(4)
 _METRICS = ("p_0di", "p_1di", "p_2di", "p_3di", "p_2di_plus", "p_3di", "p_2di_plus", "mean_degree")
@@ -70,9 +70,9 @@ def _plain_design(rng: random.Random, locations: int, tables: int, weapons: int)
         df = 2 + n // tables % 6
         arms.append(Weapon(f"weapon {n}", table.tables[n % tables], df, (df - 1, df + 2)))
     tune = TuneSettings(
-        lock_locations=table.locations[:2],
+        lock_locations=table.names[:2],
         lock_weapons=(arms[-1].name,),
-        together=(table.locations[2:4],),
+        together=(table.names[2:4],),
         order=((arms[0].name, arms[tables].name),),
     )
     return Design("Benchmark", "", ClassifiedDesign(Sheet(table), weapons=tuple(arms), tune=tune))
@@ -81,7 +81,7 @@ def _plain_design(rng: random.Random, locations: int, tables: int, weapons: int)
 def _goal(rng: random.Random, meant: Design, number: int) -> Goal:
     """A goal that this design meets with up to three points to spare."""
     assert meant.classified is not None
-    table, least = meant.classified.table, rng.randint(2, 7)
+    table, least = meant.classified.locations, rng.randint(2, 7)
     axes: dict[str, object] = {"toughness": f"{least}-{least + rng.choice((0, 0, 1, 2))}"}
     if number % 5:
         axes["weapon"] = tuple(rng.sample(list(meant.weapons), rng.choice((1, 1, 2, 3))))
@@ -90,8 +90,8 @@ def _goal(rng: random.Random, meant: Design, number: int) -> Goal:
     if number % 7 == 3:
         axes["cool"] = "0-1"
     if number % 6 == 2:
-        axes["location"] = rng.choice(table.locations)
-    versus = rng.choice(table.locations) if number % 12 == 2 else None
+        axes["location"] = rng.choice(table.names)
+    versus = rng.choice(table.names) if number % 12 == 2 else None
     over = "average" if number % 4 == 1 or versus else "each"
     metric = rng.choice(_METRICS)
     goal = Goal(
@@ -106,9 +106,9 @@ def _knocked(rng: random.Random, design: Design) -> Design:
     """Eight ratings and two DFs moved by a point, none of them locked or tied to another."""
     assert design.classified is not None
     part = design.classified
-    spots = [(name, table) for name in part.table.locations[4:] for table in part.table.tables]
+    spots = [(name, table) for name in part.locations.names[4:] for table in part.locations.tables]
     for name, table in rng.sample(spots, 8):
         design = design.with_rating(name, table, design.ratings[table][name] + rng.choice((-1, 1)))
-    for weapon in rng.sample(part.weapons[len(part.table.tables) + 1 : -1], 2):
+    for weapon in rng.sample(part.weapons[len(part.locations.tables) + 1 : -1], 2):
         design = design.with_df(weapon.name, weapon.df + rng.choice((-1, 1)))
     return design

@@ -6,12 +6,12 @@ from typing import Any, Protocol
 import numpy as np
 import pandas as pd
 
+from sim.core.progress import estimated, progress, warn_if_long
 from sim.engine import lifetimes
 from sim.engine.arrays import Array, Ints
-from sim.engine.figures import Figures
+from sim.engine.estimates import Figures
 from sim.engine.lifetimes import Survival
 from sim.engine.sampling import Job, Sampling
-from sim.progress import estimated, progress, warn_if_long
 
 _FEW, _MANY = 4, 5_000  # chains
 _BUILDING = 1e-4  # seconds to build one

@@ -6,8 +6,8 @@ import sim
 ROOT = Path(sim.__file__).parent
 # Each part imports only those before it.
 LAYERS = [
-    *("errors", "limits", "text", "values", "files", "progress", "engine", "games", "design"),
-    *("_results", "classified", "hero", "balance", "output", "plots", "report", "cli"),
+    *("core", "engine", "tables"),
+    *("design", "_results", "classified", "hero", "balance", "output", "plots", "report", "cli"),
 ]
 
 
@@ -21,8 +21,9 @@ def test_each_part_imports_only_earlier_ones_and_the_games_never_meet():
     for path in ROOT.rglob("*.py"):
         home = path.relative_to(ROOT).with_suffix("").parts
         for imported in imports(path) if home[0] in LAYERS else ():
-            assert LAYERS.index(imported[0]) <= LAYERS.index(home[0]), path
-            assert not home[0] == imported[0] == "games" or home[1] == imported[1], path
+            rules = home[0] == "design" and imported[0] in ("classified", "hero")
+            assert rules or LAYERS.index(imported[0]) <= LAYERS.index(home[0]), path
+            assert {home[0], imported[0]} != {"classified", "hero"}, path
 
 
 def test_the_released_names_are_all_there():

@@ -6,6 +6,9 @@ import numpy as np
 import pandas as pd
 
 from sim.classified._grids import hit_estimates as classified_estimates
+from sim.core.errors import notice
+from sim.core.progress import estimated
+from sim.core.text import count, percent
 from sim.design.cells import goal_cells
 from sim.design.grid import cell_words
 from sim.design.loading import SheetPath, as_design
@@ -13,11 +16,8 @@ from sim.design.model import Design, Goal, classified_part, hero_editions
 from sim.design.saving import refuse_left_out
 from sim.design.switches import Settings
 from sim.engine.arrays import Floats
-from sim.engine.figures import is_chance
-from sim.errors import notice
+from sim.engine.estimates import is_chance
 from sim.hero._grids import hit_estimates as hero_estimates
-from sim.progress import estimated
-from sim.text import count, percent
 
 _NOISE = 1e-12
 _SECONDS = {"classified": 1e-6, "hero": 2e-5}  # roughly, for one cell

@@ -7,19 +7,19 @@ import numpy as np
 import pandas as pd
 
 from sim._results import groups, result, survival_result
+from sim.classified.injury import FIGURES, hit_figures, location_die
+from sim.classified.survival import Chain, needs
+from sim.core.errors import notice
+from sim.core.progress import progress, warn_if_long
+from sim.core.text import listing
 from sim.design.cells import classified_hits, classified_survival
 from sim.design.loading import SheetPath, as_design
 from sim.design.model import ClassifiedDesign, Design, classified_part
 from sim.design.switches import Settings
 from sim.engine.arrays import Array, Ints
 from sim.engine.axes import Axis
-from sim.engine.figures import Figures, Weights
+from sim.engine.estimates import Figures, Weights
 from sim.engine.sampling import TRIALS, Sampling
-from sim.errors import notice
-from sim.games.classified.injury import FIGURES, hit_figures, location_die
-from sim.games.classified.survival import Chain, needs
-from sim.progress import progress, warn_if_long
-from sim.text import listing
 
 
 def sweep(
@@ -55,7 +55,7 @@ def hit_estimates(
     part: ClassifiedDesign, cells: pd.DataFrame, sampling: Sampling | None = None
 ) -> Figures:
     """The die is rolled once, and those rolls are tried on every cell."""
-    sheet, located = part.table, "location" in cells
+    sheet, located = part.locations, "location" in cells
     ratings = {table: sheet.ratings(table) for table in sheet.tables}
     widest = 1 if located else max(len(np.unique(column)) for column in ratings.values())
     warn_if_long(len(cells) * widest * 4e-8)
@@ -111,7 +111,7 @@ def survive(
     asked |= {"cool_pool": cool_pool, "policy": policy, "down_at": down_at}
     cells = classified_survival(design, asked | {"hit_chance": hit_chance, "within": within})
     part = classified_part(design)
-    faces = lru_cache(maxsize=8)(partial(needs, part.rules, part.table))
+    faces = lru_cache(maxsize=8)(partial(needs, part.rules, part.locations))
 
     def chain(
         table: str, df: int, toughness: int, down_at: int, policy: str, cool: int, hit: float

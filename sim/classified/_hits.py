@@ -7,19 +7,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim import limits
 from sim._results import each_roll
+from sim.classified import injury
+from sim.classified.injury import DEGREES, MEANINGS, ClassifiedRules
+from sim.core import limits
+from sim.core.errors import InputError, at
+from sim.core.text import fold, listing, quote
+from sim.core.values import whole_number
 from sim.design.cells import classified_hits
 from sim.design.loading import SheetPath, as_design
 from sim.design.model import ClassifiedDesign, Design, classified_part
 from sim.design.switches import Settings
 from sim.engine.sampling import TRIALS, Sampling
-from sim.errors import InputError, at
-from sim.games.classified import injury
-from sim.games.classified.injury import DEGREES, MEANINGS, ClassifiedRules
-from sim.games.classified.table import LocationTable
-from sim.text import fold, listing, quote
-from sim.values import whole_number
+from sim.tables.locations import LocationTable
 
 
 def explain(
@@ -41,8 +41,8 @@ def explain(
     asked = {"weapon": weapon, "table": table, "df": df, "toughness": toughness, "cool": cool}
     cell = classified_hits(design, asked | {"location": location}).only_cell()
     rows = _rows_hit(part, cell, roll)
-    rules, place = part.rules, part.table.row_locations[rows[0]]
-    rating = int(part.table.ratings(cell["table"])[rows[0]])
+    rules, place = part.rules, part.locations.row_locations[rows[0]]
+    rating = int(part.locations.ratings(cell["table"])[rows[0]])
     lowered = int(injury.effective_df(rules, cell["df"], cell["cool"]))
     damage = int(injury.damage(rules, rating, cell["df"], cell["cool"]))
     degree = int(injury.degree(rules, damage, cell["toughness"]))
@@ -54,14 +54,14 @@ def explain(
         f"{rating} × {lowered} = {damage}, "
         f"{_threshold_working(rules, degree, cell['toughness'])}: {DEGREES[degree]}",
         f"A {DEGREES[degree]} {MEANINGS[degree]}.",
-        *_effects(part.table, rows, cell["table"], degree),
+        *_effects(part.locations, rows, cell["table"], degree),
     ]
     found = {"rating": rating, "effective_df": lowered, "damage": damage, "degree": degree}
     return cell | {"location": place} | found | {"working": working}
 
 
 def _rows_hit(part: ClassifiedDesign, cell: dict[str, Any], roll: object) -> list[int]:
-    sheet, first = part.table, part.sheet.first_roll
+    sheet, first = part.locations, part.sheet.first_roll
     if roll is not None:
         hundred = roll == "00" and first == 1 and sheet.die == 100
         with at("roll"):
@@ -71,7 +71,7 @@ def _rows_hit(part: ClassifiedDesign, cell: dict[str, Any], roll: object) -> lis
             raise InputError(f"roll: {face} lands on {quote(place)}, not {quote(cell['location'])}")
         return [row]
     if "location" not in cell:
-        raise InputError(f"give a location ({listing(sheet.locations, 'or', most=5)}) or a roll")
+        raise InputError(f"give a location ({listing(sheet.names, 'or', most=5)}) or a roll")
     rows = sheet.rows_at(cell["location"])
     ratings = sheet.ratings(cell["table"])[rows]
     if len(np.unique(ratings)) > 1:
@@ -141,12 +141,12 @@ def roll(
     sampling = Sampling.read(trials, seed, workers, executor, most_trials=limits.ROLL_ROWS)
     asked = {"weapon": weapon, "table": table, "df": df, "toughness": toughness, "cool": cool}
     cell, part = classified_hits(design, asked).only_cell(), classified_part(design)
-    places, rules, rows = part.table, part.rules, part.table.row_of_face()
+    places, rules, rows = part.locations, part.rules, part.locations.row_of_face()
     rating = places.ratings(cell["table"])[rows]
     damage = injury.damage(rules, rating, cell["df"], cell["cool"])
     by_face = {
         "roll": np.arange(places.die) + part.sheet.first_roll,
-        "location": pd.Categorical([places.row_locations[row] for row in rows], places.locations),
+        "location": pd.Categorical([places.row_locations[row] for row in rows], places.names),
         "rating": rating,
         "effective_df": np.full(places.die, injury.effective_df(rules, cell["df"], cell["cool"])),
         "damage": damage,

@@ -6,7 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from sim.cli import console
-from sim.errors import InputError
+from sim.core.errors import InputError
 
 
 def run(arguments: Sequence[str] | None = None) -> int:

@@ -7,16 +7,16 @@ import pandas as pd
 import typer
 
 import sim
-from sim import files
 from sim.balance.goals import Verdict, bound_words, checked, value_words, verdict_frame
 from sim.cli import console, flags
 from sim.cli.delivery import DATA, Delivery, Result
 from sim.cli.flags import Format, flag
+from sim.core import files
+from sim.core.text import count
 from sim.design.loading import as_path
 from sim.design.saving import saved_names
-from sim.engine.figures import is_chance
+from sim.engine.estimates import is_chance
 from sim.output.terminal import wrapped
-from sim.text import count
 
 
 def _wrapped(lines: Iterable[str]) -> list[str]:

@@ -8,8 +8,8 @@ import sys
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager, suppress
 
-from sim.errors import LOGGER, InputError
-from sim.text import printable
+from sim.core.errors import LOGGER, InputError
+from sim.core.text import printable
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # the codes that a shell gives these two
 _PLAIN = {"×": "x", "→": "->", "−": "-", "–": "-", "±": "+/-", "½": " 1/2", "…": "..."}

@@ -7,14 +7,14 @@ from typing import Any
 
 import pandas as pd
 
-from sim import files
 from sim.cli import console
+from sim.core import files
+from sim.core.progress import warn_if_long
+from sim.core.text import printable
 from sim.design.loading import as_path
 from sim.design.model import Design
 from sim.design.saving import check_destination
 from sim.output import export
-from sim.progress import warn_if_long
-from sim.text import printable
 
 DATA = (".csv", ".json", ".xlsx")
 PICTURES = (".png", ".svg")

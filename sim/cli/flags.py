@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Annotated, Any
 import typer
 
 import sim
-from sim.errors import notice
+from sim.core.errors import notice
 
 if TYPE_CHECKING:
     from sim.design.model import Design as Loaded

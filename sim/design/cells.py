@@ -7,7 +7,11 @@ from functools import partial
 
 import numpy as np
 
-from sim import limits
+from sim.classified.survival import POLICIES
+from sim.core import limits
+from sim.core.errors import InputError
+from sim.core.text import Names, quote
+from sim.core.values import chance, decimal_number, is_percent
 from sim.design.grid import AxisReader, Columns, Dimension, Grid
 from sim.design.model import (
     ClassifiedDesign,
@@ -18,11 +22,7 @@ from sim.design.model import (
     hero_part,
 )
 from sim.engine import axes
-from sim.errors import InputError
-from sim.games.classified.survival import POLICIES
-from sim.games.hero.attack import KINDS, Attack, parse_attack
-from sim.text import Names, quote
-from sim.values import chance, decimal_number, is_percent
+from sim.hero.attack import KINDS, Attack, parse_attack
 
 CLASSIFIED_AXES = ("weapon", "table", "df", "toughness", "cool", "location")
 HERO_AXES = (
@@ -80,7 +80,7 @@ def _classified_blows(reader: AxisReader, part: ClassifiedDesign) -> list[Dimens
             Dimension.of(weapon=names, table=[w.table for w in weapons], df=[w.df for w in weapons])
         ]
     else:
-        tables = _names(reader, "table", part.table.table_names, part.table.tables)
+        tables = _names(reader, "table", part.locations.table_names, part.locations.tables)
         blows = [Dimension.of(table=tables), *_plain(reader, df=DEFAULT_DF)]
     return [*blows, *_plain(reader, toughness=part.toughness)]
 
@@ -89,7 +89,7 @@ def classified_hits(design: Design, asked: Mapping[str, object]) -> Grid:
     part, reader = classified_part(design), AxisReader(asked)
     dimensions = [*_classified_blows(reader, part), *_plain(reader, cool=part.cool)]
     if "location" in reader.asked:
-        locations = _names(reader, "location", part.table.location_names)
+        locations = _names(reader, "location", part.locations.location_names)
         dimensions.append(Dimension.of(location=locations))
     return reader.grid(dimensions)
 

@@ -8,10 +8,10 @@ from typing import Any, TypeVar
 import numpy as np
 import pandas as pd
 
-from sim import limits
+from sim.core import limits
+from sim.core.errors import Faults, InputError, notice
+from sim.core.text import count, listing, percent
 from sim.engine.arrays import Array
-from sim.errors import Faults, InputError, notice
-from sim.text import count, listing, percent
 
 Value = TypeVar("Value")
 Columns = Mapping[str, Sequence[Any] | Array]

@@ -6,7 +6,12 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, TypeAlias
 
-from sim import files, limits
+from sim.classified.injury import ClassifiedRules
+from sim.core import files, limits
+from sim.core.errors import Faults, InputError, at, notice
+from sim.core.text import Names, count, listing, quote, tidy
+from sim.core.toml import Section, read_toml
+from sim.core.values import whole_number, words
 from sim.design.model import Design, with_settings
 from sim.design.rewriting import design_text
 from sim.design.sections import (
@@ -17,14 +22,9 @@ from sim.design.sections import (
     read_hero,
     read_rules,
 )
-from sim.design.sheets import Sheet, read_sheet, split_tab
 from sim.design.switches import Settings, read_settings
-from sim.design.toml import Section, read_toml
-from sim.errors import Faults, InputError, at, notice
-from sim.games.classified.injury import ClassifiedRules
-from sim.games.classified.table import LocationTable, Row
-from sim.text import Names, count, listing, quote, tidy
-from sim.values import whole_number, words
+from sim.tables import Sheet, read_sheet, split_tab
+from sim.tables.locations import LocationTable, Row
 
 FORMAT = 1
 STARTER = Path(__file__).parent / "starter" / "design.toml"

@@ -6,17 +6,17 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any
 
-from sim import limits
-from sim.design.sheets.sheet import Sheet
+from sim.classified.injury import ClassifiedRules
+from sim.core import limits
+from sim.core.errors import InputError, at
+from sim.core.text import Names
+from sim.core.values import whole_number
 from sim.design.switches import SWITCHES, Settings, read_df, read_settings
 from sim.engine import axes
-from sim.errors import InputError, at
-from sim.games.classified.injury import ClassifiedRules
-from sim.games.classified.table import LocationTable
-from sim.games.hero.character import Character
-from sim.games.hero.editions import EDITIONS, HeroRules, label
-from sim.text import Names
-from sim.values import whole_number
+from sim.hero.character import Character
+from sim.hero.rules import EDITIONS, HeroRules, label
+from sim.tables.locations import LocationTable
+from sim.tables.sheet import Sheet
 
 SYSTEMS = ("classified", "hero")
 
@@ -48,8 +48,8 @@ class ClassifiedDesign:
     tune: TuneSettings = field(default_factory=TuneSettings)
 
     @property
-    def table(self) -> LocationTable:
-        return self.sheet.table
+    def locations(self) -> LocationTable:
+        return self.sheet.locations
 
     @cached_property
     def weapon_names(self) -> Names:
@@ -62,15 +62,15 @@ class ClassifiedDesign:
     def weapon(self, name: object) -> Weapon:
         return self._weapons[self.weapon_names.find(name)]
 
-    def with_table(self, table: LocationTable) -> "ClassifiedDesign":
-        return replace(self, sheet=replace(self.sheet, table=table))
+    def with_locations(self, table: LocationTable) -> "ClassifiedDesign":
+        return replace(self, sheet=replace(self.sheet, locations=table))
 
     def with_rules(self, values: Mapping[str, Any]) -> "ClassifiedDesign":
         values = dict(values)
         if "never_down" in values:
             with at("never_down"):
                 values["never_down"] = axes.names_or_none(
-                    values["never_down"], self.table.location_names
+                    values["never_down"], self.locations.location_names
                 )
         return replace(self, rules=replace(self.rules, **values))
 
@@ -137,21 +137,21 @@ class Design:
         """Each table's rating at each location; the highest, where its rows differ."""
         if self.classified is None:
             return {}
-        sheet = self.classified.table
-        columns = {table: sheet.ratings(table) for table in sheet.tables}
+        locations = self.classified.locations
+        columns = {table: locations.ratings(table) for table in locations.tables}
         return {
-            table: {place: int(column[sheet.rows_at(place)].max()) for place in sheet.locations}
+            table: {place: int(column[locations.rows_at(place)].max()) for place in locations.names}
             for table, column in columns.items()
         }
 
     def with_rating(self, location: str, table: str, rating: int) -> "Design":
         """A copy in which every row of this location has this rating."""
         part = classified_part(self)
-        rows = part.table.rows_at(part.table.location_names.find(location))
+        rows = part.locations.rows_at(part.locations.location_names.find(location))
         with at("rating"):
             rating = whole_number(rating, 0, limits.STAT)
-        edited = part.table.with_rating(rows, part.table.table_names.find(table), rating)
-        return replace(self, classified=part.with_table(edited))
+        edited = part.locations.with_rating(rows, part.locations.table_names.find(table), rating)
+        return replace(self, classified=part.with_locations(edited))
 
     def with_df(self, weapon: str, df: int) -> "Design":
         part = classified_part(self)

@@ -7,12 +7,12 @@ from typing import Any
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
+from sim.classified.injury import ClassifiedRules
+from sim.core.errors import InputError, notice
+from sim.core.text import fold
+from sim.core.toml import comments, parse_toml
 from sim.design.model import ClassifiedDesign, Design
 from sim.design.switches import SWITCHES, read_df, switches_of
-from sim.design.toml import comments, parse_toml
-from sim.errors import InputError, notice
-from sim.games.classified.injury import ClassifiedRules
-from sim.text import fold
 
 SHEET_NAME = "locations.csv"
 

@@ -5,13 +5,13 @@ from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sim import files
+from sim.core import files
+from sim.core.errors import InputError
+from sim.core.text import listing
 from sim.design.loading import STARTER, as_design, as_path
 from sim.design.model import Design
 from sim.design.rewriting import SHEET_NAME, design_text
-from sim.design.sheets import holds_sheet, sheet_csv
-from sim.errors import InputError
-from sim.text import listing
+from sim.tables import holds_sheet, sheet_csv
 
 REPORT_MARK = "<!-- Written by hitlab report, which overwrites this file. -->"
 

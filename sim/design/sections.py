@@ -5,7 +5,12 @@ from dataclasses import fields, replace
 from functools import partial
 from typing import Any
 
-from sim import limits
+from sim.classified.injury import FIGURES as CLASSIFIED_FIGURES
+from sim.core import limits
+from sim.core.errors import Faults, InputError
+from sim.core.text import Names, find, fold, quote, tidy
+from sim.core.toml import Section
+from sim.core.values import chance, decimal_number, is_percent, whole_number, words
 from sim.design.cells import BOUNDS, CLASSIFIED_AXES, HERO_AXES, goal_cells, number_axis
 from sim.design.model import (
     SYSTEMS,
@@ -16,19 +21,14 @@ from sim.design.model import (
     TuneSettings,
     Weapon,
 )
-from sim.design.sheets import Sheet
 from sim.design.switches import SWITCHES, read_df, switches_of
-from sim.design.toml import Section
 from sim.engine import axes
-from sim.engine.figures import is_chance
-from sim.errors import Faults, InputError
-from sim.games.classified.injury import FIGURES as CLASSIFIED_FIGURES
-from sim.games.hero.attack import Attack, parse_attack
-from sim.games.hero.character import Character
-from sim.games.hero.damage import FIGURES as HERO_FIGURES
-from sim.games.hero.editions import EDITIONS
-from sim.text import Names, find, fold, quote, tidy
-from sim.values import chance, decimal_number, is_percent, whole_number, words
+from sim.engine.estimates import is_chance
+from sim.hero.attack import Attack, parse_attack
+from sim.hero.character import Character
+from sim.hero.damage import FIGURES as HERO_FIGURES
+from sim.hero.rules import EDITIONS
+from sim.tables import Sheet
 
 CLASSIFIED_KEYS = ("sheet", "tables", "toughness", "cool", "rules", "weapons", "tune")
 HERO_KEYS = ("edition", "rules", "characters")
@@ -54,7 +54,7 @@ def read_classified(
             part = part.with_rules({key: value})
     weapons = []
     for name, entry in section.named_sections("weapons", ("table", "df", "df_range")):
-        table = entry.need("table", sheet.table.table_names.find, "", "a column of the sheet")
+        table = entry.need("table", sheet.locations.table_names.find, "", "a column of the sheet")
         df = entry.need("df", read_df, 1, "a whole number")
         if table or not drop_misfits:
             weapons.append(Weapon(name, table, df, entry.get("df_range", _span, None)))
@@ -94,7 +94,7 @@ def _groups(value: object, known: Names) -> tuple[tuple[str, ...], ...]:
 
 def _read_tune(section: Section, part: ClassifiedDesign) -> TuneSettings:
     tune = section.section("tune", [field.name for field in fields(TuneSettings)])
-    locations, weapons = part.table.location_names, part.weapon_names
+    locations, weapons = part.locations.location_names, part.weapon_names
     return TuneSettings(
         tune.get("ratings", _span, TuneSettings.ratings),
         tune.get("lock_locations", partial(axes.names_or_none, known=locations), ()),
@@ -189,7 +189,7 @@ def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
         for fault in error.faults:
             faults.add(f"{path}{'.' if fault.split(':')[0] in _GOAL_AXES[system] else ': '}{fault}")
     if design.classified is not None and system == "classified":
-        versus = entry.get("versus", design.classified.table.location_names.find, None)
+        versus = entry.get("versus", design.classified.locations.location_names.find, None)
         goal = replace(goal, versus=versus)
     return goal
 

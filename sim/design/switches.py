@@ -9,12 +9,12 @@ from typing import Any, TypeAlias
 
 import tomlkit
 
-from sim import limits
-from sim.design.toml import read_toml
-from sim.errors import Faults, InputError, at
-from sim.games.hero.rolling import MULTIPLIERS
-from sim.text import Names, find, fold, quote
-from sim.values import typed, whole_number, yes_or_no
+from sim.core import limits
+from sim.core.errors import Faults, InputError, at
+from sim.core.text import Names, find, fold, quote
+from sim.core.toml import read_toml
+from sim.core.values import typed, whole_number, yes_or_no
+from sim.hero.rolling import MULTIPLIERS
 
 STATED, OUTSIDE, ASSUMED = "stated", "outside source", "assumed"
 

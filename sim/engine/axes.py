@@ -7,10 +7,10 @@ from typing import TypeAlias, TypeVar
 
 import numpy as np
 
-from sim import limits
-from sim.errors import Faults, InputError
-from sim.text import Names, quote
-from sim.values import typed, whole_number
+from sim.core import limits
+from sim.core.errors import Faults, InputError
+from sim.core.text import Names, quote
+from sim.core.values import typed, whole_number
 
 Axis: TypeAlias = int | float | str | Iterable[int | float | str]
 Value = TypeVar("Value", bound=Hashable)

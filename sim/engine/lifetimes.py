@@ -4,9 +4,9 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim import limits
+from sim.core import limits
 from sim.engine.arrays import Floats, Ints
-from sim.engine.figures import Estimate, exactly, sampled_mean, wilson
+from sim.engine.estimates import Estimate, exactly, sampled_mean, wilson
 
 FIGURES = ("p_down", "mean_attacks")
 

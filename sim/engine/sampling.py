@@ -11,12 +11,12 @@ from itertools import islice
 
 import numpy as np
 
-from sim import limits
+from sim.core import limits
+from sim.core.errors import Faults
+from sim.core.progress import progress, warn_if_long
+from sim.core.text import quote
+from sim.core.values import whole_number
 from sim.engine.arrays import Array
-from sim.errors import Faults
-from sim.progress import progress, warn_if_long
-from sim.text import quote
-from sim.values import whole_number
 
 TRIALS = 1_000_000
 # Enough blocks to keep a cluster busy, yet a bound on the results held in memory.

@@ -8,16 +8,16 @@ import numpy as np
 import pandas as pd
 
 from sim._results import result
+from sim.core.errors import InputError
 from sim.design.grid import AxisReader, Dimension, Grid
 from sim.design.loading import as_design
 from sim.design.model import Design, hero_editions, hero_part
 from sim.design.switches import Settings
 from sim.engine import axes
 from sim.engine.axes import Axis, reusable
-from sim.engine.figures import Figures
+from sim.engine.estimates import Figures
 from sim.engine.sampling import TRIALS, Sampling
-from sim.errors import InputError
-from sim.games.hero import duel
+from sim.hero import duels as duel
 
 
 def fight(

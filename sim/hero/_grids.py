@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 from sim._results import groups, result, survival_result
+from sim.core.progress import progress, warn_if_long
 from sim.design.cells import hero_hits, hero_survival
 from sim.design.loading import as_design
 from sim.design.model import Design, hero_editions
@@ -15,14 +16,13 @@ from sim.design.switches import Settings
 from sim.engine.arrays import Array, Ints
 from sim.engine.axes import Axis, reusable
 from sim.engine.dice import Dice
-from sim.engine.figures import Figures, Weights
+from sim.engine.estimates import Figures, Weights
 from sim.engine.sampling import TRIALS, Sampling
-from sim.games.hero import damage
-from sim.games.hero.attack import Attack, parse_attack
-from sim.games.hero.editions import HeroRules
-from sim.games.hero.rolling import attack_dice, rolled
-from sim.games.hero.survival import Chain
-from sim.progress import progress, warn_if_long
+from sim.hero import damage
+from sim.hero.attack import Attack, parse_attack
+from sim.hero.rolling import attack_dice, rolled
+from sim.hero.rules import HeroRules
+from sim.hero.survival import Chain
 
 
 def sweep(

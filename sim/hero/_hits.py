@@ -8,22 +8,22 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim import limits
 from sim._results import each_roll
+from sim.core import limits
+from sim.core.errors import InputError, at
+from sim.core.text import count, listing, quote
+from sim.core.values import whole_number
 from sim.design.cells import hero_hits
 from sim.design.loading import as_design
 from sim.design.model import Design, hero_editions
 from sim.design.switches import Settings
 from sim.engine.arrays import Array, Whole
 from sim.engine.sampling import TRIALS, Sampling
-from sim.errors import InputError, at
-from sim.games.hero import damage
-from sim.games.hero.attack import Attack, parse_attack
-from sim.games.hero.editions import HeroRules
-from sim.games.hero.rolling import attack_dice, rolled, total_of
+from sim.hero import damage
 from sim.hero._working import defense_working, dice_working, state_working
-from sim.text import count, listing, quote
-from sim.values import whole_number
+from sim.hero.attack import Attack, parse_attack
+from sim.hero.rolling import attack_dice, rolled, total_of
+from sim.hero.rules import HeroRules
 
 # The most that the limits let an attack roll.
 _MOST_ROLLED = (6 * limits.DICE + limits.STAT) * limits.STAT

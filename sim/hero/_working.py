@@ -3,11 +3,11 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sim.games.hero import damage
-from sim.games.hero.attack import Attack
-from sim.games.hero.editions import HeroRules
-from sim.games.hero.rolling import DIE_BODY, HALF_DIE, HALF_DIE_BODY, MULTIPLIERS, stun_multiplier
-from sim.text import count
+from sim.core.text import count
+from sim.hero import damage
+from sim.hero.attack import Attack
+from sim.hero.rolling import DIE_BODY, HALF_DIE, HALF_DIE_BODY, MULTIPLIERS, stun_multiplier
+from sim.hero.rules import HeroRules
 
 
 def _signed(number: int) -> str:

@@ -7,9 +7,9 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
-from sim.engine.figures import is_chance
+from sim.core.text import guard_formula, printable
+from sim.engine.estimates import is_chance
 from sim.output.labels import SHARES
-from sim.text import guard_formula, printable
 
 _ROWS = 2_000  # converted at a time, so that memory stays flat and Ctrl-C gets through
 

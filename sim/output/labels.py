@@ -5,8 +5,8 @@ from typing import Any
 
 import pandas as pd
 
+from sim.core.text import count
 from sim.design.grid import cell_words
-from sim.text import count
 
 # Each figure's short heading, and its full name.
 FIGURES = {

@@ -5,10 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
+from sim.core.text import percent, printable
 from sim.engine.arrays import Array, Floats
-from sim.engine.figures import is_chance
+from sim.engine.estimates import is_chance
 from sim.output.labels import AXES, FIGURES, SHARES
-from sim.text import percent, printable
 
 
 def errors(frame: pd.DataFrame, figure: str) -> Floats:

@@ -7,12 +7,12 @@ import numpy as np
 import pandas as pd
 from rich.cells import cell_len
 
+from sim.core.text import printable
 from sim.design.grid import cell_words
 from sim.engine.arrays import Array
-from sim.engine.figures import is_chance
+from sim.engine.estimates import is_chance
 from sim.output.labels import AXES, FIGURES, method_words, with_standing
 from sim.output.rounding import errors, readable
-from sim.text import printable
 
 WIDTH = 100
 _GAP = "  "

@@ -8,15 +8,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.patches import Patch
 
+from sim.classified.injury import DEGREES
+from sim.core.errors import InputError
+from sim.core.text import percent
 from sim.engine.arrays import Floats
-from sim.engine.figures import is_chance
-from sim.errors import InputError
-from sim.games.classified.injury import DEGREES
-from sim.games.hero.damage import BANDS
+from sim.engine.estimates import is_chance
+from sim.hero.damage import BANDS
 from sim.output import palette
 from sim.output.labels import AXES, free_axes, varying_axes, words_for
 from sim.plots._style import SMALL, as_percent, axes_for, ink_on, label, legend, need
-from sim.text import percent
 
 MOST_BARS = 200
 _LABEL_WIDTH = 26

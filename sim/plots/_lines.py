@@ -7,13 +7,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.ticker import MaxNLocator
 
+from sim.core.errors import InputError
+from sim.core.text import listing
 from sim.engine.arrays import Array
-from sim.engine.figures import is_chance
-from sim.errors import InputError
+from sim.engine.estimates import is_chance
 from sim.output import palette
 from sim.output.labels import free_axes, varying_axes, with_standing, words_for
 from sim.plots._style import as_percent, axes_for, label, legend, need, title_of
-from sim.text import listing
 
 MOST_LINES = 16
 _MARKERS = "os^Dv<p>"

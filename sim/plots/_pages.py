@@ -8,9 +8,9 @@ import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sim.errors import notice
+from sim.core.errors import notice
 from sim.output.labels import fixed_words, method_words, varying_axes, words_for
-from sim.plots import _bars, _lines, _squares
+from sim.plots import _bars, _heatmaps, _lines
 from sim.plots._style import label, need, picture, set_title
 
 Plot = Callable[[pd.DataFrame, Axes], Axes]
@@ -63,12 +63,12 @@ def _choose(frame: pd.DataFrame) -> tuple[Plot, Sequence[str]]:
         return [*first, *chosen]
 
     if "p_win_a" in frame:
-        return _squares.win_rates, ("a", "b")
+        return _heatmaps.win_rates, ("a", "b")
     if "p_2di_plus_old" in frame:
-        return _squares.before_and_after, ("df", "toughness")
+        return _heatmaps.before_and_after, ("df", "toughness")
     if "p_0di" in frame:
         if {"df", "toughness"} <= set(varying):
-            return _squares.heatmap, ("df", "toughness")
+            return _heatmaps.heatmap, ("df", "toughness")
         order = ("weapon", "location", "df", "toughness", "cool", "table")
         bars = inside((), order, _MOST_BARS)
         numeric = [axis for axis in varying if axis in ("df", "toughness", "cool")]

@@ -16,10 +16,10 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from sim.errors import InputError, notice
+from sim.core.errors import InputError, notice
+from sim.core.text import listing, printable
 from sim.output import palette
 from sim.output.labels import AXES, FIGURES
-from sim.text import listing, printable
 
 RAMP = LinearSegmentedColormap.from_list("degrees", palette.DEGREES)
 SMALL = 8.5

@@ -8,17 +8,17 @@ from itertools import chain
 from pathlib import Path
 from typing import Any
 
-from sim import files
 from sim.balance.comparison import Comparison, compare, load_both
 from sim.balance.goals import verdicts
+from sim.core import files
+from sim.core.errors import notice
+from sim.core.progress import progress
 from sim.design.loading import SheetPath, as_design, as_path
 from sim.design.model import Design
 from sim.design.saving import check_destination
 from sim.design.switches import Settings
 from sim.engine.sampling import TRIALS, Sampling
-from sim.errors import notice
-from sim.progress import progress
-from sim.report import closing, rendering, verdict
+from sim.report import assumptions, rendering, verdict
 from sim.report.cast import cast_blocks
 from sim.report.classified import ClassifiedSection
 from sim.report.hero import HeroSection
@@ -82,7 +82,7 @@ def _gather(
         )
     plan["Audit"] = lambda: verdict.audit_blocks(design)
     plan["Assumptions and method"] = lambda: chain(
-        closing.assumptions(design), closing.method(design, sampling)
+        assumptions.assumptions(design), assumptions.method(design, sampling)
     )
     sections = []
     with progress("Working out the figures", len(plan) + 1) as advance:

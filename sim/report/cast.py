@@ -10,13 +10,13 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim import hero, plots
+from sim.core.text import count
 from sim.design.model import Design, hero_part
-from sim.games.hero import duel
-from sim.games.hero.character import Character
-from sim.games.hero.damage import BAND_FLOORS
-from sim.games.hero.duel.speed import SEGMENTS
+from sim.hero import duels as duel
+from sim.hero.character import Character
+from sim.hero.damage import BAND_FLOORS
+from sim.hero.duels.speed import SEGMENTS
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
-from sim.text import count
 
 DUELS, MOST_FIGHTERS = 100_000, 12
 

@@ -8,12 +8,14 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim import classified, limits, plots
+from sim import classified, plots
+from sim.classified.injury import DEGREES, MEANINGS
+from sim.classified.survival import POLICIES
+from sim.core import limits
+from sim.core.text import count, listing
 from sim.design.cells import DEFAULT_DF
 from sim.design.model import Design, classified_part
 from sim.engine.axes import spread
-from sim.games.classified.injury import DEGREES, MEANINGS
-from sim.games.classified.survival import POLICIES
 from sim.output.labels import with_standing, words_for
 from sim.plots._bars import bars_height
 from sim.report.parts import (
@@ -28,7 +30,6 @@ from sim.report.parts import (
     where,
 )
 from sim.report.play_aid import play_aids
-from sim.text import count, listing
 
 _MOST_WEAPONS, _MOST_TABLES, _MOST_STEPS = 60, 6, 12
 _POLICY_MEANINGS = (
@@ -43,7 +44,7 @@ class ClassifiedSection:
         self.design, self.method, self.part = design, method, classified_part(design)
         self.toughness = median_low(self.part.toughness)
         self.toughnesses = spread(sorted(self.part.toughness), _MOST_STEPS)
-        self.tables = self.part.table.tables[:_MOST_TABLES]
+        self.tables = self.part.locations.tables[:_MOST_TABLES]
         weapons = self.part.weapons[:_MOST_WEAPONS]
         self.used_dfs = sorted({*DEFAULT_DF, *(weapon.df for weapon in weapons)})
         self.dfs = spread(self.used_dfs, _MOST_STEPS)
@@ -63,7 +64,7 @@ class ClassifiedSection:
         yield Bullets(list(meanings))
         for things, most, noun in (
             (self.part.weapons, _MOST_WEAPONS, "weapons"),
-            (self.part.table.tables, _MOST_TABLES, "tables"),
+            (self.part.locations.tables, _MOST_TABLES, "tables"),
             (self.part.toughness, _MOST_STEPS, "values of Toughness"),
             (self.used_dfs, _MOST_STEPS, "DFs; the printable grids have them all"),
         ):

@@ -9,15 +9,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim import hero, plots
-from sim.balance.rivals import by_kind, leads, race, typical, typical_dc
+from sim.balance.normal_vs_killing import by_kind, leads, race, typical, typical_dc
+from sim.core.text import listing, percent
 from sim.design.model import Design, hero_editions
-from sim.games.hero.attack import KINDS, Attack
-from sim.games.hero.damage import BAND_MEANINGS, BANDS
-from sim.games.hero.rolling import outcomes
+from sim.hero.attack import KINDS, Attack
+from sim.hero.damage import BAND_MEANINGS, BANDS
+from sim.hero.rolling import outcomes
 from sim.plots._bars import bars_height
 from sim.plots._lines import shares_of
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, method_under_title, shown, where
-from sim.text import listing, percent
 
 _SHARES = (0.0, 0.5, 1.0)
 _WORTH_DRAWING = 0.0005  # a smaller chance rounds to nothing

@@ -6,11 +6,11 @@ from typing import TypeVar
 
 import numpy as np
 
+from sim.classified.injury import DEGREES, damage, degree
+from sim.core.text import listing
 from sim.design.model import ClassifiedDesign
 from sim.engine.arrays import Ints
-from sim.games.classified.injury import DEGREES, damage, degree
 from sim.report.parts import Block, PlayAid, Table, Text
-from sim.text import listing
 
 Item = TypeVar("Item")
 
@@ -25,13 +25,13 @@ def play_aids(
     toughness: int,
     toughnesses: Sequence[int],
 ) -> Iterator[Block]:
-    sheet = part.table
-    if len(sheet.rows) > _MOST_ROWS:
+    locations = part.locations
+    if len(locations.rows) > _MOST_ROWS:
         yield Text(
             f"A sheet of over {_MOST_ROWS} rows won't fit a page.", "No printable grid.", True
         )
         return
-    rolls = [part.sheet.rolls([row]) for row in sheet.rows]
+    rolls = [part.sheet.rolls([row]) for row in locations.rows]
     each = max(1, _ROWS_A_PAGE // (len(rolls) + 3))
     pages = product(_batches(tables, each), _batches(dfs, _DFS_A_PAGE))
     for number, (some, columns) in enumerate(pages, start=1):
@@ -42,18 +42,20 @@ def play_aids(
             "For use at the table; it prints on one page. Each cell gives the degree of injury, "
             "then (the damage). For another Toughness, look the damage up below. Exact.",
             columns,
-            list(zip(rolls, (row.location for row in sheet.rows), strict=True)),
+            list(zip(rolls, (row.location for row in locations.rows), strict=True)),
             dict(zip(some, np.stack([degrees, dealt], axis=-1).tolist(), strict=True)),
             _bands(part, toughnesses),
         )
     noted = [
         [roll, row.location, *row.texts]
-        for roll, row in zip(rolls, sheet.rows, strict=True)
+        for roll, row in zip(rolls, locations.rows, strict=True)
         if any(row.texts)
     ]
     if noted:
         yield Table(
-            ["Roll", "Location", *sheet.text_headers], noted, "Effects and notes, from the sheet"
+            ["Roll", "Location", *locations.text_headers],
+            noted,
+            "Effects and notes, from the sheet",
         )
 
 
@@ -65,7 +67,7 @@ def _hits(
     part: ClassifiedDesign, tables: Sequence[str], dfs: Sequence[int], toughness: int
 ) -> tuple[Ints, Ints]:
     """The damage and the degree, by table, row and DF."""
-    ratings = np.array([part.table.ratings(table) for table in tables])
+    ratings = np.array([part.locations.ratings(table) for table in tables])
     dealt = damage(part.rules, ratings[..., None], np.array(dfs))
     return dealt, degree(part.rules, dealt, toughness)
 
@@ -78,7 +80,7 @@ def _worst_places(part: ClassifiedDesign, tables: Sequence[str], top: int, tough
     first = int((degrees == worst).any(axis=(0, 1)).argmax())
     hurt = degrees[..., first] == worst
     table = int(hurt.any(axis=1).argmax())
-    places = dict.fromkeys(part.table.row_locations[row] for row in np.flatnonzero(hurt[table]))
+    places = dict.fromkeys(part.locations.row_locations[row] for row in np.flatnonzero(hurt[table]))
     return (
         f"the first {DEGREES[worst]} comes at DF {first}: {tables[table]}, "
         f"to the {listing(places, most=4)}"

@@ -12,12 +12,12 @@ import jinja2
 import numpy as np
 from matplotlib.figure import Figure
 
+from sim.core.progress import progress
+from sim.core.text import printable
 from sim.design.saving import REPORT_MARK
 from sim.output import palette
 from sim.plots._style import picture, set_title
-from sim.progress import progress
 from sim.report.parts import Block, Exhibit, Panel, PlayAid, Section
-from sim.text import printable
 
 _ROW = 3  # panels side by side
 

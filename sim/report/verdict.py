@@ -10,10 +10,10 @@ from sim.balance.comparison import Comparison
 from sim.balance.comparison.lines import cell_lines, goal_lines
 from sim.balance.goals import Verdict, bound_words, value_words
 from sim.balance.tuner import Tuning, tune_without_clock
+from sim.core.text import count, listing, quote
 from sim.design.model import Design
 from sim.engine.axes import spread
 from sim.report.parts import Block, Bullets, Exhibit, Panel, Table, Text, shown, where
-from sim.text import count, listing, quote
 
 _MOST_EDITS, _MOST_CELLS = 100, 10
 

@@ -3,7 +3,7 @@ import os
 import pytest
 
 import sim
-from sim import files
+from sim.core import files
 from tests.design.test_loading import FROZEN
 
 

@@ -6,9 +6,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim import InputError
+from sim.core.text import Names
+from sim.core.values import chance, whole_number
 from sim.engine import axes
-from sim.text import Names
-from sim.values import chance, whole_number
 
 
 @pytest.mark.parametrize(

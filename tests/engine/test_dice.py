@@ -8,8 +8,8 @@ from scipy.stats import chisquare
 
 from sim.engine.dice import Dice, _lookups
 from sim.engine.sampling import stream
-from sim.games.hero.attack import parse_attack
-from sim.games.hero.rolling import attack_dice
+from sim.hero.attack import parse_attack
+from sim.hero.rolling import attack_dice
 
 D6 = (1, 2, 3, 4, 5, 6)
 ATTACKS = ["1d6", "2d6K", "4d6K", "5d6K", "6d6", "3.5d6", "12d6", "10.5d6K", "30d6", "100d6"]

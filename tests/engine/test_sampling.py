@@ -89,6 +89,6 @@ def test_a_great_many_chains_get_their_estimate_before_they_are_built(monkeypatc
     def stop(text):
         raise KeyboardInterrupt(text)
 
-    monkeypatch.setattr("sim.progress.notice", stop)
+    monkeypatch.setattr("sim.core.progress.notice", stop)
     with pytest.raises(KeyboardInterrupt, match="long job"):
         sim.hero.survive(dc="1-50", defense="0-99", stun="1-100", resistant=0, within=1, exact=True)

@@ -8,9 +8,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.games.hero.attack import Attack, parse_attack
-from sim.games.hero.editions import EDITIONS
 from sim.hero import fight, survive, sweep
+from sim.hero.attack import Attack, parse_attack
+from sim.hero.rules import EDITIONS
 from tests import icepool_hero
 
 CASES = json.loads((Path(__file__).parents[1] / "data" / "hero-cases.json").read_text("utf-8"))

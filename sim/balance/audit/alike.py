@@ -8,7 +8,7 @@ import numpy as np
 
 from sim.balance.audit.findings import Finding
 from sim.balance.audit.scope import Scope
-from sim.text import listing
+from sim.core.text import listing
 
 
 def alike_locations(scope: Scope) -> Iterator[Finding]:
@@ -17,8 +17,8 @@ def alike_locations(scope: Scope) -> Iterator[Finding]:
     classes = [np.searchsorted(cuts, column, "right").tolist() for column in scope.ratings.values()]
     faces, spared = scope.faces.tolist(), set(scope.rules.never_down)
     groups: dict[Hashable, list[str]] = {}
-    for place in scope.sheet.locations:
-        rows = scope.sheet.rows_at(place)
+    for place in scope.locations.names:
+        rows = scope.locations.rows_at(place)
         mixes = tuple(_mix([(column[row], faces[row]) for row in rows]) for column in classes)
         groups.setdefault((mixes, place in spared), []).append(place)
     for places in groups.values():
@@ -36,7 +36,7 @@ def _mix(rows: list[tuple[int, int]]) -> frozenset[tuple[int, int]]:
 
 
 def _finding(scope: Scope, places: list[str]) -> Finding:
-    rows = [row for place in places for row in scope.sheet.rows_at(place)]
+    rows = [row for place in places for row in scope.locations.rows_at(place)]
     faces = int(scope.faces[rows].sum())
     ratings = {table: np.unique(column[rows]).tolist() for table, column in scope.ratings.items()}
     spelled = ", ".join(f"{table} {listing(found, 'or', 4)}" for table, found in ratings.items())

@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 from sim.balance.audit.findings import Finding
 from sim.balance.goals import Verdict, judge
+from sim.core.text import listing
 from sim.design.model import Design
-from sim.text import listing
 
 _FLIP = 0.5  # the weight that a flipped goal adds
 

@@ -10,18 +10,19 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim import classified, limits
+from sim import classified
 from sim.balance.audit.assumed import Shift, assumption, flips
 from sim.balance.audit.findings import Finding
 from sim.balance.audit.scope import Scope
 from sim.balance.comparison.shifts import CHANCES, DIGITS, most_moved, points
 from sim.balance.goals import judge
+from sim.classified.injury import DEGREES
+from sim.classified.survival import POLICIES
+from sim.core import limits
+from sim.core.text import fold, listing, percent
 from sim.design.model import Design, classified_part
 from sim.engine.axes import spread
-from sim.games.classified.injury import DEGREES
-from sim.games.classified.survival import POLICIES
-from sim.games.classified.table import LocationTable, Row
-from sim.text import fold, listing, percent
+from sim.tables.locations import LocationTable, Row
 
 _HITS = 3  # a short fight; over a long one, nearly any change comes to all or nothing
 _POOLS = 5  # at most this many of the design's amounts of Cool are tried as pools
@@ -73,7 +74,7 @@ def _survival_changes(scope: Scope) -> Iterator[tuple[str, dict[str, object], di
     if spared := scope.rules.never_down:
         change = f"an injury to the {listing(spared, 'or', 4)} could put a target down"
         yield f"{change} (never_down = [])", {"never_down": ()}, {}
-    elif len(scope.sheet.locations) > 1:
+    elif len(scope.locations.names) > 1:
         spared = _least_vital(scope)
         change = f"no injury to the {listing(spared, 'or', 4)} put a target down"
         yield f"{change} (never_down)", {"never_down": spared}, {}
@@ -86,11 +87,11 @@ def _survival_changes(scope: Scope) -> Iterator[tuple[str, dict[str, object], di
 
 def _least_vital(scope: Scope) -> tuple[str, ...]:
     """The hands, which are the post's own example; else the location with the lowest ratings."""
-    places = scope.sheet.locations
+    places = scope.locations.names
     if hands := tuple(place for place in places if re.search(r"\bhands?\b", fold(place))):
         return hands
     highest = np.max(list(scope.ratings.values()), axis=0)
-    return (min(places, key=lambda place: highest[scope.sheet.rows_at(place)].max()),)
+    return (min(places, key=lambda place: highest[scope.locations.rows_at(place)].max()),)
 
 
 class _Gauge:
@@ -192,9 +193,9 @@ def _condensed(design: Design) -> Design:
     part = classified_part(design)
     spared = set(part.rules.never_down)
     faces: Counter[tuple[str, tuple[int, ...]]] = Counter()
-    for place, row in zip(part.table.row_locations, part.table.rows, strict=True):
+    for place, row in zip(part.locations.row_locations, part.locations.rows, strict=True):
         faces["spared" if place in spared else "other", row.ratings] += row.faces
     rows = tuple(Row(place, ((0, -1),), ratings) for place, ratings in faces)
-    table = LocationTable(part.table.headers, rows).with_faces(list(faces.values()))
+    table = LocationTable(part.locations.headers, rows).with_faces(list(faces.values()))
     rules = replace(part.rules, never_down=("spared",) if spared else ())
-    return replace(design, classified=replace(part.with_table(table), rules=rules))
+    return replace(design, classified=replace(part.with_locations(table), rules=rules))

@@ -7,16 +7,17 @@ from typing import Any
 
 import numpy as np
 
-from sim import hero, limits
+from sim import hero
 from sim.balance.audit.assumed import Shift, assumption, flips
 from sim.balance.audit.findings import Finding
 from sim.balance.comparison.shifts import CHANCES, DIGITS, most_moved, points
 from sim.balance.goals import judge
+from sim.core import limits
+from sim.core.text import listing, percent
 from sim.design.grid import cell_words
 from sim.design.model import Design, hero_editions, hero_part
 from sim.design.switches import spell
-from sim.games.hero.editions import EDITIONS
-from sim.text import listing, percent
+from sim.hero.rules import EDITIONS
 
 _TARGETS = 40  # the first characters, each of whose attacks is tried against each
 _DUELLISTS = 4

@@ -8,9 +8,9 @@ import numpy as np
 
 from sim.balance.audit.findings import Finding, by_use
 from sim.balance.audit.scope import BEYOND, Scope
+from sim.classified.injury import DEGREES
+from sim.core.text import count
 from sim.engine.arrays import Floats
-from sim.games.classified.injury import DEGREES
-from sim.text import count
 
 _POINTS = 30
 

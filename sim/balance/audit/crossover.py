@@ -7,11 +7,11 @@ import numpy as np
 import pandas as pd
 
 from sim.balance.audit.findings import Finding
-from sim.balance.rivals import by_kind, leads, race, typical, typical_dc
+from sim.balance.normal_vs_killing import by_kind, leads, race, typical, typical_dc
+from sim.core.text import percent, runs
 from sim.design.model import Design, hero_editions, hero_part
-from sim.games.hero.attack import KINDS, Attack
-from sim.games.hero.editions import EDITIONS
-from sim.text import percent, runs
+from sim.hero.attack import KINDS, Attack
+from sim.hero.rules import EDITIONS
 
 
 def crossovers(design: Design) -> Iterator[Finding]:

@@ -5,11 +5,11 @@ from itertools import pairwise
 
 import numpy as np
 
-from sim import limits
 from sim.balance.audit.findings import Finding, by_use
 from sim.balance.audit.scope import Scope, at_toughness
-from sim.games.classified.injury import DEGREES, effective_df
-from sim.text import count, listing, runs
+from sim.classified.injury import DEGREES, effective_df
+from sim.core import limits
+from sim.core.text import count, listing, runs
 
 _KIND = "dead step"
 _CAUSES = {

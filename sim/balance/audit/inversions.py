@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.balance.audit.findings import Finding, by_use
 from sim.balance.audit.scope import Scope, at_toughness
-from sim.text import count
+from sim.core.text import count
 
 _MOST_DFS = 8  # in a sentence
 
@@ -39,7 +39,7 @@ def _inversions(scope: Scope, mild: str, harsh: str, aside: str) -> Iterator[Fin
         for high, low in rows_by_ratings
         if (cells := scope.degrees(high) > scope.degrees(low)).any()
     }
-    places = {scope.sheet.row_locations[row] for pair in worse for row in rows_by_ratings[pair]}
+    places = {scope.locations.row_locations[row] for pair in worse for row in rows_by_ratings[pair]}
     used = [scope.uses(mild, df) + scope.uses(harsh, df) for df in scope.dfs]
     in_order = sorted(range(len(used)), key=lambda at: -used[at])
     toughness = np.array(scope.toughness)
@@ -47,7 +47,7 @@ def _inversions(scope: Scope, mild: str, harsh: str, aside: str) -> Iterator[Fin
         rows, dfs = rows_by_ratings[high, low], [at for at in in_order if cells[at].any()]
         dfs[:_MOST_DFS] = sorted(dfs[:_MOST_DFS])
         cases = {f"DF {scope.dfs[at]}": toughness[cells[at]].tolist() for at in dfs}
-        others = len(places) - len({scope.sheet.row_locations[row] for row in rows})
+        others = len(places) - len({scope.locations.row_locations[row] for row in rows})
         also = f", as at {count(others, 'other location')}," if others else ","
         sentence = (
             f"At {scope.places(rows)}{also} {mild} (rating {high}) does a worse injury than "

@@ -4,12 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from sim import limits
+from sim.classified.injury import DEGREES, ClassifiedRules, damage, degree, effective_df
+from sim.core import limits
+from sim.core.text import count, listing, percent, runs
 from sim.design.cells import DEFAULT_DF
 from sim.design.model import ClassifiedDesign
 from sim.engine.arrays import Ints
-from sim.games.classified.injury import DEGREES, ClassifiedRules, damage, degree, effective_df
-from sim.text import count, listing, percent, runs
 
 Blow = tuple[str, int]  # a table and a DF
 BEYOND = limits.STAT + 1  # above every rating
@@ -38,10 +38,10 @@ class Scope:
     """DF 1-8 and every DF that a weapon can strike with, against the design's Toughness."""
 
     def __init__(self, part: ClassifiedDesign) -> None:
-        self.part, self.rules, self.sheet = part, part.rules, part.table
-        self.faces = self.sheet.faces()
+        self.part, self.rules, self.locations = part, part.rules, part.locations
+        self.faces = self.locations.faces()
         self.die = int(self.faces.sum())
-        self.ratings = {table: self.sheet.ratings(table) for table in self.sheet.tables}
+        self.ratings = {table: self.locations.ratings(table) for table in self.locations.tables}
         self.toughness, self.cool = sorted(part.toughness), sorted(part.cool)
         self.weapons: dict[Blow, list[str]] = {}
         for weapon in part.weapons:
@@ -86,10 +86,10 @@ class Scope:
         """The locations of these rows, saying so where they are only part of one."""
         found: dict[str, int] = {}
         for row in rows:
-            place = self.sheet.row_locations[row]
+            place = self.locations.row_locations[row]
             found[place] = found.get(place, 0) + 1
         names = (
-            place if size == len(self.sheet.rows_at(place)) else f"part of {place}"
+            place if size == len(self.locations.rows_at(place)) else f"part of {place}"
             for place, size in found.items()
         )
         return listing(names, most=6)

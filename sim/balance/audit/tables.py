@@ -8,8 +8,8 @@ import numpy as np
 
 from sim.balance.audit.findings import Finding
 from sim.balance.audit.scope import BEYOND, Scope
+from sim.core.text import count, listing, percent, runs
 from sim.engine.arrays import Ints
-from sim.text import count, listing, percent, runs
 
 _KIND = "tables"
 _MOST_ROWS = 30  # in a sentence
@@ -92,7 +92,7 @@ def _column_words(scope: Scope, tables: Sequence[str], column: list[int]) -> str
 
 
 def _row_words(scope: Scope, row: int) -> str:
-    place = scope.sheet.row_locations[row]
-    if len(scope.sheet.rows_at(place)) == 1:
+    place = scope.locations.row_locations[row]
+    if len(scope.locations.rows_at(place)) == 1:
         return place
-    return f"{place} (from roll {scope.part.sheet.roll(scope.sheet.rows[row].spans[0][0])})"
+    return f"{place} (from roll {scope.part.sheet.roll(scope.locations.rows[row].spans[0][0])})"

@@ -7,9 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.balance.comparison.cells import heat_grid, moved_cells
 from sim.balance.comparison.edits import Edit, edits
 from sim.balance.comparison.matching import matched
+from sim.balance.comparison.moved import heat_grid, moved_cells
 from sim.balance.goals import Verdict, judge
 from sim.design.loading import as_design
 from sim.design.model import Design, with_settings

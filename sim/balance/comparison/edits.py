@@ -6,14 +6,14 @@ from typing import NamedTuple
 
 from sim.balance.comparison.matching import Thing, matched, shared
 from sim.balance.goals import precisely
+from sim.core.text import count, fold, runs
 from sim.design.cells import number_axis
 from sim.design.model import ClassifiedDesign, Design, Goal, Weapon, hero_editions, hero_part
-from sim.design.sheets.sheet import Sheet
 from sim.design.switches import spell, switches_of
-from sim.games.classified.table import Row
-from sim.games.hero.character import Character
-from sim.games.hero.editions import EDITIONS
-from sim.text import count, fold, runs
+from sim.hero.character import Character
+from sim.hero.rules import EDITIONS
+from sim.tables.locations import Row
+from sim.tables.sheet import Sheet
 
 Value = int | float | str | None
 _SYSTEMS = {"classified": "Classified", "hero": "HERO"}
@@ -82,11 +82,11 @@ def _records(
 
 
 def _rows(sheet: Sheet, location: str) -> list[Row]:
-    return [sheet.table.rows[row] for row in sheet.table.rows_at(location)]
+    return [sheet.locations.rows[row] for row in sheet.locations.rows_at(location)]
 
 
 def _ratings(sheet: Sheet, rows: list[Row], table: str) -> int | str:
-    column = sheet.table.tables.index(table)
+    column = sheet.locations.tables.index(table)
     ratings = [row.ratings[column] for row in rows]
     return ratings[0] if len(set(ratings)) == 1 else "/".join(map(str, ratings))
 
@@ -96,17 +96,17 @@ def _faces(rows: Iterable[Row]) -> set[int]:
 
 
 def _sheet(old: Sheet, new: Sheet) -> Iterator[Edit]:
-    for was, now in matched(old.table.tables, new.table.tables):
+    for was, now in matched(old.locations.tables, new.locations.tables):
         if was is None or now is None:
             name, sheet = (now, new) if now is not None else (str(was), old)
-            ratings = f"ratings {runs(sheet.table.ratings(name).tolist())}"
+            ratings = f"ratings {runs(sheet.locations.ratings(name).tolist())}"
             yield _only_in_one("table", name, was is None, ratings, name)
-    tables = shared(old.table.tables, new.table.tables)
-    for was, now in matched(old.table.locations, new.table.locations):
+    tables = shared(old.locations.tables, new.locations.tables)
+    for was, now in matched(old.locations.names, new.locations.names):
         if was is None or now is None:
             name, sheet = (now, new) if now is not None else (str(was), old)
             rows = _rows(sheet, name)
-            about = {table: _ratings(sheet, rows, table) for table in sheet.table.tables}
+            about = {table: _ratings(sheet, rows, table) for table in sheet.locations.tables}
             words = f"rolls {sheet.rolls(rows)}, {_about(about)}"
             yield _only_in_one("location", name, was is None, words)
             continue

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sim.balance.comparison.comparing import Comparison
 from sim.balance.comparison.shifts import CHANCES, points
 from sim.balance.goals import Verdict, value_words
-from sim.text import count, percent, printable
+from sim.core.text import count, percent, printable
 
 
 def comparison_lines(comparison: Comparison, most: int = 10) -> list[str]:

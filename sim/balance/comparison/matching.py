@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Protocol, TypeVar
 
-from sim.text import fold
+from sim.core.text import fold
 
 
 class _Named(Protocol):

@@ -3,7 +3,7 @@
 import numpy as np
 import pandas as pd
 
-from sim.games.hero.damage import BANDS
+from sim.hero.damage import BANDS
 
 # Where two chances of a cell move alike, the earlier one is shown.
 CHANCES = {

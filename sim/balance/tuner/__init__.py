@@ -1,6 +1,6 @@
 """The fewest steps that meet every Classified goal, by integer programming.
 
-`freedom` says what may change, `model` and `goal_rows` write that and the goals as a programme,
+`space` says what may change, `model` and `goal_rows` write that and the goals as a programme,
 `fixes` has it solved and confirms each answer, and `conflict` and `unlock` explain a failure.
 """
 

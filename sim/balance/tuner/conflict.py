@@ -5,12 +5,12 @@ from functools import partial
 
 from sim.balance.tuner.budget import Stopped
 from sim.balance.tuner.fixes import Fixer
-from sim.balance.tuner.targets import Target
+from sim.balance.tuner.goal_cells import GoalCells
 
-Goals = Sequence[Target]
+Goals = Sequence[GoalCells]
 
 
-def narrow(fixer: Fixer, targets: Goals) -> tuple[list[Target], str]:
+def narrow(fixer: Fixer, targets: Goals) -> tuple[list[GoalCells], str]:
     """Goals that can't hold together, and a doubt unless they can with any one dropped.
 
     Goals that come first are preferred.
@@ -36,7 +36,7 @@ def narrow(fixer: Fixer, targets: Goals) -> tuple[list[Target], str]:
     return suspects, ""
 
 
-def _shrink(suspects: list[Target], clash: Callable[[Goals], bool]) -> None:
+def _shrink(suspects: list[GoalCells], clash: Callable[[Goals], bool]) -> None:
     """Drop goals in place, so that the list clashes whenever the work is stopped.
 
     Each round finds, by halving, the shortest run from the front that still clashes. Its last

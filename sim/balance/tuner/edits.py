@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from sim.balance.tuner.result import CellChange, Edit
 from sim.design.model import ClassifiedDesign
-from sim.design.sheets import Sheet
-from sim.games.classified.table import LocationTable, Row
+from sim.tables import Sheet
+from sim.tables.locations import LocationTable, Row
 
 
 def edits_between(old: ClassifiedDesign, new: ClassifiedDesign) -> tuple[Edit, ...]:
@@ -14,26 +14,30 @@ def edits_between(old: ClassifiedDesign, new: ClassifiedDesign) -> tuple[Edit, .
         for before, after in zip(old.weapons, new.weapons, strict=True)
         if before.df != after.df
     )
-    return (*dfs, *_rating_edits(old.sheet, new.table), *_range_edits(old.sheet, new.table))
+    return (*dfs, *_rating_edits(old.sheet, new.locations), *_range_edits(old.sheet, new.locations))
 
 
 def _rating_edits(sheet: Sheet, tuned: LocationTable) -> Iterator[Edit]:
-    table = sheet.table
-    for column, name in enumerate(table.tables):
-        for index, (row, location) in enumerate(zip(table.rows, table.row_locations, strict=True)):
+    locations = sheet.locations
+    for column, name in enumerate(locations.tables):
+        for index, (row, location) in enumerate(
+            zip(locations.rows, locations.row_locations, strict=True)
+        ):
             old, new = row.ratings[column], tuned.rows[index].ratings[column]
             if old != new:
                 cells = tuple(
                     CellChange(sheet.tab, found.ratings[column], str(new))
                     for found in sheet.cells[index : index + 1]
                 )
-                rolls = f"rolls {_rolls(sheet, row)}" if len(table.rows_at(location)) > 1 else ""
+                rolls = (
+                    f"rolls {_rolls(sheet, row)}" if len(locations.rows_at(location)) > 1 else ""
+                )
                 yield Edit("rating", location, name, old, new, cells, rolls)
 
 
 def _range_edits(sheet: Sheet, tuned: LocationTable) -> Iterator[Edit]:
     """A row that only shifts has its cells listed with the edit above it, which pushed it."""
-    pairs = list(zip(sheet.table.rows, tuned.rows, strict=True))
+    pairs = list(zip(sheet.locations.rows, tuned.rows, strict=True))
     resized = [index for index, (old, new) in enumerate(pairs) if old.faces != new.faces]
     for index, end in zip(resized, [*resized[1:], len(pairs)], strict=False):
         start = 0 if index == resized[0] else index
@@ -58,7 +62,7 @@ def _retyped(sheet: Sheet, old: Row, new: Row) -> list[str | None]:
 
 
 def _roll_cells(sheet: Sheet, row: Row) -> list[str]:
-    share = row.faces / sheet.table.die
+    share = row.faces / sheet.locations.die
     by_style = {
         "from-to": [str(sheet.roll(end)) for end in (row.spans[0][0], row.spans[-1][1])],
         "range": [_rolls(sheet, row)],
@@ -71,7 +75,7 @@ def _roll_cells(sheet: Sheet, row: Row) -> list[str]:
 
 def _rolls(sheet: Sheet, row: Row) -> str:
     """In the sheet's own numbers; with two digits in a d100's ranges, as is the custom."""
-    width = 2 if sheet.roll_style == "range" and sheet.table.die == 100 else 1
+    width = 2 if sheet.roll_style == "range" and sheet.locations.die == 100 else 1
     return ", ".join(
         "-".join(f"{sheet.roll(end):0{width}}" for end in dict.fromkeys(span)) for span in row.spans
     )

@@ -7,13 +7,13 @@ from typing import NamedTuple
 
 from sim.balance.goals import Verdict, judge
 from sim.balance.tuner.budget import Budget, Stopped
-from sim.balance.tuner.freedom import Freedom, Plan, broken_orders, steps_of
+from sim.balance.tuner.goal_cells import GoalCells
 from sim.balance.tuner.goal_rows import GoalRows
 from sim.balance.tuner.model import Model
 from sim.balance.tuner.programme import ZERO, Row
+from sim.balance.tuner.search_space import Plan, SearchSpace, broken_orders, steps_of
 from sim.balance.tuner.shares import Shares
 from sim.balance.tuner.solver import solve
-from sim.balance.tuner.targets import Target
 from sim.design.model import Design, classified_part
 
 _FIRST_REACH, _GROWTH = 4, 4
@@ -35,12 +35,12 @@ class Fixer:
 
     def __init__(
         self,
-        freedom: Freedom,
-        targets: Sequence[Target],
+        space: SearchSpace,
+        targets: Sequence[GoalCells],
         budget: Budget,
         most_nodes: float = math.inf,
     ) -> None:
-        self.freedom, self.targets, self.budget = freedom, targets, budget
+        self.space, self.targets, self.budget = space, targets, budget
         self._solve = partial(solve, budget=budget, most_nodes=most_nodes)
         self._models: dict[int, Model] = {}
         self._avoided: list[Plan] = []
@@ -68,44 +68,44 @@ class Fixer:
         """HiGHS's presolve now and then loses a fix, so its proofs are made again without it."""
         if most < 1 or (best is None and self.plainly_clash(self.targets, presolve=False)):
             return Answer(best)
-        reach = int(min(self.freedom.movable_faces, most))
+        reach = int(min(self.space.movable_faces, most))
         found, doubt = self._ask(self.targets, reach, most, presolve=False)
         return Answer(found or best, doubt)
 
-    def plainly_clash(self, targets: Sequence[Target], presolve: bool = True) -> bool:
+    def plainly_clash(self, targets: Sequence[GoalCells], presolve: bool = True) -> bool:
         """Whether even ratings and faces in fractions would fail, which is quick to prove."""
         try:
-            model = self._model(self.freedom.movable_faces)
+            model = self._model(self.space.movable_faces)
             rows = model.programme.rows(targets)
             values, doubt = self._solve(model.loose_variables(), rows, ZERO, presolve=presolve)
         except Stopped:
             return False
         return values is None and not doubt
 
-    def any_fix(self, targets: Sequence[Target], presolve: bool = True) -> Answer:
+    def any_fix(self, targets: Sequence[GoalCells], presolve: bool = True) -> Answer:
         if self.plainly_clash(targets, presolve):
             return Answer(None)
-        for reach in sorted({0, self.freedom.movable_faces}):
+        for reach in sorted({0, self.space.movable_faces}):
             answer = self._ask(targets, reach, None, presolve)
             if answer.found:
                 return Answer(answer.found)
         return answer
 
-    def checked_fix(self, targets: Sequence[Target]) -> Answer:
+    def checked_fix(self, targets: Sequence[GoalCells]) -> Answer:
         """Any fix; that there is none is proved both with presolve and without."""
         answer = self.any_fix(targets)
         return answer if answer.found or answer.doubt else self.any_fix(targets, presolve=False)
 
     def _reaches(self) -> Iterator[int]:
         reach = 0
-        while reach < self.freedom.movable_faces:
+        while reach < self.space.movable_faces:
             yield reach
             reach = reach * _GROWTH or _FIRST_REACH
-        yield self.freedom.movable_faces
+        yield self.space.movable_faces
 
     def _model(self, reach: int) -> Model:
         if reach not in self._models:
-            model = Model(self.freedom, reach, self.budget)
+            model = Model(self.space, reach, self.budget)
             shares = Shares(model)
             for target in self.targets:
                 GoalRows(model, shares, target).write()
@@ -115,7 +115,7 @@ class Fixer:
         return self._models[reach]
 
     def _ask(
-        self, targets: Sequence[Target], reach: int, most: float | None, presolve: bool = True
+        self, targets: Sequence[GoalCells], reach: int, most: float | None, presolve: bool = True
     ) -> Answer:
         """The cheapest fix of at most `most` steps, or with None any fix."""
         try:
@@ -133,17 +133,17 @@ class Fixer:
         except Stopped as stop:
             return Answer(None, str(stop))
 
-    def _confirm(self, model: Model, plan: Plan, targets: Sequence[Target]) -> Found | None:
+    def _confirm(self, model: Model, plan: Plan, targets: Sequence[GoalCells]) -> Found | None:
         """A plan that fails a goal is ruled out, with all that look the same to that goal."""
-        design = self.freedom.apply(plan)
+        design = self.space.apply(plan)
         if broken_orders(classified_part(design)):
             raise Stopped("the solver gave up")
         verdicts = [judge(design, target.goal) for target in targets]
         failed = [t for t, verdict in zip(targets, verdicts, strict=True) if not verdict.passed]
         for target in failed:
             places = [place for place in target.places if place is not None]
-            everywhere = range(len(model.part.table.rows))
-            rows = everywhere if None in target.places else self.freedom.rows_at(places)
+            everywhere = range(len(model.part.locations.rows))
+            rows = everywhere if None in target.places else self.space.rows_at(places)
             names = [name for blow in target.blows for name in (blow.table, blow.weapon) if name]
             model.programme.at_least(model.departure(plan, rows, names), 1, tag=target)
         return None if failed else Found(plan, design, verdicts)

@@ -8,13 +8,13 @@ from itertools import pairwise
 import numpy as np
 
 from sim.balance.goals import lenient_bounds
-from sim.balance.tuner.freedom import Knob
+from sim.balance.tuner.goal_cells import Blow, GoalCells
 from sim.balance.tuner.model import Choice, Model
 from sim.balance.tuner.programme import Linear, total
+from sim.balance.tuner.search_space import Parameter
 from sim.balance.tuner.shares import Shares
-from sim.balance.tuner.targets import Blow, Target
+from sim.classified.injury import hit_figures
 from sim.engine.arrays import Bools, Ints
-from sim.games.classified.injury import hit_figures
 
 _LARGEST_SCALE = 100_000
 _MARGIN = 1e-12  # well inside the solver's tolerance: one near it gives solve errors
@@ -23,14 +23,14 @@ _FIGURES_A_TERM = 10  # numpy works out about this many for the cost of one term
 
 
 class GoalRows:
-    """Writes one goal's rows, tagged with its Target.
+    """Writes one goal's rows, tagged with its GoalCells.
 
     Values are scaled to whole numbers and bounds are rounded inwards, so no tolerance can flip a
     verdict. Where no scale will do, the bounds are eased instead: then no fix is lost, and the
     exact engine turns away any that only came close.
     """
 
-    def __init__(self, model: Model, shares: Shares, target: Target) -> None:
+    def __init__(self, model: Model, shares: Shares, target: GoalCells) -> None:
         self.model, self.shares, self.target = model, shares, target
         self.programme, self.goal = model.programme, target.goal
 
@@ -45,7 +45,7 @@ class GoalRows:
         """The blow's choice of DF, and the metric by DF, by Toughness and Cool, and by rating."""
         choice = Choice(self.programme, [0])
         if blow.weapon is not None:
-            choice = self.model.choice(Knob("df", blow.weapon))
+            choice = self.model.choice(Parameter("df", blow.weapon))
         levels, target = np.array(self.shares.levels(blow.table)), self.target
         size = len(choice.shifts) * len(target.cool) * len(levels)
         self.programme.spend(size // _FIGURES_A_TERM + 10)
@@ -69,7 +69,7 @@ class GoalRows:
         if scale > _LARGEST_SCALE or any(map(self.shares.is_fraction, places)):
             finest = math.prod(map(self.shares.most_faces, set(places)))
             low, high = _next_fraction(low * cells, finest), -_next_fraction(-high * cells, finest)
-            scale = self.model.part.table.die
+            scale = self.model.part.locations.die
             return scale, (low - _MARGIN) * scale, (high + _MARGIN) * scale
         return (
             scale,

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Sequence
 from itertools import pairwise
 
 from sim.balance.tuner.budget import Budget
-from sim.balance.tuner.freedom import Freedom, Knob, Plan
 from sim.balance.tuner.programme import ONE, ZERO, Linear, Programme, Variable, total, weighted
+from sim.balance.tuner.search_space import Parameter, Plan, SearchSpace
 
 
 class Choice:
@@ -32,9 +32,9 @@ class Choice:
 class Model:
     """At most `reach` faces move. The solver's bounds are far tighter when that is small."""
 
-    def __init__(self, freedom: Freedom, reach: int, budget: Budget) -> None:
-        self.freedom, self.part, self.programme = freedom, freedom.part, Programme(budget)
-        self._choices: dict[Knob, Choice] = {}
+    def __init__(self, space: SearchSpace, reach: int, budget: Budget) -> None:
+        self.space, self.part, self.programme = space, space.part, Programme(budget)
+        self._choices: dict[Parameter, Choice] = {}
         self.gains: dict[int, Linear] = {}  # the faces that each movable row gains
         self.moved = ZERO
         self.reach = reach
@@ -42,17 +42,17 @@ class Model:
             self._free_faces()
         self._keep_order()
 
-    def choice(self, knob: Knob) -> Choice:
+    def choice(self, parameter: Parameter) -> Choice:
         """Made on first use, so what no goal or rule looks at is never edited."""
-        if knob not in self._choices:
-            self._choices[knob] = Choice(self.programme, self.freedom.shifts(knob))
-        return self._choices[knob]
+        if parameter not in self._choices:
+            self._choices[parameter] = Choice(self.programme, self.space.shifts(parameter))
+        return self._choices[parameter]
 
     def _free_faces(self) -> None:
-        programme, rows, arriving = self.programme, self.part.table.rows, []
-        for row in self.freedom.movable_rows:
+        programme, rows, arriving = self.programme, self.part.locations.rows, []
+        for row in self.space.movable_rows:
             spare = rows[row].faces - 1
-            most = min(self.reach, self.freedom.movable_faces - spare)
+            most = min(self.reach, self.space.movable_faces - spare)
             self.gains[row] = programme.variable(-min(self.reach, spare), most)
             arriving.append(programme.variable(0, most))
             programme.at_least(arriving[-1] - self.gains[row], 0)
@@ -63,15 +63,15 @@ class Model:
     def _keep_order(self) -> None:
         for names in self.part.tune.order:
             for weaker, stronger in pairwise(map(self.part.weapon, names)):
-                low, high = (self.choice(Knob("df", w.name)) for w in (weaker, stronger))
+                low, high = (self.choice(Parameter("df", w.name)) for w in (weaker, stronger))
                 for shift in low.shifts:
                     beaten = high.at_least(weaker.df + shift + 1 - stronger.df)
                     self.programme.at_least(beaten - low.at_least(shift), 0)
 
     def steps(self) -> Linear:
         return self.moved + weighted(
-            (max(len(knob.rows), 1), choice.pick([abs(shift) for shift in choice.shifts]))
-            for knob, choice in self._choices.items()
+            (max(len(parameter.rows), 1), choice.pick([abs(shift) for shift in choice.shifts]))
+            for parameter, choice in self._choices.items()
         )
 
     def cost(self) -> Linear:
@@ -81,35 +81,41 @@ class Model:
         """
         if self.reach:
             return self.steps()
-        table = self.part.table
-        die = table.die
-        touched = {k: sum(table.rows[row].faces for row in k.rows) or die for k in self._choices}
-        ties = weighted((faces, ONE - self._untouched(knob)) for knob, faces in touched.items())
+        locations = self.part.locations
+        die = locations.die
+        touched = {
+            k: sum(locations.rows[row].faces for row in k.rows) or die for k in self._choices
+        }
+        ties = weighted(
+            (faces, ONE - self._untouched(parameter)) for parameter, faces in touched.items()
+        )
         return self.steps() * (sum(touched.values()) + 1) + ties
 
     def loose_variables(self) -> list[Variable]:
         """The variables, with only the DFs held to whole numbers."""
-        dfs = (choice.shift for knob, choice in self._choices.items() if knob.kind == "df")
+        dfs = (
+            choice.shift for parameter, choice in self._choices.items() if parameter.kind == "df"
+        )
         whole = {index for shift in dfs for index in shift.terms}
         return [v._replace(whole=i in whole) for i, v in enumerate(self.programme.variables)]
 
-    def _shifts(self) -> dict[Knob, Linear]:
-        faces = {Knob("ranges", rows=(row,)): gain for row, gain in self.gains.items()}
-        return {knob: choice.shift for knob, choice in self._choices.items()} | faces
+    def _shifts(self) -> dict[Parameter, Linear]:
+        faces = {Parameter("ranges", rows=(row,)): gain for row, gain in self.gains.items()}
+        return {parameter: choice.shift for parameter, choice in self._choices.items()} | faces
 
     def plan(self, values: Sequence[float]) -> Plan:
         whole = [round(value) for value in values]
-        shifts = {knob: round(shift.at(whole)) for knob, shift in self._shifts().items()}
-        return {knob: shift for knob, shift in shifts.items() if shift}
+        shifts = {parameter: round(shift.at(whole)) for parameter, shift in self._shifts().items()}
+        return {parameter: shift for parameter, shift in shifts.items() if shift}
 
-    def spare_one(self, knobs: Iterable[Knob]) -> None:
+    def spare_one(self, parameters: Iterable[Parameter]) -> None:
         """Leave at least one of these as the designer has it."""
-        self.programme.at_least(total(map(self._untouched, knobs)), 1)
+        self.programme.at_least(total(map(self._untouched, parameters)), 1)
 
-    def _untouched(self, knob: Knob) -> Linear:
-        if knob.kind != "ranges":
-            return self.choice(knob).at_least(0) - self.choice(knob).at_least(1)
-        gain, kept = self.gains.get(knob.rows[0], ZERO), self.programme.variable()
+    def _untouched(self, parameter: Parameter) -> Linear:
+        if parameter.kind != "ranges":
+            return self.choice(parameter).at_least(0) - self.choice(parameter).at_least(1)
+        gain, kept = self.gains.get(parameter.rows[0], ZERO), self.programme.variable()
         self.programme.at_least(gain, 0, kept)
         self.programme.at_most(gain, 0, kept)
         return kept
@@ -118,8 +124,8 @@ class Model:
         """Above 0 only if these rows, or these tables and weapons, are not as in the plan."""
         rows, names = set(rows), set(names)
         return total(
-            self.programme.differs(shift, plan.get(knob, 0))
-            for knob, shift in self._shifts().items()
-            if (knob.kind == "ranges" or knob.name in names)
-            and (knob.kind == "df" or not rows.isdisjoint(knob.rows))
+            self.programme.differs(shift, plan.get(parameter, 0))
+            for parameter, shift in self._shifts().items()
+            if (parameter.kind == "ranges" or parameter.name in names)
+            and (parameter.kind == "df" or not rows.isdisjoint(parameter.rows))
         )

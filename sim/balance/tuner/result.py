@@ -4,8 +4,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from sim.balance.goals import Verdict
+from sim.core.text import percent, printable
 from sim.design.model import Design
-from sim.text import percent, printable
 
 
 @dataclass(frozen=True)

@@ -9,26 +9,26 @@ from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
 
-from sim.balance.tuner.freedom import Knob
 from sim.balance.tuner.model import Choice, Model
 from sim.balance.tuner.programme import ZERO, Linear, total, weighted
+from sim.balance.tuner.search_space import Parameter
 
 
 class Shares:
     def __init__(self, model: Model) -> None:
-        self._model, self._programme, self._table = model, model.programme, model.part.table
+        self._model, self._programme, self._locations = model, model.programme, model.part.locations
         self.levels, self.weights = cache(self._levels), cache(self._weights)
         self._reaching = cache(self._count_reaching)
         self._spare: dict[str, dict[int, Linear]] = {}  # by table and level
 
     def _rating(self, table: str, row: int) -> tuple[int, Choice]:
-        now = self._table.rows[row].ratings[self._table.tables.index(table)]
-        return now, self._model.choice(Knob("ratings", table, self._model.freedom.groups[row]))
+        now = self._locations.rows[row].ratings[self._locations.tables.index(table)]
+        return now, self._model.choice(Parameter("ratings", table, self._model.space.groups[row]))
 
     def _levels(self, table: str) -> list[int]:
         """Every rating that a row of this table could have."""
         found: set[int] = set()
-        for row in range(len(self._table.rows)):
+        for row in range(len(self._locations.rows)):
             now, choice = self._rating(table, row)
             self._programme.spend(len(choice.shifts))
             found.update(now + shift for shift in choice.shifts)
@@ -36,8 +36,8 @@ class Shares:
 
     def _weights(self, place: str | None) -> dict[int, int]:
         """The rows' faces before any move; in lowest terms, where no move matters."""
-        rows = range(len(self._table.rows)) if place is None else self._table.rows_at(place)
-        faces = {row: self._table.rows[row].faces for row in rows}
+        rows = range(len(self._locations.rows)) if place is None else self._locations.rows_at(place)
+        faces = {row: self._locations.rows[row].faces for row in rows}
         if self._model.gains and (place is None or self.is_fraction(place)):
             return faces
         common = math.gcd(*faces.values())
@@ -45,9 +45,9 @@ class Shares:
 
     def is_fraction(self, place: str | None) -> bool:
         """Whether the place's rows can come to differ while its number of faces changes too."""
-        if place is None or "ratings" not in self._model.freedom.vary:
+        if place is None or "ratings" not in self._model.space.vary:
             return False
-        rows, groups = self._table.rows_at(place), self._model.freedom.groups
+        rows, groups = self._locations.rows_at(place), self._model.space.groups
         return rows[0] in self._model.gains and len({groups[row][0] for row in rows}) > 1
 
     def denominator(self, place: str | None) -> int:
@@ -83,14 +83,14 @@ class Shares:
             return self._fraction(count + self._gained(reached), reached)
         if place is not None or not self._model.gains:
             return programme.named(count, 0, self.denominator(place))
-        count = programme.named(count + self._gained(reached), 0, self._table.die)
+        count = programme.named(count + self._gained(reached), 0, self._locations.die)
         self._nest(table, level, count, reached)
         return count
 
     def _nest(self, table: str, level: int, count: Linear, reached: dict[int, Linear]) -> None:
         """The faces that reach a level reach all lower ones: the solver is slow to see that."""
         fewest = {
-            row: self._table.rows[row].faces + self._programme.span(self._gain(row))[0]
+            row: self._locations.rows[row].faces + self._programme.span(self._gain(row))[0]
             for row in reached
         }
         spare = self._spare.setdefault(table, {})
@@ -114,7 +114,7 @@ class Shares:
     def _fraction(self, count: Linear, reached: dict[int, Linear]) -> Linear:
         """count / faces, as share × faces = count, with the faces written in binary."""
         programme = self._programme
-        faces = total(self._model.gains[row] + self._table.rows[row].faces for row in reached)
+        faces = total(self._model.gains[row] + self._locations.rows[row].faces for row in reached)
         share = programme.variable(whole=False)
         most = int(programme.span(faces)[1])
         bits = [(2**power, programme.variable()) for power in range(most.bit_length())]

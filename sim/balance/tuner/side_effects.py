@@ -8,11 +8,11 @@ import pandas as pd
 from sim.balance.goals import goal_values, lenient_bounds
 from sim.balance.tuner.result import SideEffect
 from sim.classified._grids import hit_estimates
+from sim.classified.injury import DEGREES
 from sim.design.cells import classified_hits
 from sim.design.grid import Grid, cell_words
 from sim.design.model import Design, Goal, classified_part
 from sim.engine.arrays import Bools, Floats
-from sim.games.classified.injury import DEGREES
 
 
 def watched_cells(design: Design) -> Grid:

@@ -13,7 +13,7 @@ import numpy as np
 
 from sim.balance.tuner.budget import Budget, Stopped
 from sim.balance.tuner.programme import Linear, Row, Variable
-from sim.balance.tuner.quiet import quiet_solver
+from sim.balance.tuner.solver_stdout import quiet_solver
 
 _OPTIMAL, _TIME_LIMIT, _INFEASIBLE = 0, 1, 2
 _GRACE = 0.5  # seconds for the solver to notice its time limit and hand back what it has

@@ -8,21 +8,21 @@ from sim.balance.tuner.budget import TICKS, Budget, Stopped, TooLarge
 from sim.balance.tuner.conflict import narrow
 from sim.balance.tuner.edits import edits_between
 from sim.balance.tuner.fixes import Fixer, Found
-from sim.balance.tuner.freedom import VARY, Freedom, broken_orders, steps_of
+from sim.balance.tuner.goal_cells import GoalCells, uneven_places
 from sim.balance.tuner.result import Fix, GoalChange, Tuning
+from sim.balance.tuner.search_space import VARY, SearchSpace, broken_orders, steps_of
 from sim.balance.tuner.side_effects import SideEffects, watched_cells
-from sim.balance.tuner.targets import Target, uneven_places
 from sim.balance.tuner.unlock import unlocks
+from sim.core.errors import InputError, at, notice
+from sim.core.progress import progress
+from sim.core.text import Names, listing, printable, quote
+from sim.core.values import decimal_number, is_percent
 from sim.design.cells import goal_cells
 from sim.design.loading import SheetPath, as_design
 from sim.design.model import Design, Goal, classified_part
 from sim.design.saving import refuse_left_out
 from sim.design.switches import Settings
 from sim.engine import axes
-from sim.errors import InputError, at, notice
-from sim.progress import progress
-from sim.text import Names, listing, printable, quote
-from sim.values import decimal_number, is_percent
 
 ALTERNATIVES = 2
 NODES = 1_000
@@ -53,13 +53,13 @@ def tune(
     refuse_left_out(design, "tuned")
     with progress("Tuning", TICKS) as budget.advance:
         _mention_hero_goals(design)
-        return _tune(Freedom(design, kinds), budget)
+        return _tune(SearchSpace(design, kinds), budget)
 
 
 def tune_without_clock(design: Design, nodes: int = NODES) -> Tuning:
     """Tune ratings and DFs under a limit on the solver's nodes, so every run gives one result."""
     refuse_left_out(design, "tuned")
-    return _tune(Freedom(design, frozenset(("ratings", "df"))), Budget(nodes=nodes))
+    return _tune(SearchSpace(design, frozenset(("ratings", "df"))), Budget(nodes=nodes))
 
 
 def _seconds(value: object) -> float:
@@ -79,8 +79,8 @@ def _mention_hero_goals(design: Design) -> None:
         notice(f"tuning leaves HERO goals out, so these still fail: {listing(failing)}")
 
 
-def _tune(freedom: Freedom, budget: Budget) -> Tuning:
-    design = freedom.design
+def _tune(space: SearchSpace, budget: Budget) -> Tuning:
+    design = space.design
     goals = [goal for goal in design.goals if goal.system == "classified"]
     if not goals:
         note = "The design has no Classified goals, so there is nothing to tune."
@@ -89,16 +89,16 @@ def _tune(freedom: Freedom, budget: Budget) -> Tuning:
         _check_size(design, goals)
     except Stopped as stop:
         return Tuning("undecided", notes=(_unfinished(str(stop), "nothing was tried"),))
-    targets = [Target.of(design, goal) for goal in goals]
-    _refuse_uneven_places(freedom, targets)
+    targets = [GoalCells.of(design, goal) for goal in goals]
+    _refuse_uneven_places(space, targets)
     before = [judge(design, goal) for goal in goals]
     orders = tuple(
         f"The design breaks its order {printable(' < '.join(names))}, which a fix must mend too."
-        for names in broken_orders(freedom.part)
+        for names in broken_orders(space.part)
     )
     if not orders and all(verdict.passed for verdict in before):
         return Tuning("optimal", 0, design=design, goals=_changes(before, before))
-    fixer = Fixer(freedom, targets, budget)
+    fixer = Fixer(space, targets, budget)
     found, doubt = fixer.cheapest()
     if found:
         result = _fixed(fixer, before, found, doubt)
@@ -113,8 +113,8 @@ def _tune(freedom: Freedom, budget: Budget) -> Tuning:
 def _check_size(design: Design, goals: Sequence[Goal]) -> None:
     if len(goals) > MOST_GOALS:
         raise TooLarge("goals", MOST_GOALS)
-    table = classified_part(design).table
-    ratings = max(10, *(len(set(table.ratings(name).tolist())) for name in table.tables))
+    locations = classified_part(design).locations
+    ratings = max(10, *(len(set(locations.ratings(name).tolist())) for name in locations.tables))
     try:
         cells = watched_cells(design).size + sum(goal_cells(design, goal).size for goal in goals)
     except InputError:  # past the limit of any grid
@@ -123,8 +123,8 @@ def _check_size(design: Design, goals: Sequence[Goal]) -> None:
         raise TooLarge("cells", MOST_FIGURES // ratings)
 
 
-def _refuse_uneven_places(freedom: Freedom, targets: Sequence[Target]) -> None:
-    if "ranges" in freedom.vary and (uneven := uneven_places(freedom.part, targets)):
+def _refuse_uneven_places(space: SearchSpace, targets: Sequence[GoalCells]) -> None:
+    if "ranges" in space.vary and (uneven := uneven_places(space.part, targets)):
         raise InputError(
             *(
                 f"vary: ranges can't be tuned against the goal {quote(goal.name)}, since the rows "
@@ -144,7 +144,7 @@ def _unfinished(doubt: str, so: str) -> str:
 
 
 def _fixed(fixer: Fixer, before: Sequence[Verdict], best: Found, doubt: str) -> Tuning:
-    effects = SideEffects(fixer.freedom.design, [v.goal for v in before if not v.passed])
+    effects = SideEffects(fixer.space.design, [v.goal for v in before if not v.passed])
     others: list[Found] = []
     if doubt:
         note = _unfinished(doubt, "a cheaper fix may exist, and so may alternatives")
@@ -153,7 +153,7 @@ def _fixed(fixer: Fixer, before: Sequence[Verdict], best: Found, doubt: str) -> 
     first, *alternatives = (
         Fix(
             steps_of(found.plan),
-            edits_between(fixer.freedom.part, classified_part(found.design)),
+            edits_between(fixer.space.part, classified_part(found.design)),
             effects.largest(found.design),
         )
         for found in (best, *others)
@@ -194,7 +194,7 @@ def _impossible(fixer: Fixer, before: Sequence[Verdict]) -> Tuning:
         among = f"the conflict was narrowed no further than {listing(map(quote, names))}"
         return Tuning("impossible", notes=(_unfinished(doubt, among),))
     notes = [] if names else ["No DFs that tuning may choose keep the order, whatever the goals."]
-    sentences, doubt = unlocks(fixer.freedom, conflict, fixer.targets, fixer.budget)
+    sentences, doubt = unlocks(fixer.space, conflict, fixer.targets, fixer.budget)
     if doubt:
         notes.append(_unfinished(doubt, "not every way to resolve the conflict was tried"))
     elif not sentences:

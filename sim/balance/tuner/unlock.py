@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
-from sim import limits
 from sim.balance.tuner.budget import Budget, Stopped
 from sim.balance.tuner.fixes import Answer, Fixer, Found
-from sim.balance.tuner.freedom import VARY, Freedom, broken_orders
-from sim.balance.tuner.targets import Target, uneven_places
+from sim.balance.tuner.goal_cells import GoalCells, uneven_places
+from sim.balance.tuner.search_space import VARY, SearchSpace, broken_orders
+from sim.core import limits
+from sim.core.text import listing, printable
 from sim.design.model import ClassifiedDesign, classified_part
-from sim.text import listing, printable
 
 Item = TypeVar("Item")
 
@@ -20,12 +20,12 @@ _NODES, _SPARING_NODES = 200, 1
 
 
 class _Trial(NamedTuple):
-    freedom: Freedom
+    space: SearchSpace
     sparing: bool = False  # the cheapest fix is wanted, to suggest no more than it needs
 
 
 def unlocks(
-    freedom: Freedom, conflict: Sequence[Target], targets: Sequence[Target], budget: Budget
+    space: SearchSpace, conflict: Sequence[GoalCells], targets: Sequence[GoalCells], budget: Budget
 ) -> tuple[list[str], str]:
     """Sentences, those that let every goal be met first, and a doubt if some went untried."""
     whole: list[str] = []
@@ -34,19 +34,19 @@ def unlocks(
 
     def helps(trial: _Trial) -> bool:
         budget.check()
-        found, doubt = Fixer(trial.freedom, conflict, budget, _NODES).any_fix(conflict)
+        found, doubt = Fixer(trial.space, conflict, budget, _NODES).any_fix(conflict)
         if not found:
             doubts.append(doubt)
             return False
         full = Answer(found)
         if len(conflict) < len(targets):
-            full = Fixer(trial.freedom, targets, budget, _NODES).checked_fix(targets)
+            full = Fixer(trial.space, targets, budget, _NODES).checked_fix(targets)
         found = full.found or found
         if trial.sparing:
             goals = targets if full.found else conflict
-            fixer = Fixer(trial.freedom, goals, budget, _SPARING_NODES)
+            fixer = Fixer(trial.space, goals, budget, _SPARING_NODES)
             found = fixer.cheapest(checked=False).found or found
-        action = listing(_liberties(freedom, found), most=40)
+        action = listing(_liberties(space, found), most=40)
         action = printable(action[:1].upper() + action[1:])
         if full.found:
             whole.append(f"{action}: then every goal can be met.")
@@ -56,50 +56,50 @@ def unlocks(
         return True
 
     try:
-        for trials in _single_changes(freedom, conflict, targets):
+        for trials in _single_changes(space, conflict, targets):
             any(map(helps, trials))
         if not whole and not partial:
-            helps(_Trial(_all_changes(freedom, targets), sparing=True))
+            helps(_Trial(_all_changes(space, targets), sparing=True))
     except Stopped as stop:
         doubts.append(str(stop))
     return list(dict.fromkeys(whole + partial)), next(filter(None, reversed(doubts)), "")
 
 
 def _single_changes(
-    freedom: Freedom, conflict: Sequence[Target], targets: Sequence[Target]
+    space: SearchSpace, conflict: Sequence[GoalCells], targets: Sequence[GoalCells]
 ) -> Iterator[list[_Trial]]:
     """For each thing that could be loosened, ever bolder ways to loosen it."""
-    part, tune, vary = freedom.part, freedom.part.tune, freedom.vary
+    part, tune, vary = space.part, space.part.tune, space.vary
     for names in tune.order if "df" in vary else broken_orders(part):
-        yield [_Trial(_settings(freedom, order=_without(tune.order, names)))]
+        yield [_Trial(_settings(space, order=_without(tune.order, names)))]
     if "df" in vary:
         involved = {blow.weapon for target in conflict for blow in target.blows}
         involved.update(*tune.order)
         for name in (weapon.name for weapon in part.weapons if weapon.name in involved):
-            unlocked = _settings(freedom, lock_weapons=_without(tune.lock_weapons, name))
+            unlocked = _settings(space, lock_weapons=_without(tune.lock_weapons, name))
             widened = _Trial(_wider_dfs(unlocked, [name]), sparing=True)
             yield [_Trial(unlocked), widened] if name in tune.lock_weapons else [widened]
     if vary & {"ratings", "ranges"}:
         for name in tune.lock_locations:
-            yield [_Trial(_settings(freedom, lock_locations=_without(tune.lock_locations, name)))]
+            yield [_Trial(_settings(space, lock_locations=_without(tune.lock_locations, name)))]
     if "ratings" in vary:
-        yield [_Trial(_settings(freedom, ratings=_wider(*tune.ratings)), sparing=True)]
+        yield [_Trial(_settings(space, ratings=_wider(*tune.ratings)), sparing=True)]
         for names in tune.together:
-            yield [_Trial(_settings(freedom, together=_without(tune.together, names)))]
+            yield [_Trial(_settings(space, together=_without(tune.together, names)))]
     for kind in _variable(part, targets):
         if kind not in vary:
-            yield [_Trial(replace(freedom, vary=vary | {kind}))]
+            yield [_Trial(replace(space, vary=vary | {kind}))]
 
 
-def _all_changes(freedom: Freedom, targets: Sequence[Target]) -> Freedom:
-    part = freedom.part
+def _all_changes(space: SearchSpace, targets: Sequence[GoalCells]) -> SearchSpace:
+    part = space.part
     rules = dict.fromkeys(("lock_locations", "lock_weapons", "together", "order"), ())
-    loose = _settings(freedom, ratings=_wider(*part.tune.ratings), **rules)
+    loose = _settings(space, ratings=_wider(*part.tune.ratings), **rules)
     loose = _wider_dfs(loose, [weapon.name for weapon in part.weapons])
     return replace(loose, vary=frozenset(_variable(part, targets)))
 
 
-def _variable(part: ClassifiedDesign, targets: Sequence[Target]) -> tuple[str, ...]:
+def _variable(part: ClassifiedDesign, targets: Sequence[GoalCells]) -> tuple[str, ...]:
     return _without(VARY, "ranges") if uneven_places(part, targets) else VARY
 
 
@@ -112,29 +112,31 @@ def _wider(*values: int) -> tuple[int, int]:
     return max(min(values) - WIDER, min(*values, 1)), min(max(values) + WIDER, limits.STAT)
 
 
-def _edited(freedom: Freedom, **changes: Any) -> Freedom:
-    part = replace(freedom.part, **changes)
-    return replace(freedom, design=replace(freedom.design, classified=part))
+def _edited(space: SearchSpace, **changes: Any) -> SearchSpace:
+    part = replace(space.part, **changes)
+    return replace(space, design=replace(space.design, classified=part))
 
 
-def _settings(freedom: Freedom, **changes: Any) -> Freedom:
-    return _edited(freedom, tune=replace(freedom.part.tune, **changes))
+def _settings(space: SearchSpace, **changes: Any) -> SearchSpace:
+    return _edited(space, tune=replace(space.part.tune, **changes))
 
 
-def _wider_dfs(freedom: Freedom, names: Sequence[str]) -> Freedom:
+def _wider_dfs(space: SearchSpace, names: Sequence[str]) -> SearchSpace:
     weapons = tuple(
         replace(w, df_range=_wider(w.df, *w.df_range or ())) if w.name in names else w
-        for w in freedom.part.weapons
+        for w in space.part.weapons
     )
-    return _edited(freedom, weapons=weapons)
+    return _edited(space, weapons=weapons)
 
 
-def _liberties(freedom: Freedom, found: Found) -> Iterator[str]:
+def _liberties(space: SearchSpace, found: Found) -> Iterator[str]:
     """Each thing that must be loosened to allow this fix."""
-    part, tune, tuned = freedom.part, freedom.part.tune, classified_part(found.design)
-    if kinds := [k for k in VARY if k in {knob.kind for knob in found.plan} - freedom.vary]:
+    part, tune, tuned = space.part, space.part.tune, classified_part(found.design)
+    if kinds := [k for k in VARY if k in {parameter.kind for parameter in found.plan} - space.vary]:
         yield f"vary {listing(kinds)} too"
-    touched = {part.table.row_locations[row] for knob in found.plan for row in knob.rows}
+    touched = {
+        part.locations.row_locations[row] for parameter in found.plan for row in parameter.rows
+    }
     yield from (f"unlock the location {name}" for name in tune.lock_locations if name in touched)
     for weapon in part.weapons:
         if (df := tuned.weapon(weapon.name).df) == weapon.df:
@@ -146,12 +148,15 @@ def _liberties(freedom: Freedom, found: Found) -> Iterator[str]:
             span = f"{min(low, df)}-{max(high, df)}"
             had = weapon.df_range is not None
             yield f"{'widen' if had else 'set'} the df_range of {weapon.name} to {span}"
-    columns = [(part.table.ratings(name), tuned.table.ratings(name)) for name in part.table.tables]
+    columns = [
+        (part.locations.ratings(name), tuned.locations.ratings(name))
+        for name in part.locations.tables
+    ]
     landed = [*tune.ratings, *(int(r) for old, new in columns for r in new[new != old])]
     if (min(landed), max(landed)) != tune.ratings:
         yield f"widen the allowed ratings to {min(landed)}-{max(landed)}"
     for names in tune.together:
-        if any(len(set((new - old)[freedom.rows_at(names)])) > 1 for old, new in columns):
+        if any(len(set((new - old)[space.rows_at(names)])) > 1 for old, new in columns):
             yield f"drop the together rule [{', '.join(names)}]"
     for names in broken_orders(replace(tuned, tune=tune)):
         yield f"drop the order {' < '.join(names)}"

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sim.balance.goals import bound_words, value_words
 from sim.balance.tuner.result import Fix, GoalChange, Tuning
-from sim.text import count, listing, printable
+from sim.core.text import count, listing, printable
 
 
 def tuning_lines(tuning: Tuning) -> list[str]:

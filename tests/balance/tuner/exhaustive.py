@@ -9,8 +9,8 @@ class Everything:
     """Arrays have an axis for the ratings, one for the DFs and one for the faces."""
 
     def __init__(self, design, vary):
-        self.part, self.rows = design.classified, design.classified.table.rows
-        self.tables = list(self.part.table.tables)
+        self.part, self.rows = design.classified, design.classified.locations.rows
+        self.tables = list(self.part.locations.tables)
         self.weapons = [weapon.name for weapon in self.part.weapons]
         columns = [self._columns(index, "ratings" in vary) for index in range(len(self.tables))]
         self.ratings = np.array(list(product(*columns)))  # choice, table, row

@@ -5,10 +5,10 @@ from dataclasses import replace
 from itertools import accumulate, combinations, pairwise
 
 from sim.balance.goals import goal_values
+from sim.classified.injury import FIGURES, ClassifiedRules
 from sim.design.model import ClassifiedDesign, Design, Goal, TuneSettings, Weapon
-from sim.design.sheets import Sheet
-from sim.games.classified.injury import FIGURES, ClassifiedRules
-from sim.games.classified.table import LocationTable, Row
+from sim.tables import Sheet
+from sim.tables.locations import LocationTable, Row
 
 VARIES = [kinds for n in (1, 2, 3) for kinds in combinations(("ratings", "df", "ranges"), n)]
 
@@ -84,7 +84,7 @@ def random_design(seed, vary):
 
 
 def _nearby(rng, design, vary):
-    table = design.classified.table
+    table = design.classified.locations
     for _ in range(3):
         if "ratings" in vary:
             row, rating = (
@@ -101,11 +101,11 @@ def _nearby(rng, design, vary):
     for weapon in design.classified.weapons:
         if "df" in vary and weapon.df_range:
             design = design.with_df(weapon.name, rng.randint(*weapon.df_range))
-    return replace(design, classified=design.classified.with_table(table))
+    return replace(design, classified=design.classified.with_locations(table))
 
 
 def _random_goal(rng, name, design):
-    table = design.classified.table
+    table = design.classified.locations
     axes = {"toughness": tuple(rng.sample(range(1, 6), rng.randint(1, 3)))}
     if rng.random() < 0.7:
         axes["weapon"] = rng.choice((("club",), ("axe",), ("club", "axe")))
@@ -115,8 +115,8 @@ def _random_goal(rng, name, design):
     if rng.random() < 0.3:
         axes["cool"] = tuple(rng.sample(range(4), rng.randint(1, 2)))
     if rng.random() < 0.35:
-        axes["location"] = tuple(rng.sample(table.locations, rng.randint(1, 2)))
-    versus = rng.choice(table.locations) if rng.random() < 0.25 else None
+        axes["location"] = tuple(rng.sample(table.names, rng.randint(1, 2)))
+    versus = rng.choice(table.names) if rng.random() < 0.25 else None
     over = rng.choice(("each", "average"))
     made = goal(name, rng.choice(FIGURES), over=over, versus=versus, **axes)
     values = goal_values(design, made)[1]

@@ -68,7 +68,7 @@ def test_each_style_of_rolls(style, tmp_path):
     assert sorted(f"{c.address}={c.value}" for c in cells) == sorted(STYLES[style][2].split())
     for cell in cells:
         rows[int(cell.address[1:]) - 1]["ABCD".index(cell.address[0])] = cell.value
-    assert load_csv(tmp_path, rows).classified.table == tuning.design.classified.table
+    assert load_csv(tmp_path, rows).classified.locations == tuning.design.classified.locations
 
 
 def test_a_workbook_off_a1_with_rows_out_of_order(tmp_path):

@@ -1,0 +1,47 @@
+"""Normal against killing attacks of equal cost, at the power level of a design's cast."""
+
+from statistics import median_high, median_low, multimode
+
+import pandas as pd
+
+from sim import hero
+from sim.core import limits
+from sim.design.model import Design, hero_part
+from sim.engine.arrays import Bools, Floats
+from sim.hero.attack import KINDS
+from sim.hero.rolling import DIE
+
+_WITHOUT_A_CAST = {"dc": 12, "con": 23, "stun": 40, "body": 10, "pd": 20, "rpd": 10}
+_NOISE = 1e-9  # as a share of the figure, since far into the tail both figures are tiny
+
+
+def typical_dc(design: Design) -> int:
+    """The cast's most common Damage Class."""
+    cast = hero_part(design).characters
+    dcs = multimode(dc for each in cast if (dc := each.attack.dc) and dc <= limits.DICE)
+    return median_high(dcs or [_WITHOUT_A_CAST["dc"]])
+
+
+def typical(design: Design, stat: str) -> int:
+    """The cast's median."""
+    stats: list[int] = [getattr(each, stat) for each in hero_part(design).characters]
+    return median_low(stats or [_WITHOUT_A_CAST[stat]])
+
+
+def race(design: Design, edition: str | None = None) -> pd.DataFrame:
+    """Both kinds against each defense from 0, all resistant, until the normal attack is spent."""
+    dc, con = typical_dc(design), typical(design, "con")
+    defenses = range(max(DIE) * dc + 1)
+    return hero.sweep(
+        design, edition=edition, dc=dc, defense=defenses, resistant="100%", con=con, exact=True
+    )
+
+
+def by_kind(cells: pd.DataFrame, figure: str) -> tuple[Floats, Floats]:
+    """The normal attack's figures, and the killing attack's."""
+    normal, killing = (cells.loc[cells["kind"] == kind, figure].to_numpy() for kind in KINDS)
+    return normal, killing
+
+
+def leads(one: Floats, other: Floats) -> Bools:
+    return one > other * (1 + _NOISE)

@@ -1,0 +1,106 @@
+"""What tuning may change in a design, and by how much."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import pairwise
+from typing import NamedTuple
+
+from sim.design.model import ClassifiedDesign, Design, classified_part
+
+VARY = ("ratings", "df", "ranges")
+
+
+class Parameter(NamedTuple):
+    """One thing that can be edited."""
+
+    kind: str  # one of VARY
+    name: str = ""  # the ratings' table, or the weapon
+    rows: tuple[int, ...] = ()  # the rows whose ratings move together, or the range's row
+
+
+Plan = dict[Parameter, int]  # how far each edited parameter moves
+
+
+@dataclass(frozen=True)
+class SearchSpace:
+    design: Design
+    vary: frozenset[str]
+
+    @property
+    def part(self) -> ClassifiedDesign:
+        return classified_part(self.design)
+
+    def rows_at(self, locations: Iterable[str]) -> list[int]:
+        return [row for name in locations for row in self.part.locations.rows_at(name)]
+
+    @cached_property
+    def locked_rows(self) -> frozenset[int]:
+        return frozenset(self.rows_at(self.part.tune.lock_locations))
+
+    @cached_property
+    def groups(self) -> list[tuple[int, ...]]:
+        """For each row, the rows whose ratings move with its own. Lists that overlap are one."""
+        groups: list[tuple[int, ...]] = [(row,) for row in range(len(self.part.locations.rows))]
+        for names in self.part.tune.together:
+            touched = {groups[row][0] for row in self.rows_at(names)}
+            joined = tuple(sorted(row for first in touched for row in groups[first]))
+            for row in joined:
+                groups[row] = joined
+        return groups
+
+    @cached_property
+    def movable_rows(self) -> list[int]:
+        """The rows that may gain or lose faces."""
+        rows = [row for row in range(len(self.part.locations.rows)) if row not in self.locked_rows]
+        return rows if "ranges" in self.vary and len(rows) > 1 else []
+
+    @cached_property
+    def movable_faces(self) -> int:
+        return sum(self.part.locations.rows[row].faces - 1 for row in self.movable_rows)
+
+    def shifts(self, parameter: Parameter) -> Sequence[int]:
+        """The amounts that ratings or a DF may move by, rising. Staying put is always allowed."""
+        part, allowed = self.part, range(0)
+        if parameter.kind == "ratings" and self.locked_rows.isdisjoint(parameter.rows):
+            column = part.locations.tables.index(parameter.name)
+            now = [part.locations.rows[row].ratings[column] for row in parameter.rows]
+            allowed = range(part.tune.ratings[0] - min(now), part.tune.ratings[1] - max(now) + 1)
+        elif parameter.kind == "df" and parameter.name not in part.tune.lock_weapons:
+            weapon = part.weapon(parameter.name)
+            low, high = weapon.df_range or (weapon.df, weapon.df)
+            allowed = range(low - weapon.df, high - weapon.df + 1)
+        return sorted({0, *allowed}) if parameter.kind in self.vary else [0]
+
+    def apply(self, plan: Plan) -> Design:
+        part = self.part
+        locations, faces = part.locations, part.locations.faces().tolist()
+        for parameter, shift in plan.items():
+            if parameter.kind == "ranges":
+                faces[parameter.rows[0]] += shift
+            elif parameter.kind == "ratings":
+                old = part.locations.ratings(parameter.name)
+                for rating in sorted(set(old[list(parameter.rows)].tolist())):
+                    alike = [row for row in parameter.rows if old[row] == rating]
+                    locations = locations.with_rating(alike, parameter.name, rating + shift)
+        weapons = tuple(
+            replace(w, df=w.df + plan.get(Parameter("df", w.name), 0)) for w in part.weapons
+        )
+        tuned = replace(part.with_locations(locations.with_faces(faces)), weapons=weapons)
+        return replace(self.design, classified=tuned)
+
+
+def steps_of(plan: Plan) -> int:
+    """A face is counted where it arrives, and not again where it left."""
+    return sum(
+        max(shift, 0) if parameter.kind == "ranges" else abs(shift) * max(len(parameter.rows), 1)
+        for parameter, shift in plan.items()
+    )
+
+
+def broken_orders(part: ClassifiedDesign) -> list[tuple[str, ...]]:
+    return [
+        names
+        for names in part.tune.order
+        if any(part.weapon(a).df >= part.weapon(b).df for a, b in pairwise(names))
+    ]

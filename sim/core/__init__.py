@@ -1,0 +1,1 @@
+"""Faults, notices, text and files. Knows no dice."""

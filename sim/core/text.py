@@ -1,0 +1,124 @@
+"""A designer's words: matching names, quoting them safely, and wording numbers."""
+
+import difflib
+import re
+import unicodedata
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from itertools import islice
+
+from sim.core.errors import InputError
+
+_DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣－", "-"))
+_INVISIBLE = str.maketrans(dict.fromkeys("\ufeff\u200b\u2060\u00ad"))
+_CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
+_FORMULA = re.compile(r"'*[=+\-@\t\r]")
+
+
+def tidy(text: str) -> str:
+    """Text without the stray spaces and invisible marks that pasting leaves."""
+    return " ".join(unicodedata.normalize("NFC", text.translate(_INVISIBLE)).split())
+
+
+def plain_dashes(text: str) -> str:
+    return text.translate(_DASHES)
+
+
+@lru_cache(maxsize=1024)
+def fold(name: str) -> str:
+    """What two spellings of one name have in common."""
+    # Upper-casing first makes the Turkish dotless i match its capital.
+    return unicodedata.normalize("NFC", tidy(name).upper().casefold().replace("i\u0307", "i"))
+
+
+def printable(text: str) -> str:
+    """One line of text, with control characters spelled out so that no terminal obeys them."""
+    return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def quote(value: object) -> str:
+    """A value as a message shows it: on one line, and short."""
+    if isinstance(value, bool):
+        return str(value).lower()
+    if isinstance(value, int) and abs(value) >= 10**60:
+        return "a number of over 60 digits"
+    text = printable(str(value))
+    text = text if len(text) <= 120 else text[:117] + "..."
+    return f'"{text}"' if isinstance(value, str) else text
+
+
+def listing(words: Iterable[object], last: str = "and", most: int = 12) -> str:
+    """Words joined as in a sentence: "a, b and c"."""
+    items = [str(word) for word in words]
+    if len(items) > most:
+        items = [*items[: most - 1], f"{len(items) - most + 1} more"]
+    return f"{', '.join(items[:-1])} {last} {items[-1]}" if len(items) > 1 else "".join(items)
+
+
+def count(number: int, noun: str, plural: str = "") -> str:
+    return f"{number:,} {noun if number == 1 else plural or noun + 's'}"
+
+
+def percent(chance: float) -> str:
+    """A chance to a tenth of a point. Only the certain reads 100%, only the impossible 0%."""
+    if 0 < chance < 0.0005:
+        return "<0.1%"
+    if 0.9995 <= chance < 1:
+        return ">99.9%"
+    return f"{round(chance * 100, 1) + 0.0:g}%"
+
+
+def runs(numbers: Iterable[int]) -> str:
+    """Whole numbers as a designer lists them: "2-4, 7"."""
+    spans: list[list[int]] = []
+    for number in sorted(set(numbers)):
+        if spans and spans[-1][1] == number - 1:
+            spans[-1][1] = number
+        else:
+            spans.append([number, number])
+    return ", ".join(str(low) if low == high else f"{low}-{high}" for low, high in spans)
+
+
+class Names:
+    """The known names of one kind of thing, found in any letter case."""
+
+    def __init__(self, kind: str, known: Iterable[str]) -> None:
+        self.kind = kind
+        self._known = {fold(name): name for name in known}
+
+    def __contains__(self, name: str) -> bool:
+        return fold(name) in self._known
+
+    def find(self, name: object) -> str:
+        """The known spelling of `name`, or an error that suggests the nearest."""
+        if isinstance(name, int) and not isinstance(name, bool):
+            name = quote(name)
+        if not isinstance(name, str):
+            raise InputError(f"expected the name of one {self.kind}, not {quote(name)}")
+        if name in self:
+            return self._known[fold(name)]
+        raise InputError(f"unknown {self.kind} {quote(name)}; {self._hint(name)}")
+
+    def _hint(self, name: str) -> str:
+        if not self._known:
+            return "the design has none"
+        typed = fold(name)[:200]
+        if near := difflib.get_close_matches(typed, list(islice(self._known, 500))):
+            # Of the close ones, prefer that with the same letters: "hnad" is "hand", not "head".
+            best = max(near, key=lambda it: difflib.SequenceMatcher(None, typed, it).quick_ratio())
+            return f"did you mean {quote(self._known[best])}?"
+        return f"expected {listing(map(printable, self._known.values()), 'or', most=24)}"
+
+
+def find(name: object, known: Sequence[str], kind: str) -> str:
+    return Names(kind, known).find(name)
+
+
+def guard_formula(text: str) -> str:
+    """Text for a CSV cell: an apostrophe keeps a spreadsheet from running it."""
+    return f"'{text}" if _FORMULA.match(text) else text
+
+
+def unguard_formula(text: str) -> str:
+    """The reverse of `guard_formula`."""
+    return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

@@ -1,0 +1,118 @@
+"""TOML text to tables, and tables to checked values."""
+
+import re
+import tomllib
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, TypeVar
+
+import tomlkit
+from tomlkit.exceptions import TOMLKitError
+
+from sim.core import limits
+from sim.core.errors import Faults, InputError
+from sim.core.text import Names, fold, printable, quote, tidy
+
+Value = TypeVar("Value")
+
+_QUOTED = re.compile(
+    r'''"""(?:[^\\]|\\.?)*?(?:"{3,5}|\Z)|\'\'\'.*?(?:'{3,5}|\Z)'''
+    r"""|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|#[^\n]*""",
+    re.DOTALL,
+)
+
+
+def read_toml(text: str) -> dict[str, Any]:
+    """Plain values. tomllib is many times quicker; tomlkit has the last word on what is valid."""
+    _refuse_deep_nesting(_QUOTED.sub("", text))
+    try:
+        return tomllib.loads(text)
+    except ValueError:
+        return parse_toml(text).unwrap()
+
+
+def parse_toml(text: str) -> tomlkit.TOMLDocument:
+    bare = _QUOTED.sub("", text)
+    _refuse_deep_nesting(bare)
+    try:
+        return tomlkit.parse(text)
+    except (TOMLKitError, ValueError, RecursionError) as error:
+        hint = ""
+        if re.search("[“”‘’]", bare):
+            hint = '; it has curly quotes, where TOML needs straight ones (")'
+        elif re.search(r"= *[\d.]+ *(%|[-–] *\d+ *$)", bare, re.MULTILINE):
+            hint = '; a percentage or a range goes in quotes, as in "5%" and "2-8"'
+        elif re.search(r'"[A-Za-z]:\\|"\.*\w*\\[^"\\n]+\.\w{2,4}"', text):
+            hint = "; write a path with / in place of \\"
+        elif re.search(r"= *(\d+[a-zA-Z½]|(?!true|false)[^\W\d])", bare):
+            hint = '; text goes in quotes, as in "5e" and "12d6"'
+        raise InputError(f"not valid TOML: {printable(str(error))[:200]}{hint}") from None
+
+
+def comments(text: str) -> list[str]:
+    return [found for found in _QUOTED.findall(text) if found.startswith("#")]
+
+
+def _refuse_deep_nesting(bare: str) -> None:
+    """Before parsing, since the parser recurses."""
+    depth = dots = 0
+    for mark in re.findall(r"[\[\]{}.=,\n]", bare):
+        depth = max(depth + (mark in "[{") - (mark in "]}"), 0)
+        dots = dots + 1 if mark == "." else 0
+        if max(depth, dots) > limits.DESIGN_NESTING:
+            raise InputError(f"nested too deeply: past the limit of {limits.DESIGN_NESTING} levels")
+
+
+def key_path(path: str, key: str) -> str:
+    shown = key if re.fullmatch(r"[\w-]{1,60}", key) else quote(key)
+    return f"{path}.{shown}" if path else shown
+
+
+def entries(raw: object, path: str, faults: Faults) -> Iterator[tuple[str, Any, str]]:
+    """A table's keys, values and key paths."""
+    if not isinstance(raw, dict):
+        faults.add(f"{path}: expected a table of keys and values, not {quote(raw)}")
+        return
+    seen: dict[str, str] = {}
+    for key, value in raw.items():
+        place = key_path(path, key)
+        if not fold(key):
+            faults.add(f"{place}: a name can't be empty")
+        elif seen.setdefault(fold(key), key) != key:
+            faults.add(
+                f"{place}: {quote(seen[fold(key)])} is already there; letter case is ignored"
+            )
+        else:
+            yield tidy(key), value, place
+
+
+class Section:
+    """A table with known keys. A fault is noted, not raised, so that reading can go on."""
+
+    def __init__(self, raw: object, path: str, keys: Sequence[str], faults: Faults) -> None:
+        self.path, self.faults, self.is_table = path, faults, isinstance(raw, dict)
+        self.raw: dict[str, Any] = {}
+        known = Names("key", keys)
+        for key, value, place in entries(raw, path, faults):
+            with faults.at(place):
+                self.raw[known.find(key)] = value
+
+    def get(self, key: str, read: Callable[[Any], Value], default: Value) -> Value:
+        if key in self.raw:
+            with self.faults.at(key_path(self.path, key)):
+                return read(self.raw[key])
+        return default
+
+    def need(self, key: str, read: Callable[[Any], Value], stand_in: Value, expected: str) -> Value:
+        if key not in self.raw and self.is_table:
+            self.fault(key, f"is missing; expected {expected}")
+        return self.get(key, read, stand_in)
+
+    def fault(self, key: str, text: str) -> None:
+        self.faults.add(f"{key_path(self.path, key)}: {text}")
+
+    def section(self, key: str, keys: Sequence[str]) -> "Section":
+        return Section(self.raw.get(key, {}), key_path(self.path, key), keys, self.faults)
+
+    def named_sections(self, key: str, keys: Sequence[str]) -> Iterator[tuple[str, "Section"]]:
+        found = entries(self.raw.get(key, {}), key_path(self.path, key), self.faults)
+        return ((name, Section(raw, place, keys, self.faults)) for name, raw, place in found)

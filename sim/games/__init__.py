@@ -1,1 +1,0 @@
-"""The rules, as pure functions over arrays. Knows no design, file or frame."""

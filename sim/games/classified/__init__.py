@@ -1,1 +1,0 @@
-"""Classified: rating × Damage Factor against Toughness."""

@@ -1,1 +1,0 @@
-"""HERO: STUN and BODY through defenses."""

@@ -1,0 +1,30 @@
+"""The clock and the Speed chart: who acts when."""
+
+from sim.hero.character import Character
+
+SEGMENTS = 12  # in a Turn, a second each
+TIME_LIMIT = 600  # seconds; then the duel is a draw
+
+
+def segment_of(second: int) -> int:
+    """Second 1 is segment 12."""
+    return (second - 2) % SEGMENTS + 1
+
+
+def turn_of(second: int) -> int:
+    """The opening segment 12 is all there is of Turn 1."""
+    return (second - 2) // SEGMENTS + 2
+
+
+def has_phase(spd: int, segment: int) -> bool:
+    """The Speed chart spreads Phases evenly, ending on segment 12. SPD 1 is its one exception."""
+    if spd == 1:
+        return segment == 7
+    return segment * spd // SEGMENTS > (segment - 1) * spd // SEGMENTS
+
+
+def order_of_action(fighters: tuple[Character, Character], segment: int) -> list[list[int]]:
+    """The sides (0 and 1) that have a Phase, highest DEX first, in groups that act at once."""
+    acting = [side for side in (0, 1) if has_phase(fighters[side].spd, segment)]
+    dexes = sorted({fighters[side].dex for side in acting}, reverse=True)
+    return [[side for side in acting if fighters[side].dex == dex] for dex in dexes]

@@ -1,0 +1,117 @@
+"""One fighter's attacks on another, with to-hit, damage and defense folded into one draw."""
+
+from collections import Counter
+from functools import lru_cache
+
+import numpy as np
+
+from sim.engine.arrays import Array, Bools, Ints
+from sim.engine.dice import Dice
+from sim.engine.weighted_draws import Lottery
+from sim.hero.character import Character
+from sim.hero.damage import taken
+from sim.hero.duels.loop import Damage
+from sim.hero.duels.recovery import HOPELESS
+from sim.hero.duels.to_hit import TO_HIT, current_dcv, roll_needed
+from sim.hero.rolling import attack_dice, rolled
+from sim.hero.rules import HeroRules
+
+# A strike is packed into 32 bits: the STUN taken, the BODY taken, and whom the to-hit roll hits.
+_BODY_SHIFT = 16
+_HITS_ALERT, _HITS_STUNNED = 1 << 8, 1 << 9  # above the BODY, which is at most 200
+_BATCH = 1 << 14  # the fewest strikes drawn at a time, so that the last few duels stay cheap
+
+
+@lru_cache(maxsize=32)
+def _exact_ways(dice: Dice) -> tuple[Ints, Array]:
+    """Each total and the ways to roll it, as Python integers: `Dice.ways` rounds past 20d6."""
+    totals, ways = np.zeros(1, dtype=np.intp), np.ones(1, dtype=object)
+    for die in dice.dice:
+        wider = np.zeros(totals[-1] + max(die) + 1, dtype=object)
+        for score in die:
+            wider[totals + score] += ways
+        totals = np.flatnonzero(np.bincount(np.add.outer(totals, die).ravel()))
+        ways = wider[totals]
+    return totals, ways
+
+
+def _damage_ways(rules: HeroRules, attacker: Character, target: Character) -> Counter[int]:
+    attack = attacker.attack
+    totals, ways = _exact_ways(attack_dice(attack))
+    stun, body = taken(
+        rules, attack.killing, *rolled(rules, attack, totals), *target.defense_against(attack)
+    )
+    # More damage than this changes no figure, and wouldn't fit in 16 bits.
+    stun, body = stun.clip(0, target.stun - HOPELESS), body.clip(0, 2 * target.body)
+    counted: Counter[int] = Counter()
+    for damage, count in zip((stun | body << _BODY_SHIFT).tolist(), ways, strict=True):
+        counted[damage] += count
+    return counted
+
+
+def _hit_ways(rules: HeroRules, attacker: Character, target: Character) -> Counter[int]:
+    alert, stunned = (
+        roll_needed(attacker.ocv, current_dcv(rules, target.dcv, stunned))
+        for stunned in (False, True)
+    )
+    counted: Counter[int] = Counter()
+    for roll, count in zip(*_exact_ways(TO_HIT), strict=True):
+        hits = _HITS_ALERT * bool(roll <= alert) | _HITS_STUNNED * bool(roll <= stunned)
+        counted[hits << _BODY_SHIFT] += count
+    return counted
+
+
+@lru_cache(maxsize=16)
+def _lottery(rules: HeroRules, attacker: Character, target: Character) -> Lottery:
+    damages = _damage_ways(rules, attacker, target)
+    strikes: Counter[int] = Counter()
+    for hits, hit_ways in _hit_ways(rules, attacker, target).items():
+        for damage, ways in damages.items():
+            strikes[hits | damage if hits else 0] += hit_ways * ways
+    return Lottery(np.array(list(strikes), dtype=np.int32), strikes.values())
+
+
+class Strikes:
+    """An endless supply of one fighter's attacks, for up to `duels` duels at a time."""
+
+    def __init__(
+        self,
+        rules: HeroRules,
+        attacker: Character,
+        target: Character,
+        bits: np.random.BitGenerator,
+        duels: int,
+    ) -> None:
+        self.lottery, self.bits = _lottery(rules, attacker, target), bits
+        self.used = self.drawn = 0
+        # Reused, since fresh memory costs more than the draws do.
+        room = max(duels, _BATCH)
+        self.scratch, self.packed = np.empty(room, dtype=np.intp), np.empty(room, dtype=np.int32)
+        self.stun, self.body, self.spare = np.empty((3, room), dtype=np.int16)
+        self.hits_alert, self.hits_stunned = np.empty((2, room), dtype=bool)
+
+    def _draw(self, count: int) -> None:
+        packed, body, spare = self.packed[:count], self.body[:count], self.spare[:count]
+        self.lottery.draw(self.bits, packed, self.scratch[:count])
+        self.stun[:count] = packed  # its low 16 bits
+        packed >>= _BODY_SHIFT
+        body[:] = packed
+        for hits, flag in ((self.hits_alert, _HITS_ALERT), (self.hits_stunned, _HITS_STUNNED)):
+            np.not_equal(np.bitwise_and(body, flag, out=spare), 0, out=hits[:count])
+        body &= _HITS_ALERT - 1
+        self.used, self.drawn = 0, count
+
+    def against(self, stunned: Bools, attacking: Bools | None) -> Damage:
+        """An attack in each duel, on a target that is Stunned or not. Good until the next call."""
+        if self.used + len(stunned) > self.drawn:
+            self._draw(max(len(stunned), _BATCH))
+        these = slice(self.used, self.used + len(stunned))
+        self.used = these.stop
+        hits, stun, body = self.hits_alert[these], self.stun[these], self.body[these]
+        hits &= ~stunned
+        hits |= self.hits_stunned[these] & stunned
+        if attacking is not None:
+            hits &= attacking
+        stun *= hits
+        body *= hits
+        return Damage(stun, body)

@@ -1,0 +1,124 @@
+"""Finding the tables in a worksheet: each header, and the lines under it."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+
+from sim.core.text import fold, tidy
+from sim.tables.headers import Job, meaning
+from sim.tables.numbers import is_broken, share
+from sim.tables.rolls import try_rolls
+from sim.tables.worksheet import Line, Worksheet
+
+_DIGIT = re.compile(r"\d")
+_ROLL_JOBS = {Job.ROLL, Job.FROM, Job.TO, Job.CHANCE}
+
+
+@dataclass
+class Block:
+    worksheet: Worksheet
+    header: Line
+    body: list[Line] = field(default_factory=list)
+    repeats: list[int] = field(default_factory=list)  # lines that give the header again
+    header_lines: tuple[int, ...] = ()  # two, when a header of two rows was joined
+
+
+def is_numeric(cell: str) -> bool:
+    """Whether a cell holds a number, a chance or rolls, or was meant to."""
+    if cell.isdecimal() or is_broken(cell):
+        return True
+    return bool(_DIGIT.search(cell)) and bool(share(cell) or try_rolls(cell))
+
+
+def has_figures(line: Line) -> bool:
+    return len(line.cells) > 1 and any(map(is_numeric, line.cells.values()))
+
+
+def known_jobs(line: Line) -> int:
+    """How many of the two things that every sheet needs, locations and rolls, a line names."""
+    jobs = {meaning(cell).job for cell in line.cells.values()}
+    return (Job.LOCATION in jobs) + bool(jobs & _ROLL_JOBS)
+
+
+def find_blocks(worksheet: Worksheet) -> Iterator[Block]:
+    block: Block | None = None
+    known = False  # whether the open block's header names both locations and rolls
+    words: list[Line] = []  # the lines without figures since the last line with some
+    last: Line | None = None
+    for line in worksheet.lines:
+        # A table may be named by a number, but a row of one is never taken for a header.
+        if not has_figures(line) or (not known and known_jobs(line) == 2):
+            words.append(line)
+            continue
+        header = _likeliest(words)
+        if header and (not block or not last or _starts_anew(block, last, header, line)):
+            if block:
+                yield block
+            block = _open(worksheet, header, words, line)
+            known = known_jobs(block.header) == 2
+        elif block:
+            _extend(block, words)
+        if block:
+            block.body.append(line)
+        words, last = [], line
+    if block:
+        _extend(block, words)
+        yield block
+    elif header := _likeliest(words):
+        yield Block(worksheet, header, [x for x in words if x.number > header.number])
+
+
+def _likeliest(words: list[Line]) -> Line | None:
+    """The header, among titles, group names and units."""
+
+    def likeness(line: Line) -> tuple[bool, int, int]:
+        return len(line.cells) > 2, known_jobs(line), len(set(line.cells.values()))
+
+    return max((line for line in words if len(line.cells) > 1), key=likeness, default=None)
+
+
+def _starts_anew(block: Block, last: Line, header: Line, first: Line) -> bool:
+    """Whether words between two rows of figures head another table, or only a part of this one."""
+    if _same(header, block.header):
+        return False
+    if known_jobs(header) == 2:
+        return True
+    if known_jobs(block.header) < 2 and len(header.cells) > len(block.header.cells):
+        return True
+    apart = header.number > last.number + 1
+    return apart and _figure_columns(first) != _figure_columns(last)
+
+
+def _figure_columns(line: Line) -> set[int]:
+    return {column for column, cell in line.cells.items() if is_numeric(cell)}
+
+
+def _same(line: Line, header: Line) -> bool:
+    if line.cells.keys() != header.cells.keys():
+        return False
+    return all(fold(cell) == fold(header.cells[column]) for column, cell in line.cells.items())
+
+
+def _extend(block: Block, words: list[Line]) -> None:
+    for line in words:
+        if _same(line, block.header):
+            block.repeats.append(line.number)
+        else:
+            block.body.append(line)
+
+
+def _open(worksheet: Worksheet, header: Line, words: list[Line], first: Line) -> Block:
+    """A block under this header, joined with the line next to it if that completes it."""
+    near = {line.number - header.number: line for line in words if len(line.cells) > 1}
+    unnamed = first.cells.keys() - header.cells.keys()
+    grouped = len(set(header.cells.values())) < len(header.cells)
+    cells, used = header.cells, [header.number]
+    if (below := near.get(1)) and (unnamed & below.cells.keys() or grouped):
+        cells, used = cells | below.cells, [*used, below.number]
+    elif (above := near.get(-1)) and (missing := unnamed & above.cells.keys()):
+        cells = cells | {column: above.cells[column] for column in missing}
+        used = [above.number, *used]
+    names = {column: cell if is_broken(cell) else tidy(cell) for column, cell in cells.items()}
+    block = Block(worksheet, Line(header.number, names, header.width), header_lines=tuple(used))
+    _extend(block, [line for line in words if line.number > used[-1]])
+    return block

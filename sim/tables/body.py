@@ -1,0 +1,99 @@
+"""Telling a table's own rows from the totals and remarks among them."""
+
+from itertools import pairwise
+
+from sim.tables.headers import says_total
+from sim.tables.layout import Layout
+from sim.tables.numbers import is_broken, number, share, whole
+from sim.tables.rolls import try_rolls
+from sim.tables.worksheet import Line
+
+
+def own_rows(layout: Layout, location: int, die: int) -> tuple[list[Line], set[int]]:
+    """The rows to read, and the totals. Leaving a row out is safe: the rest must cover the die."""
+    block = layout.block
+    rolls = [column.index for column in layout.rolls]
+    ratings = [column.index for column in layout.tables or layout.redundant]
+
+    def has_rolls(line: Line) -> bool:
+        cells = [line.cells.get(column, "") for column in rolls]
+        return any(share(cell) or try_rolls(cell) or is_broken(cell) for cell in cells)
+
+    def has_ratings(line: Line) -> bool:
+        cells = (line.cells[column] for column in ratings if column in line.cells)
+        return any(number(cell) is not None or is_broken(cell) for cell in cells)
+
+    def lacks_only_rolls(line: Line) -> bool:
+        rated = all(whole(line.cells.get(column, "")) is not None for column in ratings)
+        return rated and location in line.cells and not line.cells.get(rolls[0], "").isalpha()
+
+    # Below the last rolls, an empty row ends the table.
+    last = max((line.number for line in block.body if has_rolls(line)), default=None)
+    breaks = (a.number for a, b in pairwise(block.body) if b.number > a.number + 1)
+    end = next((line for line in breaks if last is not None and line >= last), None)
+    lines = [x for x in block.body if end is None or x.number <= end or lacks_only_rolls(x)]
+    lines = [line for line in lines if has_rolls(line) or has_ratings(line)]
+
+    totals = {
+        line.number
+        for line in lines
+        if says_total(line.cells.get(location) or next(iter(line.cells.values())))
+        or says_total(line.cells.get(rolls[0], ""))
+        or (line is lines[-1] and not (location in line.cells and has_ratings(line)))
+    }
+    rest = [line for line in lines if line.number not in totals]
+    needed = _Needed(layout, rest, die) if totals else None
+    rows = [
+        line
+        for line in lines
+        if line.number not in totals or (needed and needed.row(line, named=location in line.cells))
+    ]
+
+    return rows, totals - {line.number for line in rows}
+
+
+def note_left_out(layout: Layout, rows: list[Line], totals: set[int]) -> None:
+    block, worksheet = layout.block, layout.block.worksheet
+    used = {*(line.number for line in rows), *totals, *block.repeats, *block.header_lines}
+    for numbers, reason in (
+        (totals, "totals"),
+        (block.repeats, "the header again"),
+        (
+            [line.number for line in worksheet.lines if line.number not in used],
+            "no part of the table",
+        ),
+    ):
+        if numbers:
+            layout.notices.append(f"left out {worksheet.rows(*numbers)}: {reason}")
+
+
+class _Needed:
+    """Whether a row that looks like a total is a location after all: the die has room for it."""
+
+    def __init__(self, layout: Layout, others: list[Line], die: int) -> None:
+        self._layout, self._die = layout, die
+        self._low, self._high = layout.rolls[0].index, layout.rolls[-1].index
+        ends = [found for line in others if (found := self._ends(line))]
+        self._starts, self._stops = {low for low, _ in ends}, {high for _, high in ends}
+        shares = (share(line.cells.get(self._low, "")) for line in others)
+        self._sum = sum(found.value for found in shares if found)
+
+    def _ends(self, line: Line) -> tuple[int, int] | None:
+        low, high = (line.cells.get(column, "") for column in (self._low, self._high))
+        found = try_rolls(low if self._low == self._high else f"{whole(low)}-{whole(high or low)}")
+        return found.ends if found and found.spans else None
+
+    def row(self, line: Line, *, named: bool) -> bool:
+        labelled = any(map(says_total, line.cells.values()))
+        if self._layout.by_chance:
+            found = share(line.cells.get(self._low, ""))
+            return bool(not labelled and found and found.value < 0.95 * self._sum)
+        ends = self._ends(line)
+        if ends is None:
+            return named and not labelled
+        low, high = ends
+        if labelled:
+            return high <= self._die and low not in self._starts and high not in self._stops
+        whole_die = high == self._die and low in (1, high) and high in self._stops
+        column_sums = self._low != self._high and high > self._die and low not in self._starts
+        return named or not (whole_die or column_sums)

@@ -1,0 +1,89 @@
+"""A column of chances or counts, as numbers of faces."""
+
+from collections.abc import Sequence
+from math import fsum
+
+from sim.core import limits
+from sim.core.errors import Faults, InputError
+from sim.core.text import quote
+from sim.tables.coverage import COMMON_DICE, Claim, set_die
+from sim.tables.headers import says_percent
+from sim.tables.numbers import Share, check_cell, share
+
+_NOISE = 1e-9
+
+
+def parse_chance(cell: str) -> Share:
+    check_cell(cell, "its chance")
+    found = share(cell)
+    if found is None or found.value < 0:
+        raise InputError(f"is {quote(cell)}; write a chance as 7%, or as a number of faces")
+    return found
+
+
+def style_of(shares: Sequence[Share], header: str, die: int) -> str:
+    """Whether numbers without a sign are "percent", "fraction" or "faces"."""
+    units, total = {found.unit for found in shares}, fsum(found.value for found in shares)
+    if "%" in units:
+        return "percent"
+    if "/" in units or (total < 1.5 and any(found.value % 1 for found in shares)):
+        return "fraction"
+    if says_percent(header) and total != 1:
+        return "percent"
+    if total == die:
+        return "faces"
+    if total == 1:
+        return "fraction"
+    rounded = die != 100 and abs(total - 100) <= min(2, fsum(found.slack for found in shares))
+    return "percent" if rounded else "faces"
+
+
+def _on_die(found: Share, style: str, die: int) -> tuple[float, float]:
+    """A share in faces, and how far rounding may have moved that."""
+    whole = {"%": 100, "/": 1}.get(found.unit) or {"percent": 100, "fraction": 1}.get(style, die)
+    slack = 0 if style == "faces" or (whole == 1 and found.value % 1 == 0) else found.slack
+    return found.value * die / whole, (slack / whole + _NOISE) * die
+
+
+def agrees(found: Share, style: str, faces: int, die: int) -> bool:
+    exact, slack = _on_die(found, style, die)
+    return abs(exact - faces) <= slack
+
+
+def count_faces(
+    claims: Sequence[Claim],
+    shares: Sequence[Share | None],
+    place: str,
+    style: str,
+    die: int,
+    faults: Faults,
+    notices: list[str],
+) -> list[int]:
+    """Each row's number of faces. Chances are never scaled to fit: a row may be missing."""
+    exact = [_on_die(found, style, die)[0] if found else 0 for found in shares]
+    faces = [round(value) for value in exact]
+    uneven = [
+        row
+        for row, found in enumerate(shares)
+        if found and not (agrees(found, style, faces[row], die) and (faces[row] or not found.value))
+    ]
+    for row in uneven:
+        faults.add(
+            f"{claims[row].cell}: {claims[row].name}'s {quote(claims[row].text)} is "
+            f"{exact[row]:.6g} faces of a d{die}; give it a whole number of faces, or set `die` "
+            "under [classified.rules]"
+        )
+    total = fsum(exact)
+    short = abs(total - die) > die / 50 if uneven else sum(faces) != die
+    if short and None not in shares:
+        if style == "faces":
+            likely = total in COMMON_DICE or (total % 1 == 0 and 1.1 * die < total <= limits.STAT)
+            hint = f", or {set_die(int(total))}" if likely else ""
+            faults.add(f"{place} adds up to {total:g} faces, not {die}; mend the counts{hint}")
+        elif abs(total - die) > die * _NOISE:
+            faults.add(f"{place} adds up to {100 * total / die:.6g}%, not 100%; mend the chances")
+        else:
+            faults.add(f"{place} is too rounded to share out a d{die}; give numbers of faces")
+    if any(abs(value - count) > die * _NOISE for value, count in zip(exact, faces, strict=True)):
+        notices.append(f"{place}: rounded the chances to whole faces of a d{die}")
+    return faces

@@ -1,0 +1,113 @@
+"""One column of a table, and what it holds."""
+
+import re
+from collections import Counter
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+
+from sim.core.text import fold, plain_dashes
+from sim.tables.blocks import is_numeric
+from sim.tables.dates import Span
+from sim.tables.headers import WEAK, Job, meaning
+from sim.tables.numbers import is_broken, number, share, whole
+from sim.tables.rolls import follow_on, try_rolls, without_decimal_commas
+
+_NOTHING = {"-", "--", "?", "x", "n/a", "na", "nan", "none", "null", "tbd"}
+_NEAR_NUMBER = re.compile(r"\D{0,2}\d[\d.,/-]*\D{0,2}")
+_ANNOTATED = re.compile(r"\d+ ?(\(.{1,20}\)|[^\W\d]{1,8}\.?)")  # "6 (KO)", "6 pts"
+_FORMULA = re.compile(r"=[^a-z]{0,200}[A-Z]\$?\d")
+
+
+@dataclass(frozen=True, eq=False)
+class Column:
+    index: int
+    header: str
+    cells: list[str]  # one for each row with figures, so without notes and totals
+
+    @property
+    def job(self) -> Job:
+        return meaning(self.header).job
+
+    @property
+    def doubt(self) -> int:
+        return meaning(self.header).doubt
+
+    @property
+    def weak(self) -> bool:
+        return self.job is Job.UNKNOWN or self.doubt == WEAK
+
+    @cached_property
+    def _tally(self) -> Counter[str]:
+        return Counter(filter(None, self.cells))
+
+    @property
+    def filled(self) -> int:
+        return self._tally.total()
+
+    @property
+    def distinct(self) -> int:
+        return len(self._tally)
+
+    def count(self, test: Callable[[str], object]) -> int:
+        return sum(times for cell, times in self._tally.items() if test(cell))
+
+    def mostly(self, test: Callable[[str], object]) -> bool:
+        return 2 * self.count(test) >= max(1, self.filled)
+
+    @cached_property
+    def numeric(self) -> bool:
+        return self.mostly(is_numeric)
+
+    @property
+    def has_numbers(self) -> bool:
+        """Whether someone could take it for a table."""
+        some = self.count(lambda cell: number(cell) is not None)
+        return bool(some) or self.numeric or self.mostly(_is_near_number)
+
+    @cached_property
+    def ends(self) -> list[Span]:
+        """Where each cell that reads as rolls starts and stops."""
+        return [x.ends for cell in without_decimal_commas(self.cells) if (x := try_rolls(cell))]
+
+    @cached_property
+    def has_ranges(self) -> bool:
+        return self.numeric and self.count(lambda x: not share(x) and try_rolls(x)) > 0
+
+    @cached_property
+    def follows_on(self) -> bool:
+        return self.numeric and follow_on(self.ends)
+
+    @cached_property
+    def counts_rows(self) -> bool:
+        """Whether it runs 1, 2, 3 down the table, or 0, 1, 2."""
+        start = whole(self.cells[0]) if self.cells else None
+        if start is None or start not in (0, 1):
+            return False
+        return all(whole(cell) == value for value, cell in enumerate(self.cells, start))
+
+    @cached_property
+    def holds_ratings(self) -> bool:
+        """Whether it was meant as whole numbers, so that any other cell in it is a fault."""
+        wholes = self.count(lambda cell: whole(cell) is not None)
+        if self.job is Job.NOTE:
+            return wholes > 0 and 2 * wholes > len(self.cells)
+        meant = wholes + self.count(lambda cell: is_broken(cell) or _FORMULA.match(cell))
+        if wholes:
+            meant += self.count(lambda cell: whole(cell) is None and _is_near_number(cell))
+        return meant > 0 and 2 * meant >= self.filled
+
+
+def _is_near_number(cell: str) -> bool:
+    if number(cell) is not None or _NEAR_NUMBER.fullmatch(cell) or _ANNOTATED.fullmatch(cell):
+        return True
+    return len(cell) < 5 and plain_dashes(fold(cell)) in _NOTHING
+
+
+def pair_up(low: Column, high: Column) -> bool:
+    """Whether two columns hold the first and last rolls of ranges."""
+    if not (low.numeric and high.numeric):
+        return False
+    pairs = zip(map(whole, low.cells), map(whole, high.cells), strict=True)
+    ends = [(a, b) for a, b in pairs if a is not None and b is not None]
+    return any(a < b for a, b in ends) and follow_on(ends)

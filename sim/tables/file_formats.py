@@ -1,0 +1,63 @@
+"""The first layer: bytes to cells. A file's kind is told from what it holds."""
+
+import io
+from pathlib import Path
+
+from sim.core import files, limits
+from sim.core.errors import InputError
+from sim.core.text import Names, fold, quote
+from sim.tables.archive import OTHER_FORMAT
+from sim.tables.delimited import read_delimited
+from sim.tables.markdown import has_table, read_markdown
+from sim.tables.workbook import read_workbook
+from sim.tables.worksheet import Worksheet
+
+_ZIP = b"PK\x03\x04"
+_OLD_EXCEL = b"\xd0\xcf\x11\xe0"
+_PAGES = (b"<?xml", b"<!doctype", b"<html", b"<table", b"%pdf", b"{\\rtf")
+
+
+def read_worksheets(
+    data: bytes, suffix: str, tab: str | None = None
+) -> tuple[list[Worksheet], str | None]:
+    """A file's worksheets, or those that `tab` names, and a notice if its encoding was assumed."""
+    if data.startswith(_ZIP):
+        return read_workbook(io.BytesIO(data), tab), None
+    if data.startswith(_OLD_EXCEL):
+        raise InputError(f"an .xls workbook, or one with a password, can't be read; {OTHER_FORMAT}")
+    if data[:20].lower().startswith(_PAGES) and suffix.lower() != ".md":
+        raise InputError(f"a web page, an XML file or a document can't be read; {OTHER_FORMAT}")
+    text, assumed = files.decode(data)
+    if not text.strip():
+        raise InputError("the file is empty")
+    worksheets = _text_worksheets(text, suffix)
+    if tab is not None:
+        headings = [worksheet.name for worksheet in worksheets if worksheet.name]
+        if not headings:
+            raise InputError(f"it has no tabs, so leave out {quote('#' + tab)}")
+        heading = fold(Names("heading", headings).find(tab))
+        worksheets = [
+            worksheet for worksheet in worksheets if fold(worksheet.name or "") == heading
+        ]
+    return worksheets, assumed
+
+
+def peek_worksheets(path: Path) -> list[Worksheet]:
+    """The first lines of each worksheet in a file of any size."""
+    with path.open("rb") as file:
+        data = file.read(limits.SHEET_BYTES)
+        if data.startswith(_ZIP):
+            return read_workbook(file, peek=True)
+    # Cutting a long file may split a character, and a stray byte makes it no less a sheet.
+    try:
+        text, _ = files.decode(data)
+    except InputError:
+        text = data.replace(b"\0", b"").decode(errors="ignore")
+    return _text_worksheets(text, path.suffix, peek=True)
+
+
+def _text_worksheets(text: str, suffix: str, *, peek: bool = False) -> list[Worksheet]:
+    # A note in a CSV may hold anything, a Markdown table included.
+    delimited = suffix.lower() in (".csv", ".tsv") and not text.lstrip().startswith(("|", "#"))
+    tables = read_markdown(text, peek=peek) if not delimited and has_table(text) else []
+    return tables or [read_delimited(text.lstrip("\ufeff"), peek=peek)]

@@ -1,0 +1,140 @@
+"""What a column's header says about its job."""
+
+import re
+import unicodedata
+from enum import Enum, auto
+from functools import lru_cache
+from typing import NamedTuple
+
+from sim.core.text import fold
+from sim.core.values import typed
+
+
+class Job(Enum):
+    LOCATION = auto()
+    ROLL = auto()
+    FROM = auto()
+    TO = auto()
+    CHANCE = auto()
+    ROW_NUMBER = auto()
+    NOTE = auto()
+    UNKNOWN = auto()
+
+
+class Meaning(NamedTuple):
+    job: Job
+    doubt: int = 0  # 0 for the job's own name; WEAK for a word that may well mean something else
+
+
+WEAK = 3
+
+# For each job, its words from the surest to the weakest.
+_WORDS = {
+    Job.LOCATION: (
+        "location",
+        "locations, loc, body location, body part, bodypart, hitlocation, trefferzone, korperteil,"
+        "localisation, localizacion, localizacao, locazione, partie du corps, parte del cuerpo,"
+        "lokacja, локация, часть тела, 部位",
+        "area, body area, part, zone, body zone, region, body region, zona, зона, limb, where",
+        "name, target, place, site, spot, body, ort, lieu, nom, nombre",
+    ),
+    Job.ROLL: (
+        "roll, rolls, rolled, dice, die, percentile, wurf, jet, tirada, tiro, rolagem, rzut,"
+        "бросок, location roll",
+        "",
+        "",
+        "range, result, results, score, ergebnis, bereich, resultat, resultado",
+    ),
+    Job.FROM: ("from", "von, desde, от", "", "min, minimum, low, lo, lower, start, first, de, da"),
+    Job.TO: (
+        "to",
+        "bis, hasta, до, up to",
+        "",
+        "max, maximum, high, hi, upper, end, last, a, cumulative",
+    ),
+    Job.CHANCE: (
+        "chance, chances, probability, prob, percent, percentage, pct, %, odds, likelihood,"
+        "wahrscheinlichkeit, probabilite, probabilidad, probabilita, probabilidade, шанс",
+        "weight, weighting, faces, count, frequency, freq, gewicht, poids, peso, anzahl",
+        "",
+        "size, width, share, span, sides, p",
+    ),
+    Job.ROW_NUMBER: (
+        "#, no, nr, n°, nº, №, id, row, index, idx, unnamed 0, row #, row number, row no, s no",
+        "",
+        "",
+        "n, num, number, line, order, seq, item",
+    ),
+    Job.NOTE: (
+        "note, notes, comment, comments, remark, remarks, effect, effects, description, special,"
+        "effekt, notiz, notizen, effet, efecto, notas",
+    ),
+}
+_DICE = re.compile(r"(?<!\w)(\d{0,3}) ?[dwkкд](\d{1,5}|%)(?!\w)")
+_ABOUT_ROLLS = {"roll", "rolls", "die", "dice", "range", "result", "of", "on"}
+_ABOUT_HITS = {"hit", "struck", "name", "number", "of", "%"}
+
+
+def _words(header: str) -> list[str]:
+    letters = unicodedata.normalize("NFD", fold(typed(header)))
+    return re.findall(
+        r"[^\W_]+°?|[%#№]", "".join(x for x in letters if not unicodedata.combining(x))
+    )
+
+
+_MEANINGS = {
+    " ".join(_words(word)): Meaning(job, doubt)
+    for job, ranks in _WORDS.items()
+    for doubt, words in enumerate(ranks)
+    for word in words.split(",")
+    if word
+}
+
+
+@lru_cache(maxsize=2**12)
+def meaning(header: str) -> Meaning:
+    if len(header) > 60:
+        return Meaning(Job.UNKNOWN)
+    text = fold(typed(header))
+    for tried in (re.sub(r"\(.*\)|\[.*\]", " ", text).strip() or text, text):
+        words = _words(_DICE.sub(" roll ", tried))
+        if words and set(words) <= _ABOUT_ROLLS | {"%", "hit"} and "roll" in words:
+            return Meaning(Job.ROLL)
+        if found := _MEANINGS.get(" ".join(words)):
+            return found
+        for fillers, jobs in (
+            (_ABOUT_ROLLS, (Job.FROM, Job.TO, Job.CHANCE, Job.ROLL)),
+            (_ABOUT_HITS, (Job.LOCATION, Job.CHANCE)),
+        ):
+            found = _MEANINGS.get(" ".join(word for word in words if word not in fillers))
+            if found and found.job in jobs:
+                return found
+        if words in (["hit", "%"], ["%", "hit"]):
+            return Meaning(Job.CHANCE, WEAK)
+        if words and (last := _MEANINGS.get(words[-1])) and last.job is Job.NOTE:
+            return last
+    return Meaning(Job.UNKNOWN)
+
+
+def dice_named(header: str) -> tuple[int, int] | None:
+    """How many dice a header names, and their sides."""
+    found = _DICE.search(fold(typed(header)))
+    if not found:
+        return None
+    return int(found[1] or 1), 100 if found[2] in ("%", "00") else int(found[2])
+
+
+def says_percent(header: str) -> bool:
+    return bool({"%", "percent", "percentage", "pct"} & set(_words(header)))
+
+
+def says_total(cell: str) -> bool:
+    """Whether a cell labels a row that sums up the others."""
+    return len(cell) < 40 and bool(_TOTALS.match(fold(cell)))
+
+
+_TOTALS = re.compile(
+    r"\W*((grand|sub|weighted|check)[- ]?)?"
+    r"(totals?|totale|totaal|sum|summe|suma|somme|gesamt|average|avg|mean|median|итого|всего|合计|合計)"
+    r"( (faces|chance|rating|weight))?\W*(\(.*\))?$"
+)

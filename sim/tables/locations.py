@@ -1,0 +1,106 @@
+"""The hit location table."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
+from itertools import accumulate
+
+import numpy as np
+
+from sim.core.text import Names, fold
+from sim.engine.arrays import Ints
+
+
+@dataclass(frozen=True)
+class Row:
+    """One line of the sheet. Several rows may be one location."""
+
+    location: str  # as the designer wrote it
+    spans: tuple[tuple[int, int], ...]  # its die faces, counted from 1, ends included, rising
+    ratings: tuple[int, ...]  # one for each table
+    texts: tuple[str, ...] = ()  # one for each text column
+
+    @property
+    def faces(self) -> int:
+        return sum(last - first + 1 for first, last in self.spans)
+
+
+@dataclass(frozen=True)
+class LocationTable:
+    """Rows in order of their first face, which between them cover each face of the die once."""
+
+    headers: tuple[str, ...]  # the tables' names, as the designer wrote them
+    rows: tuple[Row, ...]
+    text_headers: tuple[str, ...] = ()
+
+    @cached_property
+    def tables(self) -> tuple[str, ...]:
+        return tuple(header.lower() for header in self.headers)
+
+    @cached_property
+    def row_locations(self) -> tuple[str, ...]:
+        """Each row's location, spelled as results spell it."""
+        first: dict[str, str] = {}
+        return tuple(first.setdefault(fold(r.location), r.location.lower()) for r in self.rows)
+
+    @cached_property
+    def names(self) -> tuple[str, ...]:
+        return tuple(dict.fromkeys(self.row_locations))
+
+    @cached_property
+    def table_names(self) -> Names:
+        return Names("table", self.tables)
+
+    @cached_property
+    def location_names(self) -> Names:
+        return Names("location", self.names)
+
+    @cached_property
+    def _rows_by_location(self) -> dict[str, list[int]]:
+        found: dict[str, list[int]] = {}
+        for index, location in enumerate(self.row_locations):
+            found.setdefault(location, []).append(index)
+        return found
+
+    @property
+    def die(self) -> int:
+        return sum(row.faces for row in self.rows)
+
+    def faces(self) -> Ints:
+        """How many faces each row has."""
+        return np.array([row.faces for row in self.rows], dtype=np.int64)
+
+    def ratings(self, table: str) -> Ints:
+        """Each row's rating in one table."""
+        column = self.tables.index(table)
+        return np.array([row.ratings[column] for row in self.rows], dtype=np.int64)
+
+    def rows_at(self, location: str) -> list[int]:
+        return list(self._rows_by_location[location])
+
+    def row_of_face(self) -> Ints:
+        """The row that each face lands on, from the lowest face up."""
+        rows = np.empty(self.die, dtype=np.int64)
+        for index, row in enumerate(self.rows):
+            for first, last in row.spans:
+                rows[first - 1 : last] = index
+        return rows
+
+    def with_rating(self, rows: Sequence[int], table: str, rating: int) -> "LocationTable":
+        column = self.tables.index(table)
+        edited = list(self.rows)
+        for index in rows:
+            ratings = list(edited[index].ratings)
+            ratings[column] = rating
+            edited[index] = replace(edited[index], ratings=tuple(ratings))
+        return replace(self, rows=tuple(edited))
+
+    def with_faces(self, faces: Sequence[int]) -> "LocationTable":
+        """The same rows with these numbers of faces, laid end to end."""
+        if list(faces) == [row.faces for row in self.rows]:
+            return self
+        rows = (
+            replace(row, spans=((last - size + 1, last),))
+            for row, size, last in zip(self.rows, faces, accumulate(faces), strict=True)
+        )
+        return replace(self, rows=tuple(rows))

@@ -1,0 +1,66 @@
+"""What one cell holds, when it should be a number."""
+
+import re
+from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
+
+from sim.core.errors import InputError
+from sim.core.text import quote
+from sim.core.values import decimal_number, typed
+from sim.tables.worksheet import Unsaved
+
+_ERROR = re.compile(r"#(N/A|NV|N/D|Н/Д|[¡¿]?[^\W\d][\w/]{1,14}[!?]|#{3,})|Err:\d{3}")
+_RATIO = re.compile(r"(\d{1,5}) ?(?:/|in) ?([1-9]\d{0,4})")
+
+
+@dataclass(frozen=True)
+class Share:
+    """A chance, or a count of faces, as written."""
+
+    value: float
+    unit: str  # "%", "/" for a ratio, or none
+    slack: float  # half of its last digit: how far rounding may have moved it
+
+
+@lru_cache(maxsize=2**15)
+def number(text: str) -> Decimal | None:
+    """Reads 4, 4.0, 4,0 and '4."""
+    try:
+        return None if "%" in typed(text) else decimal_number(text.lstrip("'").replace(",", "."))
+    except InputError:
+        return None
+
+
+def whole(text: str) -> int | None:
+    value = number(text)
+    return int(value) if value is not None and value == value.to_integral_value() else None
+
+
+@lru_cache(maxsize=2**15)
+def share(text: str) -> Share | None:
+    text = typed(text)
+    if ratio := _RATIO.fullmatch(text):
+        return Share(int(ratio[1]) / int(ratio[2]), "/", 0)
+    value = number(text.removesuffix("%").removeprefix("%"))
+    if value is None:
+        return None
+    slack = 0.5 * 10.0 ** min(0, int(value.as_tuple().exponent))
+    return Share(float(value), "%" if "%" in text else "", slack)
+
+
+def is_broken(text: str) -> bool:
+    return isinstance(text, Unsaved) or bool(_ERROR.fullmatch(text))
+
+
+def check_cell(text: str, wanted: str) -> None:
+    """Refuse a cell that has no value."""
+    if isinstance(text, Unsaved):
+        raise InputError(
+            "is a formula with no saved value; open the workbook in a spreadsheet and save it, "
+            f"or type in {wanted}"
+        )
+    if is_broken(text):
+        raise InputError(f"is the error {quote(text)}; mend its formula, or type in {wanted}")
+    if not text:
+        raise InputError(f"is empty; type in {wanted}")

@@ -1,0 +1,87 @@
+"""Columns that give the rolls a second time. They are no tables, and must agree with the rolls."""
+
+from collections.abc import Sequence
+
+from sim.core.text import count, quote
+from sim.tables.chances import agrees
+from sim.tables.column import Column
+from sim.tables.coverage import Claim, Cover
+from sim.tables.headers import Job
+from sim.tables.layout import LIST_TABLES, Layout
+from sim.tables.numbers import is_broken, share, whole
+from sim.tables.rolls import OPEN, try_rolls, without_decimal_commas
+from sim.tables.worksheet import Line
+
+
+def check_redundant(
+    layout: Layout, lines: Sequence[Line], claims: Sequence[Claim], cover: Cover | None, die: int
+) -> None:
+    """Drop each such column, report it, or file it with the ordinary ones."""
+    if cover is None:
+        return
+    source = layout.place(*layout.rolls)
+    judged = []
+    for column in layout.redundant:
+        cells = [line.cells.get(column.index, "") for line in lines]
+        given = [row for row, cell in enumerate(cells) if cell and not is_broken(cell)]
+        judged.append((column, cells, given, _disagreements(column, cells, given, cover, die)))
+    # Tables headed Low and High come as a pair, even if one happens to match the rolls.
+    ends = (Job.FROM, Job.TO)
+    paired = any(x.weak and x.job in ends and 2 * len(bad) > len(of) for x, _, of, bad in judged)
+    for column, cells, given, wrong in judged:
+        unrelated = 2 * len(wrong) >= len(given) if column.weak else 2 * len(wrong) > len(given)
+        # A header such as P or A says too little to blame the cells that differ.
+        unrelated |= (
+            column.weak and bool(wrong) and len(column.header) == 1 and column.holds_ratings
+        )
+        if (unrelated or (paired and column.job in ends)) and (column.weak or layout.listed):
+            layout.keep(column)
+        elif unrelated:
+            layout.faults.add(
+                f"{layout.place(column)} doesn't agree with {source}, as in "
+                f"{layout.block.worksheet.cell(lines[wrong[0]].number, column.index)}; "
+                f"mend or remove one of them, or {LIST_TABLES}"
+            )
+        elif wrong:
+            hint = f", or {LIST_TABLES}" if column.weak and not layout.listed else ""
+            for row in wrong:
+                faces = count(sum(b - a + 1 for a, b in cover.spans[row]), "face")
+                layout.faults.add(
+                    f"{layout.block.worksheet.cell(lines[row].number, column.index)}: "
+                    f"{claims[row].name}'s {quote(cells[row])} doesn't agree with its "
+                    f"{quote(claims[row].text)} ({faces} of a d{die}); mend one of them{hint}"
+                )
+        else:
+            layout.notices.append(f"{layout.place(column)} repeats {source}, so it is no table")
+
+
+def _disagreements(
+    column: Column, cells: list[str], given: list[int], cover: Cover, die: int
+) -> list[int]:
+    shift = cover.first_roll - 1
+    rolls = [[(low + shift, high + shift) for low, high in spans] for spans in cover.spans]
+    if column.job in (Job.FROM, Job.TO):
+        ends = [(x[0][0] if column.job is Job.FROM else x[-1][1]) if x else None for x in rolls]
+        wrong = [row for row in given if whole(cells[row]) != ends[row]]
+        return [row for row in wrong if not (ends[row] == die and whole(cells[row]) == 0)]
+    if column.job is Job.ROLL or column.has_ranges:
+        cells = without_decimal_commas(cells)
+        return [row for row in given if not _same_rolls(cells[row], rolls[row], die)]
+    faces = [sum(high - low + 1 for low, high in spans) for spans in rolls]
+    shares = [share(cell) for cell in cells]
+    tries = (
+        [row for row in given if not ((x := shares[row]) and agrees(x, style, faces[row], die))]
+        for style in ("faces", "percent", "fraction")
+    )
+    return min(tries, key=len)
+
+
+def _same_rolls(cell: str, spans: list[tuple[int, int]], die: int) -> bool:
+    found = try_rolls(cell)
+    if not found or not spans:
+        return not found and not spans
+    low, high = spans[0][0], spans[-1][1]
+    if found.readings:
+        return (low, high) in found.readings
+    top = (0,) if high == die else ()
+    return found.ends[0] in (low, OPEN, *top) and found.ends[1] in (high, OPEN, *top)

@@ -1,0 +1,84 @@
+"""Cells as text, whatever kind of file they came from."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from functools import lru_cache
+
+from sim.core import limits
+from sim.core.errors import InputError
+from sim.core.text import quote, runs
+
+FIRST_LINES = 200  # enough to tell what a sheet is
+MOST_COLUMNS = 16_384  # as in Excel
+MOST_CELLS = limits.SHEET_BYTES // 2  # what the largest CSV can fill
+TOO_MANY_ROWS = f"past the limit of {limits.SHEET_ROWS:,} rows for a sheet"
+
+
+class Unsaved(str):
+    """A workbook's formula that has no saved value."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Line:
+    number: int  # as the designer's editor shows it
+    cells: dict[int, str]  # by column, from 0; no empty cells, no outer spaces
+    width: int = 0  # in a text file, how many cells its separators mark off
+
+
+@dataclass(frozen=True)
+class Worksheet:
+    """A text file, a workbook's tab or one Markdown table, without its empty lines."""
+
+    lines: list[Line]
+    name: str | None = None  # the tab, or the heading above a Markdown table
+    markdown: bool = False
+    cut: bool = False  # it is too long, and only its first lines are here
+    # The (line, column) that holds the value of each cell filled from a merged one.
+    merged: Mapping[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
+
+    def address(self, line: int, column: int) -> str:
+        return f"line {line}, column {column + 1}" if self.markdown else f"{letters(column)}{line}"
+
+    def cell(self, line: int, column: int) -> str:
+        """Where a cell's value was typed."""
+        address = self.address(*self.merged.get((line, column), (line, column)))
+        return address if self.markdown else f"cell {address}"
+
+    def column(self, index: int, header: str = "") -> str:
+        place = f"column {index + 1 if self.markdown else letters(index)}"
+        return f"{place} ({quote(header)})" if header else place
+
+    def rows(self, *numbers: int) -> str:
+        listed = runs(numbers).split(", ")
+        shown = ", ".join(listed[:8]) + (" and others" if len(listed) > 8 else "")
+        return f"{'line' if self.markdown else 'row'}{'s' * (len(set(numbers)) > 1)} {shown}"
+
+
+def most_lines(size: int) -> int:
+    """How many lines are read of a file with this many characters.
+
+    A small file gets room for titles and totals. In a large one, telling those from the table's
+    own rows would make a refusal slow.
+    """
+    return limits.SHEET_ROWS + (FIRST_LINES if size <= 500_000 else 1)
+
+
+@lru_cache(maxsize=MOST_COLUMNS)
+def letters(column: int) -> str:
+    """A column's name in a spreadsheet: 0 is A, 26 is AA."""
+    before, last = divmod(column, 26)
+    return (letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+def check_size(rows: int, columns: int) -> None:
+    if columns > MOST_COLUMNS:
+        raise InputError(f"past the limit of {MOST_COLUMNS:,} columns for a sheet")
+    if rows * columns > MOST_CELLS:
+        raise InputError(f"past the limit of {MOST_CELLS:,} cells for a sheet")
+
+
+def filled(number: int, cells: list[str]) -> Line:
+    kept = {column: cell for column, cell in enumerate(cells) if cell}
+    return Line(number, kept, len(cells))

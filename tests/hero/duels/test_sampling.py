@@ -1,0 +1,104 @@
+"""Duels as a job: exact draws, known answers, and the same figures however they are worked."""
+
+import pickle
+from dataclasses import replace
+from fractions import Fraction
+
+import numpy as np
+import pytest
+
+from sim.engine.sampling import Sampling, stream
+from sim.engine.weighted_draws import Lottery
+from sim.hero.attack import parse_attack
+from sim.hero.duels import Duel, duel_figures, trace
+from sim.hero.duels.strikes import _exact_ways
+from sim.hero.rolling import attack_dice
+from sim.hero.rules import EDITIONS
+from tests.hero.duels.cast import ACROBAT, BLASTER, BRICK, SLASHER, plain
+
+CLASSIC = EDITIONS["classic"]
+
+
+def tally(duel, trials, seed=0, workers=1):
+    (total,) = Sampling(trials, seed, workers).run([duel.job()])
+    return total
+
+
+def values(duel, trials):
+    return {name: each.value for name, each in duel_figures(tally(duel, trials)).items()}
+
+
+@pytest.mark.parametrize("edition", EDITIONS)
+@pytest.mark.parametrize("fighter", [BRICK, SLASHER])
+def test_a_mirror_match_is_even(edition, fighter):
+    figures = values(Duel(EDITIONS[edition], fighter, fighter), 200_000)
+    assert figures["p_win_a"] == pytest.approx(figures["p_win_b"], abs=4 / 200_000**0.5)
+    assert figures["p_draw"] > 0
+    assert figures["p_win_a"] + figures["p_win_b"] + figures["p_draw"] == pytest.approx(1)
+
+
+def test_when_the_first_hit_wins_the_figures_are_geometric():
+    # Each hits on 10 or less, half the time, every second; A swings first.
+    a, b = (plain("", "0d6+10000", spd=12, dcv=6, dex=dex) for dex in (2, 1))
+    figures = values(Duel(CLASSIC, a, b), 400_000)
+    assert figures["p_win_a"] == pytest.approx(2 / 3, abs=0.003)
+    assert figures["mean_seconds"] == pytest.approx(4 / 3, abs=0.004)
+    assert (figures["p_loser_dying"], figures["p_loser_out_a_minute"]) == (0, 1)
+
+
+def test_when_nobody_can_be_hurt_there_is_no_loser():
+    wall = plain("Wall", pd=12)
+    figures = values(Duel(CLASSIC, wall, wall), 100)
+    assert (figures["p_draw"], figures["mean_seconds"]) == (1, 600)
+    assert np.isnan(figures["p_loser_dying"]) and np.isnan(figures["p_loser_out_a_minute"])
+
+
+def test_the_tally_is_the_same_whatever_the_workers():
+    duel = Duel(CLASSIC, BRICK, BLASTER)
+    alone = tally(duel, 300_001)
+    assert alone[:3].sum() == 300_001
+    assert alone.tolist() == tally(duel, 300_001, workers=3).tolist()
+    assert alone.tolist() != tally(duel, 300_001, seed=1).tolist()
+
+
+def test_a_job_pickles_and_its_dice_ignore_names():
+    job = Duel(CLASSIC, BRICK, ACROBAT).job()
+    copy = pickle.loads(pickle.dumps(Duel(CLASSIC, replace(BRICK, name="Wall"), ACROBAT).job()))
+    first, second = (each.tally(stream(0, each.what, 0), 999).tolist() for each in (job, copy))
+    assert first == second
+    assert job.what != Duel(CLASSIC, replace(BRICK, rec=15), ACROBAT).job().what
+
+
+def test_a_trace_follows_its_seed():
+    duel = Duel(CLASSIC, BRICK, SLASHER)
+    assert trace(duel, 0) == trace(duel, 0) != trace(duel, 1)
+
+
+def test_no_way_to_roll_is_rounded():
+    _, ways = _exact_ways(attack_dice(parse_attack("40d6")))
+    assert (ways.sum(), ways[0], ways[-1]) == (6**40, 1, 1)
+
+
+class Point:
+    """Random bits that spell one point between 0 and 1, as a lottery reads them."""
+
+    def __init__(self, point):
+        self.rest, self.widths = point, [16, 48]
+
+    def random_raw(self, count=None):
+        if count == 0:
+            return np.empty(0, dtype=np.uint64)
+        width = self.widths.pop(0) if self.widths else 64
+        word, self.rest = divmod(self.rest * 2**width, 1)
+        return word if count is None else np.array([word << 16 * (width == 48)], dtype=np.uint64)
+
+
+def test_a_lottery_gives_each_prize_exactly_its_share_however_rare():
+    weights = [1, 6**100 // 3, 1, 2, 6**100 // 7, 6**90, 1]
+    lottery, total = Lottery(np.arange(len(weights)), weights), sum(weights)
+    for prize, weight in enumerate(weights):
+        start, hair = sum(weights[:prize]), Fraction(1, 1000)
+        for offset in (hair, Fraction(weight, 2), weight - hair):
+            drawn, scratch = np.empty((2, 1), dtype=np.intp)
+            lottery.draw(Point((start + offset) / total), drawn, scratch)
+            assert drawn.tolist() == [prize]
