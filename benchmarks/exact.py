@@ -8,10 +8,11 @@ import numpy as np
 import sim
 from benchmarks.measuring import Row, best_seconds
 from sim.hero.attack import parse_attack
-from sim.hero.damage import FIGURES
+from sim.hero.questions import SWEEP
 from sim.hero.rules import EDITIONS
 from tests import icepool_hero
 
+FIGURES = [figure.name for figure in SWEEP.figures]
 _TARGET = {"stun": 40, "body": 12}
 _RULES = EDITIONS["classic"]
 
@@ -30,7 +31,7 @@ def _row(work: str, ours: partial, theirs: partial, rounds: int, least: float | 
 
 def _our_grid(design: sim.Design) -> np.ndarray:
     frame = sim.hero.sweep(design, dc="1-30", defense="0-40", exact=True)
-    return frame[list(FIGURES)].to_numpy()
+    return frame[FIGURES].to_numpy()
 
 
 def _icepool_grid(cells: list[tuple[str, int, int]]) -> list[list[object]]:

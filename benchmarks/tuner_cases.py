@@ -5,7 +5,8 @@ from dataclasses import replace
 from itertools import accumulate, pairwise
 
 from sim.balance.goals import goal_values, verdicts
-from sim.design.model import ClassifiedDesign, Design, Goal, TuneSettings, Weapon
+from sim.classified.section import ClassifiedDesign, TuneSettings, Weapon
+from sim.design.model import Design, Goal
 from sim.tables import Sheet
 from sim.tables.locations import LocationTable, Row
 
@@ -97,7 +98,7 @@ def _goal(rng: random.Random, meant: Design, number: int) -> Goal:
     goal = Goal(
         f"goal {number}", "classified", metric, tuple(axes.items()), None, None, over, versus
     )
-    values = goal_values(meant, goal)[1]
+    values = goal_values(meant, goal, goal.grid(meant))
     low, high = (values.mean(),) * 2 if over == "average" else (values.min(), values.max())
     return replace(goal, min=round(float(low) - 0.025, 2), max=round(float(high) + 0.025, 2))
 

@@ -11,6 +11,7 @@ if TYPE_CHECKING:
     from sim.balance.goals import check
     from sim.balance.tuner import tune
     from sim.core.errors import InputError
+    from sim.core.listener import Cancelled, Listener
     from sim.design.loading import load
     from sim.design.model import Design
     from sim.design.saving import init, save
@@ -18,8 +19,10 @@ if TYPE_CHECKING:
 
 __version__ = "0.1.0"
 __all__ = [
+    "Cancelled",
     "Design",
     "InputError",
+    "Listener",
     "audit",
     "check",
     "classified",
@@ -37,8 +40,10 @@ __all__ = [
 import_on_first_use(
     __name__,
     {
+        "Cancelled": "core.listener",
         "Design": "design.model",
         "InputError": "core.errors",
+        "Listener": "core.listener",
         "audit": "balance.audit",
         "check": "balance.goals",
         "compare": "balance.comparison",

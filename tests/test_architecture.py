@@ -4,10 +4,11 @@ from pathlib import Path
 import sim
 
 ROOT = Path(sim.__file__).parent
-# Each part imports only those before it.
+GAMES = ("classified", "hero")
+# Each part imports only those before it. A game's `api` takes a Design, so it comes after that.
 LAYERS = [
-    *("core", "engine", "tables"),
-    *("design", "_results", "classified", "hero", "balance", "output", "plots", "report", "cli"),
+    *("core", "engine", "tables", *GAMES, "design", "api"),
+    *("output", "balance", "plots", "report", "cli"),
 ]
 
 
@@ -17,23 +18,14 @@ def imports(path):
             yield from (f"{node.module}.{alias.name}".split(".")[1:] for alias in node.names)
 
 
+def layer(parts):
+    public = parts[0] in GAMES and parts[1:2] in ([], ["api"], ["__init__"])
+    return LAYERS.index("api" if public else parts[0])
+
+
 def test_each_part_imports_only_earlier_ones_and_the_games_never_meet():
-    for path in ROOT.rglob("*.py"):
-        home = path.relative_to(ROOT).with_suffix("").parts
-        for imported in imports(path) if home[0] in LAYERS else ():
-            rules = home[0] == "design" and imported[0] in ("classified", "hero")
-            assert rules or LAYERS.index(imported[0]) <= LAYERS.index(home[0]), path
-            assert {home[0], imported[0]} != {"classified", "hero"}, path
-
-
-def test_the_released_names_are_all_there():
-    released = {
-        sim: "Design InputError audit check compare init load save tune write_report",
-        sim.classified: "explain roll survive sweep",
-        sim.hero: "explain fight roll survive sweep",
-        sim.plots: "before_and_after curves degrees distribution goals heatmap knockout_depth "
-        "survival win_rates",
-    }
-    for module, names in released.items():
-        for name in names.split():
-            assert name in module.__all__ and callable(getattr(module, name))
+    for path in ROOT.glob("*/**/*.py"):
+        home = list(path.relative_to(ROOT).with_suffix("").parts)
+        for imported in imports(path):
+            assert layer(imported) <= layer(home), path
+            assert {home[0], imported[0]} != set(GAMES), path

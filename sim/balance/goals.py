@@ -5,22 +5,19 @@ from dataclasses import dataclass
 import numpy as np
 import pandas as pd
 
-from sim.classified._grids import hit_estimates as classified_estimates
-from sim.core.errors import notice
-from sim.core.progress import estimated
+from sim.core.files import FilePath
+from sim.core.listener import notice, progress, step
 from sim.core.text import count, percent
-from sim.design.cells import goal_cells
-from sim.design.grid import cell_words
-from sim.design.loading import SheetPath, as_design
-from sim.design.model import Design, Goal, classified_part, hero_editions
+from sim.design.loading import as_design
+from sim.design.model import Design, Goal, game_part
+from sim.design.paths import Settings
 from sim.design.saving import refuse_left_out
-from sim.design.switches import Settings
 from sim.engine.arrays import Floats
-from sim.engine.estimates import is_chance
-from sim.hero._grids import hit_estimates as hero_estimates
+from sim.engine.estimates import is_chance, short_of_certain
+from sim.engine.grid import Grid
+from sim.output.labels import cell_words
 
 _NOISE = 1e-12
-_SECONDS = {"classified": 1e-6, "hero": 2e-5}  # roughly, for one cell
 
 
 @dataclass(frozen=True)
@@ -32,13 +29,17 @@ class Verdict:
 
 
 def check(
-    design: Design | None = None, *, sheet: SheetPath | None = None, set: Settings | None = None
+    design: Design | None = None,
+    *,
+    variant: str | None = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
 ) -> pd.DataFrame:
     """Judge every goal: a row each, with `goal`, `passed`, `value`, `min`, `max` and `cell`.
 
     The frame's `attrs["metrics"]` gives each goal's metric, by the goal's name.
     """
-    return verdict_frame(checked(as_design(design, set, sheet)))
+    return verdict_frame(checked(as_design(design, set, sheet, variant)))
 
 
 def checked(design: Design) -> list[Verdict]:
@@ -57,23 +58,26 @@ def verdict_frame(found: list[Verdict]) -> pd.DataFrame:
 
 
 def verdicts(design: Design) -> list[Verdict]:
-    work = sum(goal_cells(design, goal).size * _SECONDS[goal.system] for goal in design.goals)
-    with estimated(work):
-        return [judge(design, goal) for goal in design.goals]
+    grids, found = [goal.grid(design) for goal in design.goals], []
+    with progress("Judging goals", sum(grid.size for grid in grids)):
+        for goal, grid in zip(design.goals, grids, strict=True):
+            with step(grid.size):
+                found.append(judge(design, goal, grid))
+    return found
 
 
-def goal_values(design: Design, goal: Goal) -> tuple[pd.DataFrame, Floats]:
-    """A goal's cells, and its metric in each, less that at its `versus` location."""
-    cells = goal_cells(design, goal).frame()
-    if goal.system == "hero":
-        editions = hero_editions(design, dict(goal.axes).get("edition"))
-        return cells, hero_estimates(editions, cells).values(goal.metric)
-    part = classified_part(design)
-    values = classified_estimates(part, cells).values(goal.metric)
-    if goal.versus is not None:
-        there = cells.assign(location=goal.versus)
-        values = values - classified_estimates(part, there).values(goal.metric)
-    return cells, values
+def goal_values(design: Design, goal: Goal, grid: Grid) -> Floats:
+    """A goal's metric in each of its cells, less that at its `versus` location."""
+
+    def metric(grid: Grid) -> Floats:
+        return goal.question.exactly(game_part(design, goal.system), grid, [goal.metric])[
+            goal.metric
+        ]
+
+    goal.question.note_left_out(grid)
+    if goal.versus is None:
+        return metric(grid)
+    return metric(grid) - metric(grid.with_value("location", goal.versus))
 
 
 def lenient_bounds(goal: Goal) -> tuple[float, float]:
@@ -94,18 +98,18 @@ def lenient_bounds(goal: Goal) -> tuple[float, float]:
     )
 
 
-def judge(design: Design, goal: Goal) -> Verdict:
-    cells, values = goal_values(design, goal)
-    low, high = lenient_bounds(goal)
-    if goal.over == "average" and len(cells) > 1:
+def judge(design: Design, goal: Goal, grid: Grid | None = None) -> Verdict:
+    grid = grid or goal.grid(design)
+    values, (low, high) = goal_values(design, goal, grid), lenient_bounds(goal)
+    if goal.over == "average" and grid.size > 1:
         value = float(values.mean())
-        shared = {name: cells[name].iloc[0] for name in cells if cells[name].nunique() == 1}
-        where = ": ".join(
-            filter(None, [f"average of {count(len(cells), 'cell')}", cell_words(shared)])
-        )
+        if is_chance(goal.metric) and goal.versus is None:
+            value = float(short_of_certain(values.mean(), values.max() > 0, values.min() < 1))
+        shared = {name: v for name, v in grid.cell(0).items() if len(pd.unique(grid[name])) == 1}
+        where = f"average of {count(grid.size, 'cell')}: {cell_words(shared)}".removesuffix(": ")
     else:
         worst = int(np.argmin(np.minimum(values - low, high - values)))
-        value, where = float(values[worst]), cell_words(cells.iloc[worst].to_dict())
+        value, where = float(values[worst]), cell_words(grid.cell(worst))
     versus = f", versus {goal.versus}" if goal.versus else ""
     return Verdict(goal, low <= value <= high, value, where + versus)
 

@@ -5,10 +5,8 @@ from typing import TYPE_CHECKING
 from sim.core.lazy import import_on_first_use
 
 if TYPE_CHECKING:
-    from sim.classified._grids import survive, sweep
-    from sim.classified._hits import explain, roll
+    from sim.classified.api import explain, roll, survive, sweep
 
 __all__ = ["explain", "roll", "survive", "sweep"]
-import_on_first_use(
-    __name__, {"explain": "_hits", "roll": "_hits", "survive": "_grids", "sweep": "_grids"}
-)
+# `api` takes a Design, which imports the rest of this package.
+import_on_first_use(__name__, dict.fromkeys(__all__, "api"))

@@ -4,7 +4,8 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.engine.arrays import Array, Ints, Whole
+from sim.classified.rules import ClassifiedRules
+from sim.engine.arrays import Ints, Whole
 from sim.engine.dice import Dice
 
 DEGREES = ("0DI", "1DI", "2DI", "3DI")
@@ -14,20 +15,22 @@ MEANINGS = (
     "is a break or the like, and lasts the scene or longer",
     "disables the location; to the head it means unconscious (blunt) or dead (lethal)",
 )
-FIGURES = (
-    *("p_0di", "p_1di", "p_2di", "p_3di", "p_1di_plus", "p_2di_plus"),
-    *("mean_degree", "mean_damage"),
-)
 
 
 @dataclass(frozen=True)
-class ClassifiedRules:
-    die: int = 100
-    thresholds: tuple[int, ...] = (1, 3, 5)
-    ties: tuple[str, ...] = ("lower", "lower", "lower")
-    cool_per_df: int = 1
-    min_df: int = 1
-    never_down: tuple[str, ...] = ()
+class Target:
+    """Each field is the axis of that name."""
+
+    toughness: Whole
+    cool: Whole = 0  # spent on this hit
+
+
+@dataclass(frozen=True)
+class Hit:
+    effective_df: Ints
+    damage: Ints
+    degree: Ints
+    working: tuple[str | Whole, ...]  # of the damage, as words and numbers
 
 
 def location_die(rules: ClassifiedRules) -> Dice:
@@ -40,10 +43,6 @@ def effective_df(rules: ClassifiedRules, df: Whole, cool: Whole) -> Ints:
     return np.asarray(np.maximum(df - cool // rules.cool_per_df, floor))
 
 
-def damage(rules: ClassifiedRules, rating: Whole, df: Whole, cool: Whole = 0) -> Ints:
-    return rating * effective_df(rules, df, cool)
-
-
 def degree(rules: ClassifiedRules, damage: Whole, toughness: Whole) -> Ints:
     passed = (
         np.greater_equal(damage, times * toughness)
@@ -54,16 +53,8 @@ def degree(rules: ClassifiedRules, damage: Whole, toughness: Whole) -> Ints:
     return np.asarray(sum(step.astype(np.int8) for step in passed))
 
 
-def hit_figures(
-    rules: ClassifiedRules, rating: Whole, df: Whole, toughness: Whole, cool: Whole
-) -> dict[str, Array]:
-    """What each figure counts for a hit. A figure is the mean of this over hits."""
-    dealt = damage(rules, rating, df, cool)
-    injury = degree(rules, dealt, toughness)
-    return {
-        **{f"p_{number}di": injury == number for number in range(len(DEGREES))},
-        "p_1di_plus": injury >= 1,
-        "p_2di_plus": injury >= 2,
-        "mean_degree": injury,
-        "mean_damage": np.broadcast_to(dealt, injury.shape),
-    }
+def resolve(rules: ClassifiedRules, rating: Whole, df: Whole, target: Target) -> Hit:
+    lowered = effective_df(rules, df, target.cool)
+    damage, working = rating * lowered, (rating, "×", lowered)
+    injury = degree(rules, damage, target.toughness)
+    return Hit(lowered, np.broadcast_to(damage, injury.shape), injury, working)

@@ -1,37 +1,32 @@
 """Repeated attacks on a target with a pool of Cool, under each spending policy."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache, partial
 
 import numpy as np
 
-from sim.classified.injury import ClassifiedRules, damage, degree, effective_df
+from sim.classified.injury import Target, effective_df, resolve
+from sim.classified.section import ClassifiedDesign
 from sim.core import limits
 from sim.engine.arrays import Floats, Ints
 from sim.engine.lifetimes import Survival, attacks_until_change, tally_lifetimes
 from sim.engine.sampling import Job
-from sim.tables.locations import LocationTable
 
-POLICIES = ("steady", "planned", "clutch")
 _BLOCK = 1 << 16
 
 
 def needs(
-    rules: ClassifiedRules,
-    locations: LocationTable,
-    table: str,
-    df: int,
-    toughness: int,
-    down_at: int,
+    part: ClassifiedDesign, table: str, df: int, target: Target, down_at: int
 ) -> tuple[int, ...]:
     """How many faces need 0, 1, 2 ... steps of DF bought off to leave the target standing.
 
     The last entry is for the faces that no amount of Cool would save.
     """
+    rules, locations = part.rules, part.locations
     most = min(df - int(effective_df(rules, df, df * rules.cool_per_df)), limits.COOL)
-    cool = np.arange(most + 1)[:, None] * rules.cool_per_df
-    down = degree(rules, damage(rules, locations.ratings(table), df, cool), toughness) >= down_at
+    spending = replace(target, cool=np.arange(most + 1)[:, None] * rules.cool_per_df)
+    down = resolve(rules, locations.ratings(table), df, spending).degree >= down_at
     for location in rules.never_down:
         down[:, locations.rows_at(location)] = False
     # Less DF never hurts more, so the steps that leave it down come first.
@@ -80,26 +75,26 @@ class Chain:
         return np.where(spend >= need, left - spend, -1)
 
     def exact(self, within: int) -> Survival:
-        if self.endless:
-            return Survival.never()
         moves, faces, die = self.moves(), np.array(self.faces), sum(self.faces)
         # Both arrays end with the entry that a move of -1 picks: the target is down.
         hits, down = np.zeros(self.pool + 2), np.append(np.zeros(self.pool + 1), 1)
+        fewest, most = {-1: 0.0}, {-1: 0.0}  # hits until down, from each pool
         for left, after in enumerate(moves):
             changing = faces * (after != left)
             hits[left] = (die + (changing * hits[after]).sum()) / changing.sum()
+            reached = set(after[faces > 0].tolist())
+            fewest[left] = 1 + min(fewest[pool] for pool in reached - {left})
+            most[left] = np.inf if left in reached else 1 + max(most[pool] for pool in reached)
         curve = np.empty(within)
         for attack in range(within):
             if_hit = (faces * down[moves]).sum(axis=1) / die
             down[:-1] += self.hit_chance * (if_hit - down[:-1])
             curve[attack] = down[self.pool]
-        return Survival.exact(curve, hits[self.pool] / self.hit_chance)
-
-    def exact_seconds(self, within: int) -> float:
-        return (within + self.pool) * (10 + self.pool * len(self.faces) / 200) / 1e6
+        certain = most[self.pool] if self.hit_chance == 1 else np.inf
+        return Survival.exact(curve, fewest[self.pool], certain, hits[self.pool] / self.hit_chance)
 
     def job(self) -> Job:
-        return Job(repr(self), partial(_walk, self), _BLOCK, nanoseconds=20 + 8 * self.pool)
+        return Job("survive classified", partial(_walk, self), _BLOCK)
 
 
 def _walk(chain: Chain, bits: np.random.BitGenerator, trials: int) -> Floats:

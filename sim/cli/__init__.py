@@ -11,29 +11,28 @@ from sim.core.errors import InputError
 
 def run(arguments: Sequence[str] | None = None) -> int:
     """Run one command, and give its exit code."""
-    with console.notices():
-        try:
-            from sim.cli.app import app  # here, so that Ctrl-C while importing is handled too
+    try:
+        from sim.cli.app import app  # here, so that Ctrl-C while importing is handled too
 
-            app(arguments, prog_name="hitlab")
-        except SystemExit as stop:
-            return int(stop.code or 0)
-        except InputError as error:
-            for fault in error.faults:
-                console.say(f"error: {fault}")
-            return 2
-        except OSError as error:  # such as help that is sent to a full disk
-            console.drop_output()
-            console.say(f"error: {error.strerror or error}")
-            return 2
-        except MemoryError:
-            console.say("error: out of memory; ask for a smaller grid")
-            return 2
-        except console.ClosedPipe:
-            console.say("stopped: the output was closed before all of it was written")
-            return console.CLOSED_PIPE
-        except KeyboardInterrupt:
-            return console.INTERRUPTED
+        console.listener().run(app, arguments, prog_name="hitlab")
+    except SystemExit as stop:
+        return int(stop.code or 0)
+    except InputError as error:
+        for fault in error.faults:
+            console.say(f"error: {fault}")
+        return 2
+    except OSError as error:  # such as help that is sent to a full disk
+        console.drop_output()
+        console.say(f"error: {error.strerror or error}")
+        return 2
+    except MemoryError:
+        console.say("error: out of memory; ask for a smaller grid")
+        return 2
+    except console.ClosedPipe:
+        console.say("stopped: the output was closed before all of it was written")
+        return console.CLOSED_PIPE
+    except KeyboardInterrupt:
+        return console.INTERRUPTED
     return 0
 
 

@@ -1,16 +1,17 @@
 """The commands, in the order of a designer's day."""
 
 import inspect
-from collections.abc import Callable
 from typing import Annotated
 
 import typer
 
 import sim
-from sim.cli import balancing, console, explaining, flags, grids
-from sim.cli.flags import flag
+from sim.cli import balancing, console, flags
+from sim.cli.flags import Given, takes
+from sim.cli.questions import command_for
+from sim.design.games import GAMES, QUESTIONS
 
-Command = Callable[..., None]
+_AXIS_HELP = "An AXIS is a value, a range (1-8), a stepped range (0-40:5), a comma list, or all."
 
 
 def _help(text: str | None) -> str:
@@ -49,59 +50,45 @@ def _main(
     pass
 
 
-def init(
-    folder: Annotated[str, typer.Argument(metavar="[DIR]", help="Made if need be.")] = ".",
-) -> None:
+@takes(folder=flags.argument("Made if need be.", ".", "[DIR]"))
+def init(given: Given) -> None:
     """Write the starter design and its sheet, for editing. Never overwrites.
 
     Example: hitlab init my-game
     """
-    path = sim.init(folder)
+    path = sim.init(given["folder"])
     console.say(f"wrote {path} and its sheet; edit them, then run `hitlab check` in that folder")
 
 
-def report(
-    output: Annotated[
-        str | None,
-        flag("FILE", "A .html or .md name. Default: reports/balance.html.", "-o", "--output"),
-    ] = None,
-    against: Annotated[str | None, flag("OLD", "An earlier design to compare with.")] = None,
-    open: Annotated[bool, typer.Option("--open", help="Show it in a browser.")] = False,
-    design: flags.Design = None,
-    set: flags.Set = None,
-    sheet: flags.Sheet = None,
-    exact: flags.Exact = False,
-    trials: flags.Trials = None,
-    seed: flags.Seed = None,
-    workers: flags.Workers = None,
-) -> None:
+@takes(
+    *flags.DESIGN,
+    *("exact", "trials", "seed", "workers"),
+    output=flags.output("FILE", "A .html or .md name. Default: reports/balance.html."),
+    against=flags.value("OLD", "An earlier design to compare with."),
+    open=flags.on_or_off("--open", "Show it in a browser."),
+)
+def report(given: Given) -> None:
     """Write the balance report: everything, as one page.
 
     Example: hitlab report --against old/design.toml --open
     """
-    loaded, keywords = flags.design_and_keywords(locals())
-    console.say(f"wrote {sim.write_report(loaded, output, set=set, **keywords)}")
+    design, keywords = flags.design_and_keywords(given)
+    console.say(f"wrote {sim.write_report(design, given.get('output'), **keywords)}")
 
 
-def _add_systems(name: str, about: str, classified: Command, hero: Command) -> None:
-    example = str(classified.__doc__).split("Example: ")[-1].strip()
-    group = _group(f"{about}\n\nExample: {example}")
-    epilog = None if name == "explain" else flags.AXIS_HELP
-    for system, command in (("classified", classified), ("hero", hero)):
-        group.command(system, help=_help(command.__doc__), epilog=epilog)(command)
-    app.add_typer(group, name=name)
+def _add_commands() -> None:
+    for command in (init, report, *balancing.COMMANDS):
+        app.command(help=_help(command.__doc__))(command)
+    groups: dict[str, typer.Typer] = {}
+    for question in (*QUESTIONS, *(game.explain for game in GAMES.values())):
+        parent, name, command = app, question.name, command_for(question)
+        if question.example.split()[2] == question.system:  # as in `hitlab sweep hero`
+            if name not in groups:
+                groups[name] = _group(f"{question.asks}\n\nExample: {question.example}")
+                app.add_typer(groups[name], name=name)
+            parent, name = groups[name], question.system
+        epilog = _AXIS_HELP if question in QUESTIONS else None
+        parent.command(name, help=_help(command.__doc__), epilog=epilog)(command)
 
 
-_COMMANDS: tuple[Command, ...] = (
-    *(init, report, balancing.check, balancing.tune),
-    *(balancing.audit, balancing.compare, grids.fight),
-)
-for _command in _COMMANDS:
-    app.command(help=_help(_command.__doc__))(_command)
-_add_systems("sweep", "What does one hit do?", grids.sweep_classified, grids.sweep_hero)
-_add_systems(
-    "explain", "Why did this hit do that?", explaining.explain_classified, explaining.explain_hero
-)
-_add_systems(
-    "survive", "How long does a target last?", grids.survive_classified, grids.survive_hero
-)
+_add_commands()

@@ -1,7 +1,6 @@
 """`check`, `audit`, `tune` and `compare`."""
 
 from collections.abc import Iterable, Iterator
-from typing import Annotated
 
 import pandas as pd
 import typer
@@ -10,33 +9,34 @@ import sim
 from sim.balance.goals import Verdict, bound_words, checked, value_words, verdict_frame
 from sim.cli import console, flags
 from sim.cli.delivery import DATA, Delivery, Result
-from sim.cli.flags import Format, flag
+from sim.cli.flags import ALWAYS_EXACT, DESIGN, Format, Given, takes
 from sim.core import files
+from sim.core.errors import InputError
 from sim.core.text import count
-from sim.design.loading import as_path
+from sim.design.loading import as_design
+from sim.design.model import Design
 from sim.design.saving import saved_names
 from sim.engine.estimates import is_chance
 from sim.output.terminal import wrapped
+
+
+def _design(given: Given) -> Design:
+    changes = (given.get(name) for name in ("set", "sheet", "variant"))
+    return as_design(flags.design_file(given), *changes)
 
 
 def _wrapped(lines: Iterable[str]) -> list[str]:
     return [part for line in lines for part in wrapped(line)]
 
 
-def check(
-    design: flags.Design = None,
-    set: flags.Set = None,
-    sheet: flags.Sheet = None,
-    exact: flags.AlwaysExact = True,
-    format: flags.Style = Format.table,
-    output: flags.Output = None,
-) -> None:
+@takes(*DESIGN, "format", "output", exact=ALWAYS_EXACT)
+def check(given: Given) -> None:
     """Which of my goals fail, and where? Exits with 1 if any does.
 
     Example: hitlab check -d design.toml --set min_df=0
     """
-    loaded = flags.load(design, sheet, set)
-    delivery = Delivery(format, output, loaded)
+    loaded = _design(given)
+    delivery = Delivery(given, loaded)
     verdicts = checked(loaded)
     chances = {"result": [is_chance(verdict.goal.metric) for verdict in verdicts]}
     delivery.send(Result(verdict_frame(verdicts), lambda: _goals(verdicts), chance_rows=chances))
@@ -55,22 +55,21 @@ def _goals(verdicts: list[Verdict]) -> Iterator[str]:
     yield f"{sum(verdict.passed for verdict in verdicts)} of {count(len(verdicts), 'goal')} met."
 
 
-def audit(
-    all: Annotated[bool, typer.Option("--all", help="Every finding, not the top ten.")] = False,
-    design: flags.Design = None,
-    set: flags.Set = None,
-    sheet: flags.Sheet = None,
-    exact: flags.AlwaysExact = True,
-    format: flags.Style = Format.table,
-    output: flags.DataOutput = None,
-) -> None:
+@takes(
+    *DESIGN,
+    "format",
+    all=flags.on_or_off("--all", "Every finding, not the top ten."),
+    exact=ALWAYS_EXACT,
+    output=flags.DATA_OUTPUT,
+)
+def audit(given: Given) -> None:
     """Find the design's flaws. It needs no goals.
 
     Example: hitlab audit --all
     """
-    loaded = flags.load(design, sheet, set)
-    delivery = Delivery(format, output, loaded, kinds=DATA)
-    findings = sim.audit(loaded, all=all)
+    loaded = _design(given)
+    delivery = Delivery(given, loaded, kinds=DATA)
+    findings = sim.audit(loaded, all=given["all"])
     delivery.send(Result(findings, lambda: _findings(findings)))
 
 
@@ -80,64 +79,65 @@ def _findings(findings: pd.DataFrame) -> Iterator[str]:
         yield ""
     total = findings.attrs["findings"]
     rest = f", of which these are the top {len(findings)}; --all shows the rest"
-    yield f"{count(total, 'finding')}{rest * (total > len(findings))}."
+    yield f"{count(total, 'finding')}{rest if total > len(findings) else ''}."
 
 
-def tune(
-    vary: Annotated[
-        list[str] | None, flag("LIST", "Any of ratings, df, ranges. Default: ratings,df.")
-    ] = None,
-    time_limit: Annotated[str | None, flag("SECONDS", "Default: 30.")] = None,
-    design: flags.Design = None,
-    set: flags.Set = None,
-    sheet: flags.Sheet = None,
-    exact: flags.AlwaysExact = True,
-    format: flags.Style = Format.table,
-    output: Annotated[
-        str | None, flag("DIR", "Write the tuned design and sheet here.", "-o", "--output")
-    ] = None,
-) -> None:
+@takes(
+    *DESIGN,
+    "format",
+    vary=flags.value("LIST", "Any of ratings, df, ranges. Default: ratings,df.", many=True),
+    time_limit=flags.value("SECONDS", "Default: 30."),
+    exact=ALWAYS_EXACT,
+    output=flags.output("DIR", "Write the tuned design and sheet here."),
+)
+def tune(given: Given) -> None:
     """Find the smallest edit that meets every Classified goal. Exits with 1 if none is found.
 
     Example: hitlab tune --vary ratings,df -o tuned
     """
-    loaded, keywords = flags.design_and_keywords(locals())
-    del keywords["exact"]
     from sim.balance.tuner import sheet_change_lines, tuning_lines
 
-    folder = None if output is None else as_path(output, "-o")
+    loaded = _design(given)
+    folder = files.as_path(given.pop("output"), "-o") if "output" in given else None
     if folder is not None:
         files.check_new(folder, saved_names(loaded))
-    tuning = sim.tune(loaded, **keywords)
+    tuning = sim.tune(loaded, **{k: given[k] for k in ("vary", "time_limit") if k in given})
     lines = tuning_lines(tuning)
     if folder is not None and tuning.design is not None:
         console.say(f"wrote {sim.save(tuning.design, folder)}")
         lines += ["", *cells] if (cells := sheet_change_lines(tuning)) else []
     record = tuning.to_dict()
     edits = pd.DataFrame(record["edits"], columns=["kind", "name", "table", "old", "new"])
-    Delivery(format, None).send(Result(edits, lambda: _wrapped(lines), record))
+    Delivery(given).send(Result(edits, lambda: _wrapped(lines), record))
     if tuning.design is None:
-        if format == Format.csv:  # an empty list of edits doesn't say why
+        if given["format"] == Format.csv:  # an empty list of edits doesn't say why
             console.say(lines[0])
         raise typer.Exit(1)
 
 
-def compare(
-    old: Annotated[str, typer.Argument(help="The earlier design file.")],
-    new: Annotated[str, typer.Argument(help="The later one.")],
-    set: flags.Set = None,
-    exact: flags.AlwaysExact = True,
-    format: flags.Style = Format.table,
-    output: flags.Output = None,
-) -> None:
+@takes(
+    *("design", "set", "format", "output"),
+    old=flags.argument("The earlier design file."),
+    new=flags.argument("The later one."),
+    variant=flags.value("NAME", "In place of the files: compare the design with this variant."),
+    exact=ALWAYS_EXACT,
+)
+def compare(given: Given) -> None:
     """What moved between two designs?
 
     Example: hitlab compare design.toml tuned/design.toml
     """
     from sim.balance.comparison import comparison_lines, load_both
 
-    designs = load_both(old, new, set)
-    delivery = Delivery(format, output, *designs)
+    named = {"old", "new", "design", "variant"} & set(given)
+    if named == {"old", "new"}:
+        designs = load_both(given["old"], given["new"], given.get("set"))
+    elif named - {"design"} == {"variant"}:
+        design = flags.design_and_keywords(given)[0]
+        designs = load_both(design, design, given.get("set"), given["variant"])
+    else:
+        raise InputError("give two design files, or else --variant NAME with the design as -d")
+    delivery = Delivery(given, *designs)
     changes = sim.compare(*designs)
     tabs = {name: getattr(changes, name) for name in ("edits", "goals", "cells", "grid")}
     delivery.send(
@@ -150,3 +150,6 @@ def compare(
             plotted=changes.grid,
         )
     )
+
+
+COMMANDS = (check, tune, audit, compare)

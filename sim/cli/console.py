@@ -2,13 +2,14 @@
 
 import codecs
 import io
-import logging
 import os
 import sys
-from collections.abc import Iterable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Iterable
+from contextlib import suppress
+from functools import cache
 
-from sim.core.errors import LOGGER, InputError
+from sim.core.errors import InputError
+from sim.core.listener import Listener
 from sim.core.text import printable
 
 INTERRUPTED, CLOSED_PIPE = 130, 141  # the codes that a shell gives these two
@@ -57,22 +58,6 @@ def say(text: str) -> None:
             print(printable(text), file=sys.stderr, flush=True)
 
 
-class _SayOnce(logging.Handler):
-    def __init__(self) -> None:
-        super().__init__()
-        self.said: set[str] = set()
-
-    def emit(self, record: logging.LogRecord) -> None:
-        if (text := record.getMessage()) not in self.said:
-            self.said.add(text)
-            say(f"notice: {text}")
-
-
-@contextmanager
-def notices() -> Iterator[None]:
-    handler = _SayOnce()
-    LOGGER.addHandler(handler)
-    try:
-        yield
-    finally:
-        LOGGER.removeHandler(handler)
+def listener() -> Listener:
+    """Says each notice once."""
+    return Listener(notice=cache(lambda text: say(f"notice: {text}")))

@@ -9,16 +9,14 @@ import pandas as pd
 
 from sim.cli import console
 from sim.core import files
-from sim.core.progress import warn_if_long
+from sim.core.listener import progress
 from sim.core.text import printable
-from sim.design.loading import as_path
 from sim.design.model import Design
 from sim.design.saving import check_destination
 from sim.output import export
 
 DATA = (".csv", ".json", ".xlsx")
 PICTURES = (".png", ".svg")
-_SECONDS = {".csv": 1e-6, ".json": 1e-6, ".xlsx": 1.5e-5}  # roughly, to write one value
 
 
 @dataclass(frozen=True)
@@ -37,21 +35,15 @@ class Delivery:
     """Made before the work, so that a bad `-o` is refused at once."""
 
     def __init__(
-        self,
-        style: str,
-        output: str | None,
-        *designs: Design,
-        kinds: Sequence[str] = DATA + PICTURES,
+        self, given: Mapping[str, Any], *designs: Design, kinds: Sequence[str] = DATA + PICTURES
     ) -> None:
-        self.style = style
-        self.path = None if output is None else as_path(output, "-o")
+        self.style = given["format"]
+        self.path = files.as_path(given["output"], "-o") if "output" in given else None
         if self.path is not None:
             check_destination(self.path, kinds, designs)
 
     def send(self, result: Result) -> None:
         record = result.frame if result.record is None else result.record
-        kind = self.path.suffix.lower() if self.path else f".{self.style}"
-        warn_if_long(result.frame.size * _SECONDS.get(kind, 0), "writing so many rows")
         if self.path is not None:
             self._write(result, record)
         elif self.style == "csv":
@@ -65,7 +57,7 @@ class Delivery:
     def _write(self, result: Result, record: pd.DataFrame | Mapping[str, Any]) -> None:
         assert self.path is not None
         kind = self.path.suffix.lower()
-        with files.whole_file(self.path) as file:
+        with files.whole_file(self.path) as file, progress("Writing", len(result.frame)):
             if kind == ".csv":
                 export.write_csv(result.frame, file)
             elif kind == ".json":

@@ -1,17 +1,17 @@
-"""Every flag, once. Values go on as typed, to be read by the functions that Python users call."""
+"""The flags that commands share. Values go on as typed, to the functions that Python users call."""
 
+import inspect
 import os
+from collections.abc import Callable
 from enum import StrEnum
-from pathlib import Path
-from typing import TYPE_CHECKING, Annotated, Any
+from typing import Any, NamedTuple
 
 import typer
 
-import sim
-from sim.core.errors import notice
-
-if TYPE_CHECKING:
-    from sim.design.model import Design as Loaded
+from sim.core.listener import notice
+from sim.design.loading import opened
+from sim.design.model import Design
+from sim.design.paths import pairs
 
 
 class Format(StrEnum):
@@ -20,74 +20,82 @@ class Format(StrEnum):
     json = "json"
 
 
-def flag(metavar: str, help: str, *names: str) -> Any:
-    return typer.Option(*names, help=help, metavar=metavar, show_default=False)
+class Flag(NamedTuple):
+    kind: Any
+    details: Any  # typer's
 
 
-def _axis(help: str, *names: str) -> Any:
-    return flag("AXIS", help, *names)
+def value(metavar: str, help: str, *names: str, many: bool = False, hidden: bool = False) -> Flag:
+    option = typer.Option(
+        None, *names, help=help, metavar=metavar, show_default=False, hidden=hidden
+    )
+    return Flag(list[str] | None if many else str | None, option)
 
 
-def one(help: str, metavar: str = "N") -> Any:
-    return flag(metavar, help)
+def on_or_off(name: str, help: str = "") -> Flag:
+    return Flag(bool, typer.Option(False, name, help=help, hidden=not help))
 
 
-AXIS_HELP = "An AXIS is a value, a range (1-8), a stepped range (0-40:5) or a comma list."
-_Text = str | None
-_Texts = list[str] | None
-
-Design = Annotated[
-    _Text, flag("FILE", "Default: ./design.toml, else the starter.", "-d", "--design")
-]
-Sheet = Annotated[_Text, flag("FILE", "A location sheet in place of the design's (book.xlsx#Tab).")]
-Set = Annotated[_Texts, flag("KEY=VALUE", "Override a rule switch. May repeat.")]
-
-Exact = Annotated[bool, typer.Option("--exact", help="Count every roll instead.")]
-AlwaysExact = Annotated[bool, typer.Option("--exact", hidden=True)]  # accepted, as it is so anyway
-Trials = Annotated[_Text, flag("N", "Rolls for each cell. Default: 1e6.")]
-Seed = Annotated[_Text, flag("S", "Default: 0.")]
-Workers = Annotated[_Text, flag("N", "Threads. Default: all cores.")]
-
-Style = Annotated[Format, typer.Option("--format", case_sensitive=False, help="How to print.")]
-Output = Annotated[
-    _Text, flag("FILE", "Write .csv, .json or .xlsx, or a .png or .svg.", "-o", "--output")
-]
-DataOutput = Annotated[_Text, flag("FILE", "Write .csv, .json or .xlsx.", "-o", "--output")]
-
-Weapon = Annotated[_Texts, _axis("The design's weapons, in place of table and DF.")]
-Table = Annotated[_Texts, _axis("The sheet's tables. Default: all.")]
-Df = Annotated[_Texts, _axis("Damage Factor. Default: 1-8.")]
-Toughness = Annotated[_Texts, _axis("Default: the design's.")]
-Cool = Annotated[_Texts, _axis("Cool spent on this hit. Default: the design's.")]
-Location = Annotated[_Texts, _axis("Figures given a hit there.")]
-CoolPool = Annotated[_Texts, _axis("Cool to spend over the whole fight. Default: 0-10.")]
-Policy = Annotated[_Texts, _axis("steady, planned or clutch (the default).")]
-DownAt = Annotated[_Texts, _axis("The degree that puts the target down. Default: 3.")]
-HitChance = Annotated[_Texts, _axis("Such as 0.6 or 60%. Default: 1.")]
-Within = Annotated[_Texts, _axis("Numbers of attacks. Default: 1-20.")]
-
-Edition = Annotated[_Texts, _axis("classic, 5e or 6e. Default: the design's.")]
-Attack = Annotated[_Texts, _axis("Such as 12d6 or 2.5d6K, in place of DC and kind.")]
-Dc = Annotated[_Texts, _axis("Damage Classes. Default: 2-16:2.")]
-Kind = Annotated[_Texts, _axis("normal or killing. Default: both.")]
-Target = Annotated[_Texts, _axis("The design's characters, in place of the axes below.")]
-Defense = Annotated[_Texts, _axis("Total defense. Default: 0-40:5.")]
-Resistant = Annotated[_Texts, _axis("Points, or a share. Default: 0%,50%,100%.")]
-Con = Annotated[_Texts, _axis("Default: 20.")]
-Stun = Annotated[_Texts, _axis("Default: 40.")]
-Body = Annotated[_Texts, _axis("Default: 10.")]
+def argument(help: str, default: str | None = None, metavar: str | None = None) -> Flag:
+    return Flag(str | None, typer.Argument(default, help=help, metavar=metavar))
 
 
-def load(path: str | None, sheet: str | None, settings: list[str] | None) -> "Loaded":
-    if path is None and os.path.lexists("design.toml"):
-        path = "design.toml"
-    if path is None:
+def output(metavar: str, help: str) -> Flag:
+    return value(metavar, help, "-o", "--output")
+
+
+SHARED = {
+    "design": value("FILE", "Default: ./design.toml, else the starter.", "-d", "--design"),
+    "sheet": value("FILE", "A location sheet in place of the design's (book.xlsx#Tab)."),
+    "set": value("PATH=VALUE", "Change a value: min_df=0, pistol.df=7. May repeat.", many=True),
+    "variant": value("NAME", "Apply one of the design's variants."),
+    "across": value("PATH=AXIS", "Make a value an axis: min_df=0-2. May repeat.", many=True),
+    "exact": on_or_off("--exact", "Count every roll instead."),
+    "trials": value("N", "Rolls for each cell. Default: 1e6."),
+    "seed": value("S", "Default: 0."),
+    "workers": value("N", "Threads. Default: all cores."),
+    "format": Flag(
+        Format, typer.Option(Format.table, "--format", case_sensitive=False, help="How to print.")
+    ),
+    "output": output("FILE", "Write .csv, .json or .xlsx, or a .png or .svg."),
+}
+DESIGN = ("design", "sheet", "set", "variant")
+ALWAYS_EXACT = on_or_off("--exact")  # accepted, as it is so anyway
+DATA_OUTPUT = output("FILE", "Write .csv, .json or .xlsx.")
+
+Given = dict[str, Any]  # by flag; one that was left out is missing
+Command = Callable[..., None]
+
+
+def takes(*shared: str, **own: Flag) -> Callable[[Callable[[Given], None]], Command]:
+    """Makes a command with these flags, which typer reads from its signature."""
+    flags = own | {name: SHARED[name] for name in shared if name not in own}
+
+    def with_flags(run: Callable[[Given], None]) -> Command:
+        def command(**given: Any) -> None:
+            run({name: each for name, each in given.items() if each is not None})
+
+        kind = inspect.Parameter.KEYWORD_ONLY
+        parameters = [
+            inspect.Parameter(name, kind, default=flag.details, annotation=flag.kind)
+            for name, flag in flags.items()
+        ]
+        vars(command)["__signature__"] = inspect.Signature(parameters)
+        command.__name__, command.__doc__ = run.__name__, run.__doc__
+        return command
+
+    return with_flags
+
+
+def design_file(given: Given) -> str | None:
+    if "design" not in given and not os.path.lexists("design.toml"):
         notice("no design.toml here, so this is the built-in starter; `hitlab init` writes a copy")
-    return sim.load(None if path is None else Path(path), sheet=sheet, set=settings)
+        return None
+    return str(given.get("design", "design.toml"))
 
 
-def design_and_keywords(given: dict[str, Any]) -> tuple["Loaded", dict[str, Any]]:
-    """The design that the flags name, and the other flags that were given."""
-    design = load(given["design"], given.get("sheet"), given["set"])
-    taken = ("design", "sheet", "set", "format", "output")
-    return design, {k: v for k, v in given.items() if k not in taken and v is not None}
+def design_and_keywords(given: Given) -> tuple[Design, Given]:
+    """The design with its sheet, and the flags that are left for the function."""
+    design = opened(design_file(given), given.get("sheet"), pairs(given.get("set")))
+    taken = ("design", "sheet", "format", "output")
+    return design, {name: each for name, each in given.items() if name not in taken}

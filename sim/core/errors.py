@@ -1,10 +1,7 @@
-"""How the toolkit speaks up: errors for bad input, notices for what it assumed or repaired."""
+"""Errors for bad input."""
 
-import logging
 from collections.abc import Iterator
 from contextlib import contextmanager
-
-LOGGER = logging.getLogger("sim")
 
 
 class InputError(ValueError):
@@ -16,11 +13,6 @@ class InputError(ValueError):
 
     def __str__(self) -> str:
         return "\n".join(self.faults)
-
-
-def notice(text: str) -> None:
-    """Tell the designer. Logging prints it on standard error unless a program says otherwise."""
-    LOGGER.warning("%s", text)
 
 
 @contextmanager

@@ -7,9 +7,13 @@ import shutil
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
-from typing import BinaryIO
+from typing import BinaryIO, TypeAlias
 
 from sim.core.errors import InputError
+from sim.core.listener import check_cancelled
+from sim.core.text import quote
+
+FilePath: TypeAlias = str | os.PathLike[str]
 
 _BOMS = (
     (codecs.BOM_UTF32_LE, "utf-32"),
@@ -18,6 +22,12 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16"),
     (codecs.BOM_UTF16_BE, "utf-16"),
 )
+
+
+def as_path(path: object, name: str) -> Path:
+    if not isinstance(path, str | os.PathLike) or not str(path) or "\0" in str(path):
+        raise InputError(f"{name}: expected a path, not {quote(path)}")
+    return Path(os.path.expanduser(path))
 
 
 def read_bytes(path: Path, limit: int, kind: str) -> bytes:
@@ -91,6 +101,7 @@ def make_folder(folder: Path) -> None:
 
 def write_files(contents: Mapping[Path, bytes]) -> None:
     """Write files that belong together: none takes its name until all are written."""
+    check_cancelled()
     with ExitStack() as drafts:
         for path, data in contents.items():
             file = drafts.enter_context(whole_file(path))

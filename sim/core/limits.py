@@ -1,6 +1,7 @@
 """The largest jobs that are accepted. Each is checked before the work starts."""
 
 CELLS = 1_000_000
+CHANGES = 10_000  # combinations of variants and of values by path, in one grid
 TRIALS = 10**11
 ROLL_ROWS = 10**8
 SEED = 2**128 - 1

@@ -3,7 +3,8 @@
 import difflib
 import re
 import unicodedata
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
+from decimal import Decimal
 from functools import lru_cache
 from itertools import islice
 
@@ -68,6 +69,11 @@ def percent(chance: float) -> str:
     return f"{round(chance * 100, 1) + 0.0:g}%"
 
 
+def exact_percent(share: float) -> str:
+    """With every digit, for a value that the designer gave."""
+    return f"{Decimal(repr(float(share))).scaleb(2).normalize():f}%"
+
+
 def runs(numbers: Iterable[int]) -> str:
     """Whole numbers as a designer lists them: "2-4, 7"."""
     spans: list[list[int]] = []
@@ -88,6 +94,12 @@ class Names:
 
     def __contains__(self, name: str) -> bool:
         return fold(name) in self._known
+
+    def each(self, name: object) -> list[str]:
+        """As `find`, but "all" is every name, unless something has that name."""
+        if isinstance(name, str) and fold(name) == "all" and name not in self and self._known:
+            return list(self._known.values())
+        return [self.find(name)]
 
     def find(self, name: object) -> str:
         """The known spelling of `name`, or an error that suggests the nearest."""
@@ -110,7 +122,7 @@ class Names:
         return f"expected {listing(map(printable, self._known.values()), 'or', most=24)}"
 
 
-def find(name: object, known: Sequence[str], kind: str) -> str:
+def find(name: object, known: Iterable[str], kind: str) -> str:
     return Names(kind, known).find(name)
 
 

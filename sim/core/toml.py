@@ -1,8 +1,8 @@
-"""TOML text to tables, and tables to checked values."""
+"""TOML text to tables, tables to checked values, and values back into a document."""
 
 import re
 import tomllib
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from typing import Any, TypeVar
 
 import tomlkit
@@ -13,6 +13,7 @@ from sim.core.errors import Faults, InputError
 from sim.core.text import Names, fold, printable, quote, tidy
 
 Value = TypeVar("Value")
+Document = MutableMapping[str, Any]  # a file that is being edited, or one of its tables
 
 _QUOTED = re.compile(
     r'''"""(?:[^\\]|\\.?)*?(?:"{3,5}|\Z)|\'\'\'.*?(?:'{3,5}|\Z)'''
@@ -46,6 +47,11 @@ def parse_toml(text: str) -> tomlkit.TOMLDocument:
         elif re.search(r"= *(\d+[a-zA-Z½]|(?!true|false)[^\W\d])", bare):
             hint = '; text goes in quotes, as in "5e" and "12d6"'
         raise InputError(f"not valid TOML: {printable(str(error))[:200]}{hint}") from None
+
+
+def spell(value: object) -> str:
+    """A value as a design file writes it."""
+    return str(tomlkit.item(list(value) if isinstance(value, tuple) else value).as_string())
 
 
 def comments(text: str) -> list[str]:
@@ -88,7 +94,7 @@ def entries(raw: object, path: str, faults: Faults) -> Iterator[tuple[str, Any, 
 class Section:
     """A table with known keys. A fault is noted, not raised, so that reading can go on."""
 
-    def __init__(self, raw: object, path: str, keys: Sequence[str], faults: Faults) -> None:
+    def __init__(self, raw: object, path: str, keys: Iterable[str], faults: Faults) -> None:
         self.path, self.faults, self.is_table = path, faults, isinstance(raw, dict)
         self.raw: dict[str, Any] = {}
         known = Names("key", keys)
@@ -110,9 +116,34 @@ class Section:
     def fault(self, key: str, text: str) -> None:
         self.faults.add(f"{key_path(self.path, key)}: {text}")
 
-    def section(self, key: str, keys: Sequence[str]) -> "Section":
+    def section(self, key: str, keys: Iterable[str]) -> "Section":
         return Section(self.raw.get(key, {}), key_path(self.path, key), keys, self.faults)
 
-    def named_sections(self, key: str, keys: Sequence[str]) -> Iterator[tuple[str, "Section"]]:
+    def named_sections(self, key: str, keys: Iterable[str]) -> Iterator[tuple[str, "Section"]]:
         found = entries(self.raw.get(key, {}), key_path(self.path, key), self.faults)
         return ((name, Section(raw, place, keys, self.faults)) for name, raw, place in found)
+
+
+def as_written(document: Document, key: str) -> str:
+    """The key as the designer spelled it."""
+    return next((written for written in document if fold(written) == fold(key)), key)
+
+
+def as_read(document: Document, key: str, keys: Iterable[str]) -> Section:
+    """One table of a document as it stands, whatever its faults."""
+    table = document.get(as_written(document, key), {})
+    return Section(table.unwrap() if hasattr(table, "unwrap") else table, "", keys, Faults())
+
+
+def inner(document: Document, *keys: str) -> Document:
+    """The table under these keys, made if need be."""
+    for key in keys:
+        key = as_written(document, key)
+        if key not in document:
+            document[key] = {}
+        document = document[key]
+    return document
+
+
+def put(document: Document, key: str, value: object) -> None:
+    document[as_written(document, key)] = list(value) if isinstance(value, tuple) else value

@@ -8,11 +8,13 @@ from decimal import Decimal
 
 import numpy as np
 
-from sim.core.errors import InputError
+from sim.core import limits
+from sim.core.errors import InputError, at
 from sim.core.text import fold, plain_dashes, quote, tidy
 
 _NUMBER = re.compile(r"[+-]?(\d+(_\d+)*(\.\d*)?|\.\d+)(e[+-]?\d{1,4})?", re.IGNORECASE)
 _THOUSANDS = re.compile(r"[1-9]\d{0,2}(,\d{3})+")
+_YES_OR_NO = {"yes": True, "on": True, "1": True, "no": False, "off": False, "0": False, "": False}
 
 
 def typed(text: str) -> str:
@@ -83,6 +85,20 @@ def yes_or_no(value: object) -> bool:
     if isinstance(value, str) and fold(value) in ("true", "false"):
         return fold(value) == "true"
     raise InputError(f"expected true or false, not {quote(value)}")
+
+
+def is_on(name: str, value: object) -> bool:
+    """A keyword such as `exact`. To Python, the text "false" is true."""
+    if not isinstance(value, str):
+        return bool(value)
+    with at(name):
+        return yes_or_no(_YES_OR_NO.get(fold(value), value))
+
+
+def times(value: object, least: int = 0) -> int:
+    """Reads 3, "x3" and "×3"."""
+    found = isinstance(value, str) and re.fullmatch(r"[x×*] ?(\S+)|(\S+) ?[x×]", fold(typed(value)))
+    return whole_number(found[1] or found[2] if found else value, least, limits.STAT)
 
 
 def words(value: object) -> str:

@@ -4,49 +4,71 @@ import os
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
-from typing import Any, TypeAlias
+from typing import Any
 
-from sim.classified.injury import ClassifiedRules
+from sim.classified import design_file as classified_file
+from sim.classified.rules import read_die
+from sim.classified.section import ClassifiedDesign
 from sim.core import files, limits
-from sim.core.errors import Faults, InputError, at, notice
+from sim.core.errors import Faults, InputError, at
+from sim.core.files import FilePath, as_path
+from sim.core.listener import notice
 from sim.core.text import Names, count, listing, quote, tidy
 from sim.core.toml import Section, read_toml
 from sim.core.values import whole_number, words
-from sim.design.model import Design, with_settings
+from sim.design.goals import read_goals
+from sim.design.model import Design, changed
+from sim.design.paths import Pairs, Settings, pairs, switch_named
 from sim.design.rewriting import design_text
-from sim.design.sections import (
-    CLASSIFIED_KEYS,
-    HERO_KEYS,
-    read_classified,
-    read_goals,
-    read_hero,
-    read_rules,
-)
-from sim.design.switches import Settings, read_settings
-from sim.tables import Sheet, read_sheet, split_tab
+from sim.design.variants import read_variants
+from sim.hero import design_file as hero_file
+from sim.tables import Sheet
 from sim.tables.locations import LocationTable, Row
 
 FORMAT = 1
 STARTER = Path(__file__).parent / "starter" / "design.toml"
-_KEYS = ("format", "name", "note", "classified", "hero", "goals")
+_KEYS = ("format", "name", "note", "classified", "hero", "goals", "variants")
 _MOST_FAULTS = 200
-
-SheetPath: TypeAlias = str | os.PathLike[str]
 
 
 def load(
-    path: str | os.PathLike[str] | None = None,
+    path: FilePath | None = None,
     *,
-    sheet: SheetPath | None = None,
-    set: Settings | None = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
+    variant: str | None = None,
 ) -> Design:
     """Read a design file, or with no path the built-in starter.
 
     `sheet` is read in place of the design's own location sheet (`book.xlsx#Tab` picks a tab).
-    `set` overrides rule switches, as in `{"min_df": 0}`.
+    `variant` applies one of its variants, and then `set` changes values by path, as in
+    `{"min_df": 0, "pistol.df": 7}`.
     """
-    settings = read_settings(set)
-    file = STARTER if path is None else as_path(path, "design")
+    return as_design(None if path is None else as_path(path, "design"), set, sheet, variant)
+
+
+def as_design(
+    design: object, set: Settings = None, sheet: FilePath | None = None, variant: str | None = None
+) -> Design:
+    """What public functions take as a design: a Design, a file's path, or None for the starter."""
+    settings = pairs(set)
+    return changed(opened(design, sheet, settings), {"set": settings}, variant)
+
+
+def opened(design: object, sheet: FilePath | None, settings: Pairs) -> Design:
+    """The design with its sheet. Of the settings, only the die has been applied."""
+    with at("set: die"):
+        dice = [read_die(value) for path, value in settings if switch_named(path) == "die"]
+    die, other = dice[-1] if dice else None, None if sheet is None else as_path(sheet, "sheet")
+    if isinstance(design, Design):
+        if other is None:
+            return design
+        # Read again, since the sheet decides which of its weapons and goals fit.
+        again = _from_text(design_text(design), design.path or STARTER, other, die)
+        return replace(again, variant=design.variant)
+    if not isinstance(design, str | os.PathLike | None):
+        raise InputError(f"design: expected the result of sim.load(), not {quote(design)}")
+    file = STARTER if design is None else as_path(design, "design")
     if file.is_dir():
         file /= STARTER.name
     data = files.read_bytes(file, limits.DESIGN_BYTES, "design")
@@ -54,46 +76,30 @@ def load(
         text, repair = files.decode(data)
     if repair:
         notice(f"{file}: {repair}")
-    return _from_text(text.replace("\r\n", "\n").replace("\r", "\n"), file, sheet, settings)
+    return _from_text(text.replace("\r\n", "\n").replace("\r", "\n"), file, other, die)
 
 
-def _from_text(text: str, file: Path, sheet: SheetPath | None, settings: dict[str, Any]) -> Design:
+def _from_text(text: str, file: Path, other: Path | None, die: int | None) -> Design:
     with at(str(file)):
         raw = _parse(text, file)
-    faults = Faults()
-    other = None if sheet is None else as_path(sheet, "sheet")
-    found, sheet_faults = _find_sheet(raw, file, other, settings.get("die"))
+    faults, sheet_faults, sheet = Faults(), Faults(), None
+    top = Section(raw, "", _KEYS, faults)
+    section = top.section("classified", classified_file.KEYS)
+    if classified := "classified" in top.raw or other is not None:
+        with sheet_faults.at():
+            sheet = classified_file.find_sheet(section, file.parent, other, die)
     # Another sheet may lack what the file names. That is no fault of the file's.
-    fitted = found if found and other is None else _ANY_SHEET
-    design = _read(raw, file, fitted, settings, faults, has_sheet=other is not None)
-    _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults)
-    if found and other is not None:
-        design = _read(raw, file, found, settings, faults, has_sheet=True, drop_misfits=True)
-        design = replace(design, left_out=tuple(faults.found))
-    _give_notices(design, starter=file == STARTER and other is None)
-    return with_settings(replace(design, text=text), settings)
-
-
-def as_design(
-    design: object, settings: Settings | None = None, sheet: SheetPath | None = None
-) -> Design:
-    """What public functions take as a design: a Design, a file's path, or None for the starter."""
-    if isinstance(design, Design) and sheet is not None:
-        # Read again, since the sheet decides which of its weapons and goals fit.
-        text = design_text(replace(design, hero_settings=()))
-        settled = dict(design.hero_settings) | read_settings(settings)
-        return _from_text(text, design.path or STARTER, sheet, settled)
-    if isinstance(design, Design):
-        return with_settings(design, settings)
-    if design is None or isinstance(design, str | os.PathLike):
-        return load(design, sheet=sheet, set=settings)
-    raise InputError(f"design: expected the result of sim.load(), not {quote(design)}")
-
-
-def as_path(path: object, name: str) -> Path:
-    if not isinstance(path, str | os.PathLike) or not str(path) or "\0" in str(path):
-        raise InputError(f"{name}: expected a path, not {quote(path)}")
-    return Path(os.path.expanduser(path))
+    own = sheet if sheet and other is None else _ANY_SHEET
+    part = classified_file.read(section, own) if classified else None
+    design = _read(top, part, Faults() if classified and own is _ANY_SHEET else faults)
+    _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults.found)
+    misfits = Faults()  # of variants, which nothing else depends on
+    if sheet and other:
+        design = _read(top, classified_file.read(section, sheet, drop_misfits=True), misfits)
+    design = replace(design, left_out=tuple(faults.found), path=file, text=text)
+    if design.classified and (file != STARTER or other):
+        _give_notices(design.classified, file, [*design.left_out, *misfits.found])
+    return design
 
 
 def _parse(text: str, file: Path) -> dict[str, Any]:
@@ -114,61 +120,14 @@ def _format(value: object) -> int:
     return whole_number(value, 1, 2**63)
 
 
-def _table_list(value: object) -> list[str]:
-    listed = value.split(",") if isinstance(value, str) else value
-    if not isinstance(listed, list) or not listed:
-        raise InputError(f"expected a list of the sheet's columns, not {quote(value)}")
-    return [tidy(words(name)) for name in listed]
-
-
-def _sheet_name(value: object) -> str:
-    return str(as_path(words(value).strip(), "the sheet"))
-
-
-def _find_sheet(
-    raw: dict[str, Any], file: Path, other: Path | None, die: int | None
-) -> tuple[Sheet | None, list[str]]:
-    """The sheet, or its faults. The design file's own faults are found by `_read`."""
-    section = Section(raw, "", _KEYS, Faults()).section("classified", CLASSIFIED_KEYS)
-    name = section.get("sheet", _sheet_name, "")
-    rules = section.section("rules", ["die"])
-    die = die or read_rules(section, "classified").get("die")
-    if not (other or name) or (die is None and "die" in rules.raw):
-        return None, []
-    path, tab = split_tab(other or file.parent / name)
-    if other is None and "\\" in name and not os.path.exists(path):  # written on Windows
-        path, tab = split_tab(file.parent / name.replace("\\", "/"))
-    tables = section.get("tables", _table_list, None)
-    try:
-        return read_sheet(path, tab=tab, die=die or ClassifiedRules.die, tables=tables), []
-    except InputError as error:
-        return None, list(error.faults)
-
-
-def _read(
-    raw: dict[str, Any],
-    file: Path,
-    sheet: Sheet,
-    settings: dict[str, Any],
-    faults: Faults,
-    has_sheet: bool,
-    drop_misfits: bool = False,
-) -> Design:
-    top = Section(raw, "", _KEYS, faults)
+def _read(top: Section, classified: ClassifiedDesign | None, variant_faults: Faults) -> Design:
     top.need("format", _format, FORMAT, f"format = {FORMAT} as the first line")
     name = tidy(top.get("name", words, "")) or "Untitled design"
-    design = Design(name, top.get("note", words, ""), path=file)
-    if "classified" in top.raw or has_sheet:
-        section = top.section("classified", CLASSIFIED_KEYS)
-        if not has_sheet:
-            section.need("sheet", _sheet_name, "", 'a file name such as "locations.csv"')
-        section.get("tables", _table_list, None)
-        rules = read_rules(section, "classified")
-        rules |= {"die": settings["die"]} if "die" in settings else {}
-        design = replace(design, classified=read_classified(section, sheet, rules, drop_misfits))
-    if "hero" in top.raw:
-        design = replace(design, hero=read_hero(top.section("hero", HERO_KEYS)))
-    return replace(design, goals=read_goals(top.raw.get("goals", []), design, faults))
+    hero = hero_file.read(top.section("hero", hero_file.KEYS)) if "hero" in top.raw else None
+    design = Design(name, top.get("note", words, ""), classified, hero)
+    goals = read_goals(top.raw.get("goals", []), design, top.faults)
+    variants = read_variants(top.raw.get("variants", {}), design, variant_faults)
+    return replace(design, goals=goals, variants=variants)
 
 
 def _raise_all(faults: list[str]) -> None:
@@ -178,19 +137,14 @@ def _raise_all(faults: list[str]) -> None:
         raise InputError(*faults)
 
 
-def _give_notices(design: Design, starter: bool) -> None:
-    if design.classified is None or starter:
-        return
-    for text in design.classified.sheet.notices:
+def _give_notices(part: ClassifiedDesign, file: Path, misfits: list[str]) -> None:
+    for text in part.sheet.notices:
         notice(text)
-    if design.left_out:
-        places = dict.fromkeys(
-            fault.split(": ")[0].removesuffix(".table") for fault in design.left_out
-        )
+    if places := dict.fromkeys(fault.split(": ")[0].removesuffix(".table") for fault in misfits):
         notice(f"left out, for naming what this sheet lacks: {listing(places, most=4)}")
-    for weapon in design.classified.weapons:
+    for weapon in part.weapons:
         if weapon.df_range and not weapon.df_range[0] <= weapon.df <= weapon.df_range[1]:
-            notice(f"{design.path}: the DF of {quote(weapon.name)} is outside its df_range")
+            notice(f"{file}: the DF of {quote(weapon.name)} is outside its df_range")
 
 
 class _AnyName(Names):

@@ -1,22 +1,24 @@
 """Writing a design out, and keeping every command's output off designs and sheets."""
 
 import os
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
 from sim.core import files
 from sim.core.errors import InputError
+from sim.core.files import FilePath, as_path
 from sim.core.text import listing
-from sim.design.loading import STARTER, as_design, as_path
+from sim.design.loading import STARTER, as_design
 from sim.design.model import Design
-from sim.design.rewriting import SHEET_NAME, design_text
-from sim.tables import holds_sheet, sheet_csv
+from sim.design.rewriting import design_text
+from sim.tables import holds_sheet
+from sim.tables.writing import SHEET_NAME, sheet_csv, tables_to_list
 
 REPORT_MARK = "<!-- Written by hitlab report, which overwrites this file. -->"
 
 
-def init(folder: str | os.PathLike[str] = ".") -> Path:
+def init(folder: FilePath = ".") -> Path:
     """Write the starter design and its sheet into a folder, for editing. Never overwrites."""
     target = as_path(folder, "folder")
     names = (STARTER.name, SHEET_NAME)
@@ -24,19 +26,22 @@ def init(folder: str | os.PathLike[str] = ".") -> Path:
     return target / STARTER.name
 
 
-def save(design: Design, folder: str | os.PathLike[str]) -> Path:
+def save(design: Design, folder: FilePath) -> Path:
     """Write a design, with its comments, and its sheet into a folder. Never overwrites."""
     design, target = as_design(design), as_path(folder, "folder")
     refuse_left_out(design, "saved")
-    contents = {STARTER.name: design_text(design).encode()}
-    if design.classified is not None:
-        contents[SHEET_NAME] = sheet_csv(design.classified.sheet)
+    sheet = design.classified.sheet if design.classified else None
+    contents = {
+        STARTER.name: design_text(design, tables_to_list(sheet) if sheet else None).encode()
+    }
+    if sheet:
+        contents[SHEET_NAME] = sheet_csv(sheet)
     files.write_new_files(target, contents)
     return target / STARTER.name
 
 
 def saved_names(design: Design) -> list[str]:
-    return [STARTER.name, *[SHEET_NAME] * (design.classified is not None)]
+    return [STARTER.name, SHEET_NAME] if design.classified else [STARTER.name]
 
 
 def refuse_left_out(design: Design, done: str) -> None:
@@ -48,14 +53,11 @@ def refuse_left_out(design: Design, done: str) -> None:
         )
 
 
-def check_destination(path: Path, kinds: Sequence[str], designs: Iterable[Design]) -> None:
+def check_destination(path: Path, kinds: Sequence[str], designs: Sequence[Design]) -> None:
     """Raise unless a result may be written here: never over a design or anyone's sheet."""
     if os.path.isfile(path):
-        sources = (
-            source
-            for design in designs
-            for source in (design.path, design.classified and design.classified.sheet.path)
-        )
+        sources = [design.path for design in designs]
+        sources += [design.classified.sheet.path for design in designs if design.classified]
         in_use = any(source and source.exists() and path.samefile(source) for source in sources)
         if in_use or path.resolve().suffix.lower() == ".toml" or _is_sheet(path):
             raise InputError(

@@ -1,1 +1,1 @@
-"""Dice, random streams, axes and intervals. Knows no game."""
+"""Dice, random streams, intervals and questions. Knows no game."""

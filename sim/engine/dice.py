@@ -1,12 +1,13 @@
 """Dice whose faces' scores are added up: counted exactly, or rolled without bias."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
 from functools import cache, lru_cache, reduce
 from typing import Any
 
 import numpy as np
+import pandas as pd
 
 from sim.engine.arrays import Array, Floats, Ints
 from sim.engine.sampling import Job, Sampling
@@ -52,11 +53,30 @@ class Dice:
     def job(self) -> Job:
         # A block has a fixed cost that threads can't share, so the quickest dice get longer ones.
         block = _BLOCK * (2 if _rolls(self.dice) <= _WORDS else 1)
-        return Job(self.name, self.tally, block, nanoseconds=1 + len(self.dice) / 2)
+        return Job(self.name, self.tally, block)
 
     def sample(self, sampling: Sampling) -> Array:
         """Every roll of a run, in order: the very rolls that its job tallies."""
-        return np.concatenate(list(sampling.blocks([replace(self.job(), tally=self.roll)])))
+        return np.concatenate(sampling.blocks(replace(self.job(), tally=self.roll)))
+
+
+def total_counts(sets: Sequence[Dice], sampling: Sampling | None) -> list[Array]:
+    """How often each set of dice gives each total: over every roll, or over those sampled."""
+    if sampling is None:
+        return [dice.ways() for dice in sets]
+    new = [dice for dice in sets if dice not in sampling.tallied]
+    sampling.tallied.update(zip(new, sampling.run([dice.job() for dice in new]), strict=True))
+    return [sampling.tallied[dice] for dice in sets]
+
+
+def each_roll(by_total: Mapping[str, Any], totals: Array) -> pd.DataFrame:
+    """A row for each roll, from what each total of the dice means."""
+    columns = {}
+    for name, values in by_total.items():
+        # Wide enough for any value and a designer's own sums, at half the memory of 64 bits.
+        whole = isinstance(values, np.ndarray) and values.dtype.kind == "i"
+        columns[name] = (values.astype(np.int32) if whole else values)[totals]
+    return pd.DataFrame(columns, copy=False)
 
 
 @lru_cache(maxsize=128)

@@ -1,16 +1,34 @@
 """Figures and their 95% intervals, as weighted means of a rule over outcomes."""
 
-from collections.abc import Callable, Mapping
+import math
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
+from numpy.typing import ArrayLike
 
+from sim.core.listener import advance
 from sim.engine.arrays import Array, Floats, Ints
 
 Z = NormalDist().inv_cdf(0.975)
 _CHUNK = 1 << 16  # cells × outcomes worked at once: small enough for the cache
+ENDS = ("", "_low", "_high")  # of a figure's three columns
+_NEAR_0, _NEAR_1 = np.finfo(float).tiny, np.nextafter(1, 0)
+
+
+@dataclass(frozen=True)
+class Figure:
+    """A column of a result. Its name starts with p_ if it is a chance."""
+
+    name: str
+    label: str  # as a heading
+    title: str  # in full
+    # For one hit, what it counts under each outcome; else its Estimate, from the question's work.
+    of: Callable[[Any], Any] = float
+    rank: float = math.inf  # where chances move alike, a comparison tells of the lowest
+    applies: Callable[[Any], bool] = lambda part: True  # to this part of a design
 
 
 class Estimate(NamedTuple):
@@ -20,7 +38,12 @@ class Estimate(NamedTuple):
 
 
 def is_chance(figure: str) -> bool:
-    return figure.startswith("p_")
+    return figure.startswith("p_") and "." not in figure  # a path is no figure
+
+
+def short_of_certain(chance: Floats, can_happen: ArrayLike, can_fail: ArrayLike) -> Floats:
+    """Floats round the nearly certain to 0 or 1, which are kept for "never" and "always"."""
+    return np.clip(chance, np.where(can_happen, _NEAR_0, 0), np.where(can_fail, _NEAR_1, 1))
 
 
 def exactly(value: Floats) -> Estimate:
@@ -73,6 +96,8 @@ class Weights:
         """`values` has a row for each cell and a column for each outcome."""
         mean = self._mean(values)
         if self.exact:
+            if is_chance(figure) and (mean >= 1).any():
+                mean = short_of_certain(mean, False, (values < 1).any(axis=-1))
             return exactly(mean)
         if is_chance(figure):
             return wilson(mean, self.trials)
@@ -83,37 +108,42 @@ class Weights:
         return sampled_mean(mean, variance, self.trials, least, most)
 
 
-class Figures:
-    """The result columns of a grid, filled in a few cells at a time."""
+@dataclass(frozen=True)
+class Estimates:
+    """The figures of a grid, filled in a few cells at a time."""
 
-    def __init__(self, names: tuple[str, ...], cells: int) -> None:
-        self.names = names
-        self.table = np.empty((len(names) * 3, cells))
-        self.trials = np.zeros(cells, dtype=np.int64)
+    figures: Sequence[Figure]
+    numbers: dict[str, Floats]  # for each figure, a row each for the value, low and high
+    trials: Ints
 
-    @property
-    def columns(self) -> list[str]:
-        return [name + end for name in self.names for end in ("", "_low", "_high")]
+    @classmethod
+    def empty(cls, figures: Sequence[Figure], cells: int) -> "Estimates":
+        numbers = {figure.name: np.full((3, cells), np.nan) for figure in figures}
+        return cls(figures, numbers, np.zeros(cells, dtype=np.int64))
 
-    def values(self, figure: str) -> Floats:
-        return np.asarray(self.table[3 * self.names.index(figure)])
+    def of(self, cells: slice, figures: Sequence[Figure]) -> "Estimates":
+        """A view of some cells and figures, to be filled in."""
+        numbers = {figure.name: self.numbers[figure.name][:, cells] for figure in figures}
+        return Estimates(figures, numbers, self.trials[cells])
 
-    def put(self, cells: Ints, figure: str, estimate: Estimate) -> None:
-        for row, values in enumerate(estimate, start=3 * self.names.index(figure)):
-            self.table[row, cells] = values
+    def columns(self) -> dict[str, Floats]:
+        return {
+            name + end: row
+            for name, rows in self.numbers.items()
+            for end, row in zip(ENDS, rows, strict=True)
+        }
 
-    def fill(
-        self,
-        cells: Ints,
-        weights: Weights,
-        rule: Callable[[Ints], Mapping[str, Array]],
-        advance: Callable[[int], None],
-    ) -> None:
-        """`rule` gives, for some of the cells, every figure's value under every outcome."""
+    def put(self, cells: Ints | int, figure: Figure, estimate: Estimate) -> None:
+        for row, values in zip(self.numbers[figure.name], estimate, strict=True):
+            row[cells] = values
+
+    def fill(self, cells: Ints, weights: Weights, resolve: Callable[[Ints], object]) -> None:
+        """`resolve` gives the hit of every outcome on some of the cells."""
         self.trials[cells] = weights.trials
         step = max(1, _CHUNK // len(weights.counts))
         for start in range(0, len(cells), step):
             some = cells[start : start + step]
-            for figure, values in rule(some).items():
-                self.put(some, figure, weights.estimate(figure, values))
+            hit = resolve(some)
+            for figure in self.figures:
+                self.put(some, figure, weights.estimate(figure.name, figure.of(hit)))
             advance(len(some))

@@ -1,14 +1,63 @@
 """How many attacks a target lasts: what the two games' survival figures have in common."""
 
-from typing import NamedTuple
+from collections.abc import Callable, Hashable
+from itertools import islice
+from typing import NamedTuple, Protocol
 
 import numpy as np
 
 from sim.core import limits
+from sim.core.errors import InputError
+from sim.core.listener import advance, check_cancelled, progress, step
+from sim.core.text import quote
+from sim.core.values import chance
+from sim.engine import lists
 from sim.engine.arrays import Floats, Ints
-from sim.engine.estimates import Estimate, exactly, sampled_mean, wilson
+from sim.engine.estimates import (
+    Estimate,
+    Estimates,
+    Figure,
+    exactly,
+    sampled_mean,
+    short_of_certain,
+    wilson,
+)
+from sim.engine.grid import Axis, Cell, Grid, numbers
+from sim.engine.sampling import Job, Sampling
 
-FIGURES = ("p_down", "mean_attacks")
+_CHAINS = 256  # built at a time
+
+
+def _hit_chance(item: object) -> list[float]:
+    if 0 < (value := chance(item)) < limits.LEAST_HIT_CHANCE:
+        raise InputError(f"{quote(item)} is below the limit of {limits.LEAST_HIT_CHANCE}")
+    return [value]
+
+
+AXES = (
+    Axis(
+        "hit_chance",
+        "Hit chance",
+        "{} to hit",
+        help="Such as 0.6 or 60%.",
+        read=lambda part, asked: lists.read_list(asked, _hit_chance),
+        default=1,
+        share=True,
+    ),
+    Axis(
+        "within",
+        "Attacks",
+        "within {} attacks",
+        help="Numbers of attacks.",
+        read=numbers(1, limits.WITHIN),
+        default="1-20",
+        x_rank=0,
+    ),
+)
+FIGURES = (
+    Figure("p_down", "down", "Chance of being down", lambda it: it.p_down),
+    Figure("mean_attacks", "mean attacks", "Mean attacks until down", lambda it: it.mean_attacks),
+)
 
 
 class Survival(NamedTuple):
@@ -16,13 +65,17 @@ class Survival(NamedTuple):
     mean_attacks: Estimate
 
     @classmethod
-    def exact(cls, p_down: Floats, mean_attacks: float) -> "Survival":
-        return cls(exactly(np.clip(p_down, 0, 1)), exactly(np.array(mean_attacks, dtype=float)))
+    def exact(cls, p_down: Floats, fewest: float, most: float, mean: float) -> "Survival":
+        """The target can fall from the `fewest` attacks on, and has surely fallen by the `most`."""
+        attacks = np.arange(1, len(p_down) + 1)
+        p_down = np.where(attacks < most, p_down, 1)
+        curve = short_of_certain(p_down, attacks >= fewest, attacks < most)
+        return cls(exactly(curve), exactly(np.array(mean, dtype=float)))
 
     @classmethod
     def never(cls) -> "Survival":
         """A target that can't be put down. That is known, so it needs no trials."""
-        return cls.exact(np.zeros(limits.WITHIN), np.inf)
+        return cls(exactly(np.zeros(limits.WITHIN)), exactly(np.array(np.inf)))
 
     @classmethod
     def sampled(cls, tally: Floats) -> "Survival":
@@ -35,8 +88,52 @@ class Survival(NamedTuple):
             sampled_mean(mean, squares / trials - mean**2, trials, 1, np.inf),
         )
 
-    def within(self, attacks: Ints) -> Estimate:
-        return Estimate(*(values[attacks - 1] for values in self.p_down))
+    def within(self, attacks: Ints) -> "Survival":
+        return self._replace(p_down=Estimate(*(values[attacks - 1] for values in self.p_down)))
+
+
+class Chain(Hashable, Protocol):
+    """A target under repeated attack."""
+
+    @property
+    def endless(self) -> bool: ...
+    def exact(self, within: int) -> Survival: ...  # this and `job` only if it is not endless
+    def job(self) -> Job: ...
+
+
+def fill_survival(
+    grid: Grid, estimates: Estimates, chain_of: Callable[[Cell], Chain], sampling: Sampling | None
+) -> None:
+    """Cells that lie near each other and have equal chains are worked once."""
+    within, groups = grid["within"], grid.groups(name for name in grid if name != "within")
+    estimates.trials[:] = sampling.trials if sampling else 0
+    with progress("Rolling" if sampling else "Counting", grid.size):
+        while batch := list(islice(groups, _CHAINS)):
+            rows_of: dict[Chain, list[Ints]] = {}
+            for cell, rows in batch:
+                check_cancelled()
+                rows_of.setdefault(chain_of(cell), []).append(rows)
+            with step(sum(len(rows) for _, rows in batch)):
+                found = _survivals([c for c in rows_of if not c.endless], within.max(), sampling)
+            for chain, parts in rows_of.items():
+                rows = np.concatenate(parts)
+                survival = (found.get(chain) or Survival.never()).within(within[rows])
+                for figure in estimates.figures:
+                    estimates.put(rows, figure, figure.of(survival))
+
+
+def _survivals(
+    chains: list[Chain], within: int, sampling: Sampling | None
+) -> dict[Chain, Survival]:
+    if sampling:
+        tallies = sampling.run([chain.job() for chain in chains])
+        return dict(zip(chains, map(Survival.sampled, tallies), strict=True))
+    found = {}
+    with progress("Counting", len(chains)):
+        for chain in chains:
+            found[chain] = chain.exact(within)
+            advance(1)
+    return found
 
 
 def tally_lifetimes(attacks: Floats) -> Floats:

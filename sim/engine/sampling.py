@@ -3,17 +3,18 @@
 import hashlib
 import os
 from collections import deque
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from concurrent.futures import Executor, Future, ThreadPoolExecutor
-from dataclasses import dataclass
+from collections.abc import Callable, Generator, Iterable, Sequence
+from concurrent.futures import Executor, Future, ThreadPoolExecutor, wait
+from contextlib import closing
+from dataclasses import dataclass, field
 from functools import partial
-from itertools import islice
+from itertools import chain, islice, tee
 
 import numpy as np
 
 from sim.core import limits
 from sim.core.errors import Faults
-from sim.core.progress import progress, warn_if_long
+from sim.core.listener import POLL, advance, check_cancelled, progress
 from sim.core.text import quote
 from sim.core.values import whole_number
 from sim.engine.arrays import Array
@@ -27,10 +28,9 @@ _IN_FLIGHT_ELSEWHERE = 256
 class Job:
     """Something to sample. `tally` must pickle, and its results for two blocks must add."""
 
-    what: str  # names the random stream, so it must depend on nothing else in the grid
+    what: str  # names the random stream; with no rule or stat in it, changes share their dice
     tally: Callable[[np.random.BitGenerator, int], Array]  # (bits, trials) -> counts and sums
     block: int  # trials a block; a block should take well under a second, so that Ctrl-C works
-    nanoseconds: float  # rough cost of one trial, for the estimate
 
 
 def stream(seed: int, what: str, block: int) -> np.random.BitGenerator:
@@ -38,10 +38,6 @@ def stream(seed: int, what: str, block: int) -> np.random.BitGenerator:
     digest = hashlib.sha256(what.encode("utf-8", "surrogatepass")).digest()
     words = np.frombuffer(digest[:16] + block.to_bytes(8, "little"), dtype="<u4")
     return np.random.SFC64(np.random.SeedSequence(seed, spawn_key=words.tolist()))
-
-
-def block_sizes(trials: int, block: int) -> Iterator[int]:
-    return (min(block, trials - start) for start in range(0, trials, block))
 
 
 def _work_block(job: Job, seed: int, block: int, trials: int) -> Array:
@@ -58,6 +54,7 @@ class Sampling:
     seed: int
     workers: int
     executor: Executor | None = None
+    tallied: dict[object, Array] = field(default_factory=dict)  # dice that were rolled already
 
     @classmethod
     def read(
@@ -84,33 +81,35 @@ class Sampling:
         assert isinstance(trials, int) and isinstance(seed, int) and isinstance(workers, int)
         return cls(trials, seed, workers, executor)
 
-    def seconds(self, nanoseconds: float) -> float:
-        """Roughly how long the run takes if one trial of every job costs this much."""
-        return nanoseconds * self.trials / 1e9 / min(self.workers, _cores())
+    def run(self, jobs: Sequence[Job], label: str = "Rolling") -> list[Array]:
+        """Each job's tally over all the trials. Memory doesn't grow with the trials."""
+        counts = [-(-self.trials // job.block) for job in jobs]
+        # Every job's first block goes first, so that the pace is soon that of the whole run.
+        firsts = ((index, 0) for index in range(len(jobs)))
+        rest = ((index, block) for index, count in enumerate(counts) for block in range(1, count))
+        to_submit, to_add = tee(chain(firsts, rest))
+        results = self._in_order(self._task(jobs[index], block) for index, block in to_submit)
+        totals: list[Array] = []
+        with progress(label, sum(counts)), closing(results):
+            for (index, block), tally in zip(to_add, results, strict=True):
+                if block:
+                    totals[index] = totals[index] + tally
+                else:
+                    totals.append(tally)
+                advance(1)
+        return totals
 
-    def run(self, jobs: Sequence[Job], label: str = "Rolling") -> Iterator[Array]:
-        """Each job's tally over all the trials, in order. Memory doesn't grow with the trials."""
-        warn_if_long(self.seconds(sum(job.nanoseconds for job in jobs)))
-        results = self.blocks(jobs)
-        with progress(label, len(jobs) * self.trials) as advance:
-            for job in jobs:
-                total: Array | None = None
-                for size in block_sizes(self.trials, job.block):
-                    tally = next(results)
-                    total = tally if total is None else total + tally
-                    advance(size)
-                assert total is not None
-                yield total
+    def blocks(self, job: Job) -> list[Array]:
+        """The result of each block, in order."""
+        blocks = range(-(-self.trials // job.block))
+        return list(self._in_order(self._task(job, block) for block in blocks))
 
-    def blocks(self, jobs: Iterable[Job]) -> Iterator[Array]:
-        """The result of every block of every job, in order."""
-        return self._in_order(
-            partial(_work_block, job, self.seed, block, size)
-            for job in jobs
-            for block, size in enumerate(block_sizes(self.trials, job.block))
-        )
+    def _task(self, job: Job, block: int) -> Callable[[], Array]:
+        check_cancelled()
+        trials = min(job.block, self.trials - block * job.block)
+        return partial(_work_block, job, self.seed, block, trials)
 
-    def _in_order(self, tasks: Iterable[Callable[[], Array]]) -> Iterator[Array]:
+    def _in_order(self, tasks: Iterable[Callable[[], Array]]) -> Generator[Array, None, None]:
         if self.executor is None and self.workers == 1:
             yield from (task() for task in tasks)
             return
@@ -121,8 +120,9 @@ class Sampling:
         try:
             pending.extend(islice(submitted, ahead))
             while pending:
-                result = pending[0].result()
-                pending.popleft()
+                while not wait([pending[0]], POLL).done:
+                    check_cancelled()
+                result = pending.popleft().result()
                 pending.extend(islice(submitted, 1))
                 yield result
         finally:

@@ -13,42 +13,51 @@ _OTHER_BITS = 64 - _FIRST_BITS
 _UNDECIDED = -1
 
 
-class Lottery:
-    """The prizes share the line from 0 to 1 by weight, and a draw is a random point on it.
+class WeightedValues:
+    """The values share the line from 0 to 1 by weight, and a draw is a random point on it.
 
-    The point's first 16 bits nearly always decide the prize. Where they don't, more are drawn
-    until they do, so the rarest prize keeps its true chance.
+    The point's first 16 bits nearly always decide the value. Where they don't, more are drawn
+    until they do, so the rarest value keeps its true chance.
     """
 
-    def __init__(self, prizes: Ints, weights: Iterable[int]) -> None:
-        """No prize is negative."""
-        self.prizes = prizes
+    def __init__(self, values: Ints, weights: Iterable[int]) -> None:
+        """No value is negative."""
+        self.values = values
         *self.borders, self.total = accumulate(weights)
         self.marks = np.array([(each << 64) // self.total for each in self.borders], np.uint64)
-        cells = (self.marks >> _OTHER_BITS).astype(np.intp)
-        crossed = np.bincount(cells, minlength=1 << _FIRST_BITS)
-        self.lookup = prizes[crossed.cumsum()]
-        self.lookup[cells] = _UNDECIDED
+        slots = (self.marks >> _OTHER_BITS).astype(np.intp)
+        self.lookup = values.repeat(np.diff(slots, prepend=0, append=1 << _FIRST_BITS))
+        self.lookup[slots] = _UNDECIDED
 
-    def draw(self, bits: np.random.BitGenerator, drawn: Ints, scratch: Ints) -> None:
-        """Fill `drawn` with prizes. `scratch` is an index array of the same length."""
-        count = len(drawn)
-        first = np.asarray(bits.random_raw(-(-count // 4)), dtype="<u8").view("<u2")[:count]
-        np.copyto(scratch, first)
-        self.lookup.take(scratch, mode="wrap", out=drawn)
+
+class Draws:
+    """Up to `room` draws at a time, into the same buffers: fresh memory costs more than they do."""
+
+    def __init__(self, source: WeightedValues, bits: np.random.BitGenerator, room: int) -> None:
+        self.source = source
+        # The later bits have their own stream, so that runs with other weights stay in step.
+        self.first_bits, self.later_bits = bits.spawn(2)
+        self.slots, self.drawn = np.empty(room, np.intp), np.empty(room, source.values.dtype)
+
+    def take(self, count: int) -> Ints:
+        source, slots, drawn = self.source, self.slots[:count], self.drawn[:count]
+        raw = np.asarray(self.first_bits.random_raw(-(-count // 4)), dtype="<u8")
+        np.copyto(slots, raw.view("<u2")[:count])
+        source.lookup.take(slots, mode="wrap", out=drawn)
         undecided = np.flatnonzero(drawn == _UNDECIDED)
-        points = first[undecided].astype(np.uint64) << _OTHER_BITS
-        points |= bits.random_raw(len(undecided)) >> _FIRST_BITS
-        passed = self.marks.searchsorted(points)
-        for tied in np.flatnonzero(passed != self.marks.searchsorted(points, side="right")):
-            passed[tied] = self._break_tie(bits, int(points[tied]))
-        drawn[undecided] = self.prizes[passed]
+        points = slots[undecided].astype(np.uint64) << _OTHER_BITS
+        points |= self.later_bits.random_raw(len(undecided)) >> _FIRST_BITS
+        passed = source.marks.searchsorted(points)
+        for tied in np.flatnonzero(passed != source.marks.searchsorted(points, side="right")):
+            passed[tied] = self._break_tie(int(points[tied]))
+        drawn[undecided] = source.values[passed]
+        return drawn
 
-    def _break_tie(self, bits: np.random.BitGenerator, point: int) -> int:
+    def _break_tie(self, point: int) -> int:
         """How many borders a point has passed, when its first 64 bits are those of a border."""
-        length = 64
+        borders, total, length = self.source.borders, self.source.total, 64
         while True:
-            least = bisect_right(self.borders, point * self.total >> length)
-            if least == bisect_right(self.borders, ((point + 1) * self.total - 1) >> length):
+            least = bisect_right(borders, point * total >> length)
+            if least == bisect_right(borders, ((point + 1) * total - 1) >> length):
                 return least
-            point, length = point << 64 | int(bits.random_raw()), length + 64
+            point, length = point << 64 | int(self.later_bits.random_raw()), length + 64

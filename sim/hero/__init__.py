@@ -5,18 +5,8 @@ from typing import TYPE_CHECKING
 from sim.core.lazy import import_on_first_use
 
 if TYPE_CHECKING:
-    from sim.hero._duels import fight
-    from sim.hero._grids import survive, sweep
-    from sim.hero._hits import explain, roll
+    from sim.hero.api import explain, fight, roll, survive, sweep
 
 __all__ = ["explain", "fight", "roll", "survive", "sweep"]
-import_on_first_use(
-    __name__,
-    {
-        "explain": "_hits",
-        "fight": "_duels",
-        "roll": "_hits",
-        "survive": "_grids",
-        "sweep": "_grids",
-    },
-)
+# `api` takes a Design, which imports the rest of this package.
+import_on_first_use(__name__, dict.fromkeys(__all__, "api"))

@@ -38,10 +38,12 @@ class Attack:
             raise InputError(f"past the limit of {limits.STAT:,} pips")
 
     def __str__(self) -> str:
-        return (
-            f"{self.dice}{'.5' * self.half}d6{f'{self.pips:+}' if self.pips else ''}"
-            f"{'K' * self.killing}{' energy' * self.energy}"
-        )
+        text = f"{self.dice}.5d6" if self.half else f"{self.dice}d6"
+        if self.pips:
+            text += f"{self.pips:+}"
+        if self.killing:
+            text += "K"
+        return f"{text} energy" if self.energy else text
 
     @property
     def kind(self) -> str:
@@ -65,6 +67,8 @@ _RUNGS = ((False, 0), (False, 1), (True, 0))  # a killing die in thirds: (half d
 
 
 def parse_attack(text: object) -> Attack:
+    if isinstance(text, Attack):
+        return text
     if not isinstance(text, str):
         raise InputError(f"{quote(text)} names no dice; {_EXAMPLES}")
     with at(quote(text)):

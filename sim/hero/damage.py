@@ -1,12 +1,15 @@
 """One hit: what gets through the defenses, and the state that it leaves the target in."""
 
-from functools import cache
+from dataclasses import dataclass
+from functools import cache, cached_property
+from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.arrays import Array, Bools, Floats, Ints, Whole
+from sim.engine.arrays import Bools, Ints, Whole
 from sim.engine.dice import Dice
-from sim.hero.rolling import DIE
+from sim.hero.attack import Attack
+from sim.hero.rolling import DIE, Rolled
 from sim.hero.rules import HeroRules
 
 BANDS = ("phase", "turn", "minute", "gm")
@@ -17,34 +20,104 @@ BAND_MEANINGS = (
     "out until the GM says otherwise",
 )
 BAND_FLOORS = (-10, -20, -30)  # the least STUN in each band but the last
-FIGURES = (
-    *("mean_stun_taken", "mean_body_taken", "p_no_damage", "p_stunned", "p_ko"),
-    *(f"p_ko_{band}" for band in BANDS),
-    *("p_dying", "p_dead", "p_knockback", "mean_knockback"),
-)
 
 
-def defenses(
-    rules: HeroRules, killing: bool, defense: Whole, resistant: Whole
-) -> tuple[Whole, Whole]:
-    """What an attack loses from its STUN, and from its BODY."""
-    if not killing:
-        return defense, defense
+@dataclass(frozen=True)
+class Target:
+    """Each field is the axis of that name."""
+
+    defense: Whole
+    resistant: Whole
+    stun: Whole
+    body: Whole
+    con: Whole = 0
+
+
+class Step(NamedTuple):
+    words: str  # with {} for the number
+    number: Whole
+    result: Whole
+    always_told: bool = False  # even where it changes nothing
+
+
+class Amount:
+    """STUN or BODY on its way through the defenses. It keeps its working, for `narrate`."""
+
+    def __init__(self, rolled: Whole) -> None:
+        self.rolled = self.now = rolled
+        self.steps: list[Step] = []
+
+    def step(self, words: str, number: Whole, result: Whole, always_told: bool = False) -> None:
+        self.steps.append(Step(words, number, result, always_told))
+        self.now = result
+
+    def less(self, points: Whole, defense: str) -> None:
+        self.step(f"less {{}} {defense} leaves", points, np.maximum(self.now - points, 0), True)
+
+
+@dataclass(frozen=True)
+class Hit:
+    """Its numbers may be arrays, which broadcast."""
+
+    attack: Attack
+    target: Target
+    stun: Amount
+    body: Amount
+    before: tuple[Whole, Whole]  # the target's STUN and BODY
+
+    @cached_property
+    def stun_left(self) -> Ints:
+        return np.asarray(self.before[0] - self.stun.now)
+
+    @cached_property
+    def body_left(self) -> Ints:
+        return np.asarray(self.before[1] - self.body.now)
+
+    @cached_property
+    def band(self) -> Ints:
+        """An index into BANDS, or -1 if the target is not knocked out."""
+        return np.where(is_knocked_out(self.stun_left), recovery_band(self.stun_left), np.int8(-1))
+
+    @property
+    def stunned(self) -> Bools:
+        return is_stunned(self.stun.now, self.target.con)
+
+    @property
+    def dying(self) -> Bools:
+        return is_dying(self.body_left)
+
+    @property
+    def dead(self) -> Bools:
+        return is_dead(self.body_left, self.target.body)
+
+
+def resolve(
+    rules: HeroRules,
+    attack: Attack,
+    rolled: Rolled,
+    target: Target,
+    before: tuple[Whole, Whole] | None = None,
+) -> Hit:
+    """`before` is the STUN and BODY of a target that is already hurt."""
+    stun, body = Amount(rolled.stun), Amount(rolled.body)
+    if attack.killing:
+        stun.less(*_against_killing_stun(rules, target))
+        body.less(target.resistant, "resistant defense")
+    else:
+        stun.less(target.defense, "defense")
+        body.less(target.defense, "defense")
+    if rules.stun_at_least_body:
+        stun.step("raised to the BODY taken:", body.now, np.maximum(stun.now, body.now))
+    return Hit(attack, target, stun, body, before or (target.stun, target.body))
+
+
+def _against_killing_stun(rules: HeroRules, target: Target) -> tuple[Whole, str]:
     if rules.killing_stun_defense == "resistant":
-        return resistant, resistant
+        return target.resistant, "resistant defense"
     if rules.killing_stun_defense == "total":
-        return defense, resistant
-    return np.where(np.greater(resistant, 0), defense, 0), resistant
-
-
-def taken(
-    rules: HeroRules, killing: bool, stun: Whole, body: Whole, defense: Whole, resistant: Whole
-) -> tuple[Ints, Ints]:
-    """The STUN and BODY that get through, of those rolled."""
-    against_stun, against_body = defenses(rules, killing, defense, resistant)
-    body_taken = np.maximum(body - against_body, 0)
-    least_stun = body_taken if rules.stun_at_least_body else 0
-    return np.asarray(np.maximum(stun - against_stun, least_stun)), np.asarray(body_taken)
+        return target.defense, "defense"
+    points = np.where(np.greater(target.resistant, 0), target.defense, 0)
+    return points, "defense (all of it counts if any is resistant)"
 
 
 def is_stunned(stun_taken: Whole, con: Whole) -> Bools:
@@ -85,31 +158,3 @@ def knockback_dice(killing: bool) -> Dice:
 def knockback(rolled_body: Whole, knockback_roll: Whole) -> Ints:
     """In inches."""
     return np.asarray(np.maximum(rolled_body - knockback_roll, 0))
-
-
-def knockback_figures(killing: bool, rolled_body: Ints) -> dict[str, Floats]:
-    """Averaged over knockback's own dice, given the BODY rolled. No defense changes it."""
-    ways = knockback_dice(killing).ways()
-    inches = knockback(rolled_body[:, None], np.arange(len(ways)))
-    return {
-        "p_knockback": ((inches > 0) * ways).sum(axis=1) / ways.sum(),
-        "mean_knockback": (inches * ways).sum(axis=1) / ways.sum(),
-    }
-
-
-def hit_figures(
-    stun_taken: Ints, body_taken: Ints, con: Whole, stun: Whole, body: Whole
-) -> dict[str, Array]:
-    """What each figure counts for a hit on a fresh target. A figure is its mean over hits."""
-    stun_left, body_left = stun - stun_taken, body - body_taken
-    knocked_out, band = is_knocked_out(stun_left), recovery_band(stun_left)
-    return {
-        "mean_stun_taken": stun_taken,
-        "mean_body_taken": body_taken,
-        "p_no_damage": (stun_taken == 0) & (body_taken == 0),
-        "p_stunned": is_stunned(stun_taken, con),
-        "p_ko": knocked_out,
-        **{f"p_ko_{name}": knocked_out & (band == index) for index, name in enumerate(BANDS)},
-        "p_dying": is_dying(body_left),
-        "p_dead": is_dead(body_left, body),
-    }

@@ -1,20 +1,25 @@
 """What an attack's dice come to, before any defense."""
 
 from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
 from sim.engine.arrays import Array, Floats, Ints, Whole
 from sim.engine.dice import Dice
 from sim.hero.attack import Attack
-from sim.hero.rules import HeroRules
+from sim.hero.rules import MULTIPLIERS, HeroRules
 
 # What each face of a d6, from 1 to 6, is worth.
 DIE = (1, 2, 3, 4, 5, 6)
 HALF_DIE = (1, 1, 2, 2, 3, 3)
 DIE_BODY = (0, 1, 1, 1, 1, 2)
 HALF_DIE_BODY = (0, 0, 0, 1, 1, 1)
-MULTIPLIERS = {"1d6-1": (0, 1, 2, 3, 4, 5), "1d3": HALF_DIE}
+
+
+class Rolled(NamedTuple):
+    stun: Whole
+    body: Whole
 
 
 def _stride(attack: Attack) -> int:
@@ -33,12 +38,12 @@ def attack_dice(attack: Attack) -> Dice:
         pairs = zip(values, bodies, strict=True)
         return tuple(value * stride + (0 if attack.killing else body) for value, body in pairs)
 
-    dice = (
-        (die(DIE, DIE_BODY),) * attack.dice
-        + (die(HALF_DIE, HALF_DIE_BODY),) * attack.half
-        + (tuple(range(len(DIE))),) * attack.killing
-    )
-    return Dice(str(Attack(attack.dice, attack.half, killing=attack.killing)), dice)
+    dice = [die(DIE, DIE_BODY)] * attack.dice
+    if attack.half:
+        dice.append(die(HALF_DIE, HALF_DIE_BODY))
+    if attack.killing:
+        dice.append(tuple(range(len(DIE))))
+    return Dice(str(Attack(attack.dice, attack.half, killing=attack.killing)), tuple(dice))
 
 
 def total_of(attack: Attack, faces: Sequence[int]) -> int:
@@ -51,17 +56,17 @@ def stun_multiplier(rules: HeroRules, face: Whole) -> Ints:
     return np.asarray(np.maximum(shown, rules.min_stun_multiplier))
 
 
-def rolled(rules: HeroRules, attack: Attack, totals: int | Array) -> tuple[Ints, Ints]:
-    """STUN and BODY, from totals of `attack_dice`."""
+def rolled(rules: HeroRules, attack: Attack, totals: int | Array) -> Rolled:
+    """From totals of `attack_dice`."""
     dice_sum, rest = np.divmod(np.asarray(totals, dtype=np.int64), _stride(attack))
     amount = np.maximum(dice_sum + attack.pips, 0)
     if attack.killing:
-        return amount * stun_multiplier(rules, rest + 1), amount
-    return amount, rest
+        return Rolled(amount * stun_multiplier(rules, rest + 1), amount)
+    return Rolled(amount, rest)
 
 
-def outcomes(rules: HeroRules, attack: Attack) -> tuple[Ints, Ints, Floats]:
+def outcomes(rules: HeroRules, attack: Attack) -> tuple[Rolled, Floats]:
     """Every STUN and BODY that the attack can roll, and in how many ways."""
     ways = attack_dice(attack).ways()
     totals = np.flatnonzero(ways)
-    return *rolled(rules, attack, totals), ways[totals]
+    return rolled(rules, attack, totals), ways[totals]

@@ -1,17 +1,18 @@
 """Repeated attacks on one target, until it is knocked out or dead."""
 
-from dataclasses import dataclass, replace
-from functools import cached_property, partial
+from dataclasses import dataclass
+from functools import partial
 
 import numpy as np
 
-from sim.engine.arrays import Floats, Ints
+from sim.engine.arrays import Floats
+from sim.engine.estimates import short_of_certain
 from sim.engine.lifetimes import Survival, attacks_until_change, tally_lifetimes
 from sim.engine.sampling import Job
 from sim.hero.attack import Attack
-from sim.hero.damage import defenses, is_knocked_out, taken, turns_to_death
-from sim.hero.hits_to_down import Wear
-from sim.hero.rolling import attack_dice, outcomes, rolled
+from sim.hero.damage import Target, is_knocked_out, resolve, turns_to_death
+from sim.hero.hits_to_down import Hits
+from sim.hero.rolling import outcomes
 from sim.hero.rules import HeroRules
 
 _BLOCK = 1 << 16
@@ -20,100 +21,55 @@ _HITS_A_BLOCK = 1 << 23
 
 @dataclass(frozen=True)
 class Chain:
-    """A target's STUN and BODY as attacks wear them down, with no recoveries and no bleeding.
+    """A target's STUN and BODY under attack, with no recoveries and no bleeding.
 
-    Most of the work is over the hits that do damage. The attacks between them change nothing,
-    and their number is geometric whatever state the target is in.
+    It holds the damage and no rule, so every rule of one hit reaches it. The attacks that do no
+    damage change nothing, and their number is geometric whatever state the target is in.
     """
 
-    rules: HeroRules
-    attack: Attack
-    defense: int
-    resistant: int
-    stun: int
-    body: int
-    hit_chance: float
+    hits: Hits | None  # those that do damage
+    hurting: float  # the chance that an attack is one of them
 
     @classmethod
-    def of(
-        cls,
-        rules: HeroRules,
-        attack: Attack,
-        defense: int,
-        resistant: int,
-        stun: int,
-        body: int,
-        hit_chance: float,
-    ) -> "Chain":
-        """Drops whatever can't matter, so that cells with the same chain compare equal."""
-        against_stun, against_body = defenses(rules, attack.killing, defense, resistant)
-        if attack.killing:
-            kept = HeroRules(
-                stun_multiplier=rules.stun_multiplier,
-                min_stun_multiplier=rules.min_stun_multiplier,
-                killing_stun_defense="total",
-                stun_at_least_body=rules.stun_at_least_body,
-            )
-        else:
-            # Only pips can take a normal attack's STUN below its BODY.
-            kept = HeroRules(stun_at_least_body=rules.stun_at_least_body and attack.pips < 0)
-        return cls(
-            kept,
-            replace(attack, energy=False),
-            int(against_stun),
-            int(against_body) if attack.killing else 0,
-            int(stun),
-            int(body),
-            float(hit_chance),
-        )
-
-    @cached_property
-    def endless(self) -> bool:
-        all_sixes = attack_dice(self.attack).size - 1
-        return self.hit_chance == 0 or not any(
-            self._taken(*rolled(self.rules, self.attack, all_sixes))
-        )
-
-    def _taken(self, stun: Ints, body: Ints) -> tuple[Ints, Ints]:
-        return taken(self.rules, self.attack.killing, stun, body, self.defense, self.resistant)
-
-    def _wear(self) -> tuple[Wear, float]:
-        """The hits that do damage, and the chance that an attack is one of them."""
-        stun, body, ways = outcomes(self.rules, self.attack)
-        stun, body = self._taken(stun, body)
+    def of(cls, rules: HeroRules, attack: Attack, target: Target, hit_chance: float) -> "Chain":
+        rolled, ways = outcomes(rules, attack)
+        hit = resolve(rules, attack, rolled, target)
+        stun, body = np.asarray(hit.stun.now), np.asarray(hit.body.now)
         hurts = (stun > 0) | (body > 0)
-        to_knockout = int(is_knocked_out(self.stun - np.arange(self.stun + 1)).argmax())
-        to_death = int(turns_to_death(self.body, self.body))
-        wear = Wear.of(to_knockout, to_death, stun[hurts], body[hurts], ways[hurts])
-        return wear, self.hit_chance * min(ways[hurts].sum() / ways.sum(), 1)
+        if not hit_chance or not hurts.any():
+            return cls(None, 0)
+        to_knockout = int(is_knocked_out(target.stun - np.arange(int(target.stun) + 1)).argmax())
+        to_death = int(turns_to_death(target.body, target.body))
+        hits = Hits.of(to_knockout, to_death, stun[hurts], body[hurts], ways[hurts])
+        share = short_of_certain(ways[hurts].sum() / ways.sum(), True, not hurts.all())
+        return cls(hits, float(hit_chance * share))
+
+    @property
+    def endless(self) -> bool:
+        return self.hits is None
 
     def exact(self, within: int) -> Survival:
-        if self.endless:
-            return Survival.never()
-        wear, change = self._wear()
-        standing, down = wear.standing_and_down()
+        assert self.hits
+        standing, down = self.hits.standing_and_down()
         # Each pass allows one more attack, from each number of damaging hits already taken.
         curve, now, after_hit = np.empty(within), down[:-1], down[1:]
         for attack in range(within):
-            now += change * (after_hit - now)
+            now += self.hurting * (after_hit - now)
             curve[attack] = down[0]
-        with np.errstate(divide="ignore", over="ignore"):
-            return Survival.exact(np.maximum.accumulate(curve), standing.sum() / change)
-
-    def exact_seconds(self, within: int) -> float:
-        return 0.0 if self.endless else 3e-4 + 3e-6 * within + self._wear()[0].exact_seconds
+        most = self.hits.most(within) if self.hurting == 1 else np.inf
+        mean = standing.sum() / self.hurting
+        return Survival.exact(np.maximum.accumulate(curve), self.hits.fewest, most, mean)
 
     def job(self) -> Job:
-        """For a chain that isn't endless."""
-        hits = self._wear()[0].rough_hits
-        block = min(_BLOCK, _HITS_A_BLOCK >> round(hits).bit_length())
-        return Job(repr(self), partial(_walk, self), block, nanoseconds=15 + 12 * hits)
+        assert self.hits
+        block = min(_BLOCK, _HITS_A_BLOCK >> round(self.hits.roughly).bit_length())
+        return Job("survive hero", partial(_walk, self.hits, self.hurting), block)
 
 
-def _walk(chain: Chain, bits: np.random.BitGenerator, trials: int) -> Floats:
-    rng, (wear, change) = np.random.Generator(bits), chain._wear()
+def _walk(hits: Hits, hurting: float, bits: np.random.BitGenerator, trials: int) -> Floats:
+    rng = np.random.Generator(bits)
     # The tally ignores order, so the trials that last longest are put first.
     attacks = np.zeros(trials)
-    for standing in wear.standing_counts(rng, trials):
-        attacks[:standing] += 1 if change == 1 else attacks_until_change(rng, change, standing)
+    for standing in hits.standing_counts(bits, trials):
+        attacks[:standing] += 1 if hurting == 1 else attacks_until_change(rng, hurting, standing)
     return tally_lifetimes(attacks)

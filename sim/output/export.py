@@ -3,19 +3,23 @@
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
+from itertools import chain
 from typing import Any, BinaryIO
 
 import pandas as pd
 
+from sim.core.listener import advance
 from sim.core.text import guard_formula, printable
 from sim.engine.estimates import is_chance
-from sim.output.labels import SHARES
+from sim.output.labels import axis_of
 
 _ROWS = 2_000  # converted at a time, so that memory stays flat and Ctrl-C gets through
 
 
 def _chunks(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    return (frame.iloc[start : start + _ROWS] for start in range(0, len(frame), _ROWS))
+    for start in range(0, len(frame), _ROWS):
+        yield (chunk := frame.iloc[start : start + _ROWS])
+        advance(len(chunk))
 
 
 def _text_columns(frame: pd.DataFrame) -> list[str]:
@@ -32,7 +36,9 @@ def csv_text(frame: pd.DataFrame, clean: Callable[[str], str] = str) -> Iterator
     def guarded(value: object) -> object:
         return guard_formula(clean(value)) if isinstance(value, str) else value
 
-    yield ",".join(frame.columns) + "\n"
+    yield pd.DataFrame(columns=[*map(guarded, frame.columns)]).to_csv(
+        index=False, lineterminator="\n"
+    )
     for chunk in _chunks(frame):
         texts = {
             name: pd.Series([guarded(value) for value in chunk[name]], chunk.index, dtype=object)
@@ -43,7 +49,7 @@ def csv_text(frame: pd.DataFrame, clean: Callable[[str], str] = str) -> Iterator
 
 def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
     texts = (str(value) for name in _text_columns(frame) for value in frame[name].unique())
-    if not all(text.isascii() for text in texts):
+    if not all(text.isascii() for text in chain(frame.columns, texts)):
         file.write("\ufeff".encode())  # without the mark, Excel garbles "Épaule"
     file.writelines(text.encode() for text in csv_text(frame))
 
@@ -56,7 +62,7 @@ def json_text(result: pd.DataFrame | Mapping[str, Any]) -> Iterator[str]:
     yield "["
     for index, row in enumerate(_rows(result)):
         values = (None if value in (math.inf, -math.inf) else value for value in row)
-        yield ("," if index else "") + "\n" + json.dumps(dict(zip(names, values, strict=True)))
+        yield (",\n" if index else "\n") + json.dumps(dict(zip(names, values, strict=True)))
     yield "\n]\n"
 
 
@@ -92,7 +98,7 @@ def write_xlsx(
         for heading in header:
             heading.font = Font(bold=True)
         tab.append(header)
-        chances = [is_chance(name) or name in SHARES for name in frame.columns]
+        chances = [is_chance(name) or axis_of(name).share for name in frame.columns]
         for index, row in enumerate(_rows(frame)):
             whole_row = title in chance_rows and chance_rows[title][index]
             tab.append([cell(v, whole_row or c) for v, c in zip(row, chances, strict=True)])

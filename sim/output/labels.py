@@ -1,116 +1,136 @@
 """What a result's columns are called for a reader, and which of its axes tell its rows apart."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+import numpy as np
 import pandas as pd
 
-from sim.core.text import count
-from sim.design.grid import cell_words
+from sim.core.text import count, exact_percent
+from sim.design.games import QUESTIONS
+from sim.design.paths import switch_named
+from sim.engine.estimates import Figure, short_of_certain
+from sim.engine.grid import Axis
+from sim.engine.questions import Question
 
-# Each figure's short heading, and its full name.
+# With the columns that comparisons, plots and the report work out from results.
 FIGURES = {
-    **{f"p_{n}di": (f"{n}DI", f"Chance of a {n}DI") for n in range(4)},
-    **{f"p_{n}di_plus": (f"{n}DI+", f"Chance of a {n}DI or worse") for n in (1, 2)},
-    "mean_degree": ("mean degree", "Mean injury degree"),
-    "mean_damage": ("mean damage", "Mean damage"),
-    "mean_stun_taken": ("mean STUN", "Mean STUN taken"),
-    "mean_body_taken": ("mean BODY", "Mean BODY taken"),
-    "p_no_damage": ("no damage", "Chance of no damage"),
-    "p_stunned": ("Stunned", "Chance of being Stunned"),
-    "p_ko": ("KO", "Chance of a knockout"),
-    **{
-        f"p_ko_{band}": (f"KO {band}", f"Chance of a knockout in the {band} band")
-        for band in ("phase", "turn", "minute", "gm")
-    },
-    "p_dying": ("dying", "Chance of dying"),
-    "p_dead": ("dead", "Chance of death"),
-    "p_knockback": ("knocked back", "Chance of knockback"),
-    "mean_knockback": ("mean inches", "Mean knockback (inches)"),
-    "p_down": ("down", "Chance of being down"),
-    "p_standing": ("still standing", "Chance of still standing"),
-    "mean_attacks": ("mean attacks", "Mean attacks until down"),
-    "p_2di_plus_old": ("before", "Chance of a 2DI or worse, before"),
-    "p_2di_plus_new": ("after", "Chance of a 2DI or worse, after"),
-    "p_exactly": ("exactly", "Chance of this total"),
-    "p_at_least": ("at least", "Chance of this total or more"),
-    "mean_gain": ("more attacks", "Further attacks survived"),
-    "p_falls": ("falls now", "Chance of falling on this attack"),
-    "mean_seconds_out": ("seconds out", "Mean seconds until it wakes"),
-    "p_win_a": ("A wins", "Chance that A wins"),
-    "p_win_b": ("B wins", "Chance that B wins"),
-    "p_draw": ("draw", "Chance of a draw"),
-    "mean_seconds": ("mean seconds", "Mean length (seconds)"),
-    "p_loser_dying": ("loser dying", "Chance that the loser is dying or dead"),
-    "p_loser_out_a_minute": ("loser out a minute", "Chance that the loser is out for a minute"),
+    figure.name: figure
+    for figure in (
+        *(figure for question in QUESTIONS for figure in question.figures),
+        Figure("p_standing", "still standing", "Chance of still standing"),
+        Figure("p_2di_plus_old", "before", "Chance of a 2DI or worse, before"),
+        Figure("p_2di_plus_new", "after", "Chance of a 2DI or worse, after"),
+        Figure("p_exactly", "exactly", "Chance of this total"),
+        Figure("p_at_least", "at least", "Chance of this total or more"),
+        Figure("mean_gain", "more attacks", "Further attacks survived"),
+        Figure("p_falls", "falls now", "Chance of falling on this attack"),
+        Figure("mean_seconds_out", "seconds out", "Mean seconds until it wakes"),
+    )
 }
 AXES = {
-    "weapon": "Weapon",
-    "table": "Table",
-    "df": "DF",
-    "toughness": "Toughness",
-    "cool": "Cool spent",
-    "location": "Location",
-    "edition": "Edition",
-    "attack": "Attack",
-    "dc": "DC",
-    "kind": "Kind",
-    "target": "Target",
-    "defense": "Defense",
-    "resistant": "Resistant",
-    "resistant_share": "Resistant share",
-    "con": "CON",
-    "stun": "STUN",
-    "body": "BODY",
-    "cool_pool": "Cool pool",
-    "policy": "Policy",
-    "down_at": "Down at",
-    "hit_chance": "Hit chance",
-    "within": "Attacks",
-    "rolled_stun": "STUN rolled",
-    "stun_left": "STUN left",
-    "a": "A",
-    "b": "B",
+    axis.name: axis
+    for axis in (
+        *(axis for question in QUESTIONS for axis in question.axes),
+        Axis("variant", "Variant", "variant {}"),
+        Axis("rolled_stun", "STUN rolled"),
+        Axis("stun_left", "STUN left"),
+    )
 }
-SHARES = ("resistant_share", "hit_chance")
-# Columns that follow from another, and so tell no rows apart.
-_FOLLOWERS = {
-    "weapon": ("table", "df"),
-    "attack": ("dc", "kind"),
-    "target": ("defense", "resistant", "resistant_share", "con", "stun", "body"),
-}
+
+
+def axis_of(name: str) -> Axis:
+    """Any column that no question declares is taken for a path."""
+    words = name.replace("{", "{{").replace("}", "}}") + " = {}"
+    return AXES.get(name) or Axis(name, name, words)
+
+
+def question_of(frame: pd.DataFrame) -> Question | None:
+    return next((each for each in QUESTIONS if each.plotted[0] in frame), None)
+
+
+def axes_of(frame: pd.DataFrame) -> list[str]:
+    """Those that have values."""
+    names = [*change_axes(frame), *(name for name in frame.columns if name in AXES)]
+    return [name for name in dict.fromkeys(names) if frame[name].notna().any()]
+
+
+def change_axes(frame: pd.DataFrame) -> list[str]:
+    """The variant and the values by path, which stand before a question's own axes."""
+    found = []
+    for name in map(str, frame.columns):
+        if name == "variant" or "." in name or switch_named(name):
+            found.append(name)
+        elif name in AXES:
+            break
+    return found
 
 
 def free_axes(frame: pd.DataFrame) -> list[str]:
-    following = {name for lead, names in _FOLLOWERS.items() if lead in frame for name in names}
-    if "resistant_share" in frame:
-        shares = frame["resistant_share"].notna()
-        following |= (
-            {"resistant"} if shares.all() else set() if shares.any() else {"resistant_share"}
-        )
-    return [name for name in frame.columns if name in AXES and name not in following]
+    """Without those that follow from another."""
+    axes = axes_of(frame)
+    leading = (axis_of(name) for name in axes if frame[name].notna().all())
+    following = {name for axis in leading for name in axis.replaces}
+    return [name for name in axes if name not in following]
 
 
 def varying_axes(frame: pd.DataFrame) -> list[str]:
     return [name for name in free_axes(frame) if frame[name].nunique(dropna=False) > 1]
 
 
-def words_for(row: "pd.Series[Any]", axes: Iterable[str]) -> str:
-    return cell_words({name: row[name] for name in axes if pd.notna(row[name])})
+def as_asked(frame: pd.DataFrame) -> pd.DataFrame:
+    """Without the marks that only repeat what a change's column says: 5e+house beside 5e."""
+    for name in axes_of(frame) if change_axes(frame) else ():
+        if mark := axis_of(name).mark:
+            bare = frame[name].str.removesuffix(mark)
+            if bare.nunique() < frame[name].nunique():
+                frame = frame.assign(**{name: bare})
+    return frame
+
+
+def value_words(name: str, value: Any) -> str:
+    """An axis's value. It is never rounded, since that could give two rows one label."""
+    if isinstance(value, bool | np.bool_):
+        return str(value).lower()
+    return exact_percent(value) if axis_of(name).share else str(value)
+
+
+def cell_words(cell: Mapping[Any, Any]) -> str:
+    """A cell's axes in words: "pistol (lethal, DF 6), Toughness 5, Cool 0"."""
+    axes = [axis_of(name) for name, value in cell.items() if not pd.isna(value)]
+    words = {
+        axis.name: axis.words.format(value_words(axis.name, cell[axis.name]))
+        for axis in axes
+        if axis.said_by not in cell
+    }
+    for axis in axes:
+        if axis.brackets and set(axis.replaces) <= set(words):
+            words[axis.name] += f" ({', '.join(map(words.pop, axis.replaces))})"
+    return ", ".join(words.values())
+
+
+def words_for(rows: pd.DataFrame, axes: Iterable[str]) -> str:
+    """These axes of the first row."""
+    return cell_words({name: rows[name].iloc[0] for name in axes if pd.notna(rows[name].iloc[0])})
 
 
 def fixed_words(frame: pd.DataFrame) -> str:
     """The axes that every row shares."""
     varying = varying_axes(frame)
-    return words_for(frame.iloc[0], (name for name in free_axes(frame) if name not in varying))
+    return words_for(frame, (name for name in free_axes(frame) if name not in varying))
 
 
 def with_standing(frame: pd.DataFrame) -> pd.DataFrame:
     """A survival frame with the chance of still standing, which is what a designer asks for."""
+
+    def standing(column: str) -> Any:
+        down = frame[column].to_numpy(float)
+        return short_of_certain(1 - down, False, down > 0)
+
     return frame.assign(
-        p_standing=1 - frame["p_down"],
-        p_standing_low=1 - frame["p_down_high"],
-        p_standing_high=1 - frame["p_down_low"],
+        p_standing=standing("p_down"),
+        p_standing_low=standing("p_down_high"),
+        p_standing_high=standing("p_down_low"),
     )
 
 

@@ -5,17 +5,17 @@ from collections.abc import Sequence
 import numpy as np
 import pandas as pd
 
-from sim.core.text import percent, printable
+from sim.core.text import printable
 from sim.engine.arrays import Array, Floats
-from sim.engine.estimates import is_chance
-from sim.output.labels import AXES, FIGURES, SHARES
+from sim.engine.estimates import ENDS, is_chance
+from sim.output.labels import FIGURES, axis_of, value_words
 
 
 def errors(frame: pd.DataFrame, figure: str) -> Floats:
     """The wider side of each row's 95% interval; 0 where it has none."""
     if f"{figure}_low" not in frame:
         return np.zeros(len(frame))
-    value, low, high = (frame[figure + end].to_numpy(float) for end in ("", "_low", "_high"))
+    value, low, high = (frame[figure + end].to_numpy(float) for end in ENDS)
     with np.errstate(invalid="ignore"):
         return np.asarray(np.nan_to_num(np.maximum(value - low, high - value), nan=0, posinf=0))
 
@@ -44,14 +44,10 @@ def rounded(frame: pd.DataFrame, figure: str) -> Array:
 def _text(value: float, digits: int, hedged: bool, chance: bool) -> str:
     if np.isnan(value):
         return "-"
+    if np.isinf(value):
+        return "never"
     if not chance:
-        return (
-            "never"
-            if np.isinf(value)
-            else f"{value:.2g}"
-            if value >= 1e9
-            else f"{value:,.{digits}f}"
-        )
+        return f"{value:.2g}" if value >= 1e9 else f"{value:,.{digits}f}"
     if hedged:
         return f">{100 - 10**-digits:g}%" if value else f"<{10**-digits:g}%"
     return f"{value:.0f}%" if value in (0, 100) else f"{value:.{digits}f}%"
@@ -59,14 +55,14 @@ def _text(value: float, digits: int, hedged: bool, chance: bool) -> str:
 
 def _axis_texts(frame: pd.DataFrame, axis: str) -> Array:
     codes, values = pd.factorize(frame[axis])
-    texts = [percent(value) if axis in SHARES else printable(str(value)) for value in values]
+    texts = [printable(value_words(axis, value)) for value in values]
     return np.array([*texts, ""], dtype=object)[codes]
 
 
 def readable(frame: pd.DataFrame, columns: Sequence[str]) -> dict[str, Array]:
     """These columns as text, under a reader's headings."""
     return {
-        FIGURES[name][0] if name in FIGURES else AXES.get(name, name): (
+        FIGURES[name].label if name in FIGURES else printable(axis_of(name).label): (
             rounded(frame, name) if name in FIGURES else _axis_texts(frame, name)
         )
         for name in columns

@@ -8,10 +8,9 @@ import pandas as pd
 from rich.cells import cell_len
 
 from sim.core.text import printable
-from sim.design.grid import cell_words
 from sim.engine.arrays import Array
 from sim.engine.estimates import is_chance
-from sim.output.labels import AXES, FIGURES, method_words, with_standing
+from sim.output.labels import FIGURES, axes_of, axis_of, method_words, with_standing, words_for
 from sim.output.rounding import errors, readable
 
 WIDTH = 100
@@ -34,17 +33,19 @@ def wrapped(text: str, first: str = "") -> list[str]:
 def grid_lines(frame: pd.DataFrame) -> Iterator[str]:
     """Axes that every row shares go in a heading, and figures that don't fit in a second table."""
     frame = with_standing(frame) if "p_down" in frame else frame
-    axes = [name for name in frame.columns if name in AXES and frame[name].notna().any()]
+    axes = axes_of(frame)
     varying = [name for name in axes if name in ("a", "b") or frame[name].nunique(dropna=False) > 1]
-    fixed = {name: frame[name].iloc[0] for name in axes if name not in varying}
-    shown = [name for name in varying if name != "kind"]  # the attack says its kind
-    figures = [name for name in FIGURES if name in frame]
-    figures += ["trials"] if frame["trials"].nunique() > 1 else []
-    if fixed:
-        yield from wrapped(cell_words(fixed))
+    if fixed := words_for(frame, (name for name in axes if name not in varying)):
+        yield from wrapped(fixed)
         yield ""
-    texts = {AXES[name] for name in shown if not pd.api.types.is_numeric_dtype(frame[name])}
-    lead = _padded(readable(frame, shown), texts)
+    texts = [name for name in varying if not pd.api.types.is_numeric_dtype(frame[name])]
+    shown = [name for name in varying if name not in texts or axis_of(name).said_by not in axes]
+    figures = [name for name in frame.columns if name in FIGURES]
+    if "p_standing" in figures:
+        figures.insert(1, figures.pop())  # beside the chance of being down
+    if frame["trials"].nunique() > 1:
+        figures.append("trials")
+    lead = _padded(readable(frame, shown), {axis_of(name).label for name in texts})
     for columns in _fitting(_padded(readable(frame, figures), set()), lead):
         for line in zip(*lead, *columns, strict=True):
             if text := _GAP.join(line).rstrip():

@@ -15,8 +15,18 @@ from sim.engine.arrays import Floats
 from sim.engine.estimates import is_chance
 from sim.hero.damage import BANDS
 from sim.output import palette
-from sim.output.labels import AXES, free_axes, varying_axes, words_for
-from sim.plots._style import SMALL, as_percent, axes_for, ink_on, label, legend, need
+from sim.output.labels import as_asked, cell_words, free_axes, value_words, varying_axes
+from sim.plots._style import (
+    SMALL,
+    as_percent,
+    axes_for,
+    ink_on,
+    label,
+    legend,
+    need,
+    title_of,
+    whole_percent,
+)
 
 MOST_BARS = 200
 _LABEL_WIDTH = 26
@@ -24,10 +34,13 @@ _LABELLED = 0.062  # of the scale: the shortest part of a bar that has room for 
 
 
 def _row_labels(frame: pd.DataFrame) -> tuple[list[str], str]:
+    frame = as_asked(frame)
     axes = varying_axes(frame) or free_axes(frame)
-    if len(axes) == 1 and axes[0] not in ("resistant_share", "hit_chance"):
-        return [label(value, _LABEL_WIDTH) for value in frame[axes[0]]], AXES[axes[0]]
-    return [label(words_for(row, axes), _LABEL_WIDTH + 10) for _, row in frame.iterrows()], ""
+    if len(axes) == 1:
+        texts = (value_words(axes[0], value) for value in frame[axes[0]])
+        return [label(text, _LABEL_WIDTH) for text in texts], title_of(axes[0])
+    cells = frame[axes].to_dict("records")
+    return [label(cell_words(cell), _LABEL_WIDTH + 10) for cell in cells], ""
 
 
 def _row_heights(texts: list[str]) -> Floats:
@@ -54,10 +67,7 @@ def _stacked(
         some = width > 0
         ax.barh(rows[some], width[some], 0.82, left[some], color=colour, ec="white", lw=0.5)
         for row in np.flatnonzero(width >= _LABELLED * full):
-            share = width[row] * 100
-            text = (
-                ">99" if 99.5 <= share < 100 else f"{share:.0f}" if share >= 1 else f"{share:.1g}"
-            )
+            text = whole_percent(width[row]) if width[row] >= 0.01 else f"{width[row] * 100:.1g}"
             centre = left[row] + width[row] / 2
             style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
             ax.text(centre, rows[row], text, color=ink_on(colour), size=SMALL, **style)

@@ -13,16 +13,22 @@ from sim.core.errors import InputError
 from sim.core.text import listing
 from sim.engine.estimates import is_chance
 from sim.output import palette
-from sim.output.labels import varying_axes
-from sim.plots._style import RAMP, SMALL, as_percent, axes_for, ink_on, label, need, title_of
+from sim.output.labels import as_asked, value_words, varying_axes
+from sim.plots._style import (
+    RAMP,
+    SMALL,
+    as_percent,
+    axes_for,
+    ink_on,
+    label,
+    need,
+    title_of,
+    whole_percent,
+)
 
 _SHIFT = LinearSegmentedColormap.from_list("shift", (palette.LESS, "#f7f5f0", palette.MORE))
 _SHIFT_SCALE = partial(Normalize, -0.5, 0.5)  # fixed, so that panels can be compared
 _MOST_LABELLED = 14  # squares a side that still have room for their numbers
-
-
-def _whole_percent(chance: float) -> str:
-    return "<1" if 0 < chance < 0.005 else ">99" if 0.995 <= chance < 1 else f"{chance * 100:.0f}"
 
 
 def _short(value: float) -> str:
@@ -31,6 +37,7 @@ def _short(value: float) -> str:
 
 def _pivot(frame: pd.DataFrame, y: str, x: str, figure: str) -> pd.DataFrame:
     need(frame, y, x, figure)
+    frame = as_asked(frame)
     if frame.duplicated([y, x]).any():
         others = [axis for axis in varying_axes(frame) if axis not in (x, y)]
         raise InputError(f"a square shows one cell; pick one {listing(others, 'and one') or 'row'}")
@@ -39,7 +46,7 @@ def _pivot(frame: pd.DataFrame, y: str, x: str, figure: str) -> pd.DataFrame:
     )
 
 
-def _squares(
+def _draw(
     ax: Axes,
     table: pd.DataFrame,
     colours: tuple[Colormap, Normalize],
@@ -57,7 +64,7 @@ def _squares(
         cmap=ramp,
         norm=scale,
         ec="white",
-        lw=0.6 * roomy,
+        lw=0.6 if roomy else 0,
         rasterized=values.size > 2_000,
     )
     style: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
@@ -65,16 +72,17 @@ def _squares(
         ink = ink_on(ramp(scale(values[row, column])))
         size = SMALL if values.shape[1] < 11 else 7
         ax.text(column, row, text(row, column), color=ink, size=size, **style)
-    for axis, names in ((ax.yaxis, table.index), (ax.xaxis, table.columns)):
-        step = -(-len(names) // (24 if axis is ax.yaxis else _MOST_LABELLED))
-        axis.set_ticks(
-            range(0, len(names), step), [label(n, 22) for n in names[::step]], size=SMALL
-        )
-        axis.set_label_text(title_of(str(names.name)))
-    if max(len(str(name)) for name in table.columns) * len(table.columns) > 36:
+    for axis, index, most in (
+        (ax.yaxis, table.index, 24),
+        (ax.xaxis, table.columns, _MOST_LABELLED),
+    ):
+        ticks = range(0, len(index), -(-len(index) // most))
+        names = [value_words(str(index.name), index[tick]) for tick in ticks]
+        axis.set_ticks(ticks, [label(name, 22) for name in names], size=SMALL)
+        axis.set_label_text(title_of(str(index.name)))
+    if max(map(len, names)) * len(table.columns) > 36:  # those along the bottom
         # Slanted labels have room for one line each.
-        full = map(str, table.columns[::step])
-        short = [name if len(name) <= 24 else f"{name[:14]}…{name[-9:]}" for name in full]
+        short = [name if len(name) <= 24 else f"{name[:14]}…{name[-9:]}" for name in names]
         ax.set_xticklabels(map(label, short), rotation=60, ha="right", rotation_mode="anchor")
     ax.tick_params(length=0)
     ax.spines[:].set_visible(False)
@@ -99,10 +107,10 @@ def heatmap(
     values, ax = table.to_numpy(float), axes_for(ax, 5.4, 4)
 
     def text(row: int, column: int) -> str:
-        return _whole_percent(values[row, column]) if chance else _short(values[row, column])
+        return whole_percent(values[row, column]) if chance else _short(values[row, column])
 
     top = 1 if chance else values[np.isfinite(values)].max(initial=1)
-    _squares(ax, table, (RAMP, Normalize(0, top)), text, title_of(figure), chance)
+    _draw(ax, table, (RAMP, Normalize(0, top)), text, title_of(figure), chance)
     return ax
 
 
@@ -114,10 +122,10 @@ def before_and_after(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     def text(row: int, column: int) -> str:
         was, now = before[row, column], after[row, column]
         moved = abs(now - was) > 1e-9
-        return f"{_whole_percent(was)}\n→{_whole_percent(now)}" if moved else _whole_percent(now)
+        return f"{whole_percent(was)}\n→{whole_percent(now)}" if moved else whole_percent(now)
 
     key = "Change in the chance of a 2DI or worse"
-    _squares(ax, new - old, (_SHIFT, _SHIFT_SCALE()), text, key)
+    _draw(ax, new - old, (_SHIFT, _SHIFT_SCALE()), text, key)
     return ax
 
 
@@ -131,7 +139,7 @@ def win_rates(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     table = _pivot(both, "a", "b", "p_win_a").reindex(index=cast, columns=cast)
     values, ax = table.to_numpy(float), axes_for(ax, 5.4, 4)
     colours = _SHIFT.reversed(), Normalize(0, 1)
-    _squares(ax, table, colours, lambda r, c: _whole_percent(values[r, c]), "Chance of winning")
+    _draw(ax, table, colours, lambda r, c: whole_percent(values[r, c]), "Chance of winning")
     ax.set(ylabel="This character…", xlabel="…beats this one")
     ax.invert_yaxis()
     return ax

@@ -1,5 +1,6 @@
 """Plots with a line for each series."""
 
+from collections.abc import Iterable
 from itertools import takewhile
 
 import numpy as np
@@ -12,25 +13,22 @@ from sim.core.text import listing
 from sim.engine.arrays import Array
 from sim.engine.estimates import is_chance
 from sim.output import palette
-from sim.output.labels import free_axes, varying_axes, with_standing, words_for
-from sim.plots._style import as_percent, axes_for, label, legend, need, title_of
+from sim.output.labels import (
+    as_asked,
+    axis_of,
+    change_axes,
+    free_axes,
+    question_of,
+    varying_axes,
+    with_standing,
+    words_for,
+)
+from sim.plots._style import as_percent, axes_for, label, legend, need, split, title_of
 
 MOST_LINES = 16
+_FEW = 12  # values of a change, which then get a line each
 _MARKERS = "os^Dv<p>"
 _DASHES = ("-", (0, (5, 2)), (0, (1, 1.2)), (0, (6, 2, 1, 2)), (0, (3, 1)))
-_X_AXES = (
-    "within",
-    "defense",
-    "cool_pool",
-    "cool",
-    "df",
-    "toughness",
-    "dc",
-    "resistant",
-    "stun",
-    "con",
-    "body",
-)
 
 
 def _dress(ax: Axes, x: str, y: str, chance: bool) -> None:
@@ -42,33 +40,56 @@ def _dress(ax: Axes, x: str, y: str, chance: bool) -> None:
         as_percent(ax.yaxis)
 
 
+def numeric(frame: pd.DataFrame, axes: Iterable[str]) -> list[str]:
+    """Those of these axes that lines can run along, the likeliest first."""
+    whole = (name for name in axes if frame[name].dtype.kind in "iuf" and frame[name].notna().all())
+    return sorted(whole, key=lambda name: axis_of(name).x_rank)
+
+
 def x_axis(frame: pd.DataFrame) -> str:
     """The likeliest axis to draw lines along."""
-    free, varying = free_axes(frame), varying_axes(frame)
-    if "dc" in frame and frame["dc"].notna().all() and frame["dc"].nunique() > 2:
+    varying = varying_axes(frame)
+    changes = numeric(frame, change_axes(frame))
+    if long := [name for name in changes if frame[name].nunique() > _FEW]:
+        return long[0]
+    if "dc" in frame and "attack" in varying and frame["dc"].nunique() > 2:
         varying.append("dc")
-    return next((axis for axes in (varying, free) for axis in _X_AXES if axis in axes), "x")
+    return next(iter(numeric(frame, varying) or numeric(frame, free_axes(frame))), "x")
 
 
 def main_figure(frame: pd.DataFrame, x: str) -> str:
-    """The likeliest figure to draw along this axis."""
-    likely = ({"con": "p_stunned", "body": "p_dying"}.get(x, ""), "p_2di_plus", "p_ko", "p_down")
-    return next((figure for figure in likely if figure in frame), "figure")
+    """The likeliest figure to draw along this axis: the first that best tells changes apart."""
+    question, changes = question_of(frame), change_axes(frame)
+    if axis_of(x).figure in frame:
+        return axis_of(x).figure
+    if question is None or not changes:
+        return question.plotted[0] if question else "figure"
+
+    def told_apart(figure: str) -> int:
+        return (
+            frame[figure].round(9).groupby([frame[name] for name in changes]).agg(tuple).nunique()
+        )
+
+    return max((figure for figure in question.plotted if figure in frame), key=told_apart)
+
+
+def line_axes(frame: pd.DataFrame, x: str) -> list[str]:
+    """The axes that tell lines apart. One that sets x gives way to the others that it sets."""
+    axes: list[str] = []
+    for name in varying_axes(frame):
+        replaces = axis_of(name).replaces
+        axes += replaces if x in replaces else [name]
+    return [name for name in axes if name != x and name in frame and frame[name].nunique(False) > 1]
 
 
 def _series(frame: pd.DataFrame, figure: str, x: str) -> list[tuple[list[str], pd.DataFrame]]:
     """Each line's names and rows. Lines that would lie on one another become one line."""
-    by = [axis for axis in varying_axes(frame) if axis != x]
-    by = [{"attack": "kind"}.get(axis, axis) for axis in by] if x == "dc" else by
-    if x == "resistant":
-        by = [axis for axis in by if axis != "resistant_share"]
-    groups = frame.groupby(by, sort=False, dropna=False) if by else [((), frame)]
+    by = line_axes(frame, x)
     lines: dict[bytes, tuple[list[str], pd.DataFrame]] = {}
-    for _, rows in groups:
+    for rows in split(frame, by):
         rows = rows.sort_values(x)
-        name = words_for(rows.iloc[0], by)
         points = rows[[x, figure]].to_numpy(float).round(9) + 0.0
-        lines.setdefault(points.tobytes(), ([], rows))[0].append(name)
+        lines.setdefault(points.tobytes(), ([], rows))[0].append(words_for(rows, by))
         if len(lines) > MOST_LINES:
             raise InputError(
                 f"too many lines, one for each {listing(by)}; plot {MOST_LINES} or fewer"
@@ -95,6 +116,7 @@ def curves(
     A sampled figure is drawn with its 95% interval.
     """
     need(frame)
+    frame = as_asked(frame)
     x = x or x_axis(frame)
     figure = figure or main_figure(frame, x)
     need(frame, figure, x)
@@ -120,11 +142,12 @@ def curves(
         if "method" in rows and f"{figure}_low" in rows and (rows["method"] == "sampled").any():
             low, high = (rows[f"{figure}_{end}"].to_numpy(float) for end in ("low", "high"))
             ax.fill_between(across, low, high, color=colour, alpha=0.2, lw=0)
-        name = _together(names)
-        entries.append(
-            (line, label(name + (" (never down)" if np.isinf(values).all() else ""), 46))
-        )
+        name = f"{_together(names)} (never down)" if np.isinf(values).all() else _together(names)
+        entries.append((line, label(name, 46)))
     _dress(ax, title_of(x), title_of(figure), is_chance(figure))
+    if axis_of(x).share:
+        ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
+        as_percent(ax.xaxis)
     top = ax.get_ylim()[1] if frame[figure].max() > 0 else 1
     ax.set_ylim(-0.03 * top, top)
     if any(text for _, text in entries):

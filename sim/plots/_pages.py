@@ -1,22 +1,33 @@
 """The picture that `-o result.png` gives: the plot that suits a result, in panels."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from functools import partial
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
-from sim.core.errors import notice
-from sim.output.labels import fixed_words, method_words, varying_axes, words_for
+from sim.core.listener import check_cancelled, notice
+from sim.output.labels import (
+    as_asked,
+    change_axes,
+    fixed_words,
+    method_words,
+    varying_axes,
+    words_for,
+)
 from sim.plots import _bars, _heatmaps, _lines
-from sim.plots._style import label, need, picture, set_title
+from sim.plots._pictures import picture
+from sim.plots._style import label, need, set_title, split
 
 Plot = Callable[[pd.DataFrame, Axes], Axes]
 _MOST_PANELS = 16
 _MOST_LINES = 12
 _MOST_BARS = 40
+# The axes that read best inside one panel. Any others follow, as far as there is room.
+_BARS_FIRST = ("weapon", "location", "df", "toughness", "cool")
+_LINES_FIRST = ("cool_pool", "policy", "attack", "target", "edition", "weapon", "resistant_share")
 
 
 def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
@@ -24,12 +35,12 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
     if "goal" in frame:
         size = (8.5, 1 + 0.45 * len(frame))
         return picture(lambda figure: _bars.goals(frame, figure.subplots()), size, kind)
+    frame = as_asked(frame)
     plot, within_panel = _choose(frame)
     across = [axis for axis in varying_axes(frame) if axis not in within_panel]
     frame = _first_few(frame, across, _MOST_PANELS)
     across = [axis for axis in across if axis in varying_axes(frame)]
-    groups = frame.groupby(across, sort=False, dropna=False) if across else [((), frame)]
-    panels = [rows for _, rows in groups]
+    panels = split(frame, across)
     last = frame[across[-1]].nunique(dropna=False) if across else 1
     columns = last if 1 < last <= 5 else math.ceil(math.sqrt(len(panels)))
     rows = math.ceil(len(panels) / columns)
@@ -38,10 +49,11 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
 
     def draw(figure: Figure) -> None:
         for index, panel in enumerate(panels, start=1):
+            check_cancelled()
             ax = plot(panel, figure.add_subplot(rows, columns, index))
-            set_title(ax, words_for(panel.iloc[0], across))
-        if plot is _lines.curves:  # one scale, so that panels can be compared
-            top = max(frame[_lines.main_figure(frame, within_panel[0])].max(), 0.01) * 1.05
+            set_title(ax, words_for(panel, across))
+        if isinstance(plot, partial):  # curves, on one scale so that panels can be compared
+            top = max(frame[plot.keywords["figure"]].max(), 0.01) * 1.05
             for ax in figure.axes:
                 ax.set_ylim(-0.03 * top, top)
         words = [fixed_words(frame), method_words(frame) if "method" in frame else "Exact"]
@@ -52,38 +64,35 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
 
 def _choose(frame: pd.DataFrame) -> tuple[Plot, Sequence[str]]:
     """The plot, and the axes that one panel of it shows."""
-    varying = varying_axes(frame)
+    varying, x = varying_axes(frame), _lines.x_axis(frame)
+    changes = [name for name in change_axes(frame) if name in varying]
 
-    def inside(first: Sequence[str], candidates: Sequence[str], most: int) -> list[str]:
+    def fitting(most: int, candidates: Iterable[str]) -> list[str]:
         chosen: list[str] = []
-        for axis in candidates:
-            if axis in varying and axis not in first:
-                fits = len(frame[[*chosen, axis]].drop_duplicates()) <= most
-                chosen += [axis] * fits
-        return [*first, *chosen]
+        for axis in dict.fromkeys(candidates):
+            if axis in varying and len(frame[[*chosen, axis]].drop_duplicates()) <= most:
+                chosen.append(axis)
+        return chosen
 
-    if "p_win_a" in frame:
-        return _heatmaps.win_rates, ("a", "b")
     if "p_2di_plus_old" in frame:
         return _heatmaps.before_and_after, ("df", "toughness")
+    if "p_win_a" in frame and x not in changes:
+        return _heatmaps.win_rates, ("a", "b")
     if "p_0di" in frame:
         if {"df", "toughness"} <= set(varying):
             return _heatmaps.heatmap, ("df", "toughness")
-        order = ("weapon", "location", "df", "toughness", "cool", "table")
-        bars = inside((), order, _MOST_BARS)
-        numeric = [axis for axis in varying if axis in ("df", "toughness", "cool")]
-        if bars or not numeric:
+        bars = fitting(_MOST_BARS, (*changes, *_BARS_FIRST, *varying))
+        if x not in varying or (bars and set(changes) <= set(bars)):
             return _bars.degrees, bars
-        return partial(_lines.curves, x=numeric[0]), numeric[:1]
-    x = _lines.x_axis(frame)
-    series = ("cool_pool", "policy", "attack", "target", "edition", "weapon", "resistant_share")
+    if "p_ko" in frame and x not in (*varying, "dc"):
+        return _bars.knockout_depth, fitting(_MOST_BARS, varying)
+    # Changes are what is being compared, so they get the lines to themselves.
+    series = [name for name in changes if name != x] or [*_LINES_FIRST, *varying]
     along, most = ([x, "attack"], _MOST_LINES // 4) if x == "dc" else ([x], _MOST_LINES)
-    lines = inside(along, list(dict.fromkeys((*series, *varying))), most)
+    shown = [*along, *fitting(most, (name for name in series if name not in along))]
     if "p_down" in frame:
-        return _lines.survival, lines
-    if x not in varying and x != "dc":
-        return _bars.knockout_depth, inside((), varying, _MOST_BARS)
-    return _lines.curves, lines
+        return _lines.survival, shown
+    return partial(_lines.curves, x=x, figure=_lines.main_figure(frame, x)), shown
 
 
 def _first_few(frame: pd.DataFrame, across: Sequence[str], most: int) -> pd.DataFrame:
@@ -96,7 +105,7 @@ def _first_few(frame: pd.DataFrame, across: Sequence[str], most: int) -> pd.Data
         alone = axis == across[0]
         kept = values.iloc[:most] if alone else values.iloc[[len(values) // 2]]
         frame = frame[frame[axis].isin(kept)]
-        fixed.append(f"the first {most} of {axis}" if alone else words_for(frame.iloc[0], [axis]))
+        fixed.append(f"the first {most} of {axis}" if alone else words_for(frame, [axis]))
     if fixed:
         notice(f"the plot has room for {', '.join(fixed)} only; narrow the axes to choose")
     return frame

@@ -1,29 +1,22 @@
-"""What every plot shares: its look, its labels, and how it becomes a picture."""
+"""What every plot shares: its look and its labels."""
 
-import io
 import textwrap
-import warnings
-from collections.abc import Callable, Iterable
-from functools import cache
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-import matplotlib.style
 import pandas as pd
-from matplotlib import font_manager
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
 from matplotlib.colors import LinearSegmentedColormap, to_rgb
-from matplotlib.figure import Figure
 from matplotlib.ticker import FuncFormatter
 
-from sim.core.errors import InputError, notice
+from sim.core.errors import InputError
 from sim.core.text import listing, printable
 from sim.output import palette
-from sim.output.labels import AXES, FIGURES
+from sim.output.labels import FIGURES, axis_of
 
 RAMP = LinearSegmentedColormap.from_list("degrees", palette.DEGREES)
 SMALL = 8.5
-_OTHER_SCRIPTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Hiragino Sans", "Arial Unicode MS")
 
 
 def axes_for(ax: Axes | None, width: float = 6.4, height: float = 4) -> Axes:
@@ -42,6 +35,12 @@ def need(frame: object, *columns: str) -> None:
         raise InputError(f"this plot needs a frame with {listing(missing)}")
 
 
+def split(frame: pd.DataFrame, axes: Sequence[str]) -> list[pd.DataFrame]:
+    """The rows of each combination of these axes."""
+    groups = frame.groupby(list(axes), sort=False, dropna=False) if axes else [((), frame)]
+    return [rows for _, rows in groups]
+
+
 def label(text: object, width: int = 40) -> str:
     """A designer's text, wrapped, and safe from being read as mathematics."""
     lines = textwrap.wrap(printable(str(text)), width, break_on_hyphens=False)
@@ -51,11 +50,19 @@ def label(text: object, width: int = 40) -> str:
 
 
 def title_of(column: str) -> str:
-    return FIGURES[column][1] if column in FIGURES else AXES.get(column, label(column))
+    return FIGURES[column].title if column in FIGURES else label(axis_of(column).label)
 
 
 def as_percent(axis: Any) -> None:
-    axis.set_major_formatter(FuncFormatter(lambda chance, _: f"{round(chance * 100, 6) + 0.0:g}%"))
+    axis.set_major_formatter(
+        FuncFormatter(lambda chance, _: f"{round(chance * 100, 12) + 0.0:.10g}%")
+    )
+
+
+def whole_percent(chance: float) -> str:
+    if 0 < chance < 0.005:
+        return "<1"
+    return ">99" if 0.995 <= chance < 1 else f"{chance * 100:.0f}"
 
 
 def ink_on(colour: Any) -> str:
@@ -94,37 +101,3 @@ def set_title(ax: Axes, text: str, width: int = 50) -> None:
     box = ax.get_legend()
     pad = 6 if box is None else box.get_window_extent().height * 72 / ax.figure.dpi + 4
     ax.set_title(label(text, width), loc="left", pad=pad, fontsize=10, fontweight="bold", y=1)
-
-
-@cache
-def _style() -> dict[str, Any]:
-    installed = set(font_manager.get_font_names())
-    return {
-        "font.size": 9.5,
-        "font.family": ["sans-serif", *(name for name in _OTHER_SCRIPTS if name in installed)],
-        "font.sans-serif": ["DejaVu Sans", "Verdana"],
-        "text.color": palette.INK,
-        "axes.edgecolor": "#777777",
-        "svg.fonttype": "none",  # the viewer sets the text, so every script shows
-        "svg.hashsalt": "hitlab",
-    }
-
-
-def picture(draw: Callable[[Figure], object], size: tuple[float, float], kind: str) -> bytes:
-    """A PNG or SVG whose bytes depend on nothing but what is drawn."""
-    with (
-        matplotlib.style.context(["default", _style()]),
-        warnings.catch_warnings(record=True) as heard,
-    ):
-        warnings.simplefilter("always")
-        figure = Figure(figsize=size, layout="constrained", dpi=130 if kind == "png" else 72)
-        draw(figure)
-        data = io.BytesIO()
-        metadata = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
-        figure.savefig(data, format=kind, metadata=metadata)
-    for warning in heard:
-        if "Glyph" not in str(warning.message):
-            warnings.warn(warning.message, stacklevel=2)
-    if kind == "png" and any("Glyph" in str(warning.message) for warning in heard):
-        notice("no installed font has some of these names' letters; SVG and HTML will show them")
-    return data.getvalue()

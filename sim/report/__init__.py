@@ -1,6 +1,5 @@
 """The balance report: everything, as one page."""
 
-import os
 import webbrowser
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
@@ -11,12 +10,13 @@ from typing import Any
 from sim.balance.comparison import Comparison, compare, load_both
 from sim.balance.goals import verdicts
 from sim.core import files
-from sim.core.errors import notice
-from sim.core.progress import progress
-from sim.design.loading import SheetPath, as_design, as_path
-from sim.design.model import Design
+from sim.core.files import FilePath, as_path
+from sim.core.listener import notice, progress, step
+from sim.core.values import is_on
+from sim.design.loading import opened
+from sim.design.model import BASE, Design, changed
+from sim.design.paths import Settings, pairs
 from sim.design.saving import check_destination
-from sim.design.switches import Settings
 from sim.engine.sampling import TRIALS, Sampling
 from sim.report import assumptions, rendering, verdict
 from sim.report.cast import cast_blocks
@@ -32,11 +32,12 @@ _RENDERERS = {".html": rendering.html, ".htm": rendering.html, ".md": rendering.
 
 def write_report(
     design: Design | None = None,
-    output: str | os.PathLike[str] | None = None,
+    output: FilePath | None = None,
     *,
-    against: Design | str | os.PathLike[str] | None = None,
-    sheet: SheetPath | None = None,
-    set: Settings | None = None,
+    against: Design | FilePath | None = None,
+    variant: str | None = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
     exact: bool = False,
     trials: float | str = TRIALS,
     seed: int | str = 0,
@@ -49,13 +50,18 @@ def write_report(
     A `.md` name gives Markdown, with PNG figures beside it. `against` is an older design to
     compare with. The same design and seed give the same bytes.
     """
-    design, sampling = as_design(design, set, sheet), Sampling.read(trials, seed, workers, executor)
-    old = None if against is None else load_both(against, design, set)[0]
+    settings, exact, open = pairs(set), is_on("exact", exact), is_on("open", open)
+    design, how = opened(design, sheet, settings), Sampling.read(trials, seed, workers, executor)
+    sampling = {name: getattr(how, name) for name in ("trials", "seed", "workers", "executor")}
+    if against is None:
+        old, design = None, changed(design, {"set": settings}, variant)
+    else:
+        old, design = load_both(against, design, dict(settings), variant)
     if output is None:
         files.make_folder(_DEFAULT.parent)
     path, designs = as_path(output or _DEFAULT, "output"), [design, old or design]
     check_destination(path, list(_RENDERERS), designs)
-    report = _gather(design, compare(old, design) if old else None, vars(sampling), exact)
+    report = _gather(design, compare(old, design) if old else None, sampling, exact)
     contents = _RENDERERS[path.suffix.lower()](report, path)
     for beside in contents:
         check_destination(beside, [beside.suffix.lower()], designs)
@@ -85,14 +91,15 @@ def _gather(
         assumptions.assumptions(design), assumptions.method(design, sampling)
     )
     sections = []
-    with progress("Working out the figures", len(plan) + 1) as advance:
-        judged = verdicts(design)
-        tuning = verdict.fix_for(design, judged)
+    with progress("Working out the figures", len(plan) + 1, timed=False):
+        with step():
+            judged = verdicts(design)
+            tuning = verdict.fix_for(design, judged)
         for title, blocks in plan.items():
-            advance(1)
-            sections.append(Section(title, list(blocks())))
+            with step():
+                sections.append(Section(title, list(blocks())))
     return rendering.Report(
-        design.name,
+        design.name if design.variant == BASE else f"{design.name}, variant {design.variant}",
         verdict.sentence(design, judged, tuning),
         all(each.passed for each in judged) if judged else None,
         list(verdict.opening(design, judged, tuning, changes)),

@@ -7,31 +7,17 @@ import numpy as np
 import pandas as pd
 
 import sim
-from sim.classified.injury import ClassifiedRules
+from sim.classified.rules import ClassifiedRules
 from sim.core.text import count
-from sim.design.model import Design, hero_editions, hero_part
-from sim.design.switches import OUTSIDE, SWITCHES, spell, switches_of
-from sim.engine.axes import spread
+from sim.core.toml import spell
+from sim.design.games import GAMES
+from sim.design.model import Design
 from sim.engine.estimates import is_chance
+from sim.engine.lists import spread
+from sim.engine.switches import OUTSIDE, switches
 from sim.hero.rules import EDITIONS
 from sim.output.labels import FIGURES, free_axes, words_for
 from sim.report.parts import Block, Bullets, Table, Text
-
-_CLASSIFIED = (
-    "Injuries don't add up: each hit is judged alone.",
-    "The source gives ratings for the head and the hand only, and no range for Toughness.",
-    "One 3DI puts a target down. Cool is spent on hits only, and never refills.",
-    "The source has no to-hit rule, so these figures count hits, not attempts.",
-)
-_HERO = (
-    "Minus pips lower a normal attack's STUN and a killing attack's BODY, but never below 0.",
-    "Down means knocked out or dead. Hits to knockout allow no recoveries and no bleeding.",
-    "A duel starts on segment 12 and is a draw after 600 seconds, or if both fall at once. "
-    "Equal DEX acts at once. A 3 always hits and an 18 always misses.",
-    "A recovery gives REC points of STUN. A dying fighter who is conscious fights on.",
-    "The loser is left alone; in the minute band it recovers after every fifth segment 12.",
-    "Not modelled: END, maneuvers, range and maps, teams, hit locations and power advantages.",
-)
 
 
 def assumptions(design: Design) -> Iterator[Block]:
@@ -41,25 +27,22 @@ def assumptions(design: Design) -> Iterator[Block]:
         "A rule is stated if the posts that describe the game say so, from an outside source if "
         "it was read from other HERO tools and rules summaries, and assumed if nothing settles "
         "it. Change a switch in the design file, or for one run like this:",
-        command="hitlab report --set min_df=0"
-        if design.classified
-        else "hitlab report --set stunned_dcv=half",
+        command=f"hitlab report --set {'min_df=0' if design.classified else 'stunned_dcv=half'}",
     )
     if design.classified:
-        yield _switches("classified", design.classified.rules, ClassifiedRules(), "Classified")
-        yield Bullets(_CLASSIFIED, "Also assumed for Classified")
+        yield _switches(design.classified.rules, ClassifiedRules(), "Classified")
+        yield Bullets(GAMES["classified"].assumed, "Also assumed for Classified")
     if design.hero:
-        [(label, rules)] = hero_editions(design).items()
-        edition = hero_part(design).edition
-        status = "" if edition == "classic" else OUTSIDE
-        yield _switches("hero", rules, EDITIONS[edition], f"HERO, {label}", status)
-        yield Bullets(_HERO, "Also assumed for HERO")
+        played = design.hero.played()
+        status = "" if played.name == "classic" else OUTSIDE
+        yield _switches(played.rules, EDITIONS[played.name], f"HERO, {played}", status)
+        yield Bullets(GAMES["hero"].assumed, "Also assumed for HERO")
 
 
-def _switches(system: str, rules: object, published: object, name: str, status: str = "") -> Table:
+def _switches(rules: object, published: object, name: str, status: str = "") -> Table:
     rows = []
-    for key in switches_of(system):
-        value, default, switch = getattr(rules, key), getattr(published, key), SWITCHES[key]
+    for key, switch in switches(type(rules)).items():
+        value, default = getattr(rules, key), getattr(published, key)
         standing = status or switch.status
         if value != default:
             standing = f"house rule, in place of {spell(default)} ({standing})"
@@ -110,5 +93,5 @@ def _largest_gap(sampled: pd.DataFrame, exact: pd.DataFrame) -> list[str]:
         f"{gaps.size:,}",
         f"{gaps.max() * 100:.2g} points",
         f"±{(cell[f'{figure}_high'] - cell[f'{figure}_low']) * 50:.2g} points",
-        f"{FIGURES[figure][1]}: {words_for(cell, free_axes(sampled))}",
+        f"{FIGURES[figure].title}: {words_for(sampled.iloc[[row]], free_axes(sampled))}",
     ]

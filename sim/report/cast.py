@@ -12,10 +12,11 @@ from matplotlib.axes import Axes
 from sim import hero, plots
 from sim.core.text import count
 from sim.design.model import Design, hero_part
-from sim.hero import duels as duel
 from sim.hero.character import Character
 from sim.hero.damage import BAND_FLOORS
+from sim.hero.duels.recovery import seconds_to_wake
 from sim.hero.duels.speed import SEGMENTS
+from sim.hero.questions import FIGHT
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
 
 DUELS, MOST_FIGHTERS = 100_000, 12
@@ -39,7 +40,7 @@ def _waking(cast: Sequence[Character]) -> Exhibit:
     frames = []
     for each in cast:
         stun, segment = np.meshgrid(depths, np.arange(1, SEGMENTS + 1))
-        seconds = duel.seconds_to_wake(each, stun, np.full_like(stun, each.body), segment)
+        seconds = seconds_to_wake(each, stun, np.full_like(stun, each.body), segment)
         columns = {
             "target": each.name,
             "stun_left": depths,
@@ -96,5 +97,5 @@ def _duels(frame: pd.DataFrame, cast: int) -> Exhibit:
         + (f": these are the first {fighters} of {cast}." if cast > fighters else "."),
         f"Sampled, {count(DUELS, 'duel')} a pair",
         [Panel("", partial(plots.win_rates, frame), 2.4 + 0.25 * fighters + 0.05 * longest)],
-        [Table.of(frame, "a", "b", *duel.FIGURES)],
+        [Table.of(frame, "a", "b", *(figure.name for figure in FIGHT.figures))],
     )

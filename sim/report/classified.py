@@ -9,14 +9,13 @@ import numpy as np
 import pandas as pd
 
 from sim import classified, plots
+from sim.classified.axes import DEFAULT_DF, POLICIES
 from sim.classified.injury import DEGREES, MEANINGS
-from sim.classified.survival import POLICIES
 from sim.core import limits
 from sim.core.text import count, listing
-from sim.design.cells import DEFAULT_DF
 from sim.design.model import Design, classified_part
-from sim.engine.axes import spread
-from sim.output.labels import with_standing, words_for
+from sim.engine.lists import spread
+from sim.output.labels import cell_words, with_standing
 from sim.plots._bars import bars_height
 from sim.report.parts import (
     Block,
@@ -85,7 +84,8 @@ class ClassifiedSection:
         return classified.sweep(self.design, **axes, toughness=self.toughness, exact=True)
 
     def _blow(self, row: "pd.Series[Any]") -> tuple[str, dict[str, Any]]:
-        return words_for(row, self.lead), {axis: row[axis] for axis in self.lead}
+        cell = {axis: row[axis] for axis in self.lead}
+        return cell_words(cell), cell
 
     def _degrees(self) -> Exhibit:
         chosen = sorted({self.toughnesses[0], self.toughness, self.toughnesses[-1]})
@@ -117,7 +117,7 @@ class ClassifiedSection:
         reached = [
             f"from DF {df} on {listing(tables.index)}" for df, tables in firsts.groupby(firsts)
         ]
-        claims = [f"most hits are a 2DI or worse {'; '.join(reached)}"] * bool(reached)
+        claims = [f"most hits are a 2DI or worse {'; '.join(reached)}"] if reached else []
         if mild := [table for table in self.tables if table not in firsts]:
             claims.append(
                 f"no DF up to {self.dfs[-1]} makes most hits a 2DI or worse on "

@@ -11,7 +11,7 @@ from matplotlib.axes import Axes
 from sim import hero, plots
 from sim.balance.normal_vs_killing import by_kind, leads, race, typical, typical_dc
 from sim.core.text import listing, percent
-from sim.design.model import Design, hero_editions
+from sim.design.model import Design, hero_part
 from sim.hero.attack import KINDS, Attack
 from sim.hero.damage import BAND_MEANINGS, BANDS
 from sim.hero.rolling import outcomes
@@ -26,7 +26,7 @@ _WORTH_DRAWING = 0.0005  # a smaller chance rounds to nothing
 class HeroSection:
     def __init__(self, design: Design, method: dict[str, Any]) -> None:
         self.design, dc = design, typical_dc(design)
-        [(self.edition, self.rules)] = hero_editions(design).items()
+        self.edition = hero_part(design).played()
         self.attacks = [Attack.of_dc(dc, kind) for kind in KINDS]
         self.normal, self.killing = names = [str(attack) for attack in self.attacks]
         self.con = typical(design, "con")
@@ -66,8 +66,8 @@ class HeroSection:
     def _rolls(self) -> Exhibit:
         spreads = []
         for attack in self.attacks:
-            stun, _, ways = outcomes(self.rules, attack)
-            spreads.append(np.bincount(stun, ways) / ways.sum())
+            rolled, ways = outcomes(self.edition.rules, attack)
+            spreads.append(np.bincount(rolled.stun, ways) / ways.sum())
         size = max(map(len, spreads))
         shares = np.array([np.pad(each, (0, size - len(each))) for each in spreads])
         at_least = np.minimum(shares[:, ::-1].cumsum(axis=1)[:, ::-1], 1)
@@ -112,8 +112,9 @@ class HeroSection:
                 won.append(f"{measure} at defense {ahead.argmax()}")
             else:
                 lost.append(measure)
-        claims = [f"first leads {self.normal} {listing(won)}"] * bool(won)
-        claims += [f"never leads {self.normal} {listing(lost, 'or')}"] * bool(lost)
+        claims = [f"first leads {self.normal} {listing(won)}"] if won else []
+        if lost:
+            claims.append(f"never leads {self.normal} {listing(lost, 'or')}")
         return Exhibit(
             "Normal against killing",
             f"With all defense resistant, {self.killing} {', but '.join(claims)}",

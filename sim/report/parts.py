@@ -53,7 +53,7 @@ class Table:
         return cls(
             [*names, *(f"{name} {column}" if column.isdigit() else column for column in columns)],
             [[*key, *(row.get(column, "") for column in columns)] for key, row in rows.items()],
-            FIGURES[figure][1],
+            FIGURES[figure].title,
         )
 
 

@@ -6,9 +6,9 @@ from typing import TypeVar
 
 import numpy as np
 
-from sim.classified.injury import DEGREES, damage, degree
+from sim.classified.injury import DEGREES, Target, degree, resolve
+from sim.classified.section import ClassifiedDesign
 from sim.core.text import listing
-from sim.design.model import ClassifiedDesign
 from sim.engine.arrays import Ints
 from sim.report.parts import Block, PlayAid, Table, Text
 
@@ -68,8 +68,8 @@ def _hits(
 ) -> tuple[Ints, Ints]:
     """The damage and the degree, by table, row and DF."""
     ratings = np.array([part.locations.ratings(table) for table in tables])
-    dealt = damage(part.rules, ratings[..., None], np.array(dfs))
-    return dealt, degree(part.rules, dealt, toughness)
+    hit = resolve(part.rules, ratings[..., None], np.array(dfs), Target(toughness))
+    return hit.damage, hit.degree
 
 
 def _worst_places(part: ClassifiedDesign, tables: Sequence[str], top: int, toughness: int) -> str:

@@ -12,11 +12,12 @@ import jinja2
 import numpy as np
 from matplotlib.figure import Figure
 
-from sim.core.progress import progress
+from sim.core.listener import advance, progress
 from sim.core.text import printable
 from sim.design.saving import REPORT_MARK
 from sim.output import palette
-from sim.plots._style import picture, set_title
+from sim.plots._pictures import picture
+from sim.plots._style import set_title
 from sim.report.parts import Block, Exhibit, Panel, PlayAid, Section
 
 _ROW = 3  # panels side by side
@@ -50,7 +51,7 @@ def _draw(panels: Sequence[Panel], figure: Figure) -> None:
 
 def _each_exhibit(report: Report, draw: Callable[[Exhibit], list[bytes]]) -> dict[str, list[bytes]]:
     drawn = {}
-    with progress("Drawing", len(report.exhibits())) as advance:
+    with progress("Drawing", len(report.exhibits())):
         for exhibit in report.exhibits():
             drawn[exhibit.name] = draw(exhibit)
             advance(1)

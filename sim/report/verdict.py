@@ -12,7 +12,7 @@ from sim.balance.goals import Verdict, bound_words, value_words
 from sim.balance.tuner import Tuning, tune_without_clock
 from sim.core.text import count, listing, quote
 from sim.design.model import Design
-from sim.engine.axes import spread
+from sim.engine.lists import spread
 from sim.report.parts import Block, Bullets, Exhibit, Panel, Table, Text, shown, where
 
 _MOST_EDITS, _MOST_CELLS = 100, 10
@@ -20,9 +20,9 @@ _MOST_EDITS, _MOST_CELLS = 100, 10
 
 def sentence(design: Design, verdicts: Sequence[Verdict], tuning: Tuning | None) -> str:
     failing = [verdict for verdict in verdicts if not verdict.passed]
-    goals = count(len(verdicts), "goal") + " that fit this sheet" * bool(design.left_out)
+    fitting = " that fit this sheet" if design.left_out else ""
+    goals = count(len(verdicts), "goal") + fitting
     if not verdicts:
-        fitting = " that fit this sheet" * bool(design.left_out)
         return (
             f"This design has no goals{fitting}, so there is no verdict on what it was meant to do."
         )
@@ -93,7 +93,8 @@ def _change_summary(changes: Comparison) -> str:
         for row in changes.goals[changes.goals["flipped"]].to_dict("records")
     ]
     edits = list(changes.edits["edit"])
-    edits[5:] = [f"and {len(edits) - 5} more"] * (len(edits) > 5)
+    if len(edits) > 5:
+        edits[5:] = [f"and {len(edits) - 5} more"]
     return f"{'; '.join(edits)}. {listing(flips, most=4) or 'No goal flipped'}."
 
 
@@ -103,14 +104,13 @@ def goal_blocks(verdicts: Sequence[Verdict], tuning: Tuning | None) -> Iterator[
     rows = []
     for verdict in verdicts:
         goal = verdict.goal
-        fixed = [value_words(after.get(goal.name, verdict))] * bool(after)
+        fixed = [value_words(after.get(goal.name, verdict))] if after else []
         state = "passes" if verdict.passed else "FAILS"
         rows.append(
             [goal.name, state, bound_words(goal), value_words(verdict), *fixed, verdict.cell]
         )
-    yield Table(
-        ["Goal", "Verdict", "Wanted", "Is", *["After the fix"] * bool(after), "Where"], rows
-    )
+    fixed = ["After the fix"] if after else []
+    yield Table(["Goal", "Verdict", "Wanted", "Is", *fixed, "Where"], rows)
     if tuning is None:
         return
     if tuning.alternatives:
@@ -138,7 +138,8 @@ def change_blocks(changes: Comparison) -> Iterator[Block]:
         yield Text("The two designs are the same.")
         return
     heading = count(len(changes.edits), "edit")
-    heading += f", of which the first {_MOST_EDITS}" * (len(changes.edits) > _MOST_EDITS)
+    if len(changes.edits) > _MOST_EDITS:
+        heading += f", of which the first {_MOST_EDITS}"
     yield Bullets(list(changes.edits["edit"][:_MOST_EDITS]), heading)
     for heading, *items in (goal_lines(changes), cell_lines(changes, _MOST_CELLS)):
         yield Bullets([item.strip() for item in items], heading) if items else Text(heading)

@@ -1,11 +1,10 @@
 """Location sheets: reading them as people save them, and writing them.
 
-Reading has three layers: `cells` (bytes to cells), `blocks` and `layout` (cells to columns),
-and `build` (columns to a table).
+Reading has three layers: `file_formats` (bytes to cells), `blocks` and `layout` (cells to
+columns), and `build` (columns to a table).
 """
 
 from sim.tables.reading import holds_sheet, read_sheet, split_tab
 from sim.tables.sheet import RowCells, Sheet
-from sim.tables.writing import sheet_csv
 
-__all__ = ["RowCells", "Sheet", "holds_sheet", "read_sheet", "sheet_csv", "split_tab"]
+__all__ = ["RowCells", "Sheet", "holds_sheet", "read_sheet", "split_tab"]

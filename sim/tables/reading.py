@@ -42,7 +42,12 @@ def read_sheet(
     """
     with at("die"):
         die = whole_number(die, 1, limits.STAT)
-    data = files.read_bytes(path, limits.SHEET_BYTES, "sheet")
+    return parse_sheet(files.read_bytes(path, limits.SHEET_BYTES, "sheet"), path, tab, die, tables)
+
+
+def parse_sheet(
+    data: bytes, path: Path, tab: str | None, die: int, tables: Sequence[str] | None
+) -> Sheet:
     name = printable(str(path))
     with at(name):
         worksheets, assumed = read_worksheets(data, path.suffix, tab)

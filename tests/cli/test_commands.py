@@ -156,7 +156,7 @@ def test_no_command_overwrites_a_design_or_a_sheet(hitlab):
         ("sweep hero --defense 1,000", "commas separate"),
         ("sweep hero --resistant 1,000", "commas separate"),
         ("sweep hero --attack 2d8", "not 2d8"),
-        ("sweep hero --set stun_multiplier", "KEY=VALUE"),
+        ("sweep hero --set stun_multiplier", "PATH=VALUE"),
         ("sweep hero --trials many", "trials"),
         ("sweep hero -o gone/out.csv", "folder gone doesn't exist"),
         ("sweep hero -o out.pdf", "must end in"),

@@ -45,7 +45,7 @@ def test_every_toml_layout_takes_an_edit(write_design, tmp_path, text):
     )
     again = sim.load(sim.save(edited.with_switch("stunned_dcv", "half"), tmp_path / "out"))
     assert "# keep me" in again.text
-    assert again.classified == edited.classified and again.hero.rules.stunned_dcv == "half"
+    assert again.classified == edited.classified and again.hero.played().rules.stunned_dcv == "half"
 
 
 @pytest.mark.parametrize("trouble", [KeyboardInterrupt(), OSError(28, "No space left on device")])

@@ -73,22 +73,3 @@ def test_a_cell_does_not_depend_on_the_rest_of_the_grid(function, grid, cell):
 def test_streams_differ_by_seed_name_and_block():
     keys = [(0, "a", 0), (1, "a", 0), (0, "b", 0), (0, "a", 1), (0, "a", 2**32), (2**32, "a", 0)]
     assert len({stream(*key).random_raw() for key in keys}) == len(keys)
-
-
-def test_a_job_of_hours_says_so_before_it_starts(caplog):
-    class Refusing(ThreadPoolExecutor):
-        def submit(self, *_):
-            raise KeyboardInterrupt
-
-    with pytest.raises(KeyboardInterrupt):
-        sim.hero.sweep(dc="1-100", trials=1e11, workers=1, executor=Refusing())
-    assert "an estimated" in caplog.text and ("hours" in caplog.text or "days" in caplog.text)
-
-
-def test_a_great_many_chains_get_their_estimate_before_they_are_built(monkeypatch):
-    def stop(text):
-        raise KeyboardInterrupt(text)
-
-    monkeypatch.setattr("sim.core.progress.notice", stop)
-    with pytest.raises(KeyboardInterrupt, match="long job"):
-        sim.hero.survive(dc="1-50", defense="0-99", stun="1-100", resistant=0, within=1, exact=True)

@@ -14,8 +14,8 @@ from scipy import stats
 
 from sim.engine.lifetimes import Survival
 from sim.engine.sampling import Sampling, stream
-from sim.hero import hits_to_down as wearing
 from sim.hero.attack import Attack, parse_attack
+from sim.hero.damage import Target
 from sim.hero.rules import EDITIONS, HeroRules
 from sim.hero.survival import Chain
 from tests import icepool_hero
@@ -23,11 +23,11 @@ from tests import icepool_hero
 
 def chain(attack, defense=0, resistant=0, stun=40, body=10, hit_chance=1, edition="classic"):
     attack = parse_attack(attack)
-    return Chain.of(EDITIONS[edition], attack, defense, resistant, stun, body, hit_chance)
+    return Chain.of(EDITIONS[edition], attack, Target(defense, resistant, stun, body), hit_chance)
 
 
 def exact(chain, within=20):
-    survival = chain.exact(within)
+    survival = Survival.never() if chain.endless else chain.exact(within)
     return survival.p_down.value[:within], float(survival.mean_attacks.value)
 
 
@@ -121,9 +121,10 @@ def test_known_answers(attack, edition, knocked_out, mean):
 def test_exact_matches_brute_force(rules, attack, defense, stun, body, hit_chance):
     cell = rules, attack, max(defense), min(defense), stun, body
     expected = brute_force(*cell, hit_chance, within=5)
-    assert_matches(exact(Chain.of(*cell, hit_chance), 5), expected)
-    assert_matches(exact(Chain(*cell, float(hit_chance)), 5), expected)
-    assert Chain.of(*cell, hit_chance).endless == (expected[1] == math.inf)
+    target = Chain.of(rules, attack, Target(*cell[2:]), float(hit_chance))
+    assert_matches(exact(target, 5), expected)
+    assert (exact(target, 5)[0] == 1).tolist() == [chance == 1 for chance in expected[0]]
+    assert target.endless == (expected[1] == math.inf)
 
 
 CELLS = [
@@ -155,12 +156,19 @@ def test_death_can_come_before_knockout(edition):
 @pytest.mark.parametrize(
     "cell", [("12d6", 4, 0, 200, 20), ("20d6-50", 18, 0, 60, 8), ("4d6K", 15, 10, 150, 15)], ids=str
 )
-def test_both_ways_of_adding_a_hit_agree(cell, monkeypatch):
-    figures = []
-    for way in (wearing._shifted_copies, wearing._row_products):
-        monkeypatch.setattr(wearing, "_costs", lambda hits, way=way: {way: 1})
-        figures.append(exact(chain(*cell), 60))
-    assert_matches(*figures)
+def test_a_large_target_matches_a_plain_sum_over_its_states(cell):
+    attack, defense, resistant, stun, body = cell
+    roll = icepool_hero.attack_roll(EDITIONS["classic"], parse_attack(attack))
+    hits = icepool_hero.damage_taken(roll, defense, resistant)
+    standing, down = np.zeros((stun, 2 * body)), [0]
+    standing[0, 0] = 1
+    for _ in range(60):
+        after, fallen = np.zeros((stun + 200, 2 * body + 50)), down[-1]
+        for (s, b), ways in hits.items():
+            after[s : s + stun, b : b + 2 * body] += standing * (ways / hits.denominator())
+        standing = after[:stun, : 2 * body]
+        down.append(fallen + after[stun:].sum() + after[:stun, 2 * body :].sum())
+    np.testing.assert_allclose(exact(chain(*cell), 60)[0], down[1:], rtol=1e-11, atol=0)
 
 
 def test_impossible_is_exactly_0_and_certain_exactly_1():
@@ -256,14 +264,6 @@ def test_no_trial_is_cut_short():
     assert Survival.sampled(total).mean_attacks.value == pytest.approx(10_000, rel=0.005)
 
 
-def test_hits_too_rare_for_a_slot_are_still_drawn():
-    chances = np.array([1 - 2000 * 5e-6, *[5e-6] * 2000])
-    draw = wearing._drawer(np.random.Generator(stream(0, "", 0)), np.arange(1, 2002), chances)
-    counts = np.bincount(draw(4_000_000), minlength=2002)
-    assert counts[0] == 0
-    assert stats.chisquare(counts[1:], chances * 4_000_000).pvalue > 1e-3
-
-
 def test_a_job_rolls_the_same_wherever_it_runs():
     target = chain("4d6K", 20, 10, hit_chance=0.5)
     job = target.job()
@@ -281,12 +281,6 @@ def test_cells_with_the_same_chain_are_equal():
     ]
     for one, other in same:
         assert len({one, other}) == 1
-        assert one.job().what == other.job().what
     duel_only = replace(EDITIONS["classic"], stunned_dcv="half")
-    assert Chain.of(duel_only, parse_attack("2d6K"), 5, 5, 40, 10, 1) == chain("2d6K", 5, 5)
+    assert Chain.of(duel_only, parse_attack("2d6K"), Target(5, 5, 40, 10), 1) == chain("2d6K", 5, 5)
     assert chain("2d6K", 30, 5, edition="6e") != chain("2d6K", 5, 5, edition="6e")
-
-
-def test_the_estimate_tells_a_large_job_from_a_small_one():
-    assert 0 < chain("12d6", 25).exact_seconds(20) < 0.01
-    assert 0.3 < chain("100d6", 50, stun=1000, body=100).exact_seconds(1000) < 30

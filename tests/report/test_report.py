@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.design.switches import SWITCHES
+from sim.design.games import SWITCHES
 from tests.report.designs import CLASSIFIED, DESIGNS
 
 COMMITTED = Path(__file__).parents[2] / "reports" / "balance.md"

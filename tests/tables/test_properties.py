@@ -9,8 +9,9 @@ from hypothesis import strategies as st
 
 from sim.core.errors import InputError
 from sim.core.text import fold, tidy
-from sim.tables import Sheet, holds_sheet, sheet_csv
+from sim.tables import Sheet, holds_sheet
 from sim.tables.locations import LocationTable, Row
+from sim.tables.writing import sheet_csv
 from tests.tables.making import SAMPLES, STARTER, flat, read, rewritten, starter_text
 
 WORDS = st.sampled_from(
@@ -112,10 +113,9 @@ def test_what_is_written(folder):
     rows = (Row("=1+1", ((1, 2), (6, 6)), (3,), ("-4",)), Row("Épaule", ((3, 5),), (0,), ("a,b",)))
     sheet = Sheet(LocationTable(("Blunt",), rows, ("Effect",)), first_roll=0)
     assert sheet_csv(sheet).decode().split("\r\n") == [
-        "\ufeffFrom,To,Location,Blunt,Effect",
-        "0,1,'=1+1,3,'-4",
-        '2,4,Épaule,0,"a,b"',
-        "5,5,'=1+1,3,'-4",
+        "\ufeffRoll,Location,Blunt,Effect",
+        "0 to 1 and 5,'=1+1,3,'-4",
+        '2 to 4,Épaule,0,"a,b"',
         "",
     ]
-    assert flat(read(folder, sheet_csv(sheet), die=6, tables=["blunt"])) == flat(sheet)
+    assert read(folder, sheet_csv(sheet), die=6, tables=["blunt"]) == sheet

@@ -1,12 +1,16 @@
 """What the two systems' findings on assumed rules have in common."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from typing import NamedTuple
 
 from sim.balance.audit.findings import Finding
 from sim.balance.goals import Verdict, judge
+from sim.core.errors import InputError
 from sim.core.text import listing
+from sim.core.toml import spell
 from sim.design.model import Design
+from sim.engine.game import Game
+from sim.engine.switches import ASSUMED
 
 _FLIP = 0.5  # the weight that a flipped goal adds
 
@@ -17,6 +21,22 @@ class Shift(NamedTuple):
     words: str  # follows "If ..., "
     size: float  # how far a chance moves; NaN if that can't be measured
     weight: float
+
+
+def other_values(game: Game, rules: object) -> Iterator[tuple[str, str, object]]:
+    """Each assumed switch's other choices, or one step each way: words, switch and value."""
+    for name, switch in game.switches.items():
+        old = getattr(rules, name)
+        steps = [old - 1, old + 1] if type(old) is int else []
+        for new in (switch.choices or steps) if switch.status == ASSUMED else ():
+            try:
+                switch.value(None, new)
+            except InputError:
+                continue
+            if new != old:
+                what_if = switch.what_if if isinstance(switch.what_if, str) else switch.what_if[new]
+                words = (what_if or "the rule were {new}, not {old}").format(old=old, new=new)
+                yield f"{words} ({name} = {spell(new)})", name, new
 
 
 def flips(before: Iterable[Verdict], changed: Design) -> list[Verdict]:
@@ -33,10 +53,10 @@ def assumption(
         for passed, verb in ((False, "fail"), (True, "pass"))
         if (names := [f'"{new.goal.name}"' for new in flipped if new.passed == passed])
     ]
-    if outcomes:
-        goals = f"; the goal{'s' * (len(flipped) > 1)} {', and '.join(outcomes)}"
-    else:
-        goals = "; no goal flips" * any(goal.system == system for goal in design.goals)
-    sentence = f"If {change}, {shift.words}{goals}."
-    weight = shift.weight + _FLIP * bool(flipped)
-    return Finding("assumed rule", sentence, shift.size, weight, system)
+    sentence, weight = f"If {change}, {shift.words}", shift.weight
+    if flipped:
+        sentence += f"; the {'goal' if len(flipped) == 1 else 'goals'} {', and '.join(outcomes)}"
+        weight += _FLIP
+    elif any(goal.system == system for goal in design.goals):
+        sentence += "; no goal flips"
+    return Finding("assumed rule", f"{sentence}.", shift.size, weight, system)

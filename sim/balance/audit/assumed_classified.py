@@ -11,17 +11,18 @@ import numpy as np
 import pandas as pd
 
 from sim import classified
-from sim.balance.audit.assumed import Shift, assumption, flips
+from sim.balance.audit.assumed import Shift, assumption, flips, other_values
 from sim.balance.audit.findings import Finding
 from sim.balance.audit.scope import Scope
-from sim.balance.comparison.shifts import CHANCES, DIGITS, most_moved, points
+from sim.balance.comparison.shifts import DIGITS, chance_words, most_moved, points
 from sim.balance.goals import judge
+from sim.classified.game import CLASSIFIED
 from sim.classified.injury import DEGREES
-from sim.classified.survival import POLICIES
 from sim.core import limits
 from sim.core.text import fold, listing, percent
+from sim.design.loading import as_design
 from sim.design.model import Design, classified_part
-from sim.engine.axes import spread
+from sim.engine.lists import spread
 from sim.tables.locations import LocationTable, Row
 
 _HITS = 3  # a short fight; over a long one, nearly any change comes to all or nothing
@@ -60,14 +61,7 @@ def _one_hit_changes(scope: Scope) -> Iterator[tuple[str, str, object]]:
         "ties",
         (first, other, last),
     )
-    for cost in (rules.cool_per_df - 1, rules.cool_per_df + 1):
-        if 1 <= cost <= limits.COOL:
-            change = f"a point of DF cost {cost} Cool, not {rules.cool_per_df}"
-            yield f"{change} (cool_per_df = {cost})", "cool_per_df", cost
-    for least in (rules.min_df - 1, rules.min_df + 1):
-        if 0 <= least <= limits.STAT:
-            change = f"Cool could take a DF down to {least}, not {rules.min_df}"
-            yield f"{change} (min_df = {least})", "min_df", least
+    yield from other_values(CLASSIFIED, rules)
 
 
 def _survival_changes(scope: Scope) -> Iterator[tuple[str, dict[str, object], dict[str, Any]]]:
@@ -79,10 +73,9 @@ def _survival_changes(scope: Scope) -> Iterator[tuple[str, dict[str, object], di
         change = f"no injury to the {listing(spared, 'or', 4)} put a target down"
         yield f"{change} (never_down)", {"never_down": spared}, {}
     yield "a 2DI put a target down, and not only a 3DI (down_at 2)", {}, {"down_at": 2}
-    for policy in POLICIES:
-        if policy != "clutch":
-            change = f"{_POLICIES[policy]}, not saved for the hits that need it"
-            yield f"{change} (policy {policy}, not clutch)", {}, {"policy": policy}
+    for policy, words in _POLICIES.items():
+        change = f"{words}, not saved for the hits that need it"
+        yield f"{change} (policy {policy}, not clutch)", {}, {"policy": policy}
 
 
 def _least_vital(scope: Scope) -> tuple[str, ...]:
@@ -111,17 +104,17 @@ class _Gauge:
     def _cell(self, cell: "pd.Series[Any]", cool: int, pool: bool = False) -> str:
         blow = self.scope.blow_words(cell["table"], cell["df"])
         spent = f" with a pool of {cool} Cool" if pool else f" with {cool} Cool spent"
-        return f"{blow} against Toughness {cell['toughness']}{spent * bool(cool)}"
+        return f"{blow} against Toughness {cell['toughness']}{spent if cool else ''}"
 
     def one_hit(self, changed: Design) -> Shift | None:
-        moved = most_moved("classified", self._hits, classified.sweep(changed, **self.blows))
+        moved = most_moved(self._hits, classified.sweep(changed, **self.blows))
         sizes = moved["change"].abs().to_numpy()
         if not sizes.any():
             return None
         at = int(np.lexsort((self._hits["cool"], -sizes))[0])  # on a tie, the least Cool
         cell, row = self._hits.iloc[at], moved.iloc[at]
         where = self._cell(cell, cell["cool"])
-        chance = CHANCES["classified"][row["figure"]]
+        chance = chance_words(row["figure"])
         return _largest(where, chance, row["old"], row["new"], float(sizes[at]))
 
     def survival(self, settings: dict[str, object], **axes: Any) -> Shift | None:
@@ -161,9 +154,7 @@ class _Gauge:
         asked: dict[str, Any] = self.blows | {"cool_pool": pools, "within": _HITS}
         if tuple(pools) not in self._lasting:
             self._lasting[tuple(pools)] = classified.survive(_condensed(self.design), **asked)
-        changed = self.design
-        for switch, value in settings.items():
-            changed = changed.with_switch(switch, value)
+        changed = as_design(self.design, settings)
         return self._lasting[tuple(pools)], classified.survive(_condensed(changed), **asked, **axes)
 
     def nothing(self, what: str) -> Shift:

@@ -8,16 +8,15 @@ from typing import Any
 import numpy as np
 
 from sim import hero
-from sim.balance.audit.assumed import Shift, assumption, flips
+from sim.balance.audit.assumed import Shift, assumption, flips, other_values
 from sim.balance.audit.findings import Finding
-from sim.balance.comparison.shifts import CHANCES, DIGITS, most_moved, points
+from sim.balance.comparison.shifts import DIGITS, chance_words, most_moved, points
 from sim.balance.goals import judge
-from sim.core import limits
 from sim.core.text import listing, percent
-from sim.design.grid import cell_words
-from sim.design.model import Design, hero_editions, hero_part
-from sim.design.switches import spell
+from sim.design.model import Design, hero_part
+from sim.hero.game import HERO
 from sim.hero.rules import EDITIONS
+from sim.output.labels import words_for
 
 _TARGETS = 40  # the first characters, each of whose attacks is tried against each
 _DUELLISTS = 4
@@ -31,34 +30,18 @@ def hero_assumptions(design: Design) -> Iterator[Finding]:
     """The other editions' switches come from outside sources, so they aren't assumed."""
     if hero_part(design).edition != "classic":
         return
-    [rules] = hero_editions(design).values()
     verdicts = [judge(design, goal) for goal in design.goals if goal.system == "hero"]
-    least, raised = rules.min_stun_multiplier, rules.stun_at_least_body
-    changes: list[tuple[str, str, object]] = [
-        (f"a STUN multiplier were at least {value}, not {least}", "min_stun_multiplier", value)
-        for value in (least - 1, least + 1)
-        if 0 <= value <= limits.STAT
-    ]
-    floor = "could be less than" if raised else "were never less than"
-    changes.append((f"the STUN taken {floor} the BODY taken", "stun_at_least_body", not raised))
-    for words, switch, value in changes:
-        changed = _changed(design, switch, value)
-        change = f"{words} ({switch} = {spell(value)})"
-        yield assumption(
-            design, "hero", change, _one_hit(design, changed), flips(verdicts, changed)
-        )
-
-    loses = not rules.stunned_loses_phase
-    words = f"shaking off being Stunned {'took the whole' if loses else 'did not cost a'} Phase"
-    shift = _duels(design, _changed(design, "stunned_loses_phase", loses))
-    yield assumption(design, "hero", f"{words} (stunned_loses_phase = {spell(loses)})", shift, [])
+    for change, name, value in other_values(HERO, hero_part(design).played().rules):
+        changed = _changed(design, name, value)
+        measure = _one_hit if "sweep" in HERO.switches[name].affects else _duels
+        yield assumption(design, "hero", change, measure(design, changed), flips(verdicts, changed))
 
 
 def _changed(design: Design, switch: str, value: Any) -> Design:
     """Changes classic wherever it is used, but a house rule only where that applies."""
     part = hero_part(design)
     published = getattr(part.rules, switch) == getattr(EDITIONS["classic"], switch)
-    if published or switch in dict(design.hero_settings):
+    if published or switch in dict(part.overrides):
         # One step from classic's value is what 5e and 6e have already, so they stay as they are.
         return design.with_switch(switch, value)
     return replace(design, hero=replace(part, rules=replace(part.rules, **{switch: value})))
@@ -74,28 +57,31 @@ def _one_hit(design: Design, changed: Design) -> Shift:
     for axes in [among, {}] if cast else [{}]:
         before, after = (hero.sweep(each, exact=True, **axes) for each in (design, changed))
         stun = (after["mean_stun_taken"] - before["mean_stun_taken"]).abs().round(DIGITS)
-        if not stun.any():  # these rules move STUN alone, and one way
+        moved = most_moved(before, after)
+        sizes = moved["change"].abs()
+        if not stun.any() and not sizes.any():
             continue
-        moved = most_moved("hero", before, after)
         shown = ["attack", "target"] if axes else ["attack", "defense", "resistant"]
-        at = int(stun.to_numpy().argmax())
+        at, top = int(stun.to_numpy().argmax()), int(sizes.to_numpy().argmax())
         old, new = (frame["mean_stun_taken"].iloc[at] for frame in (before, after))
-        size = float(moved["change"].abs().max())
-        chance = "no chance would move"
-        if size:
-            top = int(moved["change"].abs().to_numpy().argmax())
-            row = moved.iloc[top]
-            chance = (
-                f"the largest shift in a chance would be {points(size)} "
-                f"({cell_words(before[shown + ([] if axes else ['con'])].iloc[top].to_dict())}: "
-                f"{CHANCES['hero'][row['figure']]} {percent(row['old'])} to {percent(row['new'])})"
-            )
-        unmoved = "the characters' own attacks would not change, but " * bool(cast and not axes)
         words = (
-            f"{unmoved}mean STUN would move by up to {stun.max():.2f} "
-            f"({cell_words(before[shown].iloc[at].to_dict())}: {old:.2f} to {new:.2f}) and {chance}"
+            f"mean STUN would move by up to {stun.max():.2f} "
+            f"({words_for(before.iloc[[at]], shown)}: {old:.2f} to {new:.2f}) and "
         )
-        return Shift(words.replace(", against ", " against "), size, max(size, 0.05))
+        if sizes.any():
+            row, where = (
+                moved.iloc[top],
+                words_for(before.iloc[[top]], shown if axes else [*shown, "con"]),
+            )
+            words += (
+                f"the largest shift in a chance would be {points(sizes.max())} ({where}: "
+                f"{chance_words(row['figure'])} {percent(row['old'])} to {percent(row['new'])})"
+            )
+        else:
+            words += "no chance would move"
+        if cast and not axes:
+            words = f"the characters' own attacks would not change, but {words}"
+        return Shift(words.replace(", against ", " against "), sizes.max(), max(sizes.max(), 0.05))
     return Shift("no hit would change, among the characters or from DC 2 to 16", 0, 0)
 
 

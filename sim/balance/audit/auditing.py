@@ -14,9 +14,12 @@ from sim.balance.audit.findings import Finding, ranked
 from sim.balance.audit.inversions import inversions
 from sim.balance.audit.scope import Scope
 from sim.balance.audit.tables import spare_tables
-from sim.design.loading import SheetPath, as_design
+from sim.core.files import FilePath
+from sim.core.listener import check_cancelled
+from sim.core.values import is_on
+from sim.design.loading import as_design
 from sim.design.model import Design
-from sim.design.switches import Settings
+from sim.design.paths import Settings
 
 _TOP = 10
 _COLUMNS = {"rank": "int64", "system": "str", "kind": "str", "finding": "str", "size": "float64"}
@@ -26,17 +29,22 @@ def audit(
     design: Design | None = None,
     *,
     all: bool = False,
-    sheet: SheetPath | None = None,
-    set: Settings | None = None,
+    variant: str | None = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
 ) -> pd.DataFrame:
     """A design's flaws, ranked: a row each, with `rank`, `system`, `kind`, `finding` and `size`.
 
     The top ten, unless `all`. The frame's `attrs["findings"]` is how many there are in all.
     """
-    found = ranked(_findings(as_design(design, set, sheet)))
+    shown, found = None if is_on("all", all) else _TOP, []
+    for finding in _findings(as_design(design, set, sheet, variant)):
+        check_cancelled()
+        found.append(finding)
+    found = ranked(found)
     rows = [
         (rank, finding.system, finding.kind, finding.sentence, finding.size)
-        for rank, finding in enumerate(found if all else found[:_TOP], start=1)
+        for rank, finding in enumerate(found[:shown], start=1)
     ]
     frame = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
     frame.attrs["findings"] = len(found)

@@ -9,7 +9,7 @@ import pandas as pd
 from sim.balance.audit.findings import Finding
 from sim.balance.normal_vs_killing import by_kind, leads, race, typical, typical_dc
 from sim.core.text import percent, runs
-from sim.design.model import Design, hero_editions, hero_part
+from sim.design.model import Design, hero_part
 from sim.hero.attack import KINDS, Attack
 from sim.hero.rules import EDITIONS
 
@@ -19,16 +19,16 @@ def crossovers(design: Design) -> Iterator[Finding]:
     dc, con = typical_dc(design), typical(design, "con")
     seen = []
     for edition in (None, *EDITIONS):
-        [(label, rules)] = hero_editions(design, edition).items()
-        if (label, rules) in seen:
+        played = hero_part(design).played(edition)
+        if played in seen:
             continue
-        seen.append((label, rules))
+        seen.append(played)
         cells = race(design, edition)
         stun, on_stun = _overtaking(cells, "mean_stun_taken", "on mean STUN", "{:.2f}".format)
         _, on_stunning = _overtaking(cells, "p_stunned", "on the chance to stun", percent)
         normal, killing = (Attack.of_dc(dc, kind) for kind in KINDS)
         own = edition is None and hero_part(design).rules != EDITIONS[hero_part(design).edition]
-        where = f"the design's {label}" if own else label
+        where = f"the design's {played}" if own else played
         sentence = (
             f"In {where}, against CON {con} with all defense resistant, {killing} costs the same "
             f"as {normal}, {on_stun}, and {on_stunning}."

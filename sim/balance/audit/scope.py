@@ -4,11 +4,12 @@ from collections.abc import Iterable, Mapping, Sequence
 
 import numpy as np
 
-from sim.classified.injury import DEGREES, ClassifiedRules, damage, degree, effective_df
+from sim.classified.axes import DEFAULT_DF
+from sim.classified.injury import DEGREES, Target, effective_df, resolve
+from sim.classified.rules import ClassifiedRules
+from sim.classified.section import ClassifiedDesign
 from sim.core import limits
 from sim.core.text import count, listing, percent, runs
-from sim.design.cells import DEFAULT_DF
-from sim.design.model import ClassifiedDesign
 from sim.engine.arrays import Ints
 
 Blow = tuple[str, int]  # a table and a DF
@@ -26,11 +27,9 @@ def least_ratings(rules: ClassifiedRules, dfs: Sequence[int], toughness: Sequenc
     high = low + BEYOND
     while (low < high).any():
         middle = (low + high) // 2
-        enough = degree(rules, damage(rules, middle, df), tough) >= wanted
-        low, high = (
-            np.where(enough, low, np.minimum(middle + 1, high)),
-            np.where(enough, middle, high),
-        )
+        enough = resolve(rules, middle, df, Target(tough)).degree >= wanted
+        low = np.where(enough, low, np.minimum(middle + 1, high))
+        high = np.where(enough, middle, high)
     return low
 
 

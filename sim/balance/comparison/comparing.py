@@ -1,7 +1,7 @@
 """Comparing two designs, exactly."""
 
-import os
 from dataclasses import dataclass, field
+from types import EllipsisType
 from typing import Any
 
 import numpy as np
@@ -11,9 +11,12 @@ from sim.balance.comparison.edits import Edit, edits
 from sim.balance.comparison.matching import matched
 from sim.balance.comparison.moved import heat_grid, moved_cells
 from sim.balance.goals import Verdict, judge
-from sim.design.loading import as_design
-from sim.design.model import Design, with_settings
-from sim.design.switches import Settings, read_settings, switches_of
+from sim.core.errors import InputError
+from sim.core.files import FilePath
+from sim.design import paths
+from sim.design.loading import opened
+from sim.design.model import Design, changed, parts_of
+from sim.design.paths import Settings
 
 _GOALS = {
     "goal": "str",
@@ -48,18 +51,21 @@ def _rows(frame: pd.DataFrame) -> list[dict[str, Any]]:
 
 
 def compare(
-    old: Design | str | os.PathLike[str],
-    new: Design | str | os.PathLike[str],
+    old: Design | FilePath | None = None,
+    new: Design | FilePath | EllipsisType = ...,
     *,
-    set: Settings | None = None,
+    variant: str | None = None,
+    set: Settings = None,
 ) -> Comparison:
-    """What moved between two designs, or design files. `set` applies to both.
+    """What moved between two designs or design files, or between one and its `variant`.
 
-    The result has four frames: the `edits`; the `goals` of either design, each judged on its own;
-    the `cells` whose chances moved, largest first; and a `grid` for a before-and-after heatmap.
-    All four are empty if the designs don't differ.
+    `set` applies to both. The result has four frames: the `edits`; the `goals` of either design,
+    each judged on its own; the `cells` whose chances moved, largest first; and a `grid` for a
+    before-and-after heatmap. All four are empty if the designs don't differ.
     """
-    was, now = load_both(old, new, set)
+    if (new is ...) == (variant is None):
+        raise InputError("give two designs, or else one design and a variant of it")
+    was, now = load_both(old, old if new is ... else new, set, variant)
     edited = pd.DataFrame(list(edits(was, now)), columns=list(Edit._fields), dtype=object)
     cells, grid = moved_cells(was, now), heat_grid(was, now)
     if edited.empty and cells.empty:
@@ -74,15 +80,22 @@ def compare(
     return Comparison(edited, _goal_frame(verdicts), cells, grid, verdicts)
 
 
-def load_both(old: object, new: object, set: Settings | None = None) -> list[Design]:
-    """Both designs, with `set`. A Classified switch needs only one of them to have that system."""
-    settings = read_settings(set)
-    later = {key: settings[key] for key in switches_of("classified") if key in settings}
-    later.pop("die", None)  # the sheet is read with it
-    first = {key: value for key, value in settings.items() if key not in later}
-    designs = [as_design(design, first) for design in (old, new)]
-    neither = not any(design.classified for design in designs)
-    return [with_settings(d, later) if d.classified or neither else d for d in designs]
+def load_both(old: object, new: object, set: Settings, variant: str | None = None) -> list[Design]:
+    """Both, with `set`, and the new one with `variant`. A path need be in only one of them."""
+    settings = paths.pairs(set)
+    was = opened(old, None, settings)
+    now = was if new is old else opened(new, None, settings)
+
+    def has(design: Design, path: str) -> bool:
+        try:
+            return bool(paths.find(parts_of(design), path))
+        except InputError:
+            return False
+
+    def own(design: Design, other: Design) -> dict[str, paths.Pairs]:
+        return {"set": [(p, v) for p, v in settings if has(design, p) or not has(other, p)]}
+
+    return [changed(was, own(was, now)), changed(now, own(now, was), variant)]
 
 
 def _goal_frame(verdicts: tuple[Verdicts, ...]) -> pd.DataFrame:

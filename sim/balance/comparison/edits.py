@@ -1,23 +1,25 @@
 """What was edited between two designs, in the designer's words."""
 
 from collections.abc import Callable, Iterable, Iterator, Mapping
-from dataclasses import fields
+from functools import partial
 from typing import NamedTuple
 
 from sim.balance.comparison.matching import Thing, matched, shared
 from sim.balance.goals import precisely
+from sim.classified.section import ClassifiedDesign, Weapon
 from sim.core.text import count, fold, runs
-from sim.design.cells import number_axis
-from sim.design.model import ClassifiedDesign, Design, Goal, Weapon, hero_editions, hero_part
-from sim.design.switches import spell, switches_of
-from sim.hero.character import Character
+from sim.core.toml import spell
+from sim.design.games import GAMES
+from sim.design.model import Design, Goal, Variant, game_part, hero_part
+from sim.engine.grid import plain
+from sim.hero.character import RESISTANT, STATS, Character
 from sim.hero.rules import EDITIONS
+from sim.hero.section import HeroDesign
 from sim.tables.locations import Row
 from sim.tables.sheet import Sheet
 
 Value = int | float | str | None
-_SYSTEMS = {"classified": "Classified", "hero": "HERO"}
-_STATS = {"attack": "attack", "rpd": "resistant PD", "red": "resistant ED"}
+Values = Mapping[str, Value]
 
 
 class Edit(NamedTuple):
@@ -30,27 +32,34 @@ class Edit(NamedTuple):
 
 
 def edits(old: Design, new: Design) -> Iterator[Edit]:
-    for system, title in _SYSTEMS.items():
-        was, now = (title if getattr(design, system) else None for design in (old, new))
+    for name, game in GAMES.items():
+        was, now = (game.title if getattr(design, name) else None for design in (old, new))
         if was != now:
-            yield Edit("system", system, None, was, now, f"{title} {'added' if now else 'removed'}")
+            words = f"{game.title} {'added' if now else 'removed'}"
+            yield Edit("system", name, None, was, now, words)
     if old.classified and new.classified:
         yield from _sheet(old.classified.sheet, new.classified.sheet)
         yield from _weapons(old.classified, new.classified)
         yield from _settings(old.classified, new.classified)
     if old.hero and new.hero:
-        yield from _records("character", old.hero.characters, new.hero.characters, _stats)
-    if (old.hero is None) == (new.hero is None):
-        yield from _hero_rules(old, new)
-    yield from _records("goal", old.goals, new.goals, _terms)
+        yield from _records("character", old.hero.characters, new.hero.characters, _stats, _stats)
+    if bool(old.hero) == bool(new.hero):
+        yield from _hero_rules(hero_part(old), hero_part(new))
+    yield from _records("goal", old.goals, new.goals, partial(_terms, old), partial(_terms, new))
+    yield from _records("variant", old.variants, new.variants, _values, _values)
+
+
+def edit_words(name: str, what: str, old: Value, new: Value) -> str:
+    """As in "shin: lethal rating 2 → 1". Tuning words its edits with this too."""
+    was, now = ("none" if value is None else value for value in (old, new))
+    return f"{name}: {what} {was} → {now}" if what else f"{name}: {was} → {now}"
 
 
 def _changed(
     kind: str, name: str, what: str, old: Value, new: Value, table: str | None = None
 ) -> Iterator[Edit]:
     if fold(str(old)) != fold(str(new)):
-        was, now = ("none" if value is None else value for value in (old, new))
-        yield Edit(kind, name, table, old, new, f"{what} {was} → {now}")
+        yield Edit(kind, name, table, old, new, edit_words(name, what, old, new))
 
 
 def _only_in_one(kind: str, name: str, added: bool, about: str, table: str | None = None) -> Edit:
@@ -59,26 +68,26 @@ def _only_in_one(kind: str, name: str, added: bool, about: str, table: str | Non
     return Edit(kind, name, table, old, new, words)
 
 
-def _about(values: Mapping[str, Value]) -> str:
+def _about(values: Values) -> str:
     return ", ".join(f"{key} {value}" for key, value in values.items() if value is not None)
 
 
 def _records(
-    kind: str,
-    old: Iterable[Thing],
-    new: Iterable[Thing],
-    values: Callable[[Thing], Mapping[str, Value]],
+    kind: str, old: Iterable[Thing], new: Iterable[Thing], *values: Callable[[Thing], Values]
 ) -> Iterator[Edit]:
+    """`values` reads an old one, and then a new one."""
     for was, now in matched(old, new):
         either = now or was
         assert either is not None
         name = either if isinstance(either, str) else either.name
+        before, after = (
+            read(each) if each else {} for read, each in zip(values, (was, now), strict=True)
+        )
         if was is None or now is None:
-            yield _only_in_one(kind, name, was is None, _about(values(either)))
+            yield _only_in_one(kind, name, was is None, _about(before or after))
             continue
-        before, after = values(was), values(now)
         for key in {**before, **after}:
-            yield from _changed(kind, name, f"{name}: {key}", before.get(key), after.get(key))
+            yield from _changed(kind, name, key, before.get(key), after.get(key))
 
 
 def _rows(sheet: Sheet, location: str) -> list[Row]:
@@ -113,7 +122,7 @@ def _sheet(old: Sheet, new: Sheet) -> Iterator[Edit]:
         before, after = _rows(old, was), _rows(new, now)
         for old_table, table in tables:
             pair = _ratings(old, before, old_table), _ratings(new, after, table)
-            yield from _changed("rating", now, f"{now}: {table} rating", *pair, table)
+            yield from _changed("rating", now, f"{table} rating", *pair, table)
         yield from _moved_rolls(now, (old, before), (new, after))
 
 
@@ -125,11 +134,11 @@ def _moved_rolls(name: str, *sides: tuple[Sheet, list[Row]]) -> Iterator[Edit]:
         old, new = (sheet.rolls(rows) for sheet, rows in sides)
         size = count(len(faces_now), "face")
         size = f"still {size}" if len(faces) == len(faces_now) else f"{len(faces):,} → {size}"
-        yield Edit("rolls", name, None, old, new, f"{name}: rolls {old} → {new} ({size})")
+        yield Edit("rolls", name, None, old, new, f"{edit_words(name, 'rolls', old, new)} ({size})")
     elif any(len({row.ratings for row in rows}) > 1 for rows in (before, after)):
         # The same faces, shared out differently between rows that differ.
         old, new = (" / ".join(sheet.rolls([row]) for row in rows) for sheet, rows in sides)
-        yield from _changed("rolls", name, f"{name}: rolls", old, new)
+        yield from _changed("rolls", name, "rolls", old, new)
 
 
 def _span(ends: tuple[int, int] | None) -> str | None:
@@ -143,16 +152,16 @@ def _weapons(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[Edit]:
     for was, now in matched(old.weapons, new.weapons):
         if was and now:
             name = now.name
-            yield from _changed("df", name, f"{name}: DF", was.df, now.df, now.table)
-            yield from _changed("weapon", name, f"{name}: table", was.table, now.table, now.table)
+            yield from _changed("df", name, "DF", was.df, now.df, now.table)
+            yield from _changed("weapon", name, "table", was.table, now.table, now.table)
             spans = _span(was.df_range), _span(now.df_range)
-            yield from _changed("weapon", name, f"{name}: df_range", *spans, now.table)
+            yield from _changed("weapon", name, "df_range", *spans, now.table)
         elif only := now or was:
             yield _only_in_one("weapon", only.name, was is None, about(only), only.table)
 
 
 def _switch(value: object) -> Value:
-    return value if type(value) is int else spell(value)
+    return value if value is None or type(value) is int else spell(value)
 
 
 def _unordered(names: Iterable[str]) -> list[str]:
@@ -160,59 +169,67 @@ def _unordered(names: Iterable[str]) -> list[str]:
 
 
 def _settings(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[Edit]:
-    def values(part: ClassifiedDesign) -> dict[tuple[str, str], Value]:
-        rules = {key: getattr(part.rules, key) for key in switches_of("classified")}
-        rules["never_down"] = _unordered(part.rules.never_down)
-        tune = part.tune
-        return {
-            **{("switch", key): _switch(value) for key, value in rules.items()},
-            ("range", "toughness"): runs(part.toughness),
-            ("range", "cool"): runs(part.cool),
-            ("tune", "ratings"): _span(tune.ratings),
-            ("tune", "lock_locations"): spell(_unordered(tune.lock_locations)),
-            ("tune", "lock_weapons"): spell(_unordered(tune.lock_weapons)),
-            ("tune", "together"): spell(sorted(map(_unordered, tune.together))),
-            ("tune", "order"): spell(sorted(map(list, tune.order))),
-        }
+    def values(part: ClassifiedDesign) -> Iterator[tuple[str, str, Value]]:
+        for name, switch in GAMES["classified"].switches.items():
+            value = getattr(part.rules, name)
+            yield "switch", name, _switch(_unordered(value) if switch.names else value)
+        yield "range", "toughness", runs(part.toughness)
+        yield "range", "cool", runs(part.cool)
+        yield "tune", "ratings", _span(part.tune.ratings)
+        yield "tune", "lock_locations", spell(_unordered(part.tune.lock_locations))
+        yield "tune", "lock_weapons", spell(_unordered(part.tune.lock_weapons))
+        yield "tune", "together", spell(sorted(map(_unordered, part.tune.together)))
+        yield "tune", "order", spell(sorted(map(list, part.tune.order)))
 
-    before = values(old)
-    for (kind, name), value in values(new).items():
-        what = {"switch": name, "range": name.capitalize(), "tune": f"tune.{name}"}[kind]
-        yield from _changed(kind, name, f"{what}:", before[kind, name], value)
+    for (kind, name, was), (_, _, now) in zip(values(old), values(new), strict=True):
+        shown = {"switch": name, "range": name.capitalize(), "tune": f"tune.{name}"}[kind]
+        yield from (edit._replace(name=name) for edit in _changed(kind, shown, "", was, now))
 
 
-def _hero_rules(old: Design, new: Design) -> Iterator[Edit]:
-    editions = hero_part(old).edition, hero_part(new).edition
-    yield from _changed("edition", "edition", "edition:", *editions)
-    [before], [after] = hero_editions(old).values(), hero_editions(new).values()
-    for key in switches_of("hero"):
-        values = [getattr(rules, key) for rules in (before, after)]
+def _hero_rules(old: HeroDesign, new: HeroDesign) -> Iterator[Edit]:
+    yield from _changed("edition", "edition", "", old.edition, new.edition)
+    for name in GAMES["hero"].switches:
+        played = [getattr(part.played().rules, name) for part in (old, new)]
+        published = [getattr(EDITIONS[part.edition], name) for part in (old, new)]
         # What comes with a change of edition is no edit of its own.
-        if values != [getattr(EDITIONS[edition], key) for edition in editions]:
-            yield from _changed("switch", key, f"{key}:", _switch(values[0]), _switch(values[1]))
+        if played != published and played[0] != played[1]:
+            yield from _changed("switch", name, "", _switch(played[0]), _switch(played[1]))
+        else:  # an override still reaches the goals that name an edition
+            was, now = (_switch(dict(part.overrides).get(name)) for part in (old, new))
+            yield from _changed("switch", name, "override", was, now)
 
 
-def _stats(character: Character) -> dict[str, Value]:
-    stats = {field.name: getattr(character, field.name) for field in fields(character)}
-    stats["attack"] = str(character.attack)
-    return {_STATS.get(key, key.upper()): value for key, value in stats.items() if key != "name"}
+def _stats(character: Character) -> Values:
+    def label(stat: str) -> str:
+        return f"resistant {RESISTANT[stat].upper()}" if stat in RESISTANT else stat.upper()
+
+    stats = {label(stat): getattr(character, stat) for stat in STATS}
+    return {"attack": str(character.attack), **stats}
 
 
-def _axis(name: str, axis: object) -> str:
-    """One spelling for the ways to write an axis."""
-    if name in ("df", "toughness", "cool", "dc", "defense", "con", "stun", "body"):
-        return runs(number_axis(name, axis))
-    items = axis if isinstance(axis, tuple | list) else [axis]
-    return ", ".join(_unordered(part.strip() for item in items for part in str(item).split(",")))
+def _values(variant: Variant) -> Values:
+    return {fold(path): plain(value) for path, value in variant.values}
 
 
-def _terms(goal: Goal) -> dict[str, Value]:
+def _terms(design: Design, goal: Goal) -> Values:
+    axes = {axis.name: axis for axis in goal.question.axes}
+
+    def spelled(name: str, asked: object) -> str:
+        """One spelling for the ways to write an axis."""
+        values = axes[name].values(game_part(design, goal.system), asked)
+        if all(isinstance(value, int) for value in values):
+            return runs(values)
+        items = asked if isinstance(asked, tuple | list) else [asked]
+        return ", ".join(
+            _unordered(part.strip() for item in items for part in str(item).split(","))
+        )
+
     def bound(value: float | None) -> Value:
         return None if value is None else precisely(goal, value)
 
     return {
         "system": None if goal.system == "classified" else goal.system,
-        **{name: _axis(name, axis) for name, axis in goal.axes},
+        **{name: spelled(name, asked) for name, asked in goal.axes},
         "versus": goal.versus,
         "metric": goal.metric,
         "over": None if goal.over == "each" else goal.over,

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sim.balance.comparison.comparing import Comparison
-from sim.balance.comparison.shifts import CHANCES, points
+from sim.balance.comparison.shifts import chance_words, points
 from sim.balance.goals import Verdict, value_words
 from sim.core.text import count, percent, printable
 
@@ -54,9 +54,9 @@ def cell_lines(comparison: Comparison, most: int) -> Iterator[str]:
     # A table's cell says nothing new beside that of a weapon with the same table and DF.
     of_weapons = cells["cell"].str.extract(r"\(([^()]*, DF \d+)\)(, Toughness .*)$").dropna()
     shown = cells[~cells["cell"].isin(of_weapons[0] + of_weapons[1])].head(max(most, 0))
-    largest = f"; the largest {len(shown):,}" * (0 < len(shown) < len(cells))
+    largest = f"; the largest {len(shown):,}" if 0 < len(shown) < len(cells) else ""
     yield f"{count(len(cells), 'cell')} moved{largest}{':' if len(shown) else '.'}"
     for row in shown.to_dict("records"):
-        chance = CHANCES[row["system"]][row["figure"]]
+        chance = chance_words(row["figure"])
         shift = f"{'up' if row['change'] > 0 else 'down'} {points(row['change'])}"
         yield f"  {row['cell']}: {chance} {percent(row['old'])} → {percent(row['new'])} ({shift})"

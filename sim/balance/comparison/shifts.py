@@ -1,43 +1,38 @@
 """How far the chances of the same cells differ between two results."""
 
+from collections.abc import Mapping
+
 import numpy as np
 import pandas as pd
 
-from sim.hero.damage import BANDS
+from sim.engine.arrays import Floats
+from sim.engine.estimates import is_chance
+from sim.output.labels import FIGURES
 
-# Where two chances of a cell move alike, the earlier one is shown.
-CHANCES = {
-    "classified": {
-        "p_0di": "chance of a 0DI",
-        "p_3di": "chance of a 3DI",
-        "p_2di_plus": "chance of a 2DI or worse",
-        "p_1di": "chance of a 1DI",
-        "p_2di": "chance of a 2DI",
-    },
-    "hero": {
-        "p_stunned": "chance to stun",
-        "p_ko": "chance of a knockout",
-        "p_no_damage": "chance of no damage",
-        "p_dying": "chance to leave the target dying",
-        "p_dead": "chance to kill",
-        "p_knockback": "chance of knockback",
-        **{f"p_ko_{band}": f"chance of a knockout in the {band} band" for band in BANDS},
-    },
-}
 DIGITS = 12  # past these, a difference between chances is float noise
+Results = pd.DataFrame | Mapping[str, Floats]
 
 
-def most_moved(system: str, old: pd.DataFrame, new: pd.DataFrame) -> pd.DataFrame:
+def most_moved(old: Results, new: Results) -> pd.DataFrame:
     """Each cell's most-moved chance: `figure`, `old`, `new` and `change`, which may be 0."""
-    figures = list(CHANCES[system])
-    before, after = old[figures].to_numpy(), new[figures].to_numpy()
+    chances = [name for name in FIGURES if is_chance(name) and name in old and name in new]
+    chances.sort(key=lambda name: FIGURES[name].rank)
+    before, after = (np.column_stack([each[name] for name in chances]) for each in (old, new))
     change = (after - before).round(DIGITS)
-    at = np.arange(len(old)), np.abs(change).argmax(axis=1)
+    at = np.arange(len(change)), np.abs(change).argmax(axis=1)
     columns = {"old": before[at], "new": after[at], "change": change[at]}
-    return pd.DataFrame({"figure": np.array(figures, dtype=object)[at[1]], **columns})
+    return pd.DataFrame({"figure": np.array(chances, dtype=object)[at[1]], **columns})
+
+
+def chance_words(figure: str) -> str:
+    """For the middle of a sentence."""
+    title = FIGURES[figure].title
+    return title[0].lower() + title[1:]
 
 
 def points(shift: float) -> str:
     """A difference between two chances, in percentage points."""
     size = round(abs(shift) * 100, 1)
-    return f"{size:g} point{'s' * (size != 1)}" if size else "less than 0.1 points"
+    if not size:
+        return "less than 0.1 points"
+    return "1 point" if size == 1 else f"{size:g} points"

@@ -1,7 +1,7 @@
 """The fewest steps that meet every Classified goal, by integer programming.
 
-`space` says what may change, `model` and `goal_rows` write that and the goals as a programme,
-`fixes` has it solved and confirms each answer, and `conflict` and `unlock` explain a failure.
+`search_space` says what may change, and `model` and `goal_rows` write that and the goals as a
+programme. `fixes` has it solved and confirms each answer; `conflict` and `unlock` explain failure.
 """
 
 from sim.balance.tuner.result import CellChange, Edit, Fix, GoalChange, SideEffect, Tuning

@@ -1,10 +1,9 @@
 """How much work tuning may do: by the clock, or by a count that is the same on every run."""
 
 import math
-from collections.abc import Callable
 from time import monotonic
 
-TICKS = 100
+from sim.core.listener import advance
 
 
 class Stopped(Exception):
@@ -22,15 +21,14 @@ class TooLarge(Stopped):
 class Budget:
     def __init__(self, seconds: float = math.inf, nodes: float = math.inf) -> None:
         self.seconds, self.nodes = seconds, nodes
-        self.advance: Callable[[int], None] = lambda ticks: None
-        self._start, self._ticks = monotonic(), 0
+        self._start, self._share = monotonic(), 0.0
 
     def seconds_left(self) -> float:
-        """Also moves the progress bar, which shows the share of the time that is used."""
+        """Also hears a cancel, and shows the share of the time that is used as progress."""
         used = monotonic() - self._start
-        ticks = TICKS if used >= self.seconds else int(TICKS * used / self.seconds)
-        self.advance(ticks - self._ticks)
-        self._ticks = ticks
+        share = 1 if used >= self.seconds else used / self.seconds
+        advance(share - self._share)
+        self._share = share
         return self.seconds - used
 
     def check(self) -> None:

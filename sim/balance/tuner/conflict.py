@@ -10,7 +10,7 @@ from sim.balance.tuner.goal_cells import GoalCells
 Goals = Sequence[GoalCells]
 
 
-def narrow(fixer: Fixer, targets: Goals) -> tuple[list[GoalCells], str]:
+def narrow(fixer: Fixer, goals: Goals) -> tuple[list[GoalCells], str]:
     """Goals that can't hold together, and a doubt unless they can with any one dropped.
 
     Goals that come first are preferred.
@@ -22,14 +22,14 @@ def narrow(fixer: Fixer, targets: Goals) -> tuple[list[GoalCells], str]:
             raise Stopped(doubt)
         return not found
 
-    suspects = list(targets)
+    suspects = list(goals)
     try:
         # The quick test usually clears most goals, and leaves few for the full one.
         if fixer.plainly_clash(suspects):
             _shrink(suspects, fixer.plainly_clash)
         _shrink(suspects, clash)
         if not clash(suspects, presolve=False):  # presolve lost a fix on the way
-            suspects = list(targets)
+            suspects = list(goals)
             _shrink(suspects, partial(clash, presolve=False))
     except Stopped as stop:
         return suspects, str(stop)

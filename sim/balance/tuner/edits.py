@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sim.balance.tuner.result import CellChange, Edit
-from sim.design.model import ClassifiedDesign
+from sim.classified.section import ClassifiedDesign
 from sim.tables import Sheet
 from sim.tables.locations import LocationTable, Row
 

@@ -36,11 +36,11 @@ class Fixer:
     def __init__(
         self,
         space: SearchSpace,
-        targets: Sequence[GoalCells],
+        goals: Sequence[GoalCells],
         budget: Budget,
         most_nodes: float = math.inf,
     ) -> None:
-        self.space, self.targets, self.budget = space, targets, budget
+        self.space, self.goals, self.budget = space, goals, budget
         self._solve = partial(solve, budget=budget, most_nodes=most_nodes)
         self._models: dict[int, Model] = {}
         self._avoided: list[Plan] = []
@@ -55,7 +55,7 @@ class Fixer:
         best, most = None, math.inf
         for wanted in self._reaches():
             reach = int(min(wanted, most))
-            found, doubt = self._ask(self.targets, reach, most)
+            found, doubt = self._ask(self.goals, reach, most)
             if found:
                 best, most = found, steps_of(found.plan) - 1
             if doubt or reach >= most:
@@ -66,35 +66,35 @@ class Fixer:
 
     def _check(self, best: Found | None, most: float) -> Answer:
         """HiGHS's presolve now and then loses a fix, so its proofs are made again without it."""
-        if most < 1 or (best is None and self.plainly_clash(self.targets, presolve=False)):
+        if most < 1 or (best is None and self.plainly_clash(self.goals, presolve=False)):
             return Answer(best)
         reach = int(min(self.space.movable_faces, most))
-        found, doubt = self._ask(self.targets, reach, most, presolve=False)
+        found, doubt = self._ask(self.goals, reach, most, presolve=False)
         return Answer(found or best, doubt)
 
-    def plainly_clash(self, targets: Sequence[GoalCells], presolve: bool = True) -> bool:
+    def plainly_clash(self, goals: Sequence[GoalCells], presolve: bool = True) -> bool:
         """Whether even ratings and faces in fractions would fail, which is quick to prove."""
         try:
             model = self._model(self.space.movable_faces)
-            rows = model.programme.rows(targets)
+            rows = model.programme.rows(goals)
             values, doubt = self._solve(model.loose_variables(), rows, ZERO, presolve=presolve)
         except Stopped:
             return False
         return values is None and not doubt
 
-    def any_fix(self, targets: Sequence[GoalCells], presolve: bool = True) -> Answer:
-        if self.plainly_clash(targets, presolve):
+    def any_fix(self, goals: Sequence[GoalCells], presolve: bool = True) -> Answer:
+        if self.plainly_clash(goals, presolve):
             return Answer(None)
         for reach in sorted({0, self.space.movable_faces}):
-            answer = self._ask(targets, reach, None, presolve)
+            answer = self._ask(goals, reach, None, presolve)
             if answer.found:
                 return Answer(answer.found)
         return answer
 
-    def checked_fix(self, targets: Sequence[GoalCells]) -> Answer:
+    def checked_fix(self, goals: Sequence[GoalCells]) -> Answer:
         """Any fix; that there is none is proved both with presolve and without."""
-        answer = self.any_fix(targets)
-        return answer if answer.found or answer.doubt else self.any_fix(targets, presolve=False)
+        answer = self.any_fix(goals)
+        return answer if answer.found or answer.doubt else self.any_fix(goals, presolve=False)
 
     def _reaches(self) -> Iterator[int]:
         reach = 0
@@ -107,15 +107,15 @@ class Fixer:
         if reach not in self._models:
             model = Model(self.space, reach, self.budget)
             shares = Shares(model)
-            for target in self.targets:
-                GoalRows(model, shares, target).write()
+            for cells in self.goals:
+                GoalRows(model, shares, cells).write()
             for plan in self._avoided:
                 model.spare_one(plan)
             self._models[reach] = model
         return self._models[reach]
 
     def _ask(
-        self, targets: Sequence[GoalCells], reach: int, most: float | None, presolve: bool = True
+        self, goals: Sequence[GoalCells], reach: int, most: float | None, presolve: bool = True
     ) -> Answer:
         """The cheapest fix of at most `most` steps, or with None any fix."""
         try:
@@ -124,26 +124,26 @@ class Fixer:
             cost = ZERO if most is None else model.cost()
             ceiling = [] if most is None else [Row(steps.terms, -math.inf, most - steps.constant)]
             while True:
-                rows = programme.rows(targets) + ceiling
+                rows = programme.rows(goals) + ceiling
                 values, doubt = self._solve(programme.variables, rows, cost, presolve=presolve)
                 if values is None:
                     return Answer(None, doubt)
-                if found := self._confirm(model, model.plan(values), targets):
+                if found := self._confirm(model, model.plan(values), goals):
                     return Answer(found, doubt)
         except Stopped as stop:
             return Answer(None, str(stop))
 
-    def _confirm(self, model: Model, plan: Plan, targets: Sequence[GoalCells]) -> Found | None:
+    def _confirm(self, model: Model, plan: Plan, goals: Sequence[GoalCells]) -> Found | None:
         """A plan that fails a goal is ruled out, with all that look the same to that goal."""
         design = self.space.apply(plan)
         if broken_orders(classified_part(design)):
             raise Stopped("the solver gave up")
-        verdicts = [judge(design, target.goal) for target in targets]
-        failed = [t for t, verdict in zip(targets, verdicts, strict=True) if not verdict.passed]
-        for target in failed:
-            places = [place for place in target.places if place is not None]
+        verdicts = [judge(design, cells.goal) for cells in goals]
+        failed = [t for t, verdict in zip(goals, verdicts, strict=True) if not verdict.passed]
+        for cells in failed:
+            places = [place for place in cells.places if place is not None]
             everywhere = range(len(model.part.locations.rows))
-            rows = everywhere if None in target.places else self.space.rows_at(places)
-            names = [name for blow in target.blows for name in (blow.table, blow.weapon) if name]
-            model.programme.at_least(model.departure(plan, rows, names), 1, tag=target)
+            rows = everywhere if None in cells.places else self.space.rows_at(places)
+            names = [name for blow in cells.blows for name in (blow.table, blow.weapon) if name]
+            model.programme.at_least(model.departure(plan, rows, names), 1, tag=cells)
         return None if failed else Found(plan, design, verdicts)

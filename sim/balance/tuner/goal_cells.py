@@ -1,15 +1,14 @@
 """Classified goals, with their cells read once."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, fields
 from typing import NamedTuple
 
 import numpy as np
 
-from sim._results import groups
-from sim.design.cells import goal_cells
-from sim.design.model import ClassifiedDesign, Design, Goal
-from sim.engine.arrays import Ints
+from sim.classified.injury import Target
+from sim.classified.section import ClassifiedDesign
+from sim.design.model import Design, Goal
 
 
 class Blow(NamedTuple):
@@ -20,24 +19,27 @@ class Blow(NamedTuple):
 
 @dataclass(frozen=True, eq=False)
 class GoalCells:
-    """A goal's cells are each blow, at each location, against each Toughness and Cool."""
+    """A goal's cells are each blow, at each location, against each target."""
 
     goal: Goal
     blows: tuple[Blow, ...]
     locations: tuple[str | None, ...]  # None for a hit anywhere
-    toughness: Ints
-    cool: Ints  # paired with `toughness`
+    targets: Target  # with a row for each
 
     @classmethod
     def of(cls, design: Design, goal: Goal) -> "GoalCells":
-        cells = goal_cells(design, goal).frame()
-        if "weapon" in cells:
-            blows = [Blow(*key) for key, _ in groups(cells, Blow._fields)]
-        else:
-            blows = [Blow(None, *key) for key, _ in groups(cells, ("table", "df"))]
-        locations = tuple(dict.fromkeys(cells["location"])) if "location" in cells else (None,)
-        toughness, cool = np.array([key for key, _ in groups(cells, ("toughness", "cool"))]).T
-        return cls(goal, tuple(blows), locations, toughness, cool)
+        grid = goal.grid(design)
+        blows = (
+            Blow(cell.get("weapon"), cell["table"], cell["df"])
+            for cell, _ in grid.groups(Blow._fields)
+        )
+        locations = (cell.get("location") for cell, _ in grid.groups(["location"]))
+        firsts = [rows[0] for _, rows in grid.groups(each.name for each in fields(Target))]
+        return cls(goal, tuple(blows), tuple(locations), grid.records(Target)(np.array(firsts)))
+
+    @property
+    def target_count(self) -> int:
+        return np.size(self.targets.toughness)
 
     @property
     def places(self) -> tuple[str | None, ...]:
@@ -45,10 +47,10 @@ class GoalCells:
         return self.locations if self.goal.versus is None else (*self.locations, self.goal.versus)
 
 
-def uneven_places(part: ClassifiedDesign, targets: Sequence[GoalCells]) -> dict[str, Goal]:
+def uneven_places(part: ClassifiedDesign, goals: Sequence[GoalCells]) -> dict[str, Goal]:
     """The goals' locations whose rows differ in their ratings, each with a goal that names it."""
     locations = part.locations
-    named = {place: t.goal for t in reversed(targets) for place in t.places if place is not None}
+    named = {place: each.goal for each in reversed(goals) for place in each.places if place}
     return {
         place: goal
         for place, goal in named.items()

@@ -13,7 +13,7 @@ from sim.balance.tuner.model import Choice, Model
 from sim.balance.tuner.programme import Linear, total
 from sim.balance.tuner.search_space import Parameter
 from sim.balance.tuner.shares import Shares
-from sim.classified.injury import hit_figures
+from sim.classified.injury import resolve
 from sim.engine.arrays import Bools, Ints
 
 _LARGEST_SCALE = 100_000
@@ -30,30 +30,28 @@ class GoalRows:
     exact engine turns away any that only came close.
     """
 
-    def __init__(self, model: Model, shares: Shares, target: GoalCells) -> None:
-        self.model, self.shares, self.target = model, shares, target
-        self.programme, self.goal = model.programme, target.goal
+    def __init__(self, model: Model, shares: Shares, cells: GoalCells) -> None:
+        self.model, self.shares, self.cells = model, shares, cells
+        self.programme, self.goal = model.programme, cells.goal
 
     def write(self) -> None:
         if self.goal.over == "average":
             self._bound_average()
             return
-        for blow in self.target.blows:
+        for blow in self.cells.blows:
             self._bound_each(blow)
 
     def _figures(self, blow: Blow) -> tuple[Choice, Ints]:
-        """The blow's choice of DF, and the metric by DF, by Toughness and Cool, and by rating."""
+        """The blow's choice of DF, and the metric by DF, by target and by rating."""
         choice = Choice(self.programme, [0])
         if blow.weapon is not None:
             choice = self.model.choice(Parameter("df", blow.weapon))
-        levels, target = np.array(self.shares.levels(blow.table)), self.target
-        size = len(choice.shifts) * len(target.cool) * len(levels)
+        levels = np.array(self.shares.levels(blow.table))
+        size = len(choice.shifts) * self.cells.target_count * len(levels)
         self.programme.spend(size // _FIGURES_A_TERM + 10)
         df = blow.df + np.array(choice.shifts)[:, None, None]
-        figures = hit_figures(
-            self.model.part.rules, levels, df, target.toughness[:, None], target.cool[:, None]
-        )
-        return choice, figures[self.goal.metric].astype(np.int64)
+        hit = resolve(self.model.part.rules, levels, df, self.cells.targets)
+        return choice, self.goal.question.figure(self.goal.metric).of(hit).astype(np.int64)
 
     def _value(self, table: str, place: str | None, figure: Ints, scale: int) -> Linear:
         value = self.shares.mean(table, place, figure.tolist(), scale)
@@ -83,28 +81,28 @@ class GoalRows:
             if given is None:
                 continue
             needed = list(_binding(sign * figures, comparable=self.goal.versus is None))
-            for place in self.target.locations:
+            for place in self.cells.locations:
                 scale, low, high = self._scaled([place], 1)
                 for figure, dfs in needed:
                     value = self._value(blow.table, place, figure, scale)
                     when = choice.pick(dfs.tolist())
-                    self.programme.at_least(value, low if sign > 0 else -high, when, self.target)
+                    self.programme.at_least(value, low if sign > 0 else -high, when, self.cells)
 
     def _bound_average(self) -> None:
-        target, parts = self.target, []
-        cells = len(target.blows) * len(target.locations) * len(target.cool)
-        scale, low, high = self._scaled(target.locations, cells)
-        for blow in target.blows:
+        cells, parts = self.cells, []
+        size = len(cells.blows) * len(cells.locations) * cells.target_count
+        scale, low, high = self._scaled(cells.locations, size)
+        for blow in cells.blows:
             choice, figures = self._figures(blow)
             by_df = [
-                total(self._value(blow.table, place, figure, scale) for place in target.locations)
+                total(self._value(blow.table, place, figure, scale) for place in cells.locations)
                 for figure in figures.sum(axis=1)
             ]
             parts.append(by_df[0])
             for shift, (before, value) in zip(choice.shifts[1:], pairwise(by_df), strict=True):
                 parts.append(self.programme.product(choice.at_least(shift), value - before))
-        self.programme.at_least(total(parts), low, tag=target)
-        self.programme.at_most(total(parts), high, tag=target)
+        self.programme.at_least(total(parts), low, tag=cells)
+        self.programme.at_most(total(parts), high, tag=cells)
 
 
 def _next_fraction(bound: float, finest: int) -> float:

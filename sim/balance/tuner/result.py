@@ -3,6 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
+from sim.balance.comparison.edits import edit_words
 from sim.balance.goals import Verdict
 from sim.core.text import percent, printable
 from sim.design.model import Design
@@ -30,13 +31,9 @@ class Edit:
     _rolls: str = field(default="", repr=False)  # where the name alone doesn't say enough
 
     def __str__(self) -> str:
-        change, rolls = f"{self.old} → {self.new}", f" ({self._rolls})" if self._rolls else ""
-        words = {
-            "rating": f"{self.table} {self.name}{rolls}: rating {change}",
-            "df": f"{self.name}: DF {change}",
-            "range": f"{self.name}: faces {change}{rolls}",
-        }
-        return printable(words[self.kind])
+        what = {"rating": f"{self.table} rating", "df": "DF", "range": "faces"}[self.kind]
+        words = edit_words(self.name, what, self.old, self.new)
+        return printable(f"{words} ({self._rolls})" if self._rolls else words)
 
 
 @dataclass(frozen=True)

@@ -6,7 +6,8 @@ from functools import cached_property
 from itertools import pairwise
 from typing import NamedTuple
 
-from sim.design.model import ClassifiedDesign, Design, classified_part
+from sim.classified.section import ClassifiedDesign
+from sim.design.model import Design, classified_part
 
 VARY = ("ratings", "df", "ranges")
 

@@ -13,7 +13,8 @@ import numpy as np
 
 from sim.balance.tuner.budget import Budget, Stopped
 from sim.balance.tuner.programme import Linear, Row, Variable
-from sim.balance.tuner.solver_stdout import quiet_solver
+from sim.balance.tuner.solver_stdout import without_stray_lines
+from sim.core.listener import POLL
 
 _OPTIMAL, _TIME_LIMIT, _INFEASIBLE = 0, 1, 2
 _GRACE = 0.5  # seconds for the solver to notice its time limit and hand back what it has
@@ -43,7 +44,7 @@ def solve(
     nodes = min(budget.nodes / weight, most_nodes)
     options = {"mip_rel_gap": 0, "presolve": presolve, "time_limit": max(budget.seconds_left(), 0)}
     options |= {"node_limit": math.ceil(nodes)} if math.isfinite(nodes) else {}
-    with quiet_solver():
+    with without_stray_lines():
         result = _wait_for(partial(problem, options=options), budget)
     at_node_limit = "limit" in result.message.lower() and result.status != _TIME_LIMIT
     used = nodes if at_node_limit and math.isfinite(nodes) else result.mip_node_count or 0
@@ -102,7 +103,7 @@ def _wait_for(work: Callable[[], Any], budget: Budget) -> Any:
         while not outcome.done():
             if budget.seconds_left() < -_GRACE:
                 raise Stopped(budget.ran_out)
-            wait([outcome], 0.05)
+            wait([outcome], POLL)
     finally:
         if not outcome.done():
             # A solve that ends while Python is shutting down aborts it, so let a short one end.

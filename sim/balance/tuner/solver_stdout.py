@@ -3,13 +3,13 @@
 import ctypes
 import os
 import re
-import tempfile
 import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager, suppress
 
 _STRAY = re.compile(rb"Highs\w+::.*\n")
 _STDOUT = 1
+_LAST_WAIT = 0.5  # seconds; only a child process that was started meanwhile keeps the pipe open
 
 
 class _Diversion:
@@ -23,7 +23,7 @@ _diversion = _Diversion()
 
 
 @contextmanager
-def quiet_solver() -> Iterator[None]:
+def without_stray_lines() -> Iterator[None]:
     """HiGHS prints them from C whatever its options say. What others print is passed on."""
     with _diversion.lock:
         if not _diversion.users:
@@ -41,13 +41,24 @@ def quiet_solver() -> Iterator[None]:
 
 @contextmanager
 def _diverted() -> Iterator[None]:
-    with open(os.dup(_STDOUT), "wb") as real, tempfile.TemporaryFile() as held:
-        try:
-            os.dup2(held.fileno(), _STDOUT)
-            yield
-        finally:
-            with suppress(OSError, AttributeError):
-                ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
-            os.dup2(real.fileno(), _STDOUT)
-            held.seek(0)
-            real.write(_STRAY.sub(b"", held.read()))
+    real, (reading, writing) = os.dup(_STDOUT), os.pipe()
+    passer = threading.Thread(target=_pass_on, args=(reading, os.dup(real)), daemon=True)
+    passer.start()
+    try:
+        os.dup2(writing, _STDOUT)
+        yield
+    finally:
+        with suppress(OSError, AttributeError):
+            ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
+        os.dup2(real, _STDOUT)
+        os.close(real)
+        os.close(writing)
+        passer.join(_LAST_WAIT)
+
+
+def _pass_on(source: int, real: int) -> None:
+    """A line at a time, so that other jobs' output doesn't wait for the solver."""
+    with suppress(OSError), open(source, "rb") as lines, open(real, "wb") as output:
+        for line in lines:
+            output.write(_STRAY.sub(b"", line))
+            output.flush()

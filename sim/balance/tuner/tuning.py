@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import replace
 
 from sim.balance.goals import Verdict, judge
-from sim.balance.tuner.budget import TICKS, Budget, Stopped, TooLarge
+from sim.balance.tuner.budget import Budget, Stopped, TooLarge
 from sim.balance.tuner.conflict import narrow
 from sim.balance.tuner.edits import edits_between
 from sim.balance.tuner.fixes import Fixer, Found
@@ -13,16 +13,16 @@ from sim.balance.tuner.result import Fix, GoalChange, Tuning
 from sim.balance.tuner.search_space import VARY, SearchSpace, broken_orders, steps_of
 from sim.balance.tuner.side_effects import SideEffects, watched_cells
 from sim.balance.tuner.unlock import unlocks
-from sim.core.errors import InputError, at, notice
-from sim.core.progress import progress
+from sim.core.errors import InputError, at
+from sim.core.files import FilePath
+from sim.core.listener import notice, progress
 from sim.core.text import Names, listing, printable, quote
 from sim.core.values import decimal_number, is_percent
-from sim.design.cells import goal_cells
-from sim.design.loading import SheetPath, as_design
+from sim.design.loading import as_design
 from sim.design.model import Design, Goal, classified_part
+from sim.design.paths import Settings
 from sim.design.saving import refuse_left_out
-from sim.design.switches import Settings
-from sim.engine import axes
+from sim.engine import lists
 
 ALTERNATIVES = 2
 NODES = 1_000
@@ -37,8 +37,9 @@ def tune(
     *,
     vary: str | Iterable[str] = "ratings,df",
     time_limit: float | str = 30,
-    sheet: SheetPath | None = None,
-    set: Settings | None = None,
+    variant: str | None = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
 ) -> Tuning:
     """Find the fewest steps that meet every Classified goal, or the goals that conflict.
 
@@ -46,12 +47,12 @@ def tune(
     die face moved between two rows. `time_limit` is in seconds, for the whole call.
     """
     with at("vary"):
-        kinds = frozenset(axes.names(vary, Names("thing to vary", VARY)))
+        kinds = frozenset(lists.names(vary, Names("thing to vary", VARY)))
     with at("time_limit"):
         budget = Budget(seconds=_seconds(time_limit))
-    design = as_design(design, set, sheet)
+    design = as_design(design, set, sheet, variant)
     refuse_left_out(design, "tuned")
-    with progress("Tuning", TICKS) as budget.advance:
+    with progress("Tuning", 1, timed=False):
         _mention_hero_goals(design)
         return _tune(SearchSpace(design, kinds), budget)
 
@@ -73,7 +74,7 @@ def _seconds(value: object) -> float:
 
 def _mention_hero_goals(design: Design) -> None:
     goals = [goal for goal in design.goals if goal.system == "hero"]
-    if len(goals) > MOST_GOALS or sum(goal_cells(design, g).size for g in goals) > MOST_HERO_CELLS:
+    if len(goals) > MOST_GOALS or sum(g.grid(design).size for g in goals) > MOST_HERO_CELLS:
         notice("tuning leaves HERO goals out; `check` says whether they are met")
     elif failing := [quote(goal.name) for goal in goals if not judge(design, goal).passed]:
         notice(f"tuning leaves HERO goals out, so these still fail: {listing(failing)}")
@@ -89,8 +90,8 @@ def _tune(space: SearchSpace, budget: Budget) -> Tuning:
         _check_size(design, goals)
     except Stopped as stop:
         return Tuning("undecided", notes=(_unfinished(str(stop), "nothing was tried"),))
-    targets = [GoalCells.of(design, goal) for goal in goals]
-    _refuse_uneven_places(space, targets)
+    cells = [GoalCells.of(design, goal) for goal in goals]
+    _refuse_uneven_places(space, cells)
     before = [judge(design, goal) for goal in goals]
     orders = tuple(
         f"The design breaks its order {printable(' < '.join(names))}, which a fix must mend too."
@@ -98,7 +99,7 @@ def _tune(space: SearchSpace, budget: Budget) -> Tuning:
     )
     if not orders and all(verdict.passed for verdict in before):
         return Tuning("optimal", 0, design=design, goals=_changes(before, before))
-    fixer = Fixer(space, targets, budget)
+    fixer = Fixer(space, cells, budget)
     found, doubt = fixer.cheapest()
     if found:
         result = _fixed(fixer, before, found, doubt)
@@ -116,15 +117,15 @@ def _check_size(design: Design, goals: Sequence[Goal]) -> None:
     locations = classified_part(design).locations
     ratings = max(10, *(len(set(locations.ratings(name).tolist())) for name in locations.tables))
     try:
-        cells = watched_cells(design).size + sum(goal_cells(design, goal).size for goal in goals)
+        cells = watched_cells(design).size + sum(goal.grid(design).size for goal in goals)
     except InputError:  # past the limit of any grid
         cells = MOST_FIGURES
     if cells * ratings > MOST_FIGURES:
         raise TooLarge("cells", MOST_FIGURES // ratings)
 
 
-def _refuse_uneven_places(space: SearchSpace, targets: Sequence[GoalCells]) -> None:
-    if "ranges" in space.vary and (uneven := uneven_places(space.part, targets)):
+def _refuse_uneven_places(space: SearchSpace, goals: Sequence[GoalCells]) -> None:
+    if "ranges" in space.vary and (uneven := uneven_places(space.part, goals)):
         raise InputError(
             *(
                 f"vary: ranges can't be tuned against the goal {quote(goal.name)}, since the rows "
@@ -187,14 +188,14 @@ def _alternatives(fixer: Fixer, best: Found) -> tuple[list[Found], str]:
 
 def _impossible(fixer: Fixer, before: Sequence[Verdict]) -> Tuning:
     # Failing goals go first: they are what the designer came about.
-    ranked = sorted(zip(before, fixer.targets, strict=True), key=lambda pair: pair[0].passed)
-    conflict, doubt = narrow(fixer, [target for _, target in ranked])
-    names = tuple(target.goal.name for target in fixer.targets if target in conflict)
+    ranked = sorted(zip(before, fixer.goals, strict=True), key=lambda pair: pair[0].passed)
+    conflict, doubt = narrow(fixer, [cells for _, cells in ranked])
+    names = tuple(cells.goal.name for cells in fixer.goals if cells in conflict)
     if doubt:
         among = f"the conflict was narrowed no further than {listing(map(quote, names))}"
         return Tuning("impossible", notes=(_unfinished(doubt, among),))
     notes = [] if names else ["No DFs that tuning may choose keep the order, whatever the goals."]
-    sentences, doubt = unlocks(fixer.space, conflict, fixer.targets, fixer.budget)
+    sentences, doubt = unlocks(fixer.space, conflict, fixer.goals, fixer.budget)
     if doubt:
         notes.append(_unfinished(doubt, "not every way to resolve the conflict was tried"))
     elif not sentences:

@@ -8,9 +8,10 @@ from sim.balance.tuner.budget import Budget, Stopped
 from sim.balance.tuner.fixes import Answer, Fixer, Found
 from sim.balance.tuner.goal_cells import GoalCells, uneven_places
 from sim.balance.tuner.search_space import VARY, SearchSpace, broken_orders
+from sim.classified.section import ClassifiedDesign
 from sim.core import limits
 from sim.core.text import listing, printable
-from sim.design.model import ClassifiedDesign, classified_part
+from sim.design.model import classified_part
 
 Item = TypeVar("Item")
 
@@ -25,7 +26,7 @@ class _Trial(NamedTuple):
 
 
 def unlocks(
-    space: SearchSpace, conflict: Sequence[GoalCells], targets: Sequence[GoalCells], budget: Budget
+    space: SearchSpace, conflict: Sequence[GoalCells], goals: Sequence[GoalCells], budget: Budget
 ) -> tuple[list[str], str]:
     """Sentences, those that let every goal be met first, and a doubt if some went untried."""
     whole: list[str] = []
@@ -39,12 +40,11 @@ def unlocks(
             doubts.append(doubt)
             return False
         full = Answer(found)
-        if len(conflict) < len(targets):
-            full = Fixer(trial.space, targets, budget, _NODES).checked_fix(targets)
+        if len(conflict) < len(goals):
+            full = Fixer(trial.space, goals, budget, _NODES).checked_fix(goals)
         found = full.found or found
         if trial.sparing:
-            goals = targets if full.found else conflict
-            fixer = Fixer(trial.space, goals, budget, _SPARING_NODES)
+            fixer = Fixer(trial.space, goals if full.found else conflict, budget, _SPARING_NODES)
             found = fixer.cheapest(checked=False).found or found
         action = listing(_liberties(space, found), most=40)
         action = printable(action[:1].upper() + action[1:])
@@ -56,24 +56,24 @@ def unlocks(
         return True
 
     try:
-        for trials in _single_changes(space, conflict, targets):
+        for trials in _single_changes(space, conflict, goals):
             any(map(helps, trials))
         if not whole and not partial:
-            helps(_Trial(_all_changes(space, targets), sparing=True))
+            helps(_Trial(_all_changes(space, goals), sparing=True))
     except Stopped as stop:
         doubts.append(str(stop))
     return list(dict.fromkeys(whole + partial)), next(filter(None, reversed(doubts)), "")
 
 
 def _single_changes(
-    space: SearchSpace, conflict: Sequence[GoalCells], targets: Sequence[GoalCells]
+    space: SearchSpace, conflict: Sequence[GoalCells], goals: Sequence[GoalCells]
 ) -> Iterator[list[_Trial]]:
     """For each thing that could be loosened, ever bolder ways to loosen it."""
     part, tune, vary = space.part, space.part.tune, space.vary
     for names in tune.order if "df" in vary else broken_orders(part):
         yield [_Trial(_settings(space, order=_without(tune.order, names)))]
     if "df" in vary:
-        involved = {blow.weapon for target in conflict for blow in target.blows}
+        involved = {blow.weapon for cells in conflict for blow in cells.blows}
         involved.update(*tune.order)
         for name in (weapon.name for weapon in part.weapons if weapon.name in involved):
             unlocked = _settings(space, lock_weapons=_without(tune.lock_weapons, name))
@@ -86,21 +86,21 @@ def _single_changes(
         yield [_Trial(_settings(space, ratings=_wider(*tune.ratings)), sparing=True)]
         for names in tune.together:
             yield [_Trial(_settings(space, together=_without(tune.together, names)))]
-    for kind in _variable(part, targets):
+    for kind in _variable(part, goals):
         if kind not in vary:
             yield [_Trial(replace(space, vary=vary | {kind}))]
 
 
-def _all_changes(space: SearchSpace, targets: Sequence[GoalCells]) -> SearchSpace:
+def _all_changes(space: SearchSpace, goals: Sequence[GoalCells]) -> SearchSpace:
     part = space.part
     rules = dict.fromkeys(("lock_locations", "lock_weapons", "together", "order"), ())
     loose = _settings(space, ratings=_wider(*part.tune.ratings), **rules)
     loose = _wider_dfs(loose, [weapon.name for weapon in part.weapons])
-    return replace(loose, vary=frozenset(_variable(part, targets)))
+    return replace(loose, vary=frozenset(_variable(part, goals)))
 
 
-def _variable(part: ClassifiedDesign, targets: Sequence[GoalCells]) -> tuple[str, ...]:
-    return _without(VARY, "ranges") if uneven_places(part, targets) else VARY
+def _variable(part: ClassifiedDesign, goals: Sequence[GoalCells]) -> tuple[str, ...]:
+    return _without(VARY, "ranges") if uneven_places(part, goals) else VARY
 
 
 def _without(items: tuple[Item, ...], item: Item) -> tuple[Item, ...]:

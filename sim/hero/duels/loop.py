@@ -94,10 +94,10 @@ class Loop(ABC):
         self.stunned[side].fill(False)
         return attacking
 
-    def take(self, side: int, hit: Damage) -> None:
-        self.stun[side] -= hit.stun
-        self.body[side] -= hit.body
-        self.stunned[side] |= is_stunned(hit.stun, self.fighters[side].con)
+    def take(self, side: int, taken: Damage) -> None:
+        self.stun[side] -= taken.stun
+        self.body[side] -= taken.body
+        self.stunned[side] |= is_stunned(taken.stun, self.fighters[side].con)
 
     def recover(self, side: int) -> None:
         fighter, stun = self.fighters[side], self.stun[side]

@@ -7,9 +7,9 @@ import numpy as np
 
 from sim.engine.arrays import Array, Bools, Ints
 from sim.engine.dice import Dice
-from sim.engine.weighted_draws import Lottery
+from sim.engine.weighted_draws import Draws, WeightedValues
 from sim.hero.character import Character
-from sim.hero.damage import taken
+from sim.hero.damage import resolve
 from sim.hero.duels.loop import Damage
 from sim.hero.duels.recovery import HOPELESS
 from sim.hero.duels.to_hit import TO_HIT, current_dcv, roll_needed
@@ -38,11 +38,10 @@ def _exact_ways(dice: Dice) -> tuple[Ints, Array]:
 def _damage_ways(rules: HeroRules, attacker: Character, target: Character) -> Counter[int]:
     attack = attacker.attack
     totals, ways = _exact_ways(attack_dice(attack))
-    stun, body = taken(
-        rules, attack.killing, *rolled(rules, attack, totals), *target.defense_against(attack)
-    )
+    hit = resolve(rules, attack, rolled(rules, attack, totals), target.as_target(attack))
     # More damage than this changes no figure, and wouldn't fit in 16 bits.
-    stun, body = stun.clip(0, target.stun - HOPELESS), body.clip(0, 2 * target.body)
+    stun = np.minimum(hit.stun.now, target.stun - HOPELESS)
+    body = np.minimum(hit.body.now, 2 * target.body)
     counted: Counter[int] = Counter()
     for damage, count in zip((stun | body << _BODY_SHIFT).tolist(), ways, strict=True):
         counted[damage] += count
@@ -56,19 +55,21 @@ def _hit_ways(rules: HeroRules, attacker: Character, target: Character) -> Count
     )
     counted: Counter[int] = Counter()
     for roll, count in zip(*_exact_ways(TO_HIT), strict=True):
-        hits = _HITS_ALERT * bool(roll <= alert) | _HITS_STUNNED * bool(roll <= stunned)
+        hits = (_HITS_ALERT if roll <= alert else 0) | (_HITS_STUNNED if roll <= stunned else 0)
         counted[hits << _BODY_SHIFT] += count
     return counted
 
 
 @lru_cache(maxsize=16)
-def _lottery(rules: HeroRules, attacker: Character, target: Character) -> Lottery:
+def _strikes(rules: HeroRules, attacker: Character, target: Character) -> WeightedValues:
     damages = _damage_ways(rules, attacker, target)
     strikes: Counter[int] = Counter()
     for hits, hit_ways in _hit_ways(rules, attacker, target).items():
         for damage, ways in damages.items():
             strikes[hits | damage if hits else 0] += hit_ways * ways
-    return Lottery(np.array(list(strikes), dtype=np.int32), strikes.values())
+    # In order, so that the same draw is a like strike under other rules.
+    packed, weights = zip(*sorted(strikes.items()), strict=True)
+    return WeightedValues(np.array(packed, dtype=np.int32), weights)
 
 
 class Strikes:
@@ -82,17 +83,14 @@ class Strikes:
         bits: np.random.BitGenerator,
         duels: int,
     ) -> None:
-        self.lottery, self.bits = _lottery(rules, attacker, target), bits
-        self.used = self.drawn = 0
-        # Reused, since fresh memory costs more than the draws do.
         room = max(duels, _BATCH)
-        self.scratch, self.packed = np.empty(room, dtype=np.intp), np.empty(room, dtype=np.int32)
+        self.draws = Draws(_strikes(rules, attacker, target), bits, room)
+        self.used = self.drawn = 0
         self.stun, self.body, self.spare = np.empty((3, room), dtype=np.int16)
         self.hits_alert, self.hits_stunned = np.empty((2, room), dtype=bool)
 
     def _draw(self, count: int) -> None:
-        packed, body, spare = self.packed[:count], self.body[:count], self.spare[:count]
-        self.lottery.draw(self.bits, packed, self.scratch[:count])
+        packed, body, spare = self.draws.take(count), self.body[:count], self.spare[:count]
         self.stun[:count] = packed  # its low 16 bits
         packed >>= _BODY_SHIFT
         body[:] = packed

@@ -4,8 +4,8 @@ from dataclasses import astuple, dataclass
 
 import numpy as np
 
-from sim.engine.arrays import Array, Bools, Ints
-from sim.engine.estimates import Estimate, sampled_mean, wilson
+from sim.engine.arrays import Bools, Ints
+from sim.engine.estimates import Estimate, Figure, sampled_mean, wilson
 from sim.hero.character import Character
 from sim.hero.damage import is_dying
 from sim.hero.duels.loop import SIDES, Damage, Loop
@@ -14,11 +14,9 @@ from sim.hero.duels.speed import TIME_LIMIT, segment_of
 from sim.hero.duels.strikes import Strikes
 from sim.hero.rules import HeroRules
 
-FIGURES = ("p_win_a", "p_win_b", "p_draw", "mean_seconds", "p_loser_dying", "p_loser_out_a_minute")
-
 
 @dataclass
-class _Tally:
+class Tally:
     wins_a: int = 0
     wins_b: int = 0
     draws: int = 0
@@ -26,6 +24,40 @@ class _Tally:
     seconds_squared: int = 0
     losers_dying: int = 0
     losers_out: int = 0
+
+    def of_all(self, seen: int) -> Estimate:
+        duels = self.wins_a + self.wins_b + self.draws
+        return wilson(np.array(seen / duels), duels)
+
+    def of_decided(self, seen: int) -> Estimate:
+        """NaN if no duel was decided."""
+        decided = self.wins_a + self.wins_b
+        return wilson(np.array(seen / (decided or 1)), decided)
+
+    def length(self) -> Estimate:
+        duels = self.wins_a + self.wins_b + self.draws
+        variance = np.array((self.seconds_squared * duels - self.seconds**2) / duels**2)
+        return sampled_mean(np.array(self.seconds / duels), variance, duels, 1, TIME_LIMIT)
+
+
+FIGURES = (
+    Figure("p_win_a", "A wins", "Chance that A wins", lambda tally: tally.of_all(tally.wins_a)),
+    Figure("p_win_b", "B wins", "Chance that B wins", lambda tally: tally.of_all(tally.wins_b)),
+    Figure("p_draw", "draw", "Chance of a draw", lambda tally: tally.of_all(tally.draws)),
+    Figure("mean_seconds", "mean seconds", "Mean length (seconds)", Tally.length),
+    Figure(
+        "p_loser_dying",
+        "loser dying",
+        "Chance that the loser is dying or dead",
+        lambda tally: tally.of_decided(tally.losers_dying),
+    ),
+    Figure(
+        "p_loser_out_a_minute",
+        "loser out a minute",
+        "Chance that the loser is out for a minute",
+        lambda tally: tally.of_decided(tally.losers_out),
+    ),
+)
 
 
 def _count(flags: Bools) -> int:
@@ -44,7 +76,7 @@ class _TalliedLoop(Loop):
         self.strikes = [
             Strikes(rules, fighters[side], fighters[1 - side], bits, duels) for side in SIDES
         ]
-        self.tally = _Tally()
+        self.tally = Tally()
 
     def attack(self, side: int, attacking: Bools | None) -> Damage:
         return self.strikes[side].against(self.stunned[1 - side], attacking)
@@ -78,24 +110,3 @@ def tally_duels(
     loop = _TalliedLoop(rules, fighters, bits, duels)
     loop.fight()
     return np.array(astuple(loop.tally), dtype=np.int64)
-
-
-def duel_figures(tally: Array) -> dict[str, Estimate]:
-    """From the sum of a job's tallies. The loser's figures are NaN if no duel was decided."""
-    counts = _Tally(*tally.tolist())
-    decided = counts.wins_a + counts.wins_b
-    duels = decided + counts.draws
-
-    def chance(seen: int, trials: int) -> Estimate:
-        return wilson(np.array(seen / (trials or 1)), trials)
-
-    variance = (counts.seconds_squared * duels - counts.seconds**2) / duels**2
-    estimates = (
-        chance(counts.wins_a, duels),
-        chance(counts.wins_b, duels),
-        chance(counts.draws, duels),
-        sampled_mean(np.array(counts.seconds / duels), np.array(variance), duels, 1, TIME_LIMIT),
-        chance(counts.losers_dying, decided),
-        chance(counts.losers_out, decided),
-    )
-    return dict(zip(FIGURES, estimates, strict=True))

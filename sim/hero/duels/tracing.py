@@ -5,16 +5,17 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from sim.core.text import count
 from sim.engine.arrays import Bools
 from sim.engine.dice import Dice
 from sim.engine.sampling import stream
 from sim.hero import damage
-from sim.hero.duels import wording
 from sim.hero.duels.duel import Duel
 from sim.hero.duels.loop import SIDES, Damage, Loop
 from sim.hero.duels.recovery import recoveries, seconds_to_bleed
 from sim.hero.duels.speed import TIME_LIMIT, segment_of, turn_of
-from sim.hero.duels.to_hit import TO_HIT, current_dcv, roll_needed
+from sim.hero.duels.to_hit import BASE, TO_HIT, current_dcv, roll_needed
+from sim.hero.narrate import band, narrate, narrate_body, narrate_roll
 from sim.hero.rolling import DIE, attack_dice, rolled, total_of
 
 Roll = Callable[[int], list[int]]  # the faces of so many d6s
@@ -41,8 +42,8 @@ class Trace:
     seconds: int
 
 
-def trace(duel: Duel, seed: int) -> Trace:
-    bits, die = stream(seed, f"traced {duel.stream_name}", 0), Dice("d6", (DIE,))
+def trace_duel(duel: Duel, seed: int) -> Trace:
+    bits, die = stream(seed, "traced duel", 0), Dice("d6", (DIE,))
     return tell(duel, lambda dice: die.roll(bits, dice).tolist())
 
 
@@ -68,12 +69,12 @@ class _TracedLoop(Loop):
             self.names = [f"{duel.a.name} (a)", f"{duel.b.name} (b)"]
         self.events: list[Event] = []
         self.loser: int | None = None
-        self.coming: dict[int, str] = {}  # by target: the working of a hit yet to take effect
+        self.coming: dict[int, damage.Hit] = {}  # by target: a hit yet to take effect
 
     def say(self, side: int | None, event: str, text: str) -> None:
         name = "" if side is None else self.names[side]
         when = (self.second, turn_of(self.second), segment_of(self.second))
-        sentence = f"{name} {text}." if name else f"{text}."
+        sentence = f"{name} {text}".lstrip().removesuffix(".") + "."
         self.events.append(Event(*when, name, event, sentence, *self.state(0), *self.state(1)))
 
     def state(self, side: int) -> tuple[int, int]:
@@ -98,38 +99,39 @@ class _TracedLoop(Loop):
         dcv = current_dcv(self.rules, self.fighters[1 - side].dcv, stunned)
         faces = self.roll(len(TO_HIT.dice))
         hit = sum(faces) <= roll_needed(ocv, dcv)
-        text = wording.to_hit(faces, ocv, dcv, stunned)
+        text = _to_hit(faces, ocv, dcv, stunned)
         self.say(side, "hit" if hit else "miss", f"{'hits' if hit else 'misses'}: {text}")
         return hit
 
     def roll_damage(self, side: int) -> tuple[int, int]:
-        attack = self.fighters[side].attack
-        defense = self.fighters[1 - side].defense_against(attack)
+        attack, target = self.fighters[side].attack, self.fighters[1 - side]
         faces = self.roll(len(attack_dice(attack).dice))
-        stun, body = map(int, rolled(self.rules, attack, total_of(attack, faces)))
-        self.say(side, "roll", wording.damage_roll(self.rules, attack, faces, stun, body))
-        through = damage.taken(self.rules, attack.killing, stun, body, *defense)
-        taken = int(through[0]), int(through[1])
-        self.coming[1 - side] = wording.taken(self.rules, attack, (stun, body), defense, taken)
-        return taken
+        roll = rolled(self.rules, attack, total_of(attack, faces))
+        self.say(
+            side, "roll", f"rolls damage. {' '.join(narrate_roll(self.rules, attack, faces, roll))}"
+        )
+        hit = damage.resolve(
+            self.rules, attack, roll, target.as_target(attack), self.state(1 - side)
+        )
+        self.coming[1 - side] = hit
+        return int(hit.stun.now), int(hit.body.now)
 
-    def take(self, side: int, hit: Damage) -> None:
-        was_dying = damage.is_dying(self.body[side])
-        super().take(side, hit)
+    def take(self, side: int, taken: Damage) -> None:
+        super().take(side, taken)
         if side not in self.coming:
             return
-        self.say(side, "damage", self.coming.pop(side))
-        fighter, (stun, body) = self.fighters[side], self.state(side)
-        if damage.is_stunned(hit.stun, fighter.con):
-            text = f"is Stunned: {hit.stun.item()} STUN is more than CON {fighter.con}"
-            self.say(side, "stunned", text)
-        if damage.is_dead(body, fighter.body):
-            self.say(side, "dead", wording.dead(body, fighter.body))
+        hit = self.coming.pop(side)
+        told, defense = narrate(hit), "ED" if hit.attack.energy else "PD"
+        self.say(side, "damage", f"takes it on {defense}. {told.stun_taken} {told.body_taken}")
+        if hit.stunned:
+            self.say(side, "stunned", f"is Stunned. {told.stunned}")
+        if hit.dead:
+            self.say(side, "dead", f"is dead. {told.body_left}")
             return
-        if damage.is_dying(body) and not was_dying:
-            self.say(side, "dying", f"is dying, at {body} BODY; death comes at {-fighter.body}")
-        if damage.is_knocked_out(stun):
-            self.say(side, "knockout", f"is knocked out, at {stun} STUN: {wording.band(stun)}")
+        if hit.dying and not damage.is_dying(hit.before[1]):
+            self.say(side, "dying", f"is dying. {told.body_left}")
+        if hit.band >= 0:
+            self.say(side, "knockout", f"falls. {told.stun_left}")
 
     def recover(self, side: int) -> None:
         fighter, before = self.fighters[side], self.stun[side].item()
@@ -137,7 +139,7 @@ class _TracedLoop(Loop):
         regained, stunned = self.stun[side].item() - before, self.stunned[side].item()
         if regained:
             text = f"regains {regained} STUN after segment 12 (REC {fighter.rec})"
-            self.say(side, "recovery", text + ", and is still Stunned" * stunned)
+            self.say(side, "recovery", f"{text}, and is still Stunned" if stunned else text)
         elif stunned and fighter.rec:
             self.say(side, "no_recovery", "is Stunned, so gets no recovery after segment 12")
 
@@ -148,7 +150,7 @@ class _TracedLoop(Loop):
         if body < before:
             self.say(side, "bleeding", "is dying, and loses 1 BODY after segment 12")
             if damage.is_dead(body, start):
-                self.say(side, "dead", wording.dead(body, start))
+                self.say(side, "dead", f"is dead. {narrate_body(body, before - body, start)}")
 
     def lose(self, side: int, lost: Bools) -> None:
         self.loser = side
@@ -186,6 +188,17 @@ class _TracedLoop(Loop):
         self.stun[side].fill(stun)
         when = "in its Phase" if in_phase else "after segment 12"
         text = f"regains {stun - before} STUN {when} (REC {self.fighters[side].rec})"
-        self.say(side, "recovery", text + wording.new_band(before, stun))
+        if damage.is_knocked_out(stun) and band(stun) != band(before):
+            text += f"; now in {band(stun)}"
+        self.say(side, "recovery", text)
         if not damage.is_knocked_out(stun):
-            self.say(side, "wakes", wording.wakes(seconds))
+            later = f"{count(seconds, 'second')} after falling" if seconds else "at once"
+            self.say(side, "wakes", f"wakes {later}")
+
+
+def _to_hit(faces: list[int], ocv: int, dcv: int, stunned: bool) -> str:
+    needed, plain = roll_needed(ocv, dcv), BASE + ocv - dcv
+    working = f"{BASE} + OCV {ocv} - {'Stunned DCV' if stunned else 'DCV'} {dcv}"
+    if needed != plain:
+        working += "; a 3 always hits" if needed > plain else "; an 18 always misses"
+    return f"rolls {'+'.join(map(str, faces))} = {sum(faces)}, needing {needed} or less ({working})"

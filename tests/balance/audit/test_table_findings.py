@@ -8,7 +8,7 @@ import pytest
 import sim
 from sim.balance.audit.scope import Scope, least_ratings
 from sim.balance.audit.tables import best_column
-from sim.classified.injury import ClassifiedRules
+from sim.classified.rules import ClassifiedRules
 from tests.balance.audit.making import classified, degree, found, seeded
 
 TWO = ("blunt", "lethal")

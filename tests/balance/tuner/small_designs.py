@@ -5,8 +5,10 @@ from dataclasses import replace
 from itertools import accumulate, combinations, pairwise
 
 from sim.balance.goals import goal_values
-from sim.classified.injury import FIGURES, ClassifiedRules
-from sim.design.model import ClassifiedDesign, Design, Goal, TuneSettings, Weapon
+from sim.classified.questions import SWEEP
+from sim.classified.rules import ClassifiedRules
+from sim.classified.section import ClassifiedDesign, TuneSettings, Weapon
+from sim.design.model import Design, Goal
 from sim.tables import Sheet
 from sim.tables.locations import LocationTable, Row
 
@@ -118,8 +120,8 @@ def _random_goal(rng, name, design):
         axes["location"] = tuple(rng.sample(table.names, rng.randint(1, 2)))
     versus = rng.choice(table.names) if rng.random() < 0.25 else None
     over = rng.choice(("each", "average"))
-    made = goal(name, rng.choice(FIGURES), over=over, versus=versus, **axes)
-    values = goal_values(design, made)[1]
+    made = goal(name, rng.choice(SWEEP.figures).name, over=over, versus=versus, **axes)
+    values = goal_values(design, made, made.grid(design))
     low, high = (values.mean(),) * 2 if over == "average" else (values.min(), values.max())
     # Bounds that sit exactly on a value, or just past one, test the tolerances.
     slack = rng.choice((0, 0, 0, 0.05, 0.05, -1e-9))

@@ -82,7 +82,7 @@ def test_a_workbook_off_a1_with_rows_out_of_order(tmp_path):
     assert {cell.tab for edit in tuning.edits for cell in edit.cells} == {"Hits"}
     assert sheet_change_lines(tuning) == [
         "Cells to change in book.xlsx, tab Hits:",
-        "  D4: 4       blunt leg: rating 3 → 4",
+        "  D4: 4       leg: blunt rating 3 → 4",
         "  B5: 01-03   head: faces 1 → 3 (rolls 01 → 01-03)",
         "  B6: 04-42",
         "  B4: 43-100  leg: faces 60 → 58 (rolls 41-100 → 43-100)",

@@ -20,7 +20,7 @@ def edits(tuning):
 
 def test_a_rating_outside_the_range_may_stay_but_jumps_in_if_changed():
     design = make(ROWS, [damage(6, location="arm")], [CLUB], ratings=(5, 9))
-    assert edits(tune(design, vary="ratings")) == ["blunt arm: rating 2 → 5"]
+    assert edits(tune(design, vary="ratings")) == ["arm: blunt rating 2 → 5"]
 
 
 def test_together_moves_both_rows_and_counts_both():
@@ -28,7 +28,7 @@ def test_together_moves_both_rows_and_counts_both():
     tuning = tune(design, vary="ratings")
     assert (tuning.steps, edits(tuning)) == (
         2,
-        ["blunt arm: rating 2 → 3", "blunt leg: rating 2 → 3"],
+        ["arm: blunt rating 2 → 3", "leg: blunt rating 2 → 3"],
     )
     assert tuning.alternatives == ()
     assert tuning.notes == ("No alternative exists that edits other things.",)
@@ -119,7 +119,7 @@ def test_ranges_are_refused_against_a_location_whose_rows_differ(axes):
 
 def test_an_edit_names_its_row_where_a_location_has_several():
     design = make([*ROWS, ("arm", 2, 3)], [damage(6, location="arm")], [CLUB])
-    assert edits(tune(design, vary="ratings")) == ["blunt arm (rolls 3-6): rating 2 → 3"]
+    assert edits(tune(design, vary="ratings")) == ["arm: blunt rating 2 → 3 (rolls 3-6)"]
 
 
 @pytest.mark.parametrize(("bound", "steps"), [(0.3, 1), (0.3 + 1e-10, 2), (0.1 + 0.2, 1)])

@@ -18,7 +18,7 @@ def tuning():
 
 def test_the_cheapest_fix_takes_two_steps(tuning):
     assert (tuning.status, tuning.steps) == ("optimal", 2)
-    assert list(map(str, tuning.edits)) == ["club: DF 2 → 3", "lethal shin: rating 2 → 1"]
+    assert list(map(str, tuning.edits)) == ["club: DF 2 → 3", "shin: lethal rating 2 → 1"]
     assert tuning.design == sim.load().with_df("club", 3).with_rating("shin", "lethal", 1)
     assert [fix.steps for fix in tuning.alternatives] == [2, 3]
 

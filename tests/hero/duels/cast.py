@@ -4,6 +4,7 @@ from dataclasses import replace
 
 from sim.hero.attack import parse_attack
 from sim.hero.character import Character
+from sim.hero.duels.tally import FIGURES, Tally
 
 # STUN, BODY, CON, PD, rPD, ED, rED, REC, SPD, DEX, OCV, DCV
 BRICK = Character("Brick", parse_attack("12d6"), 55, 15, 28, 26, 20, 22, 16, 14, 4, 18, 6, 6)
@@ -18,3 +19,7 @@ def plain(name, attack="2d6", **stats):
     """STUN 20, BODY 10, CON 10, no defense, REC 4, SPD 2, DEX 10, OCV and DCV 5."""
     base = Character(name, parse_attack(attack), 20, 10, 10, 0, 0, 0, 0, 4, 2, 10, 5, 5)
     return replace(base, **stats)
+
+
+def duel_figures(tally):
+    return {figure.name: figure.of(Tally(*tally.tolist())) for figure in FIGURES}

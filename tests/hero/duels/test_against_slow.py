@@ -11,12 +11,12 @@ from hypothesis import strategies as st
 from sim.engine.sampling import Sampling
 from sim.hero.attack import Attack
 from sim.hero.character import Character
-from sim.hero.duels import FIGURES, Duel, duel_figures, seconds_to_wake
-from sim.hero.duels.recovery import is_out_a_minute
+from sim.hero.duels.duel import Duel
+from sim.hero.duels.recovery import is_out_a_minute, seconds_to_wake
 from sim.hero.duels.speed import has_phase
 from sim.hero.duels.tracing import tell
 from sim.hero.rules import EDITIONS, HeroRules
-from tests.hero.duels.cast import ACROBAT, BLASTER, BRICK, SLASHER, plain
+from tests.hero.duels.cast import ACROBAT, BLASTER, BRICK, SLASHER, duel_figures, plain
 from tests.slow_duel import SPEED_CHART, Fighter, leave_alone, slow_duel, slow_duels, slow_samples
 
 RULES = {
@@ -53,7 +53,7 @@ def assert_agree(rules, a, b, slow_trials):
     trials = 50_000
     (tally,) = Sampling(trials, 0, 1).run([Duel(rules, a, b).job()])
     fast, slow = duel_figures(tally), slow_samples(slow_duels(rules, a, b, slow_trials))
-    assert tuple(fast) == FIGURES == tuple(slow)
+    assert tuple(fast) == tuple(slow)
     for figure, values in slow.items():
         value = fast[figure].value
         variance = value * (1 - value) if figure.startswith("p_") else np.var(values)

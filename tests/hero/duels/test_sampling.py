@@ -2,19 +2,18 @@
 
 import pickle
 from dataclasses import replace
-from fractions import Fraction
 
 import numpy as np
 import pytest
 
 from sim.engine.sampling import Sampling, stream
-from sim.engine.weighted_draws import Lottery
 from sim.hero.attack import parse_attack
-from sim.hero.duels import Duel, duel_figures, trace
+from sim.hero.duels.duel import Duel
 from sim.hero.duels.strikes import _exact_ways
+from sim.hero.duels.tracing import trace_duel
 from sim.hero.rolling import attack_dice
 from sim.hero.rules import EDITIONS
-from tests.hero.duels.cast import ACROBAT, BLASTER, BRICK, SLASHER, plain
+from tests.hero.duels.cast import ACROBAT, BLASTER, BRICK, SLASHER, duel_figures, plain
 
 CLASSIC = EDITIONS["classic"]
 
@@ -66,39 +65,13 @@ def test_a_job_pickles_and_its_dice_ignore_names():
     copy = pickle.loads(pickle.dumps(Duel(CLASSIC, replace(BRICK, name="Wall"), ACROBAT).job()))
     first, second = (each.tally(stream(0, each.what, 0), 999).tolist() for each in (job, copy))
     assert first == second
-    assert job.what != Duel(CLASSIC, replace(BRICK, rec=15), ACROBAT).job().what
 
 
 def test_a_trace_follows_its_seed():
     duel = Duel(CLASSIC, BRICK, SLASHER)
-    assert trace(duel, 0) == trace(duel, 0) != trace(duel, 1)
+    assert trace_duel(duel, 0) == trace_duel(duel, 0) != trace_duel(duel, 1)
 
 
 def test_no_way_to_roll_is_rounded():
     _, ways = _exact_ways(attack_dice(parse_attack("40d6")))
     assert (ways.sum(), ways[0], ways[-1]) == (6**40, 1, 1)
-
-
-class Point:
-    """Random bits that spell one point between 0 and 1, as a lottery reads them."""
-
-    def __init__(self, point):
-        self.rest, self.widths = point, [16, 48]
-
-    def random_raw(self, count=None):
-        if count == 0:
-            return np.empty(0, dtype=np.uint64)
-        width = self.widths.pop(0) if self.widths else 64
-        word, self.rest = divmod(self.rest * 2**width, 1)
-        return word if count is None else np.array([word << 16 * (width == 48)], dtype=np.uint64)
-
-
-def test_a_lottery_gives_each_prize_exactly_its_share_however_rare():
-    weights = [1, 6**100 // 3, 1, 2, 6**100 // 7, 6**90, 1]
-    lottery, total = Lottery(np.arange(len(weights)), weights), sum(weights)
-    for prize, weight in enumerate(weights):
-        start, hair = sum(weights[:prize]), Fraction(1, 1000)
-        for offset in (hair, Fraction(weight, 2), weight - hair):
-            drawn, scratch = np.empty((2, 1), dtype=np.intp)
-            lottery.draw(Point((start + offset) / total), drawn, scratch)
-            assert drawn.tolist() == [prize]

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import pytest
 
-from sim.hero.duels import Duel
+from sim.hero.duels.duel import Duel
 from sim.hero.duels.tracing import tell
 from sim.hero.rules import EDITIONS
 from tests.hero.duels.cast import plain
@@ -199,9 +199,12 @@ def test_a_trace_shows_the_working():
     told = scripted(FIFTH, a, plain("B", pd=9, rpd=2), [2, 3, 6], [4, 5, 1])
     assert [event.text for event in told.events[:3]] == [
         "A hits: rolls 2+3+6 = 11, needing 11 or less (11 + OCV 5 - DCV 5).",
-        "A rolls 1.5d6+1K: 4, half die 5 (counts 3), multiplier die 1 (×1), for 8 STUN and 8 BODY.",
-        "B takes 6 STUN (8 - 9, raised to the BODY taken) and 6 BODY (8 - 2), "
-        "with PD 9, 2 of it resistant.",
+        "A rolls damage. The half die shows 5, which counts 3. 1.5d6+1K rolls 4 + 3 + 1 = 8 BODY. "
+        "The multiplier die (1d6-1) shows 1, which counts 0, raised to the least multiplier, 1: "
+        "8 × 1 = 8 STUN.",
+        "B takes it on PD. 8 STUN less 9 defense (all of it counts if any is resistant) leaves 0, "
+        "raised to the BODY taken: 6 STUN taken. 8 BODY less 2 resistant defense leaves 6 BODY "
+        "taken.",
     ]
     assert (told.events[2].stun_b, told.events[2].body_b) == (14, 4)
 

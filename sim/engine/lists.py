@@ -1,4 +1,4 @@
-"""The axes of a grid, as people ask for them: 5, "1-8", "0-40:5", "2,4,6-8", or a Python list."""
+"""Lists of values, as people ask for them: 5, "1-8", "0-40:5", "2,4,6-8", or a Python list."""
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
@@ -12,42 +12,42 @@ from sim.core.errors import Faults, InputError
 from sim.core.text import Names, quote
 from sim.core.values import typed, whole_number
 
-Axis: TypeAlias = int | float | str | Iterable[int | float | str]
+Asked: TypeAlias = int | float | str | Iterable[int | float | str] | None
 Value = TypeVar("Value", bound=Hashable)
 
 _RANGE = re.compile(r"(\d+) ?(?:-|\.\.|to) ?(\d+)(?: ?: ?(\d+))?")
 _MOST_FAULTS = 20
 
 
-def _items(axis: object) -> Iterator[object]:
-    if isinstance(axis, str) or not isinstance(axis, Iterable) or getattr(axis, "ndim", 1) == 0:
-        yield axis
+def _items(asked: object) -> Iterator[object]:
+    if isinstance(asked, str) or not isinstance(asked, Iterable) or getattr(asked, "ndim", 1) == 0:
+        yield asked
         return
-    if isinstance(axis, Mapping | bytes):
-        raise InputError(f"expected a value, a range or a list, not {quote(axis)}")
+    if isinstance(asked, Mapping | bytes):
+        raise InputError(f"expected a value, a range or a list, not {quote(asked)}")
     too_many = f"past the limit of {limits.CELLS:,} cells in a grid"
-    if isinstance(axis, range) and axis[limits.CELLS :]:
+    if isinstance(asked, range) and asked[limits.CELLS :]:
         raise InputError(too_many)
-    rest = iter(axis)
+    rest = iter(asked)
     yield from islice(rest, limits.CELLS)
     for _ in rest:
         raise InputError(too_many)
 
 
-def _split(item: object) -> list[object]:
+def _split(item: object, commas: str = "[,，]") -> list[object]:
     if not isinstance(item, str):
         return [item]
-    return [part.strip() for part in re.split("[,，]", item) if part.strip()]
+    return [part.strip() for part in re.split(commas, item) if part.strip()]
 
 
 def _split_values(item: object) -> list[object]:
     if isinstance(item, str) and re.search(r"\d,0\d\d", item):
         raise InputError(f"commas separate values, so write {quote(item)} without them")
-    return _split(item)
+    return _split(item, r"[,，](?![^\[\]]*\])")  # not those inside brackets
 
 
-def read_axis(
-    axis: object,
+def read_list(
+    asked: object,
     read: Callable[[object], Iterable[Value]],
     split: Callable[[object], list[object]] = _split_values,
 ) -> tuple[Value, ...]:
@@ -55,7 +55,7 @@ def read_axis(
     values: dict[Value, None] = {}
     faults = Faults()
     seen: set[str] = set()
-    for part in (part for item in _items(axis) for part in split(item)):
+    for part in (part for item in _items(asked) for part in split(item)):
         if isinstance(part, str):
             if part in seen:
                 continue
@@ -70,9 +70,13 @@ def read_axis(
     return tuple(values)
 
 
+def as_range(item: object) -> re.Match[str] | None:
+    return _RANGE.fullmatch(typed(item).lower()) if isinstance(item, str) else None
+
+
 def number_range(item: object, least: int, most: int) -> range:
     """One number, or one range. Its ends are checked before it is expanded."""
-    found = _RANGE.fullmatch(typed(item).lower()) if isinstance(item, str) else None
+    found = as_range(item)
     if found is None:
         if isinstance(item, str) and not re.fullmatch(r"[+-]?\.?\d[\d_.e]*", typed(item).lower()):
             raise InputError(
@@ -88,16 +92,16 @@ def number_range(item: object, least: int, most: int) -> range:
     return range(low, high + 1, whole_number(found[3] or 1, 1, limits.CELLS))
 
 
-def numbers(axis: object, least: int, most: int) -> tuple[int, ...]:
-    return read_axis(axis, lambda item: number_range(item, least, most))
+def numbers(asked: object, least: int, most: int) -> tuple[int, ...]:
+    return read_list(asked, lambda item: number_range(item, least, most))
 
 
-def reusable(axis: Axis | None) -> Axis | None:
-    """An axis that can be read twice, which an iterator can't."""
-    return list(islice(axis, limits.CELLS + 1)) if isinstance(axis, Iterator) else axis
+def reusable(asked: object) -> object:
+    """The same, but able to be read twice, which an iterator isn't."""
+    return list(islice(asked, limits.CELLS + 1)) if isinstance(asked, Iterator) else asked
 
 
-def names(axis: object, known: Names) -> tuple[str, ...]:
+def names(asked: object, known: Names) -> tuple[str, ...]:
     def split(item: object) -> list[object]:
         # A name may hold commas itself, as in "arm, left".
         parts, found = _split(item), []
@@ -114,11 +118,11 @@ def names(axis: object, known: Names) -> tuple[str, ...]:
             del parts[:size]
         return found
 
-    return read_axis(axis, lambda item: [known.find(item)], split)
+    return read_list(asked, known.each, split)
 
 
-def names_or_none(axis: object, known: Names) -> tuple[str, ...]:
-    return () if isinstance(axis, str | list | tuple) and not axis else names(axis, known)
+def names_or_none(asked: object, known: Names) -> tuple[str, ...]:
+    return () if isinstance(asked, str | list | tuple) and not asked else names(asked, known)
 
 
 def spread(values: Iterable[Value], most: int) -> list[Value]:

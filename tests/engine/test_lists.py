@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from sim import InputError
 from sim.core.text import Names
 from sim.core.values import chance, whole_number
-from sim.engine import axes
+from sim.engine import lists
 
 
 @pytest.mark.parametrize(
@@ -27,7 +27,7 @@ from sim.engine import axes
     ],
 )
 def test_numbers_come_once_each_in_the_order_asked(asked, values):
-    assert axes.numbers(asked, 0, 100) == values
+    assert lists.numbers(asked, 0, 100) == values
 
 
 @pytest.mark.parametrize(
@@ -49,14 +49,18 @@ def test_numbers_come_once_each_in_the_order_asked(asked, values):
 )
 def test_a_bad_axis_names_its_cause(asked, cause):
     with pytest.raises(InputError, match=cause):
-        axes.numbers(asked, 0, 100)
+        lists.numbers(asked, 0, 100)
 
 
 def test_names_match_in_any_case_and_may_hold_commas():
     known = Names("location", ["épaule", "arm, left", "straße"])
-    assert axes.names("E\u0301PAULE,Arm, Left, STRASSE", known) == ("épaule", "arm, left", "straße")
+    assert lists.names("E\u0301PAULE,Arm, Left, STRASSE", known) == (
+        "épaule",
+        "arm, left",
+        "straße",
+    )
     with pytest.raises(InputError, match='did you mean "épaule"'):
-        axes.names("epaule", known)
+        lists.names("epaule", known)
 
 
 @pytest.mark.parametrize("typed", ["1e6", "1_000_000", "1,000,000", 1e6, " 1000000 "])
@@ -71,13 +75,13 @@ def test_five_percent_as_people_type_it(typed):
 
 @given(st.integers(0, 99), st.integers(0, 99), st.integers(1, 9))
 def test_a_stepped_range_is_pythons_with_its_end(low, span, step):
-    found = axes.numbers(f"{low}-{low + span}:{step}", 0, 200)
+    found = lists.numbers(f"{low}-{low + span}:{step}", 0, 200)
     assert found == tuple(range(low, low + span + 1, step))
 
 
 @given(st.text() | st.text("0123456789-–:,.e_% ²٣") | st.floats() | st.integers() | st.none())
 def test_any_input_gives_a_value_or_an_input_error(asked):
     with contextlib.suppress(InputError):
-        assert all(0 <= value <= 100 for value in axes.numbers(asked, 0, 100))
+        assert all(0 <= value <= 100 for value in lists.numbers(asked, 0, 100))
     with contextlib.suppress(InputError):
         assert 0 <= chance(asked) <= 1

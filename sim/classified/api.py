@@ -1,0 +1,117 @@
+"""The public functions. Each passes its keywords on by name."""
+
+from concurrent.futures import Executor
+from typing import Any
+
+import pandas as pd
+
+from sim.classified.questions import EXPLAIN, SURVIVE, SWEEP
+from sim.classified.single_hits import explain_hit, roll_hits
+from sim.core.files import FilePath
+from sim.design.asking import answer, one_part, sampling_of
+from sim.design.model import Design
+from sim.design.paths import Settings
+from sim.engine.lists import Asked
+from sim.engine.sampling import TRIALS
+
+
+def sweep(
+    design: Design | None = None,
+    *,
+    weapon: Asked = None,
+    table: Asked = None,
+    df: Asked = None,
+    toughness: Asked = None,
+    cool: Asked = None,
+    location: Asked = None,
+    across: Settings = None,
+    variant: Asked = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
+    exact: bool = False,
+    trials: float | str = TRIALS,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """The chance of each injury degree from one hit, and the mean degree and damage.
+
+    Left out, `table` is every table, `df` is 1-8, and `toughness` and `cool` are the design's.
+    `weapon` takes the place of `table` and `df`. With `location`, figures are given a hit there.
+    `across` makes an axis of any value of the design, as in `{"pistol.df": "4-8"}`.
+    """
+    return answer(SWEEP, locals())
+
+
+def survive(
+    design: Design | None = None,
+    *,
+    weapon: Asked = None,
+    table: Asked = None,
+    df: Asked = None,
+    toughness: Asked = None,
+    cool_pool: Asked = None,
+    policy: Asked = None,
+    down_at: Asked = None,
+    hit_chance: Asked = None,
+    within: Asked = None,
+    across: Settings = None,
+    variant: Asked = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
+    exact: bool = False,
+    trials: float | str = TRIALS,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """How many attacks a target lasts, spending a pool of Cool under a policy.
+
+    Left out, `cool_pool` is 0-10, `policy` is clutch, `down_at` is 3 (a 3DI), `hit_chance` is 1
+    and `within` is 1-20. The other axes are those of `sweep`.
+    """
+    return answer(SURVIVE, locals())
+
+
+def explain(
+    design: Design | None = None,
+    *,
+    weapon: str | None = None,
+    table: str | None = None,
+    df: int | str | None = None,
+    toughness: int | str | None = None,
+    cool: int | str = 0,
+    location: str | None = None,
+    roll: int | str | None = None,
+    variant: str | None = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
+) -> dict[str, Any]:
+    """Show the working of one Classified hit.
+
+    It lands at a `location` or on a `roll` of the die. `working` holds the steps, in words.
+    """
+    return explain_hit(one_part(EXPLAIN, locals()), locals())
+
+
+def roll(
+    design: Design | None = None,
+    *,
+    weapon: str | None = None,
+    table: str | None = None,
+    df: int | str | None = None,
+    toughness: int | str | None = None,
+    cool: int | str = 0,
+    variant: str | None = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
+    trials: float | str = TRIALS,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """One row for each hit on one cell: the very rolls that `sweep` counts with this seed.
+
+    The columns are `roll`, `location`, `rating`, `effective_df`, `damage` and `degree`.
+    """
+    return roll_hits(one_part(EXPLAIN, locals()), locals(), sampling_of(locals(), rows=True))

@@ -1,0 +1,93 @@
+"""Classified's part of a design."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from typing import Any
+
+from sim.classified.rules import ClassifiedRules
+from sim.core import limits
+from sim.core.errors import InputError
+from sim.core.text import Names
+from sim.core.values import times, whole_number
+from sim.engine.game import Things
+from sim.tables.locations import LocationTable
+from sim.tables.sheet import Sheet
+
+
+@dataclass(frozen=True)
+class Weapon:
+    name: str
+    table: str
+    df: int
+    df_range: tuple[int, int] | None = None
+
+
+@dataclass(frozen=True)
+class TuneSettings:
+    ratings: tuple[int, int] = (1, 9)
+    lock_locations: tuple[str, ...] = ()
+    lock_weapons: tuple[str, ...] = ()
+    together: tuple[tuple[str, ...], ...] = ()
+    order: tuple[tuple[str, ...], ...] = ()
+
+
+@dataclass(frozen=True)
+class ClassifiedDesign:
+    sheet: Sheet
+    rules: ClassifiedRules = field(default_factory=ClassifiedRules)
+    toughness: tuple[int, ...] = tuple(range(2, 9))
+    cool: tuple[int, ...] = tuple(range(5))
+    weapons: tuple[Weapon, ...] = ()
+    tune: TuneSettings = field(default_factory=TuneSettings)
+
+    @property
+    def locations(self) -> LocationTable:
+        return self.sheet.locations
+
+    @cached_property
+    def weapon_names(self) -> Names:
+        return Names("weapon", self._weapons)
+
+    @cached_property
+    def _weapons(self) -> dict[str, Weapon]:
+        return {weapon.name: weapon for weapon in self.weapons}
+
+    def weapon(self, name: object) -> Weapon:
+        return self._weapons[self.weapon_names.find(name)]
+
+    def with_locations(self, locations: LocationTable) -> "ClassifiedDesign":
+        return replace(self, sheet=replace(self.sheet, locations=locations))
+
+    def with_switch(self, name: str, value: Any) -> "ClassifiedDesign":
+        if name == "die" and value != self.rules.die:
+            raise InputError(
+                f"the sheet was read for a d{self.rules.die}; another die is given as the design "
+                f"is opened, with --set die={value} or sim.load(set={{'die': {value}}})"
+            )
+        return replace(self, rules=replace(self.rules, **{name: value}))
+
+    def with_weapon(self, name: str, key: str, value: Any) -> "ClassifiedDesign":
+        old = self.weapon(name)
+        edited = self._weapons | {old.name: replace(old, **{key: value})}
+        return replace(self, weapons=tuple(edited.values()))
+
+    def with_rating(self, location: str, table: str, rating: int) -> "ClassifiedDesign":
+        rows = self.locations.rows_at(location)
+        return self.with_locations(self.locations.with_rating(rows, table, rating))
+
+    def things(self) -> Iterator[Things]:
+        yield Things(
+            "weapons",
+            self.weapon_names,
+            Names("key", ["df"]),
+            lambda key, value: times(value),
+            ClassifiedDesign.with_weapon,
+        )
+        yield Things(
+            "locations",
+            self.locations.location_names,
+            self.locations.table_names,
+            lambda table, value: whole_number(value, 0, limits.STAT),
+            ClassifiedDesign.with_rating,
+        )

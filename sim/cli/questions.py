@@ -1,0 +1,88 @@
+"""A command for each question, with a flag for each keyword of its public function."""
+
+import inspect
+from collections.abc import Callable, Iterator
+from typing import Any
+
+import pandas as pd
+
+import sim
+from sim.cli import flags
+from sim.cli.delivery import DATA, Delivery, Result
+from sim.cli.flags import Command, Flag, Given
+from sim.core.errors import InputError
+from sim.design.model import hero_part
+from sim.engine.questions import Question
+from sim.output.terminal import grid_lines, wrapped
+
+
+def command_for(question: Question) -> Command:
+    function = getattr(getattr(sim, question.system), question.name)
+    keywords = inspect.signature(function).parameters
+    is_grid = "across" in keywords
+    # After the design, what a function takes by place is an argument, and also has a hidden flag.
+    by_place = [name for name, each in keywords.items() if each.kind != each.KEYWORD_ONLY][1:]
+    own: dict[str, Flag] = {}
+    for name, keyword in keywords.items():
+        if name in by_place:
+            own[name] = flags.argument(_help(question, name, is_grid))
+            own[f"{name}_flag"] = flags.value("", "", f"--{name}", hidden=True)
+        elif keyword.default is False and name not in flags.SHARED:
+            own[name] = flags.on_or_off(f"--{name}", question.inputs[name])
+        elif name not in flags.SHARED and name != "executor":
+            metavar = "AXIS" if is_grid else "VALUE"
+            own[name] = flags.value(metavar, _help(question, name, is_grid), many=is_grid)
+    if is_grid:
+        help = "The design's variants; base is the design as written."
+        own["variant"] = flags.value("AXIS", help, many=True)
+    else:
+        own["output"] = flags.DATA_OUTPUT
+
+    def run(given: Given) -> None:
+        for name in by_place:
+            if f"{name}_flag" in given:
+                if name in given:
+                    raise InputError(f"give {name.upper()} once: by itself, or with --{name}")
+                given[name] = given.pop(f"{name}_flag")
+        _answer(function, given, has_plot=is_grid and not given.get("trace"))
+
+    run.__doc__ = f"{function.__doc__.splitlines()[0]}\n\nExample: {question.example}"
+    shared = (name for name in flags.SHARED if name in keywords)
+    return flags.takes(*shared, "format", "output", **own)(run)
+
+
+def _help(question: Question, name: str, is_grid: bool) -> str:
+    if name in question.inputs:
+        return question.inputs[name]
+    axis = next(axis for axis in question.axes if axis.name == name)
+    if isinstance(axis.default, int) or (is_grid and isinstance(axis.default, str)):
+        return f"{axis.help} Default: {axis.default}.".strip()
+    return axis.help
+
+
+def _answer(function: Callable[..., Any], given: Given, has_plot: bool) -> None:
+    design, keywords = flags.design_and_keywords(given)
+    delivery = Delivery(given, design) if has_plot else Delivery(given, design, kinds=DATA)
+    found = function(design, **keywords)
+    if isinstance(found, dict):
+        row = pd.DataFrame([found | {"working": " ".join(found["working"])}])
+        lines = [line for step in found["working"] for line in wrapped(step)]
+        delivery.send(Result(row, lambda: lines, record=found))
+    elif given.get("trace"):
+        names = [hero_part(design).character_names.each(given[side])[0] for side in "ab"]
+        delivery.send(Result(found, lambda: _trace_lines(found, *names)))
+    else:
+        delivery.send(Result(found, lambda: grid_lines(found)))
+
+
+def _trace_lines(events: pd.DataFrame, a: str, b: str) -> Iterator[str]:
+    for second, rows in events.groupby("second", sort=False):
+        last = rows.iloc[-1]
+        yield f"Turn {last['turn']}, segment {last['segment']} (second {second})"
+        for text in rows["text"]:
+            yield from wrapped(text, "  ")
+        states = (
+            f"{name} {last[f'stun_{side}']} STUN, {last[f'body_{side}']} BODY"
+            for name, side in ((a, "a"), (b, "b"))
+        )
+        yield from wrapped(f"Now: {'; '.join(states)}", "  ")

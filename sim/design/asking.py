@@ -1,0 +1,65 @@
+"""From a public function's keywords to its question's answer."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import pandas as pd
+
+from sim.core import limits
+from sim.core.errors import Faults, InputError
+from sim.core.text import printable
+from sim.core.values import is_on
+from sim.design import paths
+from sim.design.loading import as_design, opened
+from sim.design.model import Design, changed, game_part, parts_of, variant_names
+from sim.engine import lists
+from sim.engine.grid import Axis, Cell, Dimension, Grid, check_size
+from sim.engine.questions import Question, ask
+from sim.engine.sampling import Sampling
+
+Keywords = Mapping[str, Any]
+
+
+def answer(question: Question, given: Keywords) -> pd.DataFrame:
+    settings = paths.pairs(given["set"])
+    design = opened(given["design"], given.get("sheet"), settings)
+    sampling, exact = sampling_of(given), is_on("exact", given.get("exact"))
+    changes = _changes(design, given["variant"], paths.pairs(given["across"], "across", str))
+
+    def part_with(cell: Cell) -> Any:
+        variant = cell.pop("variant", None)
+        edits = {"set": settings, "across": list(cell.items())}
+        return game_part(changed(design, edits, variant), question.system)
+
+    asked = {axis.name: given.get(axis.name) for axis in question.axes}
+    return ask(question, changes, part_with, asked, None if exact else sampling)
+
+
+def _changes(design: Design, variant: object, across: paths.Pairs) -> Grid:
+    """Each combination of the variants and the values by path."""
+    faults, columns, seen = Faults(), {}, set()
+    if variant is not None:
+        with faults.at("variant"):
+            columns["variant"] = lists.names(variant, variant_names(design))
+    for path, asked in across:
+        with faults.at(f"across: {printable(path)}"):
+            value = paths.find(parts_of(design), path)
+            if value.path in seen:
+                raise InputError("is given twice; list its values together, with commas")
+            seen.add(value.path)
+            columns[path] = value.each(asked)
+    faults.raise_any()
+    check_size({name: len(values) for name, values in columns.items()}, limits.CHANGES, "changes")
+    dimensions = [Dimension.of(**{name: values}) for name, values in columns.items()]
+    return Grid([Axis(name, name) for name in columns], dimensions)
+
+
+def one_part(question: Question, given: Keywords) -> Any:
+    design = as_design(given["design"], given["set"], given.get("sheet"), given["variant"])
+    return game_part(design, question.system)
+
+
+def sampling_of(given: Keywords, rows: bool = False) -> Sampling:
+    """`rows` if each trial is a row of the result."""
+    how = {name: given[name] for name in ("trials", "seed", "workers", "executor")}
+    return Sampling.read(**how, most_trials=limits.ROLL_ROWS if rows else limits.TRIALS)

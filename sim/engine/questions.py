@@ -1,0 +1,150 @@
+"""A question: its axes, its figures, and how they are worked out."""
+
+import math
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+import numpy as np
+import pandas as pd
+
+from sim.core.errors import Faults
+from sim.core.listener import check_cancelled, notice, progress, step
+from sim.core.text import count, listing
+from sim.engine.arrays import Array, Floats
+from sim.engine.estimates import Estimates, Figure
+from sim.engine.grid import Axis, Cell, Dimension, Grid, check_size
+from sim.engine.lists import reusable
+from sim.engine.sampling import Sampling
+
+Values = Mapping[str, tuple[Any, ...]]  # of each axis in force
+
+
+@dataclass(frozen=True)
+class Question:
+    """The commands, goals, labels, plots and comparisons all read these.
+
+    A `part` is the game's own part of a design.
+    """
+
+    system: str
+    name: str
+    asks: str
+    example: str  # of its command
+    axes: tuple[Axis, ...]  # in the order of a result's columns
+    figures: tuple[Figure, ...]  # all that any design can have
+    plotted: tuple[str, ...]  # the figures that a plot shows, the first for choice
+    answer: Callable[[Any, Grid, Estimates, Sampling | None], None]  # exact with no Sampling
+    together: Callable[[Any, Values], Iterable[Dimension]]  # the axes that don't vary alone
+    left_out: str = ""  # which combinations of the axes make no cell, if that needs a notice
+    inputs: Mapping[str, str] = field(default_factory=dict)  # help, for keywords that are no axes
+
+    def figure(self, name: str) -> Figure:
+        return next(figure for figure in self.figures if figure.name == name)
+
+    def figures_of(self, part: Any) -> tuple[Figure, ...]:
+        return tuple(figure for figure in self.figures if figure.applies(part))
+
+    def grid(self, part: Any, asked: Mapping[str, object]) -> Grid:
+        values = self._read(part, asked)
+        joint = {name: each for each in self.together(part, values) for name in each.axes}
+        dimensions = {}
+        for axis in self.axes:
+            if axis.name in joint or axis.name in values:
+                dimension = joint.get(axis.name) or Dimension.of(**{axis.name: values[axis.name]})
+                dimensions[dimension.axes] = dimension
+        return Grid(self.axes, list(dimensions.values()), math.prod(map(len, values.values())))
+
+    def _read(self, part: Any, asked: Mapping[str, object]) -> Values:
+        """The values of each axis that was asked for or has a default, or all their faults."""
+        given = {name: value for name, value in asked.items() if value is not None}
+        replaced = {name for axis in self.axes if axis.name in given for name in axis.replaces}
+        faults, values = Faults(), {}
+        for axis in self.axes:
+            if axis.name in given and (both := [name for name in axis.replaces if name in given]):
+                faults.add(
+                    f"{axis.name}: takes the place of {listing(both)}; give one or the other"
+                )
+            default = axis.default(part) if callable(axis.default) else axis.default
+            value = given.get(axis.name, default)
+            if axis.read and value is not None and axis.name not in replaced:
+                with faults.at(axis.name):
+                    values[axis.name] = axis.read(part, value)
+        faults.raise_any()
+        return values
+
+    def note_left_out(self, grid: Grid, times: int = 1) -> None:
+        if self.left_out and grid.combinations > grid.size:
+            cells = (grid.combinations - grid.size) * times
+            notice(f"left out {count(cells, 'cell')} {self.left_out}")
+
+    def exactly(self, part: Any, grid: Grid, figures: Iterable[str]) -> dict[str, Floats]:
+        """Just these figures, in each cell."""
+        estimates = Estimates.empty([*map(self.figure, figures)], grid.size)
+        self.answer(part, grid, estimates, None)
+        return {name: numbers[0] for name, numbers in estimates.numbers.items()}
+
+
+def ask(
+    question: Question,
+    changes: Grid,
+    part_with: Callable[[Cell], Any],
+    asked: Mapping[str, object],
+    sampling: Sampling | None,
+) -> pd.DataFrame:
+    """The question's cells, once for each cell of `changes`, which says how the design differs."""
+    asked = {name: reusable(value) for name, value in asked.items()}
+    parts = []
+    for row in range(changes.size):
+        check_cancelled()
+        parts.append(part_with(changes.cell(row)))
+    grid = question.grid(parts[0], asked)
+    check_size(changes.sizes | grid.sizes)
+    question.note_left_out(grid, len(parts))
+    figures = [each for each in question.figures if any(map(each.applies, parts))]
+    estimates = Estimates.empty(figures, len(parts) * grid.size)
+    if len(parts) == 1:
+        question.answer(parts[0], grid, estimates, sampling)
+        cells = {name: grid[name] for name in grid}
+    else:
+        cells = _answer_each(question, parts, asked, estimates, sampling)
+        _note_idle(changes, estimates)
+    columns: dict[str, Any] = {name: changes[name].repeat(grid.size) for name in changes} | cells
+    for axis in question.axes:
+        if axis.gaps:
+            columns[axis.name] = pd.array(columns[axis.name], dtype="Int64")
+    method = {"method": "sampled" if sampling else "exact", "trials": estimates.trials}
+    return pd.DataFrame(columns | estimates.columns() | method, copy=False)
+
+
+def _answer_each(
+    question: Question,
+    parts: Sequence[Any],
+    asked: Mapping[str, object],
+    estimates: Estimates,
+    sampling: Sampling | None,
+) -> dict[str, Array]:
+    """Fills in the estimates, and gives their cells."""
+    columns: dict[str, list[Array]] = {}
+    with progress("Trying each change", len(parts)):
+        for index, part in enumerate(parts):
+            with step():
+                grid = question.grid(part, asked)
+                rows = slice(index * grid.size, (index + 1) * grid.size)
+                question.answer(part, grid, estimates.of(rows, question.figures_of(part)), sampling)
+                for name in grid:
+                    columns.setdefault(name, []).append(grid[name])
+    return {name: np.concatenate(arrays) for name, arrays in columns.items()}
+
+
+def _note_idle(changes: Grid, estimates: Estimates) -> None:
+    """Rows share their dice, so a change that the question never looks at moves no digit."""
+    shape = (*changes.sizes.values(), -1)
+    figures = [numbers[0].reshape(shape) for numbers in estimates.numbers.values()]
+    for place, (name, size) in enumerate(changes.sizes.items()):
+        along = (np.moveaxis(figure, place, 0) for figure in figures)
+        if size > 1 and all(np.array_equal(f[1:], f[:-1], equal_nan=True) for f in along):
+            notice(
+                f"no figure changes with {name}: these cells may not use that rule, weapon, "
+                "location or character"
+            )

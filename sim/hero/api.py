@@ -1,0 +1,167 @@
+"""The public functions. Each passes its keywords on by name."""
+
+from collections.abc import Iterable
+from concurrent.futures import Executor
+from typing import Any
+
+import pandas as pd
+
+from sim.core.errors import InputError
+from sim.core.values import is_on
+from sim.design.asking import answer, one_part, sampling_of
+from sim.design.model import Design
+from sim.design.paths import Settings
+from sim.engine.lists import Asked
+from sim.engine.sampling import TRIALS
+from sim.hero.duels.tracing import trace_duel
+from sim.hero.questions import EXPLAIN, FIGHT, SURVIVE, SWEEP, duel_in
+from sim.hero.single_hits import explain_hit, roll_hits
+
+
+def sweep(
+    design: Design | None = None,
+    *,
+    edition: Asked = None,
+    attack: Asked = None,
+    dc: Asked = None,
+    kind: Asked = None,
+    target: Asked = None,
+    defense: Asked = None,
+    resistant: Asked = None,
+    con: Asked = None,
+    stun: Asked = None,
+    body: Asked = None,
+    across: Settings = None,
+    variant: Asked = None,
+    set: Settings = None,
+    exact: bool = False,
+    trials: float | str = TRIALS,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """The STUN and BODY taken from one hit, and the chance of each state that it can leave.
+
+    Left out, `edition` is the design's, `dc` is 2-16:2 of both kinds, `defense` is 0-40:5,
+    `resistant` is 0%, 50% and 100%, `con` is 20, `stun` is 40 and `body` is 10. `attack` takes
+    the place of `dc` and `kind`, and `target` (characters) that of the last five. `across` makes
+    an axis of any value of the design, as in `{"min_stun_multiplier": "0-2"}`.
+    """
+    return answer(SWEEP, locals())
+
+
+def survive(
+    design: Design | None = None,
+    *,
+    edition: Asked = None,
+    attack: Asked = None,
+    dc: Asked = None,
+    kind: Asked = None,
+    target: Asked = None,
+    defense: Asked = None,
+    resistant: Asked = None,
+    stun: Asked = None,
+    body: Asked = None,
+    hit_chance: Asked = None,
+    within: Asked = None,
+    across: Settings = None,
+    variant: Asked = None,
+    set: Settings = None,
+    exact: bool = False,
+    trials: float | str = TRIALS,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """How many attacks it takes to knock out or kill a target, with no recoveries or bleeding.
+
+    Left out, `hit_chance` is 1 and `within` is 1-20. The other axes are those of `sweep`.
+    """
+    return answer(SURVIVE, locals())
+
+
+def fight(
+    design: Design | None = None,
+    a: Asked = None,
+    b: Asked = None,
+    *,
+    edition: Asked = None,
+    trace: bool = False,
+    across: Settings = None,
+    variant: Asked = None,
+    set: Settings = None,
+    trials: float | str = TRIALS,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """Who wins a HERO duel?
+
+    With one name, that character meets each of the others; with none, each pair meets once.
+    With `trace`, the rows tell one seeded duel instead, event by event.
+    """
+    if not is_on("trace", trace):
+        return answer(FIGHT, locals())
+    part = one_part(FIGHT, locals())
+    grid = FIGHT.grid(part, locals())
+    if grid.size > 1 or a is None or b is None or across:
+        raise InputError("trace: tells one duel, so give two characters, one edition and no across")
+    return pd.DataFrame(trace_duel(duel_in(part, grid.cell(0)), sampling_of(locals()).seed).events)
+
+
+def explain(
+    design: Design | None = None,
+    *,
+    edition: str | None = None,
+    attack: str | None = None,
+    dc: int | str | None = None,
+    kind: str | None = None,
+    faces: str | int | Iterable[int] | None = None,
+    rolled_stun: int | str | None = None,
+    rolled_body: int | str | None = None,
+    target: str | None = None,
+    defense: int | str | None = None,
+    resistant: int | str | None = None,
+    con: int | str | None = None,
+    stun: int | str | None = None,
+    body: int | str | None = None,
+    stun_left: int | str | None = None,
+    body_left: int | str | None = None,
+    variant: str | None = None,
+    set: Settings = None,
+) -> dict[str, Any]:
+    """Show the working of one HERO hit.
+
+    Give an `attack` with its `faces` (whole dice, then the half die, then the multiplier die, all
+    as d6 faces), or a `kind` with `rolled_stun` and `rolled_body`. `defense` and `resistant` are
+    0 if left out. `stun_left` and `body_left` describe a target that is already hurt. `working`
+    holds the steps, in words.
+    """
+    return explain_hit(one_part(EXPLAIN, locals()), locals())
+
+
+def roll(
+    design: Design | None = None,
+    *,
+    edition: str | None = None,
+    attack: str | None = None,
+    dc: int | str | None = None,
+    kind: str | None = None,
+    target: str | None = None,
+    defense: int | str | None = None,
+    resistant: int | str | None = None,
+    con: int | str | None = None,
+    stun: int | str | None = None,
+    body: int | str | None = None,
+    variant: str | None = None,
+    set: Settings = None,
+    trials: float | str = TRIALS,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """One row for each hit on a fresh target: the very rolls that `sweep` counts with this seed.
+
+    The columns are those of `explain` from `rolled_stun` to `dead`, and `knockback` in inches.
+    """
+    return roll_hits(one_part(EXPLAIN, locals()), locals(), sampling_of(locals(), rows=True))

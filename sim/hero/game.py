@@ -1,0 +1,29 @@
+"""HERO, as the rest of the toolkit sees it."""
+
+from sim.engine.game import Game
+from sim.hero import design_file
+from sim.hero.questions import EXPLAIN, FIGHT, SURVIVE, SWEEP
+from sim.hero.rules import HeroRules
+from sim.hero.section import HeroDesign
+
+HERO = Game(
+    "hero",
+    "HERO",
+    HeroRules,
+    {"sweep": SWEEP, "survive": SURVIVE, "fight": FIGHT},
+    EXPLAIN,
+    assumed=(
+        "Minus pips lower a normal attack's STUN and a killing attack's BODY, but never below 0.",
+        "Down means knocked out or dead. Hits to knockout allow no recoveries and no bleeding.",
+        "A duel starts on segment 12 and is a draw after 600 seconds, or if both fall at once. "
+        "Equal DEX acts at once. A 3 always hits and an 18 always misses.",
+        "A recovery gives REC points of STUN. A dying fighter who is conscious fights on.",
+        "The loser is left alone; in the minute band it recovers after every fifth segment 12.",
+        "Not modelled: END, maneuvers, range and maps, teams, hit locations and power advantages.",
+    ),
+    stand_in=lambda: HeroDesign(stand_in=True),
+    things=HeroDesign.things,
+    with_switch=HeroDesign.with_switch,
+    write=design_file.write,
+    check=HeroDesign.check,
+)

@@ -1,0 +1,148 @@
+"""HERO's questions and their figures."""
+
+from dataclasses import replace
+from functools import lru_cache, partial
+
+import numpy as np
+
+from sim.core.listener import progress
+from sim.engine import lifetimes
+from sim.engine.arrays import Bools, Floats, Ints
+from sim.engine.dice import Dice, total_counts
+from sim.engine.estimates import Estimates, Figure, Weights
+from sim.engine.grid import Cell, Grid, from_cell
+from sim.engine.questions import Question
+from sim.engine.sampling import Sampling
+from sim.hero import axes, damage
+from sim.hero.damage import Hit, Target, resolve
+from sim.hero.duels import tally
+from sim.hero.duels.duel import Duel
+from sim.hero.rolling import Rolled, attack_dice, rolled
+from sim.hero.section import HeroDesign
+from sim.hero.survival import Chain
+
+
+def _no_damage(hit: Hit) -> Bools:
+    return np.asarray((hit.stun.now == 0) & (hit.body.now == 0))
+
+
+def _knockout(band: str) -> Figure:
+    title, index = f"Chance of a knockout in the {band} band", damage.BANDS.index(band)
+    return Figure(f"p_ko_{band}", f"KO {band}", title, lambda hit: hit.band == index)
+
+
+@lru_cache(maxsize=8)
+def _knockback_by_body(killing: bool, most: int) -> Floats:
+    ways = damage.knockback_dice(killing).ways()
+    inches = damage.knockback(np.arange(most + 1)[:, None], np.arange(len(ways)))
+    return np.asarray((np.array([inches > 0, inches]) * ways).sum(axis=-1) / ways.sum())
+
+
+def _knockback(hit: Hit) -> Floats:
+    """Its chance and its mean, over its own dice, given the BODY rolled."""
+    by_body = _knockback_by_body(hit.attack.killing, int(np.max(hit.body.rolled)))
+    return by_body[:, hit.body.rolled]
+
+
+_FIGURES = (
+    Figure("mean_stun_taken", "mean STUN", "Mean STUN taken", lambda hit: hit.stun.now),
+    Figure("mean_body_taken", "mean BODY", "Mean BODY taken", lambda hit: hit.body.now),
+    Figure("p_no_damage", "no damage", "Chance of no damage", _no_damage, rank=2),
+    Figure("p_stunned", "Stunned", "Chance of being Stunned", lambda hit: hit.stunned, rank=0),
+    Figure("p_ko", "KO", "Chance of a knockout", lambda hit: hit.band >= 0, rank=1),
+    *map(_knockout, damage.BANDS),
+    Figure("p_dying", "dying", "Chance of dying", lambda hit: hit.dying, rank=3),
+    Figure("p_dead", "dead", "Chance of death", lambda hit: hit.dead, rank=4),
+    Figure("p_knockback", "knocked back", "Chance of knockback", lambda h: _knockback(h)[0], 5),
+    Figure("mean_knockback", "mean inches", "Mean knockback (inches)", lambda h: _knockback(h)[1]),
+)
+
+
+def _sweep(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None) -> None:
+    """Each set of dice is rolled once, and those rolls are tried on every edition and target."""
+    uses: dict[Dice, list[tuple[Cell, Ints]]] = {}
+    for cell, cells in grid.groups(("edition", "attack")):
+        uses.setdefault(attack_dice(cell["attack"]), []).append((cell, cells))
+    counts, targets = total_counts(list(uses), sampling), grid.records(Target)
+
+    def hit(cell: Cell, roll: Rolled, cells: Ints) -> Hit:
+        return resolve(cell["edition"].rules, cell["attack"], roll, targets(cells))
+
+    with progress("Judging hits", grid.size):
+        for dice, count in zip(uses, counts, strict=True):
+            totals = np.flatnonzero(dice.ways())
+            weights = Weights(count[totals].astype(float), exact=not sampling)
+            for cell, cells in uses[dice]:
+                roll = rolled(cell["edition"].rules, cell["attack"], totals)
+                estimates.fill(cells, weights, partial(hit, cell, roll))
+
+
+def _survive(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None) -> None:
+    def chain(cell: Cell) -> Chain:
+        target = from_cell(Target, cell)
+        return Chain.of(cell["edition"].rules, cell["attack"], target, cell["hit_chance"])
+
+    lifetimes.fill_survival(grid, estimates, chain, sampling)
+
+
+def duel_in(part: HeroDesign, cell: Cell) -> Duel:
+    return Duel(cell["edition"].rules, part.character(cell["a"]), part.character(cell["b"]))
+
+
+def _fight(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None) -> None:
+    assert sampling, "duels are always sampled"
+    jobs = [duel_in(part, grid.cell(row)).job() for row in range(grid.size)]
+    estimates.trials[:] = sampling.trials
+    for row, counts in enumerate(sampling.run(jobs, "Fighting")):
+        for figure in estimates.figures:
+            estimates.put(row, figure, figure.of(tally.Tally(*counts.tolist())))
+
+
+SWEEP = Question(
+    "hero",
+    "sweep",
+    "What does one hit do?",
+    "hitlab sweep hero --attack 12d6,4d6K --defense 15-30:5 --resistant 100%",
+    axes.SWEEP,
+    _FIGURES,
+    ("p_ko", "mean_stun_taken"),
+    _sweep,
+    axes.attacks_and_defenses,
+    left_out="with more resistant than total defense",
+)
+SURVIVE = replace(
+    SWEEP,
+    name="survive",
+    asks="How long does a target last?",
+    example="hitlab survive hero --attack 12d6,4d6K --target Brick --within 1-6",
+    axes=axes.SURVIVE,
+    figures=lifetimes.FIGURES,
+    plotted=("p_down",),
+    answer=_survive,
+)
+FIGHT = Question(
+    "hero",
+    "fight",
+    "Who wins?",
+    "hitlab fight Brick Blaster --trace --seed 3",
+    axes.FIGHT,
+    tally.FIGURES,
+    ("p_win_a",),
+    _fight,
+    axes.pairs,
+    inputs={"trace": "Tell one duel, blow by blow."},
+)
+EXPLAIN = replace(
+    SWEEP,
+    name="explain",
+    asks="Why did this hit do that?",
+    example="hitlab explain hero --attack 2d6K --faces 4,5,4 --defense 10",
+    axes=axes.ONE_HIT,
+    inputs={
+        "faces": "Whole dice, half die, multiplier die, all as d6s: 4,5,4.",
+        "rolled_stun": "With a kind, in place of an attack and faces.",
+        "rolled_body": "Goes with the STUN rolled.",
+        "stun_left": "For a target that is already hurt.",
+        "body_left": "For a target that is already hurt.",
+    },
+)
