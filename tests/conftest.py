@@ -3,6 +3,7 @@ from hypothesis import HealthCheck, settings
 
 import sim
 from sim.design.loading import STARTER
+from tests.design.alley import SHEET, TEXT
 
 settings.register_profile(
     "seeded",
@@ -35,3 +36,8 @@ def write_design(tmp_path):
         return tmp_path / folder / "design.toml"
 
     return write
+
+
+@pytest.fixture
+def alley(write_design):
+    return sim.load(write_design(text=TEXT, sheet=SHEET))

@@ -60,7 +60,7 @@ def _sweep(
     if sampling:
         [faces] = total_counts([location_die(part.rules)], sampling)
         hits = np.bincount(locations.row_of_face(), faces)
-    ratings, dfs, targets = lru_cache(locations.ratings), grid["df"], grid.records(Target)
+    dfs, targets = grid["df"], grid.records(Target)
 
     def hit(rating: Ints, cells: Ints) -> Hit:
         return resolve(part.rules, rating, dfs[cells, None], targets(cells))
@@ -68,7 +68,7 @@ def _sweep(
     with progress("Judging hits", grid.size):
         for cell, cells in grid.groups(("table", "location")):
             rows = locations.rows_at(cell["location"]) if "location" in cell else slice(None)
-            rating, outcome = np.unique(ratings(cell["table"])[rows], return_inverse=True)
+            rating, outcome = np.unique(locations.ratings(cell["table"])[rows], return_inverse=True)
             weights = Weights(np.bincount(outcome, hits[rows]).astype(float), exact=not sampling)
             estimates.fill(cells, weights, partial(hit, rating))
     if sampling and not estimates.trials.all():

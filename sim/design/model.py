@@ -6,10 +6,11 @@ from pathlib import Path
 from typing import Any
 
 from sim.classified.section import ClassifiedDesign
-from sim.core.errors import Faults, at
+from sim.core.errors import Faults, InputError, at
 from sim.core.text import Names, printable, quote
 from sim.design import paths
 from sim.design.games import GAMES
+from sim.engine import lists
 from sim.engine.grid import Grid
 from sim.engine.questions import Question
 from sim.hero.section import HeroDesign
@@ -125,7 +126,9 @@ def changed(design: Design, given: Mapping[str, paths.Pairs], variant: object = 
     """With a variant's values, and then those that each flag gives."""
     if variant is not None:
         with at("variant"):
-            name = variant_names(design).find(variant)
+            name, *others = lists.names(variant, variant_names(design))
+            if others:
+                raise InputError("only a grid takes several; give one")
         for each in design.variants:
             if each.name == name:
                 given = {f"variant {quote(name)}": each.values, **given}

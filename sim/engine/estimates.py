@@ -43,7 +43,8 @@ def is_chance(figure: str) -> bool:
 
 def short_of_certain(chance: Floats, can_happen: ArrayLike, can_fail: ArrayLike) -> Floats:
     """Floats round the nearly certain to 0 or 1, which are kept for "never" and "always"."""
-    return np.clip(chance, np.where(can_happen, _NEAR_0, 0), np.where(can_fail, _NEAR_1, 1))
+    least, most = np.where(can_happen, _NEAR_0, 0), np.where(can_fail, _NEAR_1, 1)
+    return np.minimum(np.maximum(chance, least), most)
 
 
 def exactly(value: Floats) -> Estimate:

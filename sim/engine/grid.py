@@ -112,14 +112,16 @@ class Grid:
         repeats = self.size
         for dimension in self.dimensions:
             repeats //= dimension.size
-            found |= {name: (values, repeats) for name, values in dimension.columns().items()}
+            for name, values in dimension.columns().items():
+                found[name] = values, repeats if dimension.size > 1 else self.size
         return {axis.name: found[axis.name] for axis in self.axes if axis.name in found}
 
     def __iter__(self) -> Iterator[str]:
         return iter(self._columns)
 
     def _spread(self, values: Array, repeats: int) -> Array:
-        return np.tile(values.repeat(repeats), self.size // repeats // len(values))
+        cycle = values.repeat(repeats)
+        return cycle if len(cycle) == self.size else np.tile(cycle, self.size // len(cycle))
 
     def __getitem__(self, name: str) -> Array:
         """A column as a result holds it."""

@@ -101,11 +101,15 @@ class Sampling:
 
     def blocks(self, job: Job) -> list[Array]:
         """The result of each block, in order."""
-        blocks = range(-(-self.trials // job.block))
-        return list(self._in_order(self._task(job, block) for block in blocks))
+        count, found = -(-self.trials // job.block), []
+        results = self._in_order(self._task(job, block) for block in range(count))
+        with progress("Rolling", count), closing(results):
+            for result in results:
+                found.append(result)
+                advance(1)
+        return found
 
     def _task(self, job: Job, block: int) -> Callable[[], Array]:
-        check_cancelled()
         trials = min(job.block, self.trials - block * job.block)
         return partial(_work_block, job, self.seed, block, trials)
 

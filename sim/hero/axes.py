@@ -126,7 +126,7 @@ _BLOW = (EDITION, ATTACK, DC, KIND, TARGET)
 _DEFENSES = (DEFENSE, RESISTANT, RESISTANT_SHARE)
 SWEEP = (*_BLOW, *_DEFENSES, CON, STUN, BODY)
 SURVIVE = (*_BLOW, *_DEFENSES, STUN, BODY, *lifetimes.AXES)
-ONE_HIT = tuple(replace(axis, default=0) if axis in _DEFENSES else axis for axis in SWEEP)
+ONE_HIT = tuple(replace(it, default=0) if it in (DEFENSE, RESISTANT) else it for it in SWEEP)
 FIGHT = (EDITION, A, B)
 
 

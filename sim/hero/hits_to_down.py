@@ -84,7 +84,7 @@ class Hits:
         light, at_once = chances[:-1, :-1], chances[-1, -1]
         # A state is the BODY and STUN taken so far. From each, the target falls to a hit that
         # takes at least the BODY left, or takes less than that but at least the STUN left.
-        at_least_body = np.flip(chances.sum(axis=1)[1:]).cumsum()
+        at_least_body = np.flipud(chances.sum(axis=1)[1:]).cumsum()
         at_least_stun = np.fliplr(chances[:-1, 1:]).cumsum(axis=1)
         falls = at_least_body[:, None] + np.flipud(at_least_stun.cumsum(axis=0))
 
@@ -93,7 +93,7 @@ class Hits:
         hit = _one_more(light)
         while standing[-1] > _NEGLIGIBLE * _WHOLE:
             check_cancelled()
-            down.append(down[-1] + (states * falls).sum())
+            down.append(down[-1] + np.vdot(states, falls))
             states = hit(states)
             # All the states ever dropped are negligible beside the chance of being down already.
             states[states < max(down[-1] * _NEGLIGIBLE / _MOST_DROPPED, _TOO_SMALL_TO_SHOW)] = 0
@@ -132,19 +132,19 @@ def _one_more(hits: Floats) -> Callable[[Floats], Floats]:
     (body, stun), (rows, columns) = hits.shape, np.nonzero(hits)
     if not len(rows):
         return np.zeros_like
-    top, left, right = rows.min(), columns.min(), columns.max()
-    block = hits[top : rows.max() + 1, left : right + 1].copy()
+    top, left, right = int(rows[0]), int(columns.min()), int(columns.max())
+    block = hits[top : rows[-1] + 1, left : right + 1].copy()
     padded = np.zeros(right + stun)
     shifted = sliding_window_view(padded, stun)[::-1][left:]  # the row, moved by each STUN taken
 
     def hit(states: Floats) -> Floats:
-        after, filled = np.zeros_like(states), states[: body - top] > 0
-        firsts, lasts = filled.argmax(axis=1), stun - 1 - filled[:, ::-1].argmax(axis=1)
-        for row in np.flatnonzero(filled.any(axis=1)).tolist():
-            padded[right:] = states[row]
-            span = slice(firsts[row] + left, lasts[row] + right + 1)
-            reached = after[row + top :][: len(block), span]
-            reached += block[: len(reached)] @ shifted[:, span].copy()
+        after = np.zeros(states.shape)
+        for row in range(body - top):
+            if len(filled := states[row].nonzero()[0]):
+                padded[right:] = states[row]
+                span = slice(filled[0] + left, filled[-1] + right + 1)
+                reached = after[row + top : row + top + len(block), span]
+                reached += block[: len(reached)].dot(shifted[:, span].copy())
         return after
 
     return hit

@@ -15,7 +15,7 @@ from sim.engine.questions import Question
 from sim.engine.sampling import Sampling
 from sim.hero import axes, damage
 from sim.hero.damage import Hit, Target, resolve
-from sim.hero.duels import tally
+from sim.hero.duels import duel
 from sim.hero.duels.duel import Duel
 from sim.hero.rolling import Rolled, attack_dice, rolled
 from sim.hero.section import HeroDesign
@@ -95,7 +95,7 @@ def _fight(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Samplin
     estimates.trials[:] = sampling.trials
     for row, counts in enumerate(sampling.run(jobs, "Fighting")):
         for figure in estimates.figures:
-            estimates.put(row, figure, figure.of(tally.Tally(*counts.tolist())))
+            estimates.put(row, figure, figure.of(duel.Tally(*counts.tolist())))
 
 
 SWEEP = Question(
@@ -126,7 +126,7 @@ FIGHT = Question(
     "Who wins?",
     "hitlab fight Brick Blaster --trace --seed 3",
     axes.FIGHT,
-    tally.FIGURES,
+    duel.FIGURES,
     ("p_win_a",),
     _fight,
     axes.pairs,

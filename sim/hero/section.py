@@ -66,4 +66,4 @@ class HeroDesign:
         for each in self.characters:
             for stat, fault in each.faults().items():
                 path = printable(f"{each.name}.{stat}")
-                raise InputError(f"{path} ({getattr(each, stat)}) {fault}")
+                raise InputError(f"{path} {fault}; it is {getattr(each, stat)}, so set it too")

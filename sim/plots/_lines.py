@@ -26,7 +26,6 @@ from sim.output.labels import (
 from sim.plots._style import as_percent, axes_for, label, legend, need, split, title_of
 
 MOST_LINES = 16
-_FEW = 12  # values of a change, which then get a line each
 _MARKERS = "os^Dv<p>"
 _DASHES = ("-", (0, (5, 2)), (0, (1, 1.2)), (0, (6, 2, 1, 2)), (0, (3, 1)))
 
@@ -40,7 +39,7 @@ def _dress(ax: Axes, x: str, y: str, chance: bool) -> None:
         as_percent(ax.yaxis)
 
 
-def numeric(frame: pd.DataFrame, axes: Iterable[str]) -> list[str]:
+def _numeric(frame: pd.DataFrame, axes: Iterable[str]) -> list[str]:
     """Those of these axes that lines can run along, the likeliest first."""
     whole = (name for name in axes if frame[name].dtype.kind in "iuf" and frame[name].notna().all())
     return sorted(whole, key=lambda name: axis_of(name).x_rank)
@@ -49,12 +48,9 @@ def numeric(frame: pd.DataFrame, axes: Iterable[str]) -> list[str]:
 def x_axis(frame: pd.DataFrame) -> str:
     """The likeliest axis to draw lines along."""
     varying = varying_axes(frame)
-    changes = numeric(frame, change_axes(frame))
-    if long := [name for name in changes if frame[name].nunique() > _FEW]:
-        return long[0]
     if "dc" in frame and "attack" in varying and frame["dc"].nunique() > 2:
         varying.append("dc")
-    return next(iter(numeric(frame, varying) or numeric(frame, free_axes(frame))), "x")
+    return next(iter(_numeric(frame, varying) or _numeric(frame, free_axes(frame))), "x")
 
 
 def main_figure(frame: pd.DataFrame, x: str) -> str:
@@ -66,14 +62,12 @@ def main_figure(frame: pd.DataFrame, x: str) -> str:
         return question.plotted[0] if question else "figure"
 
     def told_apart(figure: str) -> int:
-        return (
-            frame[figure].round(9).groupby([frame[name] for name in changes]).agg(tuple).nunique()
-        )
+        return len({tuple(rows[figure].round(9)) for rows in split(frame, changes)})
 
     return max((figure for figure in question.plotted if figure in frame), key=told_apart)
 
 
-def line_axes(frame: pd.DataFrame, x: str) -> list[str]:
+def _line_axes(frame: pd.DataFrame, x: str) -> list[str]:
     """The axes that tell lines apart. One that sets x gives way to the others that it sets."""
     axes: list[str] = []
     for name in varying_axes(frame):
@@ -84,7 +78,7 @@ def line_axes(frame: pd.DataFrame, x: str) -> list[str]:
 
 def _series(frame: pd.DataFrame, figure: str, x: str) -> list[tuple[list[str], pd.DataFrame]]:
     """Each line's names and rows. Lines that would lie on one another become one line."""
-    by = line_axes(frame, x)
+    by = _line_axes(frame, x)
     lines: dict[bytes, tuple[list[str], pd.DataFrame]] = {}
     for rows in split(frame, by):
         rows = rows.sort_values(x)

@@ -52,7 +52,7 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
             check_cancelled()
             ax = plot(panel, figure.add_subplot(rows, columns, index))
             set_title(ax, words_for(panel, across))
-        if isinstance(plot, partial):  # curves, on one scale so that panels can be compared
+        if isinstance(plot, partial) and plot.func is _lines.curves:  # on one scale, to compare
             top = max(frame[plot.keywords["figure"]].max(), 0.01) * 1.05
             for ax in figure.axes:
                 ax.set_ylim(-0.03 * top, top)
@@ -86,13 +86,16 @@ def _choose(frame: pd.DataFrame) -> tuple[Plot, Sequence[str]]:
             return _bars.degrees, bars
     if "p_ko" in frame and x not in (*varying, "dc"):
         return _bars.knockout_depth, fitting(_MOST_BARS, varying)
+    figure = _lines.main_figure(frame, x)
+    if long := [name for name in changes if name != x and not fitting(_MOST_LINES, [name])]:
+        return partial(_heatmaps.heatmap, figure=figure, x=x, y=long[0]), (x, long[0])
     # Changes are what is being compared, so they get the lines to themselves.
     series = [name for name in changes if name != x] or [*_LINES_FIRST, *varying]
     along, most = ([x, "attack"], _MOST_LINES // 4) if x == "dc" else ([x], _MOST_LINES)
     shown = [*along, *fitting(most, (name for name in series if name not in along))]
     if "p_down" in frame:
         return _lines.survival, shown
-    return partial(_lines.curves, x=x, figure=_lines.main_figure(frame, x)), shown
+    return partial(_lines.curves, x=x, figure=figure), shown
 
 
 def _first_few(frame: pd.DataFrame, across: Sequence[str], most: int) -> pd.DataFrame:

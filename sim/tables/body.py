@@ -55,14 +55,9 @@ def own_rows(layout: Layout, location: int, die: int) -> tuple[list[Line], set[i
 def note_left_out(layout: Layout, rows: list[Line], totals: set[int]) -> None:
     block, worksheet = layout.block, layout.block.worksheet
     used = {*(line.number for line in rows), *totals, *block.repeats, *block.header_lines}
-    for numbers, reason in (
-        (totals, "totals"),
-        (block.repeats, "the header again"),
-        (
-            [line.number for line in worksheet.lines if line.number not in used],
-            "no part of the table",
-        ),
-    ):
+    unused = [line.number for line in worksheet.lines if line.number not in used]
+    reasons = {"totals": totals, "the header again": block.repeats, "no part of the table": unused}
+    for reason, numbers in reasons.items():
         if numbers:
             layout.notices.append(f"left out {worksheet.rows(*numbers)}: {reason}")
 

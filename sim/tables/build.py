@@ -3,7 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
-from itertools import accumulate
+from itertools import accumulate, chain, starmap
 
 from sim.core import limits
 from sim.core.errors import InputError
@@ -45,11 +45,8 @@ def build_sheet(layout: Layout, die: int = 100) -> Sheet:
 class _Builder:
     def __init__(self, layout: Layout, location: Column, lines: list[Line], die: int) -> None:
         self.layout, self.location, self.lines, self.die = layout, location, lines, die
-        self.worksheet, self.faults, self.notices = (
-            layout.block.worksheet,
-            layout.faults,
-            layout.notices,
-        )
+        self.worksheet = layout.block.worksheet
+        self.faults, self.notices = layout.faults, layout.notices
         self.names = [tidy(cell) for cell in self._cells(location)]
         self.labels = [_label(name) for name in self.names]
 
@@ -79,18 +76,15 @@ class _Builder:
                 continue
             row_texts = tuple(column[row] for column in words)
             rows.append(Row(self.names[row], cover.spans[row], ratings[row], row_texts))
-            cells.append(
-                RowCells(self._addresses(line, layout.rolls), self._addresses(line, tables))
-            )
+            roll_cells = self._addresses(line, layout.rolls)
+            cells.append(RowCells(roll_cells, self._addresses(line, tables)))
         note_left_out(layout, self.lines, totals)
         self._note_shape()
         headers = tuple(column.header for column in tables)
         found = "tables" if len(headers) > 1 else "table"
         self.notices.append(f"found the {found} {listing(map(printable, headers), most=40)}")
         table = LocationTable(headers, tuple(rows), tuple(column.header for column in texts))
-        merged = (
-            self.worksheet.address(*cell) for pair in self.worksheet.merged.items() for cell in pair
-        )
+        merged = starmap(self.worksheet.address, chain(*self.worksheet.merged.items()))
         return Sheet(
             table,
             cover.first_roll,
@@ -115,16 +109,15 @@ class _Builder:
     def _check_lines(self) -> None:
         width = self.layout.block.header.width
         fix = r"write a | in a cell as \|" if self.worksheet.markdown else "put that cell in quotes"
-        for row, (line, cell) in enumerate(
-            zip(self.lines, self._cells(self.location), strict=True)
-        ):
+        cells = self._cells(self.location)
+        for row, line in enumerate(self.lines):
             if width and max(line.cells) >= width:
                 self.faults.add(
                     f"{self.worksheet.rows(line.number)} has more cells than the header; name the "
                     f"extra column, or if a separator has split a cell in two, {fix}"
                 )
             try:
-                check_cell(cell if self.names[row] else "", "its name")
+                check_cell(cells[row] if self.names[row] else "", "its name")
             except InputError as error:
                 self._fault(row, self.location, "the location", error)
 
@@ -149,9 +142,8 @@ class _Builder:
             if spans > 2 * limits.STAT:
                 raise InputError(f"{self.layout.place(first)} lists more rolls than any die has")
         if singles := [x.number for x, high in zip(self.lines, highs, strict=True) if not high]:
-            self.notices.append(
-                f"{self.worksheet.rows(*singles)}: no last roll, so read as one face"
-            )
+            place = self.worksheet.rows(*singles)
+            self.notices.append(f"{place}: no last roll, so read as one face")
         before = len(self.faults.found)
         cover = cover_die(claims, self.die, self.faults, self.notices)
         if self.layout.block.repeats and sum(map(_size, cover.spans)) >= 2 * self.die:

@@ -36,9 +36,7 @@ def read_worksheets(
         if not headings:
             raise InputError(f"it has no tabs, so leave out {quote('#' + tab)}")
         heading = fold(Names("heading", headings).find(tab))
-        worksheets = [
-            worksheet for worksheet in worksheets if fold(worksheet.name or "") == heading
-        ]
+        worksheets = [each for each in worksheets if fold(each.name or "") == heading]
     return worksheets, assumed
 
 

@@ -62,18 +62,24 @@ class LocationTable:
             found.setdefault(location, []).append(index)
         return found
 
-    @property
+    @cached_property
     def die(self) -> int:
         return sum(row.faces for row in self.rows)
 
+    @cached_property
+    def _numbers(self) -> Ints:
+        """By row: the faces, and then each table's rating."""
+        numbers = np.array([(row.faces, *row.ratings) for row in self.rows], dtype=np.int64).T
+        numbers.flags.writeable = False
+        return numbers
+
     def faces(self) -> Ints:
         """How many faces each row has."""
-        return np.array([row.faces for row in self.rows], dtype=np.int64)
+        return np.asarray(self._numbers[0])
 
     def ratings(self, table: str) -> Ints:
         """Each row's rating in one table."""
-        column = self.tables.index(table)
-        return np.array([row.ratings[column] for row in self.rows], dtype=np.int64)
+        return np.asarray(self._numbers[1 + self.tables.index(table)])
 
     def rows_at(self, location: str) -> list[int]:
         return list(self._rows_by_location[location])

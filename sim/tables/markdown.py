@@ -37,17 +37,14 @@ def read_markdown(text: str, *, peek: bool = False) -> list[Worksheet]:
     most = most_lines(len(text))
     rows = list(islice(_rows(text), most + 1))
     cut = peek or len(rows) > most
-    tables: dict[tuple[int, str], list[Line]] = {}
+    tables: dict[tuple[int, str], Worksheet] = {}
     for table, number, row in rows:
-        lines = tables.setdefault(table, [])
-        if not cut or len(lines) < FIRST_LINES:
-            lines.append(_line(number, row))
-    return [
-        Worksheet(
-            [line for line in lines if line.cells], plain(heading) or None, markdown=True, cut=cut
-        )
-        for (_, heading), lines in tables.items()
-    ]
+        if table not in tables:
+            tables[table] = Worksheet([], plain(table[1]) or None, markdown=True, cut=cut)
+        lines = tables[table].lines
+        if (not cut or len(lines) < FIRST_LINES) and (line := _line(number, row)).cells:
+            lines.append(line)
+    return list(tables.values())
 
 
 def _rows(text: str) -> Iterator[tuple[tuple[int, str], int, str]]:

@@ -53,11 +53,8 @@ def parse_sheet(
         worksheets, assumed = read_worksheets(data, path.suffix, tab)
         layout, sheet = _the_table(worksheets, die, tables, path)
     worksheet = layout.block.worksheet
-    place = (
-        f"{name}, tab {quote(worksheet.name)}"
-        if worksheet.name and not worksheet.markdown
-        else name
-    )
+    on_a_tab = worksheet.name and not worksheet.markdown
+    place = f"{name}, tab {quote(worksheet.name)}" if on_a_tab else name
     if isinstance(sheet, InputError):
         faults = list(sheet.faults[:_MOST_FAULTS])
         if len(sheet.faults) > _MOST_FAULTS:
@@ -72,11 +69,8 @@ def _the_table(
     worksheets: list[Worksheet], die: int, tables: Sequence[str] | None, path: Path
 ) -> tuple[Layout, Sheet | InputError]:
     """The file's one location table, sound or faulty. Tables of other things are passed over."""
-    layouts = [
-        find_layout(block, die, tables)
-        for worksheet in worksheets
-        for block in find_blocks(worksheet)
-    ]
+    blocks = (block for each in worksheets for block in find_blocks(each))
+    layouts = [find_layout(block, die, tables) for block in blocks]
     likely = [x for x in layouts if x.location and x.rolls and x.block.body]
     rated = [x for x in likely if x.tables or x.redundant] or likely
     if len(rated) > _MOST_TABLES:
@@ -90,11 +84,7 @@ def _the_table(
     if found:
         layout, sheet = found[0]
         passed = [_place(other) for other in rated if other is not layout]
-        passed += [
-            f"the over-long tab {quote(worksheet.name)}"
-            for worksheet in worksheets
-            if worksheet.cut
-        ]
+        passed += [f"the over-long tab {quote(each.name)}" for each in worksheets if each.cut]
         if passed and isinstance(sheet, Sheet):
             notice = f"passed over {listing(passed)}, which holds no location table"
             sheet = replace(sheet, notices=(notice, *sheet.notices))
@@ -107,9 +97,7 @@ def _the_table(
     if near:
         layout = max(near, key=lambda x: (known_jobs(x.block.header), len(x.block.body)))
         return layout, _try(layout, die)
-    headless = not layouts and any(
-        has_figures(line) for worksheet in worksheets for line in worksheet.lines
-    )
+    headless = not layouts and any(has_figures(line) for each in worksheets for line in each.lines)
     raise InputError(
         f"found no {'header row' if headless else 'location table'}; a sheet needs a header "
         'such as "Roll, Location, Blunt", with a row for each location under it'

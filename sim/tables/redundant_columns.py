@@ -20,21 +20,21 @@ def check_redundant(
     if cover is None:
         return
     source = layout.place(*layout.rolls)
-    judged = []
+    cells_of, wrong_in, majority = {}, {}, {}
     for column in layout.redundant:
-        cells = [line.cells.get(column.index, "") for line in lines]
+        cells = cells_of[column] = [line.cells.get(column.index, "") for line in lines]
         given = [row for row, cell in enumerate(cells) if cell and not is_broken(cell)]
-        judged.append((column, cells, given, _disagreements(column, cells, given, cover, die)))
+        wrong_in[column] = _disagreements(column, cells, given, cover, die)
+        majority[column] = 2 * len(wrong_in[column]) - len(given)  # of the cells that disagree
     # Tables headed Low and High come as a pair, even if one happens to match the rolls.
-    ends = (Job.FROM, Job.TO)
-    paired = any(x.weak and x.job in ends and 2 * len(bad) > len(of) for x, _, of, bad in judged)
-    for column, cells, given, wrong in judged:
-        unrelated = 2 * len(wrong) >= len(given) if column.weak else 2 * len(wrong) > len(given)
+    ends = [column for column in layout.redundant if column.job in (Job.FROM, Job.TO)]
+    paired = any(column.weak and majority[column] > 0 for column in ends)
+    for column in layout.redundant:
+        cells, wrong = cells_of[column], wrong_in[column]
         # A header such as P or A says too little to blame the cells that differ.
-        unrelated |= (
-            column.weak and bool(wrong) and len(column.header) == 1 and column.holds_ratings
-        )
-        if (unrelated or (paired and column.job in ends)) and (column.weak or layout.listed):
+        says_little = len(column.header) == 1 and column.holds_ratings and bool(wrong)
+        unrelated = (majority[column] >= 0 or says_little) if column.weak else majority[column] > 0
+        if (unrelated or (paired and column in ends)) and (column.weak or layout.listed):
             layout.keep(column)
         elif unrelated:
             layout.faults.add(

@@ -91,7 +91,7 @@ def _is_long(archive: Archive, part: str) -> bool:
         *ended, rest = (rest + piece.replace(b"</is>", b"</v>")).split(b"</row>")
         rows += sum(b"</v>" in row for row in ended)
         cells += piece.count(b"</v>") + piece.count(b"</is>")
-        rest = b"</v>" * (b"</v>" in rest) + rest[-5:]
+        rest = b"</v>" + rest[-5:] if b"</v>" in rest else rest[-5:]
         if rows > most_lines(cells * 4):
             return True
     check_size(cells, 1)

@@ -53,7 +53,8 @@ class Worksheet:
     def rows(self, *numbers: int) -> str:
         listed = runs(numbers).split(", ")
         shown = ", ".join(listed[:8]) + (" and others" if len(listed) > 8 else "")
-        return f"{'line' if self.markdown else 'row'}{'s' * (len(set(numbers)) > 1)} {shown}"
+        noun = "line" if self.markdown else "row"
+        return f"{noun}s {shown}" if len(set(numbers)) > 1 else f"{noun} {shown}"
 
 
 def most_lines(size: int) -> int:

@@ -22,6 +22,13 @@ PLOTTED = [
     "fight --trials 500",
     "fight --a Brick --b Brick --trials 500",
     "check",
+    "sweep hero --attack 4d6K --across min_stun_multiplier=0-2",
+    "sweep hero --attack 4d6K --defense 9 --resistant 9 --across stun_multiplier=all",
+    "sweep classified --weapon club --across club.df=1-50 --across ties=all --cool 0 --variant all",
+    "survive hero --dc 9 --target Brick --across Brick.pd=20-40 --exact",
+    "survive hero --attack 9d6 --target Brick --within 9 --hit-chance 10%,50%,90% --exact",
+    "fight Brick Blaster --across Brick.dc=10-14 --trials 500",
+    "fight --across stunned_dcv=all --trials 500",
 ]
 
 
@@ -120,6 +127,20 @@ def test_the_designers_loop(hitlab):
     assert all(path.read_bytes() == data for path, data in originals.items())
 
 
+def test_every_command_takes_a_variant(hitlab, alley):
+    for command, shown in {
+        "check": "p_3di is 45%",
+        "tune": "takes 3 steps",
+        "audit --all": "pipe (crush DF 4)",
+        "compare": "pipe: DF 3 → 4",
+        "explain classified --weapon pipe --toughness 4 --roll 11": "6 × 4 = 24",
+        "survive classified --weapon pipe --within 1 --exact": "variant gritty, pipe (crush, DF 4)",
+        "fight Ox --b dr._no --trace": "12d6 rolls",
+    }.items():
+        words = (word.replace("_", " ") for word in command.split()[1:])
+        assert shown in hitlab(command.split()[0], *words, "--variant", "gritty").out
+
+
 @pytest.mark.parametrize("kind", ["csv", "xlsx"])
 @pytest.mark.parametrize(
     "command",
@@ -166,6 +187,10 @@ def test_no_command_overwrites_a_design_or_a_sheet(hitlab):
         ("fight Brick Blastr", 'did you mean "Blaster"'),
         ("tune --vary rating", 'did you mean "ratings"'),
         ("sweep gurps", "gurps"),
+        ("compare", "two design files, or else --variant"),
+        ("compare a.toml b.toml --variant base", "two design files, or else --variant"),
+        ("fight Brick --a Blaster", "give A once"),
+        ("fight Brick Blaster --trace --across Brick.dc=1,2", "no across"),
     ],
 )
 def test_bad_input_exits_2_and_names_its_cause(hitlab, command, cause):

@@ -71,3 +71,17 @@ def test_in_the_report(hitlab, name):
     cells = {html.unescape(cell) for cell in re.findall(r"<t[dh][^>]*>([^<]*)</t[dh]>", page)}
     assert {*NAMES, "</td>|**"} <= cells
     assert "<script" not in page and "<i>" not in page and 'href="y"' not in page
+
+
+def test_in_a_path(hitlab):
+    paths = [f"{name}.df" for name in ("=1+1", "$5_$", "épaule", "- 1. [x](y)")]
+    command = ["sweep classified --weapon all --toughness 4 --cool 0 --exact"]
+    command += [f"--across={path}=3" for path in paths]
+    assert list(json.loads(hitlab(*command, "--format", "json").out)[0])[:4] == paths
+    for name in ("out.csv", "out.xlsx", "out.svg"):
+        assert hitlab(*command, "-o", name).code == 0
+    with open("out.csv", encoding="utf-8-sig") as file:
+        assert next(csv.reader(file))[:4] == [f"'{p}" if p[0] in "=-" else p for p in paths]
+    cells = openpyxl.load_workbook("out.xlsx").active[1][:4]
+    assert [(cell.value, cell.data_type) for cell in cells] == [(path, "s") for path in paths]
+    assert "$5_$.df" in " ".join(ElementTree.parse("out.svg").getroot().itertext())

@@ -6,6 +6,7 @@ from matplotlib.figure import Figure
 
 import sim
 from sim import plots
+from sim.design.games import QUESTIONS
 from sim.output import palette
 
 
@@ -68,3 +69,36 @@ def test_the_wrong_frame_is_an_input_error(starter):
 def test_worse_is_clearly_darker(colours):
     greys = [np.dot(to_rgb(colour), (0.299, 0.587, 0.114)) for colour in colours]
     assert (np.diff(greys) < -0.15).all()
+
+
+ONE_CELL = {"table": "lethal", "df": 5, "toughness": 4, "cool": 0, "cool_pool": 2, "within": 3}
+ONE_CELL |= {"dc": 9, "kind": "killing", "defense": 10, "resistant": 0, "hit_chance": 0.5}
+NUMBERS = {"hit_chance": "0.1,0.5,0.9", "resistant": "1-3"}
+EVERY_NUMBER = [
+    (question, axis.name)
+    for question in QUESTIONS
+    for axis in question.axes
+    if isinstance(ONE_CELL.get(axis.name, axis.default), int | float)
+]
+
+
+@pytest.mark.parametrize(("question", "axis"), EVERY_NUMBER, ids=lambda it: getattr(it, "name", it))
+def test_curves_run_along_whichever_number_varies(starter, ax, question, axis):
+    cell = {each.name: ONE_CELL[each.name] for each in question.axes if each.name in ONE_CELL}
+    function = getattr(getattr(sim, question.system), question.name)
+    frame = function(starter, **cell | {axis: NUMBERS.get(axis, "1-3")}, exact=True)
+    [line] = plots.curves(frame, ax).lines
+    assert line.get_xdata().tolist() == frame[axis].tolist()
+    low, high = ax.get_xlim()
+    assert sum(low <= tick <= high for tick in ax.get_xticks()) > 2
+
+
+def test_a_path_gives_lines_or_runs_along_them(alley, ax):
+    cell = {"attack": "4d6K", "resistant": "100%", "across": "min_stun_multiplier=0-2"}
+    plots.curves(sim.hero.sweep(alley, **cell, exact=True), ax)
+    assert legend(ax) == [f"min_stun_multiplier = {least}" for least in range(3)]
+    # Its editions read classic and classic+house, and are one line all the same.
+    frame = sim.hero.sweep(alley, **cell, defense=0, exact=True)
+    [line] = plots.curves(frame.reset_index(), Figure().subplots()).lines
+    assert line.get_ydata() == pytest.approx([14 * n / 6 for n in (15, 16, 18)])
+    assert line.axes.get_xlabel() == "min_stun_multiplier"

@@ -1,9 +1,7 @@
 """How much each assumed rule of Classified matters."""
 
 import re
-from collections import Counter
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import cached_property
 from typing import Any
 
@@ -21,9 +19,8 @@ from sim.classified.injury import DEGREES
 from sim.core import limits
 from sim.core.text import fold, listing, percent
 from sim.design.loading import as_design
-from sim.design.model import Design, classified_part
+from sim.design.model import Design
 from sim.engine.lists import spread
-from sim.tables.locations import LocationTable, Row
 
 _HITS = 3  # a short fight; over a long one, nearly any change comes to all or nothing
 _POOLS = 5  # at most this many of the design's amounts of Cool are tried as pools
@@ -153,9 +150,9 @@ class _Gauge:
     ) -> tuple[pd.DataFrame, pd.DataFrame]:
         asked: dict[str, Any] = self.blows | {"cool_pool": pools, "within": _HITS}
         if tuple(pools) not in self._lasting:
-            self._lasting[tuple(pools)] = classified.survive(_condensed(self.design), **asked)
+            self._lasting[tuple(pools)] = classified.survive(self.design, **asked)
         changed = as_design(self.design, settings)
-        return self._lasting[tuple(pools)], classified.survive(_condensed(changed), **asked, **axes)
+        return self._lasting[tuple(pools)], classified.survive(changed, **asked, **axes)
 
     def nothing(self, what: str) -> Shift:
         blows = "any weapon" if self.scope.weapons else "DF 1-8"
@@ -177,16 +174,3 @@ def _lasts(*means: float) -> str:
     digits = next((n for n in range(1, DIGITS) if round(means[0], n) != round(means[1], n)), DIGITS)
     old, new = (f"{mean:,.{digits}f}" if np.isfinite(mean) else "never" for mean in means)
     return f"from {old} to {new}"
-
-
-def _condensed(design: Design) -> Design:
-    """The same chances from as few rows as can give them, since survival reads each row often."""
-    part = classified_part(design)
-    spared = set(part.rules.never_down)
-    faces: Counter[tuple[str, tuple[int, ...]]] = Counter()
-    for place, row in zip(part.locations.row_locations, part.locations.rows, strict=True):
-        faces["spared" if place in spared else "other", row.ratings] += row.faces
-    rows = tuple(Row(place, ((0, -1),), ratings) for place, ratings in faces)
-    table = LocationTable(part.locations.headers, rows).with_faces(list(faces.values()))
-    rules = replace(part.rules, never_down=("spared",) if spared else ())
-    return replace(design, classified=replace(part.with_locations(table), rules=rules))

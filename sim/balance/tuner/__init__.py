@@ -4,19 +4,8 @@
 programme. `fixes` has it solved and confirms each answer; `conflict` and `unlock` explain failure.
 """
 
-from sim.balance.tuner.result import CellChange, Edit, Fix, GoalChange, SideEffect, Tuning
+from sim.balance.tuner.result import Tuning
 from sim.balance.tuner.tuning import tune, tune_without_clock
 from sim.balance.tuner.wording import sheet_change_lines, tuning_lines
 
-__all__ = [
-    "CellChange",
-    "Edit",
-    "Fix",
-    "GoalChange",
-    "SideEffect",
-    "Tuning",
-    "sheet_change_lines",
-    "tune",
-    "tune_without_clock",
-    "tuning_lines",
-]
+__all__ = ["Tuning", "sheet_change_lines", "tune", "tune_without_clock", "tuning_lines"]

@@ -2,6 +2,8 @@
 
 from collections.abc import Iterator
 
+import numpy as np
+
 from sim.balance.tuner.result import CellChange, Edit
 from sim.classified.section import ClassifiedDesign
 from sim.tables import Sheet
@@ -19,20 +21,15 @@ def edits_between(old: ClassifiedDesign, new: ClassifiedDesign) -> tuple[Edit, .
 
 def _rating_edits(sheet: Sheet, tuned: LocationTable) -> Iterator[Edit]:
     locations = sheet.locations
-    for column, name in enumerate(locations.tables):
-        for index, (row, location) in enumerate(
-            zip(locations.rows, locations.row_locations, strict=True)
-        ):
-            old, new = row.ratings[column], tuned.rows[index].ratings[column]
-            if old != new:
-                cells = tuple(
-                    CellChange(sheet.tab, found.ratings[column], str(new))
-                    for found in sheet.cells[index : index + 1]
-                )
-                rolls = (
-                    f"rolls {_rolls(sheet, row)}" if len(locations.rows_at(location)) > 1 else ""
-                )
-                yield Edit("rating", location, name, old, new, cells, rolls)
+    for column, table in enumerate(locations.tables):
+        old, new = locations.ratings(table), tuned.ratings(table)
+        for row in np.flatnonzero(old != new).tolist():
+            name, rolls = locations.row_locations[row], ""
+            if len(locations.rows_at(name)) > 1:
+                rolls = f"rolls {_rolls(sheet, locations.rows[row])}"
+            addresses = (found.ratings[column] for found in sheet.cells[row : row + 1])
+            cells = tuple(CellChange(sheet.tab, address, str(new[row])) for address in addresses)
+            yield Edit("rating", name, table, int(old[row]), int(new[row]), cells, rolls)
 
 
 def _range_edits(sheet: Sheet, tuned: LocationTable) -> Iterator[Edit]:

@@ -81,21 +81,14 @@ class Model:
         """
         if self.reach:
             return self.steps()
-        locations = self.part.locations
-        die = locations.die
-        touched = {
-            k: sum(locations.rows[row].faces for row in k.rows) or die for k in self._choices
-        }
-        ties = weighted(
-            (faces, ONE - self._untouched(parameter)) for parameter, faces in touched.items()
-        )
+        faces, die = self.part.locations.faces(), self.part.locations.die
+        touched = {each: int(faces[list(each.rows)].sum()) or die for each in self._choices}
+        ties = weighted((count, ONE - self._untouched(each)) for each, count in touched.items())
         return self.steps() * (sum(touched.values()) + 1) + ties
 
     def loose_variables(self) -> list[Variable]:
         """The variables, with only the DFs held to whole numbers."""
-        dfs = (
-            choice.shift for parameter, choice in self._choices.items() if parameter.kind == "df"
-        )
+        dfs = (choice.shift for each, choice in self._choices.items() if each.kind == "df")
         whole = {index for shift in dfs for index in shift.terms}
         return [v._replace(whole=i in whole) for i, v in enumerate(self.programme.variables)]
 

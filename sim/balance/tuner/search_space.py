@@ -74,21 +74,19 @@ class SearchSpace:
         return sorted({0, *allowed}) if parameter.kind in self.vary else [0]
 
     def apply(self, plan: Plan) -> Design:
-        part = self.part
-        locations, faces = part.locations, part.locations.faces().tolist()
-        for parameter, shift in plan.items():
-            if parameter.kind == "ranges":
-                faces[parameter.rows[0]] += shift
-            elif parameter.kind == "ratings":
-                old = part.locations.ratings(parameter.name)
-                for rating in sorted(set(old[list(parameter.rows)].tolist())):
-                    alike = [row for row in parameter.rows if old[row] == rating]
-                    locations = locations.with_rating(alike, parameter.name, rating + shift)
-        weapons = tuple(
-            replace(w, df=w.df + plan.get(Parameter("df", w.name), 0)) for w in part.weapons
-        )
-        tuned = replace(part.with_locations(locations.with_faces(faces)), weapons=weapons)
-        return replace(self.design, classified=tuned)
+        part, locations = self.part, self.part.locations
+        faces = locations.faces().tolist()
+        for (kind, name, rows), shift in plan.items():
+            if kind == "ranges":
+                faces[rows[0]] += shift
+            elif kind == "df":
+                part = part.with_weapon(name, "df", part.weapon(name).df + shift)
+            else:
+                old = self.part.locations.ratings(name)
+                for rating in sorted(set(old[list(rows)].tolist())):
+                    alike = [row for row in rows if old[row] == rating]
+                    locations = locations.with_rating(alike, name, rating + shift)
+        return replace(self.design, classified=part.with_locations(locations.with_faces(faces)))
 
 
 def steps_of(plan: Plan) -> int:

@@ -57,7 +57,9 @@ def unlocks(
 
     try:
         for trials in _single_changes(space, conflict, goals):
-            any(map(helps, trials))
+            for trial in trials:
+                if helps(trial):
+                    break
         if not whole and not partial:
             helps(_Trial(_all_changes(space, goals), sparing=True))
     except Stopped as stop:
@@ -132,11 +134,10 @@ def _wider_dfs(space: SearchSpace, names: Sequence[str]) -> SearchSpace:
 def _liberties(space: SearchSpace, found: Found) -> Iterator[str]:
     """Each thing that must be loosened to allow this fix."""
     part, tune, tuned = space.part, space.part.tune, classified_part(found.design)
-    if kinds := [k for k in VARY if k in {parameter.kind for parameter in found.plan} - space.vary]:
+    varied = {parameter.kind for parameter in found.plan}
+    if kinds := [kind for kind in VARY if kind in varied and kind not in space.vary]:
         yield f"vary {listing(kinds)} too"
-    touched = {
-        part.locations.row_locations[row] for parameter in found.plan for row in parameter.rows
-    }
+    touched = {part.locations.row_locations[row] for each in found.plan for row in each.rows}
     yield from (f"unlock the location {name}" for name in tune.lock_locations if name in touched)
     for weapon in part.weapons:
         if (df := tuned.weapon(weapon.name).df) == weapon.df:
@@ -148,10 +149,8 @@ def _liberties(space: SearchSpace, found: Found) -> Iterator[str]:
             span = f"{min(low, df)}-{max(high, df)}"
             had = weapon.df_range is not None
             yield f"{'widen' if had else 'set'} the df_range of {weapon.name} to {span}"
-    columns = [
-        (part.locations.ratings(name), tuned.locations.ratings(name))
-        for name in part.locations.tables
-    ]
+    before, after = part.locations, tuned.locations
+    columns = [(before.ratings(name), after.ratings(name)) for name in before.tables]
     landed = [*tune.ratings, *(int(r) for old, new in columns for r in new[new != old])]
     if (min(landed), max(landed)) != tune.ratings:
         yield f"widen the allowed ratings to {min(landed)}-{max(landed)}"

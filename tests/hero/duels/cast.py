@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sim.hero.attack import parse_attack
 from sim.hero.character import Character
-from sim.hero.duels.tally import FIGURES, Tally
+from sim.hero.duels.duel import FIGURES, Tally
 
 # STUN, BODY, CON, PD, rPD, ED, rED, REC, SPD, DEX, OCV, DCV
 BRICK = Character("Brick", parse_attack("12d6"), 55, 15, 28, 26, 20, 22, 16, 14, 4, 18, 6, 6)

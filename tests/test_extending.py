@@ -1,0 +1,137 @@
+"""Applies the architecture page's examples to a copy of the source, and runs them as a user."""
+
+import json
+import re
+import shutil
+import subprocess
+import sys
+from pathlib import Path
+
+import pytest
+
+import sim
+from tests.test_docs import ROOT, blocks
+
+AXIS, SWITCH = [text for kind, _, text in blocks(ROOT / "docs/architecture.md") if kind == "diff"]
+CLASSIFIED_AXIS = """\
+--- sim/classified/axes.py
+-_BLOW = (WEAPON, TABLE, DF, TOUGHNESS)
++_BLOW = (WEAPON, TABLE, DF, TOUGHNESS, Axis("bonus", "Bonus", "+{}", read=numbers(0, 99)))
+--- sim/classified/injury.py
+     toughness: Whole
++    bonus: Whole = 0
+@@
+-    damage, working = rating * lowered, (rating, "×", lowered)
++    damage, working = rating * lowered + target.bonus, (rating, "×", lowered, "+", target.bonus)
+--- sim/classified/api.py
+     toughness: Asked = None,
++    bonus: Asked = None,
+@@
+     cool: int | str = 0,
++    bonus: int | str | None = None,
+"""
+DESIGN = """
+format = 1
+classified = { sheet = "hits.csv", rules.die = 6 }
+[[goals]]
+name = "Twice a die is over 8 a third of the time"
+system = "hero"
+attack = "1d6"
+defense = 0
+con = 8
+vulnerability = 2
+metric = "p_stunned"
+min = "33.3%"
+max = "33.4%"
+[[goals]]
+name = "Always hurts"
+df = 1
+toughness = 9
+bonus = 5
+metric = "p_0di"
+max = 0
+"""
+RUNNER = """
+import contextlib, io, json, sys
+from sim.cli import run
+printed = []
+for command in sys.argv[1:]:
+    with contextlib.redirect_stdout(io.StringIO()) as out:
+        assert run(command.split()) in (0, 1), command
+    printed.append(json.loads(out.getvalue()) if "json" in command else out.getvalue())
+print(json.dumps(printed))
+"""
+
+
+def by_file(diff):
+    return re.findall(r"(?ms)^--- (\S+)\n(.*?)(?=^--- |\Z)", diff)
+
+
+@pytest.fixture(scope="module")
+def hitlab(tmp_path_factory):
+    folder = tmp_path_factory.mktemp("extended")
+    shutil.copytree(Path(sim.__file__).parent, folder / "sim")
+    for name, hunks in by_file(AXIS + SWITCH + CLASSIFIED_AXIS):
+        text = (folder / name).read_text("utf-8")
+        for hunk in hunks.split("@@\n"):
+            lines = hunk.splitlines(keepends=True)
+            old, new = ("".join(x[1:] for x in lines if x[0] != sign) for sign in "+-")
+            assert f"\n{old}" in text
+            text = text.replace(f"\n{old}", f"\n{new}")
+        (folder / name).write_text(text, "utf-8")
+    (folder / "mine.toml").write_text(DESIGN)
+    (folder / "hits.csv").write_text("Roll,Location,Cut\n1-2,Head,7\n3-6,Body,2\n")
+
+    def run(*commands):
+        command = [sys.executable, "-c", RUNNER, *commands]
+        return json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
+
+    run.folder = folder
+    return run
+
+
+def test_the_examples_keep_to_a_few_files_of_one_game():
+    for diff, most in ((AXIS, 3), (CLASSIFIED_AXIS, 3), (SWITCH, 2)):
+        paths = [Path(name) for name, _ in by_file(diff)]
+        assert len(paths) <= most and len({path.parent for path in paths}) == 1
+
+
+def test_a_new_axis_reaches_every_command(hitlab):
+    cell = "hero --attack 1d6 --defense 0 --resistant 0"
+    swept, survived, explained, table, _, checked, tuned, classified = hitlab(
+        f"sweep {cell} --vulnerability 1,2 --exact --format json",
+        f"survive {cell} --vulnerability 1,2 --stun 12 --within 1 --exact --format json",
+        f"explain {cell} --vulnerability 2 --faces 5",
+        f"sweep {cell} --vulnerability 2",
+        f"sweep {cell} --vulnerability 1-4 -o plot.svg",
+        "check -d mine.toml --format json",
+        "tune -d mine.toml --format json",
+        "explain classified -d mine.toml --df 1 --toughness 9 --bonus 5 --location head",
+    )
+    assert [row["mean_stun_taken"] for row in swept] == [3.5, 7]
+    assert [row["p_down"] for row in survived] == pytest.approx([0, 1 / 6])
+    assert "5 STUN times 2 is 10, less 0 defense leaves 10 STUN taken." in explained
+    assert "vulnerability ×2" in table
+    assert ">Vulnerability<" in (hitlab.folder / "plot.svg").read_text("utf-8")
+    assert [row["passed"] for row in checked] == [True, False]
+    assert [(edit["name"], edit["new"]) for edit in tuned["edits"]] == [("body", 5)]
+    assert "7 × 1 + 5 = 12" in classified
+
+
+def test_a_new_switch_reaches_every_question_and_at_its_default_rolls_the_same(hitlab):
+    cell = "hero --attack 1d6 --defense 9 --resistant 0 --across least_stun=0,2 --exact"
+    swept, survived, duels, audit, fought, lasted = hitlab(
+        f"sweep {cell} --format json",
+        f"survive {cell} --within 1 --format json",
+        "fight Brick Blaster --across least_stun=0,55 --trials 999 --format json",
+        "audit --all",
+        "fight --trials 999 --format json",
+        "survive hero --dc 12 --defense 20 --within 3 --trials 999 --format json",
+    )
+    assert [row["mean_stun_taken"] for row in swept] == [0, 2]
+    assert [row["mean_attacks"] for row in survived] == [None, 20]
+    assert duels[1]["mean_seconds"] < duels[0]["mean_seconds"] / 2
+    assert "If every hit did at least 1 STUN, not 0 (least_stun = 1)" in audit
+    assert [row["p_win_a"] for row in fought] == sim.hero.fight(trials=999)["p_win_a"].tolist()
+    before = sim.hero.survive(dc=12, defense=20, within=3, trials=999)
+    assert [row["mean_attacks"] for row in lasted] == before["mean_attacks"].tolist()
