@@ -59,20 +59,21 @@ def figures(question, design):
     return frame[[figure.name for figure in question.figures]]
 
 
-def with_other_value(design, name):
+def with_other_value(design, game, name):
     if name == "die":
         sheet = design.path.with_name("d10.csv")
         sheet.write_text("Roll,Location,Blunt,Lethal\n1-10,Head,1,9\n")
         return sim.load(design.path, sheet=sheet, set="die=10")
-    switch, now = SWITCHES[name].switches[name], getattr(SWITCHES[name].rules(), name)
+    switch, now = game.switches[name], getattr(game.rules(), name)
     choices = [each for each in switch.choices if switch.value(None, each) != now]
-    return design.with_value(name, OTHER_VALUES.get(name) or (choices[-1] if choices else now + 2))
+    value = OTHER_VALUES.get(name) or (choices[-1] if choices else now + 2)
+    return design.with_value(f"{game.name}.{name}", value)
 
 
-@pytest.mark.parametrize("name", SWITCHES)
-def test_a_switch_changes_the_questions_that_it_says_it_does_and_no_other(name, write_design):
-    design, game = sim.load(write_design()), SWITCHES[name]
-    edited = with_other_value(design, name)
+@pytest.mark.parametrize(("system", "name"), [(g, n) for g in GAMES for n in GAMES[g].switches])
+def test_a_switch_changes_just_the_questions_that_it_declares(system, name, write_design):
+    design, game = sim.load(write_design()), GAMES[system]
+    edited = with_other_value(design, game, name)
     questions = game.questions.values()
     changed = {q.name for q in questions if not figures(q, design).equals(figures(q, edited))}
     assert changed == set(game.switches[name].affects)

@@ -30,6 +30,15 @@ CLASSIFIED_AXIS = """\
      cool: int | str = 0,
 +    bonus: int | str | None = None,
 """
+# A switch of the same name in the other game, and a figure that the tuner can't weigh.
+MORE = """\
+--- sim/classified/rules.py
+ class ClassifiedRules:
++    least_stun: int = switch(0, "Unused", STATED, (), read=times)
+--- sim/classified/questions.py
+ _FIGURES = (
++    Figure("mean_third", "third", "A third of the degree", lambda hit: hit.degree / 3),
+"""
 DESIGN = """
 format = 1
 classified = { sheet = "hits.csv", rules.die = 6 }
@@ -57,7 +66,8 @@ from sim.cli import run
 printed = []
 for command in sys.argv[1:]:
     with contextlib.redirect_stdout(io.StringIO()) as out:
-        assert run(command.split()) in (0, 1), command
+        with contextlib.redirect_stderr(io.StringIO()) as errors:
+            out = errors if run(command.split()) == 2 else out
     printed.append(json.loads(out.getvalue()) if "json" in command else out.getvalue())
 print(json.dumps(printed))
 """
@@ -71,7 +81,7 @@ def by_file(diff):
 def hitlab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("extended")
     shutil.copytree(Path(sim.__file__).parent, folder / "sim")
-    for name, hunks in by_file(AXIS + SWITCH + CLASSIFIED_AXIS):
+    for name, hunks in by_file(AXIS + SWITCH + CLASSIFIED_AXIS + MORE):
         text = (folder / name).read_text("utf-8")
         for hunk in hunks.split("@@\n"):
             lines = hunk.splitlines(keepends=True)
@@ -119,11 +129,11 @@ def test_a_new_axis_reaches_every_command(hitlab):
 
 
 def test_a_new_switch_reaches_every_question_and_at_its_default_rolls_the_same(hitlab):
-    cell = "hero --attack 1d6 --defense 9 --resistant 0 --across least_stun=0,2 --exact"
+    cell = "hero --attack 1d6 --defense 9 --resistant 0 --across hero.least_stun=0,2 --exact"
     swept, survived, duels, audit, fought, lasted = hitlab(
         f"sweep {cell} --format json",
         f"survive {cell} --within 1 --format json",
-        "fight Brick Blaster --across least_stun=0,55 --trials 999 --format json",
+        "fight Brick Blaster --across hero.least_stun=0,55 --trials 999 --format json",
         "audit --all",
         "fight --trials 999 --format json",
         "survive hero --dc 12 --defense 20 --within 3 --trials 999 --format json",
@@ -135,3 +145,11 @@ def test_a_new_switch_reaches_every_question_and_at_its_default_rolls_the_same(h
     assert [row["p_win_a"] for row in fought] == sim.hero.fight(trials=999)["p_win_a"].tolist()
     before = sim.hero.survive(dc=12, defense=20, within=3, trials=999)
     assert [row["mean_attacks"] for row in lasted] == before["mean_attacks"].tolist()
+
+
+def test_what_a_new_declaration_could_get_wrong_is_refused(hitlab):
+    third = DESIGN.replace('"p_0di"\nmax = 0', '"mean_third"\nmin = 0.3')
+    (hitlab.folder / "third.toml").write_text(third)
+    both, tuned = hitlab("check --set least_stun=1", "tune -d third.toml --format json")
+    assert "write classified.least_stun or hero.least_stun" in both
+    assert tuned["status"] == "undecided" and "whole mean_third" in tuned["notes"][0]

@@ -1,6 +1,5 @@
 """Classified's questions and their figures."""
 
-from collections.abc import Iterator
 from dataclasses import replace
 from functools import lru_cache, partial
 
@@ -20,8 +19,6 @@ from sim.engine.grid import Cell, Grid, from_cell
 from sim.engine.questions import Question
 from sim.engine.sampling import Sampling
 
-_RANKS = {"p_0di": 0, "p_3di": 1, "p_2di_plus": 2}
-
 
 def _exactly(degree: int) -> Figure:
     return Figure(
@@ -29,6 +26,7 @@ def _exactly(degree: int) -> Figure:
         DEGREES[degree],
         f"Chance of a {DEGREES[degree]}",
         lambda hit: hit.degree == degree,
+        rank={0: 0, 3: 1}.get(degree, 3),
         applies=lambda part: degree <= len(part.rules.thresholds),
     )
 
@@ -39,16 +37,17 @@ def _or_worse(degree: int) -> Figure:
         f"{DEGREES[degree]}+",
         f"Chance of a {DEGREES[degree]} or worse",
         lambda hit: hit.degree >= degree,
+        rank=2 if degree == 2 else 4,
         applies=lambda part: degree < len(part.rules.thresholds),
     )
 
 
-def _figures() -> Iterator[Figure]:
-    degrees = range(len(DEGREES))
-    for figure in (*map(_exactly, degrees), *map(_or_worse, degrees[1:-1])):
-        yield replace(figure, rank=_RANKS.get(figure.name, figure.rank))
-    yield Figure("mean_degree", "mean degree", "Mean injury degree", lambda hit: hit.degree)
-    yield Figure("mean_damage", "mean damage", "Mean damage", lambda hit: hit.damage)
+_FIGURES = (
+    *map(_exactly, range(len(DEGREES))),
+    *map(_or_worse, range(1, len(DEGREES) - 1)),
+    Figure("mean_degree", "mean degree", "Mean injury degree", lambda hit: hit.degree),
+    Figure("mean_damage", "mean damage", "Mean damage", lambda hit: hit.damage),
+)
 
 
 def _sweep(
@@ -95,7 +94,7 @@ SWEEP = Question(
     "What does one hit do?",
     "hitlab sweep classified --weapon pistol,knife --toughness 3-6 --cool 0",
     axes.SWEEP,
-    tuple(_figures()),
+    _FIGURES,
     ("p_2di_plus", "mean_degree", "mean_damage"),
     _sweep,
     axes.together,

@@ -1,6 +1,6 @@
 """Classified's part of a design."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -67,14 +67,15 @@ class ClassifiedDesign:
             )
         return replace(self, rules=replace(self.rules, **{name: value}))
 
-    def with_weapon(self, name: str, key: str, value: Any) -> "ClassifiedDesign":
-        old = self.weapon(name)
-        edited = self._weapons | {old.name: replace(old, **{key: value})}
+    def with_weapons(self, names: Iterable[str], key: str, value: int) -> "ClassifiedDesign":
+        changes: dict[str, Any] = {key: value}
+        edited = self._weapons | {name: replace(self._weapons[name], **changes) for name in names}
         return replace(self, weapons=tuple(edited.values()))
 
-    def with_rating(self, location: str, table: str, rating: int) -> "ClassifiedDesign":
-        rows = self.locations.rows_at(location)
-        return self.with_locations(self.locations.with_rating(rows, table, rating))
+    def with_ratings(self, names: Iterable[str], key: str, value: int) -> "ClassifiedDesign":
+        """With this rating at these locations, in the table `key`."""
+        rows = [row for name in names for row in self.locations.rows_at(name)]
+        return self.with_locations(self.locations.with_rating(rows, key, value))
 
     def things(self) -> Iterator[Things]:
         yield Things(
@@ -82,12 +83,12 @@ class ClassifiedDesign:
             self.weapon_names,
             Names("key", ["df"]),
             lambda key, value: times(value),
-            ClassifiedDesign.with_weapon,
+            ClassifiedDesign.with_weapons,
         )
         yield Things(
             "locations",
             self.locations.location_names,
             self.locations.table_names,
             lambda table, value: whole_number(value, 0, limits.STAT),
-            ClassifiedDesign.with_rating,
+            ClassifiedDesign.with_ratings,
         )

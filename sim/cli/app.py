@@ -82,7 +82,7 @@ def _add_commands() -> None:
     groups: dict[str, typer.Typer] = {}
     for question in (*QUESTIONS, *(game.explain for game in GAMES.values())):
         parent, name, command = app, question.name, command_for(question)
-        if question.example.split()[2] == question.system:  # as in `hitlab sweep hero`
+        if not question.top_level:
             if name not in groups:
                 groups[name] = _group(f"{question.asks}\n\nExample: {question.example}")
                 app.add_typer(groups[name], name=name)

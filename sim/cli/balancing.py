@@ -12,7 +12,7 @@ from sim.cli.delivery import DATA, Delivery, Result
 from sim.cli.flags import ALWAYS_EXACT, DESIGN, Format, Given, takes
 from sim.core import files
 from sim.core.errors import InputError
-from sim.core.text import count
+from sim.core.text import count, listing
 from sim.design.loading import as_design
 from sim.design.model import Design
 from sim.design.saving import saved_names
@@ -105,7 +105,10 @@ def tune(given: Given) -> None:
     lines = tuning_lines(tuning)
     if folder is not None and tuning.design is not None:
         console.say(f"wrote {sim.save(tuning.design, folder)}")
-        lines += ["", *cells] if (cells := sheet_change_lines(tuning)) else []
+        if cells := sheet_change_lines(tuning):
+            lines += ["", *cells]
+            if tried := [f"--{name}" for name in ("variant", "set") if name in given]:
+                lines.append(f"  First make the changes of {listing(tried)}; the copy has them.")
     record = tuning.to_dict()
     edits = pd.DataFrame(record["edits"], columns=["kind", "name", "table", "old", "new"])
     Delivery(given).send(Result(edits, lambda: _wrapped(lines), record))
@@ -119,7 +122,7 @@ def tune(given: Given) -> None:
     *("design", "set", "format", "output"),
     old=flags.argument("The earlier design file."),
     new=flags.argument("The later one."),
-    variant=flags.value("NAME", "In place of the files: compare the design with this variant."),
+    variant=flags.value("NAME", "In place of the files: compare the design with it.", many=True),
     exact=ALWAYS_EXACT,
 )
 def compare(given: Given) -> None:

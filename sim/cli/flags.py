@@ -48,7 +48,7 @@ SHARED = {
     "design": value("FILE", "Default: ./design.toml, else the starter.", "-d", "--design"),
     "sheet": value("FILE", "A location sheet in place of the design's (book.xlsx#Tab)."),
     "set": value("PATH=VALUE", "Change a value: min_df=0, pistol.df=7. May repeat.", many=True),
-    "variant": value("NAME", "Apply one of the design's variants."),
+    "variant": value("NAME", "Apply one of the design's variants.", many=True),
     "across": value("PATH=AXIS", "Make a value an axis: min_df=0-2. May repeat.", many=True),
     "exact": on_or_off("--exact", "Count every roll instead."),
     "trials": value("N", "Rolls for each cell. Default: 1e6."),

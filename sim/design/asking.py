@@ -7,13 +7,13 @@ import pandas as pd
 
 from sim.core import limits
 from sim.core.errors import Faults, InputError
-from sim.core.text import printable
+from sim.core.text import fold, printable
 from sim.core.values import is_on
 from sim.design import paths
 from sim.design.loading import as_design, opened
 from sim.design.model import Design, changed, game_part, parts_of, variant_names
 from sim.engine import lists
-from sim.engine.grid import Axis, Cell, Dimension, Grid, check_size
+from sim.engine.grid import Axis, Cell, Dimension, Grid, check_product
 from sim.engine.questions import Question, ask
 from sim.engine.sampling import Sampling
 
@@ -28,7 +28,9 @@ def answer(question: Question, given: Keywords) -> pd.DataFrame:
 
     def part_with(cell: Cell) -> Any:
         variant = cell.pop("variant", None)
-        edits = {"set": settings, "across": list(cell.items())}
+        # A path with `all` goes first, or it would undo one whose column says otherwise.
+        across = sorted(cell.items(), key=lambda pair: "all" not in fold(pair[0]).split("."))
+        edits = {"set": settings, "across": across}
         return game_part(changed(design, edits, variant), question.system)
 
     asked = {axis.name: given.get(axis.name) for axis in question.axes}
@@ -49,7 +51,9 @@ def _changes(design: Design, variant: object, across: paths.Pairs) -> Grid:
             seen.add(value.path)
             columns[path] = value.each(asked)
     faults.raise_any()
-    check_size({name: len(values) for name, values in columns.items()}, limits.CHANGES, "changes")
+    check_product(
+        {name: len(values) for name, values in columns.items()}, limits.CHANGES, "changes"
+    )
     dimensions = [Dimension.of(**{name: values}) for name, values in columns.items()]
     return Grid([Axis(name, name) for name in columns], dimensions)
 

@@ -5,4 +5,4 @@ from sim.hero.game import HERO
 
 GAMES = {game.name: game for game in (CLASSIFIED, HERO)}
 QUESTIONS = [question for game in GAMES.values() for question in game.questions.values()]
-SWITCHES = {name: game for game in GAMES.values() for name in game.switches}  # each one's game
+SWITCHES = [name for game in GAMES.values() for name in game.switches]

@@ -17,7 +17,7 @@ from sim.core.text import Names, count, listing, quote, tidy
 from sim.core.toml import Section, read_toml
 from sim.core.values import whole_number, words
 from sim.design.goals import read_goals
-from sim.design.model import Design, changed
+from sim.design.model import Design, changed, refuse_after_variant
 from sim.design.paths import Pairs, Settings, pairs, switch_named
 from sim.design.rewriting import design_text
 from sim.design.variants import read_variants
@@ -59,13 +59,14 @@ def opened(design: object, sheet: FilePath | None, settings: Pairs) -> Design:
     """The design with its sheet. Of the settings, only the die has been applied."""
     with at("set: die"):
         dice = [read_die(value) for path, value in settings if switch_named(path) == "die"]
-    die, other = dice[-1] if dice else None, None if sheet is None else as_path(sheet, "sheet")
+    die = dice[-1] if dice else None
+    other = None if sheet is None else as_path(sheet, "sheet")
     if isinstance(design, Design):
         if other is None:
             return design
+        refuse_after_variant(design, "sheet")  # its ratings would be lost
         # Read again, since the sheet decides which of its weapons and goals fit.
-        again = _from_text(design_text(design), design.path or STARTER, other, die)
-        return replace(again, variant=design.variant)
+        return _from_text(design_text(design), design.path or STARTER, other, die)
     if not isinstance(design, str | os.PathLike | None):
         raise InputError(f"design: expected the result of sim.load(), not {quote(design)}")
     file = STARTER if design is None else as_path(design, "design")

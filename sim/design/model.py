@@ -7,7 +7,7 @@ from typing import Any
 
 from sim.classified.section import ClassifiedDesign
 from sim.core.errors import Faults, InputError, at
-from sim.core.text import Names, printable, quote
+from sim.core.text import Names, listing, printable, quote
 from sim.design import paths
 from sim.design.games import GAMES
 from sim.engine import lists
@@ -90,10 +90,13 @@ class Design:
 
     def with_rating(self, location: str, table: str, rating: int) -> "Design":
         """A copy in which every row of this location has this rating."""
-        return self.with_value(f"classified.locations.{location}.{table}", rating)
+        locations = classified_part(self).locations
+        names = locations.location_names.find(location), locations.table_names.find(table)
+        return changed(self, {"rating": [(f"classified.locations.{'.'.join(names)}", rating)]})
 
     def with_df(self, weapon: str, df: int) -> "Design":
-        return self.with_value(f"classified.weapons.{weapon}.df", df)
+        name = classified_part(self).weapon(weapon).name
+        return changed(self, {"df": [(f"classified.weapons.{name}.df", df)]})
 
     def with_switch(self, switch: str, value: object) -> "Design":
         return self.with_value(switch, value)
@@ -122,26 +125,34 @@ def variant_names(design: Design) -> Names:
     return Names("variant", [BASE, *(variant.name for variant in design.variants)])
 
 
+def refuse_after_variant(design: Design, keyword: str) -> None:
+    if design.variant != BASE:
+        raise InputError(
+            f"{keyword}: this design was loaded with the variant {quote(design.variant)}; "
+            "load it without, and give the variant here"
+        )
+
+
 def changed(design: Design, given: Mapping[str, paths.Pairs], variant: object = None) -> Design:
     """With a variant's values, and then those that each flag gives."""
     if variant is not None:
+        refuse_after_variant(design, "variant")
         with at("variant"):
             name, *others = lists.names(variant, variant_names(design))
             if others:
                 raise InputError("only a grid takes several; give one")
-        for each in design.variants:
-            if each.name == name:
-                given = {f"variant {quote(name)}": each.values, **given}
-                design = replace(design, variant=name)
+        values = next((each.values for each in design.variants if each.name == name), ())
+        design, given = replace(design, variant=name), {f"variant {quote(name)}": values, **given}
     parts, faults = parts_of(design), Faults()
     for flag, pairs in given.items():
         for path, raw in pairs:
             with faults.at(f"{flag}: {printable(path)}"):
                 value = paths.find(parts, path)
                 part = paths.part_of(parts, value.game)
-                parts[value.game.name] = value.put(part, value.read(raw))
+                parts[value.game.name] = value.put(part, value=value.read(raw))
     faults.raise_any()
     edited = {name: part for name, part in parts.items() if part is not getattr(design, name)}
-    for name, part in edited.items():
-        GAMES[name].check(part)
+    with at(listing(flag for flag in given if given[flag])):
+        for name, part in edited.items():
+            GAMES[name].check(part)
     return replace(design, **edited) if edited else design

@@ -10,7 +10,7 @@ from sim.core import limits
 from sim.core.errors import Faults, InputError
 from sim.core.text import Names, fold, listing, printable, quote
 from sim.core.toml import read_toml
-from sim.design.games import GAMES, SWITCHES
+from sim.design.games import GAMES, QUESTIONS, SWITCHES
 from sim.engine import lists
 from sim.engine.game import Game, Things
 
@@ -29,7 +29,7 @@ class Value:
     game: Game
     path: str  # in full
     read: Callable[[object], Any]  # also takes what it gives
-    put: Callable[[Any, Any], Any]  # (part, value) -> the edited part
+    put: Callable[..., Any]  # (part, value=...) -> the edited part
     choices: Sequence[Any] = ()  # what "all" means
 
     def each(self, asked: object) -> tuple[Any, ...]:
@@ -85,85 +85,72 @@ def part_of(parts: Parts, game: Game) -> Any:
 
 
 def find(parts: Parts, path: str) -> Value:
-    if name := switch_named(path):
-        return _switch(parts, name)
-    splits = list(_splits(parts, path))
-    found = [each for each in splits if each.name_fits and each.key in each.things.keys]
-    if not found:
-        raise _unknown(parts, path, splits)
-    found = [each for each in found if each.prefixes == found[0].prefixes]
+    name = switch_named(path)
+    found = _switches(parts, name, path) if name else _of_things(parts, path)
     if len(found) > 1:
-        one_game = len({each.game.name for each in found}) < len(found)
-        spelled = (each.spelled(with_kind=one_game) for each in found)
+        one_game = found[0].game is found[1].game
+        spelled = (each.path if one_game else f"{each.game.name}.{path}" for each in found)
         raise InputError(f"could mean two things; write {printable(listing(spelled, 'or'))}")
-    return found[0].value()
+    return found[0]
 
 
-def _switch(parts: Parts, name: str) -> Value:
-    game = SWITCHES[name]
-    part, switch = part_of(parts, game), game.switches[name]
-    choices = switch.names(part).each("all") if switch.names else switch.choices
-
-    def put(part: Any, value: Any) -> Any:
-        return game.with_switch(part, name, value)
-
-    return Value(game, name, partial(switch.value, part), put, choices)
-
-
-@dataclass(frozen=True)
-class _Split:
-    """One way to read a path as NAME.KEY. Either may hold dots of its own."""
-
-    game: Game
-    things: Things
-    prefixes: int  # how many of the game and the kind stand in front
-    name: str
-    key: str
-
-    @property
-    def name_fits(self) -> bool:
-        return self.name in self.things.names or fold(self.name) == "all"
-
-    def spelled(self, with_kind: bool) -> str:
-        kind = [self.things.kind] if with_kind else []
-        return ".".join([self.game.name, *kind, self.name, self.key])
-
-    def value(self) -> Value:
-        names, key = self.things.names.each(self.name), self.things.keys.find(self.key)
-
-        def put(part: Any, value: Any) -> Any:
-            for name in names:
-                part = self.things.put(part, name, key, value)
-            return part
-
-        path = fold(self.spelled(with_kind=True))
-        return Value(self.game, path, partial(self.things.read, key), put)
+def _switches(parts: Parts, name: str, path: str) -> list[Value]:
+    games = [game for game in GAMES.values() if name in game.switches]
+    games = [game for game in games if fold(path).startswith(f"{game.name}.")] or games
+    found = []
+    for game in [game for game in games if parts[game.name]] or games[:1]:
+        part, switch = part_of(parts, game), game.switches[name]
+        choices = switch.names(part).each("all") if switch.names else switch.choices
+        put = partial(game.with_switch, name=name)
+        found.append(Value(game, f"{game.name}.{name}", partial(switch.value, part), put, choices))
+    return found
 
 
-def _splits(parts: Parts, path: str) -> Iterator[_Split]:
-    """Those with the most in front come first."""
-    words = path.split(".")
-    for prefixes in (2, 1, 0):
-        for game in GAMES.values():
-            for things in game.things(parts[game.name]) if parts[game.name] else ():
-                if list(map(fold, words[:prefixes])) == [game.name, things.kind][:prefixes]:
-                    for dot in range(len(words) - 1, prefixes, -1):
-                        name, key = ".".join(words[prefixes:dot]), ".".join(words[dot:])
-                        yield _Split(game, things, prefixes, name, key)
+def _of_things(parts: Parts, path: str) -> list[Value]:
+    """The values that a path could mean, of those with the most of their full path in it."""
+    near = []  # where one half of NAME.KEY is known, the other half gives its own error
+    for front in ("{game}.{kind}.", "{game}.", ""):
+        found = []
+        for game, things, name, key in _splits(parts, path, front):
+            known = name in things.names or fold(name) == "all", key in things.keys
+            if all(known):
+                found.append(_of_thing(game, things, name, key))
+            elif any(known):
+                near.append(partial(_of_thing, game, things, name, key))
+        if found:
+            return found
+    if near:
+        return [near[0]()]
+    raise InputError(_unknown(parts, path))
 
 
-def _unknown(parts: Parts, path: str, splits: list[_Split]) -> InputError:
-    """Where one half of the path is known, the other half gives its own error."""
-    if _bare(path) == "edition":
-        return InputError("is not a switch; use --edition, or edition under [hero]")
-    for each in splits:
-        if each.name_fits or each.key in each.things.keys:
-            each.value()
-    if "." not in _bare(path):
-        Names("switch", SWITCHES).find(_bare(path))
+def _splits(parts: Parts, path: str, front: str) -> Iterator[tuple[Game, Things, str, str]]:
+    """Each way to read what follows `front` as NAME.KEY. Either may hold dots of its own."""
+    for game in GAMES.values():
+        for things in game.things(parts[game.name]) if parts[game.name] else ():
+            start = front.format(game=game.name, kind=things.kind)
+            if path.lower().startswith(start):
+                words = path[len(start) :].split(".")
+                for dot in reversed(range(1, len(words))):
+                    yield game, things, ".".join(words[:dot]), ".".join(words[dot:])
+
+
+def _of_thing(game: Game, things: Things, name: str, key: str) -> Value:
+    names, key = things.names.each(name), things.keys.find(key)
+    path = f"{game.name}.{things.kind}.{names[0] if name in things.names else 'all'}.{key}"
+    return Value(game, path, partial(things.read, key), partial(things.put, names=names, key=key))
+
+
+def _unknown(parts: Parts, path: str) -> str:
+    bare = _bare(path)
+    if bare in (axis.name for question in QUESTIONS for axis in question.axes if axis.read):
+        flag = "--" + bare.replace("_", "-")
+        return f"is not a switch; a command that varies it takes {flag}"
+    if "." not in bare:
+        Names("switch", SWITCHES).find(bare)
     if game := GAMES.get(fold(path).partition(".")[0]):
         part_of(parts, game)
-    return InputError(
+    return (
         "names nothing in this design; a path is a switch, WEAPON.df, LOCATION.TABLE or "
         "CHARACTER.STAT"
     )

@@ -34,5 +34,8 @@ def _update(document: Document, design: Design, tables: Sequence[str] | None) ->
         put(inner(document, "classified"), "tables", tables)
     # Those that were left out for another sheet would keep the design from opening with it.
     variants, kept = document.get(as_written(document, "variants"), {}), variant_names(design)
-    for name in [name for name in variants if name not in kept]:
-        del variants[name]
+    for name in list(variants):
+        if name not in kept:
+            del variants[name]
+        elif kept.find(name) == design.variant:  # or applying it again would undo later edits
+            variants[name].clear()

@@ -8,9 +8,10 @@ from pathlib import Path
 from sim.core import files
 from sim.core.errors import InputError
 from sim.core.files import FilePath, as_path
-from sim.core.text import listing
+from sim.core.listener import notice
+from sim.core.text import listing, quote
 from sim.design.loading import STARTER, as_design
-from sim.design.model import Design
+from sim.design.model import BASE, Design, changed
 from sim.design.rewriting import design_text
 from sim.tables import holds_sheet
 from sim.tables.writing import SHEET_NAME, sheet_csv, tables_to_list
@@ -30,6 +31,11 @@ def save(design: Design, folder: FilePath) -> Path:
     """Write a design, with its comments, and its sheet into a folder. Never overwrites."""
     design, target = as_design(design), as_path(folder, "folder")
     refuse_left_out(design, "saved")
+    for each in design.variants:  # an edit may have made one a fault, and the copy wouldn't open
+        if each.name != design.variant:
+            changed(design, {f"can't save the variant {quote(each.name)}": each.values})
+    if design.variant != BASE:
+        notice(f"the copy has the values of the variant {quote(design.variant)} as its own")
     sheet = design.classified.sheet if design.classified else None
     contents = {
         STARTER.name: design_text(design, tables_to_list(sheet) if sheet else None).encode()

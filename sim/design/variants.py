@@ -6,7 +6,7 @@ from sim.core.errors import Faults, InputError
 from sim.core.text import fold, printable, quote
 from sim.core.toml import entries
 from sim.design import paths
-from sim.design.model import BASE, Design, Variant, parts_of
+from sim.design.model import BASE, Design, Variant, changed, parts_of
 
 
 def read_variants(raw: object, design: Design, faults: Faults) -> tuple[Variant, ...]:
@@ -23,7 +23,9 @@ def read_variants(raw: object, design: Design, faults: Faults) -> tuple[Variant,
                     raise InputError("is given twice")
                 values[value.path] = path, value.read(given)
         if len(faults.found) == before:
-            variants.append(Variant(name, tuple(values.values())))
+            with faults.at():
+                changed(design, {place: list(values.values())})  # they must agree, too
+                variants.append(Variant(name, tuple(values.values())))
     return tuple(variants)
 
 

@@ -9,6 +9,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.core.listener import check_cancelled
 from sim.engine.arrays import Array, Floats, Ints
 from sim.engine.sampling import Job, Sampling
 
@@ -73,6 +74,7 @@ def each_roll(by_total: Mapping[str, Any], totals: Array) -> pd.DataFrame:
     """A row for each roll, from what each total of the dice means."""
     columns = {}
     for name, values in by_total.items():
+        check_cancelled()
         # Wide enough for any value and a designer's own sums, at half the memory of 64 bits.
         whole = isinstance(values, np.ndarray) and values.dtype.kind == "i"
         columns[name] = (values.astype(np.int32) if whole else values)[totals]

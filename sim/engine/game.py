@@ -19,7 +19,7 @@ class Things:
     names: Names
     keys: Names
     read: Callable[[str, object], Any]  # (key, as given) -> value
-    put: Callable[[Any, str, str, Any], Any]  # (part, name, key, value) -> the edited part
+    put: Callable[..., Any]  # (part, names, key, value) -> the edited part
 
 
 @dataclass(frozen=True)
@@ -34,7 +34,7 @@ class Game:
     assumed: Sequence[str]  # what is assumed and has no switch
     stand_in: Callable[[], Any]  # the part of a design that has none, or else an InputError
     things: Callable[[Any], Iterable[Things]]
-    with_switch: Callable[[Any, str, Any], Any]  # (part, name, value) -> the edited part
+    with_switch: Callable[..., Any]  # (part, name, value) -> the edited part
     write: Callable[[Document, Any], None]  # brings a design file up to date with a part
     check: Callable[[Any], None] = lambda part: None  # raises if edited values don't agree
 

@@ -1,6 +1,7 @@
 """Axes, and the grid of cells that they make: counted before it is built."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
@@ -11,6 +12,7 @@ import pandas as pd
 
 from sim.core import limits
 from sim.core.errors import InputError
+from sim.core.listener import check_cancelled
 from sim.core.text import Names, listing
 from sim.core.toml import spell
 from sim.engine import lists
@@ -70,17 +72,21 @@ class Dimension:
 
 
 def as_columns(rows: Iterable[Cell]) -> Columns:
-    rows = list(rows)
-    return {name: [row[name] for row in rows] for name in rows[0]}
+    columns: dict[str, list[Any]] = defaultdict(list)
+    for row in rows:
+        check_cancelled()
+        for name, value in row.items():
+            columns[name].append(value)
+    return columns
 
 
-def check_size(sizes: Mapping[str, int], limit: int = limits.CELLS, noun: str = "cells") -> None:
+def check_product(sizes: Mapping[str, int], limit: int = limits.CELLS, noun: str = "cells") -> None:
     if (size := math.prod(sizes.values())) > limit:
         product = " × ".join(f"{each:,} {name}" for name, each in sizes.items() if each > 1)
         raise InputError(f"a grid of {size:,} {noun} ({product}) is past the limit of {limit:,}")
 
 
-def plain(value: Any) -> Any:
+def for_result(value: Any) -> Any:
     """A cell holds a game's own records, such as attacks. A result holds them as text."""
     if isinstance(value, tuple):
         return spell(value)
@@ -102,7 +108,7 @@ class Grid:
         self.axes, self.dimensions = axes, dimensions
         self.combinations = combinations  # of the axes' values, some of which may make no cell
         self.sizes = {" and ".join(each.axes): each.size for each in dimensions}
-        check_size(self.sizes)
+        check_product(self.sizes)
         self.size = math.prod(each.size for each in dimensions)
 
     @cached_property
@@ -125,8 +131,9 @@ class Grid:
 
     def __getitem__(self, name: str) -> Array:
         """A column as a result holds it."""
+        check_cancelled()
         values, repeats = self._columns[name]
-        values = [plain(value) for value in values]
+        values = [for_result(value) for value in values]
         return self._spread(np.array(values, object if type(values[0]) is str else None), repeats)
 
     def cell(self, row: int) -> Cell:

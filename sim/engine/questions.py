@@ -13,7 +13,7 @@ from sim.core.listener import check_cancelled, notice, progress, step
 from sim.core.text import count, listing
 from sim.engine.arrays import Array, Floats
 from sim.engine.estimates import Estimates, Figure
-from sim.engine.grid import Axis, Cell, Dimension, Grid, check_size
+from sim.engine.grid import Axis, Cell, Dimension, Grid, check_product
 from sim.engine.lists import reusable
 from sim.engine.sampling import Sampling
 
@@ -37,6 +37,7 @@ class Question:
     answer: Callable[[Any, Grid, Estimates, Sampling | None], None]  # exact with no Sampling
     together: Callable[[Any, Values], Iterable[Dimension]]  # the axes that don't vary alone
     left_out: str = ""  # which combinations of the axes make no cell, if that needs a notice
+    top_level: bool = False  # its command is `hitlab fight`, and not `hitlab fight hero`
     inputs: Mapping[str, str] = field(default_factory=dict)  # help, for keywords that are no axes
 
     def figure(self, name: str) -> Figure:
@@ -99,7 +100,7 @@ def ask(
         check_cancelled()
         parts.append(part_with(changes.cell(row)))
     grid = question.grid(parts[0], asked)
-    check_size(changes.sizes | grid.sizes)
+    check_product(changes.sizes | grid.sizes)
     question.note_left_out(grid, len(parts))
     figures = [each for each in question.figures if any(map(each.applies, parts))]
     estimates = Estimates.empty(figures, len(parts) * grid.size)

@@ -167,7 +167,8 @@ def _defenses(defenses: Sequence[int], parts: Sequence[tuple[int, Fraction | Non
     def row(defense: int, points: int, share: Fraction | None) -> Cell:
         if share is None:
             return {"defense": defense, "resistant": points, "resistant_share": math.nan}
-        points = (2 * defense * share + 1) // 2  # a half rounds up
+        part, whole = share.as_integer_ratio()
+        points = (2 * defense * part + whole) // (2 * whole)  # a half rounds up
         return {"defense": defense, "resistant": points, "resistant_share": float(share)}
 
     def columns() -> Columns:
@@ -177,7 +178,7 @@ def _defenses(defenses: Sequence[int], parts: Sequence[tuple[int, Fraction | Non
     return Dimension(("defense", "resistant"), fitting, columns)
 
 
-def pairs(part: HeroDesign, values: Values) -> Iterator[Dimension]:
+def pairings(part: HeroDesign, values: Values) -> Iterator[Dimension]:
     """With one side named, it meets each other character; with none, each pair meets once."""
     if "a" in values and "b" in values:
         return

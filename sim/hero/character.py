@@ -1,6 +1,7 @@
 """A HERO character."""
 
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
+from typing import Any
 
 from sim.core import limits
 from sim.core.values import whole_number
@@ -28,6 +29,13 @@ class Character:
     def as_target(self, attack: Attack) -> Target:
         defense, resistant = (self.ed, self.red) if attack.energy else (self.pd, self.rpd)
         return Target(defense, resistant, self.stun, self.body, self.con)
+
+    def with_stat(self, stat: str, value: Any) -> "Character":
+        """A `dc` changes the attack's dice, and keeps its kind."""
+        if stat == "dc":
+            attack = Attack.of_dc(value, self.attack.kind)
+            return replace(self, attack=replace(attack, energy=self.attack.energy))
+        return replace(self, **{stat: value})
 
     def faults(self) -> dict[str, str]:
         """By the stat that is at fault."""

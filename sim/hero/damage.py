@@ -117,7 +117,7 @@ def _against_killing_stun(rules: HeroRules, target: Target) -> tuple[Whole, str]
     if rules.killing_stun_defense == "total":
         return target.defense, "defense"
     points = np.where(np.greater(target.resistant, 0), target.defense, 0)
-    return points, "defense (all of it counts if any is resistant)"
+    return points, "defense (none counts unless some is resistant)"
 
 
 def is_stunned(stun_taken: Whole, con: Whole) -> Bools:

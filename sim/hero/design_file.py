@@ -5,7 +5,7 @@ from functools import partial
 
 from sim.core.text import Names
 from sim.core.toml import Document, Section, as_read, inner, put
-from sim.engine.grid import plain
+from sim.engine.grid import for_result
 from sim.engine.switches import read_switches
 from sim.hero.attack import Attack, parse_attack
 from sim.hero.character import RESISTANT, STATS, Character, bounds, read_stat
@@ -55,4 +55,4 @@ def write(document: Document, part: HeroDesign) -> None:
     for old, new in zip(written.characters, part.characters, strict=True):
         for stat, value in vars(new).items():
             if value != getattr(old, stat):
-                put(inner(document, "hero", "characters", new.name), stat, plain(value))
+                put(inner(document, "hero", "characters", new.name), stat, for_result(value))

@@ -105,7 +105,7 @@ SWEEP = Question(
     "hitlab sweep hero --attack 12d6,4d6K --defense 15-30:5 --resistant 100%",
     axes.SWEEP,
     _FIGURES,
-    ("p_ko", "mean_stun_taken"),
+    ("p_ko", "mean_stun_taken", "p_stunned", "p_dying"),
     _sweep,
     axes.attacks_and_defenses,
     left_out="with more resistant than total defense",
@@ -129,7 +129,8 @@ FIGHT = Question(
     duel.FIGURES,
     ("p_win_a",),
     _fight,
-    axes.pairs,
+    axes.pairings,
+    top_level=True,
     inputs={"trace": "Tell one duel, blow by blow."},
 )
 EXPLAIN = replace(

@@ -1,6 +1,6 @@
 """HERO's part of a design."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
@@ -8,7 +8,7 @@ from typing import Any
 from sim.core.errors import InputError
 from sim.core.text import Names, printable
 from sim.engine.game import Things
-from sim.hero.attack import Attack, parse_attack
+from sim.hero.attack import parse_attack
 from sim.hero.character import STATS, Character, read_stat
 from sim.hero.rules import EDITIONS, Edition, HeroRules
 
@@ -45,12 +45,10 @@ class HeroDesign:
         overrides = dict(self.overrides) | {name: value}
         return replace(self, overrides=tuple(sorted(overrides.items())))
 
-    def with_stat(self, name: str, stat: str, value: Any) -> "HeroDesign":
-        old = self.character(name)
-        if stat == "dc":
-            attack = Attack.of_dc(value, old.attack.kind)
-            stat, value = "attack", replace(attack, energy=old.attack.energy)
-        edited = self._characters | {old.name: replace(old, **{stat: value})}
+    def with_stats(self, names: Iterable[str], key: str, value: Any) -> "HeroDesign":
+        edited = self._characters | {
+            name: self.character(name).with_stat(key, value) for name in names
+        }
         return replace(self, characters=tuple(edited.values()))
 
     def things(self) -> Iterator[Things]:
@@ -59,7 +57,7 @@ class HeroDesign:
             self.character_names,
             Names("stat", ("attack", "dc", *STATS)),
             lambda stat, value: parse_attack(value) if stat == "attack" else read_stat(stat, value),
-            HeroDesign.with_stat,
+            HeroDesign.with_stats,
         )
 
     def check(self) -> None:

@@ -12,7 +12,7 @@ from sim.core.errors import InputError, at
 from sim.core.text import count, listing, quote
 from sim.core.values import whole_number
 from sim.engine.dice import each_roll
-from sim.engine.grid import Cell, from_cell, plain
+from sim.engine.grid import Cell, for_result, from_cell
 from sim.engine.sampling import Sampling
 from sim.hero import damage
 from sim.hero.attack import Attack
@@ -61,7 +61,7 @@ def explain_hit(part: HeroDesign, asked: Mapping[str, object]) -> dict[str, Any]
         working = narrate_roll(rules, attack, faces, roll)
     before = _left("stun", asked["stun_left"], cell), _left("body", asked["body_left"], cell)
     hit = resolve(rules, attack, roll, from_cell(Target, cell), before)
-    found = {name: plain(value) for name, value in cell.items() if name != "resistant_share"}
+    found = {name: for_result(value) for name, value in cell.items() if name != "resistant_share"}
     if no_dice:
         found |= {"attack": None, "dc": None}
     found |= {name: np.asarray(value).item() for name, value in _results(hit).items()}

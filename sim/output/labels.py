@@ -88,7 +88,7 @@ def as_asked(frame: pd.DataFrame) -> pd.DataFrame:
     return frame
 
 
-def value_words(name: str, value: Any) -> str:
+def axis_words(name: str, value: Any) -> str:
     """An axis's value. It is never rounded, since that could give two rows one label."""
     if isinstance(value, bool | np.bool_):
         return str(value).lower()
@@ -99,7 +99,7 @@ def cell_words(cell: Mapping[Any, Any]) -> str:
     """A cell's axes in words: "pistol (lethal, DF 6), Toughness 5, Cool 0"."""
     axes = [axis_of(name) for name, value in cell.items() if not pd.isna(value)]
     words = {
-        axis.name: axis.words.format(value_words(axis.name, cell[axis.name]))
+        axis.name: axis.words.format(axis_words(axis.name, cell[axis.name]))
         for axis in axes
         if axis.said_by not in cell
     }

@@ -8,7 +8,7 @@ import pandas as pd
 from sim.core.text import printable
 from sim.engine.arrays import Array, Floats
 from sim.engine.estimates import ENDS, is_chance
-from sim.output.labels import FIGURES, axis_of, value_words
+from sim.output.labels import FIGURES, axis_of, axis_words
 
 
 def errors(frame: pd.DataFrame, figure: str) -> Floats:
@@ -25,7 +25,8 @@ def rounded(frame: pd.DataFrame, figure: str) -> Array:
     scale, most = (100, 1) if is_chance(figure) else (1, 2)
     value = frame[figure].to_numpy(float) * scale
     # However wide the interval, whole numbers keep their first two digits.
-    least = np.minimum(0, 1 - np.floor(np.log10(np.nan_to_num(np.abs(value), posinf=1).clip(1))))
+    size = np.nan_to_num(np.abs(value), posinf=1).clip(1)
+    least = np.minimum(0, 1 - np.floor(np.log10(size)))
     with np.errstate(divide="ignore"):
         places = np.clip(-np.floor(np.log10(errors(frame, figure) * scale)), least, most)
     shown = np.round(value * 10**places) / 10**places + 0.0
@@ -55,7 +56,7 @@ def _text(value: float, digits: int, hedged: bool, chance: bool) -> str:
 
 def _axis_texts(frame: pd.DataFrame, axis: str) -> Array:
     codes, values = pd.factorize(frame[axis])
-    texts = [printable(value_words(axis, value)) for value in values]
+    texts = [printable(axis_words(axis, value)) for value in values]
     return np.array([*texts, ""], dtype=object)[codes]
 
 

@@ -15,7 +15,7 @@ from sim.engine.arrays import Floats
 from sim.engine.estimates import is_chance
 from sim.hero.damage import BANDS
 from sim.output import palette
-from sim.output.labels import as_asked, cell_words, free_axes, value_words, varying_axes
+from sim.output.labels import as_asked, axis_words, cell_words, free_axes, varying_axes
 from sim.plots._style import (
     SMALL,
     as_percent,
@@ -37,7 +37,7 @@ def _row_labels(frame: pd.DataFrame) -> tuple[list[str], str]:
     frame = as_asked(frame)
     axes = varying_axes(frame) or free_axes(frame)
     if len(axes) == 1:
-        texts = (value_words(axes[0], value) for value in frame[axes[0]])
+        texts = (axis_words(axes[0], value) for value in frame[axes[0]])
         return [label(text, _LABEL_WIDTH) for text in texts], title_of(axes[0])
     cells = frame[axes].to_dict("records")
     return [label(cell_words(cell), _LABEL_WIDTH + 10) for cell in cells], ""

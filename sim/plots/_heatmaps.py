@@ -13,7 +13,7 @@ from sim.core.errors import InputError
 from sim.core.text import listing
 from sim.engine.estimates import is_chance
 from sim.output import palette
-from sim.output.labels import as_asked, value_words, varying_axes
+from sim.output.labels import as_asked, axis_words, varying_axes
 from sim.plots._style import (
     RAMP,
     SMALL,
@@ -77,7 +77,7 @@ def _draw(
         (ax.xaxis, table.columns, _MOST_LABELLED),
     ):
         ticks = range(0, len(index), -(-len(index) // most))
-        names = [value_words(str(index.name), index[tick]) for tick in ticks]
+        names = [axis_words(str(index.name), index[tick]) for tick in ticks]
         axis.set_ticks(ticks, [label(name, 22) for name in names], size=SMALL)
         axis.set_label_text(title_of(str(index.name)))
     if max(map(len, names)) * len(table.columns) > 36:  # those along the bottom

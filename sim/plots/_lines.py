@@ -73,32 +73,34 @@ def _line_axes(frame: pd.DataFrame, x: str) -> list[str]:
     for name in varying_axes(frame):
         replaces = axis_of(name).replaces
         axes += replaces if x in replaces else [name]
-    return [name for name in axes if name != x and name in frame and frame[name].nunique(False) > 1]
+    axes = [name for name in axes if name != x and name in frame and frame[name].nunique(False) > 1]
+    own = [name for name in axes if name not in change_axes(frame)]
+    return axes if frame.duplicated([*own, x]).any() else own  # x may follow from the changes
 
 
-def _series(frame: pd.DataFrame, figure: str, x: str) -> list[tuple[list[str], pd.DataFrame]]:
-    """Each line's names and rows. Lines that would lie on one another become one line."""
+def _series(frame: pd.DataFrame, figure: str, x: str) -> list[tuple[str, pd.DataFrame]]:
+    """Each line's name and rows. Lines that would lie on one another become one line."""
     by = _line_axes(frame, x)
-    lines: dict[bytes, tuple[list[str], pd.DataFrame]] = {}
+    same: dict[bytes, list[pd.DataFrame]] = {}
     for rows in split(frame, by):
         rows = rows.sort_values(x)
         points = rows[[x, figure]].to_numpy(float).round(9) + 0.0
-        lines.setdefault(points.tobytes(), ([], rows))[0].append(words_for(rows, by))
-        if len(lines) > MOST_LINES:
+        same.setdefault(points.tobytes(), []).append(rows)
+        if len(same) > MOST_LINES:
             raise InputError(
                 f"too many lines, one for each {listing(by)}; plot {MOST_LINES} or fewer"
             )
-    return list(lines.values())
+    return [(_name(lines, by), lines[0]) for lines in same.values()]
 
 
-def _together(names: list[str]) -> str:
-    """The name of lines that are the same. What all their names start with is said once."""
-    if len(names) == 1:
-        return names[0]
-    by_axis = zip(*(name.split(", ")[:-1] for name in names), strict=False)
-    start = [parts[0] for parts in takewhile(lambda parts: len(set(parts)) == 1, by_axis)]
-    rests = [", ".join(name.split(", ")[len(start) :]) for name in names]
-    return ", ".join([*start, listing((f"({r})" if "," in r else r for r in rests), most=4)])
+def _name(lines: list[pd.DataFrame], by: list[str]) -> str:
+    """Of lines that are the same. The axes that all their names start with are said once."""
+    if len(lines) == 1:
+        return words_for(lines[0], by)
+    shared = list(takewhile(lambda axis: len({words_for(it, [axis]) for it in lines}) == 1, by))
+    rests = (words_for(rows, by[len(shared) :]) for rows in lines)
+    listed = listing((f"({rest})" if "," in rest else rest for rest in rests), most=4)
+    return f"{words_for(lines[0], shared)}, {listed}" if shared else listed
 
 
 def curves(
@@ -117,7 +119,7 @@ def curves(
     if not pd.api.types.is_numeric_dtype(frame[x]):
         raise InputError(f"x: expected an axis of numbers, not {x}")
     lines, ax, entries = _series(frame, figure, x), axes_for(ax), []
-    for index, (names, rows) in enumerate(lines):
+    for index, (name, rows) in enumerate(lines):
         across, colour = rows[x].to_numpy(float), palette.SERIES[index % len(palette.SERIES)]
         values = rows[figure].to_numpy(float)
         every = max(1, len(rows) // 8)
@@ -136,8 +138,9 @@ def curves(
         if "method" in rows and f"{figure}_low" in rows and (rows["method"] == "sampled").any():
             low, high = (rows[f"{figure}_{end}"].to_numpy(float) for end in ("low", "high"))
             ax.fill_between(across, low, high, color=colour, alpha=0.2, lw=0)
-        name = f"{_together(names)} (never down)" if np.isinf(values).all() else _together(names)
-        entries.append((line, label(name, 46)))
+        entries.append(
+            (line, label(f"{name} (never down)" if np.isinf(values).all() else name, 46))
+        )
     _dress(ax, title_of(x), title_of(figure), is_chance(figure))
     if axis_of(x).share:
         ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))

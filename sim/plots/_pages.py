@@ -39,7 +39,8 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
     plot, within_panel = _choose(frame)
     across = [axis for axis in varying_axes(frame) if axis not in within_panel]
     frame = _first_few(frame, across, _MOST_PANELS)
-    across = [axis for axis in across if axis in varying_axes(frame)]
+    varying = varying_axes(frame)
+    across = [axis for axis in across if axis in varying]
     panels = split(frame, across)
     last = frame[across[-1]].nunique(dropna=False) if across else 1
     columns = last if 1 < last <= 5 else math.ceil(math.sqrt(len(panels)))
@@ -51,7 +52,8 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
         for index, panel in enumerate(panels, start=1):
             check_cancelled()
             ax = plot(panel, figure.add_subplot(rows, columns, index))
-            set_title(ax, words_for(panel, across))
+            fixed = [name for name in varying if panel[name].nunique(dropna=False) == 1]
+            set_title(ax, words_for(panel, fixed))
         if isinstance(plot, partial) and plot.func is _lines.curves:  # on one scale, to compare
             top = max(frame[plot.keywords["figure"]].max(), 0.01) * 1.05
             for ax in figure.axes:

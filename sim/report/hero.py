@@ -12,6 +12,7 @@ from sim import hero, plots
 from sim.balance.normal_vs_killing import by_kind, leads, race, typical, typical_dc
 from sim.core.text import listing, percent
 from sim.design.model import Design, hero_part
+from sim.engine.estimates import short_of_certain
 from sim.hero.attack import KINDS, Attack
 from sim.hero.damage import BAND_MEANINGS, BANDS
 from sim.hero.rolling import outcomes
@@ -70,8 +71,9 @@ class HeroSection:
             spreads.append(np.bincount(rolled.stun, ways) / ways.sum())
         size = max(map(len, spreads))
         shares = np.array([np.pad(each, (0, size - len(each))) for each in spreads])
-        at_least = np.minimum(shares[:, ::-1].cumsum(axis=1)[:, ::-1], 1)
-        at_least[shares.cumsum(axis=1) - shares == 0] = 1
+        from_the_top = np.fliplr(shares).cumsum(axis=1)
+        can_be_less = shares.cumsum(axis=1) - shares > 0
+        at_least = np.where(can_be_less, short_of_certain(np.fliplr(from_the_top), False, True), 1)
         means = shares @ np.arange(size)
         big = int(np.ceil(round(means[0] * 4 / 3, 6)))
         odds = [percent(row[big] if big < size else 0) for row in at_least]

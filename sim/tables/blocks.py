@@ -5,13 +5,13 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 
 from sim.core.text import fold, tidy
-from sim.tables.headers import Job, meaning
+from sim.tables.headers import Role, meaning
 from sim.tables.numbers import is_broken, share
 from sim.tables.rolls import try_rolls
 from sim.tables.worksheet import Line, Worksheet
 
 _DIGIT = re.compile(r"\d")
-_ROLL_JOBS = {Job.ROLL, Job.FROM, Job.TO, Job.CHANCE}
+_ROLL_ROLES = {Role.ROLL, Role.FROM, Role.TO, Role.CHANCE}
 
 
 @dataclass
@@ -34,10 +34,10 @@ def has_figures(line: Line) -> bool:
     return len(line.cells) > 1 and any(map(is_numeric, line.cells.values()))
 
 
-def known_jobs(line: Line) -> int:
+def known_roles(line: Line) -> int:
     """How many of the two things that every sheet needs, locations and rolls, a line names."""
-    jobs = {meaning(cell).job for cell in line.cells.values()}
-    return (Job.LOCATION in jobs) + bool(jobs & _ROLL_JOBS)
+    roles = {meaning(cell).role for cell in line.cells.values()}
+    return (Role.LOCATION in roles) + bool(roles & _ROLL_ROLES)
 
 
 def find_blocks(worksheet: Worksheet) -> Iterator[Block]:
@@ -47,7 +47,7 @@ def find_blocks(worksheet: Worksheet) -> Iterator[Block]:
     last: Line | None = None
     for line in worksheet.lines:
         # A table may be named by a number, but a row of one is never taken for a header.
-        if not has_figures(line) or (not known and known_jobs(line) == 2):
+        if not has_figures(line) or (not known and known_roles(line) == 2):
             words.append(line)
             continue
         header = _likeliest(words)
@@ -55,7 +55,7 @@ def find_blocks(worksheet: Worksheet) -> Iterator[Block]:
             if block:
                 yield block
             block = _open(worksheet, header, words, line)
-            known = known_jobs(block.header) == 2
+            known = known_roles(block.header) == 2
         elif block:
             _extend(block, words)
         if block:
@@ -72,7 +72,7 @@ def _likeliest(words: list[Line]) -> Line | None:
     """The header, among titles, group names and units."""
 
     def likeness(line: Line) -> tuple[bool, int, int]:
-        return len(line.cells) > 2, known_jobs(line), len(set(line.cells.values()))
+        return len(line.cells) > 2, known_roles(line), len(set(line.cells.values()))
 
     return max((line for line in words if len(line.cells) > 1), key=likeness, default=None)
 
@@ -81,9 +81,9 @@ def _starts_anew(block: Block, last: Line, header: Line, first: Line) -> bool:
     """Whether words between two rows of figures head another table, or only a part of this one."""
     if _same(header, block.header):
         return False
-    if known_jobs(header) == 2:
+    if known_roles(header) == 2:
         return True
-    if known_jobs(block.header) < 2 and len(header.cells) > len(block.header.cells):
+    if known_roles(block.header) < 2 and len(header.cells) > len(block.header.cells):
         return True
     apart = header.number > last.number + 1
     return apart and _figure_columns(first) != _figure_columns(last)

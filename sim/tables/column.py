@@ -9,7 +9,7 @@ from functools import cached_property
 from sim.core.text import fold, plain_dashes
 from sim.tables.blocks import is_numeric
 from sim.tables.dates import Span
-from sim.tables.headers import WEAK, Job, meaning
+from sim.tables.headers import WEAK, Role, meaning
 from sim.tables.numbers import is_broken, number, share, whole
 from sim.tables.rolls import follow_on, try_rolls, without_decimal_commas
 
@@ -26,8 +26,8 @@ class Column:
     cells: list[str]  # one for each row with figures, so without notes and totals
 
     @property
-    def job(self) -> Job:
-        return meaning(self.header).job
+    def role(self) -> Role:
+        return meaning(self.header).role
 
     @property
     def doubt(self) -> int:
@@ -35,7 +35,7 @@ class Column:
 
     @property
     def weak(self) -> bool:
-        return self.job is Job.UNKNOWN or self.doubt == WEAK
+        return self.role is Role.UNKNOWN or self.doubt == WEAK
 
     @cached_property
     def _tally(self) -> Counter[str]:
@@ -90,7 +90,7 @@ class Column:
     def holds_ratings(self) -> bool:
         """Whether it was meant as whole numbers, so that any other cell in it is a fault."""
         wholes = self.count(lambda cell: whole(cell) is not None)
-        if self.job is Job.NOTE:
+        if self.role is Role.NOTE:
             return wholes > 0 and 2 * wholes > len(self.cells)
         meant = wholes + self.count(lambda cell: is_broken(cell) or _FORMULA.match(cell))
         if wholes:

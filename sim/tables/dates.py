@@ -39,7 +39,7 @@ def serial_readings(serial: int) -> tuple[Span, ...]:
 
 
 def date_readings(text: str) -> tuple[Span, ...]:
-    """Each range, lowest roll first, that could have become this date. None if it is no date."""
+    """Each range, lowest roll first, that could have become this date. Empty if it is no date."""
     if len(text) > 40:
         return ()
     text = _TIME.sub("", fold(text))
@@ -68,7 +68,9 @@ def _readings(month: int, day: int, year: int | None = None) -> list[Span]:
         return []
     spans = [(min(month, day), max(month, day))] if 1 <= day <= 31 else []
     # With a month and a year, the day is the first, or isn't shown.
-    year = day if year is None else year if day == 1 else None
-    if year is not None and (year < 100 or 1900 <= year < 2100) and month <= (year % 100 or 100):
+    if year is not None and day != 1:
+        return spans
+    year = day if year is None else year
+    if (year < 100 or 1900 <= year < 2100) and month <= (year % 100 or 100):
         spans.append((month, year % 100 or 100))
     return spans

@@ -1,4 +1,4 @@
-"""What a column's header says about its job."""
+"""What a column's header says about its role."""
 
 import re
 import unicodedata
@@ -10,7 +10,7 @@ from sim.core.text import fold
 from sim.core.values import typed
 
 
-class Job(Enum):
+class Role(Enum):
     LOCATION = auto()
     ROLL = auto()
     FROM = auto()
@@ -22,15 +22,15 @@ class Job(Enum):
 
 
 class Meaning(NamedTuple):
-    job: Job
-    doubt: int = 0  # 0 for the job's own name; WEAK for a word that may well mean something else
+    role: Role
+    doubt: int = 0  # 0 for the role's own name; WEAK for a word that may well mean something else
 
 
 WEAK = 3
 
-# For each job, its words from the surest to the weakest.
+# For each role, its words from the surest to the weakest.
 _WORDS = {
-    Job.LOCATION: (
+    Role.LOCATION: (
         "location",
         "locations, loc, body location, body part, bodypart, hitlocation, trefferzone, korperteil,"
         "localisation, localizacion, localizacao, locazione, partie du corps, parte del cuerpo,"
@@ -38,34 +38,34 @@ _WORDS = {
         "area, body area, part, zone, body zone, region, body region, zona, зона, limb, where",
         "name, target, place, site, spot, body, ort, lieu, nom, nombre",
     ),
-    Job.ROLL: (
+    Role.ROLL: (
         "roll, rolls, rolled, dice, die, percentile, wurf, jet, tirada, tiro, rolagem, rzut,"
         "бросок, location roll",
         "",
         "",
         "range, result, results, score, ergebnis, bereich, resultat, resultado",
     ),
-    Job.FROM: ("from", "von, desde, от", "", "min, minimum, low, lo, lower, start, first, de, da"),
-    Job.TO: (
+    Role.FROM: ("from", "von, desde, от", "", "min, minimum, low, lo, lower, start, first, de, da"),
+    Role.TO: (
         "to",
         "bis, hasta, до, up to",
         "",
         "max, maximum, high, hi, upper, end, last, a, cumulative",
     ),
-    Job.CHANCE: (
+    Role.CHANCE: (
         "chance, chances, probability, prob, percent, percentage, pct, %, odds, likelihood,"
         "wahrscheinlichkeit, probabilite, probabilidad, probabilita, probabilidade, шанс",
         "weight, weighting, faces, count, frequency, freq, gewicht, poids, peso, anzahl",
         "",
         "size, width, share, span, sides, p",
     ),
-    Job.ROW_NUMBER: (
+    Role.ROW_NUMBER: (
         "#, no, nr, n°, nº, №, id, row, index, idx, unnamed 0, row #, row number, row no, s no",
         "",
         "",
         "n, num, number, line, order, seq, item",
     ),
-    Job.NOTE: (
+    Role.NOTE: (
         "note, notes, comment, comments, remark, remarks, effect, effects, description, special,"
         "effekt, notiz, notizen, effet, efecto, notas",
     ),
@@ -83,8 +83,8 @@ def _words(header: str) -> list[str]:
 
 
 _MEANINGS = {
-    " ".join(_words(word)): Meaning(job, doubt)
-    for job, ranks in _WORDS.items()
+    " ".join(_words(word)): Meaning(role, doubt)
+    for role, ranks in _WORDS.items()
     for doubt, words in enumerate(ranks)
     for word in words.split(",")
     if word
@@ -94,26 +94,26 @@ _MEANINGS = {
 @lru_cache(maxsize=2**12)
 def meaning(header: str) -> Meaning:
     if len(header) > 60:
-        return Meaning(Job.UNKNOWN)
+        return Meaning(Role.UNKNOWN)
     text = fold(typed(header))
     for tried in (re.sub(r"\(.*\)|\[.*\]", " ", text).strip() or text, text):
         words = _words(_DICE.sub(" roll ", tried))
         if words and set(words) <= _ABOUT_ROLLS | {"%", "hit"} and "roll" in words:
-            return Meaning(Job.ROLL)
+            return Meaning(Role.ROLL)
         if found := _MEANINGS.get(" ".join(words)):
             return found
-        for fillers, jobs in (
-            (_ABOUT_ROLLS, (Job.FROM, Job.TO, Job.CHANCE, Job.ROLL)),
-            (_ABOUT_HITS, (Job.LOCATION, Job.CHANCE)),
+        for fillers, roles in (
+            (_ABOUT_ROLLS, (Role.FROM, Role.TO, Role.CHANCE, Role.ROLL)),
+            (_ABOUT_HITS, (Role.LOCATION, Role.CHANCE)),
         ):
             found = _MEANINGS.get(" ".join(word for word in words if word not in fillers))
-            if found and found.job in jobs:
+            if found and found.role in roles:
                 return found
         if words in (["hit", "%"], ["%", "hit"]):
-            return Meaning(Job.CHANCE, WEAK)
-        if words and (last := _MEANINGS.get(words[-1])) and last.job is Job.NOTE:
+            return Meaning(Role.CHANCE, WEAK)
+        if words and (last := _MEANINGS.get(words[-1])) and last.role is Role.NOTE:
             return last
-    return Meaning(Job.UNKNOWN)
+    return Meaning(Role.UNKNOWN)
 
 
 def dice_named(header: str) -> tuple[int, int] | None:

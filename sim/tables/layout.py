@@ -1,4 +1,4 @@
-"""The second layer: cells to columns. Headers say each column's job, and what it holds confirms."""
+"""The second layer: cells to columns. Headers give each column's role, and its cells confirm."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
@@ -9,7 +9,7 @@ from sim.core.text import Names, fold, listing, quote
 from sim.tables.blocks import Block, has_figures
 from sim.tables.column import Column, pair_up
 from sim.tables.coverage import COMMON_DICE
-from sim.tables.headers import Job, dice_named, says_total
+from sim.tables.headers import Role, dice_named, says_total
 from sim.tables.numbers import is_broken, share, whole
 from sim.tables.worksheet import check_size
 
@@ -33,19 +33,19 @@ class Layout:
     def named(self) -> bool:
         """Whether its headers alone say that this is a location table."""
         return bool(self.location and not self.location.weak and self.rolls) and all(
-            column.job is not Job.UNKNOWN for column in self.rolls
+            column.role is not Role.UNKNOWN for column in self.rolls
         )
 
     def place(self, *columns: Column) -> str:
         return listing(self.block.worksheet.column(x.index, x.header) for x in columns)
 
     def keep(self, column: Column) -> None:
-        """File a column that has no other job as a table or as text."""
+        """File a column that has no other role as a table or as text."""
         if column.holds_ratings and not self.listed:
             self.tables.append(column)
             return
         self.texts.append(column)
-        if self.listed or column.job is Job.NOTE:
+        if self.listed or column.role is Role.NOTE:
             return
         if not column.filled:
             self.notices.append(f"{self.place(column)} is empty, so it is no table")
@@ -94,10 +94,10 @@ def _columns(block: Block) -> list[Column]:
 def _another_list(columns: list[Column]) -> list[Column]:
     """The columns past an empty one, if they start with names of their own, as of weapons."""
     for place, (before, column) in enumerate(pairwise(columns), start=1):
-        if column.index > before.index + 1 and column.job is Job.UNKNOWN and not column.numeric:
+        if column.index > before.index + 1 and column.role is Role.UNKNOWN and not column.numeric:
             own, rest = columns[:place], columns[place:]
             whole_table = (
-                any(x.job is Job.LOCATION for x in own) and sum(x.numeric for x in own) > 1
+                any(x.role is Role.LOCATION for x in own) and sum(x.numeric for x in own) > 1
             )
             if whole_table and column.filled and any(x.holds_ratings for x in rest):
                 return rest
@@ -116,24 +116,24 @@ def _take_listed(layout: Layout, columns: list[Column], tables: Sequence[str]) -
 
 
 def _find_rolls(layout: Layout, columns: list[Column], die: int) -> None:
-    def named(job: Job) -> list[Column]:
-        found = [column for column in columns if column.job is job]
+    def named(role: Role) -> list[Column]:
+        found = [column for column in columns if column.role is role]
         # Of a d20 column and a d100 column, the design's die picks one.
         return sorted(found, key=lambda x: (not x.numeric, _other_die(x, die), x.doubt))
 
-    pairs: list[tuple[Column, ...]] = list(zip(named(Job.FROM), named(Job.TO), strict=False))
+    pairs: list[tuple[Column, ...]] = list(zip(named(Role.FROM), named(Role.TO), strict=False))
     # One header may stand over both the first and the last rolls.
     pairs += [
         (low, high)
         for low, high in pairwise(columns)
-        if low.job in (Job.ROLL, Job.FROM) and not low.has_ranges
-        if (not high.header or high.job in (Job.TO, Job.ROLL)) and pair_up(low, high)
+        if low.role in (Role.ROLL, Role.FROM) and not low.has_ranges
+        if (not high.header or high.role in (Role.TO, Role.ROLL)) and pair_up(low, high)
     ]
-    chances = named(Job.CHANCE)
-    ranges = named(Job.ROLL) + [x for x in chances if _holds_rolls(x, die)]
+    chances = named(Role.CHANCE)
+    ranges = named(Role.ROLL) + [x for x in chances if _holds_rolls(x, die)]
     options = pairs + [(column,) for column in ranges]
     numeric = [option for option in options if option[0].numeric]
-    sure = [x for x in numeric if not x[0].weak or (pair_up(*x) if x[1:] else x[0].follows_on)]
+    sure = [option for option in numeric if not option[0].weak or _run_on(option)]
     by_chance = bool(chances) and chances[0].numeric and not chances[0].weak
     if by_chance:
         # Beside chances, Min and Max are more likely tables, unless they reach the top of the die.
@@ -147,23 +147,28 @@ def _find_rolls(layout: Layout, columns: list[Column], die: int) -> None:
         if len(guesses) > 1:
             rivals = layout.place(*(column for guess in guesses for column in guess))
             layout.faults.add(f'{rivals} could each give the rolls; head one of them "Roll"')
-        elif guesses and guesses[0][0].job is not Job.CHANCE:
+        elif guesses and guesses[0][0].role is not Role.CHANCE:
             layout.notices.append(f"took the rolls from {layout.place(*guesses[0])}")
         layout.rolls = next(iter(guesses + numeric + options + [(x,) for x in chances]), ())
     if len(layout.rolls) == 1:
         column = layout.rolls[0]
         percentages = not column.has_ranges and column.mostly(lambda cell: "%" in cell)
-        chance = column.job is Job.CHANCE or percentages or _adds_up(column)
+        chance = column.role is Role.CHANCE or percentages or _adds_up(column)
         layout.by_chance = chance and not _holds_rolls(column, die)
     elif not layout.rolls:
         half = [
-            column for column in columns if column.job in (Job.FROM, Job.TO) and not column.weak
+            column for column in columns if column.role in (Role.FROM, Role.TO) and not column.weak
         ]
         cause = f"{layout.place(half[0])} gives only one end of each range" if half else ""
         layout.faults.add(
             f"{cause or 'no column gives the rolls'}; head one column "
             '"Roll" (01-07) or "Chance" (7%), or two "From" and "To"'
         )
+
+
+def _run_on(rolls: tuple[Column, ...]) -> bool:
+    """Whether each row's rolls start where another's stop, in one column or in a pair."""
+    return pair_up(*rolls) if len(rolls) == 2 else rolls[0].follows_on
 
 
 def _reaches(column: Column, die: int) -> bool:
@@ -201,18 +206,18 @@ def _guess_rolls(columns: list[Column], die: int) -> list[tuple[Column, ...]]:
         return list(chances)
     faces = [x for x in numeric if x.distinct == len(x.cells) and x.follows_on]
     faces = [x for x in faces if min(x.ends)[0] <= 1 and max(x.ends)[1] <= len(x.cells)]
-    if named := [(x,) for x in faces if x.job is not Job.ROW_NUMBER and x.header]:
+    if named := [(x,) for x in faces if x.role is not Role.ROW_NUMBER and x.header]:
         return list(named) if len(faces[0].cells) in (die, *COMMON_DICE) else []
     return [(x,) for x in faces[:1] if len(x.cells) == die]
 
 
 def _find_location(layout: Layout, columns: list[Column]) -> None:
-    named = [x for x in columns if x.job is Job.LOCATION and not (x.weak and x.numeric)]
+    named = [x for x in columns if x.role is Role.LOCATION and not (x.weak and x.numeric)]
     named.sort(key=lambda x: (x.doubt > 0 and x.numeric, x.doubt))
     if named:
         rivals = [x for x in named if (x.doubt, x.numeric) == (named[0].doubt, named[0].numeric)]
     else:
-        rivals = [x for x in columns if x.job is not Job.NOTE and not x.numeric]
+        rivals = [x for x in columns if x.role is not Role.NOTE and not x.numeric]
         rivals = [x for x in rivals if 2 * x.filled > len(x.cells) and not x.holds_ratings]
         # Names come first, and are shorter and more varied than the remarks on them.
         if all(
@@ -226,7 +231,7 @@ def _find_location(layout: Layout, columns: list[Column]) -> None:
     if len({fold(column.header) for column in rivals}) > 1:
         places = layout.place(*rivals)
         layout.faults.add(f'{places} could each name the locations; head one of them "Location"')
-    elif rivals[0].numeric and any(x.job is Job.UNKNOWN for x in layout.rolls[:1]):
+    elif rivals[0].numeric and any(x.role is Role.UNKNOWN for x in layout.rolls[:1]):
         layout.faults.add(
             f"{layout.place(rivals[0])} holds numbers, not names; "
             "check that each header stands over its own column"
@@ -242,7 +247,7 @@ def _length(column: Column) -> float:
 def _sort_other(layout: Layout, column: Column, die: int, *, first: bool) -> None:
     place = layout.place(column)
     numbers = column.mostly(lambda cell: whole(cell.strip("#.")) is not None)
-    labelled = column.job is Job.ROW_NUMBER and numbers
+    labelled = column.role is Role.ROW_NUMBER and numbers
     labelled = labelled and (not column.weak or column.distinct == column.filled)
     if labelled or ((not column.header or (first and column.filled > 3)) and column.counts_rows):
         layout.notices.append(f"{place} numbers the rows, so it is no table")
@@ -251,11 +256,15 @@ def _sort_other(layout: Layout, column: Column, die: int, *, first: bool) -> Non
             layout.faults.add(f"{place} holds numbers but has no header; name it, or clear it")
         else:
             layout.notices.append(f"left out {place}, which has no header")
-    elif column.numeric and column.job in (Job.ROLL, Job.FROM, Job.TO) and _other_die(column, die):
+    elif (
+        column.numeric
+        and column.role in (Role.ROLL, Role.FROM, Role.TO)
+        and _other_die(column, die)
+    ):
         layout.texts.append(column)
         layout.notices.append(f"{place} is kept as text: it is not for a d{die}")
     elif column.numeric and (
-        column.job in (Job.ROLL, Job.FROM, Job.TO, Job.CHANCE) or _adds_up(column)
+        column.role in (Role.ROLL, Role.FROM, Role.TO, Role.CHANCE) or _adds_up(column)
     ):
         layout.redundant.append(column)
     else:
@@ -270,7 +279,7 @@ def _check_headers(layout: Layout, columns: list[Column]) -> None:
         if is_broken(column.header):
             cell = worksheet.cell(line, column.index)
             layout.faults.add(f"{cell}: the header is a formula with no value; type in its name")
-        elif column.header and not (column in texts and column.job in (Job.FROM, Job.TO)):
+        elif column.header and not (column in texts and column.role in (Role.FROM, Role.TO)):
             by_name.setdefault(fold(column.header), []).append(column)
     for same in by_name.values():
         if len(same) > 1 and not texts.issuperset(same) and tuple(same) != layout.rolls:

@@ -10,7 +10,7 @@ from sim.core import files, limits
 from sim.core.errors import InputError, at
 from sim.core.text import fold, listing, printable, quote
 from sim.core.values import whole_number
-from sim.tables.blocks import find_blocks, has_figures, known_jobs
+from sim.tables.blocks import find_blocks, has_figures, known_roles
 from sim.tables.build import build_sheet
 from sim.tables.file_formats import peek_worksheets, read_worksheets
 from sim.tables.layout import Layout, find_layout
@@ -93,9 +93,9 @@ def _the_table(
         raise InputError(TOO_MANY_ROWS)
     if tried:
         return max(tried, key=lambda one: one[0].named)
-    near = [x for x in layouts if x.rolls or known_jobs(x.block.header)]
+    near = [x for x in layouts if x.rolls or known_roles(x.block.header)]
     if near:
-        layout = max(near, key=lambda x: (known_jobs(x.block.header), len(x.block.body)))
+        layout = max(near, key=lambda x: (known_roles(x.block.header), len(x.block.body)))
         return layout, _try(layout, die)
     headless = not layouts and any(has_figures(line) for each in worksheets for line in each.lines)
     raise InputError(

@@ -6,7 +6,7 @@ from sim.core.text import count, quote
 from sim.tables.chances import agrees
 from sim.tables.column import Column
 from sim.tables.coverage import Claim, Cover
-from sim.tables.headers import Job
+from sim.tables.headers import Role
 from sim.tables.layout import LIST_TABLES, Layout
 from sim.tables.numbers import is_broken, share, whole
 from sim.tables.rolls import OPEN, try_rolls, without_decimal_commas
@@ -27,7 +27,7 @@ def check_redundant(
         wrong_in[column] = _disagreements(column, cells, given, cover, die)
         majority[column] = 2 * len(wrong_in[column]) - len(given)  # of the cells that disagree
     # Tables headed Low and High come as a pair, even if one happens to match the rolls.
-    ends = [column for column in layout.redundant if column.job in (Job.FROM, Job.TO)]
+    ends = [column for column in layout.redundant if column.role in (Role.FROM, Role.TO)]
     paired = any(column.weak and majority[column] > 0 for column in ends)
     for column in layout.redundant:
         cells, wrong = cells_of[column], wrong_in[column]
@@ -60,11 +60,11 @@ def _disagreements(
 ) -> list[int]:
     shift = cover.first_roll - 1
     rolls = [[(low + shift, high + shift) for low, high in spans] for spans in cover.spans]
-    if column.job in (Job.FROM, Job.TO):
-        ends = [(x[0][0] if column.job is Job.FROM else x[-1][1]) if x else None for x in rolls]
+    if column.role in (Role.FROM, Role.TO):
+        ends = [(x[0][0] if column.role is Role.FROM else x[-1][1]) if x else None for x in rolls]
         wrong = [row for row in given if whole(cells[row]) != ends[row]]
         return [row for row in wrong if not (ends[row] == die and whole(cells[row]) == 0)]
-    if column.job is Job.ROLL or column.has_ranges:
+    if column.role is Role.ROLL or column.has_ranges:
         cells = without_decimal_commas(cells)
         return [row for row in given if not _same_rolls(cells[row], rolls[row], die)]
     faces = [sum(high - low + 1 for low, high in spans) for spans in rolls]

@@ -13,7 +13,7 @@ from sim.tables.reading import parse_sheet
 from sim.tables.sheet import Sheet
 
 SHEET_NAME = "locations.csv"
-# Each job's headers, in the order to try them: the designer's own columns may have taken some.
+# The headers for rolls and for locations. The designer's own columns may have taken the first.
 _ROLLS = (("From", "To"), ("Roll",), ("Dice",), ("Percentile",))
 _LOCATIONS = ("Location", "Hit location", "Body part")
 

@@ -189,6 +189,7 @@ def test_no_command_overwrites_a_design_or_a_sheet(hitlab):
         ("sweep gurps", "gurps"),
         ("compare", "two design files, or else --variant"),
         ("compare a.toml b.toml --variant base", "two design files, or else --variant"),
+        ("check --variant gritty --variant base", "unknown variant"),
         ("fight Brick --a Blaster", "give A once"),
         ("fight Brick Blaster --trace --across Brick.dc=1,2", "no across"),
     ],

@@ -83,6 +83,7 @@ def test_a_path_with_two_meanings_is_refused_and_the_advice_works(
         ({"across": ["min_df=0", "classified.MIN-DF=1"]}, "given twice"),
         ({"across": {"pipe.df": "0-9999", "min_df": "0-1"}}, "20,000 changes"),
         ({"across": {"pipe.df": "1-999"}, "toughness": "1-99"}, "999 pipe.df × 2 table"),
+        ({"across": "toughness=1-3"}, "takes --toughness"),
         ({"variant": "grity"}, 'did you mean "gritty"'),
     ],
 )
@@ -231,3 +232,31 @@ def test_another_sheet_leaves_out_the_variants_that_do_not_fit(alley, tmp_path, 
     assert "left out" in caplog.text and "variants.gritty" in caplog.text
     assert len(sim.check(design)) == 2
     assert sim.load(sim.save(design, tmp_path / "saved")) == design
+
+
+@pytest.mark.parametrize(
+    ("value", "cause"), [("Ox.pd = 1", "part of pd"), ("die = 6", "for a d20")]
+)
+def test_a_variant_that_could_never_be_applied_is_named_as_the_file_opens(edited, value, cause):
+    with pytest.raises(sim.InputError, match=f"variants.gritty: .*{cause}"):
+        edited(("Ox.dc = 12", value))
+
+
+def test_a_design_loaded_with_a_variant_is_never_taken_for_the_base(alley):
+    gritty = sim.load(alley.path, variant="gritty")
+    for keywords in ({"variant": "all"}, {"sheet": alley.path.with_name("locations.csv")}):
+        with pytest.raises(sim.InputError, match='loaded with the variant "gritty"'):
+            sim.classified.sweep(gritty, **keywords)
+
+
+def test_all_never_undoes_the_path_beside_it(alley):
+    across = ["head.crush=1,9", "all.crush=2"]
+    frame = sim.classified.sweep(alley, **PIPE, location="head,legs", across=across)
+    assert frame["mean_damage"].tolist() == [3, 6, 27, 6]
+
+
+def test_the_with_methods_take_one_name(alley):
+    with pytest.raises(sim.InputError, match='did you mean "head"'):
+        alley.with_rating("hed", "crsh", 1)
+    with pytest.raises(sim.InputError, match='unknown weapon "all"'):
+        alley.with_df("all", 1)

@@ -2,6 +2,7 @@
 
 import csv
 import io
+from dataclasses import replace
 
 import pytest
 from hypothesis import given, settings
@@ -31,13 +32,13 @@ HERO_SECTIONS = [
 ]
 
 
-def results(design):
+def results(design, variants):
     tuning = sim.tune(design)
     frames = [
         sim.check(design),
-        sim.classified.sweep(design, weapon="all", variant="all", location="all", trials=99),
+        sim.classified.sweep(design, weapon="all", variant=variants, location="all", trials=99),
         sim.classified.survive(design, weapon="all", cool_pool=2, within=3, exact=True),
-        sim.hero.sweep(design, edition="all", dc=6, target="all", variant="all", exact=True),
+        sim.hero.sweep(design, edition="all", dc=6, target="all", variant=variants, exact=True),
         sim.hero.fight(design, trials=99),
     ]
     edits = [(edit.name, edit.table, edit.old, edit.new) for edit in tuning.edits]
@@ -56,7 +57,11 @@ def test_whatever_was_set(tmp_path_factory, values, hero, variant):
     (folder / "locations.csv").write_text(SHEET)
     design = sim.load(folder, set=values, variant=variant)
     again = sim.load(sim.save(design, folder / "out"))
-    assert again == design and results(again) == results(design)
+    variants = None if variant else "all"
+    assert results(again, variants) == results(design, variants)
+    assert replace(again, variants=design.variants) == design
+    if variant:  # naming it again undoes nothing
+        assert sim.load(again.path, variant=variant) == again
     assert "# the slow one" in again.text
 
 
@@ -109,3 +114,15 @@ def test_a_tuned_design_keeps_its_verdicts_and_its_scattered_row(alley, monkeypa
     assert run(["tune", "--set", "stun_multiplier=1d6-1", "-o", "t"]) == 0
     assert run(["check", "-d", "t"]) == 0 and "2 of 2 goals met" in capsys.readouterr().out
     assert '[hero.overrides]\nstun_multiplier = "1d6-1"' in sim.load("t").text
+
+
+def test_the_cells_to_change_say_what_they_assume(alley, monkeypatch, capsys):
+    monkeypatch.chdir(alley.path.parent)
+    assert run(["tune", "--variant", "gritty", "--set", "legs.crush=1", "-o", "t"]) == 0
+    assert "First make the changes of --variant and --set" in capsys.readouterr().out
+
+
+def test_a_copy_that_would_not_open_is_refused(write_design, tmp_path):
+    path = write_design(("Ox.dc = 12", "Ox.rpd = 15"), text=TEXT, sheet=SHEET)
+    with pytest.raises(sim.InputError, match=r'save the variant "gritty": Ox\.rpd is part'):
+        sim.save(sim.load(path, set="Ox.pd=9"), tmp_path / "out")

@@ -102,3 +102,17 @@ def test_a_path_gives_lines_or_runs_along_them(alley, ax):
     [line] = plots.curves(frame.reset_index(), Figure().subplots()).lines
     assert line.get_ydata() == pytest.approx([14 * n / 6 for n in (15, 16, 18)])
     assert line.axes.get_xlabel() == "min_stun_multiplier"
+
+
+@pytest.mark.parametrize(
+    ("across", "x", "title"),
+    [
+        ("Ox.pd=10-12", "defense", "Chance of a knockout"),
+        ("Ox.con=10-12", None, "Chance of being Stunned"),
+        ("Ox.body=1-3", None, "Chance of dying"),
+    ],
+)
+def test_a_stat_by_path_is_one_line_of_a_figure_that_it_moves(alley, ax, across, x, title):
+    frame = sim.hero.sweep(alley, attack="14d6", target="Ox", across=across, exact=True)
+    [line] = plots.curves(frame, ax, x=x).lines
+    assert len(set(line.get_ydata())) == 3 and ax.get_ylabel() == title

@@ -18,7 +18,7 @@ def layout(header, row, **options):
     return find_layout(block, **options)
 
 
-def jobs(found):
+def roles(found):
     """The columns of the rolls, the location and the tables."""
     assert found.faults.found == []
     return [x.index for x in found.rolls], found.location.index, [x.index for x in found.tables]
@@ -30,7 +30,7 @@ def jobs(found):
 @pytest.mark.parametrize("place", ["Location", "Hit location", "Body part", "Area", "Area hit"])
 def test_known_headers_need_no_notice(roll, place):
     found = layout(f"{roll},{place},Blunt", RANGES)
-    assert jobs(found) == ([0], 1, [2])
+    assert roles(found) == ([0], 1, [2])
     assert not found.by_chance
     assert found.notices == []
 
@@ -40,20 +40,20 @@ def test_known_headers_need_no_notice(roll, place):
     ["From,To", "Min,Max", "Low,High", "Roll min,Roll max", "d100 from,to", "Roll,", "甲,乙"],
 )
 def test_two_columns_of_rolls(ends):
-    assert jobs(layout(f"{ends},Location,Blunt", ENDS)) == ([0, 1], 2, [3])
+    assert roles(layout(f"{ends},Location,Blunt", ENDS)) == ([0, 1], 2, [3])
 
 
 @pytest.mark.parametrize("header", ["%", "Chance", "Weight", "Hit chance (%)", "Faces", "Hit %"])
 def test_chances(header):
     found = layout(f"Location,{header},Blunt", "{name},{faces},{blunt}")
-    assert jobs(found) == ([1], 0, [2])
+    assert roles(found) == ([1], 0, [2])
     assert found.by_chance
 
 
 @pytest.mark.parametrize("roll", ["{low}-{high}", "{faces}%", "{part}"])
 def test_unknown_headers_go_by_what_the_columns_hold(roll):
     found = layout("Heitto,Osuma,Isku,Vaikutus", roll + ",{name},{blunt},a long remark")
-    assert jobs(found) == ([0], 1, [2])
+    assert roles(found) == ([0], 1, [2])
     assert len(found.notices) == 2
 
 
@@ -69,23 +69,23 @@ def test_unknown_headers_go_by_what_the_columns_hold(roll):
 )
 def test_the_header_among_titles_groups_and_units(above):
     found = layout(above, ENDS)
-    assert jobs(found) == ([0, 1], 2, [3])
+    assert roles(found) == ([0, 1], 2, [3])
     assert found.tables[0].header == "Blunt"
 
 
 @pytest.mark.parametrize("header", ["#", "No.", "ID", "", "Rivi"])
 def test_row_numbers_are_no_table(header):
-    assert jobs(layout(f"{header},Roll,Location,Blunt", "{n}," + RANGES)) == ([1], 2, [3])
+    assert roles(layout(f"{header},Roll,Location,Blunt", "{n}," + RANGES)) == ([1], 2, [3])
 
 
 def test_tables_named_by_numbers_or_dice():
     found = layout("Roll,Location,9,Damage (d6)", RANGES + ",{lethal}")
-    assert jobs(found) == ([0], 1, [2, 3])
+    assert roles(found) == ([0], 1, [2, 3])
 
 
 def test_listed_tables_leave_the_others_as_text():
     found = layout("Roll,Location,Blunt,Lethal", RANGES + ",{lethal}", tables=["LETHAL"])
-    assert jobs(found) == ([0], 1, [3])
+    assert roles(found) == ([0], 1, [3])
     assert [column.header for column in found.texts] == ["Blunt"]
 
 

@@ -35,8 +35,8 @@ def classified_assumptions(design: Design, scope: Scope) -> Iterator[Finding]:
     gauge = _Gauge(design, scope)
     tried = set()
     for change, switch, value in _one_hit_changes(scope):
-        changed = design.with_switch(switch, value)
-        shift = gauge.one_hit(changed) or gauge.survival({switch: value})
+        changed = design.with_value(f"classified.{switch}", value)
+        shift = gauge.one_hit(changed) or gauge.survival({f"classified.{switch}": value})
         shift = shift or gauge.nothing("the degree of a hit, nor how long a target lasts,")
         if switch in tried:  # its step the other way tells much the same story
             shift = shift._replace(weight=shift.weight / 2)

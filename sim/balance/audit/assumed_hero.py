@@ -38,12 +38,11 @@ def hero_assumptions(design: Design) -> Iterator[Finding]:
 
 
 def _changed(design: Design, switch: str, value: Any) -> Design:
-    """Changes classic wherever it is used, but a house rule only where that applies."""
+    """Changes a published rule in the goals' named editions too, but a house rule only here."""
     part = hero_part(design)
     published = getattr(part.rules, switch) == getattr(EDITIONS["classic"], switch)
     if published or switch in dict(part.overrides):
-        # One step from classic's value is what 5e and 6e have already, so they stay as they are.
-        return design.with_switch(switch, value)
+        return design.with_value(f"hero.{switch}", value)
     return replace(design, hero=replace(part, rules=replace(part.rules, **{switch: value})))
 
 

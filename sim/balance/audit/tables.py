@@ -53,7 +53,8 @@ def best_column(scope: Scope, tables: Sequence[str]) -> tuple[list[int], float]:
     def best(own: tuple[int, ...]) -> tuple[int, int]:
         # A cell's result holds over one run of classes, so count the runs that cover each class.
         degree = (np.array(own)[column, None] >= edges[:, 1:-1]).sum(axis=1)
-        begin, end = (np.bincount(edges[cells, degree + n], copies, len(starts)) for n in (0, 1))
+        begin = np.bincount(edges[cells, degree], copies, len(starts))
+        end = np.bincount(edges[cells, degree + 1], copies, len(starts))
         kept = (begin - end).cumsum()
         chosen = max([*own, int(kept.argmax())], key=lambda option: kept[option])
         return chosen, int(copies.sum() - kept[chosen])

@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.balance.comparison.edits import Edit, edits
+from sim.balance.comparison.edits import EditRow, edits
 from sim.balance.comparison.matching import matched
 from sim.balance.comparison.moved import heat_grid, moved_cells
 from sim.balance.goals import Verdict, judge
@@ -66,7 +66,7 @@ def compare(
     if (new is ...) == (variant is None):
         raise InputError("give two designs, or else one design and a variant of it")
     was, now = load_both(old, old if new is ... else new, set, variant)
-    edited = pd.DataFrame(list(edits(was, now)), columns=list(Edit._fields), dtype=object)
+    edited = pd.DataFrame(list(edits(was, now)), columns=list(EditRow._fields), dtype=object)
     cells, grid = moved_cells(was, now), heat_grid(was, now)
     if edited.empty and cells.empty:
         return Comparison(edited, _goal_frame(()), cells, grid.iloc[:0])

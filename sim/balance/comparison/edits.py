@@ -11,7 +11,7 @@ from sim.core.text import count, fold, runs
 from sim.core.toml import spell
 from sim.design.games import GAMES
 from sim.design.model import Design, Goal, Variant, game_part, hero_part
-from sim.engine.grid import plain
+from sim.engine.grid import for_result
 from sim.hero.character import RESISTANT, STATS, Character
 from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
@@ -22,7 +22,7 @@ Value = int | float | str | None
 Values = Mapping[str, Value]
 
 
-class Edit(NamedTuple):
+class EditRow(NamedTuple):
     kind: str
     name: str
     table: str | None
@@ -31,12 +31,12 @@ class Edit(NamedTuple):
     edit: str
 
 
-def edits(old: Design, new: Design) -> Iterator[Edit]:
+def edits(old: Design, new: Design) -> Iterator[EditRow]:
     for name, game in GAMES.items():
         was, now = (game.title if getattr(design, name) else None for design in (old, new))
         if was != now:
             words = f"{game.title} {'added' if now else 'removed'}"
-            yield Edit("system", name, None, was, now, words)
+            yield EditRow("system", name, None, was, now, words)
     if old.classified and new.classified:
         yield from _sheet(old.classified.sheet, new.classified.sheet)
         yield from _weapons(old.classified, new.classified)
@@ -57,15 +57,17 @@ def edit_words(name: str, what: str, old: Value, new: Value) -> str:
 
 def _changed(
     kind: str, name: str, what: str, old: Value, new: Value, table: str | None = None
-) -> Iterator[Edit]:
+) -> Iterator[EditRow]:
     if fold(str(old)) != fold(str(new)):
-        yield Edit(kind, name, table, old, new, edit_words(name, what, old, new))
+        yield EditRow(kind, name, table, old, new, edit_words(name, what, old, new))
 
 
-def _only_in_one(kind: str, name: str, added: bool, about: str, table: str | None = None) -> Edit:
+def _only_in_one(
+    kind: str, name: str, added: bool, about: str, table: str | None = None
+) -> EditRow:
     old, new = (None, about) if added else (about, None)
     words = f"{name}: {kind} {'added' if added else 'removed'} ({about})"
-    return Edit(kind, name, table, old, new, words)
+    return EditRow(kind, name, table, old, new, words)
 
 
 def _about(values: Values) -> str:
@@ -74,7 +76,7 @@ def _about(values: Values) -> str:
 
 def _records(
     kind: str, old: Iterable[Thing], new: Iterable[Thing], *values: Callable[[Thing], Values]
-) -> Iterator[Edit]:
+) -> Iterator[EditRow]:
     """`values` reads an old one, and then a new one."""
     for was, now in matched(old, new):
         either = now or was
@@ -104,7 +106,7 @@ def _faces(rows: Iterable[Row]) -> set[int]:
     return {face for row in rows for first, last in row.spans for face in range(first, last + 1)}
 
 
-def _sheet(old: Sheet, new: Sheet) -> Iterator[Edit]:
+def _sheet(old: Sheet, new: Sheet) -> Iterator[EditRow]:
     for was, now in matched(old.locations.tables, new.locations.tables):
         if was is None or now is None:
             name, sheet = (now, new) if now is not None else (str(was), old)
@@ -126,7 +128,7 @@ def _sheet(old: Sheet, new: Sheet) -> Iterator[Edit]:
         yield from _moved_rolls(now, (old, before), (new, after))
 
 
-def _moved_rolls(name: str, *sides: tuple[Sheet, list[Row]]) -> Iterator[Edit]:
+def _moved_rolls(name: str, *sides: tuple[Sheet, list[Row]]) -> Iterator[EditRow]:
     (_, before), (_, after) = sides
     if [row.spans for row in before] == [row.spans for row in after]:
         return
@@ -134,7 +136,9 @@ def _moved_rolls(name: str, *sides: tuple[Sheet, list[Row]]) -> Iterator[Edit]:
         old, new = (sheet.rolls(rows) for sheet, rows in sides)
         size = count(len(faces_now), "face")
         size = f"still {size}" if len(faces) == len(faces_now) else f"{len(faces):,} → {size}"
-        yield Edit("rolls", name, None, old, new, f"{edit_words(name, 'rolls', old, new)} ({size})")
+        yield EditRow(
+            "rolls", name, None, old, new, f"{edit_words(name, 'rolls', old, new)} ({size})"
+        )
     elif any(len({row.ratings for row in rows}) > 1 for rows in (before, after)):
         # The same faces, shared out differently between rows that differ.
         old, new = (" / ".join(sheet.rolls([row]) for row in rows) for sheet, rows in sides)
@@ -145,7 +149,7 @@ def _span(ends: tuple[int, int] | None) -> str | None:
     return None if ends is None else runs(range(ends[0], ends[1] + 1))
 
 
-def _weapons(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[Edit]:
+def _weapons(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[EditRow]:
     def about(weapon: Weapon) -> str:
         return f"{weapon.table}, DF {weapon.df}"
 
@@ -168,7 +172,7 @@ def _unordered(names: Iterable[str]) -> list[str]:
     return sorted(names, key=fold)
 
 
-def _settings(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[Edit]:
+def _settings(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[EditRow]:
     def values(part: ClassifiedDesign) -> Iterator[tuple[str, str, Value]]:
         for name, switch in GAMES["classified"].switches.items():
             value = getattr(part.rules, name)
@@ -186,7 +190,7 @@ def _settings(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[Edit]:
         yield from (edit._replace(name=name) for edit in _changed(kind, shown, "", was, now))
 
 
-def _hero_rules(old: HeroDesign, new: HeroDesign) -> Iterator[Edit]:
+def _hero_rules(old: HeroDesign, new: HeroDesign) -> Iterator[EditRow]:
     yield from _changed("edition", "edition", "", old.edition, new.edition)
     for name in GAMES["hero"].switches:
         played = [getattr(part.played().rules, name) for part in (old, new)]
@@ -208,7 +212,7 @@ def _stats(character: Character) -> Values:
 
 
 def _values(variant: Variant) -> Values:
-    return {fold(path): plain(value) for path, value in variant.values}
+    return {fold(path): for_result(value) for path, value in variant.values}
 
 
 def _terms(design: Design, goal: Goal) -> Values:

@@ -85,7 +85,8 @@ def _classified(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[pd.Dat
         moved = most_moved(before, after)
         # Cool only lowers the DF, so a cell with Cool mostly repeats one that is listed without.
         sizes = moved["change"].abs().to_numpy().reshape(-1, len(cools))
-        with_less = np.pad(np.maximum.accumulate(sizes, axis=1)[:, :-1], ((0, 0), (1, 0)))
+        with_less = np.zeros_like(sizes)  # the most that it moved with any less Cool
+        with_less[:, 1:] = np.maximum.accumulate(sizes[:, :-1], axis=1)
         old_df = effective_df(old.rules, was["df"], was["cool"])
         new_df = effective_df(new.rules, now["df"], now["cool"])
         unlisted = (now["cool"] == 0) | (old_df != new_df) | (new_df > DEFAULT_DF[-1])

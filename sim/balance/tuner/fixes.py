@@ -10,7 +10,7 @@ from sim.balance.tuner.budget import Budget, Stopped
 from sim.balance.tuner.goal_cells import GoalCells
 from sim.balance.tuner.goal_rows import GoalRows
 from sim.balance.tuner.model import Model
-from sim.balance.tuner.programme import ZERO, Row
+from sim.balance.tuner.programme import ZERO, Constraint
 from sim.balance.tuner.search_space import Plan, SearchSpace, broken_orders, steps_of
 from sim.balance.tuner.shares import Shares
 from sim.balance.tuner.solver import solve
@@ -122,7 +122,9 @@ class Fixer:
             model = self._model(reach)
             programme, steps = model.programme, model.steps()
             cost = ZERO if most is None else model.cost()
-            ceiling = [] if most is None else [Row(steps.terms, -math.inf, most - steps.constant)]
+            ceiling = (
+                [] if most is None else [Constraint(steps.terms, -math.inf, most - steps.constant)]
+            )
             while True:
                 rows = programme.rows(goals) + ceiling
                 values, doubt = self._solve(programme.variables, rows, cost, presolve=presolve)

@@ -8,6 +8,7 @@ from itertools import pairwise
 import numpy as np
 
 from sim.balance.goals import lenient_bounds
+from sim.balance.tuner.budget import Stopped
 from sim.balance.tuner.goal_cells import Blow, GoalCells
 from sim.balance.tuner.model import Choice, Model
 from sim.balance.tuner.programme import Linear, total
@@ -51,7 +52,10 @@ class GoalRows:
         self.programme.spend(size // _FIGURES_A_TERM + 10)
         df = blow.df + np.array(choice.shifts)[:, None, None]
         hit = resolve(self.model.part.rules, levels, df, self.cells.targets)
-        return choice, self.goal.question.figure(self.goal.metric).of(hit).astype(np.int64)
+        values = self.goal.question.figure(self.goal.metric).of(hit)
+        if (values % 1).any():
+            raise Stopped(f"the tuner needs a whole {self.goal.metric} from each hit")
+        return choice, values.astype(np.int64)
 
     def _value(self, table: str, place: str | None, figure: Ints, scale: int) -> Linear:
         value = self.shares.mean(table, place, figure.tolist(), scale)
@@ -131,6 +135,7 @@ def _binding(figures: Ints, comparable: bool) -> Iterator[tuple[Ints, Bools]]:
         above = (distinct[:, None] >= distinct).all(axis=2)
         dfs = above @ dfs
         reach = dfs.sum(axis=1)
-        needed = (above & (reach[:, None] == reach)).sum(axis=1) == 1
+        covered_by = above & (reach[:, None] == reach)  # one below it, with the same DFs
+        needed = covered_by.sum(axis=1) == 1  # by itself alone
         distinct, dfs = distinct[needed], dfs[needed]
     return zip(distinct, dfs, strict=True)

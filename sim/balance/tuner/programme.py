@@ -55,7 +55,7 @@ class Variable(NamedTuple):
     whole: bool
 
 
-class Row(NamedTuple):
+class Constraint(NamedTuple):
     terms: dict[int, float]
     least: float
     most: float
@@ -66,10 +66,10 @@ class Programme:
 
     def __init__(self, budget: Budget) -> None:
         self.variables = [Variable(0, 0, True)]  # the solver wants at least one
-        self._rows: dict[Hashable, list[Row]] = {}
+        self._rows: dict[Hashable, list[Constraint]] = {}
         self._budget, self._terms = budget, 0
 
-    def rows(self, tags: Iterable[Hashable]) -> list[Row]:
+    def rows(self, tags: Iterable[Hashable]) -> list[Constraint]:
         """The rows without a tag, and those with one of these."""
         return [row for tag in (None, *tags) for row in self._rows.get(tag, ())]
 
@@ -146,5 +146,5 @@ class Programme:
         self.spend(len(value.terms) + 1)
         if max(map(abs, self.span(value - value.constant))) > LARGEST_NUMBER:
             raise TooLarge("for a sum of damage", LARGEST_NUMBER)
-        row = Row(value.terms, least - value.constant, most - value.constant)
+        row = Constraint(value.terms, least - value.constant, most - value.constant)
         self._rows.setdefault(tag, []).append(row)

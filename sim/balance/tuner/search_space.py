@@ -80,7 +80,7 @@ class SearchSpace:
             if kind == "ranges":
                 faces[rows[0]] += shift
             elif kind == "df":
-                part = part.with_weapon(name, "df", part.weapon(name).df + shift)
+                part = part.with_weapons([name], "df", part.weapon(name).df + shift)
             else:
                 old = self.part.locations.ratings(name)
                 for rating in sorted(set(old[list(rows)].tolist())):

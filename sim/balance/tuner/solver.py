@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.balance.tuner.budget import Budget, Stopped
-from sim.balance.tuner.programme import Linear, Row, Variable
+from sim.balance.tuner.programme import Constraint, Linear, Variable
 from sim.balance.tuner.solver_stdout import without_stray_lines
 from sim.core.listener import POLL
 
@@ -30,7 +30,7 @@ class Solution(NamedTuple):
 
 def solve(
     variables: Sequence[Variable],
-    rows: Sequence[Row],
+    rows: Sequence[Constraint],
     cost: Linear,
     budget: Budget,
     most_nodes: float = math.inf,
@@ -65,7 +65,7 @@ def solve(
 
 
 def _problem(
-    variables: Sequence[Variable], rows: Sequence[Row], cost: Linear
+    variables: Sequence[Variable], rows: Sequence[Constraint], cost: Linear
 ) -> Callable[..., Any]:
     from scipy.optimize import Bounds, LinearConstraint, milp
     from scipy.sparse import csr_array

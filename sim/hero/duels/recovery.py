@@ -40,7 +40,7 @@ def _band(stun: int) -> str | None:
 
 
 def recoveries(rec: int, spd: int, stun: int, fell_in: int) -> Iterator[Recovery]:
-    """Each recovery until the loser wakes, if it lives that long. None if it never would."""
+    """Each recovery until the loser wakes, if it lives that long. Empty if it never would."""
     turn_ends = 0
     for seconds in count():
         if not rec or _band(stun) in (None, "gm"):

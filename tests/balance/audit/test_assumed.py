@@ -6,7 +6,7 @@ import re
 import pytest
 
 import sim
-from sim.design.games import SWITCHES
+from sim.design.games import GAMES
 from sim.engine.switches import ASSUMED
 from tests.balance.audit.making import classified, found, goal, hero
 
@@ -20,7 +20,8 @@ def only(design, words, **options):
 
 def test_every_assumed_switch_is_tried_on_the_starter():
     texts = [text for text, _ in found(sim.load(), KIND)]
-    assumed = [name for name, game in SWITCHES.items() if ASSUMED in game.switches[name].status]
+    switches = [pair for game in GAMES.values() for pair in game.switches.items()]
+    assumed = [name for name, switch in switches if ASSUMED in switch.status]
     for words in (*assumed, "down_at 2", "policy steady", "policy planned", "min_df = 2"):
         assert any(words in text for text in texts), words
     assert len(texts) == len(assumed) + 4

@@ -202,8 +202,8 @@ def test_a_trace_shows_the_working():
         "A rolls damage. The half die shows 5, which counts 3. 1.5d6+1K rolls 4 + 3 + 1 = 8 BODY. "
         "The multiplier die (1d6-1) shows 1, which counts 0, raised to the least multiplier, 1: "
         "8 × 1 = 8 STUN.",
-        "B takes it on PD. 8 STUN less 9 defense (all of it counts if any is resistant) leaves 0, "
-        "raised to the BODY taken: 6 STUN taken. 8 BODY less 2 resistant defense leaves 6 BODY "
+        "B takes it on PD. 8 STUN less 9 defense (none counts unless some is resistant) leaves 0,"
+        " raised to the BODY taken: 6 STUN taken. 8 BODY less 2 resistant defense leaves 6 BODY "
         "taken.",
     ]
     assert (told.events[2].stun_b, told.events[2].body_b) == (14, 4)
