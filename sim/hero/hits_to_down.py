@@ -92,7 +92,6 @@ class Hits:
         standing, down = [_WHOLE, states.sum()], [0.0, at_once * _WHOLE]
         hit = _one_more(light)
         while standing[-1] > _NEGLIGIBLE * _WHOLE:
-            check_cancelled()
             down.append(down[-1] + np.vdot(states, falls))
             states = hit(states)
             # All the states ever dropped are negligible beside the chance of being down already.
@@ -132,19 +131,20 @@ def _one_more(hits: Floats) -> Callable[[Floats], Floats]:
     (body, stun), (rows, columns) = hits.shape, np.nonzero(hits)
     if not len(rows):
         return np.zeros_like
-    top, left, right = int(rows[0]), int(columns.min()), int(columns.max())
-    block = hits[top : rows[-1] + 1, left : right + 1].copy()
+    top, taken = int(rows[0]), np.unique(columns)
+    left, right, block = int(taken[0]), int(taken[-1]), hits[top : rows[-1] + 1, taken]
     padded = np.zeros(right + stun)
-    shifted = sliding_window_view(padded, stun)[::-1][left:]  # the row, moved by each STUN taken
+    shifted = sliding_window_view(padded, stun)[::-1]  # the row, moved by each amount of STUN
 
     def hit(states: Floats) -> Floats:
         after = np.zeros(states.shape)
         for row in range(body - top):
             if len(filled := states[row].nonzero()[0]):
+                check_cancelled()
                 padded[right:] = states[row]
                 span = slice(filled[0] + left, filled[-1] + right + 1)
                 reached = after[row + top : row + top + len(block), span]
-                reached += block[: len(reached)].dot(shifted[:, span].copy())
+                reached += block[: len(reached)].dot(shifted[taken, span])
         return after
 
     return hit

@@ -4,6 +4,7 @@ import re
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 
+from sim.core.listener import check_cancelled
 from sim.core.text import fold, tidy
 from sim.tables.headers import Role, meaning
 from sim.tables.numbers import is_broken, share
@@ -46,6 +47,7 @@ def find_blocks(worksheet: Worksheet) -> Iterator[Block]:
     words: list[Line] = []  # the lines without figures since the last line with some
     last: Line | None = None
     for line in worksheet.lines:
+        check_cancelled()
         # A table may be named by a number, but a row of one is never taken for a header.
         if not has_figures(line) or (not known and known_roles(line) == 2):
             words.append(line)

@@ -6,6 +6,7 @@ from decimal import Decimal
 from functools import lru_cache
 
 from sim.core.errors import InputError
+from sim.core.listener import check_cancelled
 from sim.core.text import quote
 from sim.core.values import decimal_number, typed
 from sim.tables.worksheet import Unsaved
@@ -55,6 +56,7 @@ def is_broken(text: str) -> bool:
 
 def check_cell(text: str, wanted: str) -> None:
     """Refuse a cell that has no value."""
+    check_cancelled()
     if isinstance(text, Unsaved):
         raise InputError(
             "is a formula with no saved value; open the workbook in a spreadsheet and save it, "
