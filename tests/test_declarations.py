@@ -11,6 +11,7 @@ from sim.design.games import GAMES, QUESTIONS, SWITCHES
 from sim.engine.grid import Axis, Dimension, Grid
 from sim.engine.questions import ask
 from sim.output.labels import AXES, FIGURES
+from tests.design.test_loading import FROZEN
 
 EXPLAINS = [game.explain for game in GAMES.values()]
 NOT_AXES = {"design", "across", "variant", "sheet", "set", "exact"}
@@ -108,7 +109,7 @@ def test_a_figure_that_one_design_lacks_is_empty_beside_another(starter):
     ],
 )
 def test_all_is_each_name(question, axis, every):
-    frame = question("tests/data/format-1", **{axis: "ALL"}, exact=True)
+    frame = question(FROZEN, **{axis: "ALL"}, exact=True)
     assert frame[axis].unique().tolist() == every
 
 

@@ -12,6 +12,8 @@ import scipy.optimize
 from matplotlib.figure import Figure
 
 import sim
+from sim.cli import run
+from tests.design.test_loading import FROZEN
 
 JOBS = {
     "sweep": lambda d: sim.hero.sweep(d, trials=1e11),
@@ -134,7 +136,7 @@ def test_jobs_in_threads_give_what_each_gives_alone(alley, starter, tmp_path):
         notices = []
         return sim.Listener(notice=notices.append).run(job, *arguments), notices
 
-    small = sim.load("tests/data/format-1")
+    small = sim.load(FROZEN)
     long_jobs = [(report, alley, "a.html"), (report, small, "b.html")]
     short_jobs = [(own_plot,), (leave_out, 3), (sim.tune, starter)]
     with matplotlib.rc_context({"font.size": 20}):  # the program's own style
@@ -147,8 +149,6 @@ def test_jobs_in_threads_give_what_each_gives_alone(alley, starter, tmp_path):
 
 
 def test_a_programs_own_style_does_not_reach_a_picture(tmp_path):
-    from sim.cli import run
-
     command = ["sweep", "hero", "--attack", "4d6K", "--exact", "-o"]
     run([*command, str(tmp_path / "a.svg")])
     with matplotlib.rc_context({"font.size": 20, "axes.facecolor": "red"}):
