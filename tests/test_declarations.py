@@ -55,6 +55,15 @@ def test_a_column_means_one_thing_in_every_question(question):
     assert all(FIGURES[figure.name].title == figure.title for figure in question.figures)
 
 
+@pytest.mark.parametrize(
+    ("question", "asked"), [("sweep", {"attack": "9d6", "target": "all"}), ("fight", {})]
+)
+def test_a_copy_of_a_grid_keeps_its_other_columns(alley, question, asked):
+    grid = GAMES["hero"].questions[question].grid(alley.hero, asked)
+    first = grid.cell(0)
+    assert grid.with_value("edition", "6e").cell(0) == first | {"edition": "6e"}
+
+
 def figures(question, design):
     frame = function(question)(design, **GRIDS[question.system, question.name])
     return frame[[figure.name for figure in question.figures]]

@@ -139,10 +139,11 @@ def attacks_and_defenses(part: HeroDesign, values: Values) -> Iterator[Dimension
             attacks = [Attack.of_dc(*pair) for pair in product(values["dc"], values["kind"])]
     if "target" in values:
         # Which defense applies depends on the attack, so the two vary together.
-        pairs = product(attacks, values["target"])
-        rows = (_blow(attack) | _target(part, name, attack) for attack, name in pairs)
-        size = len(attacks) * len(values["target"])
-        yield Dimension((*asked, "target"), size, lambda: as_columns(rows))
+        def columns() -> Columns:
+            pairs = product(attacks, values["target"])
+            return as_columns(_blow(attack) | _target(part, name, attack) for attack, name in pairs)
+
+        yield Dimension((*asked, "target"), len(attacks) * len(values["target"]), columns)
     else:
         yield Dimension(tuple(asked), len(attacks), lambda: as_columns(map(_blow, attacks)))
         yield _defenses(values["defense"], values["resistant"])
@@ -185,10 +186,12 @@ def pairings(part: HeroDesign, values: Values) -> Iterator[Dimension]:
     everyone = [character.name for character in part.characters]
     if len(everyone) < 2:
         raise InputError("a duel needs two characters; add them under [hero.characters]")
-    if named := values.get("a") or values.get("b"):
-        every = product(values.get("a", everyone), values.get("b", everyone))
-        met: Iterable[tuple[str, str]] = ((a, b) for a, b in every if a != b)
-        size = len(named) * (len(everyone) - 1)
-    else:
-        met, size = combinations(everyone, 2), math.comb(len(everyone), 2)
-    yield Dimension(("a", "b"), size, lambda: as_columns({"a": a, "b": b} for a, b in met))
+    named = values.get("a") or values.get("b")
+
+    def columns() -> Columns:
+        sides = values.get("a", everyone), values.get("b", everyone)
+        met = product(*sides) if named else combinations(everyone, 2)
+        return as_columns({"a": a, "b": b} for a, b in met if a != b)
+
+    size = len(named) * (len(everyone) - 1) if named else math.comb(len(everyone), 2)
+    yield Dimension(("a", "b"), size, columns)
