@@ -70,9 +70,8 @@ def goal_values(design: Design, goal: Goal, grid: Grid) -> Floats:
     """A goal's metric in each of its cells, less that at its `versus` location."""
 
     def metric(grid: Grid) -> Floats:
-        return goal.question.exactly(game_part(design, goal.system), grid, [goal.metric])[
-            goal.metric
-        ]
+        part = game_part(design, goal.system)
+        return goal.question.exactly(part, grid, [goal.metric])[goal.metric]
 
     goal.question.note_left_out(grid)
     if goal.versus is None:

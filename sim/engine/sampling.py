@@ -83,31 +83,32 @@ class Sampling:
 
     def run(self, jobs: Sequence[Job], label: str = "Rolling") -> list[Array]:
         """Each job's tally over all the trials. Memory doesn't grow with the trials."""
+        totals: dict[int, Array] = {}
+
+        def add(index: int, tally: Array) -> None:
+            totals[index] = totals[index] + tally if index in totals else tally
+
+        self._work(jobs, label, add)
+        return list(totals.values())
+
+    def blocks(self, job: Job) -> list[Array]:
+        """The result of each block, in order."""
+        found: list[Array] = []
+        self._work([job], "Rolling", lambda index, result: found.append(result))
+        return found
+
+    def _work(self, jobs: Sequence[Job], label: str, keep: Callable[[int, Array], None]) -> None:
+        """`keep` is given each block's result, with the index of its job."""
         counts = [-(-self.trials // job.block) for job in jobs]
         # Every job's first block goes first, so that the pace is soon that of the whole run.
         firsts = ((index, 0) for index in range(len(jobs)))
         rest = ((index, block) for index, count in enumerate(counts) for block in range(1, count))
-        to_submit, to_add = tee(chain(firsts, rest))
+        to_submit, to_keep = tee(chain(firsts, rest))
         results = self._in_order(self._task(jobs[index], block) for index, block in to_submit)
-        totals: list[Array] = []
         with progress(label, sum(counts)), closing(results):
-            for (index, block), tally in zip(to_add, results, strict=True):
-                if block:
-                    totals[index] = totals[index] + tally
-                else:
-                    totals.append(tally)
+            for (index, _), result in zip(to_keep, results, strict=True):
+                keep(index, result)
                 advance(1)
-        return totals
-
-    def blocks(self, job: Job) -> list[Array]:
-        """The result of each block, in order."""
-        count, found = -(-self.trials // job.block), []
-        results = self._in_order(self._task(job, block) for block in range(count))
-        with progress("Rolling", count), closing(results):
-            for result in results:
-                found.append(result)
-                advance(1)
-        return found
 
     def _task(self, job: Job, block: int) -> Callable[[], Array]:
         trials = min(job.block, self.trials - block * job.block)

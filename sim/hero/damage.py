@@ -73,10 +73,14 @@ class Hit:
     def body_left(self) -> Ints:
         return np.asarray(self.before[1] - self.body.now)
 
+    @property
+    def knocked_out(self) -> Bools:
+        return is_knocked_out(self.stun_left)
+
     @cached_property
     def band(self) -> Ints:
         """An index into BANDS, or -1 if the target is not knocked out."""
-        return np.where(is_knocked_out(self.stun_left), recovery_band(self.stun_left), np.int8(-1))
+        return np.where(self.knocked_out, recovery_band(self.stun_left), np.int8(-1))
 
     @property
     def stunned(self) -> Bools:

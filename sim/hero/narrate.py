@@ -47,7 +47,7 @@ def narrate_roll(
 def narrate(hit: Hit) -> Told:
     stunned = "over CON {}: Stunned" if hit.stunned else "not over CON {}: not Stunned"
     stun_left, body_left = int(hit.stun_left), int(hit.body_left)
-    awake = f"knocked out, {band(stun_left)}" if hit.band >= 0 else "still conscious"
+    awake = f"knocked out, {band(stun_left)}" if hit.knocked_out else "still conscious"
     return Told(
         _taken("STUN", hit.stun),
         _taken("BODY", hit.body),

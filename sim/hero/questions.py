@@ -49,7 +49,7 @@ _FIGURES = (
     Figure("mean_body_taken", "mean BODY", "Mean BODY taken", lambda hit: hit.body.now),
     Figure("p_no_damage", "no damage", "Chance of no damage", _no_damage, rank=2),
     Figure("p_stunned", "Stunned", "Chance of being Stunned", lambda hit: hit.stunned, rank=0),
-    Figure("p_ko", "KO", "Chance of a knockout", lambda hit: hit.band >= 0, rank=1),
+    Figure("p_ko", "KO", "Chance of a knockout", lambda hit: hit.knocked_out, rank=1),
     *map(_knockout, damage.BANDS),
     Figure("p_dying", "dying", "Chance of dying", lambda hit: hit.dying, rank=3),
     Figure("p_dead", "dead", "Chance of death", lambda hit: hit.dead, rank=4),

@@ -35,7 +35,7 @@ def _results(hit: Hit) -> dict[str, Any]:
         "stun_left": hit.stun_left,
         "body_left": hit.body_left,
         "stunned": hit.stunned,
-        "knocked_out": hit.band >= 0,
+        "knocked_out": hit.knocked_out,
         "recovery": hit.band,
         "dying": hit.dying,
         "dead": hit.dead,

@@ -41,8 +41,9 @@ AXES = {
 
 def axis_of(name: str) -> Axis:
     """Any column that no question declares is taken for a path."""
-    words = name.replace("{", "{{").replace("}", "}}") + " = {}"
-    return AXES.get(name) or Axis(name, name, words)
+    if name in AXES:
+        return AXES[name]
+    return Axis(name, name, name.replace("{", "{{").replace("}", "}}") + " = {}")
 
 
 def question_of(frame: pd.DataFrame) -> Question | None:

@@ -26,9 +26,11 @@ class Shift(NamedTuple):
 def other_values(game: Game, rules: object) -> Iterator[tuple[str, str, object]]:
     """Each assumed switch's other choices, or one step each way: words, switch and value."""
     for name, switch in game.switches.items():
+        if switch.status != ASSUMED:
+            continue
         old = getattr(rules, name)
         steps = [old - 1, old + 1] if type(old) is int else []
-        for new in (switch.choices or steps) if switch.status == ASSUMED else ():
+        for new in switch.choices or steps:
             try:
                 switch.value(None, new)
             except InputError:

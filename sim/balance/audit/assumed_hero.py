@@ -68,10 +68,8 @@ def _one_hit(design: Design, changed: Design) -> Shift:
             f"({words_for(before.iloc[[at]], shown)}: {old:.2f} to {new:.2f}) and "
         )
         if sizes.any():
-            row, where = (
-                moved.iloc[top],
-                words_for(before.iloc[[top]], shown if axes else [*shown, "con"]),
-            )
+            row = moved.iloc[top]
+            where = words_for(before.iloc[[top]], shown if axes else [*shown, "con"])
             words += (
                 f"the largest shift in a chance would be {points(sizes.max())} ({where}: "
                 f"{chance_words(row['figure'])} {percent(row['old'])} to {percent(row['new'])})"

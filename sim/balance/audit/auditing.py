@@ -37,7 +37,8 @@ def audit(
 
     The top ten, unless `all`. The frame's `attrs["findings"]` is how many there are in all.
     """
-    shown, found = None if is_on("all", all) else _TOP, []
+    shown = None if is_on("all", all) else _TOP
+    found = []
     for finding in _findings(as_design(design, set, sheet, variant)):
         check_cancelled()
         found.append(finding)

@@ -28,9 +28,12 @@ class Tally:
     losers_dying: int = 0
     losers_out: int = 0
 
+    @property
+    def duels(self) -> int:
+        return self.wins_a + self.wins_b + self.draws
+
     def of_all(self, seen: int) -> Estimate:
-        duels = self.wins_a + self.wins_b + self.draws
-        return wilson(np.array(seen / duels), duels)
+        return wilson(np.array(seen / self.duels), self.duels)
 
     def of_decided(self, seen: int) -> Estimate:
         """NaN if no duel was decided."""
@@ -38,7 +41,7 @@ class Tally:
         return wilson(np.array(seen / (decided or 1)), decided)
 
     def length(self) -> Estimate:
-        duels = self.wins_a + self.wins_b + self.draws
+        duels = self.duels
         variance = np.array((self.seconds_squared * duels - self.seconds**2) / duels**2)
         return sampled_mean(np.array(self.seconds / duels), variance, duels, 1, TIME_LIMIT)
 

@@ -130,7 +130,7 @@ class _TracedLoop(Loop):
             return
         if hit.dying and not damage.is_dying(hit.before[1]):
             self.say(side, "dying", f"is dying. {told.body_left}")
-        if hit.band >= 0:
+        if hit.knocked_out:
             self.say(side, "knockout", f"falls. {told.stun_left}")
 
     def recover(self, side: int) -> None:
