@@ -37,6 +37,9 @@ class Worksheet:
     cut: bool = False  # it is too long, and only its first lines are here
     # The (line, column) that holds the value of each cell filled from a merged one.
     merged: Mapping[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
+    hidden: bool = False  # a tab that the spreadsheet doesn't show
+    hidden_columns: frozenset[int] = frozenset()
+    formulas: frozenset[tuple[int, int]] = frozenset()  # the (line, column) of each
 
     def address(self, line: int, column: int) -> str:
         return f"line {line}, column {column + 1}" if self.markdown else f"{letters(column)}{line}"
