@@ -39,7 +39,7 @@ def check(
 
     The frame's `attrs["metrics"]` gives each goal's metric, by the goal's name.
     """
-    return verdict_frame(checked(as_design(design, set, sheet, variant)))
+    return verdict_frame(checked(as_design(design, set, sheet, variant, in_full=True)))
 
 
 def checked(design: Design) -> list[Verdict]:

@@ -1,74 +1,82 @@
 """Reading and writing [classified] in a design file. A reader notes its faults and carries on."""
 
-import os
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import partial
-from pathlib import Path
 
 from sim.classified.axes import COOL, TOUGHNESS
-from sim.classified.rules import ClassifiedRules, read_die
+from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign, TuneSettings, Weapon
+from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
 from sim.core.errors import Faults, InputError
-from sim.core.files import as_path
-from sim.core.text import Names, quote, tidy
-from sim.core.toml import Document, Section, as_read, inner, put
-from sim.core.values import times, words
+from sim.core.text import Names, fold, printable, quote
+from sim.core.toml import Document, Section, as_read, entries, inner, key_path, put
+from sim.core.values import times
 from sim.engine import lists
 from sim.engine.switches import read_switches, switches
-from sim.tables import Sheet, read_sheet, split_tab
-from sim.tables.writing import SHEET_NAME
+from sim.tables import Sheet
+from sim.tables.groups import Group
+from sim.tables.locations import LocationTable
 
-KEYS = ("sheet", "tables", "toughness", "cool", "rules", "weapons", "tune")
-
-
-def _table_list(value: object) -> list[str]:
-    listed = value.split(",") if isinstance(value, str) else value
-    if not isinstance(listed, list) or not listed:
-        raise InputError(f"expected a list of the sheet's columns, not {quote(value)}")
-    return [tidy(words(name)) for name in listed]
+KEYS = (
+    *("sheet", "tables", "columns", "weapons_sheet", "toughness", "cool"),
+    *("rules", "weapons", "groups", "tune"),
+)
 
 
-def _sheet_name(value: object) -> str:
-    return str(as_path(words(value).strip(), "the sheet"))
-
-
-def find_sheet(section: Section, folder: Path, other: Path | None, die: int | None) -> Sheet | None:
-    """The section's sheet, or `other` in its place. None if the section is too faulty to say."""
-    if other is None:
-        name = section.need("sheet", _sheet_name, "", 'a file name such as "locations.csv"')
-        if not name:
-            return None
-        path, tab = split_tab(folder / name)
-        if "\\" in name and not os.path.exists(path):  # written on Windows
-            path, tab = split_tab(folder / name.replace("\\", "/"))
-    else:
-        path, tab = split_tab(other)
-    tables = section.get("tables", _table_list, None)
-    rules = Section(section.raw.get("rules", {}), "", ["die"], Faults())  # faults are noted later
-    die = die or (rules.get("die", read_die, None) if "die" in rules.raw else ClassifiedRules.die)
-    return read_sheet(path, tab=tab, die=die, tables=tables) if die else None
-
-
-def read(section: Section, sheet: Sheet, drop_misfits: bool = False) -> ClassifiedDesign:
-    """A faulty weapon is kept unless `drop_misfits`, so that its goals aren't blamed as well."""
-    part = ClassifiedDesign(sheet)
+def read(
+    section: Section, sheet: Sheet, listed: WeaponsSheet | None = None, drop_misfits: bool = False
+) -> ClassifiedDesign:
+    """A faulty weapon or group is kept unless `drop_misfits`, so that goals aren't blamed too."""
+    locations = replace(sheet.locations, groups=())
+    locations = replace(locations, groups=_read_groups(section, locations, drop_misfits))
+    part = ClassifiedDesign(sheet, weapons_sheet=listed).with_locations(locations)
     rules = read_switches(section, "rules", ClassifiedRules, part)
-    rules["die"] = sheet.locations.die  # which may have been set as the design was opened
-    weapons = []
-    for name, entry in section.named_sections("weapons", ("table", "df", "df_range")):
-        table = entry.need("table", sheet.locations.table_names.find, "", "a column of the sheet")
-        df = entry.need("df", times, 1, "a whole number")
-        if table or not drop_misfits:
-            weapons.append(Weapon(name, table, df, entry.get("df_range", _span, None)))
+    rules["die"] = locations.die.setting  # which may have been set as the design was opened
+    weapons = _read_weapons(section, locations.table_names, listed)
     part = replace(
         part,
         rules=ClassifiedRules(**rules),
         toughness=section.get("toughness", partial(TOUGHNESS.values, part), part.toughness),
         cool=section.get("cool", partial(COOL.values, part), part.cool),
-        weapons=tuple(weapons),
+        weapons=tuple(weapon for weapon in weapons if weapon.table or not drop_misfits),
     )
     return replace(part, tune=_read_tune(section, part))
+
+
+def _read_weapons(section: Section, tables: Names, listed: WeaponsSheet | None) -> Iterator[Weapon]:
+    rows = {fold(row.name): row for row in (listed.rows if listed else ())}
+    for row in rows.values():
+        table = ""
+        with section.faults.at(f"{printable(row.name)} ({row.table_cell})"):
+            table = tables.find(row.table)
+        yield Weapon(row.name, table, row.df, row.df_range)
+    for name, entry in section.named_sections("weapons", ("table", "df", "df_range")):
+        if fold(name) in rows:
+            section.faults.add(f"{entry.path}: is in the weapons_sheet too; keep one of them")
+        table = entry.need("table", tables.find, "", "a column of the sheet")
+        df = entry.need("df", times, 1, "a whole number")
+        yield Weapon(name, table, df, entry.get("df_range", _span, None))
+
+
+def _read_groups(section: Section, locations: LocationTable, drop: bool) -> tuple[Group, ...]:
+    """A group may hold others: pairs of left and right, and the groups above it."""
+    groups: list[Group] = []
+    taken = Names("location", locations.names)
+    path = key_path(section.path, "groups")
+    for name, value, place in entries(section.raw.get("groups", {}), path, section.faults):
+        if name in taken:
+            section.faults.add(f"{place}: a location has this name; give the group another")
+            continue
+        known = replace(locations, groups=tuple(groups)).location_names
+        members: dict[str, None] = {}
+        with section.faults.at(place):
+            places = lists.names(value, known)
+            members = dict.fromkeys(each for place in places for each in known.members(place))
+        if members or not drop:
+            groups.append(Group(name.lower(), tuple(members) or locations.names))
+    return tuple(groups)
 
 
 def _span(value: object) -> tuple[int, int]:
@@ -83,17 +91,19 @@ def _span(value: object) -> tuple[int, int]:
     return found[0], found[-1]
 
 
-def _groups(value: object, known: Names) -> tuple[tuple[str, ...], ...]:
-    if not isinstance(value, list) or not all(isinstance(group, list) for group in value):
+def _lists(
+    value: object, known: Names, members: Callable[[str], Sequence[str]] = lambda name: [name]
+) -> tuple[tuple[str, ...], ...]:
+    if not isinstance(value, list) or not all(isinstance(each, list) for each in value):
         raise InputError(f'expected lists of names, as in [["a", "b"]], not {quote(value)}')
-    faults, groups = Faults(), []
-    for group in value:
+    faults, found = Faults(), []
+    for each in value:
         with faults.at():
-            groups.append(lists.names(group, known))
-            if len(groups[-1]) < max(len(group), 2):
-                raise InputError(f"{quote(group)} must list two or more names, each once")
+            found.append(lists.names(each, known))
+            if len(found[-1]) < len(each) or sum(map(len, map(members, found[-1]))) < 2:
+                raise InputError(f"{quote(each)} must list two or more names, each once")
     faults.raise_any()
-    return tuple(groups)
+    return tuple(found)
 
 
 def _read_tune(section: Section, part: ClassifiedDesign) -> TuneSettings:
@@ -103,8 +113,8 @@ def _read_tune(section: Section, part: ClassifiedDesign) -> TuneSettings:
         tune.get("ratings", _span, TuneSettings.ratings),
         tune.get("lock_locations", partial(lists.names_or_none, known=locations), ()),
         tune.get("lock_weapons", partial(lists.names_or_none, known=weapons), ()),
-        tune.get("together", partial(_groups, known=locations), ()),
-        tune.get("order", partial(_groups, known=weapons), ()),
+        tune.get("together", partial(_lists, known=locations, members=locations.members), ()),
+        tune.get("order", partial(_lists, known=weapons), ()),
     )
 
 
@@ -121,4 +131,3 @@ def write(document: Document, part: ClassifiedDesign) -> None:
     for weapon in read(section, part.sheet, drop_misfits=True).weapons:
         if weapon.df != (df := part.weapon(weapon.name).df):
             put(inner(table, "weapons", weapon.name), "df", df)
-    put(table, "sheet", SHEET_NAME)

@@ -6,7 +6,6 @@ import numpy as np
 
 from sim.classified.rules import ClassifiedRules
 from sim.engine.arrays import Ints, Whole
-from sim.engine.dice import Dice
 
 DEGREES = ("0DI", "1DI", "2DI", "3DI")
 MEANINGS = (
@@ -31,11 +30,6 @@ class Hit:
     damage: Ints
     degree: Ints
     working: tuple[str | Whole, ...]  # of the damage, as words and numbers
-
-
-def location_die(rules: ClassifiedRules) -> Dice:
-    """Its totals are the faces, counted from 0."""
-    return Dice(f"d{rules.die}", (tuple(range(rules.die)),))
 
 
 def effective_df(rules: ClassifiedRules, df: Whole, cool: Whole) -> Ints:

@@ -6,7 +6,7 @@ from functools import lru_cache, partial
 import numpy as np
 
 from sim.classified import axes
-from sim.classified.injury import DEGREES, Hit, Target, location_die, resolve
+from sim.classified.injury import DEGREES, Hit, Target, resolve
 from sim.classified.section import ClassifiedDesign
 from sim.classified.survival import Chain, needs
 from sim.core.listener import notice, progress
@@ -55,9 +55,9 @@ def _sweep(
 ) -> None:
     """The die is rolled once, and those rolls are tried on every cell."""
     locations = part.locations
-    hits: Array = locations.faces()
+    hits: Array = locations.ways()
     if sampling:
-        [faces] = total_counts([location_die(part.rules)], sampling)
+        [faces] = total_counts([locations.die.dice], sampling)
         hits = np.bincount(locations.row_of_face(), faces)
     dfs, targets = grid["df"], grid.records(Target)
 
@@ -81,9 +81,9 @@ def _survive(
     needs_of = lru_cache(maxsize=8)(partial(needs, part))
 
     def chain(cell: Cell) -> Chain:
-        faces = needs_of(cell["table"], cell["df"], from_cell(Target, cell), cell["down_at"])
+        ways = needs_of(cell["table"], cell["df"], from_cell(Target, cell), cell["down_at"])
         steps = cell["cool_pool"] // part.rules.cool_per_df
-        return Chain(faces, cell["policy"], steps, cell["hit_chance"])
+        return Chain(ways, cell["policy"], steps, cell["hit_chance"])
 
     lifetimes.fill_survival(grid, estimates, chain, sampling)
 

@@ -1,6 +1,5 @@
 """The rule switches."""
 
-import re
 from dataclasses import dataclass
 from functools import partial
 from itertools import pairwise
@@ -8,16 +7,16 @@ from itertools import pairwise
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import find, quote
-from sim.core.values import times, typed, whole_number
+from sim.core.values import times, whole_number
 from sim.engine.switches import ASSUMED, STATED, switch
+from sim.tables.die import Die
 
 _EVERY_HIT = ("sweep", "survive")
 _TIES = ("lower", "upper")
 
 
-def read_die(value: object) -> int:
-    found = isinstance(value, str) and re.fullmatch(r"1?d(\d+|%)", typed(value).lower())
-    return whole_number(found[1].replace("%", "100") if found else value, 1, limits.STAT)
+def read_die(value: object) -> int | str:
+    return Die.read(value).setting
 
 
 def _three(value: object) -> list[object]:
@@ -43,7 +42,9 @@ def _ties(value: object) -> tuple[str, ...]:
 
 @dataclass(frozen=True)
 class ClassifiedRules:
-    die: int = switch(100, "Faces of the location die", STATED, _EVERY_HIT, read=read_die)
+    die: int | str = switch(
+        100, "The location die: its faces, or dice such as 3d6", STATED, _EVERY_HIT, read=read_die
+    )
     thresholds: tuple[int, ...] = switch(
         (1, 3, 5),
         "Multiples of Toughness that bring 1DI, 2DI and 3DI",

@@ -6,13 +6,14 @@ from functools import cached_property
 from typing import Any
 
 from sim.classified.rules import ClassifiedRules
+from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import Names
 from sim.core.values import times, whole_number
 from sim.engine.game import Things
 from sim.tables.locations import LocationTable
-from sim.tables.sheet import Sheet
+from sim.tables.sheet import Sheet, Source
 
 
 @dataclass(frozen=True)
@@ -40,10 +41,19 @@ class ClassifiedDesign:
     cool: tuple[int, ...] = tuple(range(5))
     weapons: tuple[Weapon, ...] = ()
     tune: TuneSettings = field(default_factory=TuneSettings)
+    weapons_sheet: WeaponsSheet | None = field(default=None, compare=False)  # as it was read
 
     @property
     def locations(self) -> LocationTable:
         return self.sheet.locations
+
+    @property
+    def sources(self) -> list[Source]:
+        return [each.source for each in (self.sheet, self.weapons_sheet) if each]
+
+    def edited_weapons_sheet(self) -> WeaponsSheet | None:
+        dfs = {weapon.name: weapon.df for weapon in self.weapons}
+        return self.weapons_sheet.with_dfs(dfs) if self.weapons_sheet else None
 
     @cached_property
     def weapon_names(self) -> Names:
@@ -60,11 +70,14 @@ class ClassifiedDesign:
         return replace(self, sheet=replace(self.sheet, locations=locations))
 
     def with_switch(self, name: str, value: Any) -> "ClassifiedDesign":
-        if name == "die" and value != self.rules.die:
-            raise InputError(
-                f"the sheet was read for a d{self.rules.die}; another die is given as the design "
-                f"is opened, with --set die={value} or sim.load(set={{'die': {value}}})"
-            )
+        if name == "die":
+            if value not in (self.rules.die, str(self.locations.die)):
+                raise InputError(
+                    f"the sheet was read for {self.locations.die.words}; another die is given as "
+                    f"the design is opened, with --set die={value} or "
+                    f"sim.load(set={{'die': {value!r}}})"
+                )
+            return self
         return replace(self, rules=replace(self.rules, **{name: value}))
 
     def with_weapons(self, names: Iterable[str], key: str, value: int) -> "ClassifiedDesign":
@@ -74,7 +87,7 @@ class ClassifiedDesign:
 
     def with_ratings(self, names: Iterable[str], key: str, value: int) -> "ClassifiedDesign":
         """With this rating at these locations, in the table `key`."""
-        rows = [row for name in names for row in self.locations.rows_at(name)]
+        rows = self.locations.rows_in(names)
         return self.with_locations(self.locations.with_rating(rows, key, value))
 
     def things(self) -> Iterator[Things]:

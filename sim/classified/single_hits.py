@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.classified.injury import Target, location_die, resolve
+from sim.classified.injury import Target, resolve
 from sim.classified.narrate import effects, narrate
 from sim.classified.questions import EXPLAIN
 from sim.classified.section import ClassifiedDesign
@@ -24,7 +24,8 @@ _RESULTS = ("effective_df", "damage", "degree")
 def explain_hit(part: ClassifiedDesign, asked: Mapping[str, object]) -> dict[str, Any]:
     cell, locations = EXPLAIN.grid(part, asked).only_cell(), part.locations
     rows = _rows_hit(part.sheet, cell, asked["roll"])
-    cell["location"] = locations.row_locations[rows[0]]
+    if asked["roll"] is not None:
+        cell["location"] = locations.row_locations[rows[0]]
     rating = int(locations.ratings(cell["table"])[rows[0]])
     hit = resolve(part.rules, rating, cell["df"], from_cell(Target, cell))
     working = narrate(part.rules, cell, rating, hit)
@@ -34,15 +35,19 @@ def explain_hit(part: ClassifiedDesign, asked: Mapping[str, object]) -> dict[str
 
 
 def _rows_hit(sheet: Sheet, cell: Cell, roll: object) -> list[int]:
-    locations, first = sheet.locations, sheet.first_roll
+    locations, rolls = sheet.locations, sheet.every_roll()
     if roll is not None:
-        hundred = roll == "00" and first == 1 and locations.die == 100
+        hundred = roll == "00" and (rolls[0], rolls[-1]) == (1, 100)
         with at("roll"):
-            face = whole_number(100 if hundred else roll, first, sheet.roll(locations.die))
-        row = int(locations.row_of_face()[face - first])
-        place = locations.row_locations[row]
-        if cell.get("location", place) != place:
-            raise InputError(f"roll: {face} lands on {quote(place)}, not {quote(cell['location'])}")
+            number = whole_number(100 if hundred else roll, rolls[0], rolls[-1])
+            if number not in rolls:
+                raise InputError(f"{locations.die.words} skips {number}; each digit is 1 to 6")
+        row = int(locations.row_of_face()[rolls.index(number)])
+        if "location" in cell and row not in locations.rows_at(cell["location"]):
+            place = locations.row_locations[row]
+            raise InputError(
+                f"roll: {number} lands on {quote(place)}, not {quote(cell['location'])}"
+            )
         return [row]
     if "location" not in cell:
         raise InputError(f"give a location ({listing(locations.names, 'or', most=5)}) or a roll")
@@ -68,9 +73,9 @@ def roll_hits(
     rating = locations.ratings(cell["table"])[rows]
     hit = resolve(part.rules, rating, cell["df"], from_cell(Target, cell))
     by_face = {
-        "roll": np.arange(locations.die) + part.sheet.first_roll,
+        "roll": np.array(part.sheet.every_roll()),
         "location": pd.Categorical([locations.row_locations[row] for row in rows], locations.names),
         "rating": rating,
         **{name: np.broadcast_to(getattr(hit, name), rows.shape) for name in _RESULTS},
     }
-    return each_roll(by_face, location_die(part.rules).sample(sampling))
+    return each_roll(by_face, locations.die.dice.sample(sampling))

@@ -3,6 +3,7 @@
 from dataclasses import dataclass, replace
 from fractions import Fraction
 from functools import lru_cache, partial
+from itertools import pairwise
 
 import numpy as np
 
@@ -19,24 +20,25 @@ _BLOCK = 1 << 16
 def needs(
     part: ClassifiedDesign, table: str, df: int, target: Target, down_at: int
 ) -> tuple[int, ...]:
-    """How many faces need 0, 1, 2 ... steps of DF bought off to leave the target standing.
+    """How many ways need 0, 1, 2 ... steps of DF bought off to leave the target standing.
 
-    The last entry is for the faces that no amount of Cool would save.
+    The last entry is for the ways that no amount of Cool would save.
     """
     rules, locations = part.rules, part.locations
     most = min(df - int(effective_df(rules, df, df * rules.cool_per_df)), limits.COOL)
     spending = replace(target, cool=np.arange(most + 1)[:, None] * rules.cool_per_df)
     down = resolve(rules, locations.ratings(table), df, spending).degree >= down_at
-    for location in rules.never_down:
-        down[:, locations.rows_at(location)] = False
+    down[:, locations.rows_in(rules.never_down)] = False
     # Less DF never hurts more, so the steps that leave it down come first.
-    return tuple(np.bincount(down.sum(axis=0), locations.faces(), most + 2).astype(int).tolist())
+    return tuple(
+        np.bincount(down.sum(axis=0), locations.ways(), most + 2).astype(np.int64).tolist()
+    )
 
 
 @lru_cache(maxsize=256)
-def _plan(faces: tuple[int, ...], pool: int) -> tuple[int, ...]:
+def _plan(ways: tuple[int, ...], pool: int) -> tuple[int, ...]:
     """The `planned` spend for each size of pool. In fractions, so that a tie is a true tie."""
-    standing = [Fraction(sum(faces[: spend + 1]), sum(faces)) for spend in range(len(faces) - 1)]
+    standing = [Fraction(sum(ways[: spend + 1]), sum(ways)) for spend in range(len(ways) - 1)]
     plan, hits = [0], [1 / (1 - standing[0])]
     for left in range(1, pool + 1):
         options = [hits[0]] + [
@@ -52,42 +54,42 @@ def _plan(faces: tuple[int, ...], pool: int) -> tuple[int, ...]:
 class Chain:
     """A target's pool, in steps of DF, as hits wear it down."""
 
-    faces: tuple[int, ...]  # from `needs`
+    ways: tuple[int, ...]  # from `needs`
     policy: str
     pool: int
     hit_chance: float
 
     @property
     def endless(self) -> bool:
-        return self.hit_chance == 0 or not any(self.faces[1:])
+        return self.hit_chance == 0 or not any(self.ways[1:])
 
     def moves(self) -> Ints:
         """The pool after a hit, by the pool before it and the hit's need; -1 is down."""
         left = np.arange(self.pool + 1)[:, None]
-        need = np.arange(len(self.faces))
-        affordable = np.minimum(left, len(self.faces) - 2)
+        need = np.arange(len(self.ways))
+        affordable = np.minimum(left, len(self.ways) - 2)
         if self.policy == "steady":
             spend = np.minimum(affordable, 1)
         elif self.policy == "planned":
-            spend = np.array(_plan(self.faces, self.pool))[:, None]
+            spend = np.array(_plan(self.ways, self.pool))[:, None]
         else:
             spend = np.where(need <= affordable, need, 0)
         return np.where(spend >= need, left - spend, -1)
 
     def exact(self, within: int) -> Survival:
-        moves, faces, die = self.moves(), np.array(self.faces), sum(self.faces)
+        moves, ways, die = self.moves(), np.array(self.ways), sum(self.ways)
         # Both arrays end with the entry that a move of -1 picks: the target is down.
         hits, down = np.zeros(self.pool + 2), np.append(np.zeros(self.pool + 1), 1)
         fewest, most = {-1: 0.0}, {-1: 0.0}  # hits until down, from each pool
         for left, after in enumerate(moves):
-            changing = faces * (after != left)
+            changing = ways * (after != left)
             hits[left] = (die + (changing * hits[after]).sum()) / changing.sum()
-            reached = set(after[faces > 0].tolist())
+            reached = set(after[ways > 0].tolist())
             fewest[left] = 1 + min(fewest[pool] for pool in reached - {left})
             most[left] = np.inf if left in reached else 1 + max(most[pool] for pool in reached)
         curve = np.empty(within)
         for attack in range(within):
-            if_hit = (faces * down[moves]).sum(axis=1) / die
+            if_hit = (ways * down[moves]).sum(axis=1) / die
             down[:-1] += self.hit_chance * (if_hit - down[:-1])
             curve[attack] = down[self.pool]
         certain = most[self.pool] if self.hit_chance == 1 else np.inf
@@ -99,7 +101,7 @@ class Chain:
 
 def _walk(chain: Chain, bits: np.random.BitGenerator, trials: int) -> Floats:
     """A pool only shrinks, so each size is visited once, by all the trials that reach it."""
-    rng, moves, faces = np.random.Generator(bits), chain.moves(), np.array(chain.faces)
+    rng, moves, ways = np.random.Generator(bits), chain.moves(), np.array(chain.ways)
     arrived: list[list[Floats]] = [[] for _ in range(chain.pool + 2)]
     arrived[chain.pool].append(np.zeros(trials))
     for left in range(chain.pool, -1, -1):
@@ -107,14 +109,15 @@ def _walk(chain: Chain, bits: np.random.BitGenerator, trials: int) -> Floats:
             continue
         attacks = np.concatenate(arrived[left])
         arrived[left] = []
-        outcomes = np.repeat(moves[left], faces * (moves[left] != left))
-        change = chain.hit_chance * len(outcomes) / faces.sum()
+        reached = moves[left][(ways > 0) & (moves[left] != left)]
+        pools = np.unique(reached)[::-1]
+        ends = np.cumsum([ways[moves[left] == pool].sum() for pool in pools])
+        change = chain.hit_chance * ends[-1] / ways.sum()
         attacks += attacks_until_change(rng, change, len(attacks))
-        pools = np.unique(outcomes)
         if len(pools) == 1:
             arrived[pools[0]].append(attacks)
             continue
-        after = outcomes.astype(np.int8).take(rng.integers(len(outcomes), size=len(attacks)))
-        for pool in pools:
-            arrived[pool].append(attacks.compress(after == pool))
+        drawn = rng.integers(ends[-1], size=len(attacks)).astype(np.min_scalar_type(ends[-1]))
+        for pool, (start, end) in zip(pools, pairwise([0, *ends.tolist()]), strict=True):
+            arrived[pool].append(attacks.compress((drawn >= start) & (drawn < end)))
     return tally_lifetimes(np.concatenate(arrived[-1]))

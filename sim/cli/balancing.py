@@ -20,9 +20,9 @@ from sim.engine.estimates import is_chance
 from sim.output.terminal import wrapped
 
 
-def _design(given: Given) -> Design:
+def _design(given: Given, in_full: bool = False) -> Design:
     changes = (given.get(name) for name in ("set", "sheet", "variant"))
-    return as_design(flags.design_file(given), *changes)
+    return as_design(flags.design_file(given), *changes, in_full=in_full)
 
 
 def _wrapped(lines: Iterable[str]) -> list[str]:
@@ -35,7 +35,7 @@ def check(given: Given) -> None:
 
     Example: hitlab check -d design.toml --set min_df=0
     """
-    loaded = _design(given)
+    loaded = _design(given, in_full=True)
     delivery = Delivery(given, loaded)
     verdicts = checked(loaded)
     chances = {"result": [is_chance(verdict.goal.metric) for verdict in verdicts]}
@@ -120,26 +120,30 @@ def tune(given: Given) -> None:
 
 @takes(
     *("design", "set", "format", "output"),
-    old=flags.argument("The earlier design file."),
+    old=flags.argument("The earlier design file, or sheet."),
     new=flags.argument("The later one."),
     variant=flags.value("NAME", "In place of the files: compare the design with it.", many=True),
     exact=ALWAYS_EXACT,
 )
 def compare(given: Given) -> None:
-    """What moved between two designs?
+    """What moved between two designs, or between two sheets under one design?
 
     Example: hitlab compare design.toml tuned/design.toml
     """
-    from sim.balance.comparison import comparison_lines, load_both
+    from sim.balance.comparison import comparison_lines, is_sheet, load_both
 
     named = {"old", "new", "design", "variant"} & set(given)
-    if named == {"old", "new"}:
-        designs = load_both(given["old"], given["new"], given.get("set"))
+    if named - {"design"} == {"old", "new"}:
+        two_sheets = is_sheet(given["old"]) and is_sheet(given["new"])
+        under = flags.design_file(given) if two_sheets else given.get("design")
+        designs = load_both(given["old"], given["new"], given.get("set"), under=under)
     elif named - {"design"} == {"variant"}:
         design = flags.design_and_keywords(given)[0]
         designs = load_both(design, design, given.get("set"), given["variant"])
     else:
-        raise InputError("give two design files, or else --variant NAME with the design as -d")
+        raise InputError(
+            "give two design files or sheets, or else --variant NAME with the design as -d"
+        )
     delivery = Delivery(given, *designs)
     changes = sim.compare(*designs)
     tabs = {name: getattr(changes, name) for name in ("edits", "goals", "cells", "grid")}

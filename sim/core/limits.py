@@ -12,6 +12,7 @@ COOL = 100
 STUN = 1_000
 BODY = 100
 STAT = 10_000
+WAYS = 10**12  # of a sum of dice; a rating times this stays inside 64 bits
 DESIGN_BYTES = 1_000_000
 DESIGN_NESTING = 20
 SHEET_BYTES = 10_000_000

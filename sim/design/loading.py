@@ -9,6 +9,8 @@ from typing import Any
 from sim.classified import design_file as classified_file
 from sim.classified.rules import read_die
 from sim.classified.section import ClassifiedDesign
+from sim.classified.sheet_files import find_sheet, find_weapons
+from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import files, limits
 from sim.core.errors import Faults, InputError, at
 from sim.core.files import FilePath, as_path
@@ -23,7 +25,9 @@ from sim.design.rewriting import design_text
 from sim.design.variants import read_variants
 from sim.hero import design_file as hero_file
 from sim.tables import Sheet
+from sim.tables.groups import Places
 from sim.tables.locations import LocationTable, Row
+from sim.tables.sheet import LayoutNote
 
 FORMAT = 1
 STARTER = Path(__file__).parent / "starter" / "design.toml"
@@ -48,15 +52,33 @@ def load(
 
 
 def as_design(
-    design: object, set: Settings = None, sheet: FilePath | None = None, variant: str | None = None
+    design: object,
+    set: Settings = None,
+    sheet: FilePath | None = None,
+    variant: str | None = None,
+    *,
+    in_full: bool = False,
 ) -> Design:
     """What public functions take as a design: a Design, a file's path, or None for the starter."""
     settings = pairs(set)
-    return changed(opened(design, sheet, settings), {"set": settings}, variant)
+    return changed(opened(design, sheet, settings, in_full), {"set": settings}, variant)
 
 
-def opened(design: object, sheet: FilePath | None, settings: Pairs) -> Design:
-    """The design with its sheet. Of the settings, only the die has been applied."""
+def opened(
+    design: object, sheet: FilePath | None, settings: Pairs, in_full: bool = False
+) -> Design:
+    """The design with its sheet. Of the settings, only the die has been applied.
+
+    With `in_full`, every notice about its sheets is given, even if they were read earlier.
+    """
+    found = _opened(design, sheet, settings)
+    own = found.path != STARTER or sheet is not None
+    if found.classified and own and (in_full or found is not design):
+        _give_sheet_notices(found.classified, in_full)
+    return found
+
+
+def _opened(design: object, sheet: FilePath | None, settings: Pairs) -> Design:
     with at("set: die"):
         dice = [read_die(value) for path, value in settings if switch_named(path) == "die"]
     die = dice[-1] if dice else None
@@ -66,7 +88,8 @@ def opened(design: object, sheet: FilePath | None, settings: Pairs) -> Design:
             return design
         refuse_after_variant(design, "sheet")  # its ratings would be lost
         # Read again, since the sheet decides which of its weapons and goals fit.
-        return _from_text(design_text(design), design.path or STARTER, other, die)
+        kept = design.classified.edited_weapons_sheet() if design.classified else None
+        return _from_text(design_text(design), design.path or STARTER, other, die, kept)
     if not isinstance(design, str | os.PathLike | None):
         raise InputError(f"design: expected the result of sim.load(), not {quote(design)}")
     file = STARTER if design is None else as_path(design, "design")
@@ -80,23 +103,36 @@ def opened(design: object, sheet: FilePath | None, settings: Pairs) -> Design:
     return _from_text(text.replace("\r\n", "\n").replace("\r", "\n"), file, other, die)
 
 
-def _from_text(text: str, file: Path, other: Path | None, die: int | None) -> Design:
+def _from_text(
+    text: str,
+    file: Path,
+    other: Path | None,
+    die: int | str | None,
+    kept: WeaponsSheet | None = None,
+) -> Design:
     with at(str(file)):
         raw = _parse(text, file)
-    faults, sheet_faults, sheet = Faults(), Faults(), None
+    faults, sheet_faults, sheet, weapons = Faults(), Faults(), None, None
     top = Section(raw, "", _KEYS, faults)
     section = top.section("classified", classified_file.KEYS)
     if classified := "classified" in top.raw or other is not None:
         with sheet_faults.at():
-            sheet = classified_file.find_sheet(section, file.parent, other, die)
+            sheet = find_sheet(section, file.parent, other, die)
+        with sheet_faults.at():
+            weapons = find_weapons(section, file.parent, other, kept)
+    if weapons is None and "weapons_sheet" in section.raw:
+        # Each goal and rule that names one of its weapons would seem faulty too.
+        _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults.found)
     # Another sheet may lack what the file names. That is no fault of the file's.
     own = sheet if sheet and other is None else _ANY_SHEET
-    part = classified_file.read(section, own) if classified else None
+    part = classified_file.read(section, own, weapons) if classified else None
     design = _read(top, part, Faults() if classified and own is _ANY_SHEET else faults)
     _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults.found)
     misfits = Faults()  # of variants, which nothing else depends on
     if sheet and other:
-        design = _read(top, classified_file.read(section, sheet, drop_misfits=True), misfits)
+        design = _read(
+            top, classified_file.read(section, sheet, weapons, drop_misfits=True), misfits
+        )
     design = replace(design, left_out=tuple(faults.found), path=file, text=text)
     if design.classified and (file != STARTER or other):
         _give_notices(design.classified, file, [*design.left_out, *misfits.found])
@@ -138,9 +174,20 @@ def _raise_all(faults: list[str]) -> None:
         raise InputError(*faults)
 
 
+def _give_sheet_notices(part: ClassifiedDesign, in_full: bool) -> None:
+    *others, found = part.sheet.source.notices or [""]  # the last says which tables it has
+    others += part.weapons_sheet.source.notices if part.weapons_sheet else ()
+    held = [] if in_full else [text for text in others if isinstance(text, LayoutNote)]
+    for text in others:
+        if text not in held:
+            notice(str(text))
+    if held:
+        found += f"; `hitlab check` gives {count(len(held), 'more notice')} about the layout"
+    if found:
+        notice(str(found))
+
+
 def _give_notices(part: ClassifiedDesign, file: Path, misfits: list[str]) -> None:
-    for text in part.sheet.notices:
-        notice(text)
     if places := dict.fromkeys(fault.split(": ")[0].removesuffix(".table") for fault in misfits):
         notice(f"left out, for naming what this sheet lacks: {listing(places, most=4)}")
     for weapon in part.weapons:
@@ -148,9 +195,12 @@ def _give_notices(part: ClassifiedDesign, file: Path, misfits: list[str]) -> Non
             notice(f"{file}: the DF of {quote(weapon.name)} is outside its df_range")
 
 
-class _AnyName(Names):
+class _AnyName(Places):
     def find(self, name: object) -> str:
         return str(name)
+
+    def members(self, place: str) -> tuple[str, ...]:
+        return place, place  # it may be a group
 
 
 class _AnyTable(LocationTable):
@@ -158,11 +208,11 @@ class _AnyTable(LocationTable):
 
     @cached_property
     def table_names(self) -> Names:
-        return _AnyName("table", ())
+        return _AnyName(["any"])
 
     @cached_property
-    def location_names(self) -> Names:
-        return _AnyName("location", ())
+    def location_names(self) -> Places:
+        return _AnyName(["anywhere"])
 
 
 _ANY_SHEET = Sheet(_AnyTable(("any",), (Row("anywhere", ((1, 1),), (1,)),)))

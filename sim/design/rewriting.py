@@ -1,6 +1,6 @@
 """A design's file text, brought up to date with its edits."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping
 from contextlib import suppress
 
 import tomlkit
@@ -12,26 +12,27 @@ from sim.design.games import GAMES
 from sim.design.model import Design, parts_of, variant_names
 
 
-def design_text(design: Design, tables: Sequence[str] | None = None) -> str:
-    """`tables` are listed in it, unless it lists them already."""
+def design_text(design: Design, keys: Mapping[str, object] | None = None) -> str:
+    """`keys` go under [classified]."""
     document = parse_toml(design.text)
     wanted = document.unwrap()
-    _update(wanted, design, tables)
+    _update(wanted, design, keys or {})
     # tomlkit can misplace a table added among dotted keys or out of order, so check its work.
     with suppress(ValueError, TOMLKitError):
-        _update(document, design, tables)
+        _update(document, design, keys or {})
         if parse_toml(text := tomlkit.dumps(document)).unwrap() == wanted:
             return text
     notice("the design's layout couldn't be kept, so its comments are gathered at the top")
     return "\n".join([*comments(design.text), tomlkit.dumps(wanted)])
 
 
-def _update(document: Document, design: Design, tables: Sequence[str] | None) -> None:
+def _update(document: Document, design: Design, keys: Mapping[str, object]) -> None:
     for name, part in parts_of(design).items():
         if part is not None:
             GAMES[name].write(document, part)
-    if tables and "tables" not in as_read(document, "classified", ["tables"]).raw:
-        put(inner(document, "classified"), "tables", tables)
+    for key, value in keys.items():
+        if key != "tables" or key not in as_read(document, "classified", [key]).raw:
+            put(inner(document, "classified"), key, value)
     # Those that were left out for another sheet would keep the design from opening with it.
     variants, kept = document.get(as_written(document, "variants"), {}), variant_names(design)
     for name in list(variants):

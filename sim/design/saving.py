@@ -5,6 +5,8 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
+from sim.classified.sheet_files import copies, copy_names
+from sim.classified.weapons_sheet import weapon_headers
 from sim.core import files
 from sim.core.errors import InputError
 from sim.core.files import FilePath, as_path
@@ -14,7 +16,7 @@ from sim.design.loading import STARTER, as_design
 from sim.design.model import BASE, Design, changed
 from sim.design.rewriting import design_text
 from sim.tables import holds_sheet
-from sim.tables.writing import SHEET_NAME, sheet_csv, tables_to_list
+from sim.tables.writing import SHEET_NAME
 
 REPORT_MARK = "<!-- Written by hitlab report, which overwrites this file. -->"
 
@@ -28,7 +30,7 @@ def init(folder: FilePath = ".") -> Path:
 
 
 def save(design: Design, folder: FilePath) -> Path:
-    """Write a design, with its comments, and its sheet into a folder. Never overwrites."""
+    """Write a design, with its comments, and its sheets into a folder. Never overwrites."""
     design, target = as_design(design), as_path(folder, "folder")
     refuse_left_out(design, "saved")
     for each in design.variants:  # an edit may have made one a fault, and the copy wouldn't open
@@ -36,18 +38,13 @@ def save(design: Design, folder: FilePath) -> Path:
             changed(design, {f"can't save the variant {quote(each.name)}": each.values})
     if design.variant != BASE:
         notice(f"the copy has the values of the variant {quote(design.variant)} as its own")
-    sheet = design.classified.sheet if design.classified else None
-    contents = {
-        STARTER.name: design_text(design, tables_to_list(sheet) if sheet else None).encode()
-    }
-    if sheet:
-        contents[SHEET_NAME] = sheet_csv(sheet)
-    files.write_new_files(target, contents)
+    sheets, keys = copies(design.classified) if design.classified else ({}, {})
+    files.write_new_files(target, {STARTER.name: design_text(design, keys).encode(), **sheets})
     return target / STARTER.name
 
 
 def saved_names(design: Design) -> list[str]:
-    return [STARTER.name, SHEET_NAME] if design.classified else [STARTER.name]
+    return [STARTER.name, *(copy_names(design.classified) if design.classified else ())]
 
 
 def refuse_left_out(design: Design, done: str) -> None:
@@ -63,11 +60,12 @@ def check_destination(path: Path, kinds: Sequence[str], designs: Sequence[Design
     """Raise unless a result may be written here: never over a design or anyone's sheet."""
     if os.path.isfile(path):
         sources = [design.path for design in designs]
-        sources += [design.classified.sheet.path for design in designs if design.classified]
+        parts = [design.classified for design in designs if design.classified]
+        sources += [source.path for part in parts for source in part.sources]
         in_use = any(source and source.exists() and path.samefile(source) for source in sources)
         if in_use or path.resolve().suffix.lower() == ".toml" or _is_sheet(path):
             raise InputError(
-                f"{path} holds a design or a location sheet, and is never overwritten; "
+                f"{path} holds a design or one of its sheets, and is never overwritten; "
                 "pick another name"
             )
     if path.suffix.lower() not in kinds:
@@ -80,4 +78,6 @@ def _is_sheet(path: Path) -> bool:
     with suppress(OSError), path.open("rb") as file:
         if file.readline(200).startswith(REPORT_MARK.encode()):
             return False
-    return path.suffix.lower() not in (".png", ".svg", ".html", ".json") and holds_sheet(path)
+    return path.suffix.lower() not in (".png", ".svg", ".html", ".json") and holds_sheet(
+        path, weapon_headers
+    )

@@ -9,7 +9,7 @@ from sim.tables.rolls import try_rolls
 from sim.tables.worksheet import Line
 
 
-def own_rows(layout: Layout, location: int, die: int) -> tuple[list[Line], set[int]]:
+def own_rows(layout: Layout, location: int) -> tuple[list[Line], set[int]]:
     """The rows to read, and the totals. Leaving a row out is safe: the rest must cover the die."""
     block = layout.block
     rolls = [column.index for column in layout.rolls]
@@ -42,7 +42,7 @@ def own_rows(layout: Layout, location: int, die: int) -> tuple[list[Line], set[i
         or (line is lines[-1] and not (location in line.cells and has_ratings(line)))
     }
     rest = [line for line in lines if line.number not in totals]
-    needed = _Needed(layout, rest, die) if totals else None
+    needed = _Needed(layout, rest) if totals else None
     rows = [
         line
         for line in lines
@@ -59,14 +59,14 @@ def note_left_out(layout: Layout, rows: list[Line], totals: set[int]) -> None:
     reasons = {"totals": totals, "the header again": block.repeats, "no part of the table": unused}
     for reason, numbers in reasons.items():
         if numbers:
-            layout.notices.append(f"left out {worksheet.rows(*numbers)}: {reason}")
+            layout.note(f"left out {worksheet.rows(*numbers)}: {reason}")
 
 
 class _Needed:
     """Whether a row that looks like a total is a location after all: the die has room for it."""
 
-    def __init__(self, layout: Layout, others: list[Line], die: int) -> None:
-        self._layout, self._die = layout, die
+    def __init__(self, layout: Layout, others: list[Line]) -> None:
+        self._layout, self._die = layout, layout.die.rolls[-1]
         self._low, self._high = layout.rolls[0].index, layout.rolls[-1].index
         ends = [found for line in others if (found := self._ends(line))]
         self._starts, self._stops = {low for low, _ in ends}, {high for _, high in ends}
@@ -89,6 +89,8 @@ class _Needed:
         low, high = ends
         if labelled:
             return high <= self._die and low not in self._starts and high not in self._stops
-        whole_die = high == self._die and low in (1, high) and high in self._stops
+        whole_die = (
+            high == self._die and low in (self._layout.die.rolls[0], high) and high in self._stops
+        )
         column_sums = self._low != self._high and high > self._die and low not in self._starts
         return named or not (whole_die or column_sums)

@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 from math import fsum
 
-from sim.core import limits
 from sim.core.errors import Faults, InputError
 from sim.core.text import quote
-from sim.tables.coverage import COMMON_DICE, Claim, set_die
+from sim.tables.coverage import Claim, Cover
+from sim.tables.die import Die, is_likely_size, set_die
 from sim.tables.headers import says_percent
 from sim.tables.numbers import Share, check_cell, share
 
@@ -50,40 +50,48 @@ def agrees(found: Share, style: str, faces: int, die: int) -> bool:
     return abs(exact - faces) <= slack
 
 
-def count_faces(
+def share_out(
     claims: Sequence[Claim],
     shares: Sequence[Share | None],
     place: str,
     style: str,
-    die: int,
+    die: Die,
     faults: Faults,
     notices: list[str],
-) -> list[int]:
-    """Each row's number of faces. Chances are never scaled to fit: a row may be missing."""
-    exact = [_on_die(found, style, die)[0] if found else 0 for found in shares]
-    faces = [round(value) for value in exact]
+) -> Cover:
+    """The rows, laid end to end. Chances are never scaled to fit: a row may be missing."""
+    size, before = die.all_ways, len(faults.found)
+    exact = [_on_die(found, style, size)[0] if found else 0 for found in shares]
+    ways = [round(value) for value in exact]
     uneven = [
         row
         for row, found in enumerate(shares)
-        if found and not (agrees(found, style, faces[row], die) and (faces[row] or not found.value))
+        if found and not (agrees(found, style, ways[row], size) and (ways[row] or not found.value))
     ]
     for row in uneven:
         faults.add(
             f"{claims[row].cell}: {claims[row].name}'s {quote(claims[row].text)} is "
-            f"{exact[row]:.6g} faces of a d{die}; give it a whole number of faces, or set `die` "
-            "under [classified.rules]"
+            f"{exact[row]:.6g} {die.unit}s of {die.words}; give it a whole number of {die.unit}s, "
+            "or set `die` under [classified.rules]"
         )
     total = fsum(exact)
-    short = abs(total - die) > die / 50 if uneven else sum(faces) != die
+    short = abs(total - size) > size / 50 if uneven else sum(ways) != size
     if short and None not in shares:
         if style == "faces":
-            likely = total in COMMON_DICE or (total % 1 == 0 and 1.1 * die < total <= limits.STAT)
-            hint = f", or {set_die(int(total))}" if likely else ""
-            faults.add(f"{place} adds up to {total:g} faces, not {die}; mend the counts{hint}")
-        elif abs(total - die) > die * _NOISE:
-            faults.add(f"{place} adds up to {100 * total / die:.6g}%, not 100%; mend the chances")
+            likely = total % 1 == 0 and is_likely_size(int(total), size)
+            hint = f", or {set_die(Die(int(total)))}" if likely else ""
+            faults.add(f"{place} adds up to {total:g} faces, not {size}; mend the counts{hint}")
+        elif abs(total - size) > size * _NOISE:
+            faults.add(f"{place} adds up to {100 * total / size:.6g}%, not 100%; mend the chances")
         else:
-            faults.add(f"{place} is too rounded to share out a d{die}; give numbers of faces")
-    if any(abs(value - count) > die * _NOISE for value, count in zip(exact, faces, strict=True)):
-        notices.append(f"{place}: rounded the chances to whole faces of a d{die}")
-    return faces
+            faults.add(f"{place} is too rounded to share out {die.words}; give numbers of faces")
+    if any(abs(value - count) > size * _NOISE for value, count in zip(exact, ways, strict=True)):
+        notices.append(f"{place}: rounded the chances to whole {die.unit}s of {die.words}")
+    spans = die.end_to_end(ways)
+    if spans is None and len(faults.found) == before and None not in shares:
+        hint = f", or {set_die(Die(size))}" if Die(size).within_limits else ""
+        faults.add(
+            f"in this order, the rows of {place} don't end on whole rolls of {die.words}; "
+            f'add a "Roll" column{hint}'
+        )
+    return Cover([((first, last),) if first <= last else () for first, last in spans or ()])

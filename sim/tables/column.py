@@ -8,14 +8,15 @@ from functools import cached_property
 
 from sim.core.text import fold, plain_dashes
 from sim.tables.blocks import is_numeric
-from sim.tables.dates import Span
-from sim.tables.headers import WEAK, Role, meaning
-from sim.tables.numbers import is_broken, number, share, whole
-from sim.tables.rolls import follow_on, try_rolls, without_decimal_commas
+from sim.tables.die import Die, Span
+from sim.tables.headers import WEAK, Role, dice_named, meaning
+from sim.tables.numbers import is_broken, multiplier, number, share, whole
+from sim.tables.rolls import OPEN, follow_on, try_rolls, without_decimal_commas
 
 _NOTHING = {"-", "--", "?", "x", "n/a", "na", "nan", "none", "null", "tbd"}
 _NEAR_NUMBER = re.compile(r"\D{0,2}\d[\d.,/-]*\D{0,2}")
 _ANNOTATED = re.compile(r"\d+ ?(\(.{1,20}\)|[^\W\d]{1,8}\.?)")  # "6 (KO)", "6 pts"
+_SHORT_DICE = re.compile(r"([2-9]) ?[dw]")  # 3D is 3d6
 _FORMULA = re.compile(r"=[^a-z]{0,200}[A-Z]\$?\d")
 
 
@@ -27,7 +28,7 @@ class Column:
 
     @property
     def role(self) -> Role:
-        return meaning(self.header).role
+        return Role.ROLL if self.short_dice else meaning(self.header).role
 
     @property
     def doubt(self) -> int:
@@ -36,6 +37,23 @@ class Column:
     @property
     def weak(self) -> bool:
         return self.role is Role.UNKNOWN or self.doubt == WEAK
+
+    @property
+    def dice(self) -> Die | None:
+        """Those that its header names."""
+        return self.short_dice or dice_named(self.header)
+
+    @cached_property
+    def short_dice(self) -> Die | None:
+        """A table may be called 3D too, so the cells must run from 3 to 18."""
+        found = _SHORT_DICE.fullmatch(fold(self.header))
+        if not found or not self.follows_on:
+            return None
+        die, (low, _), (_, high) = Die(6, int(found[1])), min(self.ends), max(self.ends)
+        return die if low in (die.rolls[0], OPEN) and high in (die.rolls[-1], OPEN) else None
+
+    def is_for_another(self, die: Die) -> bool:
+        return self.dice is not None and str(self.dice) != str(die)
 
     @cached_property
     def _tally(self) -> Counter[str]:
@@ -85,6 +103,14 @@ class Column:
         if start is None or start not in (0, 1):
             return False
         return all(whole(cell) == value for value, cell in enumerate(self.cells, start))
+
+    @cached_property
+    def has_negatives(self) -> bool:
+        return self.count(lambda cell: (number(cell) or 0) < 0) > 0
+
+    @cached_property
+    def holds_multipliers(self) -> bool:
+        return self.mostly(multiplier)
 
     @cached_property
     def holds_ratings(self) -> bool:

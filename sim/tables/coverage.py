@@ -1,20 +1,16 @@
 """Fitting the rows' rolls to the die, so that each face belongs to exactly one row."""
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
 from sim.core.errors import Faults
 from sim.core.text import listing, quote
-from sim.tables.dates import Span
+from sim.tables.die import Die, Span
 from sim.tables.rolls import OPEN, Rolls
+from sim.tables.sheet import LayoutNote
 
-COMMON_DICE = (4, 6, 8, 10, 12, 20, 24, 30, 100, 1000, 10_000)
-ONE_DIE = (
-    "a sum of dice favours its middle rolls, and a sheet is for one die with equal faces; "
-    'give each row its number of ways in a "Faces" column, and set `die` to their total'
-)
-_SUMS = {(2, 8): "2d4", (2, 12): "2d6", (2, 16): "2d8", (2, 20): "2d10", (3, 18): "3d6"}
 _MOST_DATES = 12  # each starts on its own roll, which is a month's number or less
 
 
@@ -34,42 +30,21 @@ class Cover:
     first_roll: int = 1
 
 
-def set_die(size: int) -> str:
-    return f"if this table is for a d{size}, set `die = {size}` under [classified.rules]"
-
-
-def cover_die(claims: Sequence[Claim], die: int, faults: Faults, notices: list[str]) -> Cover:
-    first, lone_zero = _zero(claims, die)
-    last = first + die - 1
-    if first == 0:
-        notices.append(f"the rolls run from 0 to {last}, so 0 is the lowest face")
+def cover_die(claims: Sequence[Claim], die: Die, faults: Faults, notices: list[str]) -> Cover:
+    first_roll, lone_zero = _zero(claims, die.sides) if die.single else (1, 0)
+    rolls = die.rolls if first_roll else range(die.sides)
+    if not first_roll:
+        notices.append(LayoutNote(f"the rolls run from 0 to {rolls[-1]}, so 0 is the lowest face"))
     rows: list[list[Span]] = []
     for claim in claims:
         spans = [(lone_zero,) * 2 if x == (0, 0) else x for x in (claim.rolls or Rolls()).spans]
-        rows.append([_close(claim, span, first, last, notices) for span in spans])
-    doubtful = _repair_dates(claims, rows, first, last, faults, notices)
+        rows.append([_close(claim, span, rolls[0], rolls[-1], notices) for span in spans])
+    doubtful = _repair_dates(claims, rows, rolls, faults, notices)
     owned = sorted((*span, row) for row, spans in enumerate(rows) for span in spans)
     _check_overlaps(claims, owned, faults)
-    _check_ends(claims, rows, first, last, faults)
-    _check_gaps(claims, rows, doubtful, first, last, faults)
-    return Cover([_joined(spans, 1 - first) for spans in rows], first)
-
-
-def check_open_ends(claims: Sequence[Claim], die: int, faults: Faults) -> None:
-    """An open end fits any die, so it may hide a wrong one when no header names the die."""
-    for claim in claims:
-        for low, high in claim.rolls.spans if claim.rolls else ():
-            smaller = [size for size in COMMON_DICE if low <= size <= die / 2]
-            if high == OPEN and smaller:
-                faults.add(
-                    f"{claim.cell}: {quote(claim.text)} would take most of the die; write "
-                    f"{low}-{die} if that is meant, or {set_die(smaller[0])}"
-                )
-            elif low == OPEN and die != 100:  # it may be a sum of dice, which never rolls 1
-                faults.add(
-                    f"{claim.cell}: {quote(claim.text)} has no lowest roll; write it as a range, "
-                    f'or head the column "d{die}" if one die is rolled'
-                )
+    _check_ends(claims, rows, die, rolls, faults)
+    _check_gaps(claims, rows, doubtful, rolls, faults)
+    return Cover([_faces(spans, rolls) for spans in rows], first_roll)
 
 
 def _zero(claims: Sequence[Claim], die: int) -> tuple[int, int]:
@@ -108,8 +83,7 @@ def _close(claim: Claim, span: Span, first: int, last: int, notices: list[str]) 
 def _repair_dates(
     claims: Sequence[Claim],
     rows: list[list[Span]],
-    first: int,
-    last: int,
+    rolls: Sequence[int],
     faults: Faults,
     notices: list[str],
 ) -> list[Span]:
@@ -117,7 +91,7 @@ def _repair_dates(
     dated = {row: x.rolls.readings for row, x in enumerate(claims) if x.rolls and x.rolls.readings}
     if not dated:
         return []
-    holes = _gaps([span for spans in rows for span in spans], first, last)
+    holes = _gaps([span for spans in rows for span in spans], rolls)
     ways = _fillings(list(dated.values()), holes) if len(dated) <= _MOST_DATES else []
     for place, (row, readings) in enumerate(dated.items()):
         claim = claims[row]
@@ -173,43 +147,37 @@ def _check_overlaps(
 
 
 def _check_ends(
-    claims: Sequence[Claim], rows: list[list[Span]], first: int, last: int, faults: Faults
+    claims: Sequence[Claim], rows: list[list[Span]], die: Die, rolls: Sequence[int], faults: Faults
 ) -> None:
-    highs = [max((high for _, high in spans), default=first) for spans in rows]
-    past = [row for row, high in enumerate(highs) if high > last]
-    size, die = max(highs) - first + 1, last - first + 1
-    if len(past) > 1 and size in COMMON_DICE:
-        past = [highs.index(max(highs))]
-    for row in past:
-        hint = f", or {set_die(size)}" if size in COMMON_DICE or len(past) > 1 else ""
-        faults.add(
-            f"{claims[row].cell}: {claims[row].name} goes up to roll {highs[row]}, but a d{die} "
-            f"runs from {first} to {last}; end the table at {last}{hint}"
-        )
+    runs = f"{die.words} runs from {rolls[0]} to {rolls[-1]}"
+    for claim, spans in zip(claims, rows, strict=True):
+        odd = max((end for span in spans for end in span if end not in rolls), default=None)
+        if odd is None:
+            continue
+        if odd > rolls[-1]:
+            fault = f"goes up to roll {odd}, but {runs}; end the table at {rolls[-1]}"
+        elif odd < rolls[0]:
+            fault = f"has roll {odd}, but {runs}; start the table at {rolls[0]}"
+        else:
+            fault = f"has roll {odd}, which {die.words} skips; give each digit from 1 to 6"
+        faults.add(f"{claim.cell}: {claim.name} {fault}")
 
 
 def _check_gaps(
     claims: Sequence[Claim],
     rows: list[list[Span]],
     doubtful: list[Span],
-    first: int,
-    last: int,
+    rolls: Sequence[int],
     faults: Faults,
 ) -> None:
     spans = [span for spans in rows for span in spans] + doubtful
     if not spans:
         return
-    ends = {high: row for row, spans in enumerate(rows) for _, high in spans}
-    starts = {low: row for row, spans in enumerate(rows) for low, _ in spans}
+    faces = [(row, span) for row, spans in enumerate(rows) for span in _faces(spans, rolls)]
+    ends, starts = {high: row for row, (_, high) in faces}, {low: row for row, (low, _) in faces}
     unread = {row for row, claim in enumerate(claims) if claim.rolls is None}
-    lowest, highest = min(spans)[0], max(high for _, high in spans)
-    if (dice := _SUMS.get((lowest, highest))) and not unread:
-        faults.add(
-            f"no row covers roll 1, and the rolls run {lowest}-{highest} as on {dice}: {ONE_DIE}"
-        )
-        return
-    for low, high in _gaps(spans, first, last):
-        before, after = ends.get(low - 1), starts.get(high + 1)
+    for low, high in _gaps(spans, rolls):
+        before, after = ends.get(rolls.index(low)), starts.get(rolls.index(high) + 2)
         # A row whose rolls can't be read has its own fault, and likely covers the gap beside it.
         if (before is not None and before + 1 in unread) or (after and after - 1 in unread):
             continue
@@ -218,28 +186,30 @@ def _check_gaps(
             for side, row in (("after", before), ("before", after))
             if row is not None
         ]
-        size = highest - first + 1
-        hint = f", or {set_die(size)}" if low > highest and size in COMMON_DICE else ""
         faults.add(
             f"no row covers {_words(low, high)}{', ' if near else ''}{' and '.join(near)}; "
-            f"widen a range or add a row{hint}"
+            "widen a range or add a row"
         )
 
 
-def _gaps(spans: list[Span], first: int, last: int) -> list[Span]:
-    gaps, wanted = [], first
-    for low, high in [*sorted(spans), (last + 1, last + 1)]:
-        if wanted < low and wanted <= last:
-            gaps.append((wanted, min(low - 1, last)))
-        wanted = max(wanted, high + 1)
+def _gaps(spans: list[Span], rolls: Sequence[int]) -> list[Span]:
+    gaps, covered = [], 0
+    for first, last in [*_faces(spans, rolls), (len(rolls) + 1, len(rolls))]:
+        if covered < first - 1:
+            gaps.append((rolls[covered], rolls[first - 2]))
+        covered = last
     return gaps
 
 
-def _joined(spans: list[Span], shift: int) -> tuple[Span, ...]:
+def _faces(spans: list[Span], rolls: Sequence[int]) -> tuple[Span, ...]:
+    """The runs of faces that have these rolls."""
     joined: list[Span] = []
     for low, high in sorted(spans):
-        start = joined.pop()[0] if joined and joined[-1][1] == low + shift - 1 else low + shift
-        joined.append((start, high + shift))
+        first, last = bisect_left(rolls, low) + 1, bisect_right(rolls, high)
+        if joined and first <= joined[-1][1] + 1:
+            joined[-1] = joined[-1][0], max(joined[-1][1], last)
+        elif first <= last:
+            joined.append((first, last))
     return tuple(joined)
 
 

@@ -4,8 +4,7 @@ import re
 from datetime import date, timedelta
 
 from sim.core.text import fold
-
-Span = tuple[int, int]
+from sim.tables.die import Span
 
 DAY_ZERO = date(1899, 12, 30)
 _SERIALS = range(10_959, 73_051)  # 1930 to 2099, all past the largest die

@@ -1,11 +1,12 @@
 """The first layer: bytes to cells. A file's kind is told from what it holds."""
 
 import io
+import re
 from pathlib import Path
 
 from sim.core import files, limits
 from sim.core.errors import InputError
-from sim.core.text import Names, fold, quote
+from sim.core.text import Names, quote
 from sim.tables.archive import OTHER_FORMAT
 from sim.tables.delimited import read_delimited
 from sim.tables.markdown import has_table, read_markdown
@@ -15,6 +16,8 @@ from sim.tables.worksheet import Worksheet
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _PAGES = (b"<?xml", b"<!doctype", b"<html", b"<table", b"%pdf", b"{\\rtf")
+_JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[\s*["\d]')
+HEADER = 'a header such as "Roll, Location, Blunt", with a row for each location under it'
 
 
 def read_worksheets(
@@ -30,13 +33,18 @@ def read_worksheets(
     text, assumed = files.decode(data)
     if not text.strip():
         raise InputError("the file is empty")
+    if _JSON.match(text) and not has_table(text):
+        raise InputError(
+            "this seems to be JSON, such as a virtual tabletop's roll table, and can't be read; "
+            f"copy its rows into a spreadsheet, which needs {HEADER}"
+        )
     worksheets = _text_worksheets(text, suffix)
     if tab is not None:
-        headings = [worksheet.name for worksheet in worksheets if worksheet.name]
+        headings = [name for worksheet in worksheets for name, _ in worksheet.headings]
         if not headings:
             raise InputError(f"it has no tabs, so leave out {quote('#' + tab)}")
-        heading = fold(Names("heading", headings).find(tab))
-        worksheets = [each for each in worksheets if fold(each.name or "") == heading]
+        heading = Names("heading", headings).find(tab)
+        worksheets = [each for each in worksheets if each.distance(heading) is not None]
     return worksheets, assumed
 
 

@@ -8,6 +8,7 @@ from typing import NamedTuple
 
 from sim.core.text import fold
 from sim.core.values import typed
+from sim.tables.die import Die
 
 
 class Role(Enum):
@@ -116,12 +117,11 @@ def meaning(header: str) -> Meaning:
     return Meaning(Role.UNKNOWN)
 
 
-def dice_named(header: str) -> tuple[int, int] | None:
-    """How many dice a header names, and their sides."""
+def dice_named(header: str) -> Die | None:
     found = _DICE.search(fold(typed(header)))
     if not found:
         return None
-    return int(found[1] or 1), 100 if found[2] in ("%", "00") else int(found[2])
+    return Die.named(int(found[1] or 1), 100 if found[2] in ("%", "00") else int(found[2]))
 
 
 def says_percent(header: str) -> bool:

@@ -1,6 +1,6 @@
 """The hit location table."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import accumulate
@@ -9,6 +9,8 @@ import numpy as np
 
 from sim.core.text import Names, fold
 from sim.engine.arrays import Ints
+from sim.tables.die import Die, Span
+from sim.tables.groups import Group, Places
 
 
 @dataclass(frozen=True)
@@ -16,7 +18,7 @@ class Row:
     """One line of the sheet. Several rows may be one location."""
 
     location: str  # as the designer wrote it
-    spans: tuple[tuple[int, int], ...]  # its die faces, counted from 1, ends included, rising
+    spans: tuple[Span, ...]  # its faces of the die, rising
     ratings: tuple[int, ...]  # one for each table
     texts: tuple[str, ...] = ()  # one for each text column
 
@@ -32,6 +34,8 @@ class LocationTable:
     headers: tuple[str, ...]  # the tables' names, as the designer wrote them
     rows: tuple[Row, ...]
     text_headers: tuple[str, ...] = ()
+    several_dice: Die | None = None  # or else one die, with as many faces as the rows have
+    groups: tuple[Group, ...] = ()  # those that the design names
 
     @cached_property
     def tables(self) -> tuple[str, ...]:
@@ -52,8 +56,8 @@ class LocationTable:
         return Names("table", self.tables)
 
     @cached_property
-    def location_names(self) -> Names:
-        return Names("location", self.names)
+    def location_names(self) -> Places:
+        return Places(self.names, self.groups)
 
     @cached_property
     def _rows_by_location(self) -> dict[str, list[int]]:
@@ -63,30 +67,36 @@ class LocationTable:
         return found
 
     @cached_property
-    def die(self) -> int:
-        return sum(row.faces for row in self.rows)
+    def die(self) -> Die:
+        return self.several_dice or Die(sum(row.faces for row in self.rows))
 
     @cached_property
     def _numbers(self) -> Ints:
-        """By row: the faces, and then each table's rating."""
-        numbers = np.array([(row.faces, *row.ratings) for row in self.rows], dtype=np.int64).T
+        """By row: the ways, and then each table's rating."""
+        rows = [(self.die.ways(row.spans), *row.ratings) for row in self.rows]
+        numbers = np.array(rows, dtype=np.int64).T
         numbers.flags.writeable = False
         return numbers
 
-    def faces(self) -> Ints:
-        """How many faces each row has."""
+    def ways(self) -> Ints:
+        """In how many of the die's equally likely ways each row is hit."""
         return np.asarray(self._numbers[0])
 
     def ratings(self, table: str) -> Ints:
         """Each row's rating in one table."""
         return np.asarray(self._numbers[1 + self.tables.index(table)])
 
-    def rows_at(self, location: str) -> list[int]:
-        return list(self._rows_by_location[location])
+    def rows_at(self, place: str) -> list[int]:
+        """Of a location or a group."""
+        return list(self._rows_by_location.get(place) or self.rows_in([place]))
+
+    def rows_in(self, places: Iterable[str]) -> list[int]:
+        names = {name for place in places for name in self.location_names.members(place)}
+        return sorted(row for name in names for row in self._rows_by_location.get(name, ()))
 
     def row_of_face(self) -> Ints:
         """The row that each face lands on, from the lowest face up."""
-        rows = np.empty(self.die, dtype=np.int64)
+        rows = np.empty(len(self.die.rolls), dtype=np.int64)
         for index, row in enumerate(self.rows):
             for first, last in row.spans:
                 rows[first - 1 : last] = index

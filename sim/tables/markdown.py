@@ -4,13 +4,17 @@ import html
 import io
 import re
 from collections.abc import Iterator
+from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
 
 from sim.tables.worksheet import FIRST_LINES, Line, Worksheet, check_size, filled, most_lines
 
 _RULE = re.compile(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)[-–—|:+> \t]++$", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*+<!--.*?(?:-->|\Z)", re.MULTILINE | re.DOTALL)
-_HEADING = re.compile(r"#{1,6}\s")
+_INLINE_COMMENT = re.compile(r"(\\.|`[^`]{1,500}`)|<!--(?:(?!<!--).)*?-->")
+_HEADING = re.compile(r"(#{1,6})\s")
+_UNDERLINE = re.compile(r"=+|-+")
+_FENCE = re.compile(r"(`{3,}+)[^`]*|(~{3,}+).*")
 _PIPE = re.compile(r"(?<!\\)\|")
 _LITERAL = re.compile(r"\\([!-/:-@\[-`{-~])|`([^`]{1,500})`|(&#?\w{1,30};)")
 _MARKUP = (
@@ -37,33 +41,71 @@ def read_markdown(text: str, *, peek: bool = False) -> list[Worksheet]:
     most = most_lines(len(text))
     rows = list(islice(_rows(text), most + 1))
     cut = peek or len(rows) > most
-    tables: dict[tuple[int, str], Worksheet] = {}
-    for table, number, row in rows:
-        if table not in tables:
-            tables[table] = Worksheet([], plain(table[1]) or None, markdown=True, cut=cut)
-        lines = tables[table].lines
+    tables: dict[int, Worksheet] = {}
+    for start, where, number, row in rows:
+        if start not in tables:
+            headings = where.headings()
+            name = next((name for name, far in headings if not far), None)
+            fenced = bool(where.fence)
+            tables[start] = Worksheet([], name, True, cut, fenced=fenced, headings=headings)
+        lines = tables[start].lines
         if (not cut or len(lines) < FIRST_LINES) and (line := _line(number, row)).cells:
             lines.append(line)
     return list(tables.values())
 
 
-def _rows(text: str) -> Iterator[tuple[tuple[int, str], int, str]]:
-    """Each table row, with its table (first line and heading) and its line number."""
-    heading, table, apart = "", None, False
-    lines = (line.lstrip("> \t").strip() for line in io.StringIO(text))
+@dataclass(frozen=True)
+class _Where:
+    """A place in the page."""
+
+    outline: tuple[tuple[int, str], ...] = ()  # the headings above it, with their levels
+    hashed: str = ""  # the last heading that starts with #
+    fence: str = ""  # the mark that opened its code block
+    outside: "_Where | None" = None  # the place before that
+
+    def after(self, line: str, below: str) -> "_Where":
+        if fence := _FENCE.fullmatch(line):
+            if not self.outside:
+                return replace(self, fence=fence[1] or fence[2], outside=self)
+            return self.outside if line.startswith(self.fence) and len(set(line)) == 1 else self
+        if found := _HEADING.match(line):
+            level, text = len(found[1]), line.strip("# ")
+        elif _UNDERLINE.fullmatch(below) and not _UNDERLINE.fullmatch(line):
+            level, text = 1 if "=" in below else 2, line
+        else:
+            return self
+        outline = (*(each for each in self.outline if each[0] < level), (level, text))
+        return replace(self, outline=outline, hashed=text if found else self.hashed)
+
+    def headings(self) -> tuple[tuple[str, int], ...]:
+        """Prose above a rule looks underlined, so the last # heading comes next to its own."""
+        names = [text for _, text in self.outline] or [""]
+        found = [(names[-1], 0), (self.hashed, 1), *((name, 2) for name in names[-2::-1])]
+        return tuple((shown, far) for name, far in found if (shown := plain(name)))
+
+
+def _rows(text: str) -> Iterator[tuple[int, _Where, int, str]]:
+    """Each table row, with its table's first line, its place and its own line's number."""
+    where, table, apart = _Where(), 0, False
+    lines = (_uncommented(line).lstrip("> \t").strip() for line in io.StringIO(text))
     for number, (line, below) in enumerate(pairwise(chain(lines, [""])), 1):
         if "|" not in line:
             # Rows that go on after an empty line still belong to their table; prose ends it.
-            table, apart = None if line else table, True
-            heading = line.strip("# ") if line and _HEADING.match(line) else heading
+            if line:
+                where, table = where.after(line, below), 0
+            apart = True
         elif not _RULE.match(line):
             if (apart or not table) and _RULE.match(below):
-                table = (number, heading)
+                table = number
             elif apart and not line.startswith("|"):
-                table = None
+                table = 0
             apart = False
             if table:
-                yield table, number, line
+                yield table, where, number, line
+
+
+def _uncommented(line: str) -> str:
+    return _INLINE_COMMENT.sub(r"\1", line) if "<!--" in line else line
 
 
 def _line(number: int, row: str) -> Line:

@@ -5,14 +5,17 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
+from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.listener import check_cancelled
 from sim.core.text import quote
 from sim.core.values import decimal_number, typed
 from sim.tables.worksheet import Unsaved
 
+GROUPED = re.compile(r"\d+[.,]\d{3}")
 _ERROR = re.compile(r"#(N/A|NV|N/D|Н/Д|[¡¿]?[^\W\d][\w/]{1,14}[!?]|#{3,})|Err:\d{3}")
 _RATIO = re.compile(r"(\d{1,5}) ?(?:/|in) ?([1-9]\d{0,4})")
+_MULTIPLIER = re.compile(r"[x×*] ?([\d½¼¾⅓⅔][\d½¼¾⅓⅔.,/ ]{0,9})|([\d½¼¾⅓⅔.,/ ]{1,10}?) ?[x×]")
 
 
 @dataclass(frozen=True)
@@ -38,6 +41,12 @@ def whole(text: str) -> int | None:
     return int(value) if value is not None and value == value.to_integral_value() else None
 
 
+def multiplier(text: str) -> str | None:
+    """The number in x2, 2x or ×½."""
+    found = _MULTIPLIER.fullmatch(typed(text).lower())
+    return (found[1] or found[2]) if found else None
+
+
 @lru_cache(maxsize=2**15)
 def share(text: str) -> Share | None:
     text = typed(text)
@@ -59,10 +68,24 @@ def check_cell(text: str, wanted: str) -> None:
     check_cancelled()
     if isinstance(text, Unsaved):
         raise InputError(
-            "is a formula with no saved value; open the workbook in a spreadsheet and save it, "
-            f"or type in {wanted}"
+            "is a formula with no saved value; recalculate the workbook in a spreadsheet "
+            f"(Ctrl+Shift+F9 in LibreOffice, Ctrl+Alt+F9 in Excel) and save it, or type in {wanted}"
         )
     if is_broken(text):
         raise InputError(f"is the error {quote(text)}; mend its formula, or type in {wanted}")
     if not text:
         raise InputError(f"is empty; type in {wanted}")
+
+
+def read_rating(cell: str, *, decimals: bool = False) -> int:
+    """Or a DF. `decimals` if 8.000 is known to be eight."""
+    wanted = f"a whole number from 0 to {limits.STAT:,}"
+    check_cell(cell, wanted)
+    if GROUPED.fullmatch(cell) and not decimals:
+        raise InputError(f"is {quote(cell)}, a decimal or thousands; write it with digits alone")
+    value = whole(cell)
+    if value is not None and value > limits.STAT:
+        raise InputError(f"is {quote(cell)}, past the limit of {limits.STAT:,}; write {wanted}")
+    if value is None or value < 0:
+        raise InputError(f"is {quote(cell)}; write {wanted}")
+    return value

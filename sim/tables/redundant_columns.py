@@ -6,6 +6,7 @@ from sim.core.text import count, quote
 from sim.tables.chances import agrees
 from sim.tables.column import Column
 from sim.tables.coverage import Claim, Cover
+from sim.tables.die import Die
 from sim.tables.headers import Role
 from sim.tables.layout import LIST_TABLES, Layout
 from sim.tables.numbers import is_broken, share, whole
@@ -14,12 +15,12 @@ from sim.tables.worksheet import Line
 
 
 def check_redundant(
-    layout: Layout, lines: Sequence[Line], claims: Sequence[Claim], cover: Cover | None, die: int
+    layout: Layout, lines: Sequence[Line], claims: Sequence[Claim], cover: Cover | None
 ) -> None:
     """Drop each such column, report it, or file it with the ordinary ones."""
     if cover is None:
         return
-    source = layout.place(*layout.rolls)
+    source, die = layout.place(*layout.rolls), layout.die
     cells_of, wrong_in, majority = {}, {}, {}
     for column in layout.redundant:
         cells = cells_of[column] = [line.cells.get(column.index, "") for line in lines]
@@ -36,52 +37,56 @@ def check_redundant(
         unrelated = (majority[column] >= 0 or says_little) if column.weak else majority[column] > 0
         if (unrelated or (paired and column in ends)) and (column.weak or layout.listed):
             layout.keep(column)
+            if column.role is Role.ROLL and not column.weak:
+                pick = layout.name_columns(roll=layout.rolls)
+                layout.notices.append(f"took the rolls from {source}; to settle it, {pick}")
         elif unrelated:
+            rolled = column.role is not Role.CHANCE and "roll" not in layout.picked
             layout.faults.add(
                 f"{layout.place(column)} doesn't agree with {source}, as in "
-                f"{layout.block.worksheet.cell(lines[wrong[0]].number, column.index)}; "
-                f"mend or remove one of them, or {LIST_TABLES}"
+                f"{layout.cell(lines[wrong[0]], column)}; mend or remove one of them, or "
+                f"{layout.name_columns(roll=layout.rolls) if rolled else LIST_TABLES}"
             )
         elif wrong:
             hint = f", or {LIST_TABLES}" if column.weak and not layout.listed else ""
             for row in wrong:
-                faces = count(sum(b - a + 1 for a, b in cover.spans[row]), "face")
+                faces = count(die.ways(cover.spans[row]), die.unit)
                 layout.faults.add(
-                    f"{layout.block.worksheet.cell(lines[row].number, column.index)}: "
+                    f"{layout.cell(lines[row], column)}: "
                     f"{claims[row].name}'s {quote(cells[row])} doesn't agree with its "
-                    f"{quote(claims[row].text)} ({faces} of a d{die}); mend one of them{hint}"
+                    f"{quote(claims[row].text)} ({faces} of {die.words}); mend one of them{hint}"
                 )
         else:
-            layout.notices.append(f"{layout.place(column)} repeats {source}, so it is no table")
+            layout.note(f"{layout.place(column)} repeats {source}, so it is no table")
 
 
 def _disagreements(
-    column: Column, cells: list[str], given: list[int], cover: Cover, die: int
+    column: Column, cells: list[str], given: list[int], cover: Cover, die: Die
 ) -> list[int]:
-    shift = cover.first_roll - 1
-    rolls = [[(low + shift, high + shift) for low, high in spans] for spans in cover.spans]
+    numbers, top = [roll + cover.first_roll - 1 for roll in die.rolls], die.rolls[-1]
+    rolls = [[(numbers[a - 1], numbers[b - 1]) for a, b in spans] for spans in cover.spans]
     if column.role in (Role.FROM, Role.TO):
         ends = [(x[0][0] if column.role is Role.FROM else x[-1][1]) if x else None for x in rolls]
         wrong = [row for row in given if whole(cells[row]) != ends[row]]
-        return [row for row in wrong if not (ends[row] == die and whole(cells[row]) == 0)]
+        return [row for row in wrong if not (ends[row] == top and whole(cells[row]) == 0)]
     if column.role is Role.ROLL or column.has_ranges:
         cells = without_decimal_commas(cells)
-        return [row for row in given if not _same_rolls(cells[row], rolls[row], die)]
-    faces = [sum(high - low + 1 for low, high in spans) for spans in rolls]
+        return [row for row in given if not _same_rolls(cells[row], rolls[row], top)]
+    ways, size = list(map(die.ways, cover.spans)), die.all_ways
     shares = [share(cell) for cell in cells]
     tries = (
-        [row for row in given if not ((x := shares[row]) and agrees(x, style, faces[row], die))]
+        [row for row in given if not ((x := shares[row]) and agrees(x, style, ways[row], size))]
         for style in ("faces", "percent", "fraction")
     )
     return min(tries, key=len)
 
 
-def _same_rolls(cell: str, spans: list[tuple[int, int]], die: int) -> bool:
+def _same_rolls(cell: str, spans: list[tuple[int, int]], highest: int) -> bool:
     found = try_rolls(cell)
     if not found or not spans:
         return not found and not spans
     low, high = spans[0][0], spans[-1][1]
     if found.readings:
         return (low, high) in found.readings
-    top = (0,) if high == die else ()
+    top = (0,) if high == highest else ()
     return found.ends[0] in (low, OPEN, *top) and found.ends[1] in (high, OPEN, *top)

@@ -10,7 +10,8 @@ from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import quote
 from sim.core.values import typed
-from sim.tables.dates import Span, date_readings, serial_readings
+from sim.tables.dates import date_readings, serial_readings
+from sim.tables.die import Span
 from sim.tables.numbers import check_cell, whole
 
 OPEN = -1  # the end of "96+" or "5 or less" that the die decides

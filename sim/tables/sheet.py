@@ -1,11 +1,28 @@
 """A location table together with where it came from."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from sim.core.text import runs
 from sim.tables.locations import LocationTable, Row
+
+
+class LayoutNote(str):
+    """A notice about a sheet that can't change a figure, so only `check` spells it out."""
+
+    __slots__ = ()
+
+
+@dataclass(frozen=True)
+class Source:
+    """The file and the tab that a table was read from."""
+
+    path: Path | None = None
+    tab: str | None = None
+    merged: frozenset[str] = frozenset()  # the addresses of cells that share a value
+    formulas: frozenset[str] = frozenset()  # and of those that are calculated
+    notices: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)
@@ -19,21 +36,28 @@ class RowCells:
 @dataclass(frozen=True)
 class Sheet:
     locations: LocationTable
-    first_roll: int = 1  # what the sheet calls the lowest face: 0 in a table that runs 00-99
+    first_roll: int = 1  # 0 in a table that runs 00-99
     # The rest says where the table was found, and is no part of what it means.
-    path: Path | None = field(default=None, compare=False)
-    tab: str | None = field(default=None, compare=False)
+    source: Source = field(default=Source(), compare=False)
     # How the sheet gives its rolls: "range", "from-to", "percent", "fraction" or "faces".
     roll_style: str = field(default="from-to", compare=False)
     cells: tuple[RowCells, ...] = field(default=(), compare=False)  # in the order of the rows
-    merged: frozenset[str] = field(default=frozenset(), compare=False)  # cells sharing a value
-    notices: tuple[str, ...] = field(default=(), compare=False)
+    columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)  # declared
 
     def roll(self, face: int) -> int:
         """What the sheet calls a face, which the table counts from 1."""
-        return face + self.first_roll - 1
+        return self.locations.die.rolls[face - 1] + self.first_roll - 1
+
+    def every_roll(self) -> list[int]:
+        return [roll + self.first_roll - 1 for roll in self.locations.die.rolls]
 
     def rolls(self, rows: Iterable[Row]) -> str:
         """These rows' rolls in the sheet's own numbers: "1-7, 50"."""
         spans = (span for row in rows for span in row.spans)
-        return runs(self.roll(face) for first, last in spans for face in range(first, last + 1))
+        faces = {face for first, last in spans for face in range(first, last + 1)}
+        numbers = list(map(self.roll, faces))
+        # A range of a d66 runs across the numbers that it skips, as in 21-36.
+        for face in faces:
+            if face + 1 in faces:
+                numbers += range(self.roll(face) + 1, self.roll(face + 1))
+        return runs(numbers)

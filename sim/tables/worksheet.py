@@ -1,12 +1,13 @@
 """Cells as text, whatever kind of file they came from."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
+from itertools import starmap
 
 from sim.core import limits
 from sim.core.errors import InputError
-from sim.core.text import quote, runs
+from sim.core.text import fold, quote, runs
 
 FIRST_LINES = 200  # enough to tell what a sheet is
 MOST_COLUMNS = 16_384  # as in Excel
@@ -25,6 +26,7 @@ class Line:
     number: int  # as the designer's editor shows it
     cells: dict[int, str]  # by column, from 0; no empty cells, no outer spaces
     width: int = 0  # in a text file, how many cells its separators mark off
+    shift: int = 0  # how far to the right its cells really stand, in a table's second half
 
 
 @dataclass(frozen=True)
@@ -38,8 +40,19 @@ class Worksheet:
     # The (line, column) that holds the value of each cell filled from a merged one.
     merged: Mapping[tuple[int, int], tuple[int, int]] = field(default_factory=dict)
     hidden: bool = False  # a tab that the spreadsheet doesn't show
+    fenced: bool = False  # a Markdown table in a code block
+    headings: tuple[tuple[str, int], ...] = ()  # those that pick it, each with how far off it is
     hidden_columns: frozenset[int] = frozenset()
     formulas: frozenset[tuple[int, int]] = frozenset()  # the (line, column) of each
+
+    def distance(self, heading: str) -> int | None:
+        """0 for a Markdown table's own heading, and more for those above that."""
+        return min(
+            (far for name, far in self.headings if fold(name) == fold(heading)), default=None
+        )
+
+    def addresses(self, cells: Iterable[tuple[int, int]]) -> frozenset[str]:
+        return frozenset(starmap(self.address, cells))
 
     def address(self, line: int, column: int) -> str:
         return f"line {line}, column {column + 1}" if self.markdown else f"{letters(column)}{line}"

@@ -2,12 +2,14 @@
 
 import csv
 import io
-from collections.abc import Sequence
+from collections.abc import Iterable
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 
 from sim.core.errors import InputError
 from sim.core.text import Names, guard_formula
+from sim.tables.layout import Declared, Headers, as_setting
 from sim.tables.locations import Row
 from sim.tables.reading import parse_sheet
 from sim.tables.sheet import Sheet
@@ -18,35 +20,58 @@ _ROLLS = (("From", "To"), ("Roll",), ("Dice",), ("Percentile",))
 _LOCATIONS = ("Location", "Hit location", "Body part")
 
 
+def csv_bytes(lines: Iterable[Iterable[object]]) -> bytes:
+    """With text that stays text, and the BOM that Excel needs."""
+    text = io.StringIO()
+    csv.writer(text).writerows([guard_formula(str(cell)) for cell in line] for line in lines)
+    return text.getvalue().encode("utf-8-sig")
+
+
 def sheet_csv(sheet: Sheet) -> bytes:
-    """A line a row, with rolls that Excel won't turn into dates, and the BOM that it needs."""
-    locations, text = sheet.locations, io.StringIO()
-    headers = locations.headers + locations.text_headers
-    taken = Names("column", headers)
+    """A line a row, with rolls that Excel won't turn into dates."""
+    locations, names = sheet.locations, _headers(sheet)
+    lines: list[list[object]] = [
+        [*names["roll"], *names["location"], *locations.headers, *locations.text_headers]
+    ]
+    for row in locations.rows:
+        ends = map(sheet.roll, row.spans[0]) if names["roll"][1:] else [_in_words(sheet, row)]
+        lines.append([*ends, row.location, *row.ratings, *row.texts])
+    return csv_bytes(lines)
+
+
+def _headers(sheet: Sheet) -> Headers:
+    """Those that the design declares stay, so that it fits the copy too."""
+    locations = sheet.locations
+    taken = Names("column", locations.headers + locations.text_headers)
     scattered = any(len(row.spans) > 1 for row in locations.rows)
     free = (names for names in _ROLLS if not any(name in taken for name in names))
     rolls = next((names for names in free if len(names) == 1 or not scattered), _ROLLS[1])
     location = next((name for name in _LOCATIONS if name not in taken), _LOCATIONS[0])
-    writer = csv.writer(text)
-    writer.writerow([*rolls, location, *map(guard_formula, headers)])
-    for row in locations.rows:
-        name, *texts = map(guard_formula, (row.location, *row.texts))
-        ends = map(sheet.roll, row.spans[0]) if len(rolls) == 2 else [_in_words(sheet, row)]
-        writer.writerow([*ends, name, *row.ratings, *texts])
-    return text.getvalue().encode("utf-8-sig")
+    return {"roll": rolls, "location": (location,), **sheet.columns}
 
 
 def _in_words(sheet: Sheet, row: Row) -> str:
     return sheet.rolls([row]).replace("-", " to ").replace(", ", " and ")
 
 
-def tables_to_list(sheet: Sheet) -> Sequence[str] | None:
-    """The `tables` that a design must list, if any, for the CSV to be read as this sheet."""
-    data, locations = sheet_csv(sheet), sheet.locations
-    for tables in (None, locations.headers):
+def to_declare(sheet: Sheet) -> dict[str, object]:
+    """The keys that a design needs, if any, for the CSV to be read as this sheet."""
+    data, locations = sheet_csv(sheet), replace(sheet.locations, groups=())
+    tables, columns = list(locations.headers), _headers(sheet)
+    tries: list[tuple[Declared, dict[str, object]]] = [
+        (Declared(locations.die, None, sheet.columns), {}),
+        (Declared(locations.die, tables, sheet.columns), {"tables": tables}),
+        (
+            Declared(locations.die, tables, columns),
+            {"tables": tables, "columns": as_setting(columns)},
+        ),
+    ]
+    for declared, keys in tries:
         with suppress(InputError):
-            if parse_sheet(data, Path(SHEET_NAME), None, locations.die, tables) == sheet:
-                return tables
+            if parse_sheet(data, Path(SHEET_NAME), None, declared) == Sheet(
+                locations, sheet.first_roll
+            ):
+                return keys
     raise InputError(
         "the sheet can't be saved, since its copy would be read differently; rename any column "
         "that is headed like rolls or locations but holds something else"

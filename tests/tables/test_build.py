@@ -6,7 +6,9 @@ from sim.core.errors import Faults, InputError
 from sim.tables.blocks import find_blocks
 from sim.tables.build import build_sheet
 from sim.tables.coverage import Claim, cover_die
-from sim.tables.layout import find_layout
+from sim.tables.die import Die
+from sim.tables.layout import Declared
+from sim.tables.roles import find_layout
 from sim.tables.rolls import Rolls
 from sim.tables.worksheet import Worksheet, filled
 
@@ -18,7 +20,7 @@ def build(rolls, header="Roll", die=100, ratings=None, **options):
     rows = [f"{header}|Location|Blunt"]
     rows += [f"{x}|part{n}|{y}" for n, (x, y) in enumerate(zip(rolls, ratings, strict=True), 1)]
     (block,) = find_blocks(Worksheet([filled(n, row.split("|")) for n, row in enumerate(rows, 1)]))
-    return build_sheet(find_layout(block, die, **options), die)
+    return build_sheet(find_layout(block, Declared(Die.read(die), **options)))
 
 
 def spans(sheet):
@@ -113,9 +115,9 @@ def test_chances_are_laid_end_to_end(chances, header, die, faces, style):
         ("1-50 #REF! 61-00", "Roll", 100, 'A3: part2\'s roll is the error "#REF!"'),
         ("7-Jan 9-00", "Roll", 100, 'A2: "7-Jan" is a date'),
         ("2028-11-01 2028-11-01 12-00", "Roll", 100, "no reading"),
-        ("3-10 11-18", "3d6", 18, "rolls 3d6"),
-        ("≤7 8+", "Roll (2D6)", 12, "rolls 2d6"),
-        ("3-10 11-18", "Roll", 100, "as on 3d6"),
+        ("3-10 11-18", "3d6", 18, "names 3d6"),
+        ("≤7 8+", "Roll (2D6)", 12, "names 2d6"),
+        ("3-10 11-18", "Roll", 100, "the rolls of 3d6"),
         ("≤5 6-16 17+", "Roll", 18, "no lowest roll"),
         ("11-36 41-66", "d66", 100, "d66"),
         ("50% 46%", "Chance", 100, "96%, not 100%"),
@@ -133,7 +135,7 @@ def test_rolls_that_are_refused(rolls, header, die, fault):
 def test_two_readings_that_both_cover_the_die_are_refused():
     ways = Rolls(readings=((1, 10), (11, 20)))
     found = Faults()
-    cover_die([Claim("a", "A2", "x", ways), Claim("b", "A3", "y", ways)], 20, found, [])
+    cover_die([Claim("a", "A2", "x", ways), Claim("b", "A3", "y", ways)], Die(20), found, [])
     assert ["more than one reading" in fault for fault in found.found] == [True, True]
 
 

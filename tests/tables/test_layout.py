@@ -3,7 +3,8 @@
 import pytest
 
 from sim.tables.blocks import find_blocks
-from sim.tables.layout import find_layout
+from sim.tables.layout import Declared
+from sim.tables.roles import find_layout
 from sim.tables.worksheet import Worksheet, filled
 from tests.tables.making import starter_text
 
@@ -15,7 +16,7 @@ def layout(header, row, **options):
     lines = starter_text(header, row).splitlines()
     worksheet = Worksheet([filled(n, line.split(",")) for n, line in enumerate(lines, 1)])
     *_, block = find_blocks(worksheet)
-    return find_layout(block, **options)
+    return find_layout(block, Declared(**options))
 
 
 def roles(found):

@@ -56,7 +56,7 @@ def test_what_could_be_misread_is_refused(tmp_path, text, cause):
 @pytest.mark.parametrize("cell", ["6 pts", "TBD"])
 def test_a_would_be_table_never_becomes_text_in_silence(tmp_path, cell):
     sheet = read(tmp_path, f"Roll,Location,Blunt,Lethal / 1-2,Head,8,{cell} / 3-6,Body,4,{cell}")
-    assert any('"Lethal") is kept as text' in notice for notice in sheet.notices)
+    assert any('"Lethal") is kept as text' in notice for notice in sheet.source.notices)
 
 
 @pytest.mark.parametrize(

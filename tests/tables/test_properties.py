@@ -106,7 +106,7 @@ def sheets(draw):
 
 @given(sheets())
 def test_a_table_survives_being_written_and_read(folder, sheet):
-    assert read(folder, sheet_csv(sheet), die=sheet.locations.die) == sheet
+    assert read(folder, sheet_csv(sheet), die=sheet.locations.die.setting) == sheet
 
 
 def test_what_is_written(folder):

@@ -46,7 +46,7 @@ def markdown(text):
 def test_rows_that_are_no_part_of_the_table_get_a_notice(tmp_path, text):
     sheet = read(tmp_path, text)
     assert flat(sheet) == STARTER
-    assert any("left out row" in notice for notice in sheet.notices)
+    assert any("left out row" in notice for notice in sheet.source.notices)
 
 
 @pytest.mark.parametrize(
@@ -109,7 +109,7 @@ def test_two_tabs_with_tables(tmp_path):
     data = workbook(Old=ROWS, New=ROWS, Weapons=[x.split(",") for x in WEAPONS.split()])
     message = refusal(tmp_path, data, "book.xlsx")
     assert 'tab "Old" (row 1) and tab "New" (row 1); pick one, as in book.xlsx#Old' in message
-    assert read(tmp_path, data, "book.xlsx", tab="new").tab == "New"
+    assert read(tmp_path, data, "book.xlsx", tab="new").source.tab == "New"
 
 
 def test_markdown_with_other_tables(tmp_path):
@@ -128,8 +128,8 @@ def test_merged_cells(tmp_path):
 
     sheet = read(tmp_path, workbook(edit, One=ROWS), "book.xlsx")
     assert flat(sheet) == [STARTER[0], (8, 10, "head", 7, 6), *STARTER[2:]]
-    assert sheet.cells[1].ratings == ("C3", "D3") and {"D2", "D3"} <= sheet.merged
-    assert "merged" in sheet.notices[0]
+    assert sheet.cells[1].ratings == ("C3", "D3") and {"D2", "D3"} <= sheet.source.merged
+    assert "merged" in sheet.source.notices[0]
 
 
 def test_stray_cells(tmp_path):

@@ -30,7 +30,7 @@ def test_good_samples_equal_the_starter(name):
     assert flat(sheet) == STARTER
     assert sheet.locations.headers == ("Blunt", "Lethal")
     assert (sheet.roll_style, sheet.cells[0]) == GOOD[name]
-    assert sheet.notices[-1].endswith("found the tables Blunt and Lethal")
+    assert sheet.source.notices[-1].endswith("found the tables Blunt and Lethal")
 
 
 @pytest.mark.parametrize("name", BAD)
@@ -48,10 +48,10 @@ def test_every_sample_is_known_for_a_sheet(name):
 
 
 def test_each_repair_has_a_notice():
-    notices = read_sheet(SAMPLES / "excel-dates.csv").notices
+    notices = read_sheet(SAMPLES / "excel-dates.csv").source.notices
     assert len(notices) == 4
     assert 'cell A4: read the date "28-Nov" as rolls 11-28' in notices[2]
-    assert "Windows-1252" in read_sheet(SAMPLES / "semicolons-cp1252.csv").notices[0]
+    assert "Windows-1252" in read_sheet(SAMPLES / "semicolons-cp1252.csv").source.notices[0]
 
 
 def test_text_columns_are_kept():

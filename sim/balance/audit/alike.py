@@ -15,12 +15,12 @@ def alike_locations(scope: Scope) -> Iterator[Finding]:
     # Two ratings behave alike unless a degree begins between them in some cell.
     cuts = np.unique(scope.cuts)
     classes = [np.searchsorted(cuts, column, "right").tolist() for column in scope.ratings.values()]
-    faces, spared = scope.faces.tolist(), set(scope.rules.never_down)
+    faces, spared = scope.faces.tolist(), set(scope.locations.rows_in(scope.rules.never_down))
     groups: dict[Hashable, list[str]] = {}
     for place in scope.locations.names:
         rows = scope.locations.rows_at(place)
         mixes = tuple(_mix([(column[row], faces[row]) for row in rows]) for column in classes)
-        groups.setdefault((mixes, place in spared), []).append(place)
+        groups.setdefault((mixes, rows[0] in spared), []).append(place)
     for places in groups.values():
         if len(places) > 1:
             yield _finding(scope, places)

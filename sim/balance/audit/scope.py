@@ -38,7 +38,7 @@ class Scope:
 
     def __init__(self, part: ClassifiedDesign) -> None:
         self.part, self.rules, self.locations = part, part.rules, part.locations
-        self.faces = self.locations.faces()
+        self.faces = self.locations.ways()
         self.die = int(self.faces.sum())
         self.ratings = {table: self.locations.ratings(table) for table in self.locations.tables}
         self.toughness, self.cool = sorted(part.toughness), sorted(part.cool)

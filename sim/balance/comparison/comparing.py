@@ -1,5 +1,6 @@
 """Comparing two designs, exactly."""
 
+import os
 from dataclasses import dataclass, field
 from types import EllipsisType
 from typing import Any
@@ -12,11 +13,12 @@ from sim.balance.comparison.matching import matched
 from sim.balance.comparison.moved import heat_grid, moved_cells
 from sim.balance.goals import Verdict, judge
 from sim.core.errors import InputError
-from sim.core.files import FilePath
+from sim.core.files import FilePath, as_path
 from sim.design import paths
 from sim.design.loading import opened
 from sim.design.model import Design, changed, parts_of
 from sim.design.paths import Settings
+from sim.tables import holds_sheet, split_tab
 
 _GOALS = {
     "goal": "str",
@@ -24,6 +26,7 @@ _GOALS = {
     **dict.fromkeys(("value_old", "value_new"), "float64"),
     "flipped": "bool",
 }
+_SHEETS = (".csv", ".tsv", ".md", ".xlsx", ".xlsm", ".xls", ".ods")
 Verdicts = tuple[Verdict | None, Verdict | None]
 
 
@@ -54,18 +57,22 @@ def compare(
     old: Design | FilePath | None = None,
     new: Design | FilePath | EllipsisType = ...,
     *,
+    design: Design | FilePath | None = None,
     variant: str | None = None,
     set: Settings = None,
 ) -> Comparison:
     """What moved between two designs or design files, or between one and its `variant`.
 
+    A sheet in place of either is read under `design`, or else under the other one.
     `set` applies to both. The result has four frames: the `edits`; the `goals` of either design,
     each judged on its own; the `cells` whose chances moved, largest first; and a `grid` for a
     before-and-after heatmap. All four are empty if the designs don't differ.
     """
     if (new is ...) == (variant is None):
         raise InputError("give two designs, or else one design and a variant of it")
-    was, now = load_both(old, old if new is ... else new, set, variant)
+    if new is ... and old is None:
+        old, design = design, None
+    was, now = load_both(old, old if new is ... else new, set, variant, design)
     edited = pd.DataFrame(list(edits(was, now)), columns=list(EditRow._fields), dtype=object)
     cells, grid = moved_cells(was, now), heat_grid(was, now)
     if edited.empty and cells.empty:
@@ -80,11 +87,29 @@ def compare(
     return Comparison(edited, _goal_frame(verdicts), cells, grid, verdicts)
 
 
-def load_both(old: object, new: object, set: Settings, variant: str | None = None) -> list[Design]:
+def is_sheet(given: object) -> bool:
+    if not isinstance(given, str | os.PathLike) or os.path.isdir(given):
+        return False
+    path, _ = split_tab(as_path(given, "design"))
+    return path.suffix.lower() in _SHEETS or (path.suffix.lower() == ".txt" and holds_sheet(path))
+
+
+def load_both(
+    old: Any, new: Any, set: Settings, variant: str | None = None, under: object = None
+) -> list[Design]:
     """Both, with `set`, and the new one with `variant`. A path need be in only one of them."""
     settings = paths.pairs(set)
-    was = opened(old, None, settings)
-    now = was if new is old else opened(new, None, settings)
+    designs = [each for each in (old, new) if not is_sheet(each)]
+    if under is None:
+        under = next(iter(designs), None)
+    elif len(designs) == 2:
+        raise InputError("design: is only for comparing sheets; leave it out")
+
+    def read(given: Any) -> Design:
+        return opened(under, given, settings) if is_sheet(given) else opened(given, None, settings)
+
+    was = read(old)
+    now = was if new is old else read(new)
 
     def has(design: Design, path: str) -> bool:
         try:

@@ -15,6 +15,7 @@ from sim.engine.grid import for_result
 from sim.hero.character import RESISTANT, STATS, Character
 from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
+from sim.tables.groups import Group
 from sim.tables.locations import Row
 from sim.tables.sheet import Sheet
 
@@ -39,6 +40,8 @@ def edits(old: Design, new: Design) -> Iterator[EditRow]:
             yield EditRow("system", name, None, was, now, words)
     if old.classified and new.classified:
         yield from _sheet(old.classified.sheet, new.classified.sheet)
+        groups = old.classified.locations.groups, new.classified.locations.groups
+        yield from _records("group", *groups, _members, _members)
         yield from _weapons(old.classified, new.classified)
         yield from _settings(old.classified, new.classified)
     if old.hero and new.hero:
@@ -102,6 +105,10 @@ def _ratings(sheet: Sheet, rows: list[Row], table: str) -> int | str:
     return ratings[0] if len(set(ratings)) == 1 else "/".join(map(str, ratings))
 
 
+def _members(group: Group) -> Values:
+    return {"locations": ", ".join(_unordered(group.members))}
+
+
 def _faces(rows: Iterable[Row]) -> set[int]:
     return {face for row in rows for first, last in row.spans for face in range(first, last + 1)}
 
@@ -130,12 +137,21 @@ def _sheet(old: Sheet, new: Sheet) -> Iterator[EditRow]:
 
 def _moved_rolls(name: str, *sides: tuple[Sheet, list[Row]]) -> Iterator[EditRow]:
     (_, before), (_, after) = sides
-    if [row.spans for row in before] == [row.spans for row in after]:
+    dice = [sheet.locations.die for sheet, _ in sides]
+    old, new = (sheet.rolls(rows) for sheet, rows in sides)
+    # On other dice, the same faces are other rolls.
+    alike = dice[0] == dice[1] or all(die.single for die in dice)
+    if alike and [row.spans for row in before] == [row.spans for row in after]:
         return
-    if (faces := _faces(before)) != (faces_now := _faces(after)):
-        old, new = (sheet.rolls(rows) for sheet, rows in sides)
-        size = count(len(faces_now), "face")
-        size = f"still {size}" if len(faces) == len(faces_now) else f"{len(faces):,} → {size}"
+    if _faces(before) != _faces(after) if alike else old != new:
+        was, now = (
+            sum(sheet.locations.die.ways(row.spans) for row in rows) for sheet, rows in sides
+        )
+        size = count(now, dice[1].unit)
+        if not alike:
+            size = f"{was:,} in {dice[0].all_ways:,} → {now:,} in {dice[1].all_ways:,}"
+        else:
+            size = f"still {size}" if was == now else f"{was:,} → {size}"
         yield EditRow(
             "rolls", name, None, old, new, f"{edit_words(name, 'rolls', old, new)} ({size})"
         )

@@ -5,17 +5,16 @@ from time import monotonic
 
 from sim.core.listener import advance
 
+_SEARCH_LESS = "add to `lock_locations`, or narrow the goals' axes, `ratings` or a `df_range`"
+
 
 class Stopped(Exception):
     """The work can't go on. The message says why, as a clause."""
 
 
 class TooLarge(Stopped):
-    def __init__(self, what: str, limit: int) -> None:
-        super().__init__(
-            f"the design is past the tuner's limit of {limit:,} {what} (lock locations, or narrow "
-            "the goals' axes, the allowed ratings or a df_range)"
-        )
+    def __init__(self, what: str, limit: int, fix: str = _SEARCH_LESS) -> None:
+        super().__init__(f"the design is past the tuner's limit of {limit:,} {what} ({fix})")
 
 
 class Budget:

@@ -145,7 +145,7 @@ class Fixer:
         for cells in failed:
             places = [place for place in cells.places if place is not None]
             everywhere = range(len(model.part.locations.rows))
-            rows = everywhere if None in cells.places else self.space.rows_at(places)
+            rows = everywhere if None in cells.places else model.part.locations.rows_in(places)
             names = [name for blow in cells.blows for name in (blow.table, blow.weapon) if name]
             model.programme.at_least(model.departure(plan, rows, names), 1, tag=cells)
         return None if failed else Found(plan, design, verdicts)

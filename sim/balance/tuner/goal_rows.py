@@ -71,7 +71,7 @@ class GoalRows:
         if scale > _LARGEST_SCALE or any(map(self.shares.is_fraction, places)):
             finest = math.prod(map(self.shares.most_faces, set(places)))
             low, high = _next_fraction(low * cells, finest), -_next_fraction(-high * cells, finest)
-            scale = self.model.part.locations.die
+            scale = self.model.part.locations.die.all_ways
             return scale, (low - _MARGIN) * scale, (high + _MARGIN) * scale
         return (
             scale,

@@ -81,8 +81,8 @@ class Model:
         """
         if self.reach:
             return self.steps()
-        faces, die = self.part.locations.faces(), self.part.locations.die
-        touched = {each: int(faces[list(each.rows)].sum()) or die for each in self._choices}
+        ways, die = self.part.locations.ways(), self.part.locations.die.all_ways
+        touched = {each: int(ways[list(each.rows)].sum()) or die for each in self._choices}
         ties = weighted((count, ONE - self._untouched(each)) for each, count in touched.items())
         return self.steps() * (sum(touched.values()) + 1) + ties
 

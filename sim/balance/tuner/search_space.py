@@ -1,6 +1,6 @@
 """What tuning may change in a design, and by how much."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from itertools import pairwise
@@ -32,19 +32,16 @@ class SearchSpace:
     def part(self) -> ClassifiedDesign:
         return classified_part(self.design)
 
-    def rows_at(self, locations: Iterable[str]) -> list[int]:
-        return [row for name in locations for row in self.part.locations.rows_at(name)]
-
     @cached_property
     def locked_rows(self) -> frozenset[int]:
-        return frozenset(self.rows_at(self.part.tune.lock_locations))
+        return frozenset(self.part.locations.rows_in(self.part.tune.lock_locations))
 
     @cached_property
     def groups(self) -> list[tuple[int, ...]]:
         """For each row, the rows whose ratings move with its own. Lists that overlap are one."""
         groups: list[tuple[int, ...]] = [(row,) for row in range(len(self.part.locations.rows))]
         for names in self.part.tune.together:
-            touched = {groups[row][0] for row in self.rows_at(names)}
+            touched = {groups[row][0] for row in self.part.locations.rows_in(names)}
             joined = tuple(sorted(row for first in touched for row in groups[first]))
             for row in joined:
                 groups[row] = joined
@@ -75,7 +72,7 @@ class SearchSpace:
 
     def apply(self, plan: Plan) -> Design:
         part, locations = self.part, self.part.locations
-        faces = locations.faces().tolist()
+        faces = [row.faces for row in locations.rows]
         for (kind, name, rows), shift in plan.items():
             if kind == "ranges":
                 faces[rows[0]] += shift

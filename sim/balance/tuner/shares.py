@@ -35,9 +35,9 @@ class Shares:
         return sorted(found)
 
     def _weights(self, place: str | None) -> dict[int, int]:
-        """The rows' faces before any move; in lowest terms, where no move matters."""
+        """The rows' ways before any move; in lowest terms, where no move matters."""
         rows = range(len(self._locations.rows)) if place is None else self._locations.rows_at(place)
-        faces = {row: self._locations.rows[row].faces for row in rows}
+        faces = {row: int(self._locations.ways()[row]) for row in rows}
         if self._model.gains and (place is None or self.is_fraction(place)):
             return faces
         common = math.gcd(*faces.values())
@@ -48,7 +48,8 @@ class Shares:
         if place is None or "ratings" not in self._model.space.vary:
             return False
         rows, groups = self._locations.rows_at(place), self._model.space.groups
-        return rows[0] in self._model.gains and len({groups[row][0] for row in rows}) > 1
+        movable = any(row in self._model.gains for row in rows)
+        return movable and len({groups[row][0] for row in rows}) > 1
 
     def denominator(self, place: str | None) -> int:
         return 1 if self.is_fraction(place) else sum(self.weights(place).values())
@@ -83,7 +84,7 @@ class Shares:
             return self._fraction(count + self._gained(reached), reached)
         if place is not None or not self._model.gains:
             return programme.named(count, 0, self.denominator(place))
-        count = programme.named(count + self._gained(reached), 0, self._locations.die)
+        count = programme.named(count + self._gained(reached), 0, self._locations.die.all_ways)
         self._nest(table, level, count, reached)
         return count
 
@@ -114,7 +115,7 @@ class Shares:
     def _fraction(self, count: Linear, reached: dict[int, Linear]) -> Linear:
         """count / faces, as share × faces = count, with the faces written in binary."""
         programme = self._programme
-        faces = total(self._model.gains[row] + self._locations.rows[row].faces for row in reached)
+        faces = total(self._gain(row) + self._locations.rows[row].faces for row in reached)
         share = programme.variable(whole=False)
         most = int(programme.span(faces)[1])
         bits = [(2**power, programme.variable()) for power in range(most.bit_length())]

@@ -23,6 +23,7 @@ from sim.design.model import Design, Goal, classified_part
 from sim.design.paths import Settings
 from sim.design.saving import refuse_left_out
 from sim.engine import lists
+from sim.tables.die import Die
 
 ALTERNATIVES = 2
 NODES = 1_000
@@ -30,6 +31,7 @@ NODES = 1_000
 MOST_GOALS = 500
 MOST_FIGURES = 2_000_000
 MOST_HERO_CELLS = 10_000
+MOST_WAYS = 100_000  # past this, the solver can't tell one way more from one less
 
 
 def tune(
@@ -52,6 +54,8 @@ def tune(
         budget = Budget(seconds=_seconds(time_limit))
     design = as_design(design, set, sheet, variant)
     refuse_left_out(design, "tuned")
+    if "ranges" in kinds and design.classified:
+        _refuse_ranges(design.classified.locations.die)
     with progress("Tuning", 1, timed=False):
         _mention_hero_goals(design)
         return _tune(SearchSpace(design, kinds), budget)
@@ -70,6 +74,15 @@ def _seconds(value: object) -> float:
     except InputError:
         pass
     raise InputError(f"expected a number of seconds, such as 30, not {quote(value)}")
+
+
+def _refuse_ranges(die: Die) -> None:
+    if not die.single:
+        reason = "its rolls skip numbers" if die.as_digits else "its rolls aren't equally likely"
+        raise InputError(
+            f"vary: ranges can't be tuned on {die.words}: the tuner moves the faces of one die "
+            f"between rows, and this is several dice, so {reason}; leave ranges out"
+        )
 
 
 def _mention_hero_goals(design: Design) -> None:
@@ -113,15 +126,21 @@ def _tune(space: SearchSpace, budget: Budget) -> Tuning:
 
 def _check_size(design: Design, goals: Sequence[Goal]) -> None:
     if len(goals) > MOST_GOALS:
-        raise TooLarge("goals", MOST_GOALS)
+        raise TooLarge("goals", MOST_GOALS, "join or remove some [[goals]]")
     locations = classified_part(design).locations
+    if locations.die.all_ways > MOST_WAYS:
+        raise TooLarge("ways to roll", MOST_WAYS, "use a `die` of fewer or smaller dice")
     ratings = max(10, *(len(set(locations.ratings(name).tolist())) for name in locations.tables))
     try:
         cells = watched_cells(design).size + sum(goal.grid(design).size for goal in goals)
     except InputError:  # past the limit of any grid
         cells = MOST_FIGURES
     if cells * ratings > MOST_FIGURES:
-        raise TooLarge("cells", MOST_FIGURES // ratings)
+        raise TooLarge(
+            "cells",
+            MOST_FIGURES // ratings,
+            "narrow the goals' axes, or `toughness` under [classified]",
+        )
 
 
 def _refuse_uneven_places(space: SearchSpace, goals: Sequence[GoalCells]) -> None:
@@ -129,8 +148,8 @@ def _refuse_uneven_places(space: SearchSpace, goals: Sequence[GoalCells]) -> Non
         raise InputError(
             *(
                 f"vary: ranges can't be tuned against the goal {quote(goal.name)}, since the rows "
-                f"of {quote(place)} differ in their ratings; give each row its own name, or leave "
-                "ranges out"
+                f"of {quote(place)} differ in their ratings; leave ranges out, or have the goal "
+                "name one row, which needs a name of its own"
                 for place, goal in uneven.items()
             )
         )

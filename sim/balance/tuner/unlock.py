@@ -102,7 +102,8 @@ def _all_changes(space: SearchSpace, goals: Sequence[GoalCells]) -> SearchSpace:
 
 
 def _variable(part: ClassifiedDesign, goals: Sequence[GoalCells]) -> tuple[str, ...]:
-    return _without(VARY, "ranges") if uneven_places(part, goals) else VARY
+    fixed = uneven_places(part, goals) or not part.locations.die.single
+    return _without(VARY, "ranges") if fixed else VARY
 
 
 def _without(items: tuple[Item, ...], item: Item) -> tuple[Item, ...]:
@@ -137,8 +138,10 @@ def _liberties(space: SearchSpace, found: Found) -> Iterator[str]:
     varied = {parameter.kind for parameter in found.plan}
     if kinds := [kind for kind in VARY if kind in varied and kind not in space.vary]:
         yield f"vary {listing(kinds)} too"
-    touched = {part.locations.row_locations[row] for each in found.plan for row in each.rows}
-    yield from (f"unlock the location {name}" for name in tune.lock_locations if name in touched)
+    touched = {row for each in found.plan for row in each.rows}
+    for name in tune.lock_locations:
+        if touched.intersection(part.locations.rows_at(name)):
+            yield f"unlock the {'location' if name in part.locations.names else 'group'} {name}"
     for weapon in part.weapons:
         if (df := tuned.weapon(weapon.name).df) == weapon.df:
             continue
@@ -155,7 +158,7 @@ def _liberties(space: SearchSpace, found: Found) -> Iterator[str]:
     if (min(landed), max(landed)) != tune.ratings:
         yield f"widen the allowed ratings to {min(landed)}-{max(landed)}"
     for names in tune.together:
-        if any(len(set((new - old)[space.rows_at(names)])) > 1 for old, new in columns):
+        if any(len(set((new - old)[part.locations.rows_in(names)])) > 1 for old, new in columns):
             yield f"drop the together rule [{', '.join(names)}]"
     for names in broken_orders(replace(tuned, tune=tune)):
         yield f"drop the order {' < '.join(names)}"

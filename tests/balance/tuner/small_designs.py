@@ -25,7 +25,7 @@ def make(rows, goals, weapons=(), rules=None, **tune):
     table = LocationTable(("blunt", "lethal")[: len(made[0].ratings)], made)
     part = ClassifiedDesign(
         Sheet(table),
-        ClassifiedRules(die=table.die, **rules or {}),
+        ClassifiedRules(die=table.die.setting, **rules or {}),
         weapons=tuple(Weapon(*weapon) for weapon in weapons),
         tune=TuneSettings(**tune),
     )
@@ -94,7 +94,7 @@ def _nearby(rng, design, vary):
                 rng.randint(*design.classified.tune.ratings),
             )
             table = table.with_rating([row], rng.choice(table.tables), rating)
-        faces = table.faces().tolist()
+        faces = table.ways().tolist()
         giver, taker = rng.sample(range(len(faces)), 2)
         if "ranges" in vary and faces[giver] > 1:
             faces[giver] -= 1

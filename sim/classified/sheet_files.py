@@ -1,0 +1,107 @@
+"""The sheets that [classified] names: finding them, and writing their copies."""
+
+import os
+from functools import partial
+from pathlib import Path
+
+from sim.classified.rules import ClassifiedRules, read_die
+from sim.classified.section import ClassifiedDesign
+from sim.classified.weapons_sheet import WEAPONS_NAME, WeaponsSheet, holds_weapons, read_weapons
+from sim.core.errors import Faults, InputError
+from sim.core.files import as_path
+from sim.core.listener import notice
+from sim.core.text import quote, tidy
+from sim.core.toml import Section
+from sim.core.values import words
+from sim.tables import Sheet, read_sheet, split_tab
+from sim.tables.reading import has_tab
+from sim.tables.writing import SHEET_NAME, sheet_csv, to_declare
+
+Place = tuple[Path, str | None]  # a file and its tab
+_MOST = {"roll": 2, "location": 1}  # headers, for each key of `columns`
+
+
+def find_sheet(
+    section: Section, folder: Path, other: Path | None, die: int | str | None
+) -> Sheet | None:
+    """The section's sheet, or `other` in its place. None if the section is too faulty to say."""
+    if other is None:
+        section.need("sheet", _file_name, "", 'a file name such as "locations.csv"')
+    own = _named(section, "sheet", folder)
+    tables, picked = section.get("tables", _table_list, None), section.section("columns", _MOST)
+    none: tuple[str, ...] = ()
+    columns = {key: picked.get(key, partial(_headers, most=_MOST[key]), none) for key in picked.raw}
+    rules = Section(section.raw.get("rules", {}), "", ["die"], Faults())  # faults are noted later
+    die = die or (rules.get("die", read_die, None) if "die" in rules.raw else ClassifiedRules.die)
+    place = own if other is None else split_tab(other)
+    if not place or not die or not all(columns.values()):
+        return None
+    read = partial(read_sheet, place[0], die=die, tables=tables, columns=columns)
+    try:
+        return read(tab=place[1])
+    except InputError:
+        # Another draft of the design's workbook keeps its table on the same tab.
+        if place[1] or not own or not own[1] or not has_tab(place[0], own[1]):
+            raise
+        return read(tab=own[1])
+
+
+def find_weapons(
+    section: Section, folder: Path, other: Path | None, kept: WeaponsSheet | None
+) -> WeaponsSheet | None:
+    """`other` is a sheet in place of the design's. `kept` is the design's own, if it was read."""
+    section.get("weapons_sheet", _file_name, "")
+    place, own = (_named(section, key, folder) for key in ("weapons_sheet", "sheet"))
+    if not place:
+        return None
+    path, tab = place
+    if other and own and os.path.realpath(own[0]) == os.path.realpath(path):
+        # They share a workbook, so another draft of it has its own weapons.
+        draft = split_tab(other)[0]
+        if has_tab(draft, tab) if tab else holds_weapons(draft):
+            return read_weapons(draft, tab)
+        notice(f"{draft} has no such list of weapons, so those of {path} are used")
+    return kept or read_weapons(path, tab)
+
+
+def _named(section: Section, key: str, folder: Path) -> Place | None:
+    try:
+        name = _file_name(section.raw.get(key))
+    except InputError:
+        return None
+    path, tab = split_tab(folder / name)
+    if "\\" in name and not os.path.exists(path):  # written on Windows
+        return split_tab(folder / name.replace("\\", "/"))
+    return path, tab
+
+
+def _file_name(value: object) -> str:
+    return str(as_path(words(value).strip(), "the sheet"))
+
+
+def _table_list(value: object) -> list[str]:
+    listed = value.split(",") if isinstance(value, str) else value
+    if not isinstance(listed, list) or not listed:
+        raise InputError(f"expected a list of the sheet's columns, not {quote(value)}")
+    return [tidy(words(name)) for name in listed]
+
+
+def _headers(value: object, most: int) -> tuple[str, ...]:
+    names = value if isinstance(value, list) else [value]
+    if not 0 < len(names) <= most:
+        pair = ", or those of the first and last rolls in brackets" if most > 1 else ""
+        raise InputError(f"expected one column's header{pair}, not {quote(value)}")
+    return tuple(tidy(words(name)) for name in names)
+
+
+def copy_names(part: ClassifiedDesign) -> list[str]:
+    return [SHEET_NAME, WEAPONS_NAME] if part.weapons_sheet else [SHEET_NAME]
+
+
+def copies(part: ClassifiedDesign) -> tuple[dict[str, bytes], dict[str, object]]:
+    """The files of a saved design, and the keys that it needs to read them."""
+    contents = {SHEET_NAME: sheet_csv(part.sheet)}
+    keys: dict[str, object] = {"sheet": SHEET_NAME, **to_declare(part.sheet)}
+    if weapons := part.edited_weapons_sheet():
+        contents[WEAPONS_NAME], keys["weapons_sheet"] = weapons.csv(), WEAPONS_NAME
+    return contents, keys

@@ -1,0 +1,230 @@
+"""Weapons, from a tab of the designer's workbook. Its headers are fixed, so nothing is guessed."""
+
+import re
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from dataclasses import dataclass, field, replace
+from pathlib import Path
+
+from sim.core import limits
+from sim.core.errors import Faults, InputError, at
+from sim.core.listener import check_cancelled
+from sim.core.text import fold, listing, printable, quote, tidy
+from sim.tables.blocks import has_figures
+from sim.tables.choosing import first_choice, pick_one
+from sim.tables.file_formats import peek_worksheets, read_worksheets
+from sim.tables.headers import says_total
+from sim.tables.numbers import check_cell, multiplier, read_rating
+from sim.tables.reading import place_of, refusal, sheet_bytes, source_of
+from sim.tables.rolls import try_rolls
+from sim.tables.sheet import LayoutNote, Source
+from sim.tables.worksheet import TOO_MANY_ROWS, Line, Unsaved, Worksheet
+from sim.tables.writing import csv_bytes
+
+WEAPONS_NAME = "weapons.csv"
+# For each key, its headers; the first that a sheet has is taken.
+_HEADERS = {
+    "name": ("weapon", "weapons", "weapon name", "name"),
+    "table": ("table",),
+    "df": ("df", "damage factor"),
+    "range": ("df range",),
+    "min": ("min df", "df min", "min"),
+    "max": ("max df", "df max", "max"),
+}
+_NEEDED = ("name", "table", "df")
+
+
+@dataclass(frozen=True)
+class WeaponRow:
+    name: str
+    table: str  # as written
+    df: int
+    df_range: tuple[int, int] | None
+    texts: tuple[str, ...]  # of the other columns, which a saved copy keeps
+    table_cell: str = field(default="", compare=False)  # in full, for a message
+    df_address: str = field(default="", compare=False)
+
+
+@dataclass(frozen=True)
+class WeaponsSheet:
+    rows: tuple[WeaponRow, ...]
+    text_headers: tuple[str, ...]
+    source: Source = field(compare=False)
+
+    def with_dfs(self, dfs: Mapping[str, int]) -> "WeaponsSheet":
+        return replace(self, rows=tuple(replace(x, df=dfs.get(x.name, x.df)) for x in self.rows))
+
+    def csv(self) -> bytes:
+        """With ranges that a spreadsheet won't turn into dates."""
+        lines = [["Weapon", "Table", "DF", "DF range", *self.text_headers]]
+        for row in self.rows:
+            span = "{} to {}".format(*row.df_range) if row.df_range else ""
+            lines.append([row.name, row.table, str(row.df), span, *row.texts])
+        return csv_bytes(lines)
+
+
+def weapon_headers(worksheet: Worksheet) -> Line | None:
+    return next((x for x in worksheet.lines if _columns(x).keys() >= {*_NEEDED}), None)
+
+
+def holds_weapons(path: Path) -> bool:
+    try:
+        return any(map(weapon_headers, peek_worksheets(path)))
+    except (OSError, ValueError):
+        return False
+
+
+def _plain(header: str) -> str:
+    return " ".join(re.sub(r"\(.*\)|[_:.-]", " ", fold(header[:60])).split())
+
+
+def _columns(header: Line) -> dict[str, list[int]]:
+    """The columns that each key's header stands over."""
+    by_name: dict[str, list[int]] = {}
+    for column, cell in header.cells.items():
+        by_name.setdefault(_plain(cell), []).append(column)
+    found = {key: [by_name[x] for x in names if x in by_name] for key, names in _HEADERS.items()}
+    return {key: columns[0] for key, columns in found.items() if columns}
+
+
+def read_weapons(path: Path, tab: str | None) -> WeaponsSheet:
+    data = sheet_bytes(path)
+    with at(printable(str(path))):
+        worksheets, assumed = read_worksheets(data, path.suffix, tab)
+        chosen = first_choice(worksheets, tab, lambda some: any(map(weapon_headers, some)))
+        found = [(each, header) for each in chosen if (header := weapon_headers(each))]
+        if not found:
+            raise InputError(_no_headers(worksheets))
+        if found[1:]:
+            fix = pick_one([each for each, _ in found], path)
+            raise InputError(f"there is more than one list of weapons; {fix}")
+    worksheet, header = found[0]
+    try:
+        reader = _Reader(path, worksheet, header)
+        rows = reader.rows()
+    except InputError as error:
+        raise refusal(path, worksheet, error.faults) from None
+    source = source_of(path, tab, worksheet, (assumed, *reader.notices))
+    return WeaponsSheet(rows, tuple(tidy(header.cells[x]) for x in reader.others), source)
+
+
+def _no_headers(worksheets: list[Worksheet]) -> str:
+    lines = (line for each in worksheets for line in each.lines)
+    nearest = max(map(_columns, lines), key=lambda x: len(x.keys() & {*_NEEDED}), default={})
+    shown = {"name": '"Weapon"', "table": '"Table"', "df": '"DF"'}
+    missing = listing((shown[key] for key in _NEEDED if key not in nearest), "or")
+    return (
+        f'no column is headed {missing}; a list of weapons needs the headers "Weapon" (or '
+        '"Name"), "Table" and "DF"'
+    )
+
+
+class _Reader:
+    def __init__(self, path: Path, worksheet: Worksheet, header: Line) -> None:
+        self.place, self.worksheet, self.header = place_of(path, worksheet), worksheet, header
+        self.faults, self.notices = Faults(), list[str]()
+        columns = _columns(header)
+        if "range" in columns or not {"min", "max"} <= columns.keys():
+            columns = {key: each for key, each in columns.items() if key not in ("min", "max")}
+        for same in (each for each in columns.values() if each[1:]):
+            cells = listing(worksheet.cell(header.number, column) for column in same)
+            self.faults.add(f"{cells} have the same header; give each column its own name")
+        if worksheet.cut:
+            self.faults.add(TOO_MANY_ROWS)
+        self.faults.raise_any()
+        self.columns = {key: each[0] for key, each in columns.items()}
+        self.others = [x for x in header.cells if x not in self.columns.values()]
+
+    def _cell(self, line: Line, key: str) -> str:
+        return line.cells.get(self.columns.get(key, -1), "")
+
+    def _place(self, line: Line, key: str) -> str:
+        return self.worksheet.cell(line.number, self.columns[key])
+
+    def rows(self) -> tuple[WeaponRow, ...]:
+        rows, first_at = [], dict[str, int]()
+        for line in self._lines():
+            check_cancelled()
+            name, place = tidy(self._cell(line, "name")), self._place(line, "name")
+            if name and first_at.setdefault(fold(name), line.number) != line.number:
+                earlier = self.worksheet.rows(first_at[fold(name)])
+                self.faults.add(f"{place}: {quote(name)} is in {earlier} too; keep one of them")
+            rows.append(self._row(line, name))
+        if not rows:
+            self.faults.add("there are no weapons under the header; add a row for each")
+        self.faults.raise_any()
+        return tuple(rows)
+
+    def _lines(self) -> Iterator[Line]:
+        """Those that are weapons, sound or faulty."""
+        own, last, skipped = set(self.columns.values()), self.header.number, []
+        lines = [x for x in self.worksheet.lines if x.number > last and own & x.cells.keys()]
+        for index, line in enumerate(lines):
+            name, table, df = (self._cell(line, key) for key in _NEEDED)
+            words = len(line.cells) > 1 and not has_figures(line) and not multiplier(df)
+            if _columns(line) == _columns(self.header) or (says_total(name) and not table):
+                self.notices.append(LayoutNote(f"left out {self.worksheet.rows(line.number)}"))
+            elif not table and not df:
+                skipped.append(line.number)
+            elif words and df and line.number > last + 1:  # the header of another list
+                skipped += [each.number for each in lines[index:]]
+                break
+            else:
+                yield line
+            last = line.number
+        if skipped:
+            rows = self.worksheet.rows(*skipped)
+            self.notices.append(f"left out {rows}: no weapon with a table and a DF")
+
+    def _row(self, line: Line, name: str) -> WeaponRow:
+        label, numbers = quote(name)[1:-1] or "the weapon", {}
+        for key, wanted in (("name", "its name"), ("table", "a table of the location sheet")):
+            with self._at(line, key, f"{label}'s {key}"):
+                check_cell(self._cell(line, key), wanted)
+        ranged = any(self._cell(line, key) not in ("", "-") for key in ("min", "max"))
+        for key in ("df", "min", "max") if ranged else ("df",):
+            with self._at(line, key, f"{label}'s {self.header.cells[self.columns[key]]}"):
+                numbers[key] = read_rating(
+                    multiplier(self._cell(line, key)) or self._cell(line, key)
+                )
+        span = None
+        if {"min", "max"} <= numbers.keys():
+            span = numbers["min"], numbers["max"]
+            if span[0] > span[1]:
+                self.faults.add(
+                    f"{self._place(line, 'min')}: {label}'s Min is above its Max; swap them"
+                )
+        elif self._cell(line, "range") not in ("", "-"):
+            with self._at(line, "range", f"{label}'s DF range"):
+                span = self._range(line)
+        texts = (line.cells.get(column, "") for column in self.others)
+        return WeaponRow(
+            name,
+            tidy(self._cell(line, "table")),
+            numbers.get("df", 0),
+            span,
+            tuple("" if isinstance(text, Unsaved) else text for text in texts),
+            f"{self.place}, {self._place(line, 'table')}",
+            self.worksheet.address(line.number, self.columns["df"]),
+        )
+
+    @contextmanager
+    def _at(self, line: Line, key: str, subject: str) -> Iterator[None]:
+        try:
+            yield
+        except InputError as error:
+            self.faults.add(f"{self._place(line, key)}: {subject} {error}")
+
+    def _range(self, line: Line) -> tuple[int, int]:
+        cell, fix = self._cell(line, "range"), 'write it as "2 to 4"'
+        check_cell(cell, "a range")
+        found = try_rolls(re.sub("[x×]", "", cell.lower()))
+        if found and len(found.readings) == 1:
+            low, high = found.readings[0]
+            place = self._place(line, "range")
+            self.notices.append(f"{place}: read the date {quote(cell)} as DFs {low}-{high}")
+        elif found and found.readings:
+            raise InputError(f"is {quote(cell)}, a date that more than one range turns into; {fix}")
+        elif not found or found.spans[1:] or found.is_open or found.ends[1] > limits.STAT:
+            raise InputError(f"is {quote(cell)}; {fix}")
+        return found.ends

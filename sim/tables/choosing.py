@@ -1,0 +1,137 @@
+"""Which of a file's tables is its location table."""
+
+import re
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from sim.core.errors import InputError
+from sim.core.text import fold, listing, printable, quote
+from sim.tables.blocks import find_blocks, has_figures, known_roles
+from sim.tables.build import build_sheet
+from sim.tables.file_formats import HEADER
+from sim.tables.layout import Declared, Layout
+from sim.tables.roles import find_layout
+from sim.tables.sheet import LayoutNote, Sheet
+from sim.tables.worksheet import TOO_MANY_ROWS, Worksheet
+
+_MOST_TABLES = 100
+_LIST_ITEM = re.compile(r"([-*•] +)?\d{1,4}( ?[-–] ?\d{1,4})?[.):] +\S|[-*•] +\d")
+Tried = tuple[Layout, Sheet | InputError]
+
+
+def first_choice(
+    worksheets: list[Worksheet], tab: str | None, fits: Callable[[list[Worksheet]], bool]
+) -> list[Worksheet]:
+    """What shows comes before what is hidden or fenced, and a heading before its subheadings."""
+    ranks: dict[tuple[bool, int], list[Worksheet]] = {}
+    for each in worksheets:
+        rank = each.hidden or each.fenced, each.distance(tab or "") or 0
+        ranks.setdefault(rank, []).append(each)
+    if len(ranks) == 1:
+        return worksheets
+    return next(filter(fits, map(ranks.__getitem__, sorted(ranks))), worksheets)
+
+
+def the_table(
+    worksheets: list[Worksheet], declared: Declared, path: Path, tab: str | None
+) -> tuple[Tried, list[str]]:
+    """The one location table, sound or faulty, and notices of the tables that were passed over."""
+
+    def layouts_in(some: list[Worksheet]) -> list[Layout]:
+        return [find_layout(block, declared) for each in some for block in find_blocks(each)]
+
+    def any_rolls(some: list[Worksheet]) -> bool:
+        return any(x.has_rolls or isinstance(_try(x), Sheet) for x in layouts_in(some))
+
+    worksheets = first_choice(worksheets, tab, any_rolls)
+    layouts = layouts_in(worksheets)
+    likely = [x for x in layouts if x.location and x.rolls and x.block.body]
+    likely = [x for x in likely if len(x.picked) == len(declared.columns)] or likely
+    rated = [x for x in likely if x.tables or x.redundant or x.modifiers] or likely
+    if len(rated) > _MOST_TABLES:
+        raise InputError(_several(rated, path))
+    # Multipliers make a table only where nothing else does.
+    multiplied = list(map(_only_multipliers, rated))
+    tried = [(layout, _try(layout)) for layout in rated]
+    found = _location_tables([x for x, last in zip(tried, multiplied, strict=True) if not last])
+    found = found or _location_tables(tried)
+    if len(found) > 1:
+        raise InputError(_several([layout for layout, _ in found], path))
+    if found:
+        return found[0], _passed_over([x for x in rated if x is not found[0][0]], worksheets)
+    if any(worksheet.cut for worksheet in worksheets):
+        raise InputError(TOO_MANY_ROWS)
+    if tried:
+        return max(tried, key=lambda one: one[0].named), []
+    if near := [x for x in layouts if x.rolls or known_roles(x.block.header)]:
+        layout = max(near, key=lambda x: (known_roles(x.block.header), len(x.block.body)))
+        return (layout, _try(layout)), []
+    raise InputError(f"{_what_it_holds(worksheets, layouts)}; a sheet needs {HEADER}")
+
+
+def _only_multipliers(layout: Layout) -> bool:
+    others = layout.tables or layout.redundant
+    return (
+        bool(layout.modifiers) and not others and all(x.holds_multipliers for x in layout.modifiers)
+    )
+
+
+def _try(layout: Layout) -> Sheet | InputError:
+    try:
+        return build_sheet(layout)
+    except InputError as error:
+        return error
+
+
+def _location_tables(tried: list[Tried]) -> list[Tried]:
+    if sure := next((x for x, sheet in tried if x.named and isinstance(sheet, Sheet)), None):
+        return [(x, sheet) for x, sheet in tried if _rivals(x, sheet, sure)]
+    return [(x, sheet) for x, sheet in tried if isinstance(sheet, Sheet) or (x.named and x.tables)]
+
+
+def _rivals(layout: Layout, sheet: Sheet | InputError, sure: Layout) -> bool:
+    """Whether this may be a location table too, and not a list of armour or weapons."""
+    if {fold(x.header) for x in layout.tables} & {fold(x.header) for x in sure.tables}:
+        return True
+    rolled = layout.rolls[0].doubt == 0 or layout.rolls[0].follows_on
+    return layout.named and (isinstance(sheet, Sheet) or (rolled and bool(layout.tables)))
+
+
+def _passed_over(layouts: list[Layout], worksheets: list[Worksheet]) -> list[str]:
+    long = [f"the over-long tab {quote(each.name)}" for each in worksheets if each.cut]
+    if not layouts and not long:
+        return []
+    text = f"passed over {listing([*map(_place, layouts), *long])}, which holds no location table"
+    return [text if long or any(x.has_rolls for x in layouts) else LayoutNote(text)]
+
+
+def _what_it_holds(worksheets: list[Worksheet], layouts: list[Layout]) -> str:
+    lines = [line for each in worksheets for line in each.lines]
+    if sum(bool(_LIST_ITEM.match(next(iter(line.cells.values()), ""))) for line in lines) > 2:
+        return "this seems to be a list, not a table; copy it into the columns of a spreadsheet"
+    headless = not layouts and any(map(has_figures, lines))
+    return f"found no {'header row' if headless else 'location table'}"
+
+
+def _place(layout: Layout) -> str:
+    worksheet = layout.block.worksheet
+    rows = worksheet.rows(layout.block.header.number)
+    kind = "heading" if worksheet.markdown else "tab"
+    return f"{kind} {quote(worksheet.name)} ({rows})" if worksheet.name else rows
+
+
+def _several(layouts: list[Layout], path: Path) -> str:
+    fix = pick_one([layout.block.worksheet for layout in layouts], path)
+    return f"there is more than one location table, at {listing(map(_place, layouts))}; {fix}"
+
+
+def pick_one(worksheets: Sequence[Worksheet], path: Path) -> str:
+    """Advice, with a tab or a heading that leads to just one of these."""
+    for each in worksheets[:12]:
+        for name, far in each.headings:
+            as_near = [x for x in worksheets if x.distance(name) in range(far + 1)]
+            if len(as_near) == 1:
+                return f"pick one, as in {printable(f'{path.name}#{name}')}"
+        if each.name and not each.markdown and [x.name for x in worksheets].count(each.name) == 1:
+            return f"pick one, as in {printable(f'{path.name}#{each.name}')}"
+    return "keep one"

@@ -1,0 +1,142 @@
+"""What is rolled on a table: one die, a sum of like dice, or a d66."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from functools import cached_property
+from itertools import accumulate, pairwise
+
+from sim.core import limits
+from sim.core.errors import InputError
+from sim.core.text import quote
+from sim.core.values import typed, whole_number
+from sim.engine.dice import Dice
+
+Span = tuple[int, int]  # ends included
+
+COMMON_DICE = (4, 6, 8, 10, 12, 20, 24, 30, 100, 1000, 10_000)
+_WRITTEN = re.compile(r"(\d{0,9}) ?d ?(\d{1,9}|%)")
+
+
+@dataclass(frozen=True)
+class Die:
+    """Its faces are its different rolls, counted from 1. A face may come up in several ways."""
+
+    sides: int
+    count: int = 1
+    as_digits: bool = False  # two dice give the tens and the units, and aren't added
+
+    @classmethod
+    def read(cls, value: object) -> "Die":
+        """Reads 20, "d20", "d%", "3d6" and "d66"."""
+        text = typed(value).lower() if isinstance(value, str) else ""
+        if not (found := _WRITTEN.fullmatch(text)):
+            if "d" in text:
+                raise InputError(
+                    f'expected a number, or dice such as "3d6" or "d66", not {quote(value)}'
+                )
+            return cls(whole_number(value, 1, limits.STAT))
+        count = whole_number(found[1] or 1, 1, limits.DICE)
+        die = cls.named(count, whole_number(found[2].replace("%", "100"), 1, limits.STAT))
+        if not die.within_limits:
+            raise InputError(
+                f"{quote(value)} is past the limit of {limits.STAT:,} for a roll, or of "
+                f"{limits.WAYS:,} ways to roll; use fewer or smaller dice"
+            )
+        return die
+
+    @classmethod
+    def named(cls, count: int, sides: int) -> "Die":
+        return D66 if (count, sides) == (1, 66) else cls(sides, count)
+
+    @classmethod
+    def running(cls, low: int, high: int) -> "Die | None":
+        """The dice, of those that tables are made for, whose rolls have these ends."""
+        sums = [cls(6, count) for count in range(2, 11)]
+        sums += [cls(sides, count) for sides in (4, 8, 10, 12, 20) for count in (2, 3, 4)]
+        return next((x for x in (D66, *sums) if (x.rolls[0], x.rolls[-1]) == (low, high)), None)
+
+    def __str__(self) -> str:
+        return f"d{self.sides}" if self.single else str(self.setting)
+
+    @property
+    def words(self) -> str:
+        """For a sentence."""
+        if self.single and self.sides == 66:
+            return "a die of 66 faces"
+        return f"a {self}" if self.single or self.as_digits else str(self)
+
+    @property
+    def unit(self) -> str:
+        """What a row's share of it is counted in."""
+        return "face" if self.single else "way"
+
+    @property
+    def setting(self) -> int | str:
+        """As a design gives it."""
+        if self.single:
+            return self.sides
+        return "d66" if self.as_digits else f"{self.count}d{self.sides}"
+
+    @property
+    def single(self) -> bool:
+        return self.count == 1
+
+    @property
+    def within_limits(self) -> bool:
+        return 0 < self.count * self.sides <= limits.STAT and self.all_ways <= limits.WAYS
+
+    @property
+    def all_ways(self) -> int:
+        return int(self.sides**self.count)
+
+    @cached_property
+    def rolls(self) -> Sequence[int]:
+        """The number that each face stands for."""
+        if self.as_digits:
+            return [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
+        return range(self.count, self.count * self.sides + 1)
+
+    @cached_property
+    def dice(self) -> Dice:
+        """The real dice. Their totals are the faces, counted from 0."""
+        scores = tuple(range(self.sides))
+        if self.as_digits:
+            return Dice(str(self), (tuple(self.sides * score for score in scores), scores))
+        return Dice(str(self), (scores,) * self.count)
+
+    @cached_property
+    def _ways_up_to(self) -> Sequence[int]:
+        if self.single:
+            return range(self.sides + 1)
+        return [0, *accumulate(map(int, self.dice.ways()))]
+
+    def ways(self, spans: Iterable[Span]) -> int:
+        """In how many of the equally likely ways these faces come up."""
+        return sum(self._ways_up_to[last] - self._ways_up_to[first - 1] for first, last in spans)
+
+    def end_to_end(self, ways: Sequence[int]) -> list[Span] | None:
+        """The runs of faces that have these ways, if there are such."""
+        totals = [0, *accumulate(ways)]
+        ends = [bisect_left(self._ways_up_to, total) for total in totals]
+        if totals[-1] != self.all_ways or [self._ways_up_to[end] for end in ends] != totals:
+            return None
+        return [(before + 1, end) for before, end in pairwise(ends)]
+
+
+D66 = Die(6, 2, as_digits=True)
+
+
+def is_likely_size(size: int, expected: int) -> bool:
+    """Whether a table of this size is for another die, and not just short of a row or over."""
+    return size in (*COMMON_DICE, 36, 216) or 1.1 * expected < size <= limits.STAT
+
+
+def set_die(die: Die) -> str:
+    """Advice."""
+    value = quote(die.setting)
+    return (
+        f"if this table is for {die.words}, set `die = {value}` under [classified.rules] "
+        f"or give --set die={die.setting}"
+    )
