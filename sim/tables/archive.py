@@ -10,8 +10,9 @@ from xml.parsers import expat
 
 from sim.core import limits
 from sim.core.errors import InputError
+from sim.core.listener import check_cancelled
 
-OTHER_FORMAT = "save it as .xlsx (with no password) or as CSV"
+OTHER_FORMAT = "save it as .xlsx or .ods (with no password) or as CSV"
 TOO_LARGE = f"past the limit of {limits.SHEET_UNPACKED_BYTES // 10**6} MB unpacked for a sheet"
 _PIECE = 2**16
 _LONGEST_TAG = 2**21
@@ -62,24 +63,31 @@ class Archive:
     def parse(
         self,
         name: str,
-        start: Callable[[str, Attributes], None],
+        start: Callable[[str, Attributes], bool | None],
         end: Callable[[str], None] = lambda tag: None,
         text: Callable[[str], None] | None = None,
     ) -> None:
-        """Call the handlers for each element of a part, with tags that have no prefix."""
-        depth = fed = 0
+        """Call the handlers for each element of a part, with tags that have no prefix.
+
+        If `start` returns True, no more is heard of that element or of what it holds.
+        """
+        depth = fed = skipped = 0
 
         def opened(tag: str, attributes: Attributes) -> None:
-            nonlocal depth
+            nonlocal depth, skipped
             depth += 1
             if depth > _DEEPEST:
                 raise expat.ExpatError
-            start(tag[tag.find(":") + 1 :], attributes)
+            if not skipped and start(tag[tag.find(":") + 1 :], attributes):
+                skipped, parser.CharacterDataHandler = depth, None
 
         def closed(tag: str) -> None:
-            nonlocal depth
+            nonlocal depth, skipped
+            if not skipped:
+                end(tag[tag.find(":") + 1 :])
+            elif depth == skipped:
+                skipped, parser.CharacterDataHandler = 0, text
             depth -= 1
-            end(tag[tag.find(":") + 1 :])
 
         parser = expat.ParserCreate()
         parser.buffer_text = True
@@ -88,6 +96,7 @@ class Archive:
         parser.StartDoctypeDeclHandler = _refuse_entities
         try:
             for piece in self.pieces(name):
+                check_cancelled()
                 fed += len(piece)
                 self._parsed += len(piece)
                 if self._parsed > limits.SHEET_UNPACKED_BYTES:
@@ -111,6 +120,10 @@ class Archive:
 
         self.parse(posixpath.join(folder, "_rels", f"{base}.rels"), start)
         return found
+
+
+def unprefixed(attributes: Attributes) -> Attributes:
+    return {key.rpartition(":")[2]: value for key, value in attributes.items()}
 
 
 def _refuse_entities(*_: object) -> None:

@@ -12,7 +12,7 @@ from sim.core.errors import InputError
 from sim.tables.file_formats import read_worksheets
 from sim.tables.markdown import plain
 from sim.tables.worksheet import FIRST_LINES, Unsaved, letters
-from tests.tables.making import rewritten, workbook
+from tests.tables.making import SAMPLES, rewritten, workbook
 
 TAB = "sheet1.xml"
 
@@ -68,12 +68,9 @@ def test_unreadable_files(data, cause):
         cells(data)
 
 
-def test_opendocument_is_named():
-    data = io.BytesIO()
-    with zipfile.ZipFile(data, "w") as archive:
-        archive.writestr("content.xml", "<x/>")
-    with pytest.raises(InputError, match=r"\.ods.*save it as \.xlsx"):
-        cells(data.getvalue(), ".ods")
+def test_opendocument_is_told_from_what_it_holds():
+    (found,) = cells((SAMPLES / "calc.ods").read_bytes(), ".xlsx")
+    assert (found[3], found[4]) == (["1", "7", "Head", "8"], ["8", "100", "Body", "4"])
 
 
 @pytest.mark.parametrize(

@@ -1,0 +1,132 @@
+"""A workbook's tab while it is read: the rules that hold for XLSX and ODS alike."""
+
+from bisect import bisect_left, bisect_right
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass, field
+from datetime import date, timedelta
+from itertools import product
+
+from sim.core import limits
+from sim.core.errors import InputError
+from sim.tables.archive import OTHER_FORMAT
+from sim.tables.worksheet import MOST_CELLS, MOST_COLUMNS, Line, Unsaved, Worksheet
+
+NO_TABS = f"this file has no tabs of cells; {OTHER_FORMAT}"
+UNSAVED = Unsaved("=...")
+_LONGEST_TEXT = 2**17
+_MOST = {
+    "cells": MOST_CELLS,
+    "cells of array formulas": 1_000_000,
+    "characters": limits.SHEET_UNPACKED_BYTES,
+    "formulas": 500_000,
+    "merged cells": 500_000,
+    "merged ranges": 500_000,
+    "rows in all tabs": 500_000,
+    "tabs": 10_000,
+}
+
+Place = tuple[int, int]  # a row from 1, a column from 0
+Area = tuple[int, int, int, int]  # top, left, bottom, right
+
+
+class Tally(Counter[str]):
+    """Counts what a few bytes can ask for by the million, before it is made."""
+
+    def add(self, kind: str, count: int) -> None:
+        self[kind] += count
+        if self[kind] > _MOST[kind]:
+            raise InputError(f"past the limit of {_MOST[kind]:,} {kind} for a sheet")
+
+
+def check_length(characters: int) -> None:
+    if characters > _LONGEST_TEXT:
+        raise InputError(f"a cell is past the limit of {_LONGEST_TEXT:,} characters")
+
+
+def number_text(number: float, kind: str, day_zero: date) -> str:
+    """A number in full, whatever its format rounds away. A date is a count of days."""
+    # A roll typed over a date keeps the date's format, but is far too early to be one.
+    if kind == "date" and number > 1_000:
+        with suppress(OverflowError):
+            return (day_zero + timedelta(days=number)).isoformat()
+    return f"{number * 100:.12g}%" if kind == "percentage" else f"{number:.12g}"
+
+
+@dataclass
+class Tab:
+    """The cells that hold something. Of a repeat or a merge, only the first is filled in."""
+
+    name: str
+    hidden: bool
+    cut: bool
+    tally: Tally = field(default_factory=Tally)
+    rows: dict[int, dict[int, str]] = field(default_factory=dict)
+    formulas: set[Place] = field(default_factory=set)
+    repeats: list[Area] = field(default_factory=list)
+    arrays: list[Area] = field(default_factory=list)  # each is filled by one formula
+    merges: list[Area] = field(default_factory=list)
+    _hidden_columns: int = 0  # a bit for each
+
+    def hide(self, first: int, count: int) -> None:
+        if 0 <= first < MOST_COLUMNS and count > 0:
+            self._hidden_columns |= (1 << min(count, MOST_COLUMNS)) - 1 << first
+
+    def worksheet(self) -> Worksheet:
+        for _, value, rows, columns in self._areas(self.repeats):
+            cells = dict.fromkeys(columns, value)
+            for row in rows:
+                self.rows[row].update(cells)
+        self._mark_arrays()
+        merged = self._spread_merged()
+        formulas = frozenset(x for x in self.formulas if self.rows.get(x[0], {}).get(x[1]))
+        lines = [
+            Line(number, cells)
+            for number in sorted(self.rows)
+            if (cells := {c: x for c, x in sorted(self.rows.pop(number).items()) if x})
+        ]
+        used = {c for line in lines for c in line.cells} if self._hidden_columns else ()
+        return Worksheet(
+            lines,
+            self.name,
+            cut=self.cut,
+            merged=merged,
+            hidden=self.hidden,
+            hidden_columns=frozenset(c for c in used if self._hidden_columns >> c & 1),
+            formulas=formulas,
+        )
+
+    def _areas(self, areas: list[Area]) -> Iterator[tuple[Place, str, list[int], range]]:
+        """Each area's first cell and its value, its rows that are in use, and its columns."""
+        numbers = sorted(self.rows)
+        for top, left, bottom, right in areas:
+            rows = numbers[bisect_left(numbers, top) : bisect_right(numbers, bottom)]
+            value = self.rows.get(top, {}).get(left, "")
+            yield (top, left), value, rows, range(left, max(left, right) + 1)
+
+    def _mark_arrays(self) -> None:
+        for _, value, rows, columns in self._areas(self.arrays):
+            self.tally.add("cells of array formulas", len(rows) * len(columns))
+            for row, column in product(rows, columns if rows else ()):
+                if column in self.rows[row]:
+                    self.formulas.add((row, column))
+                    # With no result saved, the other cells hold placeholders too.
+                    if isinstance(value, Unsaved):
+                        self.rows[row][column] = value
+
+    def _spread_merged(self) -> dict[Place, Place]:
+        """A merged value holds for each row it spans; a number, for each column too."""
+        merged = {}
+        for first, value, rows, spanned in self._areas(self.merges):
+            if not value or not rows:
+                continue
+            columns = spanned if value.isdecimal() else spanned[:1]
+            self.tally.add("merged cells", len(rows) * len(columns))
+            mark = self.formulas.add if first in self.formulas else self.formulas.discard
+            for place in product(rows, columns):
+                if place != first:
+                    self.rows[place[0]][place[1]] = value
+                    merged[place] = first
+                    mark(place)
+        return merged
