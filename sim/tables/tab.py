@@ -18,7 +18,7 @@ UNSAVED = Unsaved("=...")
 _LONGEST_TEXT = 2**17
 _MOST = {
     "cells": MOST_CELLS,
-    "cells of array formulas": 1_000_000,
+    "cells of array formulas": MOST_CELLS,
     "characters": limits.SHEET_UNPACKED_BYTES,
     "formulas": 500_000,
     "merged cells": 500_000,
