@@ -1,11 +1,14 @@
 """The balance report: everything, as one page."""
 
+import re
 import webbrowser
 from collections.abc import Callable, Iterable
 from concurrent.futures import Executor
+from contextlib import suppress
 from itertools import chain
 from pathlib import Path
 from typing import Any
+from urllib.parse import unquote
 
 from sim.balance.comparison import Comparison, compare, load_both
 from sim.balance.goals import verdicts
@@ -61,6 +64,8 @@ def write_report(
         files.make_folder(_DEFAULT.parent)
     path, designs = as_path(output or _DEFAULT, "output"), [design, old or design]
     check_destination(path, list(_RENDERERS), designs)
+    for picture in _earlier_pictures(path):
+        files.check_writable(picture)
     report = _gather(design, compare(old, design) if old else None, sampling, exact)
     contents = _RENDERERS[path.suffix.lower()](report, path)
     for beside in contents:
@@ -69,6 +74,14 @@ def write_report(
     if open and not webbrowser.open(path.resolve().as_uri()):
         notice(f"found no browser to show {path} in")
     return path
+
+
+def _earlier_pictures(path: Path) -> list[Path]:
+    """The pictures' names are known only after the work, but the page being replaced has them."""
+    with suppress(OSError):
+        links = re.findall(r"\]\(([\w.~%-]+\.png)\)", path.read_text("utf-8", "replace"))
+        return [path.parent / n for n in map(unquote, links) if n.startswith(f"{path.stem}-")]
+    return []
 
 
 def _gather(
