@@ -6,6 +6,7 @@ import sys
 from collections.abc import Sequence
 
 from sim.cli import console
+from sim.core import signals
 from sim.core.errors import InputError
 
 
@@ -23,26 +24,33 @@ def run(arguments: Sequence[str] | None = None) -> int:
         return 2
     except OSError as error:  # such as help that is sent to a full disk
         console.drop_output()
+        if console.is_closed_pipe(error):
+            return _closed_pipe()
         console.say(f"error: {error.strerror or error}")
         return 2
     except MemoryError:
         console.say("error: out of memory; ask for a smaller grid")
         return 2
     except console.ClosedPipe:
-        console.say("stopped: the output was closed before all of it was written")
-        return console.CLOSED_PIPE
+        return _closed_pipe()
     except KeyboardInterrupt:
         return console.INTERRUPTED
     return 0
+
+
+def _closed_pipe() -> int:
+    console.say("stopped: the output was closed before all of it was written")
+    return console.CLOSED_PIPE
 
 
 def main() -> None:
     console.make_streams_forgiving()
     # After a failed write, half-made zip files fail again as they are freed. Once is enough.
     sys.unraisablehook = lambda _: None
-    code = run()
-    if code == console.INTERRUPTED:
-        console.say("stopped: interrupted")
+    with signals.as_exits():
+        code = run()
+    if code in console.STOPS:
+        console.say(f"stopped: {console.STOPS[code]}")
         # Don't wait for a worker or the solver to finish, but do let libraries tidy their files.
         atexit._run_exitfuncs()
         os._exit(code)

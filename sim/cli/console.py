@@ -1,6 +1,7 @@
 """Standard output and standard error, whatever their encoding and whoever is reading."""
 
 import codecs
+import errno
 import io
 import os
 import sys
@@ -12,7 +13,8 @@ from sim.core.errors import InputError
 from sim.core.listener import Listener
 from sim.core.text import printable
 
-INTERRUPTED, CLOSED_PIPE = 130, 141  # the codes that a shell gives these two
+INTERRUPTED, CLOSED_PIPE = 130, 141  # a shell's codes: 128 and the signal's number
+STOPS = {129: "the terminal was closed", INTERRUPTED: "interrupted", 143: "terminated"}
 _PLAIN = {"×": "x", "→": "->", "−": "-", "–": "-", "±": "+/-", "½": " 1/2", "…": "..."}
 
 
@@ -33,6 +35,17 @@ def make_streams_forgiving() -> None:
             stream.reconfigure(errors="hitlab")
 
 
+def on_screen() -> bool:
+    return sys.stdout is not None and sys.stdout.isatty()
+
+
+def write_data(texts: Iterable[str]) -> None:
+    """Redirected, CSV and JSON are the same bytes on every machine: UTF-8, with LF line ends."""
+    if isinstance(sys.stdout, io.TextIOWrapper) and not on_screen():
+        sys.stdout.reconfigure(encoding="utf-8", errors=sys.stdout.errors, newline="\n")
+    write(texts)
+
+
 def write(texts: Iterable[str]) -> None:
     if sys.stdout is None:
         raise ClosedPipe
@@ -41,9 +54,14 @@ def write(texts: Iterable[str]) -> None:
         sys.stdout.flush()
     except OSError as error:
         drop_output()
-        if isinstance(error, BrokenPipeError):
+        if is_closed_pipe(error):
             raise ClosedPipe from None
         raise InputError(f"can't write the output: {str(error.strerror).lower()}") from None
+
+
+def is_closed_pipe(error: OSError) -> bool:
+    on_windows = sys.platform == "win32"
+    return isinstance(error, BrokenPipeError) or (on_windows and error.errno == errno.EINVAL)
 
 
 def drop_output() -> None:

@@ -1,6 +1,5 @@
 """Getting a result to the designer: printed, or written to the file that `-o` names."""
 
-import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
@@ -47,10 +46,10 @@ class Delivery:
         if self.path is not None:
             self._write(result, record)
         elif self.style == "csv":
-            on_screen = sys.stdout is not None and sys.stdout.isatty()
-            console.write(export.csv_text(result.frame, printable if on_screen else str))
+            clean = printable if console.on_screen() else str
+            console.write_data(export.csv_text(result.frame, clean))
         elif self.style == "json":
-            console.write(export.json_text(record))
+            console.write_data(export.json_text(record))
         else:
             console.write(f"{line}\n" for line in result.lines())
 

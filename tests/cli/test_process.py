@@ -32,6 +32,34 @@ def test_ctrl_c_stops_a_run_of_hours_and_leaves_no_file(tmp_path):
     assert run.returncode == 130 and not list(tmp_path.iterdir())
 
 
+@pytest.mark.parametrize(
+    ("hang_up", "code", "said"),
+    [("SIG_IGN", 143, "terminated"), ("SIG_DFL", 129, "the terminal was closed")],
+    ids=["under nohup", "in a terminal"],
+)
+def test_a_signal_during_a_write_leaves_the_old_file_and_no_draft(tmp_path, hang_up, code, said):
+    script = f"""
+import os, signal
+from sim.cli import main
+from sim.output import export
+
+def write_csv(frame, file):
+    unlink = os.unlink  # a second signal comes just as the draft is being removed
+    os.unlink = lambda path: (signal.raise_signal(signal.SIGTERM), unlink(path))
+    signal.raise_signal(signal.SIGHUP)
+    signal.raise_signal(signal.SIGTERM)
+
+signal.signal(signal.SIGHUP, signal.{hang_up})
+export.write_csv = write_csv
+main()
+"""
+    (tmp_path / "out.csv").write_text("old")
+    command = [sys.executable, "-c", script, "sweep", "hero", "--dc=2", "--exact", "-o", "out.csv"]
+    run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
+    assert run.returncode == code and run.stderr.endswith(f"stopped: {said}\n")
+    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+
+
 def test_a_closed_pipe_gives_a_plain_message(tmp_path):
     with start("sweep classified --df 1-200 --format csv", tmp_path) as run:
         run.stdout.readline()
