@@ -38,9 +38,18 @@ def test_the_examples_run_and_print_what_they_show(page, tmp_path, monkeypatch, 
             subprocess.run([sys.executable, "example.py"], check=True, env=quiet)
         elif kind == "console":
             for command, *shown in map(str.splitlines, re.split(r"(?m)^\$ ", text)[1:]):
-                if words := shlex.split(command.removeprefix("uv run "), comments=True):
+                if words := shlex.split(command, comments=True):
                     assert run(words[1:]) == any(line.startswith("FAIL") for line in shown)
                     assert set(shown) <= set(capsys.readouterr().out.splitlines()), command
+
+
+def test_ci_runs_the_readme_s_test_command_and_powershell_has_the_same_two():
+    (_, _, shell), (_, _, powershell), *_ = blocks(ROOT / "README.md")
+    _, tests = shell.splitlines()
+    assert tests in (ROOT / ".ci" / "run").read_text("utf-8").splitlines()
+    for old, new in {"python3": "py", " &&": ";", ".uv/bin/": ".\\.uv\\Scripts\\"}.items():
+        shell = shell.replace(old, new)
+    assert powershell == shell
 
 
 def test_the_example_goal_holds_on_the_starter(write_design):
