@@ -1,19 +1,20 @@
 """A designer's words: matching names, quoting them safely, and wording numbers."""
 
-import difflib
 import re
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
-from functools import lru_cache
+from functools import cached_property, lru_cache
 from itertools import islice
 
 from sim.core.errors import InputError
+from sim.core.slips import is_slip
 
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣－", "-"))
 _INVISIBLE = str.maketrans(dict.fromkeys("\ufeff\u200b\u2060\u00ad"))
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
+_SIGNED_NUMBER = re.compile(r"[+-](\d+(,\d{3})*([.,]\d+)?|[.,]\d+)( ?%)?", re.ASCII)
 
 
 def tidy(text: str) -> str:
@@ -102,7 +103,7 @@ class Names:
         return [self.find(name)]
 
     def find(self, name: object) -> str:
-        """The known spelling of `name`, or an error that suggests the nearest."""
+        """The known spelling of `name`, or an error that says what is known."""
         if isinstance(name, int) and not isinstance(name, bool):
             name = quote(name)
         if not isinstance(name, str):
@@ -111,15 +112,20 @@ class Names:
             return self._known[fold(name)]
         raise InputError(f"unknown {self.kind} {quote(name)}; {self._hint(name)}")
 
-    def _hint(self, name: str) -> str:
-        if not self._known:
-            return "the design has none"
+    def meant(self, name: str) -> list[str]:
+        """The known names that this is a likely slip for."""
         typed = fold(name)[:200]
-        if near := difflib.get_close_matches(typed, list(islice(self._known, 500))):
-            # Of the close ones, prefer that with the same letters: "hnad" is "hand", not "head".
-            best = max(near, key=lambda it: difflib.SequenceMatcher(None, typed, it).quick_ratio())
-            return f"did you mean {quote(self._known[best])}?"
-        return f"expected {listing(map(printable, self._known.values()), 'or', most=24)}"
+        return [each for key, each in islice(self._known.items(), 500) if is_slip(typed, key)]
+
+    def _hint(self, name: str) -> str:
+        if meant := self.meant(name):
+            return f"did you mean {listing(map(quote, meant[:3]), 'or')}?"
+        return self._expected
+
+    @cached_property
+    def _expected(self) -> str:
+        names = listing(map(printable, self._known.values()), "or", most=24)
+        return f"expected {names}" if names else "the design has none"
 
 
 def find(name: object, known: Iterable[str], kind: str) -> str:
@@ -128,9 +134,9 @@ def find(name: object, known: Iterable[str], kind: str) -> str:
 
 def guard_formula(text: str) -> str:
     """Text for a CSV cell: an apostrophe keeps a spreadsheet from running it."""
-    return f"'{text}" if _FORMULA.match(text) else text
+    return f"'{text}" if _FORMULA.match(text) and not _SIGNED_NUMBER.fullmatch(text) else text
 
 
 def unguard_formula(text: str) -> str:
-    """The reverse of `guard_formula`."""
+    """The reverse of `guard_formula`, which in earlier releases guarded signed numbers too."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text

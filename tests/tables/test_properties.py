@@ -114,7 +114,7 @@ def test_what_is_written(folder):
     sheet = Sheet(LocationTable(("Blunt",), rows, ("Effect",)), first_roll=0)
     assert sheet_csv(sheet).decode().split("\r\n") == [
         "\ufeffRoll,Location,Blunt,Effect",
-        "0 to 1 and 5,'=1+1,3,'-4",
+        "0 to 1 and 5,'=1+1,3,-4",
         '2 to 4,Épaule,0,"a,b"',
         "",
     ]
