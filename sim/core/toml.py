@@ -6,25 +6,19 @@ from collections.abc import Callable, Iterable, Iterator, MutableMapping
 from typing import Any, TypeVar
 
 import tomlkit
-from tomlkit.exceptions import TOMLKitError
 
 from sim.core import limits
 from sim.core.errors import Faults, InputError
 from sim.core.text import Names, fold, printable, quote, tidy
+from sim.core.toml_advice import FAILURES, QUOTED, advice
 
 Value = TypeVar("Value")
 Document = MutableMapping[str, Any]  # a file that is being edited, or one of its tables
 
-_QUOTED = re.compile(
-    r'''"""(?:[^\\]|\\.?)*?(?:"{3,5}|\Z)|\'\'\'.*?(?:'{3,5}|\Z)'''
-    r"""|"(?:[^"\\\n]|\\.)*"?|'[^'\n]*'?|#[^\n]*""",
-    re.DOTALL,
-)
-
 
 def read_toml(text: str) -> dict[str, Any]:
     """Plain values. tomllib is many times quicker; tomlkit has the last word on what is valid."""
-    _refuse_deep_nesting(_QUOTED.sub("", text))
+    _refuse_deep_nesting(text)
     try:
         return tomllib.loads(text)
     except ValueError:
@@ -32,21 +26,12 @@ def read_toml(text: str) -> dict[str, Any]:
 
 
 def parse_toml(text: str) -> tomlkit.TOMLDocument:
-    bare = _QUOTED.sub("", text)
-    _refuse_deep_nesting(bare)
+    _refuse_deep_nesting(text)
     try:
         return tomlkit.parse(text)
-    except (TOMLKitError, ValueError, RecursionError) as error:
-        hint = ""
-        if re.search("[“”‘’]", bare):
-            hint = '; it has curly quotes, where TOML needs straight ones (")'
-        elif re.search(r"= *[\d.]+ *(%|[-–] *\d+ *$)", bare, re.MULTILINE):
-            hint = '; a percentage or a range goes in quotes, as in "5%" and "2-8"'
-        elif re.search(r'"[A-Za-z]:\\|"\.*\w*\\[^"\\n]+\.\w{2,4}"', text):
-            hint = "; write a path with / in place of \\"
-        elif re.search(r"= *(\d+[a-zA-Z½]|(?!true|false)[^\W\d])", bare):
-            hint = '; text goes in quotes, as in "5e" and "12d6"'
-        raise InputError(f"not valid TOML: {printable(str(error))[:200]}{hint}") from None
+    except FAILURES as error:
+        faults = advice(text, error) or [printable(str(error))[:200]]
+        raise InputError(*(f"not valid TOML: {fault}" for fault in faults)) from None
 
 
 def spell(value: object) -> str:
@@ -55,13 +40,13 @@ def spell(value: object) -> str:
 
 
 def comments(text: str) -> list[str]:
-    return [found for found in _QUOTED.findall(text) if found.startswith("#")]
+    return [found for found in QUOTED.findall(text) if found.startswith("#")]
 
 
-def _refuse_deep_nesting(bare: str) -> None:
+def _refuse_deep_nesting(text: str) -> None:
     """Before parsing, since the parser recurses."""
     depth = dots = 0
-    for mark in re.findall(r"[\[\]{}.=,\n]", bare):
+    for mark in re.findall(r"[\[\]{}.=,\n]", QUOTED.sub("", text)):
         depth = max(depth + (mark in "[{") - (mark in "]}"), 0)
         dots = dots + 1 if mark == "." else 0
         if max(depth, dots) > limits.DESIGN_NESTING:
@@ -91,13 +76,24 @@ def entries(raw: object, path: str, faults: Faults) -> Iterator[tuple[str, Any, 
             yield tidy(key), value, place
 
 
+class _Keys(Names):
+    """A key that its table has already can't be what was meant."""
+
+    def __init__(self, known: Iterable[str], written: Iterable[str]) -> None:
+        super().__init__("key", known)
+        self._written = set(map(fold, written))
+
+    def meant(self, name: str) -> list[str]:
+        return [key for key in super().meant(name) if fold(key) not in self._written]
+
+
 class Section:
     """A table with known keys. A fault is noted, not raised, so that reading can go on."""
 
     def __init__(self, raw: object, path: str, keys: Iterable[str], faults: Faults) -> None:
         self.path, self.faults, self.is_table = path, faults, isinstance(raw, dict)
         self.raw: dict[str, Any] = {}
-        known = Names("key", keys)
+        known = _Keys(keys, raw if isinstance(raw, dict) else ())
         for key, value, place in entries(raw, path, faults):
             with faults.at(place):
                 self.raw[known.find(key)] = value
