@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, fields
 from functools import cached_property
 from typing import Any, TypeVar
@@ -80,10 +80,27 @@ def as_columns(rows: Iterable[Cell]) -> Columns:
     return columns
 
 
-def check_product(sizes: Mapping[str, int], limit: int = limits.CELLS, noun: str = "cells") -> None:
-    if (size := math.prod(sizes.values())) > limit:
-        product = " × ".join(f"{each:,} {name}" for name, each in sizes.items() if each > 1)
-        raise InputError(f"a grid of {size:,} {noun} ({product}) is past the limit of {limit:,}")
+def check_product(
+    sizes: Mapping[str, int],
+    limit: int = limits.CELLS,
+    noun: str = "cells",
+    in_design: Collection[str] = (),
+    section: str = "",
+) -> None:
+    """The axes `in_design` have their defaults in that `section` of the design file."""
+    if (size := math.prod(sizes.values())) <= limit:
+        return
+    sizes = {name: each for name, each in sizes.items() if each > 1}
+    product = " × ".join(f"{each:,} {name}" for name, each in sizes.items())
+    names = sorted(sizes, key=lambda name: -sizes[name])
+    # The design's own are named too, since `audit`, `compare` and `report` have no flag for any.
+    alone = [it for it in names if size // sizes[it] <= limit and it in (names[0], *in_design)]
+    fix = listing(alone, "or") or f"several of {listing(names)}"
+    if own := [name for name in alone or names if name in in_design]:
+        fix += f" (unless you give {listing(own, 'or')}, the design does, under [{section}])"
+    raise InputError(
+        f"a grid of {size:,} {noun} ({product}) is past the limit of {limit:,}; narrow {fix}"
+    )
 
 
 def for_result(value: Any) -> Any:
@@ -108,7 +125,6 @@ class Grid:
         self.axes, self.dimensions = axes, dimensions
         self.combinations = combinations  # of the axes' values, some of which may make no cell
         self.sizes = {" and ".join(each.axes): each.size for each in dimensions}
-        check_product(self.sizes)
         self.size = math.prod(each.size for each in dimensions)
 
     @cached_property

@@ -54,7 +54,13 @@ class Question:
             if axis.name in joint or axis.name in values:
                 dimension = joint.get(axis.name) or Dimension.of(**{axis.name: values[axis.name]})
                 dimensions[dimension.axes] = dimension
-        return Grid(self.axes, list(dimensions.values()), math.prod(map(len, values.values())))
+        grid = Grid(self.axes, list(dimensions.values()), math.prod(map(len, values.values())))
+        self.check_size(grid.sizes)
+        return grid
+
+    def check_size(self, sizes: Mapping[str, int]) -> None:
+        in_design = [axis.name for axis in self.axes if callable(axis.default)]
+        check_product(sizes, in_design=in_design, section=self.system)
 
     def _read(self, part: Any, asked: Mapping[str, object]) -> Values:
         """The values of each axis that was asked for or has a default, or all their faults."""
@@ -100,7 +106,7 @@ def ask(
         check_cancelled()
         parts.append(part_with(changes.cell(row)))
     grid = question.grid(parts[0], asked)
-    check_product(changes.sizes | grid.sizes)
+    question.check_size(changes.sizes | grid.sizes)
     question.note_left_out(grid, len(parts))
     figures = [each for each in question.figures if any(map(each.applies, parts))]
     estimates = Estimates.empty(figures, len(parts) * grid.size)

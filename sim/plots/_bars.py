@@ -10,7 +10,7 @@ from matplotlib.patches import Patch
 
 from sim.classified.injury import DEGREES
 from sim.core.errors import InputError
-from sim.core.text import percent
+from sim.core.text import listing, percent
 from sim.engine.arrays import Floats
 from sim.engine.estimates import is_chance
 from sim.hero.damage import BANDS
@@ -57,7 +57,10 @@ def _stacked(
     frame: pd.DataFrame, ax: Axes | None, parts: dict[str, str], colours: Sequence[str], full: float
 ) -> Axes:
     if len(frame) > MOST_BARS:
-        raise InputError(f"{len(frame):,} rows are too many bars; plot {MOST_BARS} or fewer")
+        axes = listing(varying_axes(frame), "or") or "the rows"
+        raise InputError(
+            f"{len(frame):,} rows are too many bars; narrow {axes}, to plot {MOST_BARS} or fewer"
+        )
     ax = axes_for(ax, height=bars_height(frame))
     texts, heading = _row_labels(frame)
     heights = _row_heights(texts)

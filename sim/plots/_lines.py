@@ -88,7 +88,7 @@ def _series(frame: pd.DataFrame, figure: str, x: str) -> list[tuple[str, pd.Data
         same.setdefault(points.tobytes(), []).append(rows)
         if len(same) > MOST_LINES:
             raise InputError(
-                f"too many lines, one for each {listing(by)}; plot {MOST_LINES} or fewer"
+                f"too many lines; narrow {listing(by, 'or')}, to plot {MOST_LINES} or fewer"
             )
     return [(_name(lines, by), lines[0]) for lines in same.values()]
 

@@ -9,6 +9,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sim.core.listener import check_cancelled, notice
+from sim.core.text import listing
 from sim.output.labels import (
     as_asked,
     change_axes,
@@ -102,7 +103,7 @@ def _choose(frame: pd.DataFrame) -> tuple[Plot, Sequence[str]]:
 
 def _first_few(frame: pd.DataFrame, across: Sequence[str], most: int) -> pd.DataFrame:
     """Fix axes at one value, the last first, until the panels fit. Say so."""
-    fixed = []
+    fixed = {}
     for axis in reversed(across):
         if len(frame[list(across)].drop_duplicates()) <= most:
             break
@@ -110,7 +111,8 @@ def _first_few(frame: pd.DataFrame, across: Sequence[str], most: int) -> pd.Data
         alone = axis == across[0]
         kept = values.iloc[:most] if alone else values.iloc[[len(values) // 2]]
         frame = frame[frame[axis].isin(kept)]
-        fixed.append(f"the first {most} of {axis}" if alone else words_for(frame, [axis]))
+        fixed[axis] = f"the first {most} of {axis}" if alone else words_for(frame, [axis])
     if fixed:
-        notice(f"the plot has room for {', '.join(fixed)} only; narrow the axes to choose")
+        shown = ", ".join(fixed.values())
+        notice(f"the plot has room for {shown} only; narrow {listing(fixed)} to choose")
     return frame
