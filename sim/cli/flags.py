@@ -2,13 +2,16 @@
 
 import inspect
 import os
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 import typer
+from typer.core import TyperGroup
 
 from sim.core.listener import notice
+from sim.core.text import Names
 from sim.design.loading import opened
 from sim.design.model import Design
 from sim.design.paths import pairs
@@ -18,6 +21,35 @@ class Format(StrEnum):
     table = "table"
     csv = "csv"
     json = "json"
+
+
+class Commands(TyperGroup):
+    """Suggests a command or a flag only for a likely slip. typer offers --edition for --within."""
+
+    def resolve_command(self, ctx: Any, args: list[str]) -> Any:
+        return super().resolve_command(
+            ctx, [Names("command", self.commands).find(args[0]), *args[1:]]
+        )
+
+    def parse_args(self, ctx: Any, args: list[str]) -> list[str]:
+        with _slips_only():
+            return super().parse_args(ctx, args)
+
+    def invoke(self, ctx: Any) -> Any:
+        with _slips_only():
+            return super().invoke(ctx)
+
+
+@contextmanager
+def _slips_only() -> Iterator[None]:
+    try:
+        yield
+    except Exception as error:  # NoSuchOption, whose module depends on typer's version
+        if (it := vars(error)).get("ctx") and "option_name" in it and "possibilities" in it:
+            known = (name for each in it["ctx"].command.get_params(it["ctx"]) for name in each.opts)
+            flags = Names("flag", (name for name in known if name.startswith("--")))
+            it["possibilities"] = flags.meant(it["option_name"])
+        raise
 
 
 class Flag(NamedTuple):
