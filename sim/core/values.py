@@ -71,8 +71,8 @@ def chance(value: object, least: int = 0) -> float:
     """A chance, or with `least` -1 a difference of chances."""
     exact = decimal_number(value)
     if not least <= exact <= 1:
-        hint = f'; for a percentage write "{exact}%"' if 1 < abs(exact) <= 100 else ""
-        hint = "" if is_percent(value) else hint
+        fits = least <= exact / 100 <= 1 and abs(exact) > 1 and not is_percent(value)
+        hint = f'; for a percentage write "{exact:f}%"' if fits else ""
         raise InputError(
             f"expected a chance from {least} to 1 ({least:.0%} to 100%), not {quote(value)}{hint}"
         )

@@ -1,12 +1,13 @@
 """Reading [[goals]] in a design file. A reader notes its faults and carries on."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 
 from sim.core.errors import Faults, InputError
 from sim.core.listener import check_cancelled
-from sim.core.text import find, fold, quote, tidy
+from sim.core.text import Names, find, fold, quote, tidy
 from sim.core.toml import Section
 from sim.core.values import chance, decimal_number, is_percent, words
 from sim.design.games import GAMES
@@ -17,6 +18,9 @@ _KEYS = ("name", "system", "metric", "min", "max", "over")
 _SWEEPS = {name: game.questions["sweep"] for name, game in GAMES.items()}
 _AXES = {name: [axis.name for axis in sweep.axes if axis.read] for name, sweep in _SWEEPS.items()}
 _OWN_KEYS = {**_AXES, "classified": [*_AXES["classified"], "versus"]}
+_SURVIVAL_KEYS = [
+    axis.name for game in GAMES.values() for axis in game.questions["survive"].axes if axis.read
+]
 _EVERY_KEY = [*_KEYS, *(key for keys in _OWN_KEYS.values() for key in keys)]
 
 
@@ -42,16 +46,10 @@ def read_goals(raw: object, design: Design, faults: Faults) -> tuple[Goal, ...]:
 
 
 def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
-    entry = Section(raw, path, _EVERY_KEY, faults)
+    entry = _own_section(raw, path, faults)
     name = entry.need("name", _goal_name, "", "what the goal means, in quotes")
-    system = entry.get("system", partial(find, known=GAMES, kind="system"), "")
-    if not system and "system" in entry.raw:
+    if not (system := _system(entry)):
         return Goal(name, "", "", ())
-    system = system or "classified"
-    for key in entry.raw:
-        if key not in _KEYS and key not in _OWN_KEYS[system]:
-            other = next(other for other, keys in _OWN_KEYS.items() if key in keys)
-            entry.fault(key, f'is not for a {system} goal; it needs system = "{other}"')
     try:
         part = game_part(design, system)
     except InputError:
@@ -60,9 +58,8 @@ def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
         )
         return Goal(name, "", "", ())
     metrics = [figure.name for figure in _SWEEPS[system].figures_of(part)]
-    metric = entry.need(
-        "metric", partial(find, known=metrics, kind="metric"), "", "a sweep's figure"
-    )
+    expected = f"a sweep's figure, such as {quote(metrics[0])}"
+    metric = entry.need("metric", Names("metric", metrics).find, "", expected)
     read_bound = _bound_reader(metric, difference="versus" in entry.raw)
     axes = ((key, value) for key, value in entry.raw.items() if key in _AXES[system])
     goal = Goal(
@@ -89,6 +86,34 @@ def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
     return goal
 
 
+def _system(entry: Section) -> str:
+    """Empty if it is unknown."""
+    return entry.get(
+        "system", Names("system", GAMES).find, "" if "system" in entry.raw else "classified"
+    )
+
+
+def _own_section(raw: object, path: str, faults: Faults) -> Section:
+    """With just its own system's keys, so that no other is suggested."""
+    written = Section(raw, path, [*_EVERY_KEY, *_SURVIVAL_KEYS], Faults())
+    if not isinstance(raw, dict) or not (system := _system(written)):
+        return Section(raw, path, _EVERY_KEY, faults)
+    keys, strays = [*_KEYS, *_OWN_KEYS[system]], set()
+    metric = fold(str(written.raw.get("metric")))
+    for key in (key for key in written.raw if key not in keys):
+        if other := next((other for other in GAMES if key in _OWN_KEYS[other]), None):
+            # Another system would mend only a goal whose metric is that system's.
+            fits = any(figure.name == metric for figure in _SWEEPS[other].figures)
+            fix = f'it needs system = "{other}"' if fits else "leave it out"
+            faults.add(f"{path}.{key}: is not for a {system} goal; {fix}")
+        else:
+            faults.add(
+                f"{path}.{key}: only `survive` takes it, and a goal is a sweep; leave it out"
+            )
+        strays.add(key)
+    return Section({k: v for k, v in raw.items() if fold(k) not in strays}, path, keys, faults)
+
+
 def _goal_name(value: object) -> str:
     if not (name := tidy(words(value))):
         raise InputError("can't be empty")
@@ -99,8 +124,10 @@ def _bound_reader(metric: str, difference: bool) -> Callable[[object], float]:
     def read(value: object) -> float:
         if is_chance(metric):
             return chance(value, least=-1 if difference else 0)
-        if metric and is_percent(value):
-            raise InputError(f"{metric} is not a chance; give a plain number, not {quote(value)}")
-        return float(decimal_number(value))
+        with suppress(InputError):  # its advice is for a chance
+            if not (metric and is_percent(value)):
+                return float(decimal_number(value))
+        cause = f"{metric} is not a chance; " if metric else ""
+        raise InputError(f"{cause}give a plain number, not {quote(value)}")
 
     return read

@@ -92,14 +92,20 @@ class Design:
         """A copy in which every row of this location has this rating."""
         locations = classified_part(self).locations
         names = locations.location_names.find(location), locations.table_names.find(table)
-        return changed(self, {"rating": [(f"classified.locations.{'.'.join(names)}", rating)]})
+        return self._with("rating", f"classified.locations.{'.'.join(names)}", rating)
 
     def with_df(self, weapon: str, df: int) -> "Design":
         name = classified_part(self).weapon(weapon).name
-        return changed(self, {"df": [(f"classified.weapons.{name}.df", df)]})
+        return self._with("df", f"classified.weapons.{name}.df", df)
 
     def with_switch(self, switch: str, value: object) -> "Design":
         return self.with_value(switch, value)
+
+    def _with(self, keyword: str, path: str, given: object) -> "Design":
+        """A fault names the keyword, since the caller never saw the path."""
+        with at(keyword):
+            value = paths.find(parts_of(self), path).read(given)
+        return self.with_value(path, value)
 
 
 def parts_of(design: Design) -> dict[str, Any]:

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
@@ -108,7 +109,9 @@ def _switches(parts: Parts, name: str, path: str) -> list[Value]:
 
 def _of_things(parts: Parts, path: str) -> list[Value]:
     """The values that a path could mean, of those with the most of their full path in it."""
-    near = []  # where one half of NAME.KEY is known, the other half gives its own error
+    near: list[
+        Callable[[], Value]
+    ] = []  # where one half of NAME.KEY is known, the other half gives its own error
     for front in ("{game}.{kind}.", "{game}.", ""):
         found = []
         for game, things, name, key in _splits(parts, path, front):
@@ -116,7 +119,10 @@ def _of_things(parts: Parts, path: str) -> list[Value]:
             if all(known):
                 found.append(_of_thing(game, things, name, key))
             elif any(known):
-                near.append(partial(_of_thing, game, things, name, key))
+                is_slip = things.keys.meant(key) if known[0] else things.names.meant(name)
+                near.insert(
+                    0 if is_slip else len(near), partial(_of_thing, game, things, name, key)
+                )
         if found:
             return found
     if near:
@@ -142,12 +148,18 @@ def _of_thing(game: Game, things: Things, name: str, key: str) -> Value:
 
 
 def _unknown(parts: Parts, path: str) -> str:
-    bare = _bare(path)
-    if bare in (axis.name for question in QUESTIONS for axis in question.axes if axis.read):
-        flag = "--" + bare.replace("_", "-")
-        return f"is not a switch; a command that varies it takes {flag}"
+    bare, usable = _bare(path), {}
+    for name, each in GAMES.items():
+        with suppress(InputError):
+            usable[name] = part_of(parts, each)
+    for question in QUESTIONS:
+        if any(axis.name == bare and axis.read for axis in question.axes):
+            fix = f"a command that varies it takes --{bare.replace('_', '-')}"
+            if hasattr(usable.get(question.system), bare):
+                fix = f"{bare} goes under [{question.system}] in the design, and {fix}"
+            return f"is not a switch; {fix}"
     if "." not in bare:
-        Names("switch", SWITCHES).find(bare)
+        Names("switch", (switch for name in usable for switch in GAMES[name].switches)).find(bare)
     if game := GAMES.get(fold(path).partition(".")[0]):
         part_of(parts, game)
     return (

@@ -25,7 +25,7 @@ def _items(asked: object) -> Iterator[object]:
         return
     if isinstance(asked, Mapping | bytes):
         raise InputError(f"expected a value, a range or a list, not {quote(asked)}")
-    too_many = f"past the limit of {limits.CELLS:,} cells in a grid"
+    too_many = f"past the limit of {limits.CELLS:,} cells in a grid; give fewer values"
     if isinstance(asked, range) and asked[limits.CELLS :]:
         raise InputError(too_many)
     rest = iter(asked)
@@ -42,7 +42,8 @@ def _split(item: object, commas: str = "[,，]") -> list[object]:
 
 def _split_values(item: object) -> list[object]:
     if isinstance(item, str) and re.search(r"\d,0\d\d", item):
-        raise InputError(f"commas separate values, so write {quote(item)} without them")
+        plain = re.sub(r"(?<=\d),(?=0\d\d)|(?<=\b\d),(?=\d{3}\b)", "", item)
+        raise InputError(f"commas separate values, so for {quote(item)} write {quote(plain)}")
     return _split(item, r"[,，](?![^\[\]]*\])")  # not those inside brackets
 
 
@@ -86,7 +87,8 @@ def number_range(item: object, least: int, most: int) -> range:
         return range(number, number + 1)
     low, high = (whole_number(end, least, most) for end in found.group(1, 2))
     if low > high:
-        raise InputError(f"the range {quote(item)} runs backwards; write {high}-{low}")
+        step = f":{found[3]}" if found[3] else ""
+        raise InputError(f"the range {quote(item)} runs backwards; write {high}-{low}{step}")
     if found[3] and not found[3].strip("0"):
         raise InputError(f"the range {quote(item)} has a step of 0")
     return range(low, high + 1, whole_number(found[3] or 1, 1, limits.CELLS))

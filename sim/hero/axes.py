@@ -185,7 +185,7 @@ def pairings(part: HeroDesign, values: Values) -> Iterator[Dimension]:
         return
     everyone = [character.name for character in part.characters]
     if len(everyone) < 2:
-        raise InputError("a duel needs two characters; add them under [hero.characters]")
+        raise InputError("a duel needs two characters; add each as [hero.characters.NAME]")
     named = values.get("a") or values.get("b")
 
     def columns() -> Columns:

@@ -64,4 +64,4 @@ class HeroDesign:
         for each in self.characters:
             for stat, fault in each.faults().items():
                 path = printable(f"{each.name}.{stat}")
-                raise InputError(f"{path} {fault}; it is {getattr(each, stat)}, so set it too")
+                raise InputError(f"{path} {fault}; it is {getattr(each, stat)}, so lower it first")
