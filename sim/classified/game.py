@@ -11,7 +11,10 @@ from sim.engine.game import Game
 
 
 def _no_stand_in() -> NoReturn:
-    raise InputError("the design has no [classified] section; add one, or give a --sheet")
+    raise InputError(
+        "the design has no [classified] section; add one that names a `sheet`, or give a --sheet "
+        "to a Classified command"
+    )
 
 
 CLASSIFIED = Game(

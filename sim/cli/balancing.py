@@ -10,7 +10,7 @@ from sim.balance.goals import Verdict, bound_words, checked, value_words, verdic
 from sim.cli import console, flags
 from sim.cli.delivery import DATA, Delivery, Result
 from sim.cli.flags import ALWAYS_EXACT, DESIGN, Format, Given, takes
-from sim.core import files
+from sim.core import files, writes
 from sim.core.errors import InputError
 from sim.core.text import count, listing
 from sim.design.loading import as_design
@@ -100,7 +100,7 @@ def tune(given: Given) -> None:
     loaded = _design(given)
     folder = files.as_path(given.pop("output"), "-o") if "output" in given else None
     if folder is not None:
-        files.check_new(folder, saved_names(loaded))
+        writes.check_new(folder, saved_names(loaded))
     tuning = sim.tune(loaded, **{k: given[k] for k in ("vary", "time_limit") if k in given})
     lines = tuning_lines(tuning)
     if folder is not None and tuning.design is not None:
@@ -142,7 +142,7 @@ def compare(given: Given) -> None:
         designs = load_both(design, design, given.get("set"), given["variant"])
     else:
         raise InputError(
-            "give two design files or sheets, or else --variant NAME with the design as -d"
+            "give two sheets or two design files, or else --variant NAME with the design as -d"
         )
     delivery = Delivery(given, *designs)
     changes = sim.compare(*designs)

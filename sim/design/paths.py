@@ -109,9 +109,8 @@ def _switches(parts: Parts, name: str, path: str) -> list[Value]:
 
 def _of_things(parts: Parts, path: str) -> list[Value]:
     """The values that a path could mean, of those with the most of their full path in it."""
-    near: list[
-        Callable[[], Value]
-    ] = []  # where one half of NAME.KEY is known, the other half gives its own error
+    # Where one half of NAME.KEY is known, the other half gives its own error.
+    near: list[Callable[[], Value]] = []
     for front in ("{game}.{kind}.", "{game}.", ""):
         found = []
         for game, things, name, key in _splits(parts, path, front):
@@ -120,9 +119,8 @@ def _of_things(parts: Parts, path: str) -> list[Value]:
                 found.append(_of_thing(game, things, name, key))
             elif any(known):
                 is_slip = things.keys.meant(key) if known[0] else things.names.meant(name)
-                near.insert(
-                    0 if is_slip else len(near), partial(_of_thing, game, things, name, key)
-                )
+                place = 0 if is_slip else len(near)
+                near.insert(place, partial(_of_thing, game, things, name, key))
         if found:
             return found
     if near:

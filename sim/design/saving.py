@@ -7,7 +7,7 @@ from pathlib import Path
 
 from sim.classified.sheet_files import copies, copy_names
 from sim.classified.weapons_sheet import weapon_headers
-from sim.core import files
+from sim.core import writes
 from sim.core.errors import InputError
 from sim.core.files import FilePath, as_path
 from sim.core.listener import notice
@@ -25,7 +25,7 @@ def init(folder: FilePath = ".") -> Path:
     """Write the starter design and its sheet into a folder, for editing. Never overwrites."""
     target = as_path(folder, "folder")
     names = (STARTER.name, SHEET_NAME)
-    files.write_new_files(target, {name: STARTER.with_name(name).read_bytes() for name in names})
+    writes.write_new_files(target, {name: STARTER.with_name(name).read_bytes() for name in names})
     return target / STARTER.name
 
 
@@ -39,7 +39,7 @@ def save(design: Design, folder: FilePath) -> Path:
     if design.variant != BASE:
         notice(f"the copy has the values of the variant {quote(design.variant)} as its own")
     sheets, keys = copies(design.classified) if design.classified else ({}, {})
-    files.write_new_files(target, {STARTER.name: design_text(design, keys).encode(), **sheets})
+    writes.write_new_files(target, {STARTER.name: design_text(design, keys).encode(), **sheets})
     return target / STARTER.name
 
 
@@ -70,7 +70,7 @@ def check_destination(path: Path, kinds: Sequence[str], designs: Sequence[Design
             )
     if path.suffix.lower() not in kinds:
         raise InputError(f"can't write {path}: its name must end in {listing(kinds, 'or')}")
-    files.check_writable(path)
+    writes.check_writable(path)
 
 
 def _is_sheet(path: Path) -> bool:

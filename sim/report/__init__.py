@@ -12,7 +12,7 @@ from urllib.parse import unquote
 
 from sim.balance.comparison import Comparison, compare, load_both
 from sim.balance.goals import verdicts
-from sim.core import files
+from sim.core import writes
 from sim.core.files import FilePath, as_path
 from sim.core.listener import notice, progress, step
 from sim.core.values import is_on
@@ -61,16 +61,16 @@ def write_report(
     else:
         old, design = load_both(against, design, dict(settings), variant)
     if output is None:
-        files.make_folder(_DEFAULT.parent)
+        writes.make_folder(_DEFAULT.parent)
     path, designs = as_path(output or _DEFAULT, "output"), [design, old or design]
     check_destination(path, list(_RENDERERS), designs)
     for picture in _earlier_pictures(path):
-        files.check_writable(picture)
+        writes.check_writable(picture)
     report = _gather(design, compare(old, design) if old else None, sampling, exact)
     contents = _RENDERERS[path.suffix.lower()](report, path)
     for beside in contents:
         check_destination(beside, [beside.suffix.lower()], designs)
-    files.write_files(contents)
+    writes.write_files(contents)
     if open and not webbrowser.open(path.resolve().as_uri()):
         notice(f"found no browser to show {path} in")
     return path

@@ -3,10 +3,11 @@
 from collections.abc import Sequence
 from math import fsum
 
+from sim.core import limits
 from sim.core.errors import Faults, InputError
 from sim.core.text import quote
 from sim.tables.coverage import Claim, Cover
-from sim.tables.die import Die, is_likely_size, set_die
+from sim.tables.die import COMMON_WAYS, Die, set_die
 from sim.tables.headers import says_percent
 from sim.tables.numbers import Share, check_cell, share
 
@@ -50,6 +51,21 @@ def agrees(found: Share, style: str, faces: int, die: int) -> bool:
     return abs(exact - faces) <= slack
 
 
+def _uneven(shares: Sequence[Share | None], style: str, die: int) -> list[int]:
+    """The rows whose shares are no whole number of faces."""
+    faces = [round(_on_die(found, style, die)[0]) if found else 0 for found in shares]
+    return [
+        row
+        for row, found in enumerate(shares)
+        if found and not (agrees(found, style, faces[row], die) and (faces[row] or not found.value))
+    ]
+
+
+def _share_out_evenly(shares: Sequence[Share | None], style: str, die: int) -> bool:
+    faces = sum(round(_on_die(found, style, die)[0]) for found in shares if found)
+    return faces == die and not _uneven(shares, style, die)
+
+
 def share_out(
     claims: Sequence[Claim],
     shares: Sequence[Share | None],
@@ -63,22 +79,20 @@ def share_out(
     size, before = die.all_ways, len(faults.found)
     exact = [_on_die(found, style, size)[0] if found else 0 for found in shares]
     ways = [round(value) for value in exact]
-    uneven = [
-        row
-        for row, found in enumerate(shares)
-        if found and not (agrees(found, style, ways[row], size) and (ways[row] or not found.value))
-    ]
+    uneven = _uneven(shares, style, size)
+    fits = (Die(x) for x in COMMON_WAYS if uneven and _share_out_evenly(shares, style, x))
+    hint = next((f", or {set_die(other)}" for other in fits), "")
     for row in uneven:
         faults.add(
             f"{claims[row].cell}: {claims[row].name}'s {quote(claims[row].text)} is "
-            f"{exact[row]:.6g} {die.unit}s of {die.words}; give it a whole number of {die.unit}s, "
-            "or set `die` under [classified.rules]"
+            f"{exact[row]:.6g} {die.unit}s of {die.words}; give it a whole number of {die.unit}s"
+            f"{hint if row == uneven[0] else ''}"
         )
     total = fsum(exact)
     short = abs(total - size) > size / 50 if uneven else sum(ways) != size
     if short and None not in shares:
         if style == "faces":
-            likely = total % 1 == 0 and is_likely_size(int(total), size)
+            likely = total in COMMON_WAYS or (total % 1 == 0 and 1.1 * size < total <= limits.STAT)
             hint = f", or {set_die(Die(int(total)))}" if likely else ""
             faults.add(f"{place} adds up to {total:g} faces, not {size}; mend the counts{hint}")
         elif abs(total - size) > size * _NOISE:

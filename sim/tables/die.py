@@ -16,6 +16,7 @@ from sim.engine.dice import Dice
 Span = tuple[int, int]  # ends included
 
 COMMON_DICE = (4, 6, 8, 10, 12, 20, 24, 30, 100, 1000, 10_000)
+COMMON_WAYS = tuple(sorted((*COMMON_DICE, 36, 216)))  # with those of 2d6 and 3d6
 _WRITTEN = re.compile(r"(\d{0,9}) ?d ?(\d{1,9}|%)")
 
 
@@ -126,11 +127,6 @@ class Die:
 
 
 D66 = Die(6, 2, as_digits=True)
-
-
-def is_likely_size(size: int, expected: int) -> bool:
-    """Whether a table of this size is for another die, and not just short of a row or over."""
-    return size in (*COMMON_DICE, 36, 216) or 1.1 * expected < size <= limits.STAT
 
 
 def set_die(die: Die) -> str:

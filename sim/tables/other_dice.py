@@ -5,7 +5,7 @@ from collections.abc import Iterator, Sequence
 from sim.core.errors import Faults
 from sim.core.text import quote
 from sim.tables.coverage import Claim, cover_die
-from sim.tables.die import COMMON_DICE, D66, Die, is_likely_size, set_die
+from sim.tables.die import COMMON_DICE, D66, Die, set_die
 from sim.tables.rolls import OPEN
 
 
@@ -54,9 +54,10 @@ def _candidates(claims: Sequence[Claim], die: Die, named: Die | None) -> list[Di
     if spans and not any(each.is_open for each in rolls):
         low = min(spans)[0]
         sure = max((high for each in rolls for _, high in each.spans), default=0)
+        past = sum(each.ends[1] > die.rolls[-1] for each in rolls)  # one may be a slip
         for high in sorted({high for _, high in spans if high >= sure}):  # a date may have several
             sizes = [high, high + 1] if low == 0 else [high]
-            likely = (x for x in sizes if is_likely_size(x, die.rolls[-1]) or x == 66)
+            likely = (x for x in sizes if x in (*COMMON_DICE, 36, 66) or past > 1)
             found += [Die.running(low, high), *map(Die, likely)]
     return [x for x in dict.fromkeys(found) if x and x != die and x.within_limits]
 

@@ -35,8 +35,8 @@ def find_rolls(layout: Layout, columns: list[Column], declared: Option) -> list[
             f"{layout.place(half[0])} gives only one end of each range; add the other, so that "
             'there are two columns, "From" and "To"'
             if half
-            else 'no column gives the rolls; head one column "Roll" (01-07) or "Chance" (7%), '
-            'or two "From" and "To"'
+            else 'no column gives the rolls; head one column "Roll" (01-07), "Chance" (7%) or '
+            '"Faces" (7), or two "From" and "To"'
         )
     return rivals
 
@@ -64,7 +64,8 @@ def _choose(layout: Layout, columns: list[Column]) -> list[Option]:
     sure = [option for option in numeric if not option[0].weak or run_on(option)]
     by_chance = bool(chances) and chances[0].numeric and not chances[0].weak
     if by_chance:
-        layout.other_rolls.update(x for option in sure if _is_counted(option, die) for x in option)
+        counted = (option for option in sure if _is_counted(option, chances[0], die))
+        layout.other_rolls.update(column for option in counted for column in option)
         # Beside chances, Min and Max are more likely tables, unless they reach the top of the die.
         sure = [x for x in sure if not x[0].weak or _reaches(x[-1], die)]
         sure = [option for option in sure if option[0] not in layout.other_rolls]
@@ -83,11 +84,15 @@ def _choose(layout: Layout, columns: list[Column]) -> list[Option]:
     return []
 
 
-def _is_counted(rolls: Option, die: Die) -> bool:
+def _is_counted(rolls: Option, chances: Column, die: Die) -> bool:
     """Whether these are the rolls of several dice, whose ways the design takes as one die's."""
     lows, highs = rolls[0].ends, rolls[-1].ends
     dice = Die.running(min(lows)[0], max(highs + lows)[1]) if lows else None
-    return die.single and bool(rolls[0].short_dice or (dice and dice.all_ways == die.sides))
+    if not die.single or (dice and dice.all_ways == die.sides):
+        return die.single
+    # Beside 3D, percentages may stand in for the dice. Their true ways call for the dice.
+    short = rolls[0].short_dice
+    return bool(short and short.all_ways != sum(whole(cell) or 0 for cell in chances.cells))
 
 
 def _reaches(column: Column, die: Die) -> bool:

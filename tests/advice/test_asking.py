@@ -6,8 +6,6 @@ from concurrent.futures import ThreadPoolExecutor
 import pytest
 
 import sim
-from sim.cli import flags
-from sim.cli.app import app
 from tests.advice.following import cases, follow, refusal
 from tests.design.alley import SHEET, TEXT
 
@@ -155,7 +153,6 @@ def test_what_a_function_takes_first(alley):
     assert "attack like 12d6" in refusal(sim.hero.sweep, alley, attack=12)
 
 
-@pytest.mark.xfail(app.info.cls is not flags.Commands, reason="the app must use Commands")
 def test_a_flag_or_a_command_is_suggested_only_for_a_slip(hitlab):
     assert follow(hitlab, "sweep hero --exact «--defence» 5", r"(?:options:|mean) '?(--\w+)")
     assert follow(hitlab, "«chekc»", MEANT)

@@ -3,7 +3,7 @@ import os
 import pytest
 
 import sim
-from sim.core import files
+from sim.core import writes
 from tests.design.test_loading import FROZEN
 
 
@@ -56,5 +56,5 @@ def test_a_failed_write_leaves_the_old_files_and_no_drafts(tmp_path, monkeypatch
     (tmp_path / "a").write_text("old")
     monkeypatch.setattr(os, "fsync", fail)
     with pytest.raises((KeyboardInterrupt, sim.InputError), match=r"^$|no space left"):
-        files.write_files({tmp_path / "a": b"new", tmp_path / "b": b"new"})
+        writes.write_files({tmp_path / "a": b"new", tmp_path / "b": b"new"})
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "old"}

@@ -34,9 +34,8 @@ def sheet_change_lines(tuning: Tuning) -> list[str]:
     if part is None:
         return []
     dfs = [edit for edit in tuning.edits if edit.kind == "df"]
-    lines = _cell_lines(part.sheet.source, [edit for edit in tuning.edits if edit.kind != "df"])
-    if part.sheet.roll_style == "range" and any(edit.kind == "range" for edit in tuning.edits):
-        lines.append("  Type an apostrophe before a range, or a spreadsheet may make a date of it.")
+    others = [edit for edit in tuning.edits if edit.kind != "df"]
+    lines = _cell_lines(part.sheet.source, others, part.sheet.roll_style == "range")
     if part.weapons_sheet:
         lines += _cell_lines(part.weapons_sheet.source, dfs)
     if lines and (in_design := [str(edit) for edit in dfs if not edit.cells]):
@@ -44,7 +43,7 @@ def sheet_change_lines(tuning: Tuning) -> list[str]:
     return lines
 
 
-def _cell_lines(source: Source, edits: list[Edit]) -> list[str]:
+def _cell_lines(source: Source, edits: list[Edit], as_ranges: bool = False) -> list[str]:
     cells = [(cell, edit) for edit in edits for cell in edit.cells]
     if not cells:
         return []
@@ -55,6 +54,8 @@ def _cell_lines(source: Source, edits: list[Edit]) -> list[str]:
         f"{f'{cell.address}: {cell.value}':{width}}  {edit if cell is edit.cells[0] else ''}"
         for cell, edit in cells
     ]
+    if as_ranges and any(edit.kind == "range" for edit in edits):
+        lines.append("Type an apostrophe before a range, or a spreadsheet may make a date of it.")
     if merged := [cell.address for cell, _ in cells if cell.address in source.merged]:
         lines.append(
             f"First unmerge {listing(merged, most=100)}, and type the merged value into each cell "

@@ -13,7 +13,7 @@ import pytest
 
 import sim
 import sim.report
-from sim.core import files
+from sim.core import writes
 
 on_linux = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and modes")
 
@@ -52,7 +52,7 @@ def test_one_of_two_saves_at_once_wins_and_the_other_leaves_nothing(
     for race in range(10):
         folder = tmp_path / str(race)
         with ThreadPoolExecutor(2) as pool:
-            jobs = [pool.submit(files.write_new_files, folder, save) for save in saves]
+            jobs = [pool.submit(writes.write_new_files, folder, save) for save in saves]
         [winner] = [save for save, job in zip(saves, jobs, strict=True) if not job.exception()]
         assert contents(folder) == winner
         with pytest.raises(sim.InputError, match="already exists and is never overwritten"):
@@ -62,7 +62,7 @@ def test_one_of_two_saves_at_once_wins_and_the_other_leaves_nothing(
 def test_a_save_takes_back_its_files_if_a_later_name_has_gone(tmp_path, monkeypatch, any_disk):
     monkeypatch.setattr(os, "fsync", lambda _: (tmp_path / "b").write_bytes(b"theirs"))
     with pytest.raises(sim.InputError, match="b already exists"):
-        files.write_new_files(tmp_path, {"a": b"ours", "b": b"ours"})
+        writes.write_new_files(tmp_path, {"a": b"ours", "b": b"ours"})
     assert contents(tmp_path) == {"b": b"theirs"}
 
 
@@ -78,12 +78,12 @@ def save_in_a_child(folder, step, number):
     """Saves two files, and is sent a signal as soon as `os.<step>` returns. Gives its exit code."""
     script = f"""
 import os, pathlib, signal
-from sim.core import files
+from sim.core import writes
 signal.signal(signal.SIGINT, signal.default_int_handler)
 signal.signal(signal.SIGHUP, signal.SIG_DFL)
 real = os.{step}
 os.{step} = lambda *given: (real(*given), signal.raise_signal({int(number)}))
-files.write_new_files(pathlib.Path(), dict(a=b"1", b=b"2"))
+writes.write_new_files(pathlib.Path(), dict(a=b"1", b=b"2"))
 """
     child = subprocess.run([sys.executable, "-c", script], cwd=folder, capture_output=True)
     return child.returncode
@@ -102,7 +102,7 @@ def test_a_signal_waits_for_a_group_of_files_and_then_stops_the_program(tmp_path
 @on_linux
 def test_a_killed_save_does_not_block_the_next(tmp_path):
     assert save_in_a_child(tmp_path, "fsync", signal.SIGKILL) == -signal.SIGKILL
-    files.write_new_files(tmp_path, {"a": b"3", "b": b"4"})
+    writes.write_new_files(tmp_path, {"a": b"3", "b": b"4"})
     assert contents(tmp_path).items() >= {"a": b"3", "b": b"4"}.items()
 
 
@@ -172,7 +172,7 @@ def test_windows_says_to_close_a_file_that_excel_holds(tmp_path, monkeypatch, st
     with monkeypatch.context() as patch, pytest.raises(sim.InputError) as refusal:
         patch.setattr(sys, "platform", platform)
         patch.setattr(os, step, held_open)
-        files.write_files({tmp_path / "out.xlsx": b"new"})
+        writes.write_files({tmp_path / "out.xlsx": b"new"})
     assert ("open in Excel or another program, close it" in str(refusal.value)) == (
         platform == "win32"
     )
