@@ -164,7 +164,7 @@ class _Reader:
             words = len(line.cells) > 1 and not has_figures(line) and not multiplier(df)
             if _columns(line) == _columns(self.header) or (says_total(name) and not table):
                 self.notices.append(LayoutNote(f"left out {self.worksheet.rows(line.number)}"))
-            elif not table and not df:
+            elif not (table or df) or (words and not name):
                 skipped.append(line.number)
             elif words and df and line.number > last + 1:  # the header of another list
                 skipped += [each.number for each in lines[index:]]

@@ -132,7 +132,7 @@ def test_tuning_counts_ways_and_not_rolls(design, most, steps):
 @each_die
 def test_ranges_are_neither_tuned_nor_suggested(design, die):
     loaded = design(die, 'tune.lock_locations = ["r1"]' + GOAL.format("0%"))
-    assert "this is several dice" in refusal(sim.tune, loaded, vary="ratings,ranges")
+    assert "only moves the faces of one die" in refusal(sim.tune, loaded, vary="ratings,ranges")
     assert sim.tune(loaded).unlock == ("Unlock the location r1: then every goal can be met.",)
 
 

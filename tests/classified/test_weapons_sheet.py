@@ -71,6 +71,7 @@ def test_they_stand_beside_the_designs_own():
         "Weapon,Name,Table,DF,Min DF,Max DF / Pin,Old Tom,Bash,2,1,3 / Hook,,Cut,4,,",
         "Weapon,Table,DF,DF range,Min,Max / Pin,Bash,2,1 to 3,10,30 / Hook,Cut,4,,5,9",
         "Weapon,Table,DF,DF range / Blunt / Pin,Bash,2,1-3 /  / Edged / Hook,Cut,4, / Average,,3,",
+        "Name,Table,DF,DF range / ,(column),-,- / Pin,Bash,2,1-3 / Hook,Cut,4,",
         "Name,Table,DF,DF range / Pin,Bash,2,1-3 / Name,Table,DF,DF range / Hook,Cut,4,",
         "Name,Table,DF,DF range / Pin,Bash,2,3-Jan / Hook,Cut,4, /  / Armour,Area,Cost / Cap,Top,1",
         "|Name|Table|DF|DF range| / |-|-|-|-| / |**Pin**|Bash|2|1-3| / |Hook|Cut|4||",

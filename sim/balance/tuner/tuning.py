@@ -80,8 +80,8 @@ def _refuse_ranges(die: Die) -> None:
     if not die.single:
         reason = "its rolls skip numbers" if die.as_digits else "its rolls aren't equally likely"
         raise InputError(
-            f"vary: ranges can't be tuned on {die.words}: the tuner moves the faces of one die "
-            f"between rows, and this is several dice, so {reason}; leave ranges out"
+            f"vary: ranges can't be tuned on {die.words}, since {reason} and the tuner only moves "
+            "the faces of one die between rows; leave ranges out"
         )
 
 
