@@ -7,7 +7,7 @@ import pandas as pd
 
 from sim.core.files import FilePath
 from sim.core.listener import notice, progress, step
-from sim.core.text import count, percent
+from sim.core.text import count, percent, quote
 from sim.design.loading import as_design
 from sim.design.model import Design, Goal, game_part
 from sim.design.paths import Settings
@@ -74,6 +74,8 @@ def goal_values(design: Design, goal: Goal, grid: Grid) -> Floats:
         return goal.question.exactly(part, grid, [goal.metric])[goal.metric]
 
     goal.question.note_left_out(grid)
+    if not goal.is_measured(design):
+        notice(f"these rules have no {goal.metric}, so it is 0 for the goal {quote(goal.name)}")
     if goal.versus is None:
         return metric(grid)
     return metric(grid) - metric(grid.with_value("location", goal.versus))

@@ -5,12 +5,17 @@ from typing import Any
 
 import pandas as pd
 
-from sim.classified.questions import EXPLAIN, SURVIVE, SWEEP
+from sim.classified.questions import EXPLAIN, SCENE, SURVIVE, SWEEP, play_in
+from sim.classified.scenes.tracing import trace_scene
 from sim.classified.single_hits import explain_hit, roll_hits
+from sim.core.errors import InputError
 from sim.core.files import FilePath
+from sim.core.values import is_on
 from sim.design.asking import answer, one_part, sampling_of
 from sim.design.model import Design
 from sim.design.paths import Settings
+from sim.design.trials import each_trial
+from sim.engine import scenes
 from sim.engine.lists import Asked
 from sim.engine.sampling import TRIALS
 
@@ -24,6 +29,7 @@ def sweep(
     toughness: Asked = None,
     cool: Asked = None,
     location: Asked = None,
+    armor: Asked = None,
     across: Settings = None,
     variant: Asked = None,
     sheet: FilePath | None = None,
@@ -55,6 +61,8 @@ def survive(
     down_at: Asked = None,
     hit_chance: Asked = None,
     within: Asked = None,
+    location: Asked = None,
+    armor: Asked = None,
     across: Settings = None,
     variant: Asked = None,
     sheet: FilePath | None = None,
@@ -67,10 +75,53 @@ def survive(
 ) -> pd.DataFrame:
     """How many attacks a target lasts, spending a pool of Cool under a policy.
 
-    Left out, `cool_pool` is 0-10, `policy` is clutch, `down_at` is 3 (a 3DI), `hit_chance` is 1
-    and `within` is 1-20. The other axes are those of `sweep`.
+    Left out, `cool_pool` is 0-10, `policy` is clutch, `down_at` is the design's, `hit_chance`
+    is 1 and `within` is 1-20. With `location`, every hit lands there. The other axes are those of
+    `sweep`.
     """
     return answer(SURVIVE, locals())
+
+
+def scene(
+    design: Design | None = None,
+    *,
+    a: Asked = None,
+    b: Asked = None,
+    first: Asked = None,
+    scene: Asked = None,
+    trace: bool = False,
+    each: bool = False,
+    across: Settings = None,
+    variant: Asked = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
+    trials: float | str = scenes.TRIALS,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """Who wins a fight between two sides, or a mission of several fights, and at what cost?
+
+    A side is characters joined by +, each with a count or a range of counts if need be. In `b`,
+    "then" makes a mission. Without `a` and `b`, the design's scenes are played. With `each`, a
+    row is a trial. With `trace`, the rows tell one seeded scene, event by event.
+    """
+    given, trace, each = dict(locals()), is_on("trace", trace), is_on("each", each)
+    if trace and each:
+        raise InputError("trace: tells one scene, and each gives every trial; leave one out")
+    if each:
+        return each_trial(SCENE, given, play_in, ["down_a", "down_b", "rounds", "cool_spent_a"])
+    if not trace:
+        return answer(SCENE, given)
+    part = one_part(SCENE, given)
+    grid = SCENE.grid(part, given)
+    if grid.size > 1 or across:
+        raise InputError(
+            "trace: tells one scene, so give one side a and one side b, or name one scene, "
+            "with one first and no across"
+        )
+    cell, seed = grid.cell(0), sampling_of(given).seed
+    return pd.DataFrame(trace_scene(part, cell["a"], cell["b"], cell["first"], seed))
 
 
 def explain(
@@ -83,6 +134,7 @@ def explain(
     cool: int | str = 0,
     location: str | None = None,
     roll: int | str | None = None,
+    armor: str | None = None,
     variant: str | None = None,
     sheet: FilePath | None = None,
     set: Settings = None,
@@ -102,6 +154,7 @@ def roll(
     df: int | str | None = None,
     toughness: int | str | None = None,
     cool: int | str = 0,
+    armor: str | None = None,
     variant: str | None = None,
     sheet: FilePath | None = None,
     set: Settings = None,
@@ -112,6 +165,7 @@ def roll(
 ) -> pd.DataFrame:
     """One row for each hit on one cell: the very rolls that `sweep` counts with this seed.
 
-    The columns are `roll`, `location`, `rating`, `effective_df`, `damage` and `degree`.
+    The columns are `roll`, `location`, `rating`, `effective_df`, `damage` and `degree`; and with
+    `armor`, `armor_points`.
     """
     return roll_hits(one_part(EXPLAIN, locals()), locals(), sampling_of(locals(), rows=True))

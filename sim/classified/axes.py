@@ -1,16 +1,19 @@
 """The axes of Classified's questions."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 
+from sim.classified import rules
+from sim.classified.character import NO_ARMOR, POLICIES
 from sim.classified.section import ClassifiedDesign
 from sim.core import limits
-from sim.core.text import Names
-from sim.engine import lifetimes
-from sim.engine.grid import Axis, Dimension, names, numbers
+from sim.core.listener import notice
+from sim.core.text import Names, quote
+from sim.engine import lifetimes, lists, scenes
+from sim.engine.grid import Axis, Columns, Dimension, names, numbers
 from sim.engine.questions import Values
 
 DEFAULT_DF = range(1, 9)
-POLICIES = ("steady", "planned", "clutch")
 
 WEAPON = Axis(
     "weapon",
@@ -45,6 +48,13 @@ TOUGHNESS = Axis(
     default=lambda part: part.toughness,
     x_rank=4,
 )
+ARMOR = Axis(
+    "armor",
+    "Armor",
+    "armor {}",
+    help="One of the design's, or none.",
+    read=names(lambda part: part.armor_names),
+)
 COOL = Axis(
     "cool",
     "Cool spent",
@@ -73,7 +83,7 @@ COOL_POOL = Axis(
 POLICY = Axis(
     "policy",
     "Policy",
-    help="steady, planned or clutch.",
+    help="steady, planned, clutch or wary.",
     read=names(lambda part: Names("policy", POLICIES)),
     default="clutch",
 )
@@ -81,18 +91,53 @@ DOWN_AT = Axis(
     "down_at",
     "Down at",
     "down at {}DI",
-    help="The degree that puts the target down.",
-    read=numbers(1, 3),
-    default=3,
+    help="The degree that puts the target down. Default: the design's, or else the top one.",
+    read=lambda part, asked: lists.numbers(asked, 1, part.rules.top),
+    default=lambda part: part.rules.down_at,
 )
 
-_BLOW = (WEAPON, TABLE, DF, TOUGHNESS)
+FIRST = Axis(
+    "first",
+    "First",
+    "{} first",
+    help="The side that acts first: a, b or either. Default: the scene's, or the design's.",
+    read=names(lambda part: Names("side", rules.FIRST)),
+)
+
+_BLOW = (WEAPON, TABLE, DF, TOUGHNESS, ARMOR)
 SWEEP = (*_BLOW, COOL, LOCATION)
-SURVIVE = (*_BLOW, COOL_POOL, POLICY, DOWN_AT, *lifetimes.AXES)
+SURVIVE = (
+    *_BLOW,
+    replace(LOCATION, help="Every hit lands there."),
+    COOL_POOL,
+    POLICY,
+    DOWN_AT,
+    *lifetimes.AXES,
+)
+SCENE = (scenes.SCENE, scenes.A, scenes.B, *scenes.COUNTS, FIRST)
 
 
 def together(part: ClassifiedDesign, values: Values) -> Iterator[Dimension]:
+    if set(values.get("armor", ())) - {NO_ARMOR} and "armor" not in part.rules.damage_formula.names:
+        notice(f"armor does nothing, since damage = {quote(part.rules.damage)} doesn't name it")
     if "weapon" in values:
         weapons = [part.weapon(name) for name in values["weapon"]]
         tables, dfs = [each.table for each in weapons], [each.df for each in weapons]
         yield Dimension.of(weapon=values["weapon"], table=tables, df=dfs)
+
+
+def pairings(part: ClassifiedDesign, values: Values) -> Iterator[Dimension]:
+    """With the side that acts first, if that wasn't asked for."""
+    dimensions = list(scenes.pairings(part, values))
+    if "first" in values:
+        yield from dimensions
+    elif "a" in values:
+        yield from (*dimensions, Dimension.of(first=[part.rules.first]))
+    else:
+        [listed], own = dimensions, {it.name: it.first or part.rules.first for it in part.scenes}
+
+        def columns() -> Columns:
+            found = listed.columns()
+            return {**found, "first": [own[name] for name in found["scene"]]}
+
+        yield replace(listed, columns=columns)

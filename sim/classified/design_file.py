@@ -3,16 +3,18 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import partial
+from typing import Any
 
 from sim.classified.axes import COOL, TOUGHNESS
+from sim.classified.character import NO_ARMOR, STATS, Armor, Character
 from sim.classified.rules import ClassifiedRules
-from sim.classified.section import ClassifiedDesign, TuneSettings, Weapon
+from sim.classified.section import ClassifiedDesign, TuneSettings, Weapon, read_difficulty
 from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
 from sim.core.errors import Faults, InputError
 from sim.core.text import Names, fold, printable, quote
-from sim.core.toml import Document, Section, as_read, entries, inner, key_path, put
-from sim.core.values import times
+from sim.core.toml import Document, Section, as_read, drop_others, entries, inner, key_path, put
+from sim.core.values import times, whole_number
 from sim.engine import lists
 from sim.engine.switches import read_switches, switches
 from sim.tables import Sheet
@@ -21,28 +23,53 @@ from sim.tables.locations import LocationTable
 
 KEYS = (
     *("sheet", "tables", "columns", "weapons_sheet", "toughness", "cool"),
-    *("rules", "weapons", "groups", "tune"),
+    *("rules", "weapons", "groups", "armor", "characters", "tune"),
 )
 
 
+_NEEDED = {"toughness": "a whole number", "skill": "a whole number", "weapon": "a weapon's name"}
+
+
 def read(
-    section: Section, sheet: Sheet, listed: WeaponsSheet | None = None, drop_misfits: bool = False
+    section: Section,
+    sheet: Sheet,
+    listed: WeaponsSheet | None = None,
+    misfits: Faults | None = None,
 ) -> ClassifiedDesign:
-    """A faulty weapon or group is kept unless `drop_misfits`, so that goals aren't blamed too."""
+    """A faulty thing is kept, so that what names it isn't blamed too.
+
+    But with `misfits`, the sheet is not the design's own, and what doesn't fit it is left out.
+    The faults of groups, armor and characters then go there, since no goal need miss them.
+    """
+    drop, optional = misfits is not None, section.noting_in(misfits or section.faults)
     locations = replace(sheet.locations, groups=())
-    locations = replace(locations, groups=_read_groups(section, locations, drop_misfits))
+    locations = replace(locations, groups=_read_groups(optional, locations, drop))
     part = ClassifiedDesign(sheet, weapons_sheet=listed).with_locations(locations)
-    rules = read_switches(section, "rules", ClassifiedRules, part)
-    rules["die"] = locations.die.setting  # which may have been set as the design was opened
     weapons = _read_weapons(section, locations.table_names, listed)
     part = replace(
-        part,
-        rules=ClassifiedRules(**rules),
+        _with_rules(section, part),
         toughness=section.get("toughness", partial(TOUGHNESS.values, part), part.toughness),
         cool=section.get("cool", partial(COOL.values, part), part.cool),
-        weapons=tuple(weapon for weapon in weapons if weapon.table or not drop_misfits),
+        weapons=tuple(weapon for weapon in weapons if weapon.table or not drop),
+        armor=tuple(_read_armor(optional, locations, drop)),
     )
-    return replace(part, tune=_read_tune(section, part))
+    characters = tuple(_read_characters(optional, part, drop))
+    return replace(part, characters=characters, tune=_read_tune(section, part))
+
+
+def _with_rules(section: Section, part: ClassifiedDesign) -> ClassifiedDesign:
+    given = read_switches(section, "rules", ClassifiedRules, part)
+    given["die"] = part.locations.die.setting  # which may have been set as the design was opened
+    by_degree = {name: given.pop(name) for name in part.rules.degree_defaults() if name in given}
+    written = section.noting_in(Faults()).section("rules", ["thresholds"]).raw
+    if "thresholds" in written and "thresholds" not in given:
+        # They are faulty, so nothing is blamed for not fitting them.
+        given["thresholds"], by_degree = tuple(range(1, limits.THRESHOLDS + 1)), {}
+    rules = ClassifiedRules(**given)
+    for name, fault in rules.with_degrees(by_degree).faults():
+        section.faults.add(f"{key_path(section.path, 'rules')}.{name}: {fault}")
+        del by_degree[name]
+    return replace(part, rules=rules.with_degrees(by_degree), by_degree=tuple(by_degree.items()))
 
 
 def _read_weapons(section: Section, tables: Names, listed: WeaponsSheet | None) -> Iterator[Weapon]:
@@ -51,13 +78,14 @@ def _read_weapons(section: Section, tables: Names, listed: WeaponsSheet | None) 
         table = ""
         with section.faults.at(f"{printable(row.name)} ({row.table_cell})"):
             table = tables.find(row.table)
-        yield Weapon(row.name, table, row.df, row.df_range)
-    for name, entry in section.named_sections("weapons", ("table", "df", "df_range")):
+        yield Weapon(row.name, table, row.df, row.df_range, row.difficulty)
+    for name, entry in section.named_sections("weapons", ("table", "df", "df_range", "difficulty")):
         if fold(name) in rows:
             section.faults.add(f"{entry.path}: is in the weapons_sheet too; keep one of them")
         table = entry.need("table", tables.find, "", "a column of the sheet")
         df = entry.need("df", times, 1, "a whole number")
-        yield Weapon(name, table, df, entry.get("df_range", _span, None))
+        difficulty = entry.get("difficulty", read_difficulty, None)
+        yield Weapon(name, table, df, entry.get("df_range", _span, None), difficulty)
 
 
 def _read_groups(section: Section, locations: LocationTable, drop: bool) -> tuple[Group, ...]:
@@ -65,7 +93,10 @@ def _read_groups(section: Section, locations: LocationTable, drop: bool) -> tupl
     groups: list[Group] = []
     taken = Names("location", locations.names)
     path = key_path(section.path, "groups")
-    for name, value, place in entries(section.raw.get("groups", {}), path, section.faults):
+    written = list(entries(section.raw.get("groups", {}), path, section.faults))
+    below = {fold(name) for name, _, _ in written if name not in taken}
+    for name, value, place in written:
+        below.discard(fold(name))
         if name in taken:
             section.faults.add(f"{place}: a location has this name; give the group another")
             continue
@@ -73,10 +104,41 @@ def _read_groups(section: Section, locations: LocationTable, drop: bool) -> tupl
         members: dict[str, None] = {}
         with section.faults.at(place):
             places = lists.names(value, known)
+            if later := [each for each in places if fold(each) in below]:
+                raise InputError(f"{quote(later[0])} is a group below this one; move that one up")
             members = dict.fromkeys(each for place in places for each in known.members(place))
         if members or not drop:
             groups.append(Group(name.lower(), tuple(members) or locations.names))
     return tuple(groups)
+
+
+def _read_armor(section: Section, locations: LocationTable, drop: bool) -> Iterator[Armor]:
+    faults, path = section.faults, key_path(section.path, "armor")
+    for name, table, place in entries(section.raw.get("armor", {}), path, faults):
+        before, points = len(faults.found), []
+        if fold(name) == NO_ARMOR:
+            faults.add(f"{place}: {quote(NO_ARMOR)} means no armor; pick another name")
+        for where, value, inner_place in entries(table, place, faults):
+            with faults.at(inner_place):
+                found = locations.location_names.find(where)
+                points.append((found, whole_number(value, 0, limits.STAT)))
+        if len(faults.found) == before or not drop:
+            yield Armor(name, tuple(points))
+
+
+def _read_characters(section: Section, part: ClassifiedDesign, drop: bool) -> Iterator[Character]:
+    for name, entry in section.named_sections("characters", STATS):
+        before, stats = len(section.faults.found), dict[str, Any]()
+        for stat in STATS:
+            read_stat = partial(part.read_stat, stat)
+            if stat in _NEEDED:
+                stats[stat] = entry.need(stat, read_stat, 1, _NEEDED[stat])
+            else:
+                stats[stat] = entry.get(stat, read_stat, getattr(Character, stat))
+        if fault := part.rules.down_at_fault(stats["down_at"] or 0):
+            entry.fault("down_at", fault)
+        if len(section.faults.found) == before or not drop:
+            yield Character(name, **stats)
 
 
 def _span(value: object) -> tuple[int, int]:
@@ -123,11 +185,26 @@ def write(document: Document, part: ClassifiedDesign) -> None:
     section, table = as_read(document, "classified", KEYS), inner(document, "classified")
     rules = section.section("rules", switches(ClassifiedRules))
     sound = read_switches(section, "rules", ClassifiedRules, part)
-    written = ClassifiedRules(**sound)
-    for name, value in vars(part.rules).items():
+    by_degree = part.rules.degree_defaults()
+    values = {name: value for name, value in vars(part.rules).items() if name not in by_degree}
+    for name, value in (values | dict(part.by_degree)).items():
+        default = None if name in by_degree else getattr(ClassifiedRules, name)
         # A faulty one names a location of the sheet that was replaced.
-        if getattr(written, name) != value or (name in rules.raw and name not in sound):
+        if sound.get(name, default) != value or (name in rules.raw and name not in sound):
             put(inner(table, "rules"), name, value)
-    for weapon in read(section, part.sheet, drop_misfits=True).weapons:
-        if weapon.df != (df := part.weapon(weapon.name).df):
-            put(inner(table, "weapons", weapon.name), "df", df)
+    # What was left out for another sheet would keep the design from opening with it.
+    drop_others(table, "groups", Names("group", (each.name for each in part.locations.groups)))
+    drop_others(table, "armor", part.armor_names)
+    drop_others(table, "characters", part.character_names)
+    for weapon in _read_weapons(section, part.locations.table_names, None):
+        if weapon.name in part.weapon_names:
+            _write_changes(inner(table, "weapons", weapon.name), weapon, part.weapon(weapon.name))
+    for each in _read_characters(section, part, drop=False):
+        if each.name in part.character_names:
+            _write_changes(inner(table, "characters", each.name), each, part.character(each.name))
+
+
+def _write_changes(table: Document, old: object, new: object) -> None:
+    for key, value in vars(new).items():
+        if value != getattr(old, key):
+            put(table, key, value)

@@ -3,7 +3,7 @@
 from typing import NoReturn
 
 from sim.classified import design_file
-from sim.classified.questions import EXPLAIN, SURVIVE, SWEEP
+from sim.classified.questions import EXPLAIN, SCENE, SURVIVE, SWEEP
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign
 from sim.core.errors import InputError
@@ -21,16 +21,18 @@ CLASSIFIED = Game(
     "classified",
     "Classified",
     ClassifiedRules,
-    {"sweep": SWEEP, "survive": SURVIVE},
+    {"sweep": SWEEP, "survive": SURVIVE, "scene": SCENE},
     EXPLAIN,
     assumed=(
-        "Injuries don't add up: each hit is judged alone.",
         "The source gives ratings for the head and the hand only, and no range for Toughness.",
-        "One 3DI puts a target down. Cool is spent on hits only, and never refills.",
-        "The source has no to-hit rule, so these figures count hits, not attempts.",
+        "Cool is spent on hits only, and never refills, even between the fights of a mission.",
+        "Outside scenes there is no roll to hit, so those figures count hits, not attempts.",
+        "In a scene each standing fighter attacks once a round, in the order listed. After 100 "
+        "rounds a fight is a draw.",
     ),
     stand_in=_no_stand_in,
     things=ClassifiedDesign.things,
     with_switch=ClassifiedDesign.with_switch,
     write=design_file.write,
+    check=ClassifiedDesign.check,
 )

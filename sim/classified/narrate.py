@@ -1,26 +1,84 @@
 """The working of one hit, in words."""
 
 import re
+from dataclasses import replace
+from fractions import Fraction
 
-from sim.classified.injury import DEGREES, MEANINGS, Hit
+from sim.classified.character import NO_ARMOR
+from sim.classified.injury import DEGREES, Hit
 from sim.classified.rules import ClassifiedRules
-from sim.core.text import fold
+from sim.core.text import count, fold
 from sim.engine.grid import Cell
 from sim.tables.locations import LocationTable
 
+_POSTS_MEANINGS = (
+    "is shaken off",
+    "hinders for a round: about −4 skill, or a dropped item",
+    "is a break or the like, and lasts the scene or longer",
+    "disables the location; to the head it means unconscious (blunt) or dead (lethal)",
+)
+UNTIL = {
+    "round": "through the next attack",
+    "scene": "for the rest of the fight",
+    "mission": "for the rest of the mission",
+}
 
-def narrate(rules: ClassifiedRules, cell: Cell, rating: int, hit: Hit) -> list[str]:
-    degree, toughness = int(hit.degree), cell["toughness"]
+
+def narrate(rules: ClassifiedRules, cell: Cell, hit: Hit) -> list[str]:
     blow = f"{cell['weapon']}, DF {cell['df']}" if "weapon" in cell else f"DF {cell['df']}"
-    lines = [
-        f"{blow}, hits the {cell['location']} ({cell['table']} rating {rating}) "
-        f"of a target with Toughness {toughness}."
-    ]
-    if cell["cool"]:
-        lines.append(_cool(rules, cell["df"], cell["cool"], int(hit.effective_df)))
-    damage = f"{' '.join(map(str, hit.working))} = {hit.damage}"
-    lines.append(f"{damage}, {_thresholds(rules, degree, toughness)}: {DEGREES[degree]}")
-    return [*lines, f"A {DEGREES[degree]} {MEANINGS[degree]}."]
+    opening = (
+        f"{blow}, hits the {cell['location']} ({cell['table']} rating {hit.working['rating']}) "
+        f"of a target with Toughness {cell['toughness']}."
+    )
+    degree = int(hit.degree)
+    lines = [opening, *working(rules, cell.get("armor", NO_ARMOR), hit)]
+    return [*lines, f"A {DEGREES[degree]} {meaning(rules, degree)}."]
+
+
+def working(rules: ClassifiedRules, armor: str, hit: Hit) -> list[str]:
+    """From the location hit to the degree."""
+    values, lines = {name: int(value) for name, value in hit.working.items()}, []
+    if values["cool"]:
+        lines.append(_cool(rules, values["weapon_df"], values["cool"], values["df"]))
+    if armor != NO_ARMOR:
+        lines.append(f"The armor, {armor}, has {count(values['armor'], 'point')} there.")
+    degree = int(hit.degree)
+    passed = _thresholds(rules, degree, values["toughness"])
+    return [*lines, f"{_damage(rules, values, int(hit.damage))}, {passed}: {DEGREES[degree]}"]
+
+
+def meaning(rules: ClassifiedRules, degree: int) -> str:
+    """The post's, while the degrees and what they do are the post's."""
+    effects = ("top", "down_at", "penalties", "lasts")
+    if not degree or all(getattr(rules, it) == getattr(ClassifiedRules(), it) for it in effects):
+        return _POSTS_MEANINGS[degree]
+    if degree >= rules.down_at:
+        return "puts the target down" + (
+            ", except at a never_down location" if rules.never_down else ""
+        )
+    if not rules.penalties[degree - 1]:
+        return "costs no skill"
+    return f"costs {rules.penalties[degree - 1]} skill {UNTIL[rules.lasts[degree - 1]]}"
+
+
+def _damage(rules: ClassifiedRules, values: dict[str, int], damage: int) -> str:
+    usual = rules.damage == ClassifiedRules.damage
+    if usual and not values["armor"]:
+        rules = replace(rules, damage="rating * df")
+    formula = rules.damage_formula
+    exact = formula.value(values).only()
+    text = f"{formula.words(values)} = {_number(exact)}"
+    if exact != damage:
+        text += ", which counts as 0" if exact < 0 else f", rounded down to {damage}"
+    return text if usual or not formula.names else f"{formula.words()} is {text}"
+
+
+def _number(value: Fraction) -> str:
+    """Cut short, never rounded up, so that it can't read as the next whole number."""
+    whole, hundredths = divmod(int(abs(value) * 100), 100)
+    digits = f"{whole}.{hundredths:02}"
+    digits = digits + "…" if value * 100 % 1 else digits.rstrip("0").rstrip(".")
+    return f"−{digits}" if value < 0 else digits
 
 
 def _cool(rules: ClassifiedRules, df: int, cool: int, lowered: int) -> str:
@@ -37,7 +95,7 @@ def _thresholds(rules: ClassifiedRules, degree: int, toughness: int) -> str:
     if degree > 0:
         word = "at least" if rules.ties[degree - 1] == "upper" else "over"
         clauses.append(f"{word} {rules.thresholds[degree - 1]} × {toughness}")
-    if degree < len(rules.thresholds):
+    if degree < rules.top:
         word = "under" if rules.ties[degree] == "upper" else "not over"
         clauses.append(f"{word} {rules.thresholds[degree]} × {toughness}")
     return " but ".join(clauses)
@@ -47,7 +105,7 @@ def effects(locations: LocationTable, rows: list[int], table: str, degree: int) 
     """The sheet's own words for this hit: not those headed with another degree or table."""
     found = []
     for column, header in enumerate(locations.text_headers):
-        degrees = re.findall(r"([0-3])(?:st|nd|rd)?[ -]?(?:di|degree)", fold(header))
+        degrees = re.findall(r"([0-9])(?:st|nd|rd|th)?[ -]?(?:di|degree)", fold(header))
         tables = [name for name in locations.tables if f" {fold(name)} " in f" {fold(header)} "]
         if (not degrees or str(degree) in degrees) and (not tables or table in tables):
             texts = (locations.rows[row].texts[column] for row in rows)

@@ -6,12 +6,17 @@ from functools import lru_cache, partial
 import numpy as np
 
 from sim.classified import axes
-from sim.classified.injury import DEGREES, Hit, Target, resolve
+from sim.classified.blows import hits_on, kinds_of_row, rows_hit
+from sim.classified.character import NO_ARMOR
+from sim.classified.injury import DEGREES, SERIOUS, Hit, Target
+from sim.classified.rules import ClassifiedRules
+from sim.classified.scenes.loop import Play
 from sim.classified.section import ClassifiedDesign
-from sim.classified.survival import Chain, needs
+from sim.classified.spending import Defender
+from sim.classified.survival import Chain, moves
 from sim.core.listener import notice, progress
 from sim.core.text import listing
-from sim.engine import lifetimes
+from sim.engine import lifetimes, scenes
 from sim.engine.arrays import Array, Ints
 from sim.engine.dice import total_counts
 from sim.engine.estimates import Estimates, Figure, Weights
@@ -26,8 +31,8 @@ def _exactly(degree: int) -> Figure:
         DEGREES[degree],
         f"Chance of a {DEGREES[degree]}",
         lambda hit: hit.degree == degree,
-        rank={0: 0, 3: 1}.get(degree, 3),
-        applies=lambda part: degree <= len(part.rules.thresholds),
+        rank=0 if degree == 0 else 1 if degree > SERIOUS else 3,
+        applies=lambda part: degree <= part.rules.top,
     )
 
 
@@ -37,14 +42,15 @@ def _or_worse(degree: int) -> Figure:
         f"{DEGREES[degree]}+",
         f"Chance of a {DEGREES[degree]} or worse",
         lambda hit: hit.degree >= degree,
-        rank=2 if degree == 2 else 4,
-        applies=lambda part: degree < len(part.rules.thresholds),
+        rank=2 if degree == SERIOUS else 4,
+        applies=lambda part: degree <= part.rules.top,
+        repeats=lambda part: degree == part.rules.top,
     )
 
 
 _FIGURES = (
     *map(_exactly, range(len(DEGREES))),
-    *map(_or_worse, range(1, len(DEGREES) - 1)),
+    *map(_or_worse, range(1, len(DEGREES))),
     Figure("mean_degree", "mean degree", "Mean injury degree", lambda hit: hit.degree),
     Figure("mean_damage", "mean damage", "Mean damage", lambda hit: hit.damage),
 )
@@ -57,19 +63,22 @@ def _sweep(
     locations = part.locations
     hits: Array = locations.ways()
     if sampling:
+        if part.rules.damage != ClassifiedRules.damage:  # a fault in it is found before the rolls
+            _sweep(part, grid, Estimates.empty([], grid.size), None)
         [faces] = total_counts([locations.die.dice], sampling)
         hits = np.bincount(locations.row_of_face(), faces)
     dfs, targets = grid["df"], grid.records(Target)
 
-    def hit(rating: Ints, cells: Ints) -> Hit:
-        return resolve(part.rules, rating, dfs[cells, None], targets(cells))
+    def hit(rows: Ints, table: str, armor: str, cells: Ints) -> Hit:
+        return hits_on(part, rows, table, dfs[cells, None], targets(cells), armor)
 
     with progress("Judging hits", grid.size):
-        for cell, cells in grid.groups(("table", "location")):
-            rows = locations.rows_at(cell["location"]) if "location" in cell else slice(None)
-            rating, outcome = np.unique(locations.ratings(cell["table"])[rows], return_inverse=True)
-            weights = Weights(np.bincount(outcome, hits[rows]).astype(float), exact=not sampling)
-            estimates.fill(cells, weights, partial(hit, rating))
+        for cell, cells in grid.groups(("table", "armor", "location")):
+            table, armor = cell["table"], cell.get("armor", NO_ARMOR)
+            rows = rows_hit(part, cell.get("location"))
+            some, kind = kinds_of_row(rows, (locations.ratings(table), part.armor_points(armor)))
+            weights = Weights(np.bincount(kind, hits[rows]).astype(float), exact=not sampling)
+            estimates.fill(cells, weights, partial(hit, some, table, armor))
     if sampling and not estimates.trials.all():
         missed = dict.fromkeys(grid["location"][estimates.trials == 0])
         notice(f"no roll landed on {listing(missed)}, so figures are empty; use more trials")
@@ -78,16 +87,35 @@ def _sweep(
 def _survive(
     part: ClassifiedDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None
 ) -> None:
-    needs_of = lru_cache(maxsize=8)(partial(needs, part))
+    # What is spent with some Cool left doesn't depend on the pool, so the largest serves for all.
+    moves_of, most = lru_cache(maxsize=64)(partial(moves, part)), int(grid["cool_pool"].max())
 
     def chain(cell: Cell) -> Chain:
-        ways = needs_of(cell["table"], cell["df"], from_cell(Target, cell), cell["down_at"])
-        steps = cell["cool_pool"] // part.rules.cool_per_df
-        return Chain(ways, cell["policy"], steps, cell["hit_chance"])
+        target, armor = from_cell(Target, cell), cell.get("armor", NO_ARMOR)
+        defender = Defender(target, armor, most, cell["policy"], cell["down_at"])
+        after, ways = moves_of(cell["table"], cell["df"], cell.get("location"), defender)
+        return Chain.of(after[: cell["cool_pool"] + 1], ways, cell["hit_chance"])
 
     lifetimes.fill_survival(grid, estimates, chain, sampling)
 
 
+def play_in(part: ClassifiedDesign, cell: Cell) -> Play:
+    return Play.of(part, cell["a"], cell["b"], cell["first"])
+
+
+def _scene(
+    part: ClassifiedDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None
+) -> None:
+    assert sampling, "scenes are always sampled"
+    scenes.fill_scenes(grid, estimates, partial(play_in, part), sampling)
+
+
+_SCENE_FIGURES = (
+    *scenes.FIGURES,
+    scenes.figure("mean_rounds", "mean rounds", "Mean length (rounds)", "rounds"),
+    scenes.figure("mean_cool_spent_a", "A's Cool spent", "Mean Cool spent by A", "cool_spent_a"),
+    scenes.figure("p_injured_a", "A injured", "Chance of a 2DI or worse on side A", "injured_a", 1),
+)
 SWEEP = Question(
     "classified",
     "sweep",
@@ -109,6 +137,21 @@ SURVIVE = Question(
     ("p_down",),
     _survive,
     axes.together,
+)
+SCENE = Question(
+    "classified",
+    "scene",
+    "How does a whole fight go?",
+    'hitlab scene classified --a Agent --b "1-8 Guard"',
+    axes.SCENE,
+    _SCENE_FIGURES,
+    ("p_win_a", "mean_rounds", "mean_cool_spent_a"),
+    _scene,
+    axes.pairings,
+    inputs={
+        "trace": "Tell one scene, attack by attack.",
+        "each": "Give a row for each trial, in place of the figures.",
+    },
 )
 EXPLAIN = replace(
     SWEEP,

@@ -1,43 +1,76 @@
 """The rule switches."""
 
-from dataclasses import dataclass
+import math
+from collections.abc import Callable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from itertools import pairwise
+from typing import Any
 
 from sim.core import limits
 from sim.core.errors import InputError
-from sim.core.text import find, quote
-from sim.core.values import times, whole_number
-from sim.engine.switches import ASSUMED, STATED, switch
+from sim.core.text import count, find, quote
+from sim.core.toml import spell
+from sim.core.values import decimal_number, is_percent, times, whole_number, without_times
+from sim.engine.formula import Formula, parse, read_formula
+from sim.engine.switches import ASSUMED, OUTSIDE, STATED, switch
 from sim.tables.die import Die
 
-_EVERY_HIT = ("sweep", "survive")
+_EVERY_HIT, _EVERY_FIGHT, _SCENES = ("sweep", "survive", "scene"), ("survive", "scene"), ("scene",)
 _TIES = ("lower", "upper")
+_DAMAGE_NAMES = ("rating", "df", "weapon_df", "cool", "armor", "toughness")
+_TO_HIT_NAMES = ("skill", "against")
+DURATIONS = ("round", "scene", "mission")
+FIRST = ("a", "b", "either")
 
 
 def read_die(value: object) -> int | str:
     return Die.read(value).setting
 
 
-def _three(value: object) -> list[object]:
-    items = value.split(",") if isinstance(value, str) else value
-    if not isinstance(items, list | tuple) or len(items) != 3:
+def read_degree(value: object) -> int:
+    return whole_number(value, 1, limits.THRESHOLDS)
+
+
+def _items(value: object) -> list[object] | None:
+    if isinstance(value, str) and "," in value:
+        return [*value.split(",")]
+    return list(value) if isinstance(value, list | tuple) else None
+
+
+def _multiple(value: object) -> int | float:
+    try:
+        exact = decimal_number(without_times(value))
+    except InputError:
+        exact = None
+    if exact is None or is_percent(value) or not 0 < exact <= limits.STAT:
+        raise InputError(f"expected a number above 0, up to {limits.STAT:,}, not {quote(value)}")
+    return int(exact) if exact == int(exact) else float(exact)
+
+
+def _thresholds(value: object) -> tuple[int | float, ...]:
+    items = _items(value)
+    if not items or len(items) > limits.THRESHOLDS:
         raise InputError(
-            f"expected three values in brackets, for 1DI, 2DI and 3DI, not {quote(value)}"
+            f"expected 1 to {limits.THRESHOLDS} numbers in brackets, as in [1, 3, 5], "
+            f"not {quote(value)}"
         )
-    return list(items)
-
-
-def _thresholds(value: object) -> tuple[int, ...]:
-    multiples = tuple(times(item, least=1) for item in _three(value))
+    multiples = tuple(map(_multiple, items))
     if any(low >= high for low, high in pairwise(multiples)):
         raise InputError(f"must rise, as [1, 3, 5] does, not {quote(value)}")
     return multiples
 
 
-def _ties(value: object) -> tuple[str, ...]:
-    items = [value] * 3 if isinstance(value, str) and "," not in value else _three(value)
-    return tuple(find(item, _TIES, "tie rule") for item in items)
+def _by_degree(read: Callable[[object], Any]) -> Callable[[object], Any]:
+    """A list, or one value for every degree."""
+    return lambda value: read(value) if (items := _items(value)) is None else (*map(read, items),)
+
+
+def _penalty(value: object) -> int:
+    try:
+        return whole_number(value, 0, limits.STAT)
+    except InputError as error:
+        raise InputError(f"{error}; a penalty is the points of skill lost, such as 4") from None
 
 
 @dataclass(frozen=True)
@@ -45,9 +78,16 @@ class ClassifiedRules:
     die: int | str = switch(
         100, "The location die: its faces, or dice such as 3d6", STATED, _EVERY_HIT, read=read_die
     )
-    thresholds: tuple[int, ...] = switch(
+    damage: str = switch(
+        "rating * (df - armor)",
+        "A hit's damage, which is rounded down and is at least 0",
+        f"{STATED} without armor, {ASSUMED} with it",
+        _EVERY_HIT,
+        read=partial(read_formula, names=_DAMAGE_NAMES),
+    )
+    thresholds: tuple[int | float, ...] = switch(
         (1, 3, 5),
-        "Multiples of Toughness that bring 1DI, 2DI and 3DI",
+        "Multiples of Toughness that bring each degree, from 1DI up",
         STATED,
         _EVERY_HIT,
         read=_thresholds,
@@ -55,9 +95,9 @@ class ClassifiedRules:
     ties: tuple[str, ...] = switch(
         ("lower", "lower", "lower"),
         "The degree of damage exactly on each threshold",
-        f"{STATED} for the first and last, {ASSUMED} for the middle",
+        f"{STATED} for the first and last, {ASSUMED} between them",
         _EVERY_HIT,
-        read=_ties,
+        read=_by_degree(partial(find, known=_TIES, kind="tie rule")),
         choices=_TIES,
     )
     cool_per_df: int = switch(
@@ -80,6 +120,130 @@ class ClassifiedRules:
         (),
         "Locations where no injury puts the target down",
         ASSUMED,
-        ("survive",),
+        _EVERY_FIGHT,
         names=lambda part: part.locations.location_names,
     )
+    down_at: int = switch(
+        3,
+        "The degree that puts a target down, unless a character has its own",
+        ASSUMED,
+        _EVERY_FIGHT,
+        read=read_degree,
+        what_if="a {new}DI put a target down, in place of a {old}DI",
+    )
+    stacking: tuple[int, ...] = switch(
+        (0, 0),
+        "For each degree but the top, every nth injury counts as one of the next; 0 is never",
+        ASSUMED,
+        _EVERY_FIGHT,
+        read=_by_degree(partial(whole_number, least=0, most=limits.COUNTS)),
+    )
+    to_hit: str = switch(
+        "skill / (skill + against)",
+        "The chance to hit, against the weapon's difficulty or else the target's skill",
+        OUTSIDE,
+        _SCENES,
+        read=partial(read_formula, names=_TO_HIT_NAMES),
+    )
+    first: str = switch(
+        "either",
+        "The side that acts first, unless a scene says; either is a coin for each fight",
+        ASSUMED,
+        _SCENES,
+        choices=FIRST,
+        what_if={
+            "a": "side a always acted first",
+            "b": "side b always acted first",
+            "either": "a coin chose the side that acts first",
+        },
+    )
+    targeting: str = switch(
+        "random",
+        "Each attack goes to a standing enemy at random, or with focus to the first listed",
+        ASSUMED,
+        _SCENES,
+        choices=("random", "focus"),
+        what_if={
+            "random": "each attack went to a standing enemy at random",
+            "focus": "every attack went to the first enemy still standing",
+        },
+    )
+    penalties: tuple[int, ...] = switch(
+        (4, 4, 4),
+        "The skill that an injury of each degree costs",
+        f"{STATED} for a 1DI, else {ASSUMED}",
+        _SCENES,
+        read=_by_degree(_penalty),
+    )
+    lasts: tuple[str, ...] = switch(
+        DURATIONS,
+        "How long each degree's penalty lasts: round, scene or mission",
+        f"{STATED}, but {ASSUMED} for the top degree",
+        _SCENES,
+        read=_by_degree(partial(find, known=DURATIONS, kind="duration")),
+        choices=DURATIONS,
+    )
+    penalties_add: bool = switch(
+        False,
+        "Every injury's penalty counts, and not just the largest",
+        ASSUMED,
+        _SCENES,
+        what_if={True: "penalties added up", False: "only the largest penalty counted"},
+    )
+
+    @property
+    def top(self) -> int:
+        """The worst degree."""
+        return len(self.thresholds)
+
+    @property
+    def damage_formula(self) -> Formula:
+        return parse(self.damage, _DAMAGE_NAMES)
+
+    @property
+    def to_hit_formula(self) -> Formula:
+        return parse(self.to_hit, _TO_HIT_NAMES)
+
+    def degree_defaults(self) -> dict[str, Any]:
+        """Of the switches that follow the number of thresholds."""
+        top = self.top
+        return {
+            "ties": ("lower",) * top,
+            "down_at": top,
+            "stacking": (0,) * (top - 1),
+            "penalties": (4,) * top,
+            "lasts": ("round", *["scene"] * (top - 2), "mission")[:top],
+        }
+
+    def with_degrees(self, given: Mapping[str, Any]) -> "ClassifiedRules":
+        """With those switches as given, or else at their defaults."""
+        values = self.degree_defaults()
+        for name, value in given.items():
+            for_all = isinstance(values[name], tuple) and not isinstance(value, tuple)
+            values[name] = (value,) * len(values[name]) if for_all else value
+        return replace(self, **values)
+
+    def faults(self) -> Iterator[tuple[str, str]]:
+        """Each switch that doesn't fit the thresholds, and why."""
+        for name, default in self.degree_defaults().items():
+            value = getattr(self, name)
+            if isinstance(value, tuple) and len(value) != len(default):
+                each = "each degree but the top" if name == "stacking" else "each threshold"
+                yield (
+                    name,
+                    f"has {count(len(value), 'value')}, but {count(self.top, 'threshold')} "
+                    f"would take {len(default)}; give one for {each}, as in {spell(default)}",
+                )
+        if fault := self.down_at_fault(self.down_at):
+            yield "down_at", fault
+        if (counts := math.prod(filter(None, self.stacking))) > limits.COUNTS:
+            yield (
+                "stacking",
+                f"its numbers multiply to {counts:,}, past the limit of {limits.COUNTS:,}; "
+                "lower them",
+            )
+
+    def down_at_fault(self, down_at: int) -> str:
+        if down_at <= self.top:
+            return ""
+        return f"is {down_at}, but the top degree is {self.top}; lower it, or add a threshold"

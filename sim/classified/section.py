@@ -5,13 +5,18 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from sim.classified.rules import ClassifiedRules
+import numpy as np
+
+from sim.classified.character import NO_ARMOR, POLICIES, STATS, Armor, Character
+from sim.classified.rules import ClassifiedRules, read_degree
 from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
-from sim.core.errors import InputError
-from sim.core.text import Names
+from sim.core.errors import Faults, InputError
+from sim.core.text import Names, find, printable
 from sim.core.values import times, whole_number
+from sim.engine.arrays import Bools, Ints
 from sim.engine.game import Things
+from sim.engine.sides import Scene
 from sim.tables.locations import LocationTable
 from sim.tables.sheet import Sheet, Source
 
@@ -22,6 +27,11 @@ class Weapon:
     table: str
     df: int
     df_range: tuple[int, int] | None = None
+    difficulty: int | None = None  # to hit against, in place of the target's skill
+
+
+def read_difficulty(value: object) -> int:
+    return whole_number(value, 0, limits.STAT)
 
 
 @dataclass(frozen=True)
@@ -42,6 +52,11 @@ class ClassifiedDesign:
     weapons: tuple[Weapon, ...] = ()
     tune: TuneSettings = field(default_factory=TuneSettings)
     weapons_sheet: WeaponsSheet | None = field(default=None, compare=False)  # as it was read
+    armor: tuple[Armor, ...] = ()
+    characters: tuple[Character, ...] = ()
+    scenes: tuple[Scene, ...] = ()
+    # Those switches that were given, of the ones whose defaults follow the thresholds.
+    by_degree: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
 
     @property
     def locations(self) -> LocationTable:
@@ -52,8 +67,8 @@ class ClassifiedDesign:
         return [each.source for each in (self.sheet, self.weapons_sheet) if each]
 
     def edited_weapons_sheet(self) -> WeaponsSheet | None:
-        dfs = {weapon.name: weapon.df for weapon in self.weapons}
-        return self.weapons_sheet.with_dfs(dfs) if self.weapons_sheet else None
+        values = {weapon.name: (weapon.df, weapon.difficulty) for weapon in self.weapons}
+        return self.weapons_sheet.with_values(values) if self.weapons_sheet else None
 
     @cached_property
     def weapon_names(self) -> Names:
@@ -65,6 +80,47 @@ class ClassifiedDesign:
 
     def weapon(self, name: object) -> Weapon:
         return self._weapons[self.weapon_names.find(name)]
+
+    @cached_property
+    def armor_names(self) -> Names:
+        return Names("armor", [NO_ARMOR, *(armor.name for armor in self.armor)])
+
+    @cached_property
+    def _armor_points(self) -> dict[str, Ints]:
+        return {each.name: each.by_row(self.locations) for each in (Armor(NO_ARMOR), *self.armor)}
+
+    def armor_points(self, name: str) -> Ints:
+        """At each row."""
+        return self._armor_points[name]
+
+    @cached_property
+    def spared_rows(self) -> Bools:
+        """Whether each row is at a `never_down` location."""
+        rows = np.arange(len(self.locations.rows))
+        return np.isin(rows, self.locations.rows_in(self.rules.never_down))
+
+    @cached_property
+    def character_names(self) -> Names:
+        return Names("character", self._characters)
+
+    @cached_property
+    def _characters(self) -> dict[str, Character]:
+        return {character.name: character for character in self.characters}
+
+    def character(self, name: object) -> Character:
+        return self._characters[self.character_names.find(name)]
+
+    def read_stat(self, stat: str, value: object) -> Any:
+        """One of a character's."""
+        if stat in ("weapon", "armor"):
+            return (self.weapon_names if stat == "weapon" else self.armor_names).find(value)
+        if stat == "policy":
+            if isinstance(value, str) and value.strip().lower() == "planned":
+                raise InputError("planned is only for `survive`; use steady, clutch or wary")
+            return find(value, (each for each in POLICIES if each != "planned"), "policy")
+        if stat == "down_at":
+            return read_degree(value)
+        return whole_number(value, *((0, limits.COOL) if stat == "cool" else (1, limits.STAT)))
 
     def with_locations(self, locations: LocationTable) -> "ClassifiedDesign":
         return replace(self, sheet=replace(self.sheet, locations=locations))
@@ -78,12 +134,30 @@ class ClassifiedDesign:
                     f"sim.load(set={{'die': {value!r}}})"
                 )
             return self
-        return replace(self, rules=replace(self.rules, **{name: value}))
+        rules, given, characters = self.rules, dict(self.by_degree), self.characters
+        if name in rules.degree_defaults():
+            given[name] = value
+        else:
+            rules = replace(rules, **{name: value})
+        # With fewer degrees, whoever went down at one that is gone goes down at the top one.
+        gone = range(rules.top + 1, self.rules.top + 1)
+        if given.get("down_at") in gone:
+            given["down_at"] = rules.top
+        characters = tuple(
+            replace(each, down_at=rules.top) if each.down_at in gone else each
+            for each in characters
+        )
+        rules = rules.with_degrees(given)
+        return replace(self, rules=rules, by_degree=tuple(given.items()), characters=characters)
 
     def with_weapons(self, names: Iterable[str], key: str, value: int) -> "ClassifiedDesign":
         changes: dict[str, Any] = {key: value}
         edited = self._weapons | {name: replace(self._weapons[name], **changes) for name in names}
         return replace(self, weapons=tuple(edited.values()))
+
+    def with_stats(self, names: Iterable[str], key: str, value: Any) -> "ClassifiedDesign":
+        edited = {name: replace(self._characters[name], **{key: value}) for name in names}
+        return replace(self, characters=tuple((self._characters | edited).values()))
 
     def with_ratings(self, names: Iterable[str], key: str, value: int) -> "ClassifiedDesign":
         """With this rating at these locations, in the table `key`."""
@@ -94,8 +168,8 @@ class ClassifiedDesign:
         yield Things(
             "weapons",
             self.weapon_names,
-            Names("key", ["df"]),
-            lambda key, value: times(value),
+            Names("key", ["df", "difficulty"]),
+            lambda key, value: times(value) if key == "df" else read_difficulty(value),
             ClassifiedDesign.with_weapons,
         )
         yield Things(
@@ -105,3 +179,19 @@ class ClassifiedDesign:
             lambda table, value: whole_number(value, 0, limits.STAT),
             ClassifiedDesign.with_ratings,
         )
+        yield Things(
+            "characters",
+            self.character_names,
+            Names("stat", STATS),
+            self.read_stat,
+            ClassifiedDesign.with_stats,
+        )
+
+    def check(self) -> None:
+        faults = Faults()
+        for name, fault in self.rules.faults():
+            faults.add(f"{name}: {fault}")
+        for each in self.characters:
+            if fault := self.rules.down_at_fault(each.down_at or 0):
+                faults.add(f"{printable(each.name)}.down_at: {fault}")
+        faults.raise_any()

@@ -1,6 +1,7 @@
 """The sheets that [classified] names: finding them, and writing their copies."""
 
 import os
+from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -40,10 +41,23 @@ def find_sheet(
     try:
         return read(tab=place[1])
     except InputError:
+        if other and _is_weapons(place):
+            raise InputError(
+                f"{other} is a list of weapons, not a location sheet; give a workbook that has "
+                "both, or a design that names it as its weapons_sheet"
+            ) from None
         # Another draft of the design's workbook keeps its table on the same tab.
         if place[1] or not own or not own[1] or not has_tab(place[0], own[1]):
             raise
         return read(tab=own[1])
+
+
+def _is_weapons(place: Place) -> bool:
+    """Whether this tab, or this file with no tabs, is a sound list of weapons."""
+    with suppress(InputError):
+        found = read_weapons(*place)
+        return bool(place[1]) or not found.source.tab
+    return False
 
 
 def find_weapons(
@@ -55,12 +69,16 @@ def find_weapons(
     if not place:
         return None
     path, tab = place
-    if other and own and os.path.realpath(own[0]) == os.path.realpath(path):
-        # They share a workbook, so another draft of it has its own weapons.
+    if other:
         draft = split_tab(other)[0]
-        if has_tab(draft, tab) if tab else holds_weapons(draft):
+        if tab and has_tab(draft, tab):
             return read_weapons(draft, tab)
-        notice(f"{draft} has no such list of weapons, so those of {path} are used")
+        if holds_weapons(draft):
+            found = read_weapons(draft, None)
+            notice(f"the weapons are those of {draft} too")
+            return found
+        if own and os.path.realpath(own[0]) == os.path.realpath(path):
+            notice(f"{draft} has no list of weapons, so those of {path} are used")
     return kept or read_weapons(path, tab)
 
 

@@ -6,36 +6,46 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.classified.injury import Target, resolve
+from sim.classified.blows import hits_on
+from sim.classified.character import NO_ARMOR
+from sim.classified.injury import Hit, Target
 from sim.classified.narrate import effects, narrate
 from sim.classified.questions import EXPLAIN
 from sim.classified.section import ClassifiedDesign
 from sim.core.errors import InputError, at
 from sim.core.text import listing, quote
 from sim.core.values import whole_number
+from sim.engine.arrays import Whole
 from sim.engine.dice import each_roll
 from sim.engine.grid import Cell, from_cell
 from sim.engine.sampling import Sampling
-from sim.tables.sheet import Sheet
 
 _RESULTS = ("effective_df", "damage", "degree")
 
 
+def _hit(part: ClassifiedDesign, cell: Cell, rows: Whole) -> tuple[Hit, dict[str, Any]]:
+    """With its results by name."""
+    target, armor = from_cell(Target, cell), cell.get("armor", NO_ARMOR)
+    hit = hits_on(part, rows, cell["table"], cell["df"], target, armor)
+    results = {"rating": hit.working["rating"], **{name: getattr(hit, name) for name in _RESULTS}}
+    if "armor" in cell:
+        results["armor_points"] = hit.working["armor"]
+    return hit, {name: np.broadcast_to(value, np.shape(rows)) for name, value in results.items()}
+
+
 def explain_hit(part: ClassifiedDesign, asked: Mapping[str, object]) -> dict[str, Any]:
     cell, locations = EXPLAIN.grid(part, asked).only_cell(), part.locations
-    rows = _rows_hit(part.sheet, cell, asked["roll"])
+    rows = _rows_hit(part, cell, asked["roll"])
     if asked["roll"] is not None:
         cell["location"] = locations.row_locations[rows[0]]
-    rating = int(locations.ratings(cell["table"])[rows[0]])
-    hit = resolve(part.rules, rating, cell["df"], from_cell(Target, cell))
-    working = narrate(part.rules, cell, rating, hit)
+    hit, results = _hit(part, cell, rows[0])
+    working = narrate(part.rules, cell, hit)
     working += effects(locations, rows, cell["table"], int(hit.degree))
-    results = {name: int(getattr(hit, name)) for name in _RESULTS}
-    return {**cell, "rating": rating, **results, "working": working}
+    return {**cell, **{name: int(value) for name, value in results.items()}, "working": working}
 
 
-def _rows_hit(sheet: Sheet, cell: Cell, roll: object) -> list[int]:
-    locations, rolls = sheet.locations, sheet.every_roll()
+def _rows_hit(part: ClassifiedDesign, cell: Cell, roll: object) -> list[int]:
+    sheet, locations, rolls = part.sheet, part.locations, part.sheet.every_roll()
     if roll is not None:
         hundred = roll == "00" and (rolls[0], rolls[-1]) == (1, 100)
         with at("roll"):
@@ -53,13 +63,16 @@ def _rows_hit(sheet: Sheet, cell: Cell, roll: object) -> list[int]:
         raise InputError(f"give a location ({listing(locations.names, 'or', most=5)}) or a roll")
     rows = locations.rows_at(cell["location"])
     ratings = locations.ratings(cell["table"])[rows]
-    if len(set(ratings)) > 1:
+    points = part.armor_points(cell.get("armor", NO_ARMOR))[rows]
+    for what, plural, values in (("rating", "ratings", ratings), ("armor", "armor", points)):
+        if len(set(values)) == 1:
+            continue
         choices = (
-            f"{sheet.roll(locations.rows[row].spans[0][0])} (rating {rating})"
-            for row, rating in zip(rows, ratings, strict=True)
+            f"{sheet.roll(locations.rows[row].spans[0][0])} ({what} {value})"
+            for row, value in zip(rows, values, strict=True)
         )
         raise InputError(
-            f"location: {quote(cell['location'])} has rows with different ratings; "
+            f"location: {quote(cell['location'])} has rows with different {plural}; "
             f"give a roll, such as {listing(choices, 'or')}"
         )
     return rows
@@ -70,12 +83,9 @@ def roll_hits(
 ) -> pd.DataFrame:
     cell, locations = EXPLAIN.grid(part, asked).only_cell(), part.locations
     rows = locations.row_of_face()
-    rating = locations.ratings(cell["table"])[rows]
-    hit = resolve(part.rules, rating, cell["df"], from_cell(Target, cell))
     by_face = {
         "roll": np.array(part.sheet.every_roll()),
         "location": pd.Categorical([locations.row_locations[row] for row in rows], locations.names),
-        "rating": rating,
-        **{name: np.broadcast_to(getattr(hit, name), rows.shape) for name in _RESULTS},
+        **_hit(part, cell, rows)[1],
     }
     return each_roll(by_face, locations.die.dice.sample(sampling))

@@ -1,123 +1,202 @@
-"""Repeated attacks on a target with a pool of Cool, under each spending policy."""
+"""Repeated attacks on a target with a pool of Cool.
 
-from dataclasses import dataclass, replace
-from fractions import Fraction
-from functools import lru_cache, partial
+A state is the Cool left and the stacking counts. Cool only runs down, so each amount of it is a
+level that is worked out by itself. Within a level the counts can go round.
+"""
+
+from collections import Counter
+from dataclasses import dataclass
+from functools import partial
 from itertools import pairwise
 
 import numpy as np
 
-from sim.classified.injury import Target, effective_df, resolve
+from sim.classified.blows import kinds_of_row, rows_hit
 from sim.classified.section import ClassifiedDesign
+from sim.classified.spending import Defender, Results, results
 from sim.core import limits
+from sim.core.errors import InputError
+from sim.core.listener import check_cancelled
 from sim.engine.arrays import Floats, Ints
 from sim.engine.lifetimes import Survival, attacks_until_change, tally_lifetimes
 from sim.engine.sampling import Job
 
 _BLOCK = 1 << 16
+_DOWN = -1  # as a state; an array by state ends with an entry for it
+_TIE = 1e-12  # means that differ by less than this share are equal, but for float noise
 
 
-def needs(
-    part: ClassifiedDesign, table: str, df: int, target: Target, down_at: int
-) -> tuple[int, ...]:
-    """How many ways need 0, 1, 2 ... steps of DF bought off to leave the target standing.
+def moves(
+    part: ClassifiedDesign, table: str, df: int, place: str | None, defender: Defender
+) -> tuple[Ints, Ints]:
+    """The state after a hit, by Cool left, counts and kind of row; and each kind's ways."""
+    rows, locations = rows_hit(part, place), part.locations
+    columns = locations.ratings(table), part.armor_points(defender.armor), part.spared_rows
+    some, kind = kinds_of_row(rows, columns)
+    ways = np.bincount(kind, locations.ways()[rows]).astype(np.int64)
+    found = results(part, some, table, df, defender)
+    if defender.policy == "planned":
+        found = found.choosing(_plan(found, ways)[..., None])
+    return _states(found, np.arange(defender.pool + 1)[:, None, None]), ways
 
-    The last entry is for the ways that no amount of Cool would save.
+
+def _states(found: Results, left: Ints | int) -> Ints:
+    state = (left - found.spent) * found.down.shape[1] + found.counts
+    return np.where(found.down, _DOWN, state).astype(np.int32)
+
+
+def _plan(options: Results, ways: Ints) -> Ints:
+    """The `planned` spend, by Cool left and counts: policy iteration, a level at a time."""
+    levels, size, _ = options.down.shape
+    plan, hits = np.zeros((levels, size), dtype=np.int64), np.zeros(levels * size + 1)
+    if not options.down[0].any():
+        return plan
+    counts = np.arange(size)
+    for left in range(levels):
+        after = _states(Results(*(each[: left + 1] for each in options)), left)
+        while True:
+            hits[left * size :][:size] = _level_means(after[plan[left], counts], ways, left, hits)
+            worth = (hits[after] * ways).sum(axis=-1)
+            as_good = worth >= worth.max(axis=0) * (1 - _TIE)
+            if (kept := as_good[plan[left], counts]).all():
+                break
+            plan[left] = np.where(kept, plan[left], worth.argmax(axis=0))
+        plan[left] = as_good.argmax(axis=0)
+    return plan
+
+
+def _level_means(
+    after: Ints, ways: Ints, left: int, means: Floats, counted: Ints | None = None
+) -> Floats:
+    """Mean hits until down from each state of a level, given the `means` of those below it.
+
+    With `counted`, only that many of each state's ways count as a hit. States are eliminated in
+    turn, with no subtraction, so a tiny chance keeps its digits (Grassmann, Taksar and Heyman).
     """
-    rules, locations = part.rules, part.locations
-    most = min(df - int(effective_df(rules, df, df * rules.cool_per_df)), limits.COOL)
-    spending = replace(target, cool=np.arange(most + 1)[:, None] * rules.cool_per_df)
-    down = resolve(rules, locations.ratings(table), df, spending).degree >= down_at
-    down[:, locations.rows_in(rules.never_down)] = False
-    # Less DF never hurts more, so the steps that leave it down come first.
-    return tuple(
-        np.bincount(down.sum(axis=0), locations.ways(), most + 2).astype(np.int64).tolist()
-    )
-
-
-@lru_cache(maxsize=256)
-def _plan(ways: tuple[int, ...], pool: int) -> tuple[int, ...]:
-    """The `planned` spend for each size of pool. In fractions, so that a tie is a true tie."""
-    standing = [Fraction(sum(ways[: spend + 1]), sum(ways)) for spend in range(len(ways) - 1)]
-    plan, hits = [0], [1 / (1 - standing[0])]
-    for left in range(1, pool + 1):
-        options = [hits[0]] + [
-            1 + standing[spend] * hits[left - spend]
-            for spend in range(1, min(left + 1, len(standing)))
-        ]
-        hits.append(max(options))
-        plan.append(options.index(hits[-1]))
-    return tuple(plan)
+    check_cancelled()
+    size = len(after)
+    stays = after >= left * size
+    leaving = np.where(stays, 0.0, ways)
+    total = (leaving * means[after]).sum(axis=1) + (ways.sum() if counted is None else counted)
+    out, within = leaving.sum(axis=1), np.zeros((size, size))
+    states, kinds = np.nonzero(stays)
+    np.add.at(within, (states, after[stays] - left * size), ways[kinds])
+    for last in reversed(range(size)):
+        onward = within[last, :last]
+        changing = out[last] + onward.sum()
+        onward /= changing
+        out[last] /= changing
+        total[last] /= changing
+        if len(sources := np.flatnonzero(within[:last, last])):
+            share = within[sources, last]
+            within[sources, :last] += share[:, None] * onward
+            out[sources] += share * out[last]
+            total[sources] += share * total[last]
+    for state in range(1, size):
+        total[state] += (within[state, :state] * total[:state]).sum()
+    return np.asarray(total)
 
 
 @dataclass(frozen=True)
 class Chain:
-    """A target's pool, in steps of DF, as hits wear it down."""
+    """A target, as hits wear it down. Cells that differ in no move have equal chains."""
 
-    ways: tuple[int, ...]  # from `needs`
-    policy: str
-    pool: int
+    outcomes: tuple[tuple[bytes, int], ...]  # each one's next state from every state, and its ways
+    size: int  # states in a level
     hit_chance: float
+
+    @classmethod
+    def of(cls, after: Ints, ways: Ints, hit_chance: float) -> "Chain":
+        """From `moves`, up to the Cool that the target starts with."""
+        outcomes: Counter[bytes] = Counter()
+        for kind, each in enumerate(ways.tolist()):
+            outcomes[after[..., kind].tobytes()] += each
+        return cls(tuple(sorted(outcomes.items())), after.shape[1], hit_chance)
+
+    def arrays(self) -> tuple[Ints, Ints]:
+        """The next state, by state and outcome; and each outcome's ways."""
+        states, ways = zip(*self.outcomes, strict=True)
+        return np.column_stack([np.frombuffer(each, np.int32) for each in states]), np.array(ways)
 
     @property
     def endless(self) -> bool:
-        return self.hit_chance == 0 or not any(self.ways[1:])
+        return self.hit_chance == 0 or _DOWN not in self.arrays()[0]
 
-    def moves(self) -> Ints:
-        """The pool after a hit, by the pool before it and the hit's need; -1 is down."""
-        left = np.arange(self.pool + 1)[:, None]
-        need = np.arange(len(self.ways))
-        affordable = np.minimum(left, len(self.ways) - 2)
-        if self.policy == "steady":
-            spend = np.minimum(affordable, 1)
-        elif self.policy == "planned":
-            spend = np.array(_plan(self.ways, self.pool))[:, None]
-        else:
-            spend = np.where(need <= affordable, need, 0)
-        return np.where(spend >= need, left - spend, -1)
+    def _mean_hits(self, changes_only: bool = False) -> tuple[float, bool]:
+        """Until down or safe, and whether it can end up safe.
+
+        It can where spending Cool is what makes a hit dangerous, and `steady` spends it anyway.
+        """
+        (after, ways), size = self.arrays(), self.size
+        means, ends_safe = np.zeros(len(after) + 1), np.zeros(len(after) + 1, dtype=np.bool_)
+        changing = ((after != np.arange(len(after))[:, None]) * ways).sum(axis=1)
+        for left in range(len(after) // size):
+            level = slice(left * size, (left + 1) * size)
+            if after[level].min() >= level.start:
+                ends_safe[level] = True
+                continue
+            counted = changing[level] if changes_only else None
+            means[level] = _level_means(after[level], ways, left, means, counted)
+            ends_safe[level] = ends_safe[after[level]].any(axis=1)
+        return means[level.start], ends_safe[level.start]
 
     def exact(self, within: int) -> Survival:
-        moves, ways, die = self.moves(), np.array(self.ways), sum(self.ways)
-        # Both arrays end with the entry that a move of -1 picks: the target is down.
-        hits, down = np.zeros(self.pool + 2), np.append(np.zeros(self.pool + 1), 1)
-        fewest, most = {-1: 0.0}, {-1: 0.0}  # hits until down, from each pool
-        for left, after in enumerate(moves):
-            changing = ways * (after != left)
-            hits[left] = (die + (changing * hits[after]).sum()) / changing.sum()
-            reached = set(after[ways > 0].tolist())
-            fewest[left] = 1 + min(fewest[pool] for pool in reached - {left})
-            most[left] = np.inf if left in reached else 1 + max(most[pool] for pool in reached)
-        curve = np.empty(within)
+        after, ways = self.arrays()
+        start, curve = len(after) - self.size, np.empty(within)
+        down = np.append(np.zeros(len(after)), 1)
+        may_fall, must_fall, fewest, most = down > 0, down > 0, np.inf, np.inf
         for attack in range(within):
-            if_hit = (ways * down[moves]).sum(axis=1) / die
+            check_cancelled()
+            if_hit = (ways * down[after]).sum(axis=1) / ways.sum()
             down[:-1] += self.hit_chance * (if_hit - down[:-1])
-            curve[attack] = down[self.pool]
-        certain = most[self.pool] if self.hit_chance == 1 else np.inf
-        return Survival.exact(curve, fewest[self.pool], certain, hits[self.pool] / self.hit_chance)
+            curve[attack] = down[start]
+            if not may_fall[start]:
+                may_fall[:-1] = may_fall[after].any(axis=1)
+                fewest = attack + 1 if may_fall[start] else fewest
+            if self.hit_chance == 1 and not must_fall[start]:
+                must_fall[:-1] = must_fall[after].all(axis=1)
+                most = attack + 1 if must_fall[start] else most
+        hits, ends_safe = self._mean_hits()
+        return Survival.exact(curve, fewest, most, np.inf if ends_safe else hits / self.hit_chance)
 
     def job(self) -> Job:
-        return Job("survive classified", partial(_walk, self), _BLOCK)
+        changes, ends_safe = self._mean_hits(changes_only=True)
+        if changes > limits.SAMPLED_INJURIES:
+            raise InputError(
+                f"a target here takes {changes:,.0f} stacking injuries on average before it falls, "
+                f"past the limit of {limits.SAMPLED_INJURIES:,} for sampling; add --exact"
+            )
+        return Job("survive classified", partial(_walk, self, ends_safe), _BLOCK)
 
 
-def _walk(chain: Chain, bits: np.random.BitGenerator, trials: int) -> Floats:
-    """A pool only shrinks, so each size is visited once, by all the trials that reach it."""
-    rng, moves, ways = np.random.Generator(bits), chain.moves(), np.array(chain.ways)
-    arrived: list[list[Floats]] = [[] for _ in range(chain.pool + 2)]
-    arrived[chain.pool].append(np.zeros(trials))
-    for left in range(chain.pool, -1, -1):
-        if not arrived[left]:
-            continue
-        attacks = np.concatenate(arrived[left])
-        arrived[left] = []
-        reached = moves[left][(ways > 0) & (moves[left] != left)]
-        pools = np.unique(reached)[::-1]
-        ends = np.cumsum([ways[moves[left] == pool].sum() for pool in pools])
+def _walk(chain: Chain, ends_safe: bool, bits: np.random.BitGenerator, trials: int) -> Floats:
+    """All the trials that are in a state leave it together."""
+    rng, (after, ways), size = np.random.Generator(bits), chain.arrays(), chain.size
+    arrived = {len(after) - size: [np.zeros(trials)], _DOWN: []}
+
+    def leave(state: int, attacks: Floats) -> None:
+        reached = np.unique(after[state][after[state] != state])[::-1].tolist()
+        ends = np.cumsum([ways[after[state] == each].sum() for each in reached])
         change = chain.hit_chance * ends[-1] / ways.sum()
         attacks += attacks_until_change(rng, change, len(attacks))
-        if len(pools) == 1:
-            arrived[pools[0]].append(attacks)
-            continue
+        if len(reached) == 1:
+            arrived.setdefault(reached[0], []).append(attacks)
+            return
         drawn = rng.integers(ends[-1], size=len(attacks)).astype(np.min_scalar_type(ends[-1]))
-        for pool, (start, end) in zip(pools, pairwise([0, *ends.tolist()]), strict=True):
-            arrived[pool].append(attacks.compress((drawn >= start) & (drawn < end)))
-    return tally_lifetimes(np.concatenate(arrived[-1]))
+        for each, (start, end) in zip(reached, pairwise([0, *ends.tolist()]), strict=True):
+            if len(some := attacks.compress((drawn >= start) & (drawn < end))):
+                arrived.setdefault(each, []).append(some)
+
+    for start in range(len(after) - size, -1, -size):
+        safe = after[start : start + size].min() >= start
+        while max(arrived) >= start:
+            for state in filter(arrived.__contains__, range(start, start + size)):
+                attacks = np.concatenate(arrived.pop(state))
+                if safe:
+                    arrived[_DOWN].append(attacks + np.inf)
+                else:
+                    leave(state, attacks)
+    tally = tally_lifetimes(np.concatenate(arrived[_DOWN]))
+    if ends_safe:  # the mean is infinite, however seldom that is seen
+        tally[-2:] = np.inf
+    return tally

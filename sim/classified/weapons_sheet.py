@@ -27,6 +27,7 @@ _HEADERS = {
     "name": ("weapon", "weapons", "weapon name", "name"),
     "table": ("table",),
     "df": ("df", "damage factor"),
+    "difficulty": ("difficulty",),
     "range": ("df range",),
     "min": ("min df", "df min", "min"),
     "max": ("max df", "df max", "max"),
@@ -40,6 +41,7 @@ class WeaponRow:
     table: str  # as written
     df: int
     df_range: tuple[int, int] | None
+    difficulty: int | None
     texts: tuple[str, ...]  # of the other columns, which a saved copy keeps
     table_cell: str = field(default="", compare=False)  # in full, for a message
     df_address: str = field(default="", compare=False)
@@ -51,15 +53,21 @@ class WeaponsSheet:
     text_headers: tuple[str, ...]
     source: Source = field(compare=False)
 
-    def with_dfs(self, dfs: Mapping[str, int]) -> "WeaponsSheet":
-        return replace(self, rows=tuple(replace(x, df=dfs.get(x.name, x.df)) for x in self.rows))
+    def with_values(self, values: Mapping[str, tuple[int, int | None]]) -> "WeaponsSheet":
+        """With these DFs and difficulties, by name."""
+        rows = []
+        for row in self.rows:
+            df, difficulty = values.get(row.name, (row.df, row.difficulty))
+            rows.append(replace(row, df=df, difficulty=difficulty))
+        return replace(self, rows=tuple(rows))
 
     def csv(self) -> bytes:
         """With ranges that a spreadsheet won't turn into dates."""
-        lines = [["Weapon", "Table", "DF", "DF range", *self.text_headers]]
+        lines = [["Weapon", "Table", "DF", "DF range", "Difficulty", *self.text_headers]]
         for row in self.rows:
             span = "{} to {}".format(*row.df_range) if row.df_range else ""
-            lines.append([row.name, row.table, str(row.df), span, *row.texts])
+            difficulty = "" if row.difficulty is None else str(row.difficulty)
+            lines.append([row.name, row.table, str(row.df), span, difficulty, *row.texts])
         return csv_bytes(lines)
 
 
@@ -74,17 +82,25 @@ def holds_weapons(path: Path) -> bool:
         return False
 
 
-def _plain(header: str) -> str:
-    return " ".join(re.sub(r"\(.*\)|[_:.-]", " ", fold(header[:60])).split())
+def _plain(header: str, without: str = "") -> str:
+    return " ".join(re.sub(rf"{without}[()_:.-]", " ", fold(header[:60])).split())
 
 
 def _columns(header: Line) -> dict[str, list[int]]:
     """The columns that each key's header stands over."""
-    by_name: dict[str, list[int]] = {}
+    exact: dict[str, list[int]] = {}
+    noted: dict[str, list[int]] = {}  # with a note in brackets, such as "DF (×)"
     for column, cell in header.cells.items():
-        by_name.setdefault(_plain(cell), []).append(column)
-    found = {key: [by_name[x] for x in names if x in by_name] for key, names in _HEADERS.items()}
-    return {key: columns[0] for key, columns in found.items() if columns}
+        exact.setdefault(_plain(cell), []).append(column)
+        if not any(_plain(cell) in names for names in _HEADERS.values()):
+            noted.setdefault(_plain(cell, without=r"\(.*\)|"), []).append(column)
+    found = {}
+    for key, names in _HEADERS.items():
+        # "Min (m)" is a distance, so an end of the range takes no note.
+        choices = (exact,) if key in ("min", "max") else (exact, noted)
+        if columns := [by_name[x] for by_name in choices for x in names if x in by_name]:
+            found[key] = columns[0]
+    return found
 
 
 def read_weapons(path: Path, tab: str | None) -> WeaponsSheet:
@@ -124,8 +140,11 @@ class _Reader:
         self.place, self.worksheet, self.header = place_of(path, worksheet), worksheet, header
         self.faults, self.notices = Faults(), list[str]()
         columns = _columns(header)
-        if "range" in columns or not {"min", "max"} <= columns.keys():
-            columns = {key: each for key, each in columns.items() if key not in ("min", "max")}
+        for key, other in (("min", "max"), ("max", "min")):
+            if key in columns and other not in columns:
+                alone = quote(header.cells[columns.pop(key)[0]])
+                self.notices.append(f"kept {alone} as text; a DF's range takes a Min and a Max")
+                break
         for same in (each for each in columns.values() if each[1:]):
             cells = listing(worksheet.cell(header.number, column) for column in same)
             self.faults.add(f"{cells} have the same header; give each column its own name")
@@ -159,15 +178,20 @@ class _Reader:
         """Those that are weapons, sound or faulty."""
         own, last, skipped = set(self.columns.values()), self.header.number, []
         lines = [x for x in self.worksheet.lines if x.number > last and own & x.cells.keys()]
+        tables = {fold(self._cell(x, "table")) for x in lines if has_figures(x)}
         for index, line in enumerate(lines):
             name, table, df = (self._cell(line, key) for key in _NEEDED)
             words = len(line.cells) > 1 and not has_figures(line) and not multiplier(df)
-            if _columns(line) == _columns(self.header) or (says_total(name) and not table):
+            headers = _columns(line)
+            repeated = all(headers.get(key) == [self.columns[key]] for key in ("table", "df"))
+            if repeated or (says_total(name) and not table):
                 self.notices.append(LayoutNote(f"left out {self.worksheet.rows(line.number)}"))
             elif not (table or df) or (words and not name):
                 skipped.append(line.number)
-            elif words and df and line.number > last + 1:  # the header of another list
-                skipped += [each.number for each in lines[index:]]
+            elif words and df and line.number > last + 1 and fold(table) not in tables:
+                # The header of another list, since its "table" is none that a weapon has.
+                rest = self.worksheet.rows(*(each.number for each in lines[index:]))
+                self.notices.append(f"left out {rest}: another list, under other headers")
                 break
             else:
                 yield line
@@ -182,7 +206,10 @@ class _Reader:
             with self._at(line, key, f"{label}'s {key}"):
                 check_cell(self._cell(line, key), wanted)
         ranged = any(self._cell(line, key) not in ("", "-") for key in ("min", "max"))
-        for key in ("df", "min", "max") if ranged else ("df",):
+        keys = ["df", "min", "max"] if ranged else ["df"]
+        if self._cell(line, "difficulty") not in ("", "-"):
+            keys.append("difficulty")
+        for key in keys:
             with self._at(line, key, f"{label}'s {self.header.cells[self.columns[key]]}"):
                 numbers[key] = read_rating(
                     multiplier(self._cell(line, key)) or self._cell(line, key)
@@ -194,15 +221,18 @@ class _Reader:
                 self.faults.add(
                     f"{self._place(line, 'min')}: {label}'s Min is above its Max; swap them"
                 )
-        elif self._cell(line, "range") not in ("", "-"):
+        if self._cell(line, "range") not in ("", "-"):
             with self._at(line, "range", f"{label}'s DF range"):
-                span = self._range(line)
+                ends, span = span, self._range(line)
+                if ends not in (None, span):
+                    raise InputError("is not its Min and Max; empty one or the other")
         texts = (line.cells.get(column, "") for column in self.others)
         return WeaponRow(
             name,
             tidy(self._cell(line, "table")),
             numbers.get("df", 0),
             span,
+            numbers.get("difficulty"),
             tuple("" if isinstance(text, Unsaved) else text for text in texts),
             f"{self.place}, {self._place(line, 'table')}",
             self.worksheet.address(line.number, self.columns["df"]),

@@ -3,6 +3,7 @@
 import re
 import tomllib
 from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from copy import copy
 from typing import Any, TypeVar
 
 import tomlkit
@@ -112,6 +113,12 @@ class Section:
     def fault(self, key: str, text: str) -> None:
         self.faults.add(f"{key_path(self.path, key)}: {text}")
 
+    def noting_in(self, faults: Faults) -> "Section":
+        """The same table, with its later faults noted there."""
+        section = copy(self)
+        section.faults = faults
+        return section
+
     def section(self, key: str, keys: Iterable[str]) -> "Section":
         return Section(self.raw.get(key, {}), key_path(self.path, key), keys, self.faults)
 
@@ -139,6 +146,14 @@ def inner(document: Document, *keys: str) -> Document:
             document[key] = {}
         document = document[key]
     return document
+
+
+def drop_others(document: Document, key: str, kept: Names) -> None:
+    """From the table under this key, if there is one."""
+    table = document.get(as_written(document, key), {})
+    for name in list(table):
+        if name not in kept:
+            del table[name]
 
 
 def put(document: Document, key: str, value: object) -> None:

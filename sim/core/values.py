@@ -95,13 +95,25 @@ def is_on(name: str, value: object) -> bool:
         return yes_or_no(_YES_OR_NO.get(fold(value), value))
 
 
+def without_times(value: object) -> object:
+    """The number in "x3" and "3×"; anything else as it is."""
+    found = isinstance(value, str) and re.fullmatch(r"[x×*] ?(\S+)|(\S+) ?[x×]", fold(typed(value)))
+    return found[1] or found[2] if found else value
+
+
 def times(value: object, least: int = 0) -> int:
     """Reads 3, "x3" and "×3"."""
-    found = isinstance(value, str) and re.fullmatch(r"[x×*] ?(\S+)|(\S+) ?[x×]", fold(typed(value)))
-    return whole_number(found[1] or found[2] if found else value, least, limits.STAT)
+    return whole_number(without_times(value), least, limits.STAT)
 
 
 def words(value: object) -> str:
     if not isinstance(value, str):
         raise InputError(f"expected text in quotes, not {quote(value)}")
     return value
+
+
+def title(value: object) -> str:
+    """The name of a goal or a scene."""
+    if not (name := tidy(words(value))):
+        raise InputError("can't be empty")
+    return name

@@ -1,6 +1,6 @@
 """From a public function's keywords to its question's answer."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import pandas as pd
@@ -21,20 +21,30 @@ Keywords = Mapping[str, Any]
 
 
 def answer(question: Question, given: Keywords) -> pd.DataFrame:
-    settings = paths.pairs(given["set"])
-    design = opened(given["design"], given.get("sheet"), settings)
+    changes, part_with = changed_parts(question, given)
     sampling, exact = sampling_of(given), is_on("exact", given.get("exact"))
-    changes = _changes(design, given["variant"], paths.pairs(given["across"], "across", str))
-
-    def part_with(cell: Cell) -> Any:
-        variant = cell.pop("variant", None)
-        # A path with `all` goes first, or it would undo one whose column says otherwise.
-        across = sorted(cell.items(), key=lambda pair: "all" not in fold(pair[0]).split("."))
-        edits = {"set": settings, "across": across}
-        return game_part(changed(design, edits, variant), question.system)
-
     asked = {axis.name: given.get(axis.name) for axis in question.axes}
     return ask(question, changes, part_with, asked, None if exact else sampling)
+
+
+def changed_parts(question: Question, given: Keywords) -> tuple[Grid, Callable[[Cell], Any]]:
+    """The variants and values by path that were asked for, and the game's part with any of them."""
+    settings = paths.pairs(given["set"])
+    design = opened(given["design"], given.get("sheet"), settings)
+    changes = _changes(design, given["variant"], paths.pairs(given["across"], "across", str))
+    asked = [axis.name for axis in question.axes if given.get(axis.name) is not None]
+    for path in changes:
+        if paths.switch_named(path) in asked:
+            raise InputError(f"across: {path}: is also given as an axis; give one or the other")
+
+    def part_with(cell: Cell) -> Any:
+        values = [(path, value) for path, value in cell.items() if path != "variant"]
+        # A path with `all` goes first, or it would undo one whose column says otherwise.
+        values.sort(key=lambda pair: "all" not in fold(pair[0]).split("."))
+        edits = {"set": settings, "across": values}
+        return game_part(changed(design, edits, cell.get("variant")), question.system)
+
+    return changes, part_with
 
 
 def _changes(design: Design, variant: object, across: paths.Pairs) -> Grid:

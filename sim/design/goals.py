@@ -7,9 +7,9 @@ from functools import partial
 
 from sim.core.errors import Faults, InputError
 from sim.core.listener import check_cancelled
-from sim.core.text import Names, find, fold, quote, tidy
+from sim.core.text import Names, find, fold, quote
 from sim.core.toml import Section
-from sim.core.values import chance, decimal_number, is_percent, words
+from sim.core.values import chance, decimal_number, is_percent, title
 from sim.design.games import GAMES
 from sim.design.model import Design, Goal, game_part
 from sim.engine.estimates import is_chance
@@ -47,7 +47,7 @@ def read_goals(raw: object, design: Design, faults: Faults) -> tuple[Goal, ...]:
 
 def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
     entry = _own_section(raw, path, faults)
-    name = entry.need("name", _goal_name, "", "what the goal means, in quotes")
+    name = entry.need("name", title, "", "what the goal means, in quotes")
     if not (system := _system(entry)):
         return Goal(name, "", "", ())
     try:
@@ -57,7 +57,7 @@ def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
             f"{path}: is a {GAMES[system].title} goal, but the design has no [{system}] section"
         )
         return Goal(name, "", "", ())
-    metrics = [figure.name for figure in _SWEEPS[system].figures_of(part)]
+    metrics = [figure.name for figure in _SWEEPS[system].figures if figure.applies(part)]
     expected = f"a sweep's figure, such as {quote(metrics[0])}"
     metric = entry.need("metric", Names("metric", metrics).find, "", expected)
     read_bound = _bound_reader(metric, difference="versus" in entry.raw)
@@ -112,12 +112,6 @@ def _own_section(raw: object, path: str, faults: Faults) -> Section:
             )
         strays.add(key)
     return Section({k: v for k, v in raw.items() if fold(k) not in strays}, path, keys, faults)
-
-
-def _goal_name(value: object) -> str:
-    if not (name := tidy(words(value))):
-        raise InputError("can't be empty")
-    return name
 
 
 def _bound_reader(metric: str, difference: bool) -> Callable[[object], float]:

@@ -1,6 +1,8 @@
 """Reading a design file and its sheet."""
 
 import os
+import re
+from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -22,6 +24,7 @@ from sim.design.goals import read_goals
 from sim.design.model import Design, changed, refuse_after_variant
 from sim.design.paths import Pairs, Settings, pairs, switch_named
 from sim.design.rewriting import design_text
+from sim.design.scenes import with_scenes
 from sim.design.variants import read_variants
 from sim.hero import design_file as hero_file
 from sim.tables import Sheet
@@ -31,7 +34,7 @@ from sim.tables.sheet import LayoutNote
 
 FORMAT = 1
 STARTER = Path(__file__).parent / "starter" / "design.toml"
-_KEYS = ("format", "name", "note", "classified", "hero", "goals", "variants")
+_KEYS = ("format", "name", "note", "classified", "hero", "scenes", "goals", "variants")
 _MOST_FAULTS = 200
 
 
@@ -125,13 +128,17 @@ def _from_text(
         _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults.found)
     # Another sheet may lack what the file names. That is no fault of the file's.
     own = sheet if sheet and other is None else _ANY_SHEET
-    part = classified_file.read(section, own, weapons) if classified else None
-    design = _read(top, part, Faults() if classified and own is _ANY_SHEET else faults)
+    own_weapons = weapons
+    if other and weapons:
+        with suppress(InputError):  # the design's own workbook may be gone
+            own_weapons = find_weapons(section, file.parent, None, kept)
+    part = classified_file.read(section, own, own_weapons) if classified else None
+    design = _read(top, part, faults, Faults() if classified and own is _ANY_SHEET else faults)
     _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults.found)
-    misfits = Faults()  # of variants, which nothing else depends on
+    misfits = Faults()  # these block nothing; a goal that names one of them has its own fault
     if sheet and other:
         design = _read(
-            top, classified_file.read(section, sheet, weapons, drop_misfits=True), misfits
+            top, classified_file.read(section, sheet, weapons, misfits), misfits, misfits
         )
     design = replace(design, left_out=tuple(faults.found), path=file, text=text)
     if design.classified and (file != STARTER or other):
@@ -157,11 +164,14 @@ def _format(value: object) -> int:
     return whole_number(value, 1, 2**63)
 
 
-def _read(top: Section, classified: ClassifiedDesign | None, variant_faults: Faults) -> Design:
+def _read(
+    top: Section, classified: ClassifiedDesign | None, scene_faults: Faults, variant_faults: Faults
+) -> Design:
     top.need("format", _format, FORMAT, f"format = {FORMAT} as the first line")
     name = tidy(top.get("name", words, "")) or "Untitled design"
     hero = hero_file.read(top.section("hero", hero_file.KEYS)) if "hero" in top.raw else None
     design = Design(name, top.get("note", words, ""), classified, hero)
+    design = with_scenes(top.raw.get("scenes", []), design, scene_faults)
     goals = read_goals(top.raw.get("goals", []), design, top.faults)
     variants = read_variants(top.raw.get("variants", {}), design, variant_faults)
     return replace(design, goals=goals, variants=variants)
@@ -187,8 +197,15 @@ def _give_sheet_notices(part: ClassifiedDesign, in_full: bool) -> None:
         notice(str(found))
 
 
+def _thing_at_fault(fault: str) -> str:
+    """Its key path, without the key inside it."""
+    place = fault.split(": ")[0]
+    thing = re.match(r'(classified\.(weapons|armor|characters)|variants)\.("[^"]*"|[^.]*)', place)
+    return thing[0] if thing else re.sub(r"(?<=\])\.\w+$", "", place)
+
+
 def _give_notices(part: ClassifiedDesign, file: Path, misfits: list[str]) -> None:
-    if places := dict.fromkeys(fault.split(": ")[0].removesuffix(".table") for fault in misfits):
+    if places := dict.fromkeys(_thing_at_fault(fault) for fault in misfits):
         notice(f"left out, for naming what this sheet lacks: {listing(places, most=4)}")
     for weapon in part.weapons:
         if weapon.df_range and not weapon.df_range[0] <= weapon.df <= weapon.df_range[1]:

@@ -35,6 +35,10 @@ class Goal:
     def question(self) -> Question:
         return GAMES[self.system].questions["sweep"]
 
+    def is_measured(self, design: "Design") -> bool:
+        """Whether the rules have its metric, which a change to them can take away."""
+        return self.question.figure(self.metric).applies(game_part(design, self.system))
+
     def grid(self, design: "Design") -> Grid:
         defaults = {axis.name: axis.goal_default for axis in self.question.axes}
         return self.question.grid(game_part(design, self.system), defaults | dict(self.axes))

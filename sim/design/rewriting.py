@@ -7,9 +7,20 @@ import tomlkit
 from tomlkit.exceptions import TOMLKitError
 
 from sim.core.listener import notice
-from sim.core.toml import Document, as_read, as_written, comments, inner, parse_toml, put
+from sim.core.text import fold
+from sim.core.toml import (
+    Document,
+    as_read,
+    as_written,
+    comments,
+    drop_others,
+    inner,
+    parse_toml,
+    put,
+)
 from sim.design.games import GAMES
 from sim.design.model import Design, parts_of, variant_names
+from sim.design.scenes import drop_scenes
 
 
 def design_text(design: Design, keys: Mapping[str, object] | None = None) -> str:
@@ -34,9 +45,8 @@ def _update(document: Document, design: Design, keys: Mapping[str, object]) -> N
         if key != "tables" or key not in as_read(document, "classified", [key]).raw:
             put(inner(document, "classified"), key, value)
     # Those that were left out for another sheet would keep the design from opening with it.
-    variants, kept = document.get(as_written(document, "variants"), {}), variant_names(design)
-    for name in list(variants):
-        if name not in kept:
-            del variants[name]
-        elif kept.find(name) == design.variant:  # or applying it again would undo later edits
-            variants[name].clear()
+    drop_others(document, "variants", variant_names(design))
+    drop_scenes(document, design)
+    for name, values in document.get(as_written(document, "variants"), {}).items():
+        if fold(name) == fold(design.variant):  # or applying it again would undo later edits
+            values.clear()

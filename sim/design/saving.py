@@ -33,6 +33,12 @@ def save(design: Design, folder: FilePath) -> Path:
     """Write a design, with its comments, and its sheets into a folder. Never overwrites."""
     design, target = as_design(design), as_path(folder, "folder")
     refuse_left_out(design, "saved")
+    for goal in design.goals:
+        if not goal.is_measured(design):
+            raise InputError(
+                f"can't save the goal {quote(goal.name)}: these rules have no {goal.metric}, so "
+                "the copy wouldn't open; give that goal another metric, or remove it"
+            )
     for each in design.variants:  # an edit may have made one a fault, and the copy wouldn't open
         if each.name != design.variant:
             changed(design, {f"can't save the variant {quote(each.name)}": each.values})

@@ -29,6 +29,7 @@ class Figure:
     of: Callable[[Any], Any] = float
     rank: float = math.inf  # where chances move alike, a comparison tells of the lowest
     applies: Callable[[Any], bool] = lambda part: True  # to this part of a design
+    repeats: Callable[[Any], bool] = lambda part: False  # another figure, so only goals name it
 
 
 class Estimate(NamedTuple):

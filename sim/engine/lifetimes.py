@@ -83,10 +83,10 @@ class Survival(NamedTuple):
         counts, total, squares = tally[:-2], tally[-2], tally[-1]
         trials = counts.sum()
         mean = np.array(total / trials)
-        return cls(
-            wilson(counts[1:-1].cumsum() / trials, trials),
-            sampled_mean(mean, squares / trials - mean**2, trials, 1, np.inf),
-        )
+        p_down = wilson(counts[1:-1].cumsum() / trials, trials)
+        if np.isinf(mean):
+            return cls(p_down, exactly(mean))
+        return cls(p_down, sampled_mean(mean, squares / trials - mean**2, trials, 1, np.inf))
 
     def within(self, attacks: Ints) -> "Survival":
         return self._replace(p_down=Estimate(*(values[attacks - 1] for values in self.p_down)))

@@ -34,17 +34,27 @@ def _items(asked: object) -> Iterator[object]:
         raise InputError(too_many)
 
 
-def _split(item: object, commas: str = "[,，]") -> list[object]:
+def _split(item: object) -> list[object]:
     if not isinstance(item, str):
         return [item]
-    return [part.strip() for part in re.split(commas, item) if part.strip()]
+    return [part.strip() for part in re.split("[,，]", item) if part.strip()]
 
 
 def _split_values(item: object) -> list[object]:
+    """At each comma that is not inside brackets."""
     if isinstance(item, str) and re.search(r"\d,0\d\d", item):
         plain = re.sub(r"(?<=\d),(?=0\d\d)|(?<=\b\d),(?=\d{3}\b)", "", item)
         raise InputError(f"commas separate values, so for {quote(item)} write {quote(plain)}")
-    return _split(item, r"[,，](?![^\[\]]*\])")  # not those inside brackets
+    if not isinstance(item, str):
+        return [item]
+    parts, depth = [""], 0
+    for piece in re.split(r"([][(),，])", item):
+        depth = max(depth + (piece in ("[", "(")) - (piece in ("]", ")")), 0)
+        if piece in (",", "，") and not depth:
+            parts.append("")
+        else:
+            parts[-1] += piece
+    return [part.strip() for part in parts if part.strip()]
 
 
 def read_list(

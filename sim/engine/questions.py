@@ -44,7 +44,7 @@ class Question:
         return next(figure for figure in self.figures if figure.name == name)
 
     def figures_of(self, part: Any) -> tuple[Figure, ...]:
-        return tuple(figure for figure in self.figures if figure.applies(part))
+        return tuple(it for it in self.figures if it.applies(part) and not it.repeats(part))
 
     def grid(self, part: Any, asked: Mapping[str, object]) -> Grid:
         values = self._read(part, asked)
@@ -106,9 +106,11 @@ def ask(
         check_cancelled()
         parts.append(part_with(changes.cell(row)))
     grid = question.grid(parts[0], asked)
-    question.check_size(changes.sizes | grid.sizes)
+    # A switch may be an axis's default, and then the two are one column.
+    question.check_size(changes.sizes | grid.sizes | changes.sizes)
     question.note_left_out(grid, len(parts))
-    figures = [each for each in question.figures if any(map(each.applies, parts))]
+    shown = {figure.name for part in parts for figure in question.figures_of(part)}
+    figures = [figure for figure in question.figures if figure.name in shown]
     estimates = Estimates.empty(figures, len(parts) * grid.size)
     if len(parts) == 1:
         question.answer(parts[0], grid, estimates, sampling)

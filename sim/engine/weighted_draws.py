@@ -6,7 +6,7 @@ from itertools import accumulate
 
 import numpy as np
 
-from sim.engine.arrays import Ints
+from sim.engine.arrays import Array, Ints
 
 _FIRST_BITS = 16
 _OTHER_BITS = 64 - _FIRST_BITS
@@ -29,6 +29,29 @@ class WeightedValues:
         self.lookup = values.repeat(np.diff(slots, prepend=0, append=1 << _FIRST_BITS))
         self.lookup[slots] = _UNDECIDED
 
+    def at(
+        self, slots: Array, later_bits: np.random.BitGenerator, out: Array | None = None
+    ) -> Ints:
+        """The values at points with these first 16 bits."""
+        drawn = self.lookup.take(slots, mode="wrap", out=out)
+        if len(undecided := np.flatnonzero(drawn == _UNDECIDED)):
+            points = slots[undecided].astype(np.uint64) << _OTHER_BITS
+            points |= later_bits.random_raw(len(undecided)) >> _FIRST_BITS
+            passed = self.marks.searchsorted(points)
+            for tied in np.flatnonzero(passed != self.marks.searchsorted(points, side="right")):
+                passed[tied] = self._break_tie(int(points[tied]), later_bits)
+            drawn[undecided] = self.values[passed]
+        return drawn
+
+    def _break_tie(self, point: int, later_bits: np.random.BitGenerator) -> int:
+        """How many borders a point has passed, when its first 64 bits are those of a border."""
+        borders, total, length = self.borders, self.total, 64
+        while True:
+            least = bisect_right(borders, point * total >> length)
+            if least == bisect_right(borders, ((point + 1) * total - 1) >> length):
+                return least
+            point, length = point << 64 | int(later_bits.random_raw()), length + 64
+
 
 class Draws:
     """Up to `room` draws at a time, into the same buffers: fresh memory costs more than they do."""
@@ -40,24 +63,6 @@ class Draws:
         self.slots, self.drawn = np.empty(room, np.intp), np.empty(room, source.values.dtype)
 
     def take(self, count: int) -> Ints:
-        source, slots, drawn = self.source, self.slots[:count], self.drawn[:count]
         raw = np.asarray(self.first_bits.random_raw(-(-count // 4)), dtype="<u8")
-        np.copyto(slots, raw.view("<u2")[:count])
-        source.lookup.take(slots, mode="wrap", out=drawn)
-        undecided = np.flatnonzero(drawn == _UNDECIDED)
-        points = slots[undecided].astype(np.uint64) << _OTHER_BITS
-        points |= self.later_bits.random_raw(len(undecided)) >> _FIRST_BITS
-        passed = source.marks.searchsorted(points)
-        for tied in np.flatnonzero(passed != source.marks.searchsorted(points, side="right")):
-            passed[tied] = self._break_tie(int(points[tied]))
-        drawn[undecided] = source.values[passed]
-        return drawn
-
-    def _break_tie(self, point: int) -> int:
-        """How many borders a point has passed, when its first 64 bits are those of a border."""
-        borders, total, length = self.source.borders, self.source.total, 64
-        while True:
-            least = bisect_right(borders, point * total >> length)
-            if least == bisect_right(borders, ((point + 1) * total - 1) >> length):
-                return least
-            point, length = point << 64 | int(self.later_bits.random_raw()), length + 64
+        np.copyto(self.slots[:count], raw.view("<u2")[:count])
+        return self.source.at(self.slots[:count], self.later_bits, self.drawn[:count])

@@ -9,8 +9,10 @@ import numpy as np
 import pandas as pd
 
 from sim import classified, plots
-from sim.classified.axes import DEFAULT_DF, POLICIES
-from sim.classified.injury import DEGREES, MEANINGS
+from sim.classified.axes import DEFAULT_DF
+from sim.classified.character import POLICIES
+from sim.classified.injury import DEGREES
+from sim.classified.narrate import meaning
 from sim.core import limits
 from sim.core.text import count, listing
 from sim.design.model import Design, classified_part
@@ -55,7 +57,8 @@ class ClassifiedSection:
         )
 
     def blocks(self) -> Iterator[Block]:
-        meanings = (f"A {name} {what}." for name, what in zip(DEGREES, MEANINGS, strict=True))
+        rules = self.part.rules
+        meanings = (f"A {DEGREES[n]} {meaning(rules, n)}." for n in range(rules.top + 1))
         yield Text(
             "A hit rolls a location. Its rating × the weapon's Damage Factor (DF) is the damage, "
             "and damage against Toughness gives a degree of injury (DI):"

@@ -6,7 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
-from sim.classified.injury import DEGREES, Target, degree, resolve
+from sim.classified.injury import DEGREES, Target, least_damages, resolve
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import listing
 from sim.engine.arrays import Ints
@@ -90,9 +90,7 @@ def _worst_places(part: ClassifiedDesign, tables: Sequence[str], top: int, tough
 def _bands(part: ClassifiedDesign, toughnesses: Sequence[int]) -> Table:
     rows = []
     for toughness in toughnesses:
-        edges = np.array(part.rules.thresholds) * toughness
-        on_edge = degree(part.rules, edges, toughness) > np.arange(len(edges))
-        starts = [0, *(edges + ~on_edge).tolist()]
+        starts = [0, *map(int, least_damages(part.rules, toughness))]
         spans = [
             "none" if end <= low else str(low) if end == low + 1 else f"{low}-{end - 1}"
             for low, end in pairwise(starts)

@@ -1,0 +1,51 @@
+"""One table's hits on the rows of a design's sheet."""
+
+from collections.abc import Iterable
+
+import numpy as np
+
+from sim.classified.character import NO_ARMOR
+from sim.classified.injury import DamageError, Hit, Target, resolve
+from sim.classified.section import ClassifiedDesign
+from sim.core.errors import InputError
+from sim.core.text import listing, printable
+from sim.engine.arrays import Array, Ints, Whole
+
+
+def rows_hit(part: ClassifiedDesign, place: str | None) -> Ints:
+    """Those of a location or a group; with none, every row."""
+    locations = part.locations
+    return np.arange(len(locations.rows)) if place is None else np.array(locations.rows_at(place))
+
+
+def kinds_of_row(rows: Ints, columns: Iterable[Array]) -> tuple[Ints, Ints]:
+    """Rows that agree in these columns are of one kind. Gives one of each, and each row's kind."""
+    kind = np.zeros(len(rows), dtype=np.int64)
+    for column in columns:
+        values = column[rows]
+        key = kind * (int(values.max()) + 1) + values
+        _, first, kind = np.unique(key, return_index=True, return_inverse=True)
+    return rows[first], kind
+
+
+def hits_on(
+    part: ClassifiedDesign,
+    rows: Whole,
+    table: str,
+    df: Whole,
+    target: Target,
+    armor: str = NO_ARMOR,
+) -> Hit:
+    """As `resolve`, but a fault in the formula names its cell."""
+    ratings, points = part.locations.ratings(table)[rows], part.armor_points(armor)[rows]
+    try:
+        return resolve(part.rules, ratings, df, target, points)
+    except DamageError as error:
+        at = error.working
+        row = np.ravel(rows)[np.argmax((ratings == at["rating"]) & (points == at["armor"]))]
+        blow = f"{table} DF {at['weapon_df']}"
+        if names := [x.name for x in part.weapons if (x.table, x.df) == (table, at["weapon_df"])]:
+            blow = f"{listing(names, 'or', 3)} ({blow})"
+        cell = f"{blow} to the {part.locations.row_locations[row]}, Toughness {at['toughness']}"
+        cell += f", Cool {at['cool']}" + ("" if armor == NO_ARMOR else f", armor {armor}")
+        raise InputError(f"{error}: {printable(cell)}") from None

@@ -1,0 +1,1 @@
+"""Scenes: sides of characters, fighting round by round."""

@@ -1,0 +1,74 @@
+"""The chance to hit, and what injuries do to skill."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.classified.rules import ClassifiedRules
+from sim.classified.spending import Counts
+from sim.core.errors import InputError
+from sim.core.text import listing, printable, quote
+from sim.engine.arrays import Floats
+from sim.engine.formula import FormulaError
+from sim.engine.ratios import Ratios
+
+ROUNDS = 100  # then a fight is a draw
+
+
+class Skill(NamedTuple):
+    now: int
+    after_attack: int  # without the penalties that last a round
+    after_fight: int  # with just those that last the mission
+    full: int
+
+    @classmethod
+    def unhurt(cls, skill: int) -> "Skill":
+        return cls(skill, skill, skill, skill)
+
+    def injured(self, rules: ClassifiedRules, degree: int) -> "Skill":
+        if not degree:
+            return self
+        penalty, lasts = rules.penalties[degree - 1], rules.lasts[degree - 1]
+
+        def less(skill: int) -> int:
+            return max(
+                skill - penalty if rules.penalties_add else min(skill, self.full - penalty), 1
+            )
+
+        return self._replace(
+            now=less(self.now),
+            after_attack=self.after_attack if lasts == "round" else less(self.after_attack),
+            after_fight=less(self.after_fight) if lasts == "mission" else self.after_fight,
+        )
+
+    def attacked(self) -> "Skill":
+        return self._replace(now=self.after_attack)
+
+    def rested(self) -> "Skill":
+        """For the next fight."""
+        return self._replace(now=self.after_fight, after_attack=self.after_fight)
+
+
+def carried_counts(rules: ClassifiedRules, counts: Counts) -> Counts:
+    """Those that the next fight starts with."""
+    return tuple(
+        n if lasts == "mission" else 0 for n, lasts in zip(counts, rules.lasts, strict=False)
+    )
+
+
+def hit_chances(
+    rules: ClassifiedRules, attacker: str, skills: Sequence[int], against: Sequence[int]
+) -> Floats:
+    """By skill, and by what it is against."""
+    formula, values = rules.to_hit_formula, {"skill": np.c_[skills], "against": np.array(against)}
+    try:
+        chance = formula.value(values).most(Ratios.of(0)).least(Ratios.of(1))
+    except FormulaError as fault:
+        named = listing(f"{name} {value}" for name, value in fault.values.items())
+        raise InputError(
+            f"to_hit = {quote(formula.text)} {fault} with {named}: an attack by "
+            + printable(attacker)
+        ) from None
+    chances = np.asarray(chance.top / chance.bottom, dtype=float)
+    return np.broadcast_to(chances, (len(skills), len(against)))

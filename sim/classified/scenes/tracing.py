@@ -1,0 +1,170 @@
+"""One scene with real dice, told as it would be at the table."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Any
+
+import numpy as np
+
+from sim.classified.blows import hits_on, kinds_of_row, rows_hit
+from sim.classified.character import Character
+from sim.classified.injury import DEGREES
+from sim.classified.narrate import UNTIL, effects, working
+from sim.classified.scenes.lookups import as_defender
+from sim.classified.scenes.skill import ROUNDS, Skill, carried_counts, hit_chances
+from sim.classified.section import ClassifiedDesign, Weapon
+from sim.classified.spending import Counts, every_counts, results
+from sim.core.listener import check_cancelled
+from sim.core.text import count, listing, percent
+from sim.engine.sampling import stream
+from sim.engine.sides import Side
+
+
+@dataclass(eq=False)
+class _Fighter:
+    name: str
+    who: Character
+    skill: Skill
+    cool: int
+    counts: Counts
+
+
+def trace_scene(
+    part: ClassifiedDesign, a: Side, b: Side, first: str, seed: int
+) -> list[dict[str, Any]]:
+    trace = _Trace(part, seed)
+    team, *fights = trace.fighters([*a.fights, *b.fights])
+    for trace.fight, enemies in enumerate(fights, start=1):
+        if not trace.play(team, enemies, first):
+            break
+        for each in team:
+            each.skill, each.counts = each.skill.rested(), carried_counts(part.rules, each.counts)
+    return trace.events
+
+
+class _Trace:
+    def __init__(self, part: ClassifiedDesign, seed: int) -> None:
+        self.part, self.rules = part, part.rules
+        self.rng = np.random.Generator(stream(seed, "scene trace", 0))
+        self.fight = self.round = 0
+        self.events: list[dict[str, Any]] = []
+
+    def fighters(self, sides: Sequence[Sequence[str]]) -> list[list[_Fighter]]:
+        """Those of one character are numbered through the whole scene."""
+        copies, seen = Counter(name for side in sides for name in side), Counter[str]()
+
+        def fighter(name: str) -> _Fighter:
+            seen[name] += 1
+            who, called = self.part.character(name), f"{name} {seen[name]}"
+            counts = (0,) * len(self.rules.stacking)
+            name = called if copies[name] > 1 else name
+            return _Fighter(name, who, Skill.unhurt(who.skill), who.cool, counts)
+
+        return [[*map(fighter, side)] for side in sides]
+
+    def tell(self, fighter: _Fighter | None, event: str, text: str) -> None:
+        name = fighter.name if fighter else ""
+        row = {"fight": self.fight, "round": self.round, "fighter": name, "event": event}
+        self.events.append(row | {"text": text})
+
+    def play(self, a: list[_Fighter], b: list[_Fighter], first: str) -> bool:
+        """Whether side a wins. The fallen leave the lists."""
+        coin = first == "either"
+        first = "ab"[self.rng.integers(2)] if coin else first
+        self.round = 1
+        self.tell(
+            None,
+            "start",
+            f"{_states(a)} against {_states(b)}. "
+            f"Side {first.upper()} {'wins the toss and ' if coin else ''}acts first.",
+        )
+        for self.round in range(1, ROUNDS + 1):
+            for own, enemies in [(a, b), (b, a)] if first == "a" else [(b, a), (a, b)]:
+                for fighter in own:
+                    check_cancelled()
+                    self.attack(fighter, enemies)
+                    if not enemies:
+                        side = "A" if own is a else "B"
+                        self.tell(None, "end", f"Side {side} wins. Standing: {_states(own)}.")
+                        return own is a
+        self.tell(None, "end", f"After {ROUNDS} rounds the fight is a draw.")
+        return False
+
+    def attack(self, fighter: _Fighter, enemies: list[_Fighter]) -> None:
+        target = enemies[0 if self.rules.targeting == "focus" else self.rng.integers(len(enemies))]
+        weapon, skill = self.part.weapon(fighter.who.weapon), fighter.skill
+        opposed = weapon.difficulty is None
+        against = target.skill.now if weapon.difficulty is None else weapon.difficulty
+        chance = hit_chances(self.rules, fighter.who.name, [skill.now], [against])[0, 0]
+        hits = self.rng.random() < chance
+        self.tell(
+            fighter,
+            "hit" if hits else "miss",
+            f"{fighter.name} attacks {target.name} with the {weapon.name}: skill {skill.now} "
+            f"against {'skill' if opposed else 'difficulty'} {against} is {percent(chance)}, "
+            f"and it {'hits' if hits else 'misses'}.",
+        )
+        fighter.skill = skill.attacked()
+        if fighter.skill != skill:
+            self.tell(fighter, "recovers", f"{fighter.name} is back to skill {fighter.skill.now}.")
+        if hits and self.injure(target, weapon):
+            enemies.remove(target)
+
+    def injure(self, target: _Fighter, weapon: Weapon) -> bool:
+        """Whether it goes down."""
+        part, rules, locations, who = self.part, self.rules, self.part.locations, target.who
+        face = int(locations.die.dice.roll(self.rng.bit_generator, 1)[0])
+        row = int(locations.row_of_face()[face])
+        columns = locations.ratings(weapon.table), part.armor_points(who.armor), part.spared_rows
+        rows, kind = kinds_of_row(rows_hit(part, None), columns)
+        defender, numbers = (
+            replace(as_defender(rules, who), pool=target.cool),
+            every_counts(rules.stacking),
+        )
+        found = results(part, rows, weapon.table, weapon.df, defender)
+        spent, degree, counts, down = (int(x[-1, numbers[target.counts], kind[row]]) for x in found)
+        spending = replace(defender.target, cool=spent)
+        hit = hits_on(part, row, weapon.table, weapon.df, spending, who.armor)
+        target.cool, target.counts = target.cool - spent, list(numbers)[counts]
+
+        place = locations.row_locations[row]
+        told = [
+            f"Location roll {part.sheet.every_roll()[face]}: the {place} "
+            f"({weapon.table} rating {hit.working['rating']})."
+        ]
+        if spent:
+            told.append(f"{target.name} spends {spent} Cool, and has {target.cool} left.")
+        self.tell(target, "injury", " ".join([*told, *working(rules, who.armor, hit)]) + ".")
+        if degree != hit.degree:
+            was, number = int(hit.degree), rules.stacking[int(hit.degree) - 1]
+            text = f"That makes {count(number, DEGREES[was])}, so it counts as a {DEGREES[degree]}."
+            self.tell(target, "stacks", text)
+        for text in effects(locations, [row], weapon.table, degree) if degree else ():
+            self.tell(target, "effect", text)
+        if down:
+            self.tell(target, "down", f"{target.name} is down.")
+        elif degree:
+            self._hinder(target, degree, place if degree >= defender.down_at else "")
+        return bool(down)
+
+    def _hinder(self, target: _Fighter, degree: int, spared_at: str) -> None:
+        before, target.skill = target.skill, target.skill.injured(self.rules, degree)
+        penalty, lasts = self.rules.penalties[degree - 1], self.rules.lasts[degree - 1]
+        told = [f"No injury to the {spared_at} puts anyone down."] if spared_at else []
+        if penalty:
+            still = "still " if target.skill.now == before.now else ""
+            told.append(
+                f"{target.name} is at −{penalty} {UNTIL[lasts]}, "
+                f"and {still}has skill {target.skill.now}."
+            )
+        if told:
+            self.tell(target, "hindered", " ".join(told))
+
+
+def _states(side: list[_Fighter]) -> str:
+    def state(it: _Fighter) -> str:
+        cool = f", Cool {it.cool}" if it.who.cool else ""
+        return f"{it.name} (skill {it.skill.now}{cool})"
+
+    return listing(map(state, side), most=len(side))

@@ -1,0 +1,68 @@
+"""[[scenes]] in a design file. Each belongs to its game's part of the design."""
+
+from dataclasses import replace
+from functools import partial
+from typing import Any
+
+from sim.core.errors import Faults, InputError
+from sim.core.text import Names, fold, quote
+from sim.core.toml import Document, Section, as_written
+from sim.core.values import title
+from sim.design.games import GAMES
+from sim.design.model import Design, parts_of
+from sim.engine.sides import Scene
+
+_KEYS = ("name", "system", "a", "b", "first")
+_SYSTEMS = Names("system", (name for name, game in GAMES.items() if "scene" in game.questions))
+
+
+def with_scenes(raw: object, design: Design, faults: Faults) -> Design:
+    """With those that have no fault."""
+    if not isinstance(raw, list):
+        faults.add("scenes: expected a list of scenes, each under its own [[scenes]] line")
+        return design
+    parts, names = parts_of(design), set()
+    for number, table in enumerate(raw, start=1):
+        before, entry = len(faults.found), Section(table, f"scenes[{number}]", _KEYS, faults)
+        name = entry.need("name", title, "", "what the scene is called, in quotes")
+        if name and fold(name) in names:
+            entry.fault("name", "an earlier scene has this name")
+        names.add(fold(name))
+        system = entry.get("system", _SYSTEMS.find, "" if "system" in entry.raw else "classified")
+        if system and not parts[system]:
+            game = GAMES[system].title
+            faults.add(f"{entry.path}: is a {game} scene, but the design has no [{system}] section")
+        elif system:
+            scene = _read_scene(entry, name, system, parts[system])
+            if len(faults.found) == before:
+                parts[system] = replace(parts[system], scenes=(*parts[system].scenes, scene))
+    return replace(design, **parts)
+
+
+def _read_scene(entry: Section, name: str, system: str, part: Any) -> Scene:
+    axes = {axis.name: axis for axis in GAMES[system].questions["scene"].axes}
+    a, b = (
+        entry.need(key, partial(axes[key].values, part), (), 'a side such as "2 Guard"')
+        for key in "ab"
+    )
+
+    def read_first(value: object) -> str:
+        first, *others = axes["first"].values(part, value)
+        if others:
+            raise InputError(f"expected one side or either, not {quote(value)}")
+        return str(first)
+
+    return Scene(name, a, b, entry.get("first", read_first, None))
+
+
+def drop_scenes(document: Document, design: Design) -> None:
+    """Those that the design has left out."""
+    parts = parts_of(design).values()
+    kept = Names("scene", (each.name for part in parts for each in getattr(part, "scenes", ())))
+    tables = document.get(key := as_written(document, "scenes"))
+    if tables:
+        for index in reversed(range(len(tables))):
+            if tables[index][as_written(tables[index], "name")] not in kept:
+                del tables[index]
+        if not tables:
+            del document[key]

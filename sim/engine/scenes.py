@@ -1,0 +1,155 @@
+"""What any game's scenes have in common: their axes, their figures, and a row for each trial."""
+
+from collections.abc import Callable, Iterator, Mapping
+from functools import partial
+from itertools import product
+from typing import Any, Protocol
+
+import numpy as np
+
+from sim.core import limits
+from sim.core.errors import InputError
+from sim.core.listener import check_cancelled, progress, step
+from sim.core.text import Names, listing
+from sim.engine.arrays import Array, Ints
+from sim.engine.estimates import Estimate, Estimates, Figure, Weights
+from sim.engine.grid import Axis, Cell, Dimension, Grid, as_columns, names
+from sim.engine.questions import Values
+from sim.engine.sampling import Job, Sampling
+from sim.engine.sides import read_sides
+
+TRIALS = 100_000
+WINNERS = ("a", "b", "draw")
+Trials = Mapping[str, Array]  # whole numbers by trial; `winner` is a place in WINNERS
+Tally = Mapping[str, tuple[Ints, Weights]]  # each column's values, and how often each came up
+
+SCENE = Axis(
+    "scene",
+    "Scene",
+    help="The design's scenes, in place of the sides. Default: all.",
+    read=names(lambda part: Names("scene", (scene.name for scene in part.scenes))),
+    replaces=("a", "b"),
+)
+A = Axis(
+    "a",
+    "A",
+    help='Characters joined by +, each with a count if need be: "Agent + 2 Rookie".',
+    read=lambda part, asked: read_sides(asked, part.character_names, missions=False),
+)
+B = Axis(
+    "b",
+    "B",
+    "against {}",
+    help='Likewise: "1-8 Guard", or for a mission "2 Guard then Henchman".',
+    read=lambda part, asked: read_sides(asked, part.character_names, missions=True),
+)
+COUNTS = tuple(
+    Axis(f"count_{side}", f"Fighters on side {side.upper()}", said_by=side, x_rank=rank)
+    for side, rank in (("a", 1), ("b", 0))
+)
+
+
+def pairings(part: Any, values: Values) -> Iterator[Dimension]:
+    """The sides that were asked for, or else those of the design's scenes."""
+    given = [side for side in "ab" if side in values]
+    if len(given) == 2:
+        for side in given:
+            sides = values[side]
+            counts = {f"count_{side}": [each.count for each in sides]}
+            yield Dimension.of(**{side: sides}, **counts if any(x.ranged for x in sides) else {})
+        return
+    if given or not part.scenes:
+        cast = listing((each.name for each in part.characters), most=6) or "none"
+        raise InputError(
+            f"give both sides, a and b, or {'neither, for' if part.scenes else 'add'} the design's "
+            f"[[scenes]]; its characters are {cast}"
+        )
+    by_name = {scene.name: scene for scene in part.scenes}
+    scenes = [by_name[name] for name in values.get("scene", by_name)]
+    ranged = [side for side in "ab" if any(x.ranged for it in scenes for x in getattr(it, side))]
+
+    def cells() -> Iterator[Cell]:
+        for scene in scenes:
+            for a, b in product(scene.a, scene.b):
+                cell = {"scene": scene.name, "a": a, "b": b}
+                yield cell | {f"count_{side}": cell[side].count for side in ranged}
+
+    size = sum(len(scene.a) * len(scene.b) for scene in scenes)
+    yield Dimension(("scene",), size, lambda: as_columns(cells()))
+
+
+def _estimate(tally: Tally, figure: str, column: str, value: int | None) -> Estimate:
+    values, weights = tally[column]
+    return weights.estimate(figure, values if value is None else values == value)
+
+
+def figure(name: str, label: str, title: str, column: str, value: int | None = None) -> Figure:
+    """The mean of a column of the trials, or the chance that it has this value."""
+    return Figure(name, label, title, partial(_estimate, figure=name, column=column, value=value))
+
+
+FIGURES = (
+    figure("p_win_a", "A wins", "Chance that A wins", "winner", 0),
+    figure("p_win_b", "B wins", "Chance that B wins", "winner", 1),
+    figure("p_draw", "draw", "Chance of a draw", "winner", 2),
+    figure("mean_down_a", "A down", "Mean fighters down on side A", "down_a"),
+    figure("mean_down_b", "B down", "Mean fighters down on side B", "down_b"),
+)
+
+
+class Play(Protocol):
+    """A scene that is ready to be played. It must pickle."""
+
+    @property
+    def size(self) -> int: ...  # the entries in its lookups
+    @property
+    def spans(
+        self,
+    ) -> Mapping[str, range]: ...  # the values that each column of its trials can have
+    def trials(self, bits: np.random.BitGenerator, count: int) -> Trials: ...
+    def job(self, tally: Callable[[np.random.BitGenerator, int], Array]) -> Job: ...
+
+
+def _tally(play: Play, bits: np.random.BitGenerator, count: int) -> Array:
+    trials = play.trials(bits, count)
+    spans = play.spans.items()
+    return np.concatenate([np.bincount(trials[name], minlength=x.stop) for name, x in spans])
+
+
+def fill_scenes(
+    grid: Grid, estimates: Estimates, play_in: Callable[[Cell], Play], sampling: Sampling
+) -> None:
+    estimates.trials[:] = sampling.trials
+    with progress("Playing", grid.size):
+        for batch in _batches(grid, play_in):
+            with step(len(batch)):
+                tallies = sampling.run([it.job(partial(_tally, it)) for it in batch.values()])
+            for (row, play), counts in zip(batch.items(), tallies, strict=True):
+                tally = {}
+                for name, span in play.spans.items():
+                    seen, counts = counts[span.start : span.stop], counts[span.stop :]
+                    tally[name] = np.array(span), Weights(seen.astype(float), exact=False)
+                for each in estimates.figures:
+                    estimates.put(row, each, each.of(tally))
+
+
+def _batches(grid: Grid, play_in: Callable[[Cell], Play]) -> Iterator[dict[int, Play]]:
+    """By row: enough at a time to keep the workers busy, but not to fill the memory."""
+    batch: dict[int, Play] = {}
+    for row in range(grid.size):
+        check_cancelled()
+        batch[row] = play_in(grid.cell(row))
+        if sum(play.size for play in batch.values()) > limits.RESULTS or row == grid.size - 1:
+            yield batch
+            batch = {}
+
+
+def _rows(play: Play, bits: np.random.BitGenerator, count: int) -> Array:
+    trials = play.trials(bits, count)
+    return np.array([trials[name] for name in play.spans], dtype=np.int32)
+
+
+def every_trial(play: Play, sampling: Sampling) -> Trials:
+    """The very trials that `fill_scenes` counts."""
+    rows = np.concatenate(sampling.blocks(play.job(partial(_rows, play))), axis=1)
+    return dict(zip(play.spans, rows, strict=True))

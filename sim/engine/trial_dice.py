@@ -1,0 +1,62 @@
+"""Dice for many trials at once, which stay the same for a trial whatever becomes of the others.
+
+A roll is a point between 0 and 1, given by its first 16 bits. Those nearly always decide, and
+where they don't the rest of the point is drawn, so no chance is rounded.
+"""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from sim.engine.arrays import Array, Floats, Ints
+
+_POINTS = 1 << 16
+_FEWEST_IN_STEP = 1 / 8  # of a block; with fewer trials left, rolling for them all is a waste
+
+
+@dataclass(frozen=True)
+class Chances:
+    """A table of them, as the first 16 bits of each and what follows those."""
+
+    first: Array
+    rest: Floats
+
+    @classmethod
+    def of(cls, chances: Floats) -> "Chances":
+        first = np.minimum(np.floor(chances * _POINTS), _POINTS - 1)
+        return cls(first.astype(np.uint16), chances * _POINTS - first)
+
+
+class TrialDice:
+    """One fighter's dice."""
+
+    def __init__(self, bits: np.random.BitGenerator, block: int) -> None:
+        self.bits, self.block = bits, block
+
+    def roll(self, dice: int, trials: Ints) -> Array:
+        """By die, a point for each of these trials of the block, which rise."""
+        in_step = len(trials) >= self.block * _FEWEST_IN_STEP
+        width = self.block if in_step else len(trials)
+        raw = np.asarray(self.bits.random_raw(-(-dice * width // 4)), dtype="<u8")
+        points = raw.view("<u2")[: dice * width].reshape(dice, width)
+        return points if width == len(trials) else points.take(trials, axis=1, mode="wrap")
+
+
+def successes(points: Array, chances: Chances, which: Ints, rng: np.random.Generator) -> Ints:
+    """The places of the points that are under their chances. `which` says whose is which."""
+    first = chances.first.take(which, mode="wrap")
+    under = points < first
+    if len(tied := np.flatnonzero(points == first)):
+        under[tied] = rng.random(len(tied)) < chances.rest[which[tied]]
+    return np.flatnonzero(under)
+
+
+def picks(points: Array, among: Array, rng: np.random.Generator) -> Array:
+    """For each point, a number from 0 up to but not including its `among`; 0 if that is 0."""
+    scaled = np.multiply(points, among, dtype=np.uint32)
+    picked = scaled >> 16
+    scaled += among
+    if len(near := np.flatnonzero(scaled >> 16 != picked)):
+        rest = rng.integers(among[near])
+        picked[near] = (scaled[near] - among[near] + rest) >> 16
+    return picked
