@@ -14,7 +14,7 @@ from sim.tables.coverage import Claim, Cover, cover_die
 from sim.tables.layout import LIST_TABLES, Layout
 from sim.tables.locations import LocationTable, Row
 from sim.tables.numbers import GROUPED, Share, check_cell, is_broken, multiplier, read_rating, whole
-from sim.tables.other_dice import dice_faults, is_percentile
+from sim.tables.other_dice import dice_faults, is_percentile, unlike_dice_fault
 from sim.tables.redundant_columns import check_redundant
 from sim.tables.rolls import one_roll, pair_rolls, parse_rolls, without_decimal_commas
 from sim.tables.sheet import RowCells, Sheet, Source
@@ -96,11 +96,10 @@ class _Builder:
     def _settle_modifiers(self) -> None:
         """Multipliers and penalties are text beside a table. With none, they must be the tables."""
         layout, columns = self.layout, self.layout.modifiers
-        if not layout.tables:
-            whole_numbers = [x for x in columns if not x.count(_is_fraction)]
-            layout.tables = [x for x in whole_numbers if not x.has_negatives] or whole_numbers
+        likely = [x for x in columns if not x.has_negatives] or columns
+        layout.tables = layout.tables or [x for x in likely if not x.count(_is_fraction)]
         for column in columns:
-            if not layout.tables:
+            if not layout.tables and column in likely:
                 self.faults.add(
                     f"{layout.place(column)} holds multipliers such as "
                     f"{quote(next(filter(_is_fraction, column.cells)))}, and no other column is a "
@@ -170,6 +169,8 @@ class _Builder:
                 f"{again}, over a second table for the whole die; keep each table on a tab, under "
                 "a heading or in a file of its own"
             )
+        elif fault := unlike_dice_fault(self.layout, claims, found.found):
+            self.faults.add(fault)
         elif faults := dice_faults(claims, self.die, first.dice, place, found.found):
             self.faults.found += faults
         elif (

@@ -27,6 +27,7 @@ class Meaning(NamedTuple):
     doubt: int = 0  # 0 for the role's own name; WEAK for a word that may well mean something else
 
 
+AMOUNT = 2  # of a header for chances that a list of gear may have too
 WEAK = 3
 
 # For each role, its words from the surest to the weakest.
@@ -56,8 +57,8 @@ _WORDS = {
     Role.CHANCE: (
         "chance, chances, probability, prob, percent, percentage, pct, %, odds, likelihood,"
         "wahrscheinlichkeit, probabilite, probabilidad, probabilita, probabilidade, шанс",
-        "weight, weighting, faces, count, frequency, freq, gewicht, poids, peso, anzahl",
-        "",
+        "weighting, faces, frequency, freq",
+        "weight, count, gewicht, poids, peso, anzahl",
         "size, width, share, span, sides, p",
     ),
     Role.ROW_NUMBER: (
@@ -122,6 +123,13 @@ def dice_named(header: str) -> Die | None:
     if not found:
         return None
     return Die.named(int(found[1] or 1), 100 if found[2] in ("%", "00") else int(found[2]))
+
+
+def unlike_dice(header: str) -> list[int]:
+    """The sides of each die in a sum such as d8+d12."""
+    terms = [dice_named(term) for term in fold(typed(header[:60])).split("+")]
+    sides = [die.sides for die in terms if die for _ in range(die.count)]
+    return sides if all(terms) and len(set(sides)) > 1 and min(sides) > 1 else []
 
 
 def says_percent(header: str) -> bool:

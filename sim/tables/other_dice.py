@@ -1,12 +1,17 @@
 """Telling a table that was made for other dice. Each die that is suggested has been tried."""
 
 from collections.abc import Iterator, Sequence
+from math import prod
 
+from sim.core import limits
 from sim.core.errors import Faults
 from sim.core.text import quote
 from sim.tables.coverage import Claim, cover_die
 from sim.tables.die import COMMON_DICE, D66, Die, set_die
+from sim.tables.headers import unlike_dice
+from sim.tables.layout import Layout
 from sim.tables.rolls import OPEN
+from sim.tables.ways import every_roll, ways_of
 
 
 def dice_faults(
@@ -22,6 +27,11 @@ def dice_faults(
         return [] if named or not die.single else list(_open_ends(claims, die))
     tried = [(x, _faults_on(claims, x)) for x in _candidates(claims, die, other)]
     better = [(x, f) for x, f in tried if len(f) < len(found) + (x == other)]
+    if named or not die.single:  # dice that were named yield only to a perfect fit
+        better = [(x, f) for x, f in better if x == other or not f]
+    # The header's dice win if the rolls have their ends. So does a d66, which needs no header.
+    meant = [(x, f) for x, f in tried if x == (named or D66) and _runs_over(claims, x)]
+    better = meant or better
     if better:
         best, left = min(better, key=lambda one: len(one[1]))
         says = f"names {best.words}" if best == other else f"has the rolls of {best.words}"
@@ -36,6 +46,25 @@ def dice_faults(
     return found
 
 
+def unlike_dice_fault(layout: Layout, claims: Sequence[Claim], found: list[str]) -> str:
+    """A design can't name such dice, so their ways must be counted as the faces of one die."""
+    sides = unlike_dice(layout.rolls[0].header)
+    rolls = [claim.rolls for claim in claims if claim.rolls]
+    if not sides or (layout.die.single and not found and not any(x.is_open for x in rolls)):
+        return ""
+    says, size = f"{layout.place(layout.rolls[0])} names unlike dice", prod(sides)
+    if size > limits.STAT:
+        return f"{says} with over {limits.STAT:,} ways to roll; use fewer or smaller dice"
+    every = every_roll(sides)
+    ways = [ways_of(each, every) for each in rolls]
+    counts = f" ({', '.join(map(str, ways))})" if sum(ways) == size and len(ways) < 50 else ""
+    pick = ', give "Faces" as the roll in `columns`' if "roll" in layout.picked else ""
+    return (
+        f'{says}, which have {size} ways to roll; give each row\'s ways{counts} in a column "Faces"'
+        f"{pick}, and set `die = {size}` under [classified.rules]"
+    )
+
+
 def is_percentile(named: Die | None, die: Die) -> bool:
     """Two d10s also make a d100, when read as tens and units."""
     return (named, die) == (Die(10, 2), Die(100))
@@ -45,6 +74,11 @@ def _faults_on(claims: Sequence[Claim], die: Die) -> list[str]:
     faults = Faults()
     cover_die(claims, die, faults, [])
     return faults.found
+
+
+def _runs_over(claims: Sequence[Claim], die: Die) -> bool:
+    ends = [end for claim in claims if claim.rolls for span in claim.rolls.spans for end in span]
+    return bool(ends) and (min(ends), max(ends)) == (die.rolls[0], die.rolls[-1])
 
 
 def _candidates(claims: Sequence[Claim], die: Die, named: Die | None) -> list[Die]:

@@ -2,12 +2,17 @@
 
 from collections.abc import Iterator
 from itertools import pairwise
+from math import prod
 
+from sim.core.text import quote
+from sim.tables.chances import agrees
 from sim.tables.column import Column, pair_up
 from sim.tables.die import COMMON_DICE, Die
-from sim.tables.headers import Role
+from sim.tables.headers import Role, unlike_dice
 from sim.tables.layout import Layout, run_on
 from sim.tables.numbers import share, whole
+from sim.tables.rolls import try_rolls, without_decimal_commas
+from sim.tables.ways import every_roll, ways_of
 
 Option = tuple[Column, ...]  # one column, or a pair of first and last rolls
 
@@ -63,9 +68,8 @@ def _choose(layout: Layout, columns: list[Column]) -> list[Option]:
     numeric = [option for option in options if option[0].numeric]
     sure = [option for option in numeric if not option[0].weak or run_on(option)]
     by_chance = bool(chances) and chances[0].numeric and not chances[0].weak
+    fault = _set_aside_counted(layout, sure, chances[0]) if by_chance and die.single else ""
     if by_chance:
-        counted = (option for option in sure if _is_counted(option, chances[0], die))
-        layout.other_rolls.update(column for option in counted for column in option)
         # Beside chances, Min and Max are more likely tables, unless they reach the top of the die.
         sure = [x for x in sure if not x[0].weak or _reaches(x[-1], die)]
         sure = [option for option in sure if option[0] not in layout.other_rolls]
@@ -73,6 +77,8 @@ def _choose(layout: Layout, columns: list[Column]) -> list[Option]:
         layout.rolls = min(sure, key=lambda option: option[0].is_for_another(die))
     elif by_chance:
         layout.rolls = (chances[0],)
+        if fault:
+            layout.faults.add(fault)
     else:
         guesses = next(filter(None, _guesses(columns, die)), [])
         layout.rolls = next(iter(guesses + numeric + options + [(x,) for x in chances]), ())
@@ -84,15 +90,44 @@ def _choose(layout: Layout, columns: list[Column]) -> list[Option]:
     return []
 
 
-def _is_counted(rolls: Option, chances: Column, die: Die) -> bool:
-    """Whether these are the rolls of several dice, whose ways the design takes as one die's."""
+def _counted_dice(rolls: Option, die: Die) -> Die | list[int] | None:
+    """The several dice that these rolls are for, if the design takes their ways as one die's."""
+    if sides := unlike_dice(rolls[0].header):
+        return sides if prod(sides) == die.sides else None
     lows, highs = rolls[0].ends, rolls[-1].ends
     dice = Die.running(min(lows)[0], max(highs + lows)[1]) if lows else None
-    if not die.single or (dice and dice.all_ways == die.sides):
-        return die.single
-    # Beside 3D, percentages may stand in for the dice. Their true ways call for the dice.
-    short = rolls[0].short_dice
-    return bool(short and short.all_ways != sum(whole(cell) or 0 for cell in chances.cells))
+    return dice if dice and dice.all_ways == die.sides else None
+
+
+def _disagreement(rolls: Option, chances: Column, dice: Die | list[int]) -> str:
+    """The first row whose chance isn't that of its rolls, in words."""
+    every = every_roll(dice)
+    cells = zip(*(without_decimal_commas(column.cells) for column in rolls), strict=True)
+    texts = ["-".join(filter(None, ends)) for ends in cells]
+    for text, cell in zip(texts, chances.cells, strict=True):
+        if (found := try_rolls(text)) and found.spans and (chance := share(cell)):
+            ways, size = ways_of(found, every), every.total()
+            if not any(agrees(chance, x, ways, size) for x in ("faces", "percent", "fraction")):
+                return f"{quote(text)} comes up in {ways} of {size} ways, not {quote(cell)}"
+    return ""
+
+
+def _set_aside_counted(layout: Layout, options: list[Option], chances: Column) -> str:
+    """Keep as text the rolls that the chances stand in for. Gives a fault if none agrees."""
+    faults, total = [], sum(whole(cell) or 0 for cell in chances.cells)
+    for option in options:
+        if dice := _counted_dice(option, layout.die):
+            wrong = _disagreement(option, chances, dice)
+            if wrong and option[0].weak and not option[0].has_ranges:
+                continue  # such as the tables Min and Max
+            layout.other_rolls.update(option)
+            place = f"{layout.place(chances)} doesn't agree with {layout.place(*option)}"
+            fix = f"mend one of them, or {layout.name_columns(roll=[chances])}"
+            faults.append(wrong and f"{place}: {wrong}; {fix}")
+        # Beside 3D, percentages may stand in for the dice. Their true ways call for the dice.
+        elif (short := option[0].short_dice) and short.all_ways != total:
+            layout.other_rolls.update(option)
+    return faults[0] if faults and all(faults) else ""
 
 
 def _reaches(column: Column, die: Die) -> bool:

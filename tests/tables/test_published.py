@@ -213,3 +213,41 @@ def test_a_hidden_tab_is_read_if_no_visible_one_has_rolls(tmp_path, visible):
     data = workbook(lambda tab: setattr(tab, "sheet_state", "hidden"), Data=rows, Front=visible)
     sheet = read(tmp_path, data, "a.xlsx", die=6)
     assert sheet.source.tab == "Data" and "this tab is hidden" in warnings(sheet)[0]
+
+
+@pytest.mark.parametrize(
+    ("header", "rows", "die", "ways"),
+    [
+        ("2d10", ("2-5,30%", "6-15,30%", "16-20,40%"), 100, 1 + 2 + 3 + 4),
+        ("Range", ("2-5,30%", "6-15,30%", "16-20,40%"), 100, 1 + 2 + 3 + 4),
+        ("From,To", ("2,4,50%", "5,9,25%", "10,12,25%"), 36, 1 + 2 + 3),
+        ("3d6", ("3-8,20", "9-12,140", "13-18,56"), 216, 1 + 3 + 6 + 10 + 15 + 21),
+        ("d66", ("11-26,6", "31-46,18", "51-66,12"), 36, 6 + 6),
+        ("d8+d12", ("2-5,11", "6-15,70", "16-20,15"), 96, 1 + 2 + 3 + 4),
+    ],
+)
+def test_chances_must_agree_with_the_dice_that_they_stand_for(tmp_path, header, rows, die, ways):
+    text = f"{header},Chance,Location,Cut\n" + "".join(f"{row},Head,1\n" for row in rows)
+    said = refusal(tmp_path, text, die=die)
+    assert "doesn't agree" in said and f"comes up in {ways} of {die} ways" in said
+
+
+@pytest.mark.parametrize("last", [3, 6])
+def test_min_and_max_that_only_look_like_rolls_are_tables(tmp_path, last):
+    text = f"Location,Chance,Min,Max,Armor\nA,10%,9,20,1\nB,50%,4,8,2\nC,40%,2,{last},3"
+    table = read(tmp_path, text).locations
+    assert (table.headers, table.ways().tolist()) == (("Min", "Max", "Armor"), [10, 50, 40])
+
+
+@pytest.mark.parametrize("die", [100, 66, "d66"])
+@pytest.mark.parametrize("header", ["d66", "Roll"])
+def test_a_d66_is_told_what_it_skips(tmp_path, header, die):
+    said = refusal(tmp_path, f"{header},Location,Cut\n11-20,A,8\n21-50,B,4\n51-66,C,2", die=die)
+    assert "roll 20, which a d66 skips" in said and "roll 50, which a d66 skips" in said
+    assert "die = 66" not in said and ('die = "d66"' in said) == (die != "d66")
+
+
+def test_a_penalty_is_not_blamed_for_a_fraction_beside_it(tmp_path):
+    text = "Roll,Location,Penalty,DMG\n1,Head,-6,x3\n2-4,Torso,-1,x1\n5-10,Arm,-3,x1/2"
+    said = refusal(tmp_path, text, die=10)
+    assert '("DMG") holds multipliers' in said and "Penalty" not in said
