@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable, Sequence
+from itertools import accumulate
 from pathlib import Path
 
 from sim.core.errors import InputError
@@ -22,28 +23,40 @@ Tried = tuple[Layout, Sheet | InputError]
 def first_choice(
     worksheets: list[Worksheet], tab: str | None, fits: Callable[[list[Worksheet]], bool]
 ) -> list[Worksheet]:
-    """What shows comes before what is hidden or fenced, and a heading before its subheadings."""
+    """What shows comes before what is hidden or fenced, and a heading before its subheadings.
+
+    Gives the first rank that fits, with those before it.
+    """
     ranks: dict[tuple[bool, int], list[Worksheet]] = {}
     for each in worksheets:
         rank = each.hidden or each.fenced, each.distance(tab or "") or 0
         ranks.setdefault(rank, []).append(each)
-    if len(ranks) == 1:
-        return worksheets
-    return next(filter(fits, map(ranks.__getitem__, sorted(ranks))), worksheets)
+    so_far = accumulate(ranks[rank] for rank in sorted(ranks)[:-1])
+    return next(filter(fits, so_far), worksheets)
 
 
 def the_table(
     worksheets: list[Worksheet], declared: Declared, path: Path, tab: str | None
 ) -> tuple[Tried, list[str]]:
     """The one location table, sound or faulty, and notices of the tables that were passed over."""
+    every = [find_layout(block, declared) for each in worksheets for block in find_blocks(each)]
+    aside: list[Layout] = []  # side tables of multipliers, which yield even to a faulty table
+    if any(x.location and x.rolls and x.tables for x in every):
+        aside = [x for x in every if _only_multipliers(x) and not x.located]
+    # Where only headings set the tables apart, the designer has said which is meant.
+    by_heading = bool(tab) and not any(each.fenced for each in worksheets)
 
     def layouts_in(some: list[Worksheet]) -> list[Layout]:
-        return [find_layout(block, declared) for each in some for block in find_blocks(each)]
+        wanted, unwanted = set(map(id, some)), set(map(id, aside))
+        return [x for x in every if id(x.block.worksheet) in wanted and id(x) not in unwanted]
 
-    def any_rolls(some: list[Worksheet]) -> bool:
-        return any(x.has_rolls or isinstance(_try(x), Sheet) for x in layouts_in(some))
+    def settles(layout: Layout) -> bool:
+        if layout.surely_rolled or not by_heading:
+            return layout.surely_rolled
+        # Building changes a layout, so try a fresh one.
+        return layout.named or isinstance(_try(find_layout(layout.block, declared)), Sheet)
 
-    worksheets = first_choice(worksheets, tab, any_rolls)
+    worksheets = first_choice(worksheets, tab, lambda some: any(map(settles, layouts_in(some))))
     layouts = layouts_in(worksheets)
     likely = [x for x in layouts if x.location and x.rolls and x.block.body]
     likely = [x for x in likely if len(x.picked) == len(declared.columns)] or likely
@@ -58,7 +71,11 @@ def the_table(
     if len(found) > 1:
         raise InputError(_several([layout for layout, _ in found], path))
     if found:
-        return found[0], _passed_over([x for x in rated if x is not found[0][0]], worksheets)
+        chosen, seen = found[0][0], set(map(id, layouts + aside))
+        notices = _passed_over([x for x in rated + aside if x is not chosen], worksheets)
+        if not (tab and chosen.named and chosen.surely_rolled and chosen.tables):
+            notices += _outranked([x for x in every if x.has_rolls and id(x) not in seen], chosen)
+        return found[0], notices
     if any(worksheet.cut for worksheet in worksheets):
         raise InputError(TOO_MANY_ROWS)
     if tried:
@@ -105,6 +122,15 @@ def _passed_over(layouts: list[Layout], worksheets: list[Worksheet]) -> list[str
     return [text if long or any(x.has_rolls for x in layouts) else LayoutNote(text)]
 
 
+def _outranked(layouts: list[Layout], chosen: Layout) -> list[str]:
+    if not layouts:
+        return []
+    return [
+        f"read {_place(chosen)} and passed over {listing(map(_place, layouts))}, which is hidden, "
+        "in a code block or under a subheading; check that this is the table that you mean"
+    ]
+
+
 def _what_it_holds(worksheets: list[Worksheet], layouts: list[Layout]) -> str:
     lines = [line for each in worksheets for line in each.lines]
     if sum(bool(_LIST_ITEM.match(next(iter(line.cells.values()), ""))) for line in lines) > 2:
@@ -121,7 +147,8 @@ def _place(layout: Layout) -> str:
 
 
 def _several(layouts: list[Layout], path: Path) -> str:
-    fix = pick_one([layout.block.worksheet for layout in layouts], path)
+    likeliest_first = sorted(layouts, key=lambda layout: not layout.surely_rolled)
+    fix = pick_one([layout.block.worksheet for layout in likeliest_first], path)
     return f"there is more than one location table, at {listing(map(_place, layouts))}; {fix}"
 
 

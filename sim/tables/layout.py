@@ -9,7 +9,7 @@ from sim.core.toml import spell
 from sim.tables.blocks import Block
 from sim.tables.column import Column, pair_up
 from sim.tables.die import Die
-from sim.tables.headers import WEAK, Role
+from sim.tables.headers import AMOUNT, WEAK, Role
 from sim.tables.sheet import LayoutNote
 from sim.tables.worksheet import Line
 
@@ -62,7 +62,12 @@ class Layout:
         if not self.location or not self.rolls:
             return False
         rolled = "roll" in self.picked or all(x.role is not Role.UNKNOWN for x in self.rolls)
-        return rolled and ("location" in self.picked or not self.location.weak)
+        return rolled and self.located
+
+    @property
+    def located(self) -> bool:
+        """Whether a header, or the design, says which column names the locations."""
+        return "location" in self.picked or bool(self.location and not self.location.weak)
 
     @property
     def has_rolls(self) -> bool:
@@ -70,6 +75,12 @@ class Layout:
         if not self.rolls or not (self.tables or self.modifiers or self.named):
             return False
         return self.rolls[0].doubt < WEAK or run_on(self.rolls)
+
+    @property
+    def surely_rolled(self) -> bool:
+        """Whether it has rolls that can't be the weights or sizes in a list of gear."""
+        amounts = self.by_chance and self.rolls[0].doubt >= AMOUNT
+        return self.has_rolls and bool(not amounts or self.other_rolls or "roll" in self.picked)
 
     def place(self, *columns: Column) -> str:
         return listing(self.block.worksheet.column(x.index, x.header) for x in columns)

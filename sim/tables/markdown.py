@@ -70,6 +70,8 @@ class _Where:
             return self.outside if line.startswith(self.fence) and len(set(line)) == 1 else self
         if found := _HEADING.match(line):
             level, text = len(found[1]), line.strip("# ")
+        elif "-" in below and line.endswith((".", ":")):  # a sentence above a rule
+            return self
         elif _UNDERLINE.fullmatch(below) and not _UNDERLINE.fullmatch(line):
             level, text = 1 if "=" in below else 2, line
         else:

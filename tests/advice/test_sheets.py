@@ -58,6 +58,27 @@ def test_the_die_that_is_suggested_fits(read, sheet, die, wrong):
     assert design.classified.rules.die == die
 
 
+@pytest.mark.parametrize(
+    "keys", ["", "rules.die = 96", 'rules.die = "2d10"', 'columns.roll = "{}"']
+)
+@pytest.mark.parametrize("header", ["d8+d12", "Roll (1d12 + 1d8)"])
+@pytest.mark.parametrize("last", ["16-20", "16+"])
+def test_unlike_dice_are_counted_in_faces(read, keys, header, last):
+    sheet = header + ",Location,Cut{} / 2-5,A,8{} / 6-15,B,4{} / " + last + ",C,2{}"
+    said = refusal(read, f"{keys.format(header)} // {sheet.format(*[''] * 4)}")
+    found = re.search(r'ways \((.*)\) in a column "(\w+)"(.*), and set `(.*)` under', said)
+    cells = (f",{cell}" for cell in (found[2], *found[1].split(", ")))
+    keys = f"rules.{found[4]}" + (' / columns.roll = "Faces"' if found[3] else "")
+    ways = read(f"{keys} // {sheet.format(*cells)}").classified.locations.ways()
+    assert ways.tolist() == [1 + 2 + 3 + 4, 96 - 10 - 15, 5 + 4 + 3 + 2 + 1]
+
+
+def test_too_many_unlike_dice(read):
+    sheet = "// d100+d20+d12,Location,Cut / 3-60,A,1 / 61-132,B,2"
+    assert "use fewer or smaller dice" in refusal(read, sheet)
+    assert read("rules.die = 24 // d4+d6,Location,Cut,Faces / 2-3,A,1,3 / 4-10,B,2,21")
+
+
 def test_the_die_may_be_given_as_a_flag(hitlab, tmp_path):
     (tmp_path / "b.md").write_bytes((SAMPLES / "sum-of-dice.md").read_bytes())
     assert follow(hitlab, "sweep classified --exact --sheet b.md «»", r"or give (--set \S+)")
@@ -101,7 +122,19 @@ def test_the_die_may_be_given_as_a_flag(hitlab, tmp_path):
         "26",
     ),
     ('rules.die = «"2d6+1"» // Roll,Location,Cut / 3-18,A,1', 'such as (".*?")'),
+    ("«» // d66,Location,Cut / 11-36,A,1 / 41-66,B,2", DIE, SET_DIE),
+    (
+        'rules.die = "d66" // Roll,Location,Cut / 11-«20,A,1 / 21-50»,B,2 / 51-66,C,1',
+        "(?s)roll 20, which a d66 skips.*roll 50, which a d66 skips; give each digit from 1 to 6",
+        "16,A,1 / 21-46",
+    ),
     # Chances
+    (
+        "// 2d10,Location,Chance,Cut / 2-5,A,«30%,8 / 6-20,B,70%»,4",
+        r"comes up in (\d+) of 100 ways, .*; mend one of them",
+        r"\1%,8 / 6-20,B,90%",
+    ),
+    ("«» // 2d10,Location,Chance,Cut / 2-5,A,30%,8 / 6-20,B,70%,4", COLUMNS),
     (D6 + "Faces,Location,Cut / «1»,A,1 / 4,B,2", "5 faces, not 6; mend the counts", "2"),
     ("// Chance,Location,Cut / «40%»,A,1 / 50%,B,2", "mend the chances", "50%"),
     ("// Chance,Location,Cut / «some»,A,1 / 93%,B,2", "write a chance as (7%)"),
@@ -144,6 +177,11 @@ def test_the_die_may_be_given_as_a_flag(hitlab, tmp_path):
     (HEAD + '1-3,A,«"1,000"» / 4-6,B,2', "write it with digits alone", "1000"),
     ("«» / " + D6 + "Roll,Location,Cut,Page / 1-3,A,1,12 / 4-6,B,2,?", TABLES, r'\1 = "cut"'),
     (HEAD + "1-3,A,«x1/2 / 4-6,B,x2»", "scale this column up", "x1 / 4-6,B,x4"),
+    (
+        D6 + "Roll,Location,Aim,Cut / 1-3,A,-6,«x1/2 / 4-6,B,-1,x2»",
+        r'^[^\n]*"Cut"\) holds multipliers.* scale this column up until each is$',
+        "x1 / 4-6,B,-1,x4",
+    ),
     (HEAD + '1-6,"A«»,1', r'a quotation mark \((")\) is never closed; close it'),
     # Whole files
     (D6 + "«»01-03,A,1 / 04-06,B,2", 'a header such as "(.*?)"', r"\1 / "),
@@ -185,6 +223,14 @@ def test_a_tab_is_picked(read, tmp_path):
     assert follow(read, f'sheet = "«a.xlsx»" / {D6}', r"pick one, as in (\S+)")
     text = f'sheet = "a.xlsx#New" / weapons_sheet = "«a.xlsx»" / {D6}'
     assert follow(read, text, r"pick one, as in (\S+)").weapons == {"Pin": 2}
+
+
+def test_a_hidden_table_is_picked_over_a_list_of_armour(read, tmp_path):
+    armour = [["Location", "Weight", "Cost"], ["A", 2, 10], ["B", 4, 50]]
+    data = workbook(lambda tab: setattr(tab, "sheet_state", "hidden"), Hits=ROWS, Armour=armour)
+    (tmp_path / "a.xlsx").write_bytes(data)
+    design = follow(read, f'sheet = "«a.xlsx»" / {D6}', r'"Hits".*"Armour".*as in (\S+)')
+    assert design.ratings == {"cut": {"a": 1}}
 
 
 def test_a_formula_is_read_once_it_is_recalculated(read, tmp_path):
