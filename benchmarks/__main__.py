@@ -6,11 +6,12 @@ import platform
 import sys
 from importlib.metadata import version
 
-from benchmarks import attacks, balance, exact, scale
+from benchmarks import attacks, balance, exact, scale, scenes
 
 PARTS = {
     "attacks": attacks.rows,
     "duels": attacks.duel_rows,
+    "scenes": scenes.rows,
     "exact": exact.rows,
     "memory": scale.memory_rows,
     "growth": scale.growth_rows,

@@ -99,7 +99,7 @@ DOWN_AT = Axis(
 FIRST = Axis(
     "first",
     "First",
-    "{} first",
+    "first turn: {}",
     help="The side that acts first: a, b or either. Default: the scene's, or the design's.",
     read=names(lambda part: Names("side", rules.FIRST)),
 )

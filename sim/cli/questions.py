@@ -13,7 +13,7 @@ from sim.cli.flags import Command, Flag, Given
 from sim.core.errors import InputError
 from sim.design.model import hero_part
 from sim.engine.questions import Question
-from sim.output.terminal import grid_lines, wrapped
+from sim.output.terminal import grid_lines, row_lines, wrapped
 
 
 def command_for(question: Question) -> Command:
@@ -32,6 +32,8 @@ def command_for(question: Question) -> Command:
         elif name not in flags.SHARED and name != "executor":
             metavar = "AXIS" if is_grid else "VALUE"
             own[name] = flags.value(metavar, _help(question, name, is_grid), many=is_grid)
+    if "each" in keywords:
+        own["trials"] = flags.value("N", f"For each row. Default: {keywords['trials'].default:,}.")
     if is_grid:
         help = "The design's variants; base is the design as written."
         own["variant"] = flags.value("AXIS", help, many=True)
@@ -68,14 +70,25 @@ def _answer(function: Callable[..., Any], given: Given, has_plot: bool) -> None:
         row = pd.DataFrame([found | {"working": " ".join(found["working"])}])
         lines = [line for step in found["working"] for line in wrapped(step)]
         delivery.send(Result(row, lambda: lines, record=found))
+    elif given.get("each"):
+        delivery.send(Result(found, lambda: row_lines(found)))
+    elif given.get("trace") and "fight" in found:
+        delivery.send(Result(found, lambda: _scene_lines(found)))
     elif given.get("trace"):
         names = [hero_part(design).character_names.each(given[side])[0] for side in "ab"]
-        delivery.send(Result(found, lambda: _trace_lines(found, *names)))
+        delivery.send(Result(found, lambda: _duel_lines(found, *names)))
     else:
         delivery.send(Result(found, lambda: grid_lines(found)))
 
 
-def _trace_lines(events: pd.DataFrame, a: str, b: str) -> Iterator[str]:
+def _scene_lines(events: pd.DataFrame) -> Iterator[str]:
+    for (fight, number), rows in events.groupby(["fight", "round"], sort=False):
+        yield f"Fight {fight}, round {number}" if events["fight"].max() > 1 else f"Round {number}"
+        for event, text in zip(rows["event"], rows["text"], strict=True):
+            yield from wrapped(text, "  " if event in ("start", "hit", "miss", "end") else "    ")
+
+
+def _duel_lines(events: pd.DataFrame, a: str, b: str) -> Iterator[str]:
     for second, rows in events.groupby("second", sort=False):
         last = rows.iloc[-1]
         yield f"Turn {last['turn']}, segment {last['segment']} (second {second})"

@@ -103,15 +103,29 @@ class Play(Protocol):
     @property
     def size(self) -> int: ...  # the entries in its lookups
     @property
+    def fighters(self) -> int: ...  # the most in one fight
+    @property
     def spans(
         self,
     ) -> Mapping[str, range]: ...  # the values that each column of its trials can have
     def trials(self, bits: np.random.BitGenerator, count: int) -> Trials: ...
-    def job(self, tally: Callable[[np.random.BitGenerator, int], Array]) -> Job: ...
 
 
-def _tally(play: Play, bits: np.random.BitGenerator, count: int) -> Array:
-    trials = play.trials(bits, count)
+def _job(play: Play, keep: Callable[[Play, Trials], Array]) -> Job:
+    # A long block spreads the cost of its last few trials, but a crowd's would fill the memory.
+    return Job("scene", partial(_block, play, keep), 1 << (17 if play.fighters <= 20 else 15))
+
+
+def _block(
+    play: Play, keep: Callable[[Play, Trials], Array], bits: np.random.BitGenerator, count: int
+) -> Array:
+    # Once glibc has freed this much at once, it keeps smaller arrays' memory for the next ones.
+    # Getting it afresh for every attack would take as long as the attacks do.
+    np.empty(1 << 24, dtype=np.uint8)
+    return keep(play, play.trials(bits, count))
+
+
+def _tally(play: Play, trials: Trials) -> Array:
     spans = play.spans.items()
     return np.concatenate([np.bincount(trials[name], minlength=x.stop) for name, x in spans])
 
@@ -123,7 +137,7 @@ def fill_scenes(
     with progress("Playing", grid.size):
         for batch in _batches(grid, play_in):
             with step(len(batch)):
-                tallies = sampling.run([it.job(partial(_tally, it)) for it in batch.values()])
+                tallies = sampling.run([_job(it, _tally) for it in batch.values()])
             for (row, play), counts in zip(batch.items(), tallies, strict=True):
                 tally = {}
                 for name, span in play.spans.items():
@@ -144,12 +158,11 @@ def _batches(grid: Grid, play_in: Callable[[Cell], Play]) -> Iterator[dict[int, 
             batch = {}
 
 
-def _rows(play: Play, bits: np.random.BitGenerator, count: int) -> Array:
-    trials = play.trials(bits, count)
+def _rows(play: Play, trials: Trials) -> Array:
     return np.array([trials[name] for name in play.spans], dtype=np.int32)
 
 
 def every_trial(play: Play, sampling: Sampling) -> Trials:
     """The very trials that `fill_scenes` counts."""
-    rows = np.concatenate(sampling.blocks(play.job(partial(_rows, play))), axis=1)
+    rows = np.concatenate(sampling.blocks(_job(play, _rows)), axis=1)
     return dict(zip(play.spans, rows, strict=True))

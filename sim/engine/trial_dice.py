@@ -11,7 +11,7 @@ import numpy as np
 from sim.engine.arrays import Array, Floats, Ints
 
 _POINTS = 1 << 16
-_FEWEST_IN_STEP = 1 / 8  # of a block; with fewer trials left, rolling for them all is a waste
+_FEWEST_IN_STEP = 1 / 4  # of a block; with fewer trials left, rolling for them all is a waste
 
 
 @dataclass(frozen=True)

@@ -33,25 +33,36 @@ def wrapped(text: str, first: str = "") -> list[str]:
 def grid_lines(frame: pd.DataFrame) -> Iterator[str]:
     """Axes that every row shares go in a heading, and figures that don't fit in a second table."""
     frame = with_standing(frame) if "p_down" in frame else frame
+    figures = [name for name in frame.columns if name in FIGURES]
+    if "p_standing" in figures:
+        figures.insert(1, figures.pop())  # beside the chance of being down
+    if frame["trials"].nunique() > 1:
+        figures.append("trials")
+    yield from _tables(frame, figures)
+    yield from wrapped(_footer(frame))
+
+
+def row_lines(frame: pd.DataFrame) -> Iterator[str]:
+    """A frame with a row for each trial."""
+    columns = list(frame.columns)
+    yield from _tables(frame, columns[columns.index("trial") :])
+
+
+def _tables(frame: pd.DataFrame, figures: list[str]) -> Iterator[str]:
     axes = axes_of(frame)
     varying = [name for name in axes if name in ("a", "b") or frame[name].nunique(dropna=False) > 1]
     if fixed := words_for(frame, (name for name in axes if name not in varying)):
         yield from wrapped(fixed)
         yield ""
     texts = [name for name in varying if not pd.api.types.is_numeric_dtype(frame[name])]
-    shown = [name for name in varying if name not in texts or axis_of(name).said_by not in axes]
-    figures = [name for name in frame.columns if name in FIGURES]
-    if "p_standing" in figures:
-        figures.insert(1, figures.pop())  # beside the chance of being down
-    if frame["trials"].nunique() > 1:
-        figures.append("trials")
+    repeats = [name for name in varying if name in texts or name.startswith("count_")]
+    shown = [name for name in varying if name not in repeats or axis_of(name).said_by not in axes]
     lead = _padded(readable(frame, shown), {axis_of(name).label for name in texts})
     for columns in _fitting(_padded(readable(frame, figures), set()), lead):
         for line in zip(*lead, *columns, strict=True):
             if text := _GAP.join(line).rstrip():
                 yield text
         yield ""
-    yield from wrapped(_footer(frame))
 
 
 def _padded(columns: Mapping[str, Array], to_the_left: set[str]) -> list[Array]:

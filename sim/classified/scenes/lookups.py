@@ -192,5 +192,5 @@ def _blow(
         counts = np.where(found.down, width - 1, found.counts)
         after.T[standing] = levels[..., None] - found.spent * width + counts
         injury.T[standing] = found.degree + FALLS * found.down
-    starts = np.arange(len(rows), dtype=np.int32) * reserves.size
+    starts = np.arange(0, after.size, reserves.size, dtype=np.min_scalar_type(-after.size))
     return Blow(WeightedValues(starts, ways), after.ravel(), injury.ravel())

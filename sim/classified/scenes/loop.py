@@ -1,6 +1,6 @@
 """Many trials of one scene at once, attack by attack. Arrays are by fighter and trial."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import dataclass
 
 import numpy as np
@@ -8,15 +8,15 @@ import numpy as np
 from sim.classified.scenes.lookups import FALLS, SideLookups, lookups
 from sim.classified.scenes.skill import ROUNDS
 from sim.classified.section import ClassifiedDesign
+from sim.core.listener import check_cancelled
 from sim.engine.arrays import Array, Bools, Ints
-from sim.engine.sampling import Job
 from sim.engine.scenes import WINNERS, Trials
 from sim.engine.sides import Side
 from sim.engine.standing import Standing, Targets
 from sim.engine.trial_dice import TrialDice, successes
 
-_BLOCK = 1 << 16
 _DROP_AT = 1 / 3  # the share of finished trials that is worth the cost of dropping them
+_FEW = 500  # trials; with so few, dropping some saves less than it costs
 
 
 @dataclass
@@ -71,8 +71,9 @@ class Play:
             "injured_a": range(2),
         }
 
-    def job(self, tally: Callable[[np.random.BitGenerator, int], Array]) -> Job:
-        return Job("scene classified", tally, _BLOCK)
+    @property
+    def fighters(self) -> int:
+        return len(self.a) + max(map(len, self.fights))
 
     def trials(self, bits: np.random.BitGenerator, count: int) -> Trials:
         side = self.sides[0]
@@ -134,16 +135,18 @@ class _Fight:
     def run(self) -> None:
         going = np.ones(len(self.trials), dtype=np.bool_)
         for turn in range(2 * ROUNDS + 1):
+            check_cancelled()
             acting = self.a_first if turn == 0 else ~self.a_first if turn == 2 * ROUNDS else None
             self.turns += going if acting is None else going & acting
             # A trial that is over needs no mask: its losers can neither hit nor be hurt.
             for fighter in range(len(self.teams[turn % 2].names)):
                 self._attack(turn % 2, fighter, acting)
             going = np.minimum(*(team.standing.count for team in self.teams)) > 0
-            if np.count_nonzero(going) <= len(going) * (1 - _DROP_AT):
+            if not (left := np.count_nonzero(going)):
+                break
+            if len(going) > _FEW and left <= len(going) * (1 - _DROP_AT):
                 self._keep(going)
-                if not len(going := np.ones(len(self.trials), dtype=np.bool_)):
-                    return
+                going = np.ones(left, dtype=np.bool_)
         self._keep(np.zeros_like(going))
 
     def _attack(self, side: int, fighter: int, acting: Bools | None) -> None:
@@ -161,6 +164,8 @@ class _Fight:
         hits = successes(to_hit, attack.chances, which, self.rng)
         if acting is not None:
             hits = hits.compress(acting.take(hits))
+        if not len(hits):
+            return
         if attack.opposed:
             targets = Targets(targets.fighters.take(hits), targets.slots.take(hits))
         else:  # the target makes no difference to the chance, so only a hit needs one
