@@ -15,14 +15,14 @@ from tests.test_docs import ROOT, blocks
 AXIS, SWITCH = [text for kind, _, text in blocks(ROOT / "docs/architecture.md") if kind == "diff"]
 CLASSIFIED_AXIS = """\
 --- sim/classified/axes.py
--_BLOW = (WEAPON, TABLE, DF, TOUGHNESS)
-+_BLOW = (WEAPON, TABLE, DF, TOUGHNESS, Axis("bonus", "Bonus", "+{}", read=numbers(0, 99)))
+-_BLOW = (WEAPON, TABLE, DF, TOUGHNESS, ARMOR)
++_BLOW = (WEAPON, TABLE, DF, TOUGHNESS, ARMOR, Axis("bonus", "Bonus", "+{}", read=numbers(0, 99)))
 --- sim/classified/injury.py
      toughness: Whole
 +    bonus: Whole = 0
 @@
--    damage, working = rating * lowered, (rating, "×", lowered)
-+    damage, working = rating * lowered + target.bonus, (rating, "×", lowered, "+", target.bonus)
+     lowered = effective_df(rules, df, target.cool)
++    rating = rating + target.bonus
 --- sim/classified/api.py
      toughness: Asked = None,
 +    bonus: Asked = None,
@@ -125,7 +125,7 @@ def test_a_new_axis_reaches_every_command(hitlab):
     assert ">Vulnerability<" in (hitlab.folder / "plot.svg").read_text("utf-8")
     assert [row["passed"] for row in checked] == [True, False]
     assert [(edit["name"], edit["new"]) for edit in tuned["edits"]] == [("body", 5)]
-    assert "7 × 1 + 5 = 12" in classified
+    assert "12 × 1 = 12" in classified
 
 
 def test_a_new_switch_reaches_every_question_and_at_its_default_rolls_the_same(hitlab):

@@ -137,6 +137,7 @@ def _read_characters(section: Section, part: ClassifiedDesign, drop: bool) -> It
                 stats[stat] = entry.get(stat, read_stat, getattr(Character, stat))
         if fault := part.rules.down_at_fault(stats["down_at"] or 0):
             entry.fault("down_at", fault)
+            stats["down_at"] = None
         if len(section.faults.found) == before or not drop:
             yield Character(name, **stats)
 

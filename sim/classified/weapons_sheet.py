@@ -140,11 +140,12 @@ class _Reader:
         self.place, self.worksheet, self.header = place_of(path, worksheet), worksheet, header
         self.faults, self.notices = Faults(), list[str]()
         columns = _columns(header)
-        for key, other in (("min", "max"), ("max", "min")):
-            if key in columns and other not in columns:
-                alone = quote(header.cells[columns.pop(key)[0]])
-                self.notices.append(f"kept {alone} as text; a DF's range takes a Min and a Max")
-                break
+        ends = [key for key in ("min", "max") if key in columns]
+        if ends and ("range" in columns or len(ends) == 1):
+            kept = listing(quote(header.cells[columns.pop(key)[0]]) for key in ends)
+            self.notices.append(
+                f'kept {kept} as text: the range of a DF is "DF range", or else "Min" and "Max"'
+            )
         for same in (each for each in columns.values() if each[1:]):
             cells = listing(worksheet.cell(header.number, column) for column in same)
             self.faults.add(f"{cells} have the same header; give each column its own name")
@@ -221,11 +222,9 @@ class _Reader:
                 self.faults.add(
                     f"{self._place(line, 'min')}: {label}'s Min is above its Max; swap them"
                 )
-        if self._cell(line, "range") not in ("", "-"):
+        elif self._cell(line, "range") not in ("", "-"):
             with self._at(line, "range", f"{label}'s DF range"):
-                ends, span = span, self._range(line)
-                if ends not in (None, span):
-                    raise InputError("is not its Min and Max; empty one or the other")
+                span = self._range(line)
         texts = (line.cells.get(column, "") for column in self.others)
         return WeaponRow(
             name,

@@ -150,10 +150,10 @@ def inner(document: Document, *keys: str) -> Document:
 
 def drop_others(document: Document, key: str, kept: Names) -> None:
     """From the table under this key, if there is one."""
-    table = document.get(as_written(document, key), {})
-    for name in list(table):
+    key = as_written(document, key)
+    for name in list(document.get(key, {})):
         if name not in kept:
-            del table[name]
+            del document[key][name]  # looked up anew: tomlkit's view of dotted keys goes stale
 
 
 def put(document: Document, key: str, value: object) -> None:

@@ -29,7 +29,7 @@ def design_text(design: Design, keys: Mapping[str, object] | None = None) -> str
     wanted = document.unwrap()
     _update(wanted, design, keys or {})
     # tomlkit can misplace a table added among dotted keys or out of order, so check its work.
-    with suppress(ValueError, TOMLKitError):
+    with suppress(ValueError, LookupError, TOMLKitError):
         _update(document, design, keys or {})
         if parse_toml(text := tomlkit.dumps(document)).unwrap() == wanted:
             return text

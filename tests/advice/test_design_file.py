@@ -34,7 +34,7 @@ def tuned(line):
     (alley_with('table = "pierce",', "«»"), "expected a column of the sheet", 'table = "Crush",'),
     (alley_with("df = 5", 'df = 5, df_range = «"4-8:2"»'), 'such as (".*?")'),
     (alley_with("rules.die", "tables = «3»\nrules.die"), "a list of the", '["crush", "pierce"]'),
-    (alley_with("rules.die", "rules.ties = «[1]»\nrules.die"), "three values", str(["upper"] * 3)),
+    (alley_with("rules.die", "rules.ties = «['upper']»\nrules.die"), r"as in (\[.*?\])"),
     (alley_with("[1, 2, 4]", "«[4, 2, 1]»"), r"must rise, as (.*) does"),
     (alley_with("variants.gritty", "variants.«base»"), "pick another name", "plain"),
     (alley_with("pipe.df = 4", 'pipe.df = 4\n«"pipe.df" = 5»'), "is given twice", ""),

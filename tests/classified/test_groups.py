@@ -80,8 +80,11 @@ def test_all_is_each_location_on_an_axis_and_any_of_them_elsewhere(design):
     assert sweep(named, weapon="maul", location="all", exact=True)["mean_damage"].item() == 18
 
 
-def test_a_declared_group_takes_the_place_of_a_pair(design):
-    frame = sweep(design('wing = ["skull"]'), weapon="maul", location="wing", exact=True)
+def test_a_declared_group_takes_the_place_of_a_pair(design, write_design):
+    assert "is a group below this one; move that one up" in refusal(design, 'wing = ["skull"]')
+    text = TEXT.replace("[classified.groups]", '[classified.groups]\nwing = ["skull"]')
+    moved = sim.load(write_design(text=text, sheet=SHEET))
+    frame = sweep(moved, weapon="maul", location="wing", exact=True)
     assert frame["mean_damage"].item() == 18
 
 
@@ -140,4 +143,5 @@ def test_a_group_that_another_sheet_lacks_is_left_out(design, tmp_path):
     other = design(sheet=tmp_path / "other.csv")
     assert len(sweep(other, location="limbs", exact=True))
     assert "unknown location" in refusal(sweep, other, location="trunk")
-    assert "classified.groups.Trunk" in refusal(sim.check, other)
+    used = design(f'{GOAL}location = "trunk"\nmin = 0', sheet=tmp_path / "other.csv")
+    assert 'unknown location "trunk"' in refusal(sim.check, used)

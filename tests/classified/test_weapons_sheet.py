@@ -14,9 +14,9 @@ from tests.tables.making import workbook
 HITS = [["2d6", "Where", "Bash", "Cut"], ["2-6", "Mast", 2, 5], ["7-12", "Hull", 3, 4]]
 ARMS = [
     ["The armoury"],
-    ["Name", "Table", "DF", "Min", "Max", "Difficulty"],
-    ["Pin", "Bash", 1, 1, 3, 8],
-    ["=Hook", "cut", "x3", None, None, -2],
+    ["Name", "Table", "DF", "Min", "Max", "Difficulty", "Reach"],
+    ["Pin", "Bash", 1, 1, 3, 8, 1],
+    ["=Hook", "cut", "x3", None, None, None, -2],
 ]
 TEXT = """\
 format = 1
@@ -54,7 +54,7 @@ def weapons(text):
     Path("design.toml").write_text(
         TEXT.split("weapons.oar")[0].replace("game.xlsx#Arms", "arms.csv")
     )
-    return [tuple(vars(each).values()) for each in sim.load(".").classified.weapons]
+    return [tuple(vars(each).values())[:4] for each in sim.load(".").classified.weapons]
 
 
 def test_they_stand_beside_the_designs_own():
@@ -74,6 +74,9 @@ def test_they_stand_beside_the_designs_own():
         "Name,Table,DF,DF range / ,(column),-,- / Pin,Bash,2,1-3 / Hook,Cut,4,",
         "Name,Table,DF,DF range / Pin,Bash,2,1-3 / Name,Table,DF,DF range / Hook,Cut,4,",
         "Name,Table,DF,DF range / Pin,Bash,2,3-Jan / Hook,Cut,4, /  / Armour,Area,Cost / Cap,Top,1",
+        "Name,Table,DF,DF range / Pin,Bash,2,1-3 /  / Edged,Table,DF / Hook,Cut,4,",
+        "Name,Table,DF (crit),DF,DF (min),DF (max) / Pin,Bash,9,2,1,3 / Hook,Cut,9,4,,",
+        "Name,Table,DF (×),Min (m),Max (m),Min,Max / Pin,Bash,2,5,50,1,3 / Hook,Cut,4,5,50,,",
         "|Name|Table|DF|DF range| / |-|-|-|-| / |**Pin**|Bash|2|1-3| / |Hook|Cut|4||",
     ],
 )
@@ -91,6 +94,13 @@ def test_a_range_that_became_a_date(caplog):
 def test_a_row_with_only_a_name_is_never_dropped_in_silence(caplog):
     weapons("Weapon,Table,DF / Pin,Bash,2 / Hook,,")
     assert "left out row 3: no weapon with a table and a DF" in caplog.text
+
+
+def test_a_faulty_weapon_after_a_gap_hides_none(caplog):
+    said = refusal(weapons, "Weapon,Table,DF / Pin,Bash,2 /  / Bow,Bash,TBD / Axe,Cut,4")
+    assert 'Bow\'s DF is "TBD"' in said
+    weapons("Weapon,Table,DF,Min / Pin,Bash,2,1")
+    assert 'kept "Min" as text' in caplog.text
 
 
 def test_all_faults_come_at_once_and_no_goal_is_blamed():
@@ -118,11 +128,11 @@ def test_the_tuners_cells_give_the_tuned_design(capsys):
 
 
 def test_a_copy_has_the_tab_with_its_edits_and_its_other_columns():
-    sim.save(sim.load(".").with_df("=hook", 5), "copy")
+    sim.save(sim.load(".").with_df("=hook", 5).with_value("=hook.difficulty", 6), "copy")
     assert Path("copy/weapons.csv").read_text("utf-8-sig").splitlines() == [
-        "Weapon,Table,DF,DF range,Difficulty",
-        "Pin,Bash,1,1 to 3,8",
-        "'=Hook,cut,5,,-2",
+        "Weapon,Table,DF,DF range,Difficulty,Reach",
+        "Pin,Bash,1,1 to 3,8,1",
+        "'=Hook,cut,5,,6,-2",
     ]
     Path("game.xlsx").unlink()
     assert sim.load("copy").weapons == {"Pin": 1, "=Hook": 5, "oar": 1}
@@ -149,6 +159,19 @@ def test_two_drafts_are_compared_under_the_design(capsys):
     Path("game.xlsx").rename("old.xlsx")
     assert run(["compare", "old.xlsx", "new.xlsx"]) == 0
     assert capsys.readouterr().out.splitlines()[1:4] == [f"  {edit}" for edit in wanted]
+
+
+def test_a_workbook_keeps_its_own_weapons_beside_its_tuned_copy():
+    sim.save(sim.load(".").with_df("pin", 3), "copy")
+    assert sim.compare("game.xlsx", "copy").edits["edit"].tolist() == ["Pin: DF 1 → 3"]
+    assert "is a list of weapons" in refusal(sim.compare, "copy/weapons.csv", ".")
+
+
+def test_a_draft_may_lack_a_weapon_that_a_goal_names():
+    Path("new.xlsx").write_bytes(workbook(Hits=HITS, Weapons=[ARMS[1], ["Peg", "Bash", 1]]))
+    edits = sim.compare("game.xlsx", "new.xlsx", design=".").edits["edit"].tolist()
+    assert {"Peg: weapon added (bash, DF 1)", "Pin: weapon removed (bash, DF 1)"} <= set(edits)
+    assert 'unknown weapon "pin"' in refusal(sim.check, ".", sheet="new.xlsx")
 
 
 def test_another_sheet_with_no_weapons_keeps_the_designs_as_edited(caplog):

@@ -34,7 +34,8 @@ def test_format_1_opens_whole():
     assert design.ratings["lethal"] == {"head": 6, "body": 5, "left arm": 3, "right arm": 3}
     assert list(design.ratings) == ["blunt", "lethal"] and part.weapons[0].df_range == (1, 3)
     arms = ("left arm", "right arm")
-    assert dataclasses.astuple(part.rules) == (
+    switches = ("die", "thresholds", "ties", "cool_per_df", "min_df", "never_down")
+    assert tuple(getattr(part.rules, name) for name in switches) == (
         20,
         (1, 2, 4),
         ("lower", "upper", "lower"),
