@@ -1,7 +1,8 @@
 """The fewest steps that meet every Classified goal, by integer programming.
 
 `search_space` says what may change, and `model` and `goal_rows` write that and the goals as a
-programme. `fixes` has it solved and confirms each answer; `conflict` and `unlock` explain failure.
+programme, less the damage formula's `gaps`. `fixes` has it solved and confirms each answer;
+`conflict` and `unlock` explain failure.
 """
 
 from sim.balance.tuner.result import Tuning

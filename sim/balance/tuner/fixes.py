@@ -7,6 +7,7 @@ from typing import NamedTuple
 
 from sim.balance.goals import Verdict, judge
 from sim.balance.tuner.budget import Budget, Stopped
+from sim.balance.tuner.gaps import keep_watched_cells
 from sim.balance.tuner.goal_cells import GoalCells
 from sim.balance.tuner.goal_rows import GoalRows
 from sim.balance.tuner.model import Model
@@ -44,6 +45,7 @@ class Fixer:
         self._solve = partial(solve, budget=budget, most_nodes=most_nodes)
         self._models: dict[int, Model] = {}
         self._avoided: list[Plan] = []
+        self.has_gaps = False  # as a model's, of any that was built
 
     def avoid(self, plan: Plan) -> None:
         """From now on, fixes leave alone at least one thing that this plan edits."""
@@ -109,6 +111,8 @@ class Fixer:
             shares = Shares(model)
             for cells in self.goals:
                 GoalRows(model, shares, cells).write()
+            keep_watched_cells(model, shares)
+            self.has_gaps |= model.has_gaps
             for plan in self._avoided:
                 model.spare_one(plan)
             self._models[reach] = model
@@ -143,9 +147,7 @@ class Fixer:
         verdicts = [judge(design, cells.goal) for cells in goals]
         failed = [t for t, verdict in zip(goals, verdicts, strict=True) if not verdict.passed]
         for cells in failed:
-            places = [place for place in cells.places if place is not None]
-            everywhere = range(len(model.part.locations.rows))
-            rows = everywhere if None in cells.places else model.part.locations.rows_in(places)
+            rows = cells.rows(model.part)
             names = [name for blow in cells.blows for name in (blow.table, blow.weapon) if name]
             model.programme.at_least(model.departure(plan, rows, names), 1, tag=cells)
         return None if failed else Found(plan, design, verdicts)

@@ -9,18 +9,16 @@ import numpy as np
 
 from sim.balance.goals import lenient_bounds
 from sim.balance.tuner.budget import Stopped
+from sim.balance.tuner.gaps import avoid_gaps, possible_hits
 from sim.balance.tuner.goal_cells import Blow, GoalCells
 from sim.balance.tuner.model import Choice, Model
 from sim.balance.tuner.programme import Linear, total
-from sim.balance.tuner.search_space import Parameter
 from sim.balance.tuner.shares import Shares
-from sim.classified.injury import resolve
 from sim.engine.arrays import Bools, Ints
 
 _LARGEST_SCALE = 100_000
 _MARGIN = 1e-12  # well inside the solver's tolerance: one near it gives solve errors
 _MOST_COMPARED = 250_000
-_FIGURES_A_TERM = 10  # numpy works out about this many for the cost of one term
 
 
 class GoalRows:
@@ -43,24 +41,23 @@ class GoalRows:
             self._bound_each(blow)
 
     def _figures(self, blow: Blow) -> tuple[Choice, Ints]:
-        """The blow's choice of DF, and the metric by DF, by target and by rating."""
-        choice = Choice(self.programme, [0])
-        if blow.weapon is not None:
-            choice = self.model.choice(Parameter("df", blow.weapon))
-        levels = np.array(self.shares.levels(blow.table))
-        size = len(choice.shifts) * self.cells.target_count * len(levels)
-        self.programme.spend(size // _FIGURES_A_TERM + 10)
-        df = blow.df + np.array(choice.shifts)[:, None, None]
-        hit = resolve(self.model.part.rules, levels, df, self.cells.targets)
+        """The blow's choice of DF, and the metric by DF, by target and by level."""
+        model, cells = self.model, self.cells
+        choice = model.df_choice(blow.weapon)
+        hit, valued = possible_hits(model, self.shares, blow, cells.targets)
+        avoid_gaps(model, self.shares, blow, valued, cells.rows(model.part), cells)
         values = self.goal.question.figure(self.goal.metric).of(hit)
         if (values % 1).any():
             raise Stopped(f"the tuner needs a whole {self.goal.metric} from each hit")
-        return choice, values.astype(np.int64)
+        # No fix lands on a gap, so any number can stand there.
+        figures = np.zeros((cells.target_count, *valued.shape), dtype=np.int64)
+        figures[:, valued] = values
+        return choice, figures.swapaxes(0, 1)
 
-    def _value(self, table: str, place: str | None, figure: Ints, scale: int) -> Linear:
-        value = self.shares.mean(table, place, figure.tolist(), scale)
+    def _value(self, blow: Blow, place: str | None, figure: Ints, scale: int) -> Linear:
+        value = self.shares.mean(blow.column, place, figure.tolist(), scale)
         if self.goal.versus is not None:
-            value -= self.shares.mean(table, self.goal.versus, figure.tolist(), scale)
+            value -= self.shares.mean(blow.column, self.goal.versus, figure.tolist(), scale)
         return value
 
     def _scaled(self, places: Sequence[str | None], cells: int) -> tuple[int, float, float]:
@@ -88,7 +85,7 @@ class GoalRows:
             for place in self.cells.locations:
                 scale, low, high = self._scaled([place], 1)
                 for figure, dfs in needed:
-                    value = self._value(blow.table, place, figure, scale)
+                    value = self._value(blow, place, figure, scale)
                     when = choice.pick(dfs.tolist())
                     self.programme.at_least(value, low if sign > 0 else -high, when, self.cells)
 
@@ -99,7 +96,7 @@ class GoalRows:
         for blow in cells.blows:
             choice, figures = self._figures(blow)
             by_df = [
-                total(self._value(blow.table, place, figure, scale) for place in cells.locations)
+                total(self._value(blow, place, figure, scale) for place in cells.locations)
                 for figure in figures.sum(axis=1)
             ]
             parts.append(by_df[0])
@@ -120,7 +117,7 @@ def _next_fraction(bound: float, finest: int) -> float:
 def _binding(figures: Ints, comparable: bool) -> Iterator[tuple[Ints, Bools]]:
     """The figures whose means need a lower bound, each with the DFs at which it must hold.
 
-    A figure that is at no rating below another meets the bound whenever that other does. So it
+    A figure that is at no level below another meets the bound whenever that other does. So it
     holds at the other's DFs too, and needs no row if those are all that it has.
     """
     uses: dict[tuple[int, ...], set[int]] = {}

@@ -38,6 +38,7 @@ class Model:
         self.gains: dict[int, Linear] = {}  # the faces that each movable row gains
         self.moved = ZERO
         self.reach = reach
+        self.has_gaps = False  # whether values were left out, for the damage formula's sake
         if reach:
             self._free_faces()
         self._keep_order()
@@ -47,6 +48,16 @@ class Model:
         if parameter not in self._choices:
             self._choices[parameter] = Choice(self.programme, self.space.shifts(parameter))
         return self._choices[parameter]
+
+    def df_shifts(self, weapon: str | None) -> Sequence[int]:
+        """Those of `df_choice`, without making it."""
+        return [0] if weapon is None else self.space.shifts(Parameter("df", weapon))
+
+    def df_choice(self, weapon: str | None) -> Choice:
+        """Without a weapon, the DF stays."""
+        if weapon is None:
+            return Choice(self.programme, [0])
+        return self.choice(Parameter("df", weapon))
 
     def _free_faces(self) -> None:
         programme, rows, arriving = self.programme, self.part.locations.rows, []
@@ -63,7 +74,7 @@ class Model:
     def _keep_order(self) -> None:
         for names in self.part.tune.order:
             for weaker, stronger in pairwise(map(self.part.weapon, names)):
-                low, high = (self.choice(Parameter("df", w.name)) for w in (weaker, stronger))
+                low, high = self.df_choice(weaker.name), self.df_choice(stronger.name)
                 for shift in low.shifts:
                     beaten = high.at_least(weaker.df + shift + 1 - stronger.df)
                     self.programme.at_least(beaten - low.at_least(shift), 0)

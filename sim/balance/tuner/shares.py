@@ -1,17 +1,26 @@
-"""How many of the hits on a place meet each rating or a higher one.
+"""How many of the hits on a place meet each level or a higher one.
 
-A figure is a weighted sum of these shares, so every goal is linear in them. A place is a
-location, or None for a hit anywhere.
+A figure is a weighted sum of these shares, whether or not it rises with the level, so every goal
+is linear in them. A place is a location, or None for a hit anywhere.
 """
 
 import math
 from collections.abc import Sequence
 from functools import cache
 from itertools import pairwise
+from typing import NamedTuple
 
+from sim.balance.tuner.goal_cells import Column
 from sim.balance.tuner.model import Choice, Model
-from sim.balance.tuner.programme import ZERO, Linear, total, weighted
+from sim.balance.tuner.programme import ONE, ZERO, Linear, total, weighted
 from sim.balance.tuner.search_space import Parameter
+
+
+class Level(NamedTuple):
+    """All that a hit takes from its row. Levels are ordered as tuples are."""
+
+    points: int  # of armor, which no edit moves
+    rating: int
 
 
 class Shares:
@@ -19,20 +28,34 @@ class Shares:
         self._model, self._programme, self._locations = model, model.programme, model.part.locations
         self.levels, self.weights = cache(self._levels), cache(self._weights)
         self._reaching = cache(self._count_reaching)
-        self._spare: dict[str, dict[int, Linear]] = {}  # by table and level
+        self._spare: dict[Column, dict[Level, Linear]] = {}
 
-    def _rating(self, table: str, row: int) -> tuple[int, Choice]:
-        now = self._locations.rows[row].ratings[self._locations.tables.index(table)]
-        return now, self._model.choice(Parameter("ratings", table, self._model.space.groups[row]))
+    def _now(self, column: Column, row: int) -> Level:
+        rating = self._locations.rows[row].ratings[self._locations.tables.index(column.table)]
+        return Level(int(self._model.part.armor_points(column.armor)[row]), rating)
 
-    def _levels(self, table: str) -> list[int]:
-        """Every rating that a row of this table could have."""
-        found: set[int] = set()
+    def _choice(self, column: Column, row: int) -> Choice:
+        return self._model.choice(Parameter("ratings", column.table, self._model.space.groups[row]))
+
+    def _levels(self, column: Column) -> list[Level]:
+        """Every level that a row could have."""
+        found: set[Level] = set()
         for row in range(len(self._locations.rows)):
-            now, choice = self._rating(table, row)
+            now, choice = self._now(column, row), self._choice(column, row)
             self._programme.spend(len(choice.shifts))
-            found.update(now + shift for shift in choice.shifts)
+            found.update(Level(now.points, now.rating + shift) for shift in choice.shifts)
         return sorted(found)
+
+    def has(self, column: Column, row: int, level: Level) -> Linear:
+        """1 if the row is at this level."""
+        above = Level(level.points, level.rating + 1)
+        return self._reaches(column, row, level) - self._reaches(column, row, above)
+
+    def _reaches(self, column: Column, row: int, level: Level) -> Linear:
+        now = self._now(column, row)
+        if now.points != level.points:
+            return ONE if now.points > level.points else ZERO
+        return self._choice(column, row).at_least(level.rating - now.rating)
 
     def _weights(self, place: str | None) -> dict[int, int]:
         """The rows' ways before any move; in lowest terms, where no move matters."""
@@ -59,42 +82,41 @@ class Shares:
         spare = self._model.reach if self.is_fraction(place) else 0
         return sum(self.weights(place).values()) + spare
 
-    def mean(self, table: str, place: str | None, values: Sequence[int], scale: int) -> Linear:
+    def mean(self, column: Column, place: str | None, values: Sequence[int], scale: int) -> Linear:
         """The mean over hits there, times `scale`, of a figure with a value for each level."""
         unit = scale / self.denominator(place)
-        rises = zip(self.levels(table)[1:], pairwise(values), strict=True)
+        rises = zip(self.levels(column)[1:], pairwise(values), strict=True)
         parts = [
-            ((value - before) * unit, self._reaching(table, place, level))
+            ((value - before) * unit, self._reaching(column, place, level))
             for level, (before, value) in rises
             if value != before
         ]
         self._programme.spend(len(parts) + 1)
         return weighted(parts) + values[0] * scale
 
-    def _count_reaching(self, table: str, place: str | None, level: int) -> Linear:
-        """The share of hits with this rating or more, times the place's denominator."""
+    def _count_reaching(self, column: Column, place: str | None, level: Level) -> Linear:
+        """The share of hits at this level or above, times the place's denominator."""
         programme, weights = self._programme, self.weights(place)
         programme.spend(len(weights))
-        reached = {}
-        for row in weights:
-            now, choice = self._rating(table, row)
-            reached[row] = choice.at_least(level - now)
+        reached = {row: self._reaches(column, row, level) for row in weights}
         count = weighted((weights[row], switch) for row, switch in reached.items())
         if self.is_fraction(place):
             return self._fraction(count + self._gained(reached), reached)
         if place is not None or not self._model.gains:
             return programme.named(count, 0, self.denominator(place))
         count = programme.named(count + self._gained(reached), 0, self._locations.die.all_ways)
-        self._nest(table, level, count, reached)
+        self._nest(column, level, count, reached)
         return count
 
-    def _nest(self, table: str, level: int, count: Linear, reached: dict[int, Linear]) -> None:
+    def _nest(
+        self, column: Column, level: Level, count: Linear, reached: dict[int, Linear]
+    ) -> None:
         """The faces that reach a level reach all lower ones: the solver is slow to see that."""
         fewest = {
             row: self._locations.rows[row].faces + self._programme.span(self._gain(row))[0]
             for row in reached
         }
-        spare = self._spare.setdefault(table, {})
+        spare = self._spare.setdefault(column, {})
         spare[level] = count - weighted((fewest[row], on) for row, on in reached.items())
         for lower, higher in pairwise(sorted(spare)):
             if level in (lower, higher):

@@ -32,6 +32,7 @@ MOST_GOALS = 500
 MOST_FIGURES = 2_000_000
 MOST_HERO_CELLS = 10_000
 MOST_WAYS = 100_000  # past this, the solver can't tell one way more from one less
+_GAPS = "Ratings and DFs at which the damage formula has no value were left out of the search."
 
 
 def tune(
@@ -112,16 +113,19 @@ def _tune(space: SearchSpace, budget: Budget) -> Tuning:
     )
     if not orders and all(verdict.passed for verdict in before):
         return Tuning("optimal", 0, design=design, goals=_changes(before, before))
+    # Before the search, so that a weapon with no value for its damage is told of as such.
+    effects = SideEffects(design, [verdict.goal for verdict in before if not verdict.passed])
     fixer = Fixer(space, cells, budget)
     found, doubt = fixer.cheapest()
     if found:
-        result = _fixed(fixer, before, found, doubt)
+        result = _fixed(fixer, effects, found, doubt)
     elif doubt:
         result = Tuning("undecided", notes=(_unfinished(doubt, "a fix may or may not exist"),))
     else:
         result = _impossible(fixer, before)
     changes = _changes(before, found.verdicts if found else [None] * len(before))
-    return replace(result, goals=changes, notes=orders + result.notes)
+    gaps = (_GAPS,) if fixer.has_gaps else ()
+    return replace(result, goals=changes, notes=orders + gaps + result.notes)
 
 
 def _check_size(design: Design, goals: Sequence[Goal]) -> None:
@@ -148,9 +152,9 @@ def _refuse_uneven_places(space: SearchSpace, goals: Sequence[GoalCells]) -> Non
         raise InputError(
             *(
                 f"vary: ranges can't be tuned against the goal {quote(goal.name)}, since the rows "
-                f"of {quote(place)} differ in their ratings; leave ranges out, or have the goal "
+                f"of {quote(place)} differ in {what}; leave ranges out, or have the goal "
                 "name one row, which needs a name of its own"
-                for place, goal in uneven.items()
+                for place, (goal, what) in uneven.items()
             )
         )
 
@@ -163,8 +167,7 @@ def _unfinished(doubt: str, so: str) -> str:
     return f"{doubt[0].upper()}{doubt[1:]}, so {so}."
 
 
-def _fixed(fixer: Fixer, before: Sequence[Verdict], best: Found, doubt: str) -> Tuning:
-    effects = SideEffects(fixer.space.design, [v.goal for v in before if not v.passed])
+def _fixed(fixer: Fixer, effects: SideEffects, best: Found, doubt: str) -> Tuning:
     others: list[Found] = []
     if doubt:
         note = _unfinished(doubt, "a cheaper fix may exist, and so may alternatives")

@@ -1,8 +1,42 @@
 """The tuner's brute-force twin: every allowed design, judged by rules written out afresh."""
 
+import math
+from fractions import Fraction
+from functools import cache
 from itertools import pairwise, product
+from types import SimpleNamespace
 
 import numpy as np
+
+LIMBS = ("arm", "leg")  # the one group that a design may have
+# Each formula again, in Python. `h` is a hit, whose values are fractions.
+FORMULAS = {
+    "rating * (df - armor)": lambda h: h.rating * (h.df - h.armor),
+    "rating * df / 2": lambda h: h.rating * h.df / 2,
+    "rating + df - armor": lambda h: h.rating + h.df - h.armor,
+    "df * 12 / rating": lambda h: h.df * 12 / h.rating,
+    "min(rating, 8 - rating) * df": lambda h: min(h.rating, 8 - h.rating) * h.df,
+    "rating * weapon_df - cool * toughness / 2 + armor": (
+        lambda h: h.rating * h.weapon_df - h.cool * h.toughness / 2 + h.armor
+    ),
+    "max(rating - armor, 0.5) * (4 - df)": (
+        lambda h: max(h.rating - h.armor, Fraction(1, 2)) * (4 - h.df)
+    ),
+    "30 / (rating + df - armor - 3)": lambda h: 30 / (h.rating + h.df - h.armor - 3),
+    "rating * 9 / (df + toughness - 3)": lambda h: h.rating * 9 / (h.df + h.toughness - 3),
+}
+
+
+@cache
+def damage_of(formula, rating, df, weapon_df, cool, armor, toughness):
+    """NaN where it has no value."""
+    values = {"rating": rating, "df": df, "weapon_df": weapon_df, "cool": cool}
+    values |= {"armor": armor, "toughness": toughness}
+    hit = SimpleNamespace(**{name: Fraction(int(value)) for name, value in values.items()})
+    try:
+        return max(math.floor(FORMULAS[formula](hit)), 0)
+    except ZeroDivisionError:
+        return math.nan
 
 
 class Everything:
@@ -20,6 +54,7 @@ class Everything:
         self.moves = self._moves()
         twice = sum(abs(move) * (1 if key[0] == "range" else 2) for key, move in self.moves.items())
         self.steps = twice // 2
+        self.sound = self._sound()
         self.meets = {goal.name: self._meets(goal) for goal in design.goals}
 
     def _columns(self, table, free):
@@ -58,6 +93,7 @@ class Everything:
         return [faces for faces in product(*options) if sum(faces) == die]
 
     def _at(self, *names):
+        names = {*names, *(LIMBS if "limbs" in names else ())}
         return [index for index, row in enumerate(self.rows) if row.location in names]
 
     def _moves(self):
@@ -70,24 +106,51 @@ class Everything:
             moves["df", w] = self.dfs[None, :, None, w] - weapon.df
         return moves
 
-    def _figure(self, metric, table, df, toughness, cool, place):
+    def _damage(self, table, df, toughness, cool=0, armor="none"):
+        """By ratings, DFs and row."""
         rules = self.part.rules
         left = np.where(
             df <= rules.min_df, df, np.maximum(df - cool // rules.cool_per_df, rules.min_df)
         )
-        damage = self.ratings[:, None, self.tables.index(table), :] * left[None, :, None]
+        worn = next((dict(each.points) for each in self.part.armor if each.name == armor), {})
+        ratings = self.ratings[:, self.tables.index(table), :]
+        damage = np.empty((len(ratings), len(df), len(self.rows)))
+        for (d, dfs), (r, row) in product(
+            enumerate(zip(left, df, strict=True)), enumerate(self.rows)
+        ):
+            points = worn.get(row.location, worn.get("limbs", 0) * (row.location in LIMBS))
+            by_rating = [
+                damage_of(rules.damage, rating, *dfs, cool, points, toughness)
+                for rating in range(ratings.max() + 1)
+            ]
+            damage[:, d, r] = np.array(by_rating)[ratings[:, r]]
+        return damage
+
+    def _sound(self):
+        """The designs in which each weapon has a value against each Toughness."""
+        found = np.ones(self.shape, dtype=bool)
+        for (w, weapon), toughness in product(enumerate(self.part.weapons), self.part.toughness):
+            damage = self._damage(weapon.table, self.dfs[:, w], toughness)
+            found &= ~np.isnan(damage).any(axis=2, keepdims=True)
+        return found
+
+    def _figure(self, metric, table, df, toughness, cool, armor, place):
+        """NaN, which is within no bounds, where a hit has no value."""
+        rules, damage = self.part.rules, self._damage(table, df, toughness, cool, armor)
         degree = np.zeros_like(damage)
         for times, tie in zip(rules.thresholds, rules.ties, strict=True):
-            degree += damage >= times * toughness + (tie == "lower")
+            edge = float(Fraction(str(times)) * toughness)
+            degree += damage > edge if tie == "lower" else damage >= edge
         if metric.startswith("mean"):
             each = damage if metric == "mean_damage" else degree
         else:
             each = degree >= int(metric[2]) if metric.endswith("plus") else degree == int(metric[2])
+        each = np.where(np.isnan(damage), np.nan, each)
         rows = self._at(place) if place else slice(None)
         return each[..., rows] @ self.faces[:, rows].T / self.faces[:, rows].sum(axis=1)
 
     def _meets(self, goal):
-        axes = {"cool": (0,), "location": (None,), **dict(goal.axes)}
+        axes = {"cool": (0,), "armor": ("none",), "location": (None,), **dict(goal.axes)}
         if "weapon" in axes:
             chosen = map(self.weapons.index, axes["weapon"])
             blows = [(self.part.weapons[w].table, self.dfs[:, w]) for w in chosen]
@@ -98,7 +161,7 @@ class Everything:
                 self._figure(goal.metric, *blow, *target, place)
                 - (self._figure(goal.metric, *blow, *target, goal.versus) if goal.versus else 0)
                 for blow in blows
-                for target in product(axes["toughness"], axes["cool"])
+                for target in product(axes["toughness"], axes["cool"], axes["armor"])
                 for place in axes["location"]
             ]
         )
@@ -108,7 +171,7 @@ class Everything:
         return ((low <= values) & (values <= high)).all(axis=0)
 
     def meeting(self, names):
-        found = np.ones(self.shape, dtype=bool)
+        found = self.sound.copy()
         for name in names:
             found &= self.meets[name]
         return found

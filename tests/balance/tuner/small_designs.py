@@ -1,21 +1,26 @@
 """Small seeded designs that between them use every switch, axis and tuning rule."""
 
 import random
+from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, combinations, pairwise
 
-from sim.balance.goals import goal_values
+from sim.balance.goals import goal_values, verdicts
+from sim.classified.character import Armor
 from sim.classified.questions import SWEEP
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign, TuneSettings, Weapon
+from sim.core.errors import InputError
 from sim.design.model import Design, Goal
 from sim.tables import Sheet
+from sim.tables.groups import Group
 from sim.tables.locations import LocationTable, Row
+from tests.balance.tuner.exhaustive import LIMBS
 
 VARIES = [kinds for n in (1, 2, 3) for kinds in combinations(("ratings", "df", "ranges"), n)]
 
 
-def make(rows, goals, weapons=(), rules=None, **tune):
+def make(rows, goals, weapons=(), rules=None, armor=None, **tune):
     """`rows` are (location, faces, ratings...); the tables are blunt, then lethal."""
     ends = pairwise([0, *accumulate(row[1] for row in rows)])
     made = tuple(
@@ -28,6 +33,7 @@ def make(rows, goals, weapons=(), rules=None, **tune):
         ClassifiedRules(die=table.die.setting, **rules or {}),
         weapons=tuple(Weapon(*weapon) for weapon in weapons),
         tune=TuneSettings(**tune),
+        armor=tuple(Armor(name, tuple(at.items())) for name, at in (armor or {}).items()),
     )
     return Design("small", classified=part, goals=tuple(goals))
 
@@ -85,6 +91,48 @@ def random_design(seed, vary):
     return replace(design, goals=tuple(goals))
 
 
+THRESHOLDS = ((1.5,), (2,), (0.5, 2), (1, 2.5), (1, 3, 5), (0.5, 1, 1.5, 2.25, 4))
+
+
+def house_ruled_design(seed, vary, formula):
+    """With this formula, other thresholds, armor and a group. Each of its hits has a value."""
+    rng = random.Random(f"{seed} {vary} {formula}")
+    while True:
+        design = _house_ruled(rng, random_design(rng.random(), vary), formula)
+        part = design.classified
+        with suppress(InputError):
+            SWEEP.exactly(part, SWEEP.grid(part, {"weapon": "all", "cool": 0}), ["p_0di"])
+            nearby = _nearby(rng, design, vary)
+            goals = [
+                _armored_goal(rng, f"goal {n}", nearby if rng.random() < 0.85 else design, vary)
+                for n in range(rng.randint(2, 4))
+            ]
+            design = replace(design, goals=tuple(goals))
+            verdicts(design)
+            return design
+
+
+def _house_ruled(rng, design, formula):
+    part, thresholds = design.classified, rng.choice(THRESHOLDS)
+    ties = tuple(rng.choice(("lower", "upper")) for _ in thresholds)
+    rules = replace(part.rules, damage=formula, thresholds=thresholds).with_degrees({"ties": ties})
+    names = part.locations.names
+    limbs = Group("limbs", tuple(name for name in LIMBS if name in names))
+    armor = (
+        Armor("vest", tuple((name, rng.randint(1, 3)) for name in rng.sample(names, 2))),
+        Armor("pads", (("limbs", rng.randint(1, 2)), (rng.choice(names), rng.randint(0, 3)))),
+    )
+    part = part.with_locations(replace(part.locations, groups=(limbs,)))
+    part = replace(part, rules=rules, armor=armor, toughness=(rng.randint(1, 3), 4))
+    return replace(design, classified=part)
+
+
+def _armored_goal(rng, name, design, vary):
+    armor = rng.choice(((), ("vest",), ("pads",), ("none", "vest"), ("vest", "pads")))
+    groups = () if "ranges" in vary else ("limbs",)  # whose rows differ
+    return _random_goal(rng, name, design, groups, **{"armor": armor} if armor else {})
+
+
 def _nearby(rng, design, vary):
     table = design.classified.locations
     for _ in range(3):
@@ -106,9 +154,10 @@ def _nearby(rng, design, vary):
     return replace(design, classified=design.classified.with_locations(table))
 
 
-def _random_goal(rng, name, design):
+def _random_goal(rng, name, design, groups=(), **axes):
     table = design.classified.locations
-    axes = {"toughness": tuple(rng.sample(range(1, 6), rng.randint(1, 3)))}
+    places = (*table.names, *groups)
+    axes["toughness"] = tuple(rng.sample(range(1, 6), rng.randint(1, 3)))
     if rng.random() < 0.7:
         axes["weapon"] = rng.choice((("club",), ("axe",), ("club", "axe")))
     else:
@@ -117,10 +166,11 @@ def _random_goal(rng, name, design):
     if rng.random() < 0.3:
         axes["cool"] = tuple(rng.sample(range(4), rng.randint(1, 2)))
     if rng.random() < 0.35:
-        axes["location"] = tuple(rng.sample(table.names, rng.randint(1, 2)))
-    versus = rng.choice(table.names) if rng.random() < 0.25 else None
+        axes["location"] = tuple(rng.sample(places, rng.randint(1, 2)))
+    versus = rng.choice(places) if rng.random() < 0.25 else None
     over = rng.choice(("each", "average"))
-    made = goal(name, rng.choice(SWEEP.figures).name, over=over, versus=versus, **axes)
+    figures = SWEEP.figures_of(design.classified)
+    made = goal(name, rng.choice(figures).name, over=over, versus=versus, **axes)
     values = goal_values(design, made, made.grid(design))
     low, high = (values.mean(),) * 2 if over == "average" else (values.min(), values.max())
     # Bounds that sit exactly on a value, or just past one, test the tolerances.
