@@ -8,9 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.balance.comparison.edits import EditRow, edits
+from sim.balance.comparison.classified_cells import compares_several_hits
+from sim.balance.comparison.classified_edits import scene_edits
+from sim.balance.comparison.edit_rows import EditRow
+from sim.balance.comparison.edits import edits
+from sim.balance.comparison.heat_grid import heat_grid
 from sim.balance.comparison.matching import matched
-from sim.balance.comparison.moved import heat_grid, moved_cells
+from sim.balance.comparison.moved import moved_cells
 from sim.balance.goals import Verdict, judge
 from sim.core.errors import InputError
 from sim.core.files import FilePath, as_path
@@ -40,6 +44,8 @@ class Comparison:
     grid: pd.DataFrame
     # Old and new, for each row of `goals`: they know the units of its values.
     _verdicts: tuple[Verdicts, ...] = field(default=(), repr=False)
+    _several_hits: bool = field(default=False, repr=False)  # `cells` looked at those too
+    _scene_edits: bool = field(default=False, repr=False)  # some edits show only in scenes
 
     def to_dict(self) -> dict[str, list[dict[str, Any]]]:
         """The four frames as lists of rows, in JSON's types. What is missing is None."""
@@ -84,7 +90,11 @@ def compare(
         )
         for before, after in matched(was.goals, now.goals)
     )
-    return Comparison(edited, _goal_frame(verdicts), cells, grid, verdicts)
+    several_hits = in_scenes = False
+    if was.classified and now.classified:
+        several_hits = compares_several_hits(was.classified, now.classified)
+        in_scenes = any(scene_edits(was.classified, now.classified))
+    return Comparison(edited, _goal_frame(verdicts), cells, grid, verdicts, several_hits, in_scenes)
 
 
 def is_sheet(given: object) -> bool:

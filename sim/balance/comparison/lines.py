@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 
+from sim.balance.comparison.classified_cells import WITHIN
 from sim.balance.comparison.comparing import Comparison
 from sim.balance.comparison.shifts import chance_words, points
 from sim.balance.goals import Verdict, value_words
@@ -15,7 +16,16 @@ def comparison_lines(comparison: Comparison, most: int = 10) -> list[str]:
     edits = [f"{count(len(comparison.edits), 'edit')}:"]
     edits += [f"  {edit}" for edit in comparison.edits["edit"]]
     lines = [*edits, "", *goal_lines(comparison), "", *cell_lines(comparison, most)]
+    if note := scene_note(comparison):
+        lines += ["", note]
     return [printable(line) for line in lines]
+
+
+def scene_note(comparison: Comparison) -> str:
+    """Empty unless an edit can move nothing but a scene."""
+    if not comparison._scene_edits:
+        return ""
+    return "Some edits move only scenes, which are sampled: `hitlab scene classified` shows those."
 
 
 def _passes(verdict: Verdict) -> str:
@@ -49,7 +59,8 @@ def cell_lines(comparison: Comparison, most: int) -> Iterator[str]:
     """A heading, then an indented line for each of the cells that moved most."""
     cells = comparison.cells
     if cells.empty:
-        yield "No chance of one hit moved, in any cell that the designs share."
+        nor = f", nor any of being down {WITHIN} with no Cool" if comparison._several_hits else ""
+        yield f"No chance of one hit moved{nor}, in any cell that the designs share."
         return
     # A table's cell says nothing new beside that of a weapon with the same table and DF.
     of_weapons = cells["cell"].str.extract(r"\(([^()]*, DF \d+)\)(, Toughness .*)$").dropna()

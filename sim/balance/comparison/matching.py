@@ -31,3 +31,8 @@ def matched(
 
 def shared(old: Iterable[Thing], new: Iterable[Thing]) -> list[tuple[Thing, Thing]]:
     return [(was, now) for was, now in matched(old, new) if was is not None and now is not None]
+
+
+def either(old: object, new: object) -> str:
+    """A value that both have, or else its change."""
+    return str(new) if fold(str(old)) == fold(str(new)) else f"{old} → {new}"

@@ -1,6 +1,6 @@
 """How far the chances of the same cells differ between two results."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 
 import numpy as np
 import pandas as pd
@@ -13,10 +13,13 @@ DIGITS = 12  # past these, a difference between chances is float noise
 Results = pd.DataFrame | Mapping[str, Floats]
 
 
-def most_moved(old: Results, new: Results) -> pd.DataFrame:
-    """Each cell's most-moved chance: `figure`, `old`, `new` and `change`, which may be 0."""
+def most_moved(old: Results, new: Results, first: Collection[str] = ()) -> pd.DataFrame:
+    """Each cell's most-moved chance: `figure`, `old`, `new` and `change`, which may be 0.
+
+    Of chances that moved alike, those in `first` are preferred.
+    """
     chances = [name for name in FIGURES if is_chance(name) and name in old and name in new]
-    chances.sort(key=lambda name: FIGURES[name].rank)
+    chances.sort(key=lambda name: (name not in first, FIGURES[name].rank))
     before, after = (np.column_stack([each[name] for name in chances]) for each in (old, new))
     change = (after - before).round(DIGITS)
     at = np.arange(len(change)), np.abs(change).argmax(axis=1)

@@ -3,7 +3,7 @@
 from dataclasses import asdict, dataclass, field
 from typing import Any
 
-from sim.balance.comparison.edits import edit_words
+from sim.balance.comparison.edit_rows import edit_words
 from sim.balance.goals import Verdict
 from sim.core.text import percent, printable
 from sim.design.model import Design

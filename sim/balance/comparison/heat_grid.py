@@ -1,0 +1,26 @@
+"""The shared tables before and after, for a heatmap."""
+
+import numpy as np
+import pandas as pd
+
+from sim.balance.comparison.matching import shared
+from sim.classified.injury import SERIOUS
+from sim.classified.questions import SWEEP
+from sim.design.model import Design
+
+_AXES = {"table": str, "df": np.int64, "toughness": np.int64}
+
+
+def heat_grid(old: Design, new: Design) -> pd.DataFrame:
+    was, now = old.classified, new.classified
+    degree = min([SERIOUS, *(part.rules.top for part in (was, now) if part)])
+    figure = f"p_{degree}di_plus"
+    types = _AXES | {f"{figure}_old": float, f"{figure}_new": float}
+    tables = shared(was.locations.tables, now.locations.tables) if was and now else []
+    if not (was and now and tables):
+        return pd.DataFrame(columns=list(types)).astype(types)
+    toughness, chances = sorted({*was.toughness, *now.toughness}), {}
+    for age, part, names in zip(("old", "new"), (was, now), zip(*tables, strict=True), strict=True):
+        grid = SWEEP.grid(part, {"table": names, "toughness": toughness, "cool": 0})
+        chances[f"{figure}_{age}"] = SWEEP.exactly(part, grid, [figure])[figure]
+    return pd.DataFrame({name: grid[name] for name in _AXES} | chances).astype(types)

@@ -1,0 +1,87 @@
+"""What was edited in the location table."""
+
+from collections.abc import Iterable, Iterator
+
+from sim.balance.comparison.edit_rows import (
+    EditRow,
+    Values,
+    edit_of,
+    edit_words,
+    only_in_one,
+    record_edits,
+    summary,
+    unordered,
+)
+from sim.balance.comparison.matching import matched, shared
+from sim.core.text import count, runs
+from sim.tables.groups import Group
+from sim.tables.locations import Row
+from sim.tables.sheet import Sheet
+
+
+def _rows(sheet: Sheet, location: str) -> list[Row]:
+    return [sheet.locations.rows[row] for row in sheet.locations.rows_at(location)]
+
+
+def _ratings(sheet: Sheet, rows: list[Row], table: str) -> int | str:
+    column = sheet.locations.tables.index(table)
+    ratings = [row.ratings[column] for row in rows]
+    return ratings[0] if len(set(ratings)) == 1 else "/".join(map(str, ratings))
+
+
+def _members(group: Group) -> Values:
+    return {"locations": ", ".join(unordered(group.members))}
+
+
+def _faces(rows: Iterable[Row]) -> set[int]:
+    return {face for row in rows for first, last in row.spans for face in range(first, last + 1)}
+
+
+def sheet_edits(old: Sheet, new: Sheet) -> Iterator[EditRow]:
+    for was, now in matched(old.locations.tables, new.locations.tables):
+        if was is None or now is None:
+            name, sheet = (now, new) if now is not None else (str(was), old)
+            ratings = f"ratings {runs(sheet.locations.ratings(name).tolist())}"
+            yield only_in_one("table", name, was is None, ratings, name)
+    tables = shared(old.locations.tables, new.locations.tables)
+    for was, now in matched(old.locations.names, new.locations.names):
+        if was is None or now is None:
+            name, sheet = (now, new) if now is not None else (str(was), old)
+            rows = _rows(sheet, name)
+            about = {table: _ratings(sheet, rows, table) for table in sheet.locations.tables}
+            words = f"rolls {sheet.rolls(rows)}, {summary(about)}"
+            yield only_in_one("location", name, was is None, words)
+            continue
+        before, after = _rows(old, was), _rows(new, now)
+        for old_table, table in tables:
+            pair = _ratings(old, before, old_table), _ratings(new, after, table)
+            yield from edit_of("rating", now, f"{table} rating", *pair, table)
+        yield from _moved_rolls(now, (old, before), (new, after))
+    groups = old.locations.groups, new.locations.groups
+    yield from record_edits("group", *groups, _members, _members)
+
+
+def _moved_rolls(name: str, *sides: tuple[Sheet, list[Row]]) -> Iterator[EditRow]:
+    (_, before), (_, after) = sides
+    dice = [sheet.locations.die for sheet, _ in sides]
+    old, new = (sheet.rolls(rows) for sheet, rows in sides)
+    # On other dice, the same faces are other rolls.
+    alike = dice[0] == dice[1] or all(die.single for die in dice)
+    if alike and [row.spans for row in before] == [row.spans for row in after]:
+        return
+    if _faces(before) != _faces(after) if alike else old != new:
+        was, now = (
+            sum(sheet.locations.die.ways(row.spans) for row in rows) for sheet, rows in sides
+        )
+        size = count(now, dice[1].unit)
+        if not alike:
+            size = f"{was:,} in {dice[0].all_ways:,} → {now:,} in {dice[1].all_ways:,}"
+        else:
+            size = f"still {size}" if was == now else f"{was:,} → {size}"
+        yield EditRow(
+            "rolls", name, None, old, new, f"{edit_words(name, 'rolls', old, new)} ({size})"
+        )
+    elif any(len({row.ratings for row in rows}) > 1 for rows in (before, after)):
+        # The same faces, shared out differently between rows that differ.
+        old, new = (" / ".join(sheet.rolls([row]) for row in rows) for sheet, rows in sides)
+        yield from edit_of("rolls", name, "rolls", old, new)
