@@ -3,27 +3,48 @@
 import math
 from collections import Counter
 from collections.abc import Hashable, Iterator
+from itertools import chain
 
 import numpy as np
 
 from sim.balance.audit.findings import Finding
 from sim.balance.audit.scope import Scope
 from sim.core.text import listing
+from sim.engine.arrays import Ints
+from sim.tables.groups import left_and_right
 
 
 def alike_locations(scope: Scope) -> Iterator[Finding]:
-    # Two ratings behave alike unless a degree begins between them in some cell.
-    cuts = np.unique(scope.cuts)
-    classes = [np.searchsorted(cuts, column, "right").tolist() for column in scope.ratings.values()]
-    faces, spared = scope.faces.tolist(), set(scope.locations.rows_in(scope.rules.never_down))
+    part, faces = scope.part, scope.faces.tolist()
+    classes = [_classes(scope, table)[scope.kind_of_row].tolist() for table in scope.ratings]
     groups: dict[Hashable, list[str]] = {}
     for place in scope.locations.names:
         rows = scope.locations.rows_at(place)
         mixes = tuple(_mix([(column[row], faces[row]) for row in rows]) for column in classes)
-        groups.setdefault((mixes, rows[0] in spared), []).append(place)
+        armor = tuple(part.armor_points(each.name)[rows[0]] for each in part.armor)
+        groups.setdefault((mixes, armor, part.spared_rows[rows[0]]), []).append(place)
+    pairs = left_and_right(scope.locations.names)
+    pair_of = {place: pair for pair in pairs for place in pair.members}
     for places in groups.values():
-        if len(places) > 1:
-            yield _finding(scope, places)
+        # A left and a right are meant to be alike, so they count as one.
+        alike = set(places)
+        names = dict.fromkeys(
+            pair.name if (pair := pair_of.get(place)) and alike.issuperset(pair.members) else place
+            for place in places
+        )
+        if len(names) > 1:
+            yield _finding(scope, places, list(names))
+
+
+def _classes(scope: Scope, table: str) -> Ints:
+    """A number for each kind of row, which two share if they take the same degree everywhere."""
+    if table not in scope.tables:  # it has no degrees to go by
+        return scope.ratings[table][scope.kinds]
+    in_play = (scope.degrees_in_play(*blow) for blow in scope.blows if blow[0] == table)
+    classes = np.zeros(len(scope.kinds), dtype=np.int64)
+    for degrees in chain((scope.degrees(table, df) for df in scope.dfs), *in_play):
+        _, classes = np.unique(np.vstack([classes, degrees]), axis=1, return_inverse=True)
+    return classes.ravel()
 
 
 def _mix(rows: list[tuple[int, int]]) -> frozenset[tuple[int, int]]:
@@ -35,7 +56,7 @@ def _mix(rows: list[tuple[int, int]]) -> frozenset[tuple[int, int]]:
     return frozenset((rating_class, size // unit) for rating_class, size in faces.items())
 
 
-def _finding(scope: Scope, places: list[str]) -> Finding:
+def _finding(scope: Scope, places: list[str], names: list[str]) -> Finding:
     rows = [row for place in places for row in scope.locations.rows_at(place)]
     faces = int(scope.faces[rows].sum())
     ratings = {table: np.unique(column[rows]).tolist() for table, column in scope.ratings.items()}
@@ -44,7 +65,7 @@ def _finding(scope: Scope, places: list[str]) -> Finding:
         why = f"have the same ratings ({spelled}), so they always take the same degree of injury"
     else:
         why = f"have the same chance of each degree throughout {scope.grid_words()} ({spelled})"
-    names = listing(places, most=6)
-    sentence = f"The locations {names}, {scope.share(faces)} of hits between them, {why}."
+    named = listing(names, most=6)
+    sentence = f"The locations {named}, {scope.share(faces)} of hits between them, {why}."
     size = faces / scope.die
     return Finding("alike locations", sentence, size, 0.2 + size / 2)

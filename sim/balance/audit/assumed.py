@@ -1,12 +1,12 @@
 """What the two systems' findings on assumed rules have in common."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from typing import NamedTuple
 
 from sim.balance.audit.findings import Finding
-from sim.balance.goals import Verdict, judge
+from sim.balance.audit.flips import flip_words
+from sim.balance.goals import Verdict
 from sim.core.errors import InputError
-from sim.core.text import listing
 from sim.core.toml import spell
 from sim.design.model import Design
 from sim.engine.game import Game
@@ -41,24 +41,11 @@ def other_values(game: Game, rules: object) -> Iterator[tuple[str, str, object]]
                 yield f"{words} ({name} = {spell(new)})", name, new
 
 
-def flips(before: Iterable[Verdict], changed: Design) -> list[Verdict]:
-    """The new verdicts that differ from the old."""
-    pairs = ((verdict, judge(changed, verdict.goal)) for verdict in before)
-    return [new for old, new in pairs if old.passed != new.passed]
-
-
 def assumption(
-    design: Design, system: str, change: str, shift: Shift, flipped: list[Verdict]
+    design: Design, system: str, change: str, shift: Shift, flipped: list[Verdict] | None
 ) -> Finding:
-    outcomes = [
-        f"{listing(names, most=4)} would {verb}"
-        for passed, verb in ((False, "fail"), (True, "pass"))
-        if (names := [f'"{new.goal.name}"' for new in flipped if new.passed == passed])
-    ]
-    sentence, weight = f"If {change}, {shift.words}", shift.weight
-    if flipped:
-        sentence += f"; the {'goal' if len(flipped) == 1 else 'goals'} {', and '.join(outcomes)}"
-        weight += _FLIP
-    elif any(goal.system == system for goal in design.goals):
-        sentence += "; no goal flips"
-    return Finding("assumed rule", f"{sentence}.", shift.size, weight, system)
+    """With `flipped` as None, nothing is said of the goals."""
+    goals = "" if flipped is None else flip_words(design, system, flipped)
+    weight = shift.weight + (_FLIP if flipped else 0)
+    sentence = f"If {change}, {shift.words}{goals}."
+    return Finding("assumed rule", sentence, shift.size, weight, system)

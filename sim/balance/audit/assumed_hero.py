@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import Any
 
-import numpy as np
-
 from sim import hero
-from sim.balance.audit.assumed import Shift, assumption, flips, other_values
+from sim.balance.audit.assumed import Shift, assumption, other_values
 from sim.balance.audit.findings import Finding
+from sim.balance.audit.flips import flips
+from sim.balance.audit.sampled import TRIALS, largest_move, moved, unmoved
 from sim.balance.comparison.shifts import DIGITS, chance_words, most_moved, points
 from sim.balance.goals import judge
 from sim.core.text import listing, percent
@@ -20,10 +20,6 @@ from sim.output.labels import words_for
 
 _TARGETS = 40  # the first characters, each of whose attacks is tried against each
 _DUELLISTS = 4
-_DUELS = 20_000
-# The 95% error of a difference between two sampled chances is 1 point at the most. The largest
-# of several differences needs twice that before it is believed.
-_NOISE = 0.02
 
 
 def hero_assumptions(design: Design) -> Iterator[Finding]:
@@ -56,8 +52,8 @@ def _one_hit(design: Design, changed: Design) -> Shift:
     for axes in [among, {}] if cast else [{}]:
         before, after = (hero.sweep(each, exact=True, **axes) for each in (design, changed))
         stun = (after["mean_stun_taken"] - before["mean_stun_taken"]).abs().round(DIGITS)
-        moved = most_moved(before, after)
-        sizes = moved["change"].abs()
+        shifts = most_moved(before, after)
+        sizes = shifts["change"].abs()
         if not stun.any() and not sizes.any():
             continue
         shown = ["attack", "target"] if axes else ["attack", "defense", "resistant"]
@@ -68,7 +64,7 @@ def _one_hit(design: Design, changed: Design) -> Shift:
             f"({words_for(before.iloc[[at]], shown)}: {old:.2f} to {new:.2f}) and "
         )
         if sizes.any():
-            row = moved.iloc[top]
+            row = shifts.iloc[top]
             where = words_for(before.iloc[[top]], shown if axes else [*shown, "con"])
             words += (
                 f"the largest shift in a chance would be {points(sizes.max())} ({where}: "
@@ -88,24 +84,16 @@ def _duels(design: Design, changed: Design) -> Shift:
         return Shift("only duels would change, and it takes two characters to try one", math.nan, 0)
     before, after = (
         hero.fight(
-            replace(each, hero=replace(hero_part(each), characters=cast)), trials=_DUELS, workers=1
+            replace(each, hero=replace(hero_part(each), characters=cast)), trials=TRIALS, workers=1
         )
         for each in (design, changed)
     )
     wins = ["p_win_a", "p_win_b"]
-    old, new = before[wins].to_numpy(), after[wins].to_numpy()
-    pair, side = divmod(int(np.argmax(np.abs(new - old).round(DIGITS))), len(wins))
-    was, now = round(float(old[pair, side]), 2), round(float(new[pair, side]), 2)
-    size = round(abs(now - was), 2)
-    sampled = f"sampled from {_DUELS:,} duels a pair, so good to about 1 point"
-    among = f"among {listing(character.name for character in cast)}"
-    if size <= _NOISE:
-        words = f"no chance of winning {among} would move by more than about {points(_NOISE)}"
-        return Shift(f"{words} ({sampled})", 0, 0)
-    among = f" {among}" if len(cast) < len(hero_part(design).characters) else ""
+    move, trials = largest_move(before[wins].to_numpy(), after[wins].to_numpy()), "duels a pair"
+    among = f" among {listing(character.name for character in cast)}"
+    if move is None:
+        return unmoved(f"no chance of winning{among}", trials)
+    pair, side = divmod(move.at, len(wins))
     winner, loser = before[["a", "b"] if side == 0 else ["b", "a"]].iloc[pair]
-    words = (
-        f"the largest shift{among} would be about {points(size)}: {winner}'s chance to beat "
-        f"{loser} would go from {was:.0%} to {now:.0%} ({sampled})"
-    )
-    return Shift(words, size, size)
+    among = among if len(cast) < len(hero_part(design).characters) else ""
+    return moved(move, among, f"{winner}'s chance to beat {loser}", trials)

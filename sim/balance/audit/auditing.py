@@ -5,6 +5,7 @@ from collections.abc import Iterator
 import pandas as pd
 
 from sim.balance.audit.alike import alike_locations
+from sim.balance.audit.armor import idle_armor
 from sim.balance.audit.assumed_classified import classified_assumptions
 from sim.balance.audit.assumed_hero import hero_assumptions
 from sim.balance.audit.cliffs import cliffs
@@ -14,6 +15,8 @@ from sim.balance.audit.findings import Finding, ranked
 from sim.balance.audit.inversions import inversions
 from sim.balance.audit.scope import Scope
 from sim.balance.audit.tables import spare_tables
+from sim.balance.audit.weapons import same_weapons
+from sim.balance.goals import judge
 from sim.core.files import FilePath
 from sim.core.listener import check_cancelled
 from sim.core.values import is_on
@@ -55,9 +58,11 @@ def audit(
 def _findings(design: Design) -> Iterator[Finding]:
     if design.classified:
         scope = Scope(design.classified)
-        for family in (cliffs, dead_steps, inversions, alike_locations, spare_tables):
+        for family in (cliffs, dead_steps, inversions, alike_locations, same_weapons, idle_armor):
             yield from family(scope)
-        yield from classified_assumptions(design, scope)
+        verdicts = [judge(design, goal) for goal in design.goals if goal.system == "classified"]
+        yield from spare_tables(design, scope, verdicts)
+        yield from classified_assumptions(design, scope, verdicts)
     if design.hero or any(goal.system == "hero" for goal in design.goals):
         yield from crossovers(design)
         yield from hero_assumptions(design)

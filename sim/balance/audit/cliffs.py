@@ -7,10 +7,10 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.balance.audit.findings import Finding, by_use
-from sim.balance.audit.scope import BEYOND, Scope
+from sim.balance.audit.scope import Scope
 from sim.classified.injury import DEGREES
 from sim.core.text import count
-from sim.engine.arrays import Floats
+from sim.engine.arrays import Floats, Ints
 
 _POINTS = 30
 
@@ -29,7 +29,7 @@ class _Cliff(NamedTuple):
 
 
 def cliffs(scope: Scope) -> Iterator[Finding]:
-    for table in scope.ratings:
+    for table in scope.tables:
         by_cause: dict[int | None, list[_Cliff]] = {}
         for cliff in _cliffs(scope, table):
             by_cause.setdefault(cliff.cause, []).append(cliff)
@@ -38,13 +38,13 @@ def cliffs(scope: Scope) -> Iterator[Finding]:
 
 
 def _cliffs(scope: Scope, table: str) -> Iterator[_Cliff]:
-    faces = {df: scope.faces_by_degree(table, df) for df in scope.dfs}
-    ratings, rating_of_row = np.unique(scope.ratings[table], return_inverse=True)
-    rating_faces = np.bincount(rating_of_row, scope.faces)
+    faces = {df: _faces_by_degree(scope, table, df) for df in scope.dfs}
+    ratings, rating_of_kind = np.unique(scope.ratings[table][scope.kinds], return_inverse=True)
 
     def with_degree(df: int, at: int, degree: int) -> Floats:
-        low, high = [0, *scope.cuts_at(df)[at], BEYOND][degree : degree + 2]
-        return np.asarray(rating_faces * ((low <= ratings) & (ratings < high)))
+        """Faces by rating."""
+        has_it = scope.degrees(table, df)[at] == degree
+        return np.asarray(np.bincount(rating_of_kind, scope.kind_faces * has_it))
 
     for start, end in _steps(scope):
         before, after = faces[start[0]][start[1]], faces[end[0]][end[1]]
@@ -59,6 +59,12 @@ def _cliffs(scope: Scope, table: str) -> Iterator[_Cliff]:
         used = scope.uses(table, start[0]) + scope.uses(table, end[0])
         step = _step_words(scope, table, start, end)
         yield _Cliff(step, used, degree, int(before[degree]), int(after[degree]), cause)
+
+
+def _faces_by_degree(scope: Scope, table: str, df: int) -> Ints:
+    """By Toughness and degree."""
+    degrees, every = scope.degrees(table, df), range(scope.rules.top + 1)
+    return np.column_stack([(degrees == degree) @ scope.kind_faces for degree in every])
 
 
 def _steps(scope: Scope) -> Iterator[tuple[tuple[int, int], tuple[int, int]]]:

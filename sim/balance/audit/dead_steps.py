@@ -9,31 +9,32 @@ from sim.balance.audit.findings import Finding, by_use
 from sim.balance.audit.scope import Scope, at_toughness
 from sim.classified.injury import DEGREES, effective_df
 from sim.core import limits
-from sim.core.text import count, listing, runs
+from sim.core.text import count, listing, quote, runs
+from sim.engine.arrays import Ints
 
 _KIND = "dead step"
-_CAUSES = {
-    "top": f"every hit is a {DEGREES[-1]} either way",
-    "bottom": f"every hit is a {DEGREES[0]} either way",
-    "between": "no location crosses a threshold",
-}
 
 
 def dead_steps(scope: Scope) -> Iterator[Finding]:
-    for table in scope.ratings:
+    for table in scope.tables:
         yield from _dead_df(scope, table)
     yield from _dead_cool(scope)
 
 
-def _dead_at(scope: Scope, table: str, df: int, other: int) -> Iterator[tuple[int, str]]:
-    """Each Toughness at which two DFs are alike, and why.
+def _dead_at(scope: Scope, one: Ints, other: Ints) -> Iterator[tuple[int, str]]:
+    """Each Toughness at which every hit has the same degree in both, and why."""
+    for at in np.flatnonzero((one == other).all(axis=1)):
+        why = "no location crosses a threshold"
+        for end in (0, scope.rules.top):
+            if (one[at] == end).all():
+                why = f"every hit is a {DEGREES[end]} either way"
+        yield scope.toughness[at], why
 
-    More DF never hurts less, so if the degrees' chances are the same, so is every hit's degree.
-    """
-    one, two = scope.faces_by_degree(table, df), scope.faces_by_degree(table, other)
-    for at in np.flatnonzero((one == two).all(axis=1)):
-        top, bottom = one[at, -1] == scope.die, one[at, 0] == scope.die
-        yield scope.toughness[at], "top" if top else "bottom" if bottom else "between"
+
+def _nothing_in(scope: Scope, dead: int, total: int) -> str:
+    # A step that is dead without armor may still count against it.
+    bare = " without armor" if scope.armor else ""
+    return f"changes nothing in {dead:,} of {count(total, 'case')}{bare}"
 
 
 def _weight(dead: int, steps: int, used: int) -> float:
@@ -45,7 +46,8 @@ def _dead_df(scope: Scope, table: str) -> Iterator[Finding]:
     steps = [low for low, high in pairwise(scope.dfs) if high == low + 1]
     found: dict[str, dict[int, list[int]]] = {}
     for df in steps:
-        for toughness, cause in _dead_at(scope, table, df, df + 1):
+        degrees = scope.degrees(table, df), scope.degrees(table, df + 1)
+        for toughness, cause in _dead_at(scope, *degrees):
             found.setdefault(cause, {}).setdefault(df, []).append(toughness)
 
     def used(df: int) -> int:
@@ -60,8 +62,8 @@ def _dead_df(scope: Scope, table: str) -> Iterator[Finding]:
         dead = sum(map(len, by_df.values()))
         cases = {words(df): by_df[df] for df in sorted(by_df, key=lambda df: -used(df))}
         sentence = (
-            f"One more point of {table} DF changes nothing in {dead:,} of {count(total, 'case')}, "
-            f"because {_CAUSES[cause]}: {at_toughness(cases, 5)}."
+            f"One more point of {table} DF {_nothing_in(scope, dead, total)}, "
+            f"because {cause}: {at_toughness(cases, 5)}."
         )
         yield Finding(_KIND, sentence, dead, _weight(dead, total, max(map(used, by_df))))
 
@@ -69,6 +71,9 @@ def _dead_df(scope: Scope, table: str) -> Iterator[Finding]:
 def _dead_cool(scope: Scope) -> Iterator[Finding]:
     """Steps run from each amount of Cool that the design lists to the next."""
     rules, steps = scope.rules, list(pairwise(scope.cool))
+    named = rules.damage_formula.names
+    # Only where Cool acts through the DF alone is a step dead because it leaves the DF as it was.
+    by_df_alone = "df" in named and "cool" not in named
     floored: dict[tuple[str, int], list[int]] = {}
     remainders: list[int] = []
     unmoved: dict[str, list[int]] = {}
@@ -81,18 +86,19 @@ def _dead_cool(scope: Scope) -> Iterator[Finding]:
         floor = effective_df(rules, df, limits.STAT * rules.cool_per_df)
         for less, more in steps:
             before, after = (int(effective_df(rules, df, cool)) for cool in (less, more))
-            if before == floor:
+            degrees = scope.degrees(table, df, less), scope.degrees(table, df, more)
+            if by_df_alone and before == floor:
                 floored.setdefault((table, df), []).append(less)
-            elif before == after:
+            elif by_df_alone and before == after:
                 remainders.append(more)
-            elif dead := [toughness for toughness, _ in _dead_at(scope, table, before, after)]:
+            elif dead := [toughness for toughness, _ in _dead_at(scope, *degrees)]:
                 unmoved[f"Cool {less} to {more} against {blow}"] = dead
 
     each = len(scope.toughness)
     total = len(scope.blows) * len(steps) * each
 
     def finding(dead: int, why: str, by_rule: bool = True) -> Finding:
-        sentence = f"More Cool changes nothing in {dead:,} of {count(total, 'case')} {why}."
+        sentence = f"More Cool {_nothing_in(scope, dead, total)}, {why}."
         # A switch that does what it says is less of a surprise than a flat stretch of the table.
         return Finding(_KIND, sentence, dead, _weight(dead, total, used=0 if by_rule else 2))
 
@@ -116,5 +122,10 @@ def _dead_cool(scope: Scope) -> Iterator[Finding]:
             f"so spending {runs(remainders)} leaves a remainder that buys nothing",
         )
     if unmoved:
-        why = f"where it lowers the DF but no hit's degree: {at_toughness(unmoved, 3)}"
+        if by_df_alone:
+            why = f"where it lowers the DF but changes no hit's degree: {at_toughness(unmoved, 3)}"
+        elif "cool" in named:
+            why = f"where no location crosses a threshold: {at_toughness(unmoved, 3)}"
+        else:
+            why = f"because damage = {quote(rules.damage)} names neither df nor cool"
         yield finding(sum(map(len, unmoved.values())), why, by_rule=False)

@@ -13,45 +13,51 @@ _MOST_DFS = 8  # in a sentence
 
 
 def inversions(scope: Scope) -> Iterator[Finding]:
-    harshness = {table: _harshness(scope, table) for table in scope.ratings}
-    for pair in combinations(sorted(harshness, key=harshness.__getitem__), 2):
+    harshness = {table: _harshness(scope, table) for table in scope.tables}
+    for mild, harsh in combinations(sorted(harshness, key=harshness.__getitem__), 2):
         # Lethal is meant to be the harsher of these two, whatever the sheet makes of it.
-        by_name = set(pair) == {"blunt", "lethal"}
-        mild, harsh = ("blunt", "lethal") if by_name else pair
-        yield from _inversions(
-            scope, mild, harsh, "" if by_name else ", the harsher table overall,"
-        )
+        if {mild, harsh} == {"blunt", "lethal"}:
+            yield from _inversions(scope, "blunt", "lethal", "")
+        elif harshness[mild][0] == harshness[harsh][0]:
+            yield from _inversions(scope, mild, harsh, ", which is as harsh overall,")
+        else:
+            yield from _inversions(scope, mild, harsh, ", the harsher table overall,")
 
 
 def _harshness(scope: Scope, table: str) -> tuple[int, int]:
     """Orders tables by their mean degree over the cells, then by their mean rating."""
-    spared = scope.faces_below(table, scope.cuts).sum()
-    return -int(spared), int(scope.ratings[table] @ scope.faces)
+    degrees = scope.total_degrees(table) @ scope.kind_faces
+    return int(degrees), int(scope.ratings[table] @ scope.faces)
 
 
 def _inversions(scope: Scope, mild: str, harsh: str, aside: str) -> Iterator[Finding]:
     rows_by_ratings: dict[tuple[int, int], list[int]] = {}
-    for row in np.flatnonzero(scope.ratings[mild] > scope.ratings[harsh]).tolist():
+    for row in np.flatnonzero(scope.ratings[mild] != scope.ratings[harsh]).tolist():
         ratings = int(scope.ratings[mild][row]), int(scope.ratings[harsh][row])
         rows_by_ratings.setdefault(ratings, []).append(row)
+    if not scope.dfs:
+        return
+    # By DF, Toughness and kind of row.
+    inverted = np.array([scope.degrees(mild, df) > scope.degrees(harsh, df) for df in scope.dfs])
     worse = {
-        (high, low): cells
-        for high, low in rows_by_ratings
-        if (cells := scope.degrees(high) > scope.degrees(low)).any()
+        ratings: cells
+        for ratings, rows in rows_by_ratings.items()
+        if (cells := inverted[..., scope.kind_of_row[rows[0]]]).any()
     }
     places = {scope.locations.row_locations[row] for pair in worse for row in rows_by_ratings[pair]}
     used = [scope.uses(mild, df) + scope.uses(harsh, df) for df in scope.dfs]
     in_order = sorted(range(len(used)), key=lambda at: -used[at])
     toughness = np.array(scope.toughness)
-    for (high, low), cells in worse.items():
-        rows, dfs = rows_by_ratings[high, low], [at for at in in_order if cells[at].any()]
+    for (in_mild, in_harsh), cells in worse.items():
+        rows = rows_by_ratings[in_mild, in_harsh]
+        dfs = [at for at in in_order if cells[at].any()]
         dfs[:_MOST_DFS] = sorted(dfs[:_MOST_DFS])
         cases = {f"DF {scope.dfs[at]}": toughness[cells[at]].tolist() for at in dfs}
         others = len(places) - len({scope.locations.row_locations[row] for row in rows})
         also = f", as at {count(others, 'other location')}," if others else ","
         sentence = (
-            f"At {scope.places(rows)}{also} {mild} (rating {high}) does a worse injury than "
-            f"{harsh} (rating {low}){aside} at the same DF, in {cells.sum():,} of "
+            f"At {scope.places(rows)}{also} {mild} (rating {in_mild}) does a worse injury than "
+            f"{harsh} (rating {in_harsh}){aside} at the same DF, in {cells.sum():,} of "
             f"{count(cells.size, 'case')}: {at_toughness(cases, _MOST_DFS, brief=True)}."
         )
         size = float(cells.mean())

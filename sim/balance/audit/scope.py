@@ -1,40 +1,28 @@
-"""The Classified cells that an audit looks at, and what each rating does in them."""
+"""The Classified cells that an audit looks at, and the degree of each hit in them."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from functools import lru_cache
 
 import numpy as np
 
 from sim.classified.axes import DEFAULT_DF
-from sim.classified.injury import DEGREES, Target, effective_df, resolve
-from sim.classified.rules import ClassifiedRules
+from sim.classified.blows import hits_on, kinds_of_row, rows_hit
+from sim.classified.character import NO_ARMOR
+from sim.classified.injury import Target, effective_df
 from sim.classified.section import ClassifiedDesign
-from sim.core import limits
+from sim.core.errors import InputError
+from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent, runs
 from sim.engine.arrays import Ints
 
 Blow = tuple[str, int]  # a table and a DF
-BEYOND = limits.STAT + 1  # above every rating
-
-
-def least_ratings(rules: ClassifiedRules, dfs: Sequence[int], toughness: Sequence[int]) -> Ints:
-    """The least rating that brings 1DI, 2DI and 3DI, by DF and Toughness; BEYOND if none does.
-
-    These say all that the rules do to one hit, however many rows the sheet has.
-    """
-    df, tough = np.array(dfs)[:, None, None], np.array(toughness)[:, None]
-    wanted = np.arange(1, len(DEGREES))
-    low = np.zeros((len(dfs), len(toughness), len(wanted)), dtype=np.int64)
-    high = low + BEYOND
-    while (low < high).any():
-        middle = (low + high) // 2
-        enough = resolve(rules, middle, df, Target(tough)).degree >= wanted
-        low = np.where(enough, low, np.minimum(middle + 1, high))
-        high = np.where(enough, middle, high)
-    return low
 
 
 class Scope:
-    """DF 1-8 and every DF that a weapon can strike with, against the design's Toughness."""
+    """DF 1-8 and every DF that a weapon can strike with, against the design's Toughness.
+
+    Rows that agree in every table and armor are of one kind, and one of them stands for all.
+    """
 
     def __init__(self, part: ClassifiedDesign) -> None:
         self.part, self.rules, self.locations = part, part.rules, part.locations
@@ -42,38 +30,55 @@ class Scope:
         self.die = int(self.faces.sum())
         self.ratings = {table: self.locations.ratings(table) for table in self.locations.tables}
         self.toughness, self.cool = sorted(part.toughness), sorted(part.cool)
+        points = [part.armor_points(armor.name) for armor in part.armor]
+        self.kinds, self.kind_of_row = kinds_of_row(
+            rows_hit(part, None), [*self.ratings.values(), *points]
+        )
+        self.kind_faces = np.bincount(self.kind_of_row, self.faces).astype(np.int64)
+        # The armor that can act, which takes a formula that names it.
+        acts = "armor" in self.rules.damage_formula.names
+        self.armor = [armor.name for armor in part.armor] if acts else []
         self.weapons: dict[Blow, list[str]] = {}
         for weapon in part.weapons:
             self.weapons.setdefault((weapon.table, weapon.df), []).append(weapon.name)
         # A design with no weapons is taken to use every table at DF 1-8.
         self.blows = list(self.weapons) or [(t, df) for t in self.ratings for df in DEFAULT_DF]
+        self.used_tables = [t for t in self.ratings if any(t == table for table, _ in self.blows)]
+        self.degrees = lru_cache(maxsize=256)(self._degrees)
         dfs = {*DEFAULT_DF}
         for _, df in self.weapons:
             dfs |= {df, max(df - 1, 1), *effective_df(self.rules, df, np.array(self.cool)).tolist()}
-        self.dfs = sorted(dfs - {0})
-        every = [0, *self.dfs]
-        self._cuts = dict(zip(every, least_ratings(self.rules, every, self.toughness), strict=True))
-        self.cuts = np.array([self._cuts[df] for df in self.dfs])  # by DF, Toughness and degree
-        self._faces_below = {
-            table: np.append(0, np.bincount(ratings, self.faces, BEYOND).cumsum()).astype(np.int64)
-            for table, ratings in self.ratings.items()
-        }
+        # The formula need have no answer for a DF or a table that the design doesn't use.
+        self.dfs = [df for df in sorted(dfs - {0}) if self._answers(self.used_tables, [df])]
+        self.tables = [table for table in self.ratings if self._answers([table], self.dfs)]
 
-    def cuts_at(self, df: int) -> Ints:
-        return np.asarray(self._cuts[df])
+    def _degrees(self, table: str, df: int, cool: int = 0, armor: str = NO_ARMOR) -> Ints:
+        """By Toughness and kind of row."""
+        check_cancelled()
+        target = Target(np.array(self.toughness)[:, None], cool)
+        return hits_on(self.part, self.kinds, table, df, target, armor).degree
 
-    def degrees(self, rating: int) -> Ints:
-        """By DF and Toughness."""
-        return np.asarray((rating >= self.cuts).sum(axis=-1))
+    def _answers(self, tables: Sequence[str], dfs: Sequence[int]) -> bool:
+        try:
+            for table in tables:
+                for df in dfs:
+                    self.degrees(table, df)
+        except InputError:
+            return False
+        return True
 
-    def faces_below(self, table: str, ratings: Ints) -> Ints:
-        """How many faces have a lower rating than each of these."""
-        return np.asarray(self._faces_below[table][ratings])
+    def degrees_in_play(self, table: str, df: int) -> Iterator[Ints]:
+        """With each of the design's amounts of Cool, without armor and in each."""
+        for armor in (NO_ARMOR, *self.armor):
+            for cool in self.cool:
+                yield self.degrees(table, df, cool, armor)
 
-    def faces_by_degree(self, table: str, df: int) -> Ints:
-        """By Toughness and degree."""
-        below = self.faces_below(table, self.cuts_at(df))
-        return np.asarray(np.diff(below, prepend=0, append=self.die))
+    def total_degrees(self, table: str) -> Ints:
+        """By kind of row, summed over DF and Toughness."""
+        total = np.zeros(len(self.kinds), dtype=np.int64)
+        for df in self.dfs:
+            total += self.degrees(table, df).sum(axis=0)
+        return total
 
     def uses(self, table: str, df: int) -> bool:
         return not self.weapons or (table, df) in self.weapons
@@ -100,6 +105,9 @@ class Scope:
 
     def grid_words(self) -> str:
         return f"DF {runs(self.dfs)} and Toughness {runs(self.toughness)}"
+
+    def play_words(self) -> str:
+        return f"at Toughness {runs(self.toughness)} with {runs(self.cool)} Cool spent"
 
 
 def at_toughness(cases: Mapping[str, Sequence[int]], most: int, brief: bool = False) -> str:

@@ -1,7 +1,10 @@
 """Small designs for the audit and the comparison, and one hit worked in plain Python."""
 
+import math
 import random
 import tempfile
+from fractions import Fraction
+from functools import cache
 from pathlib import Path
 
 import sim
@@ -45,7 +48,7 @@ def goal(name, **keys):
     return f'[[goals]]\nname = "{name}"\n' + "".join(f"{k} = {v!r}\n" for k, v in keys.items())
 
 
-def seeded(folder, seed, tables=("blunt", "lethal")):
+def seeded(folder, seed, tables=("blunt", "lethal"), **options):
     """A design, its rows and its weapons."""
     rng = random.Random(seed)
     rows = [
@@ -53,15 +56,39 @@ def seeded(folder, seed, tables=("blunt", "lethal")):
         for letter in "abcdefg"
     ]
     weapons = {f"w{n}": (tables[n % len(tables)], rng.randint(1, 8)) for n in range(6)}
-    return classified(folder, rows, tables, weapons), rows, weapons
+    return classified(folder, rows, tables, weapons, **options), rows, weapons
+
+
+_AUDITED = []  # so that several looks at one design take one audit
+
+
+def _audited(design, options):
+    for asked, frame in _AUDITED:
+        if asked == (design, options):
+            return frame
+    _AUDITED.append(((design, options), audit(design, all=True, **options)))
+    return _AUDITED[-1][1]
 
 
 def found(design, kind, words="", **options):
     """The findings of one kind that have these words, as (sentence, size)."""
-    frame = audit(design, all=True, **options)
+    frame = _audited(design, options)
     rows = frame[frame["kind"] == kind]
     return [pair for pair in zip(rows["finding"], rows["size"], strict=True) if words in pair[0]]
 
 
 def degree(rating, df, toughness):
     return sum(rating * df > times * toughness for times in (1, 3, 5))
+
+
+def degree_under(formula, thresholds):
+    """As `degree`, with Python itself working the formula out."""
+    code = compile(formula, "formula", "eval")
+
+    def under(rating, df, toughness, cool=0, armor=0):
+        values = {"rating": rating, "df": max(df - cool, min(df, 1)), "weapon_df": df}
+        values |= {"toughness": toughness, "cool": cool, "armor": armor}
+        damage = math.floor(eval(code, {name: Fraction(value) for name, value in values.items()}))
+        return sum(damage > times * toughness for times in thresholds)
+
+    return cache(under)

@@ -22,9 +22,17 @@ def test_every_assumed_switch_is_tried_on_the_starter():
     texts = [text for text, _ in found(sim.load(), KIND)]
     switches = [pair for game in GAMES.values() for pair in game.switches.items()]
     assumed = [name for name, switch in switches if ASSUMED in switch.status]
-    for words in (*assumed, "down_at 2", "policy steady", "policy planned", "min_df = 2"):
+    policies = ("policy steady", "policy planned", "policy wary")
+    for words in (*assumed, "down_at = 2", *policies, "min_df = 2"):
         assert any(words in text for text in texts), words
-    assert len(texts) == len(assumed) + 4
+    on_scenes = [text for text in texts if "the design's scenes" in text]
+    for name, switch in GAMES["classified"].switches.items():
+        if ASSUMED in switch.status:
+            assert any(f"({name}" in text for text in on_scenes), name
+    # Each of Classified's, a second value of min_df and of first, and wary.
+    assert len(on_scenes) == 12 + 3
+    # Seven of them are exact too, with min_df's second value and the policies; and HERO has three.
+    assert len(texts) - len(on_scenes) == 7 + 1 + 3 + 3
     assert not any("not change" in text for text in texts)
 
 
@@ -83,6 +91,63 @@ def test_rules_of_cool_still_show_in_a_design_that_lists_none(pistol):
     # Four Cool saves four 3DIs, or at 2 Cool a point two of them: 5 / 0.3 and 3 / 0.3 hits.
     assert "from 16.7 to 10.0" in only(pistol(cool="0"), "cool_per_df")[0]
     assert "would not change" not in only(pistol(cool="0"), "policy steady")[0]
+
+
+def test_stacking_and_wary_are_measured_on_survival(pistol):
+    # A target lasts 3 hits if none is a 3DI (30%) and at most one a 2DI (30%).
+    text, size = only(pistol(cool="0"), "stacking = [0, 2]")
+    assert text.startswith("If every second 2DI counted as a 3DI")
+    assert size == pytest.approx(0.7**3 - (0.4**3 + 3 * 0.3 * 0.4**2))
+    assert only(pistol(cool="0", rules="stacking = [0, 2]"), "stacking")[1] == pytest.approx(size)
+    # One Cool saves a 3DI, unless `wary` has spent it on a 2DI. So the two differ only if the
+    # first injury is a 2DI, and exactly one later hit is a 3DI.
+    lost = 0.3 * (2 * 0.3 * 0.7) + 0.4 * 0.3 * 0.3
+    assert only(pistol(cool="0-1"), "policy wary")[1] == pytest.approx(lost)
+
+
+@pytest.mark.parametrize(
+    ("thresholds", "ties", "down_at"),
+    [([2], [], []), ([1, 3], [], [1]), ([1, 2, 3.6, 6, 9], [(2, 0), (3.6, 0.3), (6, 0.3)], [4])],
+)
+def test_ties_and_down_at_follow_the_thresholds(pistol, thresholds, ties, down_at):
+    # Damage is 18 (30%) or 30 (30%), against Toughness 5.
+    findings = found(pistol(cool="0", rules=f"thresholds = {thresholds}"), KIND)
+
+    def matching(pattern):
+        matches = ((re.search(pattern, text), size) for text, size in findings)
+        return sorted((float(match[1]), size) for match, size in matches if match)
+
+    assert matching(r"exactly ([\d.]+) ×") == ties
+    assert [degree for degree, _ in matching(r"down_at = (\d)")] == down_at
+
+
+def test_armors_place_is_weighed_only_in_the_default_formula(pistol):
+    # With 2 points, the head takes 5 × 4, a 2DI, or else 30 - 2, a 3DI.
+    helmet = "[classified.armor]\nhelmet = { head = 2 }\n"
+    helmet += goal("Safe", weapon="pistol", armor="helmet", metric="p_3di", max=0.1)
+    text, size = only(pistol(cool="0", more=helmet), "(damage =")
+    assert text.endswith(
+        'wearing helmet, the chance of a 3DI would go from 10% to 30%; the goal "Safe" would fail.'
+    )
+    assert size == pytest.approx(0.2)
+    assert found(pistol(more=helmet, rules='damage = "RATING×(df-armor)"'), KIND, "(damage =")
+    assert not found(pistol(more=helmet, rules='damage = "rating + df - armor"'), KIND, "(damage =")
+    assert not found(pistol(), KIND, "(damage =")
+
+
+def test_a_change_that_divides_by_zero_is_said_plainly(pistol):
+    text, size = only(pistol(cool="0,6", rules='damage = "rating * 36 / df"'), "min_df = 0")
+    assert 'can\'t be measured: damage = "rating * 36 / df" divides by zero' in text
+    assert math.isnan(size)
+    # No pool that the design lists reaches a DF of 0, so that is no fault of this change.
+    text, size = only(pistol(cool="0", rules='damage = "rating * 36 / df"'), "min_df = 0")
+    assert "would not change" in text
+
+
+def test_the_mildest_location_is_not_the_lowest_rated_if_the_formula_falls(tmp_path):
+    rows = [("core", 5, 1), ("fin", 1, 6)]
+    design = classified(tmp_path, rows, rules='damage = "df * 12 / rating"')
+    assert "no injury to the fin" in only(design, "never_down")[0]
 
 
 def test_without_a_hand_the_mildest_location_is_spared(tmp_path):

@@ -2,6 +2,7 @@
 
 import random
 import re
+import tomllib
 
 import pytest
 
@@ -29,7 +30,7 @@ def test_the_top_ten_are_the_first_of_all(everything):
 def test_the_starters_top_ten_are_varied(everything):
     kinds = everything.head(10)["kind"].value_counts()
     assert set(kinds.index) == set(everything["kind"])
-    assert len(kinds) == 7
+    assert len(kinds) == 8
     assert kinds.max() <= 3
 
 
@@ -41,18 +42,16 @@ def test_each_finding_is_one_sentence(everything):
 
 
 def test_the_numbers_in_sentences_are_a_sweeps(everything):
-    cell = r"\((\w+) DF (\d)\) against Toughness (\d)(?: with (\d) Cool spent)?"
+    cell = r"\((\w+) DF (\d)\) against Toughness (\d)(?: wearing (\w+))?(?: with (\d) Cool spent)?"
     shift = r", the chance of a (\d)DI( or worse)? would go from ([\d.]+)% to ([\d.]+)%"
     matches = [m for text in everything["finding"] if (m := re.search(cell + shift, text))]
-    assert len(matches) == 4
+    assert len(matches) == 5
     for match in matches:
-        table, df, toughness, cool, degree, plus, *said = match.groups()
-        setting = re.search(r"\((\w+ = \d)\)", match.string)
-        changed = setting[1].replace(" ", "") if setting else "ties=lower,upper,lower"
+        table, df, toughness, armor, cool, degree, plus, *said = match.groups()
+        cell = {"table": table, "df": df, "toughness": toughness, "armor": armor, "cool": cool or 0}
+        changed = tomllib.loads(re.search(r"\((\w+ = .*?)\), the", match.string)[1])
         for settings, chance in zip((None, changed), said, strict=True):
-            row = sim.classified.sweep(
-                table=table, df=df, toughness=toughness, cool=cool or 0, set=settings, exact=True
-            )
+            row = sim.classified.sweep(**cell, set=settings, exact=True)
             assert 100 * row[f"p_{degree}di{'_plus' * bool(plus)}"].item() == pytest.approx(
                 float(chance)
             )

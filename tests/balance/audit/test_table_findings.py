@@ -2,13 +2,13 @@
 
 import re
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 import sim
-from sim.balance.audit.scope import Scope, least_ratings
+from sim.balance.audit.scope import Scope
 from sim.balance.audit.tables import best_column
-from sim.classified.rules import ClassifiedRules
 from tests.balance.audit.making import classified, degree, found, seeded
 
 TWO = ("blunt", "lethal")
@@ -20,11 +20,14 @@ STARTER = [
 ]
 
 
-def test_least_ratings_follow_the_ties():
-    # DF 3 against Toughness 4: damage has to pass 4, 12 and 20.
-    assert least_ratings(ClassifiedRules(), [3], [4]).tolist() == [[[2, 5, 7]]]
-    upper = ClassifiedRules(ties=("upper",) * 3)
-    assert least_ratings(upper, [3, 0], [4]).tolist() == [[[2, 4, 7]], [[10_001] * 3]]
+def test_degrees_follow_the_ties(tmp_path):
+    # DF 3 against Toughness 6: ratings 2, 6 and 10 land exactly on 6, 18 and 30.
+    rows = [(f"spot {n}", 1, n) for n in (1, 2, 3, 6, 7, 10, 11)]
+    for tie, degrees in (("lower", [0, 0, 1, 1, 2, 2, 3]), ("upper", [0, 1, 1, 2, 2, 3, 3])):
+        design = classified(tmp_path, rows, toughness="6", rules=f'ties = "{tie}"')
+        scope = Scope(design.classified)
+        assert scope.degrees("blunt", 3)[0, scope.kind_of_row].tolist() == degrees
+        assert not scope.degrees("blunt", 0).any()
 
 
 def count_cliffs(rows):
@@ -169,11 +172,12 @@ def test_other_tables_are_ordered_by_their_results(tmp_path, order):
 
 
 def test_alike_locations(tmp_path):
-    starter = found(sim.load(), "alike locations")
-    assert [text.split(",")[0] for text, _ in starter] == [
-        "The locations chest and hand",
-        "The locations shoulder and arm",
-    ]
+    starter = sim.load()
+    bare = replace(starter, classified=replace(starter.classified, armor=()))
+    names = ["The locations chest and hand", "The locations shoulder and arm"]
+    assert [text.split(",")[0] for text, _ in found(bare, "alike locations")] == names
+    # The vest covers the chest, and not the hand.
+    assert [text.split(",")[0] for text, _ in found(starter, "alike locations")] == names[1:]
     rows = [("eye", 1, 41), ("heart", 2, 50), ("lung", 3, 40), ("arm", 4, 3)]
     [(text, size)] = found(classified(tmp_path, rows), "alike locations")  # 40 is no 3DI at T 8
     assert "eye and heart, 30% of hits" in text
@@ -206,7 +210,7 @@ def changed_by(rating, row, tables, weapons):
 def test_the_single_column_is_as_good_as_exhaustive_searchs(tmp_path, seed, tables):
     design, rows, weapons = seeded(tmp_path, seed, tables)
     least = [min(changed_by(r, row, tables, weapons) for r in range(50)) for row in rows]
-    column, share = best_column(Scope(design.classified), tables)
+    column, share, _ = best_column(Scope(design.classified), tables)
     assert [changed_by(*pair, tables, weapons) for pair in zip(column, rows, strict=True)] == least
     changed = sum(row[1] * cases for row, cases in zip(rows, least, strict=True))
     assert share == pytest.approx(changed / (sum(row[1] for row in rows) * 6 * 7))
@@ -225,13 +229,22 @@ def test_the_starters_single_column():
     design = sim.load()
     weapons = {each.name: (each.table, each.df) for each in design.classified.weapons}
     column = [8, 7, *(row[3] for row in STARTER[2:])]
-    changed = sum(
-        row[1] * changed_by(rating, row, TWO, weapons)
-        for rating, row in zip(column, STARTER, strict=True)
+    blunt, lethal = (
+        sum(
+            row[1] * changed_by(rating, row, TWO, {k: v for k, v in weapons.items() if table in v})
+            for rating, row in zip(column, STARTER, strict=True)
+        )
+        for table in TWO
     )
     [(text, size)] = found(design, "tables")
-    assert text.endswith("the lethal column but with 8 at head and 7 at neck.")
-    assert size == pytest.approx(changed / (100 * 12 * 7))
+    assert f"({blunt / (100 * 5 * 7):.1%} of blunt ones and {lethal / (100 * 7 * 7):.1%} of" in text
+    # A fist now does 5 to the hand, over Toughness 4. At Toughness 5 a sledgehammer does a 2DI
+    # with a rating of 4 or more, which 69 faces now have.
+    assert text.endswith(
+        "the lethal column but with 8 at head and 7 at neck; the goals "
+        '"A punch to the hand is shaken off" and "Clubs can maim, but usually don\'t" would fail.'
+    )
+    assert size == pytest.approx((blunt + lethal) / (100 * 12 * 7))
 
 
 def test_one_table_is_never_spare_and_an_unused_one_is(tmp_path):

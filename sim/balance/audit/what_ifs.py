@@ -1,0 +1,164 @@
+"""The other ways that Classified's assumed rules might go."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.balance.audit.assumed import other_values
+from sim.balance.audit.scope import Scope
+from sim.classified.character import NO_ARMOR, Character
+from sim.classified.game import CLASSIFIED
+from sim.classified.injury import DEGREES
+from sim.classified.rules import ClassifiedRules
+from sim.core import limits
+from sim.core.errors import InputError
+from sim.core.text import fold, listing
+from sim.core.toml import spell
+from sim.design.model import Design, classified_part
+from sim.engine.sides import Scene
+
+_ARMOR_LAST = "rating * df - armor"
+_POLICIES = {
+    "steady": "one step on every hit, not saved for the hits that need it",
+    "planned": "as well as it can be before the location roll, not saved for the hits that need it",
+    "wary": "to keep any injury to a 1DI, and not only to stay standing",
+}
+_Change = tuple[str, str, object]  # words, a switch and its value
+
+
+class WhatIf(NamedTuple):
+    words: str  # follows "If "
+    rule: str
+    design: Design  # with the change made
+    affects: tuple[str, ...]  # the questions whose answers it changes
+    policy: str | None = None  # for `survive`, which takes it from no design
+
+
+def what_ifs(design: Design, scope: Scope, cast: Sequence[Character]) -> Iterator[WhatIf]:
+    """`cast` is those who fight in the scenes."""
+    rules = scope.rules
+    changes = (
+        *_ties(rules),
+        *other_values(CLASSIFIED, rules),
+        *_armors_place(scope),
+        *_never_down(scope),
+        *_stacking(rules),
+        *_penalties(rules),
+    )
+    for words, switch, value in changes:
+        try:
+            changed = design.with_value(f"classified.{switch}", value)
+        except InputError:  # such as a down_at past the top degree
+            continue
+        yield WhatIf(words, switch, changed, CLASSIFIED.switches[switch].affects)
+    for policy, how in _POLICIES.items():
+        words = f"Cool were spent {how} (policy {policy}, not clutch)"
+        yield WhatIf(words, policy, design, ("survive",), policy)
+    yield from _characters_policies(design, cast)
+
+
+def exempt(rule: str, scenes: Sequence[Scene], cast: Sequence[Character]) -> str:
+    """Words for the scenes or characters whose own value stands in place of this rule's."""
+    own = {
+        "first": [f'"{scene.name}"' for scene in scenes if scene.first],
+        "down_at": [who.name for who in cast if who.down_at],
+    }
+    if not (names := own.get(rule)):
+        return ""
+    keeps = "keeps its" if len(names) == 1 else "keep their"
+    return f", except that {listing(names, most=4)} {keeps} own"
+
+
+def why_idle(rule: str, rules: ClassifiedRules, cast: Sequence[Character]) -> str:
+    """Why no scene can feel this rule's what-if, where that is known without playing any."""
+    if rule == "damage" and all(who.armor == NO_ARMOR for who in cast):
+        if len(cast) == 1:
+            return f"{cast[0].name} wears no armor"
+        return f"none of the {len(cast)} characters in them wears armor"
+    if rule == "lasts" and not rules.never_down:
+        return f"a {DEGREES[rules.top]} always puts a fighter down"
+    return ""
+
+
+def _change(words: str, switch: str, value: object) -> _Change:
+    return f"{words} ({switch} = {spell(value)})", switch, value
+
+
+def _ties(rules: ClassifiedRules) -> Iterator[_Change]:
+    """The first and the last are stated."""
+    for at in range(1, rules.top - 1):
+        lower = rules.ties[at] == "lower"
+        now, then = (at, at + 1) if lower else (at + 1, at)
+        words = (
+            f"damage of exactly {rules.thresholds[at]} × Toughness were a {DEGREES[then]}, "
+            f"not a {DEGREES[now]}"
+        )
+        ties = (*rules.ties[:at], "upper" if lower else "lower", *rules.ties[at + 1 :])
+        yield _change(words, "ties", ties)
+
+
+def _armors_place(scope: Scope) -> Iterator[_Change]:
+    """A designer's own formula has settled it."""
+    if scope.armor and scope.rules.damage_formula.whole == ClassifiedRules().damage_formula.whole:
+        yield _change("armor came off the damage, not off the DF", "damage", _ARMOR_LAST)
+
+
+def _never_down(scope: Scope) -> Iterator[_Change]:
+    if spared := scope.rules.never_down:
+        words = f"an injury to the {listing(spared, 'or', 4)} could put a target down"
+        yield _change(words, "never_down", ())
+    elif len(scope.locations.names) > 1:
+        spared = _least_vital(scope)
+        words = f"no injury to the {listing(spared, 'or', 4)} put a target down"
+        yield f"{words} (never_down)", "never_down", spared
+
+
+def _least_vital(scope: Scope) -> tuple[str, ...]:
+    """The hands, which are the post's own example; else the location with the mildest injuries."""
+    places = scope.locations.names
+    if hands := tuple(place for place in places if re.search(r"\bhands?\b", fold(place))):
+        return hands
+    worst = np.max([scope.total_degrees(table) for table in scope.tables], axis=0)
+    by_row = worst[scope.kind_of_row]
+    return (min(places, key=lambda place: by_row[scope.locations.rows_at(place)].max()),)
+
+
+def _stacking(rules: ClassifiedRules) -> Iterator[_Change]:
+    if any(rules.stacking):
+        yield _change("injuries never stacked", "stacking", (0,) * len(rules.stacking))
+    elif rules.stacking:
+        degree = max(rules.down_at - 1, 1)  # the worst that leaves a target standing
+        stacking = tuple(2 if each == degree else 0 for each in range(1, rules.top))
+        words = f"every second {DEGREES[degree]} counted as a {DEGREES[degree + 1]}"
+        yield _change(words, "stacking", stacking)
+
+
+def _penalties(rules: ClassifiedRules) -> Iterator[_Change]:
+    """A 1DI's penalty is stated, and so is how long it lasts."""
+    if rules.top == 1:
+        return
+    first = rules.penalties[0]
+    if len(set(rules.penalties)) > 1:
+        yield _change("every injury cost as much skill as a 1DI", "penalties", (first,) * rules.top)
+    else:
+        step = first or ClassifiedRules.penalties[0]
+        rising = tuple(min(first + step * each, limits.STAT) for each in range(rules.top))
+        yield _change(f"each degree cost {step} more skill than the one below", "penalties", rising)
+    *others, old = rules.lasts
+    new = "scene" if old == "mission" else "mission"
+    words = f"a {DEGREES[rules.top]}'s penalty lasted the {new}, not the {old}"
+    yield _change(words, "lasts", (*others, new))
+
+
+def _characters_policies(design: Design, cast: Sequence[Character]) -> Iterator[WhatIf]:
+    for old, new, how in (
+        ("clutch", "wary", _POLICIES["wary"]),
+        ("wary", "clutch", "only to stay standing"),
+    ):
+        if names := [who.name for who in cast if who.cool and who.policy == old]:
+            part = classified_part(design).with_stats(names, "policy", new)
+            words = f"{listing(names, most=4)} spent Cool {how} (policy {new}, not {old})"
+            yield WhatIf(words, "policy", replace(design, classified=part), ("scene",))
