@@ -129,7 +129,7 @@ class ClassifiedRules:
         ASSUMED,
         _EVERY_FIGHT,
         read=read_degree,
-        what_if="a {new}DI put a target down, in place of a {old}DI",
+        what_if="it took a {new}DI to put a target down, not a {old}DI",
     )
     stacking: tuple[int, ...] = switch(
         (0, 0),
