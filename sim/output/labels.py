@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
+from sim.classified.injury import DEGREES, SERIOUS
 from sim.core.text import count, exact_percent
 from sim.design.games import QUESTIONS
 from sim.design.paths import switch_named
@@ -19,6 +20,8 @@ FIGURES = {
     for figure in (
         *(figure for question in QUESTIONS for figure in question.figures),
         Figure("p_standing", "still standing", "Chance of still standing"),
+        Figure("p_1di_plus_old", "before", "Chance of a 1DI or worse, before"),
+        Figure("p_1di_plus_new", "after", "Chance of a 1DI or worse, after"),
         Figure("p_2di_plus_old", "before", "Chance of a 2DI or worse, before"),
         Figure("p_2di_plus_new", "after", "Chance of a 2DI or worse, after"),
         Figure("p_exactly", "exactly", "Chance of this total"),
@@ -47,7 +50,49 @@ def axis_of(name: str) -> Axis:
 
 
 def question_of(frame: pd.DataFrame) -> Question | None:
-    return next((each for each in QUESTIONS if each.plotted[0] in frame), None)
+    """The one that fits best, since questions share figures and a design may lack some."""
+
+    def fit(question: Question) -> tuple[int, int, int]:
+        figures = sum(figure.name in frame for figure in question.figures)
+        return figures, sum(axis.name in frame for axis in question.axes), -len(question.figures)
+
+    best = max(QUESTIONS, key=fit)
+    return best if fit(best)[0] else None
+
+
+def top_degree(frame: pd.DataFrame) -> int:
+    """Of a sweep. Beside a variant with more degrees, rows have empty columns for those."""
+    listed = [degree for degree in range(len(DEGREES)) if f"p_{degree}di" in frame]
+    filled = [degree for degree in listed if frame[f"p_{degree}di"].notna().any()]
+    return max(filled or listed, default=0)
+
+
+def or_worse(degree: int, top: int) -> str:
+    """A sweep's figure for this degree or worse."""
+    return f"p_{degree}di_plus" if degree < top else f"p_{top}di"
+
+
+def bad_injury(top: int) -> str:
+    """The figure for a bad injury: a 2DI or worse, or else the top degree."""
+    return or_worse(SERIOUS, top)
+
+
+def figure_in(frame: pd.DataFrame, figure: str) -> str:
+    """This figure; but for a 2DI or worse, what stands for it in a sweep with few degrees."""
+    lacking = figure not in frame or frame[figure].isna().all()
+    if figure == f"p_{SERIOUS}di_plus" and lacking and (top := top_degree(frame)):
+        return bad_injury(top)
+    return figure
+
+
+def compared_figure(frame: pd.DataFrame) -> str:
+    """The figure that a comparison's grid has with _old and _new."""
+    return "p_1di_plus" if "p_1di_plus_old" in frame else "p_2di_plus"
+
+
+def injury_words(figure: str) -> str:
+    """What a sweep's figure is the chance of: "a 2DI or worse"."""
+    return FIGURES[figure].title.removeprefix("Chance of ")
 
 
 def axes_of(frame: pd.DataFrame) -> list[str]:
@@ -72,6 +117,10 @@ def free_axes(frame: pd.DataFrame) -> list[str]:
     axes = axes_of(frame)
     leading = (axis_of(name) for name in axes if frame[name].notna().all())
     following = {name for axis in leading for name in axis.replaces}
+    if "scene" in axes:  # one scene may list several sides
+        sides = (name for name in axis_of("scene").replaces if name in axes)
+        scenes = frame.groupby("scene", observed=True)
+        following -= {name for name in sides if scenes[name].nunique().max() > 1}
     return [name for name in axes if name not in following]
 
 
@@ -110,6 +159,14 @@ def cell_words(cell: Mapping[Any, Any]) -> str:
     return ", ".join(words.values())
 
 
+def pairing_words(cell: Mapping[Any, Any]) -> str:
+    """A scene's cell, with who fights: "Five guards: Agent against 5 Guard, variant brutal"."""
+    sides = f"{cell['a']} against {cell['b']}"
+    others = {name: value for name, value in cell.items() if name not in ("scene", "a", "b")}
+    named = f"{cell['scene']}: {sides}" if "scene" in cell else sides
+    return ", ".join(filter(None, [named, cell_words(others)]))
+
+
 def words_for(rows: pd.DataFrame, axes: Iterable[str]) -> str:
     """These axes of the first row."""
     return cell_words({name: rows[name].iloc[0] for name in axes if pd.notna(rows[name].iloc[0])})
@@ -135,8 +192,15 @@ def with_standing(frame: pd.DataFrame) -> pd.DataFrame:
     )
 
 
+def is_trials(frame: pd.DataFrame) -> bool:
+    """Whether each row is one trial of a scene."""
+    return "trial" in frame
+
+
 def method_words(frame: pd.DataFrame) -> str:
-    if (frame["method"] == "exact").all():
+    if is_trials(frame):
+        return f"Sampled, {count(int(frame['trial'].max()), 'trial')} a cell"
+    if "method" not in frame or (frame["method"] == "exact").all():
         return "Exact"
     least, most = int(frame["trials"].min()), int(frame["trials"].max())
     trials = count(most, "trial") if least == most else f"{least:,} to {most:,} trials"

@@ -1,8 +1,9 @@
 """Plots. Each takes a result's frame and an optional matplotlib Axes, and returns the Axes."""
 
 from sim.plots._bars import degrees, goals, knockout_depth
+from sim.plots._distributions import distribution
 from sim.plots._heatmaps import before_and_after, heatmap, win_rates
-from sim.plots._lines import curves, distribution, survival
+from sim.plots._lines import curves, survival
 
 __all__ = [
     "before_and_after",

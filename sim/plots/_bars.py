@@ -15,7 +15,17 @@ from sim.engine.arrays import Floats
 from sim.engine.estimates import is_chance
 from sim.hero.damage import BANDS
 from sim.output import palette
-from sim.output.labels import as_asked, axis_words, cell_words, free_axes, varying_axes
+from sim.output.labels import (
+    FIGURES,
+    as_asked,
+    axis_words,
+    cell_words,
+    free_axes,
+    pairing_words,
+    top_degree,
+    varying_axes,
+)
+from sim.plots._sides import is_scenes, without_counts
 from sim.plots._style import (
     SMALL,
     as_percent,
@@ -30,11 +40,16 @@ from sim.plots._style import (
 
 MOST_BARS = 200
 _LABEL_WIDTH = 26
+_MOST_SWATCHES = 5  # in a row of the legend
 _LABELLED = 0.062  # of the scale: the shortest part of a bar that has room for its number
 
 
 def _row_labels(frame: pd.DataFrame) -> tuple[list[str], str]:
-    frame = as_asked(frame)
+    frame = without_counts(as_asked(frame))
+    if is_scenes(frame):  # "A wins" means nothing until the sides are named
+        named = [name for name in ("scene", "a", "b") if name in frame]
+        pairings = frame[list(dict.fromkeys([*named, *varying_axes(frame)]))].to_dict("records")
+        return [label(pairing_words(cell), _LABEL_WIDTH + 4) for cell in pairings], ""
     axes = varying_axes(frame) or free_axes(frame)
     if len(axes) == 1:
         texts = (axis_words(axes[0], value) for value in frame[axes[0]])
@@ -50,7 +65,9 @@ def _row_heights(texts: list[str]) -> Floats:
 
 def bars_height(frame: pd.DataFrame) -> float:
     """In inches."""
-    return 1.15 + 0.22 * float(_row_heights(_row_labels(frame.head(MOST_BARS))[0]).sum())
+    legend_height = 0.2 * (top_degree(frame) // _MOST_SWATCHES)
+    rows = _row_heights(_row_labels(frame.head(MOST_BARS))[0])
+    return 1.15 + legend_height + 0.22 * float(rows.sum())
 
 
 def _stacked(
@@ -80,16 +97,27 @@ def _stacked(
     ax.tick_params(axis="y", length=0)
     as_percent(ax.xaxis)
     swatches = (Patch(facecolor=colour, ec="#999999", lw=0.4) for colour in colours)
-    legend(ax, zip(swatches, parts.values(), strict=True), columns=len(parts))
+    legend(ax, zip(swatches, parts.values(), strict=True), min(len(parts), _MOST_SWATCHES))
     return ax
 
 
 def degrees(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """The share of hits at each injury degree, a bar for each row of a Classified sweep."""
-    parts = {f"p_{name.lower()}": name for name in DEGREES}
+    need(frame, "p_0di", "p_1di")
+    top = top_degree(frame)
+    parts = {f"p_{degree}di": DEGREES[degree] for degree in range(top + 1)}
     need(frame, *parts)
-    ax = _stacked(frame, ax, parts, palette.DEGREES, full=1)
+    ax = _stacked(frame, ax, parts, palette.degree_colours(top), full=1)
     ax.set_xlabel("Share of hits")
+    return ax
+
+
+def outcomes(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
+    """Wins, draws and losses, a bar for each row from `scene`."""
+    parts = {name: FIGURES[name].label for name in ("p_win_a", "p_draw", "p_win_b")}
+    need(frame, *parts)
+    ax = _stacked(frame, ax, parts, (palette.LESS, palette.FAINT, palette.MORE), full=1)
+    ax.set_xlabel("Share of scenes")
     return ax
 
 

@@ -13,7 +13,14 @@ from sim.core.errors import InputError
 from sim.core.text import listing
 from sim.engine.estimates import is_chance
 from sim.output import palette
-from sim.output.labels import as_asked, axis_words, varying_axes
+from sim.output.labels import (
+    as_asked,
+    axis_words,
+    compared_figure,
+    figure_in,
+    injury_words,
+    varying_axes,
+)
 from sim.plots._style import (
     RAMP,
     SMALL,
@@ -102,7 +109,12 @@ def heatmap(
     x: str = "toughness",
     y: str = "df",
 ) -> Axes:
-    """One figure over two axes. The frame must hold one row for each square."""
+    """One figure over two axes. The frame must hold one row for each square.
+
+    With one or two thresholds, the top degree stands for `p_2di_plus`.
+    """
+    need(frame)
+    figure = figure_in(frame, figure)
     table, chance = _pivot(frame, y, x, figure), is_chance(figure)
     values, ax = table.to_numpy(float), axes_for(ax, 5.4, 4)
 
@@ -115,8 +127,13 @@ def heatmap(
 
 
 def before_and_after(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
-    """How the chance of a 2DI or worse moved, from one table's rows of `sim.compare(...).grid`."""
-    old, new = (_pivot(frame, "df", "toughness", f"p_2di_plus_{age}") for age in ("old", "new"))
+    """How the chance of a 2DI or worse moved, from one table's rows of `sim.compare(...).grid`.
+
+    Where a design has one threshold, it is the chance of a 1DI or worse.
+    """
+    need(frame)
+    figure = compared_figure(frame)
+    old, new = (_pivot(frame, "df", "toughness", f"{figure}_{age}") for age in ("old", "new"))
     before, after, ax = old.to_numpy(), new.to_numpy(), axes_for(ax, 5.8, 4)
 
     def text(row: int, column: int) -> str:
@@ -124,7 +141,7 @@ def before_and_after(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
         moved = abs(now - was) > 1e-9
         return f"{whole_percent(was)}\n→{whole_percent(now)}" if moved else whole_percent(now)
 
-    key = "Change in the chance of a 2DI or worse"
+    key = f"Change in the chance of {injury_words(figure)}"
     _draw(ax, new - old, (_SHIFT, _SHIFT_SCALE()), text, key)
     return ax
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable
 from itertools import takewhile
+from typing import Any
 
 import numpy as np
 import pandas as pd
@@ -10,19 +11,21 @@ from matplotlib.ticker import MaxNLocator
 
 from sim.core.errors import InputError
 from sim.core.text import listing
-from sim.engine.arrays import Array
+from sim.engine.arrays import Floats
 from sim.engine.estimates import is_chance
 from sim.output import palette
 from sim.output.labels import (
     as_asked,
     axis_of,
     change_axes,
+    figure_in,
     free_axes,
     question_of,
     varying_axes,
     with_standing,
     words_for,
 )
+from sim.plots._sides import along
 from sim.plots._style import as_percent, axes_for, label, legend, need, split, title_of
 
 MOST_LINES = 16
@@ -30,13 +33,27 @@ _MARKERS = "os^Dv<p>"
 _DASHES = ("-", (0, (5, 2)), (0, (1, 1.2)), (0, (6, 2, 1, 2)), (0, (3, 1)))
 
 
-def _dress(ax: Axes, x: str, y: str, chance: bool) -> None:
+def dress(ax: Axes, x: str, y: str, chance: bool) -> None:
     axes_for(ax).set(xlabel=x, ylabel=y)
     ax.grid(axis="y", color=palette.FAINT, lw=0.7)
     ax.set_axisbelow(True)
     ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
     if chance:
         as_percent(ax.yaxis)
+
+
+def line_style(index: int, lines: int, points: int) -> dict[str, Any]:
+    """Hollow, staggered markers and thinning lines keep lines that nearly agree apart."""
+    every = max(1, points // 8)
+    return {
+        "color": palette.SERIES[index % len(palette.SERIES)],
+        "ls": _DASHES[index % len(_DASHES)],
+        "lw": 2.6 - 1.3 * index / max(lines - 1, 1),
+        "marker": _MARKERS[index % len(_MARKERS)],
+        "ms": 7 - 3 * index / max(lines - 1, 1),
+        "mfc": "none",
+        "markevery": (index % every, every),
+    }
 
 
 def _numeric(frame: pd.DataFrame, axes: Iterable[str]) -> list[str]:
@@ -58,13 +75,21 @@ def main_figure(frame: pd.DataFrame, x: str) -> str:
     question, changes = question_of(frame), change_axes(frame)
     if axis_of(x).figure in frame:
         return axis_of(x).figure
-    if question is None or not changes:
-        return question.plotted[0] if question else "figure"
+    if question is None:
+        return "figure"
+    figures = [figure_in(frame, figure) for figure in question.plotted]
+    if not (known := [figure for figure in figures if figure in frame]):
+        return figures[0]
+    # Beside a variant with other degrees, a figure may be empty.
+    fullest = max(frame[figure].count() for figure in known)
+    known = [figure for figure in known if frame[figure].count() == fullest]
+    if not changes:
+        return known[0]
 
     def told_apart(figure: str) -> int:
         return len({tuple(rows[figure].round(9)) for rows in split(frame, changes)})
 
-    return max((figure for figure in question.plotted if figure in frame), key=told_apart)
+    return max(known, key=told_apart)
 
 
 def _line_axes(frame: pd.DataFrame, x: str) -> list[str]:
@@ -103,13 +128,20 @@ def _name(lines: list[pd.DataFrame], by: list[str]) -> str:
     return f"{words_for(lines[0], shared)}, {listed}" if shared else listed
 
 
+def _why_undrawn(values: Floats) -> str:
+    if np.isinf(values).all():
+        return " (may never fall)"
+    return " (no such figure)" if np.isnan(values).all() else ""
+
+
 def curves(
     frame: pd.DataFrame, ax: Axes | None = None, *, figure: str | None = None, x: str | None = None
 ) -> Axes:
     """One figure against one axis, with a line for each combination of the other axes.
 
     Left out, `figure` is the result's main one and `x` is the likeliest axis that varies.
-    A sampled figure is drawn with its 95% interval.
+    A sampled figure is drawn with its 95% interval. Along a scene's `count_a` or `count_b`, a line
+    is a side with its varying count as n.
     """
     need(frame)
     frame = as_asked(frame)
@@ -118,35 +150,20 @@ def curves(
     need(frame, figure, x)
     if not pd.api.types.is_numeric_dtype(frame[x]):
         raise InputError(f"x: expected an axis of numbers, not {x}")
-    lines, ax, entries = _series(frame, figure, x), axes_for(ax), []
+    lines, ax, entries = _series(along(frame, x), figure, x), axes_for(ax), []
     for index, (name, rows) in enumerate(lines):
-        across, colour = rows[x].to_numpy(float), palette.SERIES[index % len(palette.SERIES)]
-        values = rows[figure].to_numpy(float)
-        every = max(1, len(rows) // 8)
-        # Hollow, staggered markers and thinning lines keep lines that nearly agree apart.
-        [line] = ax.plot(
-            across,
-            values,
-            color=colour,
-            ls=_DASHES[index % len(_DASHES)],
-            lw=2.6 - 1.3 * index / max(len(lines) - 1, 1),
-            marker=_MARKERS[index % len(_MARKERS)],
-            ms=7 - 3 * index / max(len(lines) - 1, 1),
-            mfc="none",
-            markevery=(index % every, every),
-        )
+        across, values = rows[x].to_numpy(float), rows[figure].to_numpy(float)
+        [line] = ax.plot(across, values, **line_style(index, len(lines), len(rows)))
         if "method" in rows and f"{figure}_low" in rows and (rows["method"] == "sampled").any():
             low, high = (rows[f"{figure}_{end}"].to_numpy(float) for end in ("low", "high"))
-            ax.fill_between(across, low, high, color=colour, alpha=0.2, lw=0)
-        entries.append(
-            (line, label(f"{name} (never down)" if np.isinf(values).all() else name, 46))
-        )
-    _dress(ax, title_of(x), title_of(figure), is_chance(figure))
+            ax.fill_between(across, low, high, color=line.get_color(), alpha=0.2, lw=0)
+        entries.append((line, label(name + _why_undrawn(values), 46)))
+    dress(ax, title_of(x), title_of(figure), is_chance(figure))
     if axis_of(x).share:
         ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))
         as_percent(ax.xaxis)
     top = ax.get_ylim()[1] if frame[figure].max() > 0 else 1
-    ax.set_ylim(-0.03 * top, top)
+    ax.set_ylim(ax.get_ylim()[0] if frame[figure].min() < 0 else -0.03 * top, top)
     if any(text for _, text in entries):
         legend(ax, entries)
     return ax
@@ -157,45 +174,4 @@ def survival(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     need(frame, "p_down", "within")
     ax = curves(with_standing(frame), ax, figure="p_standing")
     ax.set_ylim(-0.03, 1.04)
-    return ax
-
-
-def distribution(
-    frame: pd.DataFrame, ax: Axes | None = None, *, column: str | None = None, name: str = ""
-) -> Axes:
-    """How often each value of a column comes up, from either game's `roll`.
-
-    Left out, `column` is the STUN taken or the damage. To compare attacks, draw each on the same
-    Axes under its own `name`.
-    """
-    need(frame)
-    column = column or ("stun_taken" if "stun_taken" in frame else "damage")
-    need(frame, column)
-    shares = frame[column].value_counts(normalize=True).sort_index()
-    heading = column.replace("_", " ").replace("stun", "STUN").replace("body", "BODY")
-    ax = shares_of(axes_for(ax), shares.index.to_numpy(), shares.to_numpy(), name)
-    ax.set_xlabel(heading[0].upper() + heading[1:])
-    return ax
-
-
-def shares_of(ax: Axes, values: Array, shares: Array, name: str) -> Axes:
-    """One more distribution on these Axes. The first is filled, and later ones are spikes."""
-    drawn = [artist for artist in ax.get_children() if artist.get_gid() == "distribution"]
-    colour = palette.SERIES[len(drawn) % len(palette.SERIES)]
-    if drawn:
-        shifted = values + 0.25 * (len(drawn) - 1)
-        mark = ax.vlines(shifted, 0, shares, color=colour, lw=1.6 if len(values) > 25 else 3)
-    else:
-        corners = [
-            [(v - 0.5, 0), (v - 0.5, s), (v + 0.5, s), (v + 0.5, 0)]
-            for v, s in zip(values, shares, strict=True)
-        ]
-        xs, ys = np.array(corners).reshape(-1, 2).T
-        [mark] = ax.fill(xs, ys, color=colour, alpha=0.45, lw=0)  # type: ignore[assignment]
-    mark.set(gid="distribution", label=" " + label(name))
-    _dress(ax, "", "Share of hits", chance=True)
-    ax.autoscale()
-    ax.set_ylim(bottom=0)
-    if name:
-        legend(ax, [(each, str(each.get_label())[1:]) for each in (*drawn, mark)])
     return ax

@@ -13,13 +13,16 @@ from sim.core.text import listing
 from sim.output.labels import (
     as_asked,
     change_axes,
+    compared_figure,
     fixed_words,
+    is_trials,
     method_words,
     varying_axes,
     words_for,
 )
-from sim.plots import _bars, _heatmaps, _lines
+from sim.plots import _bars, _distributions, _heatmaps, _lines
 from sim.plots._pictures import picture
+from sim.plots._sides import along, is_scenes, without_counts
 from sim.plots._style import label, need, set_title, split
 
 Plot = Callable[[pd.DataFrame, Axes], Axes]
@@ -37,7 +40,13 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
         size = (8.5, 1 + 0.45 * len(frame))
         return picture(lambda figure: _bars.goals(frame, figure.subplots()), size, kind)
     frame = as_asked(frame)
-    plot, within_panel = _choose(frame)
+    x = _lines.x_axis(frame)
+    frame = (
+        along(frame, x)
+        if x in varying_axes(frame) and not is_trials(frame)
+        else without_counts(frame)
+    )
+    plot, within_panel = _choose(frame, x)
     across = [axis for axis in varying_axes(frame) if axis not in within_panel]
     frame = _first_few(frame, across, _MOST_PANELS)
     varying = varying_axes(frame)
@@ -46,8 +55,8 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
     last = frame[across[-1]].nunique(dropna=False) if across else 1
     columns = last if 1 < last <= 5 else math.ceil(math.sqrt(len(panels)))
     rows = math.ceil(len(panels) / columns)
-    bars = plot in (_bars.degrees, _bars.knockout_depth)
-    height = _bars.bars_height(panels[0]) + 0.5 if bars else 4.2
+    bars = plot in (_bars.degrees, _bars.knockout_depth, _bars.outcomes)
+    height = max(map(_bars.bars_height, panels)) + 0.5 if bars else 4.2
 
     def draw(figure: Figure) -> None:
         for index, panel in enumerate(panels, start=1):
@@ -59,15 +68,15 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
             top = max(frame[plot.keywords["figure"]].max(), 0.01) * 1.05
             for ax in figure.axes:
                 ax.set_ylim(-0.03 * top, top)
-        words = [fixed_words(frame), method_words(frame) if "method" in frame else "Exact"]
+        words = [fixed_words(frame), method_words(frame)]
         figure.suptitle(label(". ".join(filter(None, words)), 25 + 35 * columns), size=9 + columns)
 
     return picture(draw, (5.6 * columns, height * rows + 0.4), kind)
 
 
-def _choose(frame: pd.DataFrame) -> tuple[Plot, Sequence[str]]:
+def _choose(frame: pd.DataFrame, x: str) -> tuple[Plot, Sequence[str]]:
     """The plot, and the axes that one panel of it shows."""
-    varying, x = varying_axes(frame), _lines.x_axis(frame)
+    varying = varying_axes(frame)
     changes = [name for name in change_axes(frame) if name in varying]
 
     def fitting(most: int, candidates: Iterable[str]) -> list[str]:
@@ -77,9 +86,15 @@ def _choose(frame: pd.DataFrame) -> tuple[Plot, Sequence[str]]:
                 chosen.append(axis)
         return chosen
 
-    if "p_2di_plus_old" in frame:
+    if is_trials(frame):
+        series = fitting(_distributions.MOST_SERIES, changes or varying)
+        return _distributions.distribution, series
+    if f"{compared_figure(frame)}_old" in frame:
         return _heatmaps.before_and_after, ("df", "toughness")
-    if "p_win_a" in frame and x not in changes:
+    if is_scenes(frame):
+        if x not in varying:
+            return _bars.outcomes, fitting(_MOST_BARS, (*changes, *varying))
+    elif "p_win_a" in frame and x not in changes:
         return _heatmaps.win_rates, ("a", "b")
     if "p_0di" in frame:
         if {"df", "toughness"} <= set(varying):
@@ -94,8 +109,8 @@ def _choose(frame: pd.DataFrame) -> tuple[Plot, Sequence[str]]:
         return partial(_heatmaps.heatmap, figure=figure, x=x, y=long[0]), (x, long[0])
     # Changes are what is being compared, so they get the lines to themselves.
     series = [name for name in changes if name != x] or [*_LINES_FIRST, *varying]
-    along, most = ([x, "attack"], _MOST_LINES // 4) if x == "dc" else ([x], _MOST_LINES)
-    shown = [*along, *fitting(most, (name for name in series if name not in along))]
+    run, most = ([x, "attack"], _MOST_LINES // 4) if x == "dc" else ([x], _MOST_LINES)
+    shown = [*run, *fitting(most, (name for name in series if name not in run))]
     if "p_down" in frame:
         return _lines.survival, shown
     return partial(_lines.curves, x=x, figure=figure), shown

@@ -37,8 +37,9 @@ def need(frame: object, *columns: str) -> None:
 
 def split(frame: pd.DataFrame, axes: Sequence[str]) -> list[pd.DataFrame]:
     """The rows of each combination of these axes."""
-    groups = frame.groupby(list(axes), sort=False, dropna=False) if axes else [((), frame)]
-    return [rows for _, rows in groups]
+    if not axes:
+        return [frame]
+    return [rows for _, rows in frame.groupby(list(axes), sort=False, dropna=False, observed=True)]
 
 
 def label(text: object, width: int = 40) -> str:

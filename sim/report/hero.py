@@ -17,7 +17,7 @@ from sim.hero.attack import KINDS, Attack
 from sim.hero.damage import BAND_MEANINGS, BANDS
 from sim.hero.rolling import outcomes
 from sim.plots._bars import bars_height
-from sim.plots._lines import shares_of
+from sim.plots._distributions import shares_of
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, method_under_title, shown, where
 
 _SHARES = (0.0, 0.5, 1.0)

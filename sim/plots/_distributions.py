@@ -1,0 +1,131 @@
+"""Plots of how often each value comes up."""
+
+import numpy as np
+import pandas as pd
+from matplotlib.artist import Artist
+from matplotlib.axes import Axes
+
+from sim.core.errors import InputError
+from sim.core.text import listing
+from sim.engine.arrays import Array
+from sim.output import palette
+from sim.output.labels import is_trials, varying_axes, words_for
+from sim.plots._lines import dress, line_style
+from sim.plots._sides import without_counts
+from sim.plots._style import axes_for, label, legend, need, split
+
+MOST_SERIES = len(palette.SERIES)
+_MARK = "distribution"
+_USUAL_COLUMNS = ("rounds", "stun_taken", "damage")
+_HEADINGS = {
+    "down_a": "Fighters down on side A",
+    "down_b": "Fighters down on side B",
+    "cool_spent_a": "Cool spent by A",
+}
+_WINNERS = {"a": "A", "b": "B"}
+
+
+def distribution(
+    frame: pd.DataFrame, ax: Axes | None = None, *, column: str | None = None, name: str = ""
+) -> Axes:
+    """How often each value of a column comes up, from a `roll` or a `scene` with `each`.
+
+    Left out, `column` is the rounds, the STUN taken or the damage. Each cell of a scene is a series
+    of its own. To compare attacks, draw each on the same Axes under its own `name`.
+    """
+    need(frame)
+    column = column or next((each for each in _USUAL_COLUMNS if each in frame), "damage")
+    need(frame, column)
+    shares, ax = _shares(frame, column, name), axes_for(ax)
+    texts = not pd.api.types.is_numeric_dtype(frame[column])
+    if texts:
+        shares = _placed(ax, shares.rename(index=_WINNERS) if column == "winner" else shares)
+    if shares.shape[1] == 1:
+        places = np.arange(len(shares)) if texts else shares.index.to_numpy()
+        shares_of(ax, places, shares.to_numpy()[:, 0], name)
+    elif texts:
+        _bars(ax, shares)
+    else:
+        _outlines(ax, shares)
+    if texts:
+        slant = {"rotation": 60, "ha": "right"} if len(shares) > 5 else {}
+        ax.set_xticks(range(len(shares)), list(shares.index), **slant)
+    ax.set(xlabel=_heading(column), ylabel=f"Share of {'scenes' if is_trials(frame) else 'hits'}")
+    return ax
+
+
+def _shares(frame: pd.DataFrame, column: str, name: str) -> pd.DataFrame:
+    """By value, with a named column for each cell."""
+    by = varying_axes(without_counts(frame)) if is_trials(frame) else []
+    cells = split(frame, by)
+    if len(cells) > MOST_SERIES:
+        raise InputError(
+            f"{len(cells):,} cells are too many series; narrow {listing(by, 'or')}, "
+            f"to plot {MOST_SERIES} or fewer"
+        )
+    shares = [rows[column].value_counts(normalize=True) for rows in cells]
+    names = [", ".join(filter(None, [name, words_for(rows, by)])) for rows in cells]
+    return pd.concat(shares, axis=1, keys=names).fillna(0).sort_index()
+
+
+def _placed(ax: Axes, shares: pd.DataFrame) -> pd.DataFrame:
+    """A row for each tick. Texts that are on these Axes already keep their places."""
+    shares = shares.set_axis([label(text, 24) for text in shares.index])
+    earlier = [tick.get_text() for tick in ax.get_xticklabels()] if _drawn(ax) else []
+    return shares.reindex(list(dict.fromkeys([*earlier, *shares.index])), fill_value=0)
+
+
+def _heading(column: str) -> str:
+    words = column.replace("_", " ").replace("stun", "STUN").replace("body", "BODY")
+    return _HEADINGS.get(column, words[0].upper() + words[1:])
+
+
+def _drawn(ax: Axes) -> list[Artist]:
+    return [artist for artist in ax.get_children() if artist.get_gid() == _MARK]
+
+
+def _next_colour(ax: Axes) -> str:
+    return palette.SERIES[len(_drawn(ax)) % len(palette.SERIES)]
+
+
+def _add(ax: Axes, mark: Artist, name: str) -> None:
+    mark.set(gid=_MARK, label=" " + label(name))
+    dress(ax, "", "Share of hits", chance=True)
+    ax.autoscale()
+    ax.set_ylim(bottom=0)
+    if name:
+        legend(ax, [(each, str(each.get_label())[1:]) for each in _drawn(ax)])
+
+
+def _bars(ax: Axes, shares: pd.DataFrame) -> None:
+    width = 0.8 / shares.shape[1]
+    for index, (name, each) in enumerate(shares.items()):
+        places = np.arange(len(each)) - 0.4 + (index + 0.5) * width
+        _add(ax, ax.bar(places, each, width, color=_next_colour(ax))[0], str(name))
+
+
+def _outlines(ax: Axes, shares: pd.DataFrame) -> None:
+    """Spikes for many series would stray from their values, so each is a line."""
+    if pd.api.types.is_integer_dtype(shares.index):  # a value that never came up is drawn at 0
+        shares = shares.reindex(range(shares.index.min(), shares.index.max() + 1), fill_value=0)
+    lines = len(_drawn(ax)) + shares.shape[1]
+    for name, each in shares.items():
+        [line] = ax.plot(each.index, each, **line_style(len(_drawn(ax)), lines, len(each)))
+        _add(ax, line, str(name))
+
+
+def shares_of(ax: Axes, values: Array, shares: Array, name: str) -> Axes:
+    """One more distribution on these Axes. The first is filled, and later ones are spikes."""
+    drawn, colour = _drawn(ax), _next_colour(ax)
+    if drawn:
+        shifted = values + 0.25 * (len(drawn) - 1)
+        mark = ax.vlines(shifted, 0, shares, color=colour, lw=1.6 if len(values) > 25 else 3)
+    else:
+        corners = [
+            [(v - 0.5, 0), (v - 0.5, s), (v + 0.5, s), (v + 0.5, 0)]
+            for v, s in zip(values, shares, strict=True)
+        ]
+        xs, ys = np.array(corners).reshape(-1, 2).T
+        [mark] = ax.fill(xs, ys, color=colour, alpha=0.45, lw=0)  # type: ignore[assignment]
+    _add(ax, mark, name)
+    return ax

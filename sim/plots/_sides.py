@@ -1,0 +1,54 @@
+"""A scene's sides, as a plot names them."""
+
+import re
+from collections import defaultdict
+
+import pandas as pd
+
+from sim.engine.scenes import COUNTS
+from sim.output.labels import question_of
+
+_SIDE_OF = {axis.name: axis.said_by for axis in COUNTS}
+_COUNT = re.compile(r"(?:^|(?<= \+ )|(?<= then ))\d+(?= )")
+
+
+def is_scenes(frame: pd.DataFrame) -> bool:
+    question = question_of(frame)
+    return question is not None and question.name == "scene"
+
+
+def without_counts(frame: pd.DataFrame, but: str = "") -> pd.DataFrame:
+    """A side's text already says how many it has."""
+    said = [name for name, side in _SIDE_OF.items() if name in frame and side in frame]
+    return frame.drop(columns=[name for name in said if name != but]) if said else frame
+
+
+def along(frame: pd.DataFrame, x: str) -> pd.DataFrame:
+    """For a plot along x. If that counts a side, "1 Guard" to "8 Guard" all read "n Guard"."""
+    frame, side = without_counts(frame, but=x), _SIDE_OF.get(x)
+    if side is None or side not in frame or x not in frame:
+        return frame
+    sizes = frame[[side, x]].drop_duplicates()
+    if sizes[side].duplicated().any():  # they are named so already
+        return frame
+    names = _line_names(dict(zip(sizes[side], sizes[x], strict=True)))
+    return frame.assign(**{side: frame[side].astype(str).map(names)})
+
+
+def _line_names(sizes: dict[str, int]) -> dict[str, str]:
+    """Of each text's counts, n replaces the one that makes it agree with the most other texts."""
+    masks = {text: _masks(text) for text in sizes}
+    members = defaultdict(list)
+    for text, each in masks.items():
+        for mask in each:
+            members[mask].append(sizes[text])
+    # Texts of one size differ in a name that starts with a number, and not in a count.
+    lines = {mask: len(each) for mask, each in members.items() if len(each) == len(set(each)) > 1}
+    return {
+        text: max(filter(lines.__contains__, each), key=lines.__getitem__, default=text)
+        for text, each in masks.items()
+    }
+
+
+def _masks(text: str) -> list[str]:
+    return [f"{text[: it.start()]}n{text[it.end() :]}" for it in _COUNT.finditer(text)]
