@@ -1,5 +1,7 @@
 """Plots of how often each value comes up."""
 
+from typing import Any
+
 import numpy as np
 import pandas as pd
 from matplotlib.artist import Artist
@@ -48,7 +50,7 @@ def distribution(
     else:
         _outlines(ax, shares)
     if texts:
-        slant = {"rotation": 60, "ha": "right"} if len(shares) > 5 else {}
+        slant: dict[str, Any] = {"rotation": 60, "ha": "right"} if len(shares) > 5 else {}
         ax.set_xticks(range(len(shares)), list(shares.index), **slant)
     ax.set(xlabel=_heading(column), ylabel=f"Share of {'scenes' if is_trials(frame) else 'hits'}")
     return ax

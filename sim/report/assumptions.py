@@ -1,12 +1,14 @@
 """What the figures rest on: the assumptions, and the method."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
+from dataclasses import replace
 from typing import Any
 
 import numpy as np
 import pandas as pd
 
 import sim
+from sim.classified.axes import DEFAULT_DF
 from sim.classified.rules import ClassifiedRules
 from sim.core.text import count
 from sim.core.toml import spell
@@ -14,9 +16,10 @@ from sim.design.games import GAMES
 from sim.design.model import Design
 from sim.engine.estimates import is_chance
 from sim.engine.lists import spread
-from sim.engine.switches import OUTSIDE, switches
+from sim.engine.switches import ASSUMED, OUTSIDE, switches
 from sim.hero.rules import EDITIONS
 from sim.output.labels import FIGURES, free_axes, words_for
+from sim.report.coverage import MOST_STEPS, MOST_TABLES, workable_dfs
 from sim.report.parts import Block, Bullets, Table, Text
 
 
@@ -25,25 +28,34 @@ def assumptions(design: Design) -> Iterator[Block]:
         yield Text(design.note, lead="The design's note.", aside=True)
     yield Text(
         "A rule is stated if the posts that describe the game say so, from an outside source if "
-        "it was read from other HERO tools and rules summaries, and assumed if nothing settles "
-        "it. Change a switch in the design file, or for one run like this:",
+        "it was read elsewhere (another post, or HERO tools and rules summaries), and assumed if "
+        "nothing settles it. Change a switch in the design file, or for one run like this:",
         command=f"hitlab report --set {'min_df=0' if design.classified else 'stunned_dcv=half'}",
     )
     if design.classified:
-        yield _switches(design.classified.rules, ClassifiedRules(), "Classified")
+        yield _classified_switches(design.classified.rules)
         yield Bullets(GAMES["classified"].assumed, "Also assumed for Classified")
     if design.hero:
         played = design.hero.played()
-        status = "" if played.name == "classic" else OUTSIDE
-        yield _switches(played.rules, EDITIONS[played.name], f"HERO, {played}", status)
+        keys = [] if played.name == "classic" else list(switches(type(played.rules)))
+        statuses = dict.fromkeys(keys, OUTSIDE)
+        yield _switches(played.rules, EDITIONS[played.name], f"HERO, {played}", statuses)
         yield Bullets(GAMES["hero"].assumed, "Also assumed for HERO")
 
 
-def _switches(rules: object, published: object, name: str, status: str = "") -> Table:
+def _classified_switches(rules: ClassifiedRules) -> Table:
+    """Some defaults follow the number of thresholds, and the posts speak only of their own."""
+    defaults, statuses = rules.degree_defaults(), {}
+    if rules.top != ClassifiedRules().top:
+        statuses = dict.fromkeys(defaults, f"{ASSUMED} for {count(rules.top, 'threshold')}")
+    return _switches(rules, replace(ClassifiedRules(), **defaults), "Classified", statuses)
+
+
+def _switches(rules: object, published: object, name: str, statuses: Mapping[str, str]) -> Table:
     rows = []
     for key, switch in switches(type(rules)).items():
         value, default = getattr(rules, key), getattr(published, key)
-        standing = status or switch.status
+        standing = statuses.get(key, switch.status)
         if value != default:
             standing = f"house rule, in place of {spell(default)} ({standing})"
         rows.append([key, spell(value), standing, switch.meaning])
@@ -53,19 +65,19 @@ def _switches(rules: object, published: object, name: str, status: str = "") -> 
 def method(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
     yield Text(
         f"Made by hitlab {sim.__version__} with seed {sampling['seed']}. A sampled figure comes "
-        f"from {count(sampling['trials'], 'roll')} of simulated dice, and is rounded to its 95% "
-        "interval. An exact figure counts every possible roll. Goals, the fix and comparisons are "
-        "always exact, and duels always sampled.",
+        f"from {count(sampling['trials'], 'roll')} of simulated dice unless its caption says "
+        "otherwise, and is rounded to its 95% interval. An exact figure counts every possible "
+        "roll. Goals, the fix and comparisons are always exact, and duels and scenes always "
+        "sampled.",
         lead="Method.",
     )
     sweeps: dict[str, Any] = {}
-    if design.classified:
-        axes = {
-            "table": design.classified.locations.tables[:6],
-            "toughness": spread(design.classified.toughness, 12),
-            "cool": spread(design.classified.cool, 12),
-        }
-        sweeps["Classified"] = sim.classified.sweep, axes
+    if part := design.classified:
+        tables = part.locations.tables[:MOST_TABLES]
+        toughness, cool = spread(part.toughness, MOST_STEPS), spread(part.cool, MOST_STEPS)
+        if dfs := workable_dfs(part, tables, DEFAULT_DF, toughness, cool):
+            axes = {"table": tables, "df": dfs, "toughness": toughness, "cool": cool}
+            sweeps["Classified"] = sim.classified.sweep, axes
     if design.hero:
         sweeps["HERO"] = sim.hero.sweep, {}
     rows = [

@@ -77,6 +77,11 @@ class Exhibit:
     tables: Sequence[Table]
 
     @property
+    def columns(self) -> int:
+        """Of panels. Four make a square, where a row of three would leave one over."""
+        return 2 if len(self.panels) == 4 else min(len(self.panels), 3)
+
+    @property
     def name(self) -> str:
         """For its anchor and its file."""
         return _anchor(self.topic)
@@ -94,6 +99,11 @@ class PlayAid:
     places: Sequence[tuple[str, str]]  # each row's rolls and location
     grids: Mapping[str, Sequence[Sequence[tuple[int, int]]]]  # (degree, damage) by table, row, DF
     bands: Table  # the damage that brings each degree, by Toughness
+
+    @property
+    def top(self) -> int:
+        """The worst degree."""
+        return len(self.bands.rows) - 1
 
     @property
     def name(self) -> str:

@@ -10,6 +10,7 @@ from sim.classified.injury import DEGREES, Target, least_damages, resolve
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import listing
 from sim.engine.arrays import Ints
+from sim.report.coverage import Coverage
 from sim.report.parts import Block, PlayAid, Table, Text
 
 Item = TypeVar("Item")
@@ -18,14 +19,8 @@ _MOST_ROWS, _DFS_A_PAGE = 100, 16
 _ROWS_A_PAGE = 36  # more, and tables that share a page would be too small to read
 
 
-def play_aids(
-    part: ClassifiedDesign,
-    tables: Sequence[str],
-    dfs: Sequence[int],
-    toughness: int,
-    toughnesses: Sequence[int],
-) -> Iterator[Block]:
-    locations = part.locations
+def play_aids(covered: Coverage) -> Iterator[Block]:
+    part, toughness, locations = covered.part, covered.toughness, covered.part.locations
     if len(locations.rows) > _MOST_ROWS:
         yield Text(
             f"A sheet of over {_MOST_ROWS} rows won't fit a page.", "No printable grid.", True
@@ -33,18 +28,18 @@ def play_aids(
         return
     rolls = [part.sheet.rolls([row]) for row in locations.rows]
     each = max(1, _ROWS_A_PAGE // (len(rolls) + 3))
-    pages = product(_batches(tables, each), _batches(dfs, _DFS_A_PAGE))
+    pages = product(_batches(covered.tables, each), _batches(covered.used_dfs, _DFS_A_PAGE))
     for number, (some, columns) in enumerate(pages, start=1):
         dealt, degrees = _hits(part, some, columns, toughness)
+        searched = [df for df in covered.every_df if df <= columns[-1]]
         yield PlayAid(
             f"Printable grid {number}" if number > 1 else "Printable grid",
-            f"At Toughness {toughness}, {_worst_places(part, some, columns[-1], toughness)}",
-            "For use at the table; it prints on one page. Each cell gives the degree of injury, "
-            "then (the damage). For another Toughness, look the damage up below. Exact.",
+            f"At Toughness {toughness}, {_worst_places(part, some, searched, toughness)}",
+            _directions(part),
             columns,
             list(zip(rolls, (row.location for row in locations.rows), strict=True)),
             dict(zip(some, np.stack([degrees, dealt], axis=-1).tolist(), strict=True)),
-            _bands(part, toughnesses),
+            _bands(part, covered.toughnesses),
         )
     noted = [
         [roll, row.location, *row.texts]
@@ -57,6 +52,23 @@ def play_aids(
             noted,
             "Effects and notes, from the sheet",
         )
+
+
+def _directions(part: ClassifiedDesign) -> str:
+    formula = part.rules.damage_formula
+    # Where Cool only lowers the DF, the grid serves with Cool too.
+    without = ["no Cool spent"] if formula.names & {"cool", "weapon_df"} else []
+    without += ["no armor"] if part.armor and "armor" in formula.names else []
+    cell = "the degree of injury, then (the damage)" + (
+        f", with {listing(without)}" if without else ""
+    )
+    step = "look the damage up below"
+    if "toughness" in formula.names:
+        step = f"the damage differs: work out {formula.words()}, and look that up below"
+    return (
+        f"For use at the table; it prints on one page. Each cell gives {cell}. "
+        f"For another Toughness, {step}. Exact."
+    )
 
 
 def _batches(items: Sequence[Item], size: int) -> list[Sequence[Item]]:
@@ -72,17 +84,18 @@ def _hits(
     return hit.damage, hit.degree
 
 
-def _worst_places(part: ClassifiedDesign, tables: Sequence[str], top: int, toughness: int) -> str:
-    """Over every DF up to `top`, printed or not."""
-    _, degrees = _hits(part, tables, range(top + 1), toughness)
+def _worst_places(
+    part: ClassifiedDesign, tables: Sequence[str], dfs: Sequence[int], toughness: int
+) -> str:
+    _, degrees = _hits(part, tables, dfs, toughness)
     if not (worst := int(degrees.max())):
-        return f"no DF up to {top} injures any location on {listing(tables, 'or')}"
+        return f"no DF from {dfs[0]} to {dfs[-1]} injures any location on {listing(tables, 'or')}"
     first = int((degrees == worst).any(axis=(0, 1)).argmax())
     hurt = degrees[..., first] == worst
     table = int(hurt.any(axis=1).argmax())
     places = dict.fromkeys(part.locations.row_locations[row] for row in np.flatnonzero(hurt[table]))
     return (
-        f"the first {DEGREES[worst]} comes at DF {first}: {tables[table]}, "
+        f"the first {DEGREES[worst]} comes at DF {dfs[first]}: {tables[table]}, "
         f"to the {listing(places, most=4)}"
     )
 
@@ -98,6 +111,6 @@ def _bands(part: ClassifiedDesign, toughnesses: Sequence[int]) -> Table:
         rows.append([*spans, f"{starts[-1]}+"])
     return Table(
         ["Toughness", *map(str, toughnesses)],
-        [[name, *damages] for name, *damages in zip(DEGREES, *rows, strict=True)],
+        [[DEGREES[degree], *damages] for degree, damages in enumerate(zip(*rows, strict=True))],
         "The damage that gives each degree",
     )

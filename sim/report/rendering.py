@@ -17,10 +17,8 @@ from sim.core.text import printable
 from sim.design.saving import REPORT_MARK
 from sim.output import palette
 from sim.plots._pictures import picture
-from sim.plots._style import set_title
+from sim.plots._style import ink_on, set_title
 from sim.report.parts import Block, Exhibit, Panel, PlayAid, Section
-
-_ROW = 3  # panels side by side
 
 
 @dataclass(frozen=True)
@@ -31,18 +29,20 @@ class Report:
     opening: Sequence[Block]
     sections: Sequence[Section]
 
+    def blocks(self) -> list[Block]:
+        return [block for section in self.sections for block in section.blocks]
+
     def exhibits(self) -> list[Exhibit]:
-        blocks = (block for section in self.sections for block in section.blocks)
-        return [block for block in blocks if isinstance(block, Exhibit)]
+        return [block for block in self.blocks() if isinstance(block, Exhibit)]
 
 
 def _width(exhibit: Exhibit) -> float:
     """Of each panel, in inches: narrow enough that its text can still be read on a phone."""
-    return 4.3 if len(exhibit.panels) >= _ROW else 5.0
+    return 4.3 if exhibit.columns > 2 else 5.0
 
 
-def _draw(panels: Sequence[Panel], figure: Figure) -> None:
-    rows, columns = -(-len(panels) // _ROW), min(len(panels), _ROW)
+def _draw(panels: Sequence[Panel], columns: int, figure: Figure) -> None:
+    rows = -(-len(panels) // columns)
     for place, panel in enumerate(panels, start=1):
         ax = figure.add_subplot(rows, columns, place)
         panel.draw(ax)
@@ -90,28 +90,39 @@ def _print_zoom(aid: PlayAid) -> float:
     lines = sum(1 + max(len(rolls) // 12, len(name) // 20) for rolls, name in aid.places)
     digits = len(str(np.max(list(aid.grids.values()))))
     wide = 100 + min(220, 10 * max(8, longest)) + len(aid.dfs) * (37 + 7 * digits)
-    high = 300 + (80 + 25.5 * lines) * len(aid.grids)
+    high = 210 + 30 * aid.top + (80 + 25.5 * lines) * len(aid.grids)
+    high += 22 * max(0, len(aid.shows) // 90 - 1)  # longer directions take more lines
     return round(min(1, 700 / wide, 950 / high), 2)
+
+
+def _degree_colours(report: Report) -> list[tuple[str, str]]:
+    """The background and the ink of each degree in the printable grids."""
+    tops = [block.top for block in report.blocks() if isinstance(block, PlayAid)]
+    return [(colour, ink_on(colour)) for colour in palette.degree_colours(tops[0])] if tops else []
 
 
 def html(report: Report, path: Path) -> dict[Path, bytes]:
     def draw(exhibit: Exhibit) -> list[bytes]:
         width = _width(exhibit)
-        return [picture(partial(_draw, [p]), (width, p.height), "svg") for p in exhibit.panels]
+        return [picture(partial(_draw, [p], 1), (width, p.height), "svg") for p in exhibit.panels]
 
     template = _templates(escape=True).get_template("report.html")
     page = template.render(
-        report=report, pictures=_each_exhibit(report, draw), palette=palette, zoom=_print_zoom
+        report=report,
+        pictures=_each_exhibit(report, draw),
+        palette=palette,
+        degree_colours=_degree_colours(report),
+        zoom=_print_zoom,
     )
     return {path: page.encode()}
 
 
 def markdown(report: Report, path: Path) -> dict[Path, bytes]:
     def draw(exhibit: Exhibit) -> list[bytes]:
-        panels = exhibit.panels
-        height = max(panel.height for panel in panels) * -(-len(panels) // _ROW)
-        size = _width(exhibit) * min(len(panels), _ROW), height
-        return [picture(partial(_draw, panels), size, "png")]
+        panels, columns = exhibit.panels, exhibit.columns
+        height = max(panel.height for panel in panels) * -(-len(panels) // columns)
+        size = _width(exhibit) * columns, height
+        return [picture(partial(_draw, panels, columns), size, "png")]
 
     drawn = _each_exhibit(report, draw)
     beside = {name: path.with_name(f"{path.stem}-{name}.png") for name in drawn}

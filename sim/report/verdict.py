@@ -13,6 +13,7 @@ from sim.balance.tuner import Tuning, tune_without_clock
 from sim.core.text import count, listing, quote
 from sim.design.model import Design
 from sim.engine.lists import spread
+from sim.output.labels import compared_figure, injury_words
 from sim.report.parts import Block, Bullets, Exhibit, Panel, Table, Text, shown, where
 
 _MOST_EDITS, _MOST_CELLS = 100, 10
@@ -149,27 +150,29 @@ def change_blocks(changes: Comparison) -> Iterator[Block]:
 
 def _before_and_after(changes: Comparison) -> Exhibit:
     grid = changes.grid
-    shift = (grid["p_2di_plus_new"] - grid["p_2di_plus_old"]).abs().round(12)
+    figure = compared_figure(grid)
+    before, after, injury = f"{figure}_old", f"{figure}_new", injury_words(figure)
+    shift = (grid[after] - grid[before]).abs().round(12)
     most = grid.iloc[[int(shift.argmax())]]
     cell = most.iloc[0]
-    old, new = (shown(most, f"p_2di_plus_{age}") for age in ("old", "new"))
+    old, new = shown(most, before), shown(most, after)
     title = (
         f"The tables moved most at {cell['table']} DF {cell['df']}, Toughness {cell['toughness']}: "
-        f"a 2DI or worse went from {old} to {new}"
+        f"{injury} went from {old} to {new}"
     )
     tables = list(dict.fromkeys([cell["table"], *grid["table"]]))[:6]
     toughness = {cell["toughness"], *spread(grid["toughness"].unique(), 12)}
     grid = grid[grid["table"].isin(tables) & grid["toughness"].isin(toughness)]
     return Exhibit(
         "Before and after",
-        title if shift.any() else "No table's chance of a 2DI or worse moved, at any given DF",
-        "The chance of a 2DI or worse, in percent, by DF and Toughness: old → new where it moved.",
+        title if shift.any() else f"No table's chance of {injury} moved, at any given DF",
+        f"The chance of {injury}, in percent, by DF and Toughness: old → new where it moved.",
         "Exact",
         [
             Panel(table, partial(plots.before_and_after, where(grid, table=table)), 4)
             for table in grid["table"].unique()
         ],
-        [Table.of(grid, "table", "df", "toughness", "p_2di_plus_old", "p_2di_plus_new")],
+        [Table.of(grid, "table", "df", "toughness", before, after)],
     )
 
 

@@ -1,0 +1,79 @@
+"""The design's Classified scenes: who wins, and at what cost."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import replace
+from functools import partial
+
+import pandas as pd
+
+from sim import classified
+from sim.classified.injury import SERIOUS
+from sim.classified.questions import SCENE
+from sim.engine.lists import spread
+from sim.engine.sides import Scene
+from sim.output.labels import method_words, pairing_words
+from sim.plots._bars import bars_height, outcomes
+from sim.report.coverage import Coverage
+from sim.report.parts import Block, Exhibit, Panel, Table, shown
+
+MOST_TRIALS, _MOST_ROWS = 100_000, 16
+
+
+def scene_blocks(covered: Coverage) -> Iterator[Block]:
+    part = covered.part
+    if not part.scenes:
+        return
+    design = replace(covered.design, classified=replace(part, scenes=_few(part.scenes)))
+    sampling = {name: value for name, value in covered.method.items() if name != "exact"}
+    sampling["trials"] = min(sampling["trials"], MOST_TRIALS)
+    frame = classified.scene(design, **sampling)
+    figures = [figure.name for figure in SCENE.figures]
+    shows = (
+        "How each of the design's scenes ends, in percent. In the numbers, those down, the rounds "
+        "and the Cool are means"
+    )
+    if covered.rules.top < SERIOUS:
+        figures.remove("p_injured_a")
+    else:
+        shows += ", and A is injured if anyone on that side takes a 2DI or worse"
+    if (rows := _rows(part.scenes)) > len(frame):
+        shows += f". These are {len(frame)} of the {rows:,} pairings of sides"
+    yield Exhibit(
+        "Scenes",
+        _title(frame),
+        f"{shows}.",
+        method_words(frame),
+        [Panel("", partial(outcomes, frame), bars_height(frame))],
+        [Table.of(frame, "scene", "a", "b", "first", *figures)],
+    )
+
+
+def _rows(scenes: Sequence[Scene]) -> int:
+    return sum(len(scene.a) * len(scene.b) for scene in scenes)
+
+
+def _few(scenes: Sequence[Scene]) -> tuple[Scene, ...]:
+    """The first scenes, with as many of the sides that each lists as there is room for."""
+    scenes = scenes[:_MOST_ROWS]
+    trimmed = ([_trimmed(scene, most) for scene in scenes] for most in range(_MOST_ROWS, 0, -1))
+    return tuple(next(each for each in trimmed if _rows(each) <= _MOST_ROWS))
+
+
+def _trimmed(scene: Scene, most: int) -> Scene:
+    b = spread(scene.b, most)
+    return replace(scene, a=tuple(spread(scene.a, most // len(b))), b=tuple(b))
+
+
+def _title(frame: pd.DataFrame) -> str:
+    ranked = frame.sort_values("p_win_a", kind="stable")
+    worst, best = ranked.iloc[[0]], ranked.iloc[[-1]]
+
+    def rate(row: pd.DataFrame) -> str:
+        sides = pairing_words(row[["a", "b"]].iloc[0].to_dict())
+        return f"{shown(row, 'p_win_a')} ({sides})"
+
+    if len(frame) == 1:
+        return f"In the scenes played, side A won {rate(best)}"
+    if shown(worst, "p_win_a") == shown(best, "p_win_a"):
+        return f"In the scenes played, side A won {shown(best, 'p_win_a')} with each of these sides"
+    return f"In the scenes played, side A won from {rate(worst)} to {rate(best)}"
