@@ -97,7 +97,8 @@ def _stacked(
     ax.tick_params(axis="y", length=0)
     as_percent(ax.xaxis)
     swatches = (Patch(facecolor=colour, ec="#999999", lw=0.4) for colour in colours)
-    legend(ax, zip(swatches, parts.values(), strict=True), min(len(parts), _MOST_SWATCHES))
+    columns = len(parts) if len(parts) <= _MOST_SWATCHES else -(-len(parts) // 2)
+    legend(ax, zip(swatches, parts.values(), strict=True), columns)
     return ax
 
 

@@ -24,6 +24,7 @@ _HEADINGS = {
     "down_b": "Fighters down on side B",
     "cool_spent_a": "Cool spent by A",
 }
+_SLANTED: dict[str, Any] = {"rotation": 60, "ha": "right", "rotation_mode": "anchor"}
 _WINNERS = {"a": "A", "b": "B"}
 
 
@@ -42,15 +43,16 @@ def distribution(
     texts = not pd.api.types.is_numeric_dtype(frame[column])
     if texts:
         shares = _placed(ax, shares.rename(index=_WINNERS) if column == "winner" else shares)
-    if shares.shape[1] == 1:
+    several = shares.shape[1] > 1
+    if texts and (several or not _drawn(ax)):
+        _bars(ax, shares)
+    elif several:
+        _outlines(ax, shares)
+    else:
         places = np.arange(len(shares)) if texts else shares.index.to_numpy()
         shares_of(ax, places, shares.to_numpy()[:, 0], name)
-    elif texts:
-        _bars(ax, shares)
-    else:
-        _outlines(ax, shares)
     if texts:
-        slant: dict[str, Any] = {"rotation": 60, "ha": "right"} if len(shares) > 5 else {}
+        slant = _SLANTED if len(shares) > 5 else {}
         ax.set_xticks(range(len(shares)), list(shares.index), **slant)
     ax.set(xlabel=_heading(column), ylabel=f"Share of {'scenes' if is_trials(frame) else 'hits'}")
     return ax

@@ -86,8 +86,12 @@ def main_figure(frame: pd.DataFrame, x: str) -> str:
     if not changes:
         return known[0]
 
-    def told_apart(figure: str) -> int:
-        return len({tuple(rows[figure].round(9)) for rows in split(frame, changes)})
+    def told_apart(figure: str) -> list[int]:
+        """The lines first, and then the points along them too."""
+        return [
+            len({tuple(rows[figure].round(9)) for rows in split(frame, axes)})
+            for axes in ([name for name in changes if name != x], changes)
+        ]
 
     return max(known, key=told_apart)
 

@@ -22,7 +22,7 @@ from sim.output.labels import (
 )
 from sim.plots import _bars, _distributions, _heatmaps, _lines
 from sim.plots._pictures import picture
-from sim.plots._sides import along, is_scenes, without_counts
+from sim.plots._sides import along, is_scenes, with_useful_counts, without_counts
 from sim.plots._style import label, need, set_title, split
 
 Plot = Callable[[pd.DataFrame, Axes], Axes]
@@ -39,13 +39,9 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
     if "goal" in frame:
         size = (8.5, 1 + 0.45 * len(frame))
         return picture(lambda figure: _bars.goals(frame, figure.subplots()), size, kind)
-    frame = as_asked(frame)
+    frame = without_counts(frame) if is_trials(frame) else with_useful_counts(as_asked(frame))
     x = _lines.x_axis(frame)
-    frame = (
-        along(frame, x)
-        if x in varying_axes(frame) and not is_trials(frame)
-        else without_counts(frame)
-    )
+    frame = along(frame, x) if x in varying_axes(frame) else without_counts(frame)
     plot, within_panel = _choose(frame, x)
     across = [axis for axis in varying_axes(frame) if axis not in within_panel]
     frame = _first_few(frame, across, _MOST_PANELS)
@@ -68,10 +64,16 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
             top = max(frame[plot.keywords["figure"]].max(), 0.01) * 1.05
             for ax in figure.axes:
                 ax.set_ylim(-0.03 * top, top)
-        words = [fixed_words(frame), method_words(frame)]
-        figure.suptitle(label(". ".join(filter(None, words)), 25 + 35 * columns), size=9 + columns)
+        figure.suptitle(_heading(frame, 25 + 35 * columns), size=9 + columns)
 
     return picture(draw, (5.6 * columns, height * rows + 0.4), kind)
+
+
+def _heading(frame: pd.DataFrame, width: int) -> str:
+    """What every panel shares, and the method: on one line if they fit."""
+    fixed, method = fixed_words(frame), method_words(frame)
+    together = label(f"{fixed}. {method}" if fixed else method, width)
+    return f"{label(fixed, width)}\n{method}" if fixed and "\n" in together else together
 
 
 def _choose(frame: pd.DataFrame, x: str) -> tuple[Plot, Sequence[str]]:

@@ -23,16 +23,29 @@ def without_counts(frame: pd.DataFrame, but: str = "") -> pd.DataFrame:
     return frame.drop(columns=[name for name in said if name != but]) if said else frame
 
 
+def with_useful_counts(frame: pd.DataFrame) -> pd.DataFrame:
+    """Without a count that some scene doesn't vary, since that scene would be a lone point."""
+    if "scene" not in frame:
+        return frame
+    scenes = frame.groupby("scene", observed=True)
+    counts = (name for name in _SIDE_OF if name in frame)
+    return frame.drop(columns=[name for name in counts if scenes[name].nunique().min() == 1])
+
+
 def along(frame: pd.DataFrame, x: str) -> pd.DataFrame:
     """For a plot along x. If that counts a side, "1 Guard" to "8 Guard" all read "n Guard"."""
     frame, side = without_counts(frame, but=x), _SIDE_OF.get(x)
     if side is None or side not in frame or x not in frame:
         return frame
-    sizes = frame[[side, x]].drop_duplicates()
-    if sizes[side].duplicated().any():  # they are named so already
+    if frame[[side, x]].drop_duplicates()[side].duplicated().any():  # they are named so already
         return frame
-    names = _line_names(dict(zip(sizes[side], sizes[x], strict=True)))
-    return frame.assign(**{side: frame[side].astype(str).map(names)})
+    scenes = frame["scene"] if "scene" in frame else [""] * len(frame)
+    sizes: dict[str, dict[str, int]] = defaultdict(dict)
+    for scene, text, size in zip(scenes, frame[side], frame[x], strict=True):
+        sizes[scene][text] = size
+    names = {scene: _line_names(each) for scene, each in sizes.items()}
+    named = [names[scene][text] for scene, text in zip(scenes, frame[side], strict=True)]
+    return frame.assign(**{side: named})
 
 
 def _line_names(sizes: dict[str, int]) -> dict[str, str]:

@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter
 
 from sim.core.errors import InputError
 from sim.core.text import listing, printable
+from sim.engine.scenes import COUNTS
 from sim.output import palette
 from sim.output.labels import FIGURES, axis_of
 
@@ -51,6 +52,8 @@ def label(text: object, width: int = 40) -> str:
 
 
 def title_of(column: str) -> str:
+    if axis_of(column) in COUNTS:  # it is not the n of "Agent + n Guard"
+        return f"{axis_of(column).label}, in all"
     return FIGURES[column].title if column in FIGURES else label(axis_of(column).label)
 
 

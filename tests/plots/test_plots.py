@@ -10,11 +10,6 @@ from sim.design.games import QUESTIONS
 from sim.output import palette
 
 
-@pytest.fixture
-def ax():
-    return Figure().subplots()
-
-
 def legend(ax):
     return sorted(text.get_text() for text in ax.get_legend().get_texts())
 

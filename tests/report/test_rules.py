@@ -1,0 +1,111 @@
+"""The report's sentences under rules that are not the starter's. Toughness is 5 throughout."""
+
+import pytest
+
+import sim
+from sim.report import assumptions
+from sim.report.classified import ClassifiedSection
+from sim.report.parts import Bullets, Exhibit, PlayAid, Text
+from tests.report.designs import CLASSIFIED
+from tests.report.test_report import words
+
+SHEET = "Roll,Location,Hurt\n1-60,Body,1\n61-100,Head,2"
+SAMPLING = {"trials": 100, "seed": 0, "workers": 1, "executor": None}
+ARMOR = "[classified.armor]\nhelmet = { Head = 3 }\n"
+# Ace always hits, and a hit is a 3DI. Dud never hurts anyone.
+CAST = """[classified.characters]
+Ace = { toughness = 5, skill = 9, weapon = "gun" }
+Dud = { toughness = 1, skill = 9, weapon = "straw" }
+[[scenes]]
+name = "Rout"
+a = "Ace"
+b = "1-20 Dud"
+[[scenes]]
+name = "Stalemate"
+a = "Dud"
+b = "Dud"
+"""
+
+
+@pytest.fixture
+def design(write_design):
+    def load(rules, more="", weapons='gun = { table = "hurt", df = 8 }'):
+        text = f"{CLASSIFIED}toughness = 5\ncool = 0\n[classified.rules]\n{rules}\n"
+        text += f"[classified.weapons]\n{weapons}\n{more}"
+        return sim.load(write_design(text=text, sheet=SHEET))
+
+    return load
+
+
+def blocks(design, **method):
+    return list(ClassifiedSection(design, SAMPLING | {"exact": True} | method).blocks())
+
+
+def sentences(design):
+    found = []
+    for block in blocks(design):
+        if isinstance(block, Exhibit | PlayAid):
+            found += [block.title, block.shows]
+        elif isinstance(block, Bullets):
+            found += block.items
+        elif isinstance(block, Text):
+            found += [block.lead, block.text]
+    return " ".join(found)
+
+
+@pytest.mark.parametrize(
+    ("rules", "expected"),
+    [
+        # The gun does 8 to the body and 16 to the head, so it takes 1 / 0.4 hits.
+        ("thresholds = [3]", ["chance of a 1DI is 40.0%", "a 1DI is down", "lasts 2.50 hits"]),
+        ("thresholds = [1, 3]", ["chance of a 2DI is 40.0%", "a 2DI falls from 40.0% to 0%"]),
+        ("down_at = 2", ["a 2DI or worse is down", "lasts 2.50 hits", "four policies"]),
+        ("", ["No attack can put", "no DF from 1 to 8 makes most hits"]),
+        ("stacking = [0, 2]", ["every 2nd 2DI counts as a 3DI", "lasts 5.00 hits"]),
+        # To the body, 48 / df is over 15 up to DF 3.
+        ('damage = "rating * 48 / df"', ["at DF 1-3 on hurt", "the first 3DI comes at DF 1"]),
+        ('damage = "rating * df * (9 - df)"', ["at DF 3-6 on hurt", "changes no attack's"]),
+        # To the head, 2 × 7 is under 15, and 2 × 8 is over it.
+        ('damage = "rating * (15 - df)"', ["backfires most against gun", "rises from 0% to 40.0%"]),
+        ('damage = "df * 12 / rating"', ["The damage is df × 12 / rating", "at DF 2-8 on hurt"]),
+        ('damage = "rating * df - toughness"', ["work out rating × df − toughness, and look"]),
+        ('damage = "rating * 99 / (df - 2)"', ["leave out DF 2,", "at DF 3-8 on hurt"]),
+        ('damage = "99 / (3 - cool)"', ["Survival. These figures can't be worked out"]),
+    ],
+)
+def test_sentences_follow_the_rules(design, rules, expected):
+    text = sentences(design(rules))
+    assert [each for each in expected if each not in text] == []
+    assert "from DF" not in text
+
+
+def test_armor_and_scenes_are_shown_only_if_the_design_has_them(design):
+    topics = {block.topic for block in blocks(design("")) if isinstance(block, Exhibit)}
+    assert not topics & {"Armor", "Scenes"}
+    # The helmet takes a hit to the head from 2 × 8 to 2 × 5.
+    expected = "armor (helmet) does most against gun: a 2DI or worse falls from 40.0% to 0%"
+    assert expected in sentences(design("", ARMOR))
+    assert "Armor. It does nothing" in sentences(design('damage = "rating * df"', ARMOR))
+
+
+def test_scenes_are_sampled_and_bounded(design, monkeypatch):
+    monkeypatch.setattr("sim.report.scenes.MOST_TRIALS", 50)
+    weapons = 'gun = { table = "hurt", df = 8 }\nstraw = { table = "hurt", df = 0 }'
+    exhibit = blocks(design("to_hit = 1", CAST, weapons))[-1]
+    assert "from 0% (Dud against Dud) to 100% (Ace against 20 Dud)" in exhibit.title
+    assert exhibit.method == "Sampled, 50 trials a cell" and "16 of the 21" in exhibit.shows
+    assert len(exhibit.tables[0].rows) == 16
+
+
+def test_defaults_that_follow_the_thresholds_are_no_house_rules(design):
+    table = list(assumptions.assumptions(design("thresholds = [1, 2]\nstacking = 2")))[1]
+    status = {row[0]: row[2] for row in table.rows}
+    assert status["down_at"] == status["ties"] == status["lasts"] == "assumed for 2 thresholds"
+    assert status["stacking"].startswith("house rule, in place of [0] ")
+
+
+def test_the_grid_has_a_colour_and_a_band_for_each_of_ten_degrees(design, tmp_path):
+    nine = design("thresholds = [0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 2, 3]")
+    page = sim.write_report(nine, tmp_path / "r.html", trials=100)
+    assert ".d9 { background: #48123f" in page.read_text("utf-8")
+    assert "7DI 8-10 8DI 11-15 9DI 16+" in words(page) and "scenes always sampled" in words(page)
