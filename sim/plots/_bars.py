@@ -49,7 +49,8 @@ def _row_labels(frame: pd.DataFrame) -> tuple[list[str], str]:
     if is_scenes(frame):  # "A wins" means nothing until the sides are named
         named = [name for name in ("scene", "a", "b") if name in frame]
         pairings = frame[list(dict.fromkeys([*named, *varying_axes(frame)]))].to_dict("records")
-        return [label(pairing_words(cell), _LABEL_WIDTH + 4) for cell in pairings], ""
+        # Like rows may differ only in a count in the middle, so little is cut.
+        return [label(pairing_words(it), _LABEL_WIDTH + 8, most_lines=8) for it in pairings], ""
     axes = varying_axes(frame) or free_axes(frame)
     if len(axes) == 1:
         texts = (axis_words(axes[0], value) for value in frame[axes[0]])

@@ -43,11 +43,11 @@ def split(frame: pd.DataFrame, axes: Sequence[str]) -> list[pd.DataFrame]:
     return [rows for _, rows in frame.groupby(list(axes), sort=False, dropna=False, observed=True)]
 
 
-def label(text: object, width: int = 40) -> str:
+def label(text: object, width: int = 40, most_lines: int = 3) -> str:
     """A designer's text, wrapped, and safe from being read as mathematics."""
     lines = textwrap.wrap(printable(str(text)), width, break_on_hyphens=False)
-    if len(lines) > 3:  # the end is kept, since that is where like names differ
-        lines = [*lines[:2], "…" + " ".join(lines[2:])[-width:]]
+    if len(lines) > most_lines:  # the end is kept, since that is where like names differ
+        lines = [*lines[: most_lines - 1], "…" + " ".join(lines[most_lines - 1 :])[-width:]]
     return "\n".join(lines).replace("$", r"\$")
 
 

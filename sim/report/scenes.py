@@ -14,7 +14,7 @@ from sim.engine.sides import Scene
 from sim.output.labels import method_words, pairing_words
 from sim.plots._bars import bars_height, outcomes
 from sim.report.coverage import Coverage
-from sim.report.parts import Block, Exhibit, Panel, Table, shown
+from sim.report.parts import Block, Exhibit, Panel, Table, shown, where
 
 MOST_TRIALS, _MOST_ROWS = 100_000, 16
 
@@ -69,8 +69,9 @@ def _title(frame: pd.DataFrame) -> str:
     worst, best = ranked.iloc[[0]], ranked.iloc[[-1]]
 
     def rate(row: pd.DataFrame) -> str:
-        sides = pairing_words(row[["a", "b"]].iloc[0].to_dict())
-        return f"{shown(row, 'p_win_a')} ({sides})"
+        cell = row[["scene", "a", "b"]].iloc[0].to_dict()
+        alone = len(where(frame, scene=cell["scene"])) == 1
+        return f"{shown(row, 'p_win_a')} ({cell['scene'] if alone else pairing_words(cell)})"
 
     if len(frame) == 1:
         return f"In the scenes played, side A won {rate(best)}"

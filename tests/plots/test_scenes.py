@@ -60,9 +60,7 @@ def test_scenes_with_no_number_get_a_bar_each(scene, ax):
     frame = scene().assign(p_win_a=[0.5, 0.6], p_draw=[0.2, 0], p_win_b=[0.3, 0.4])
     bars = [(bar.get_x(), bar.get_width()) for bar in outcomes(frame, ax).patches]
     assert sum(bars, ()) == pytest.approx((0, 0.5, 0, 0.6, 0.5, 0.2, 0.7, 0.3, 0.6, 0.4))
-    assert (
-        ax.get_yticklabels()[0].get_text().split() == "Five guards: Agent against 5 Guard".split()
-    )
+    assert ax.get_yticklabels()[0].get_text() == "Five guards: Agent against 5 Guard"
     assert b"Share of scenes" in result_picture(frame, "svg")
 
 

@@ -92,7 +92,7 @@ def test_scenes_are_sampled_and_bounded(design, monkeypatch):
     monkeypatch.setattr("sim.report.scenes.MOST_TRIALS", 50)
     weapons = 'gun = { table = "hurt", df = 8 }\nstraw = { table = "hurt", df = 0 }'
     exhibit = blocks(design("to_hit = 1", CAST, weapons))[-1]
-    assert "from 0% (Dud against Dud) to 100% (Ace against 20 Dud)" in exhibit.title
+    assert "from 0% (Stalemate) to 100% (Rout: Ace against 20 Dud)" in exhibit.title
     assert exhibit.method == "Sampled, 50 trials a cell" and "16 of the 21" in exhibit.shows
     assert len(exhibit.tables[0].rows) == 16
 
