@@ -7,7 +7,7 @@ from functools import partial
 from sim import plots
 from sim.balance.audit import audit
 from sim.balance.comparison import Comparison
-from sim.balance.comparison.lines import cell_lines, goal_lines
+from sim.balance.comparison.lines import cell_lines, goal_lines, scene_note
 from sim.balance.goals import Verdict, bound_words, value_words
 from sim.balance.tuner import Tuning, tune_without_clock
 from sim.core.text import count, listing, quote
@@ -144,6 +144,8 @@ def change_blocks(changes: Comparison) -> Iterator[Block]:
     yield Bullets(list(changes.edits["edit"][:_MOST_EDITS]), heading)
     for heading, *items in (goal_lines(changes), cell_lines(changes, _MOST_CELLS)):
         yield Bullets([item.strip() for item in items], heading) if items else Text(heading)
+    if note := scene_note(changes):
+        yield Text(note.replace("`", ""))
     if not changes.grid.empty:
         yield _before_and_after(changes)
 

@@ -3,7 +3,7 @@
 import pytest
 
 import sim
-from sim.report import assumptions
+from sim.report import assumptions, verdict
 from sim.report.classified import ClassifiedSection
 from sim.report.parts import Bullets, Exhibit, PlayAid, Text
 from tests.report.designs import CLASSIFIED
@@ -109,3 +109,9 @@ def test_the_grid_has_a_colour_and_a_band_for_each_of_ten_degrees(design, tmp_pa
     page = sim.write_report(nine, tmp_path / "r.html", trials=100)
     assert ".d9 { background: #48123f" in page.read_text("utf-8")
     assert "7DI 8-10 8DI 11-15 9DI 16+" in words(page) and "scenes always sampled" in words(page)
+
+
+def test_a_change_that_only_scenes_show_says_so(design):
+    changes = sim.compare(design(""), design('targeting = "focus"'))
+    texts = [block.text for block in verdict.change_blocks(changes) if isinstance(block, Text)]
+    assert "move only scenes" in texts[-1]
