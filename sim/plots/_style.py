@@ -12,6 +12,7 @@ from matplotlib.ticker import FuncFormatter
 
 from sim.core.errors import InputError
 from sim.core.text import listing, printable
+from sim.engine.scenes import COUNTS
 from sim.output import palette
 from sim.output.labels import FIGURES, axis_of
 
@@ -37,19 +38,22 @@ def need(frame: object, *columns: str) -> None:
 
 def split(frame: pd.DataFrame, axes: Sequence[str]) -> list[pd.DataFrame]:
     """The rows of each combination of these axes."""
-    groups = frame.groupby(list(axes), sort=False, dropna=False) if axes else [((), frame)]
-    return [rows for _, rows in groups]
+    if not axes:
+        return [frame]
+    return [rows for _, rows in frame.groupby(list(axes), sort=False, dropna=False, observed=True)]
 
 
-def label(text: object, width: int = 40) -> str:
+def label(text: object, width: int = 40, most_lines: int = 3) -> str:
     """A designer's text, wrapped, and safe from being read as mathematics."""
     lines = textwrap.wrap(printable(str(text)), width, break_on_hyphens=False)
-    if len(lines) > 3:  # the end is kept, since that is where like names differ
-        lines = [*lines[:2], "…" + " ".join(lines[2:])[-width:]]
+    if len(lines) > most_lines:  # the end is kept, since that is where like names differ
+        lines = [*lines[: most_lines - 1], "…" + " ".join(lines[most_lines - 1 :])[-width:]]
     return "\n".join(lines).replace("$", r"\$")
 
 
 def title_of(column: str) -> str:
+    if axis_of(column) in COUNTS:  # it is not the n of "Agent + n Guard"
+        return f"{axis_of(column).label}, in all"
     return FIGURES[column].title if column in FIGURES else label(axis_of(column).label)
 
 
