@@ -10,7 +10,6 @@ from tests import slow_scene
 from tests.classified.twinned import Twinned, random_design
 
 
-
 def random_scene(seed):
     rng = random.Random(seed)
 
