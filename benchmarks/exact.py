@@ -7,7 +7,7 @@ import numpy as np
 
 import sim
 from benchmarks.measuring import Row, best_seconds
-from sim.hero.attack import parse_attack
+from sim.hero.attack_text import parse_attack
 from sim.hero.questions import SWEEP
 from sim.hero.rules import EDITIONS
 from tests import icepool_hero

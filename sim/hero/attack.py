@@ -1,26 +1,11 @@
-"""Attacks, and the ways that people write them."""
+"""An attack."""
 
-import re
 from dataclasses import dataclass
-from fractions import Fraction
 
 from sim.core import limits
-from sim.core.errors import InputError, at
-from sim.core.text import quote
-from sim.core.values import typed, whole_number
+from sim.core.errors import InputError
 
 KINDS = ("normal", "killing")
-
-_WORDS = {
-    **dict.fromkeys(("n", "normal"), "normal"),
-    **dict.fromkeys(("k", "ka", "hka", "rka", "killing"), "killing"),
-    **{word: word for word in ("physical", "energy")},
-}
-_TERM = re.compile(r"(?P<count>[\d./ ]*?) ?d ?(?P<sides>\d+)|(?P<pips>\d+)")
-_FRACTIONS = str.maketrans(
-    {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3", "⁄": "/"}
-)
-_EXAMPLES = "write an attack like 12d6, 2½d6K or 1d6+1K energy"
 
 
 @dataclass(frozen=True)
@@ -30,6 +15,11 @@ class Attack:
     pips: int = 0
     killing: bool = False
     energy: bool = False
+    piercing: bool = False
+    levels: int = 0  # added to a killing attack's STUN multiplier
+    mental: bool = False
+    nnd: bool = False
+    stun_only: bool = False  # never set beside `mental` or `nnd`, which are so anyway
 
     def __post_init__(self) -> None:
         if self.dice + self.half > limits.DICE:
@@ -43,7 +33,24 @@ class Attack:
             text += f"{self.pips:+}"
         if self.killing:
             text += "K"
-        return f"{text} energy" if self.energy else text
+        words = {
+            "energy": self.energy,
+            "mental": self.mental,
+            "NND": self.nnd,
+            "AP": self.piercing,
+            f"{self.levels:+} STUNx": self.levels,
+            "STUN only": self.stun_only,
+        }
+        return " ".join([text, *(word for word, said in words.items() if said)])
+
+    @property
+    def does_body(self) -> bool:
+        return not (self.stun_only or self.mental or self.nnd)
+
+    @property
+    def has_location(self) -> bool:
+        """Whether it rolls one, where the rules have them."""
+        return not (self.mental or self.nnd)
 
     @property
     def kind(self) -> str:
@@ -51,7 +58,9 @@ class Attack:
 
     @property
     def dc(self) -> int | None:
-        """Its Damage Class, if it is a rung of the ladder."""
+        """Its Damage Class, if it is a rung of the ladder, with nothing that changes its cost."""
+        if self.piercing or self.levels or not self.does_body:
+            return None
         dc = 3 * self.dice + 2 * self.half + self.pips if self.killing else self.dice
         on_ladder = (self.half, self.pips) in _RUNGS[: 3 if self.killing else 1]
         return dc if on_ladder and dc else None
@@ -64,79 +73,3 @@ class Attack:
 
 
 _RUNGS = ((False, 0), (False, 1), (True, 0))  # a killing die in thirds: (half die, pips)
-
-
-def parse_attack(text: object) -> Attack:
-    if isinstance(text, Attack):
-        return text
-    if not isinstance(text, str):
-        raise InputError(f"{quote(text)} names no dice; {_EXAMPLES}")
-    with at(quote(text)):
-        if len(text) > 200:
-            raise InputError(f"too long to be an attack; {_EXAMPLES}")
-        dice_text, said = _take_words(typed(text.translate(_FRACTIONS)).lower())
-        dice, halves, pips = _add_terms(dice_text)
-        if halves > 1:
-            raise InputError("two half dice are not one die; an attack has at most one half die")
-        return Attack(dice, bool(halves), pips, "killing" in said, "energy" in said)
-
-
-def _take_words(text: str) -> tuple[str, set[str]]:
-    said: set[str] = set()
-
-    def take(found: re.Match[str]) -> str:
-        word = found[0]
-        if word == "d":
-            return word
-        if word not in _WORDS:
-            raise InputError(f"unknown word {quote(word)}; {_EXAMPLES}")
-        said.add(_WORDS[word])
-        return " "
-
-    rest = re.sub(r"[^\W\d_]+", take, text)
-    for one, other in (KINDS, ("physical", "energy")):
-        if {one, other} <= said:
-            raise InputError(f"can't be both {one} and {other}")
-    return " ".join(rest.split()), said
-
-
-def _add_terms(text: str) -> tuple[int, int, int]:
-    if "d" not in text:
-        raise InputError(f"{'a bare number' if text else 'it'} names no dice; {_EXAMPLES}")
-    dice = halves = pips = 0
-    parts = re.split(r" ?([+-]) ?", text)
-    for index, (sign, term) in enumerate(zip(["+", *parts[1::2]], parts[::2], strict=True)):
-        found = _TERM.fullmatch(term)
-        if found is None:
-            raise InputError(f"can't read {quote(term) if term else 'a stray sign'}; {_EXAMPLES}")
-        if found["pips"]:
-            if index == 0:  # 2+1/2d6 and 2-1/2d6 are as likely to mean two and a half dice
-                raise InputError("put pips after the dice, as in 1d6+1, and halves as in 2½d6")
-            pips += whole_number(sign + found["pips"], -limits.STAT, limits.STAT)
-            continue
-        if sign == "-":
-            raise InputError("dice can't be subtracted, only pips")
-        count, sides = _count(found["count"].strip()), int(found["sides"])
-        if sides == 6:
-            dice, halves = dice + int(count), halves + (count.denominator == 2)
-        elif sides == 3 and count.denominator == 1:
-            halves += int(count)
-        else:
-            raise InputError(f"HERO rolls d6s and one half die (1d3), not {term}")
-    return dice, halves, pips
-
-
-def _count(text: str) -> Fraction:
-    if re.fullmatch(r"\d*\.?\d+", text) or not text:
-        count = Fraction(text or 1)
-    elif found := re.fullmatch(r"(?:(\d+) )?(\d+) ?/ ?([1-9]\d*)", text):
-        if found[2].endswith("1") and len(found[2]) > 1 and found[3] == "2":
-            raise InputError(f"{text} is ambiguous; for {found[2][:-1]}½ write {found[2][:-1]} 1/2")
-        if (found[2], found[3]) != ("1", "2"):
-            raise InputError(f"the only fraction of a die is a half, not {text}")
-        count = int(found[1] or 0) + Fraction(1, 2)
-    else:
-        raise InputError(f"can't read {quote(text)} as a number of dice; {_EXAMPLES}")
-    if count.denominator > 2:
-        raise InputError(f"the only fraction of a die is a half, not {text}")
-    return count

@@ -14,7 +14,8 @@ from sim.core.values import decimal_number, is_percent
 from sim.engine import lifetimes, lists
 from sim.engine.grid import Axis, Cell, Columns, Dimension, as_columns, names, numbers
 from sim.engine.questions import Values
-from sim.hero.attack import KINDS, Attack, parse_attack
+from sim.hero.attack import KINDS, Attack
+from sim.hero.attack_text import parse_attack
 from sim.hero.character import bounds
 from sim.hero.rules import EDITIONS, HOUSE, Edition
 from sim.hero.section import HeroDesign

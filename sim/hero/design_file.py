@@ -7,7 +7,8 @@ from sim.core.text import Names
 from sim.core.toml import Document, Section, as_read, inner, put
 from sim.engine.grid import for_result
 from sim.engine.switches import read_switches
-from sim.hero.attack import Attack, parse_attack
+from sim.hero.attack import Attack
+from sim.hero.attack_text import parse_attack
 from sim.hero.character import RESISTANT, STATS, Character, bounds, read_stat
 from sim.hero.rules import EDITIONS, HeroRules
 from sim.hero.section import HeroDesign

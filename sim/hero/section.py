@@ -8,7 +8,7 @@ from typing import Any
 from sim.core.errors import InputError
 from sim.core.text import Names, printable
 from sim.engine.game import Things
-from sim.hero.attack import parse_attack
+from sim.hero.attack_text import parse_attack
 from sim.hero.character import STATS, Character, read_stat
 from sim.hero.rules import EDITIONS, Edition, HeroRules
 

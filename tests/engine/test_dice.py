@@ -8,7 +8,7 @@ from scipy.stats import chisquare
 
 from sim.engine.dice import Dice, _lookups
 from sim.engine.sampling import stream
-from sim.hero.attack import parse_attack
+from sim.hero.attack_text import parse_attack
 from sim.hero.rolling import attack_dice
 
 D6 = (1, 2, 3, 4, 5, 6)

@@ -5,7 +5,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim import InputError
-from sim.hero.attack import Attack, parse_attack
+from sim.hero.attack import Attack
+from sim.hero.attack_text import parse_attack
 
 SPELLINGS = {
     "12d6": "12d6", "12d6N": "12d6", "2d6K": "2d6K", "2D6 killing": "2d6K", "1d6+1K": "1d6+1K",

@@ -14,7 +14,8 @@ from scipy import stats
 
 from sim.engine.lifetimes import Survival
 from sim.engine.sampling import Sampling, stream
-from sim.hero.attack import Attack, parse_attack
+from sim.hero.attack import Attack
+from sim.hero.attack_text import parse_attack
 from sim.hero.damage import Target
 from sim.hero.rules import EDITIONS, HeroRules
 from sim.hero.survival import Chain

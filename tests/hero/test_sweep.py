@@ -9,7 +9,8 @@ from hypothesis import strategies as st
 
 import sim
 from sim.hero import fight, survive, sweep
-from sim.hero.attack import Attack, parse_attack
+from sim.hero.attack import Attack
+from sim.hero.attack_text import parse_attack
 from sim.hero.rules import EDITIONS
 from tests import icepool_hero
 

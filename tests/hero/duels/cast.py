@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from sim.hero.attack import parse_attack
+from sim.hero.attack_text import parse_attack
 from sim.hero.character import Character
 from sim.hero.duels.duel import FIGURES, Tally
 

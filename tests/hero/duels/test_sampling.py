@@ -7,7 +7,7 @@ import numpy as np
 import pytest
 
 from sim.engine.sampling import Sampling, stream
-from sim.hero.attack import parse_attack
+from sim.hero.attack_text import parse_attack
 from sim.hero.duels.duel import Duel
 from sim.hero.duels.strikes import _exact_ways
 from sim.hero.duels.tracing import trace_duel
