@@ -14,7 +14,7 @@ from sim.core.values import is_on
 from sim.design.asking import answer, one_part, sampling_of
 from sim.design.model import Design
 from sim.design.paths import Settings
-from sim.design.trials import each_trial
+from sim.design.trials import answer_scene
 from sim.engine import scenes
 from sim.engine.lists import Asked
 from sim.engine.sampling import TRIALS
@@ -106,22 +106,8 @@ def scene(
     "then" makes a mission. Without `a` and `b`, the design's scenes are played. With `each`, a
     row is a trial. With `trace`, the rows tell one seeded scene, event by event.
     """
-    given, trace, each = dict(locals()), is_on("trace", trace), is_on("each", each)
-    if trace and each:
-        raise InputError("trace: tells one scene, and each gives every trial; leave one out")
-    if each:
-        return each_trial(SCENE, given, play_in, ["down_a", "down_b", "rounds", "cool_spent_a"])
-    if not trace:
-        return answer(SCENE, given)
-    part = one_part(SCENE, given)
-    grid = SCENE.grid(part, given)
-    if grid.size > 1 or across:
-        raise InputError(
-            "trace: tells one scene, so give one side a and one side b, or name one scene, "
-            "with one first and no across"
-        )
-    cell, seed = grid.cell(0), sampling_of(given).seed
-    return pd.DataFrame(trace_scene(part, cell["a"], cell["b"], cell["first"], seed))
+    given, columns = dict(locals()), ["down_a", "down_b", "rounds", "cool_spent_a"]
+    return answer_scene(SCENE, given, play_in, trace_scene, columns)
 
 
 def explain(

@@ -21,7 +21,7 @@ from sim.engine.arrays import Array, Ints
 from sim.engine.dice import total_counts
 from sim.engine.estimates import Estimates, Figure, Weights
 from sim.engine.grid import Cell, Grid, from_cell
-from sim.engine.questions import Question
+from sim.engine.questions import Question, note_unseen
 from sim.engine.sampling import Sampling
 
 
@@ -79,9 +79,8 @@ def _sweep(
             some, kind = kinds_of_row(rows, (locations.ratings(table), part.armor_points(armor)))
             weights = Weights(np.bincount(kind, hits[rows]).astype(float), exact=not sampling)
             estimates.fill(cells, weights, partial(hit, some, table, armor))
-    if sampling and not estimates.trials.all():
-        missed = dict.fromkeys(grid["location"][estimates.trials == 0])
-        notice(f"no roll landed on {listing(missed)}, so figures are empty; use more trials")
+    if sampling:
+        note_unseen(grid, estimates)
 
 
 def _survive(
@@ -101,13 +100,6 @@ def _survive(
 
 def play_in(part: ClassifiedDesign, cell: Cell) -> Play:
     return Play.of(part, cell["a"], cell["b"], cell["first"])
-
-
-def _scene(
-    part: ClassifiedDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None
-) -> None:
-    assert sampling, "scenes are always sampled"
-    scenes.fill_scenes(grid, estimates, partial(play_in, part), sampling)
 
 
 _SCENE_FIGURES = (
@@ -146,12 +138,9 @@ SCENE = Question(
     axes.SCENE,
     _SCENE_FIGURES,
     ("p_win_a", "mean_rounds", "mean_cool_spent_a"),
-    _scene,
+    partial(scenes.fill_scenes, play_in),
     axes.pairings,
-    inputs={
-        "trace": "Tell one scene, attack by attack.",
-        "each": "Give a row for each trial, in place of the figures.",
-    },
+    inputs=scenes.INPUTS,
 )
 EXPLAIN = replace(
     SWEEP,

@@ -13,6 +13,7 @@ from sim.core.text import count, find, quote
 from sim.core.toml import spell
 from sim.core.values import decimal_number, is_percent, times, whole_number, without_times
 from sim.engine.formula import Formula, parse, read_formula
+from sim.engine.scenes import targeting_switch
 from sim.engine.switches import ASSUMED, OUTSIDE, STATED, switch
 from sim.tables.die import Die
 
@@ -157,17 +158,7 @@ class ClassifiedRules:
             "either": "a coin chose the side that acts first",
         },
     )
-    targeting: str = switch(
-        "random",
-        "Each attack goes to a standing enemy at random, or with focus to the first listed",
-        ASSUMED,
-        _SCENES,
-        choices=("random", "focus"),
-        what_if={
-            "random": "each attack went to a standing enemy at random",
-            "focus": "every attack went to the first enemy still standing",
-        },
-    )
+    targeting: str = targeting_switch()
     penalties: tuple[int, ...] = switch(
         (4, 4, 4),
         "The skill that an injury of each degree costs",

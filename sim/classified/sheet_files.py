@@ -15,10 +15,10 @@ from sim.core.text import quote, tidy
 from sim.core.toml import Section
 from sim.core.values import words
 from sim.tables import Sheet, read_sheet, split_tab
+from sim.tables.naming import Place, file_name, named_sheet
 from sim.tables.reading import has_tab
 from sim.tables.writing import SHEET_NAME, sheet_csv, to_declare
 
-Place = tuple[Path, str | None]  # a file and its tab
 _MOST = {"roll": 2, "location": 1}  # headers, for each key of `columns`
 
 
@@ -27,8 +27,8 @@ def find_sheet(
 ) -> Sheet | None:
     """The section's sheet, or `other` in its place. None if the section is too faulty to say."""
     if other is None:
-        section.need("sheet", _file_name, "", 'a file name such as "locations.csv"')
-    own = _named(section, "sheet", folder)
+        section.need("sheet", file_name, "", 'a file name such as "locations.csv"')
+    own = named_sheet(section, "sheet", folder)
     tables, picked = section.get("tables", _table_list, None), section.section("columns", _MOST)
     none: tuple[str, ...] = ()
     columns = {key: picked.get(key, partial(_headers, most=_MOST[key]), none) for key in picked.raw}
@@ -64,8 +64,8 @@ def find_weapons(
     section: Section, folder: Path, other: Path | None, kept: WeaponsSheet | None
 ) -> WeaponsSheet | None:
     """`other` is a sheet in place of the design's. `kept` is the design's own, if it was read."""
-    section.get("weapons_sheet", _file_name, "")
-    place, own = (_named(section, key, folder) for key in ("weapons_sheet", "sheet"))
+    section.get("weapons_sheet", file_name, "")
+    place, own = (named_sheet(section, key, folder) for key in ("weapons_sheet", "sheet"))
     if not place:
         return None
     path, tab = place
@@ -82,21 +82,6 @@ def find_weapons(
     return kept or read_weapons(path, tab)
 
 
-def _named(section: Section, key: str, folder: Path) -> Place | None:
-    try:
-        name = _file_name(section.raw.get(key))
-    except InputError:
-        return None
-    path, tab = split_tab(folder / name)
-    if "\\" in name and not os.path.exists(path):  # written on Windows
-        return split_tab(folder / name.replace("\\", "/"))
-    return path, tab
-
-
-def _file_name(value: object) -> str:
-    return str(as_path(words(value).strip(), "the sheet"))
-
-
 def _table_list(value: object) -> list[str]:
     listed = value.split(",") if isinstance(value, str) else value
     if not isinstance(listed, list) or not listed:
@@ -110,10 +95,6 @@ def _headers(value: object, most: int) -> tuple[str, ...]:
         pair = ", or those of the first and last rolls in brackets" if most > 1 else ""
         raise InputError(f"expected one column's header{pair}, not {quote(value)}")
     return tuple(tidy(words(name)) for name in names)
-
-
-def copy_names(part: ClassifiedDesign) -> list[str]:
-    return [SHEET_NAME, WEAPONS_NAME] if part.weapons_sheet else [SHEET_NAME]
 
 
 def copies(part: ClassifiedDesign) -> tuple[dict[str, bytes], dict[str, object]]:

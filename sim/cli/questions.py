@@ -7,13 +7,18 @@ from typing import Any
 import pandas as pd
 
 import sim
-from sim.cli import flags
+from sim.cli import console, flags
 from sim.cli.delivery import DATA, Delivery, Result
 from sim.cli.flags import Command, Flag, Given
 from sim.core.errors import InputError
 from sim.design.model import hero_part
 from sim.engine.questions import Question
+from sim.hero.duels.speed import segment_of, turn_of
+from sim.hero.rules import HOUSE
 from sim.output.terminal import grid_lines, row_lines, wrapped
+
+# The events of a trace that follow from no other.
+_LEADING = ("start", "hit", "miss", "end", "unstunned", "recovery", "bleeding")
 
 
 def command_for(question: Question) -> Command:
@@ -79,19 +84,35 @@ def _answer(function: Callable[..., Any], given: Given, has_plot: bool) -> None:
         delivery.send(Result(found, lambda: _duel_lines(found, *names)))
     else:
         delivery.send(Result(found, lambda: grid_lines(found)))
+        if given["format"] == "table" and "output" not in given and console.on_screen():
+            _mention_editions(found)
+
+
+def _mention_editions(frame: pd.DataFrame) -> None:
+    if "edition" in frame and set(frame["edition"].unique()) <= {"classic", f"classic{HOUSE}"}:
+        console.say(
+            "notice: these are classic (first edition) rules; for others add --edition 5e or 6e"
+        )
 
 
 def _scene_lines(events: pd.DataFrame) -> Iterator[str]:
-    for (fight, number), rows in events.groupby(["fight", "round"], sort=False):
-        yield f"Fight {fight}, round {number}" if events["fight"].max() > 1 else f"Round {number}"
+    by_round = "round" in events
+    for _, rows in events.groupby(["fight", "round" if by_round else "second"], sort=False):
+        first = rows.iloc[0]
+        when = f"Round {first['round']}" if by_round else _segment_words(first["second"])
+        yield f"Fight {first['fight']}, {when}" if events["fight"].max() > 1 else when
         for event, text in zip(rows["event"], rows["text"], strict=True):
-            yield from wrapped(text, "  " if event in ("start", "hit", "miss", "end") else "    ")
+            yield from wrapped(text, "  " if event in _LEADING else "    ")
+
+
+def _segment_words(second: int) -> str:
+    return f"Turn {turn_of(second)}, segment {segment_of(second)} (second {second})"
 
 
 def _duel_lines(events: pd.DataFrame, a: str, b: str) -> Iterator[str]:
-    for second, rows in events.groupby("second", sort=False):
+    for _, rows in events.groupby("second", sort=False):
         last = rows.iloc[-1]
-        yield f"Turn {last['turn']}, segment {last['segment']} (second {second})"
+        yield _segment_words(last["second"])
         for text in rows["text"]:
             yield from wrapped(text, "  ")
         states = (

@@ -1,6 +1,7 @@
 """From a public function's keywords to its question's answer."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -10,7 +11,7 @@ from sim.core.errors import Faults, InputError
 from sim.core.text import fold, printable
 from sim.core.values import is_on
 from sim.design import paths
-from sim.design.loading import as_design, opened
+from sim.design.loading import opened
 from sim.design.model import Design, changed, game_part, parts_of, variant_names
 from sim.engine import lists
 from sim.engine.grid import Axis, Cell, Dimension, Grid, check_product
@@ -29,16 +30,16 @@ def answer(question: Question, given: Keywords) -> pd.DataFrame:
 
 def changed_parts(question: Question, given: Keywords) -> tuple[Grid, Callable[[Cell], Any]]:
     """The variants and values by path that were asked for, and the game's part with any of them."""
-    settings = paths.pairs(given["set"])
+    settings, own = _settings(question, given), partial(paths.within, question.system)
     design = opened(given["design"], given.get("sheet"), settings)
-    changes = _changes(design, given["variant"], paths.pairs(given["across"], "across", str))
+    changes = _changes(design, given["variant"], paths.pairs(given["across"], "across", str), own)
     asked = [axis.name for axis in question.axes if given.get(axis.name) is not None]
     for path in changes:
         if paths.switch_named(path) in asked:
             raise InputError(f"across: {path}: is also given as an axis; give one or the other")
 
     def part_with(cell: Cell) -> Any:
-        values = [(path, value) for path, value in cell.items() if path != "variant"]
+        values = [(own(path), value) for path, value in cell.items() if path != "variant"]
         # A path with `all` goes first, or it would undo one whose column says otherwise.
         values.sort(key=lambda pair: "all" not in fold(pair[0]).split("."))
         edits = {"set": settings, "across": values}
@@ -47,7 +48,13 @@ def changed_parts(question: Question, given: Keywords) -> tuple[Grid, Callable[[
     return changes, part_with
 
 
-def _changes(design: Design, variant: object, across: paths.Pairs) -> Grid:
+def _settings(question: Question, given: Keywords) -> paths.Pairs:
+    return [(paths.within(question.system, path), x) for path, x in paths.pairs(given["set"])]
+
+
+def _changes(
+    design: Design, variant: object, across: paths.Pairs, own: Callable[[str], str]
+) -> Grid:
     """Each combination of the variants and the values by path."""
     faults, columns, seen = Faults(), {}, set()
     if variant is not None:
@@ -55,7 +62,7 @@ def _changes(design: Design, variant: object, across: paths.Pairs) -> Grid:
             columns["variant"] = lists.names(variant, variant_names(design))
     for path, asked in across:
         with faults.at(f"across: {printable(path)}"):
-            value = paths.find(parts_of(design), path)
+            value = paths.find(parts_of(design), own(path))
             if value.path in seen:
                 raise InputError("is given twice; list its values together, with commas")
             seen.add(value.path)
@@ -69,8 +76,9 @@ def _changes(design: Design, variant: object, across: paths.Pairs) -> Grid:
 
 
 def one_part(question: Question, given: Keywords) -> Any:
-    design = as_design(given["design"], given["set"], given.get("sheet"), given["variant"])
-    return game_part(design, question.system)
+    settings = _settings(question, given)
+    design = opened(given["design"], given.get("sheet"), settings)
+    return game_part(changed(design, {"set": settings}, given["variant"]), question.system)
 
 
 def sampling_of(given: Keywords, rows: bool = False) -> Sampling:

@@ -21,16 +21,18 @@ from sim.core.text import Names, count, listing, quote, tidy
 from sim.core.toml import Section, read_toml
 from sim.core.values import whole_number, words
 from sim.design.goals import read_goals
-from sim.design.model import Design, changed, refuse_after_variant
+from sim.design.model import Design, changed, parts_of, refuse_after_variant
 from sim.design.paths import Pairs, Settings, pairs, switch_named
 from sim.design.rewriting import design_text
 from sim.design.scenes import with_scenes
 from sim.design.variants import read_variants
 from sim.hero import design_file as hero_file
+from sim.hero import sheet_file as hero_sheet
+from sim.hero.section import HeroDesign
 from sim.tables import Sheet
 from sim.tables.groups import Places
 from sim.tables.locations import LocationTable, Row
-from sim.tables.sheet import LayoutNote
+from sim.tables.sheet import LayoutNote, Source
 
 FORMAT = 1
 STARTER = Path(__file__).parent / "starter" / "design.toml"
@@ -76,8 +78,9 @@ def opened(
     """
     found = _opened(design, sheet, settings)
     own = found.path != STARTER or sheet is not None
-    if found.classified and own and (in_full or found is not design):
-        _give_sheet_notices(found.classified, in_full)
+    if own and (in_full or found is not design):
+        for part in filter(None, parts_of(found).values()):
+            _give_sheet_notices(part.sources, in_full)
     return found
 
 
@@ -91,8 +94,7 @@ def _opened(design: object, sheet: FilePath | None, settings: Pairs) -> Design:
             return design
         refuse_after_variant(design, "sheet")  # its ratings would be lost
         # Read again, since the sheet decides which of its weapons and goals fit.
-        kept = design.classified.edited_weapons_sheet() if design.classified else None
-        return _from_text(design_text(design), design.path or STARTER, other, die, kept)
+        return _from_text(design_text(design), design.path or STARTER, other, die, design)
     if not isinstance(design, str | os.PathLike | None):
         raise InputError(f"design: expected the result of sim.load(), not {quote(design)}")
     file = STARTER if design is None else as_path(design, "design")
@@ -111,8 +113,10 @@ def _from_text(
     file: Path,
     other: Path | None,
     die: int | str | None,
-    kept: WeaponsSheet | None = None,
+    earlier: Design | None = None,
 ) -> Design:
+    """`earlier` is the design that the text came from, whose other sheets have its edits."""
+    kept = earlier.classified.edited_weapons_sheet() if earlier and earlier.classified else None
     with at(str(file)):
         raw = _parse(text, file)
     faults, sheet_faults, sheet, weapons = Faults(), Faults(), None, None
@@ -123,22 +127,30 @@ def _from_text(
             sheet = find_sheet(section, file.parent, other, die)
         with sheet_faults.at():
             weapons = find_weapons(section, file.parent, other, kept)
-    if weapons is None and "weapons_sheet" in section.raw:
-        # Each goal and rule that names one of its weapons would seem faulty too.
+    hero_section, locations = top.section("hero", hero_file.KEYS), None
+    with sheet_faults.at():
+        if earlier and earlier.hero:
+            locations = earlier.hero.sheet
+        else:
+            locations = hero_sheet.find_sheet(hero_section, file.parent)
+    if locations is None or (weapons is None and "weapons_sheet" in section.raw):
+        # Whatever names one of its weapons or locations would seem faulty too.
         _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults.found)
     # Another sheet may lack what the file names. That is no fault of the file's.
     own = sheet if sheet and other is None else _ANY_SHEET
+    assert locations
     own_weapons = weapons
     if other and weapons:
         with suppress(InputError):  # the design's own workbook may be gone
             own_weapons = find_weapons(section, file.parent, None, kept)
     part = classified_file.read(section, own, own_weapons) if classified else None
-    design = _read(top, part, faults, Faults() if classified and own is _ANY_SHEET else faults)
+    hero = hero_file.read(hero_section, locations) if "hero" in top.raw else None
+    design = _read(top, part, hero, faults, Faults() if classified and own is _ANY_SHEET else faults)
     _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults.found)
     misfits = Faults()  # these block nothing; a goal that names one of them has its own fault
     if sheet and other:
         design = _read(
-            top, classified_file.read(section, sheet, weapons, misfits), misfits, misfits
+            top, classified_file.read(section, sheet, weapons, misfits), hero, misfits, misfits
         )
     design = replace(design, left_out=tuple(faults.found), path=file, text=text)
     if design.classified and (file != STARTER or other):
@@ -165,11 +177,10 @@ def _format(value: object) -> int:
 
 
 def _read(
-    top: Section, classified: ClassifiedDesign | None, scene_faults: Faults, variant_faults: Faults
+    top: Section, classified: ClassifiedDesign | None, hero: HeroDesign | None, scene_faults: Faults, variant_faults: Faults
 ) -> Design:
     top.need("format", _format, FORMAT, f"format = {FORMAT} as the first line")
     name = tidy(top.get("name", words, "")) or "Untitled design"
-    hero = hero_file.read(top.section("hero", hero_file.KEYS)) if "hero" in top.raw else None
     design = Design(name, top.get("note", words, ""), classified, hero)
     design = with_scenes(top.raw.get("scenes", []), design, scene_faults)
     goals = read_goals(top.raw.get("goals", []), design, top.faults)
@@ -184,9 +195,10 @@ def _raise_all(faults: list[str]) -> None:
         raise InputError(*faults)
 
 
-def _give_sheet_notices(part: ClassifiedDesign, in_full: bool) -> None:
-    *others, found = part.sheet.source.notices or [""]  # the last says which tables it has
-    others += part.weapons_sheet.source.notices if part.weapons_sheet else ()
+def _give_sheet_notices(sources: list[Source], in_full: bool) -> None:
+    """The location sheet is the first."""
+    *others, found = sources[0].notices or [""]  # the last says which tables it has
+    others += (text for source in sources[1:] for text in source.notices)
     held = [] if in_full else [text for text in others if isinstance(text, LayoutNote)]
     for text in others:
         if text not in held:

@@ -32,6 +32,7 @@ class Value:
     read: Callable[[object], Any]  # also takes what it gives
     put: Callable[..., Any]  # (part, value=...) -> the edited part
     choices: Sequence[Any] = ()  # what "all" means
+    split: Callable[[object], list[object]] = lists.split_values
 
     def each(self, asked: object) -> tuple[Any, ...]:
         """As an axis."""
@@ -44,7 +45,7 @@ class Value:
             every = self.choices if fold(item) == "all" else ()
             return map(self.read, every or [as_typed(item)])
 
-        return lists.read_list(asked, read)
+        return lists.read_list(asked, read, self.split)
 
 
 def as_typed(text: str) -> object:
@@ -79,6 +80,13 @@ def _bare(path: str) -> str:
 
 def switch_named(path: str) -> str | None:
     return _bare(path) if _bare(path) in SWITCHES else None
+
+
+def within(system: str, path: str) -> str:
+    """For a question of one game, in which a switch that both games have is its own."""
+    name = switch_named(path)
+    shared = SWITCHES.count(name or "") > 1 and not _BEFORE_A_SWITCH.match(fold(path))
+    return f"{system}.{name}" if shared else path
 
 
 def part_of(parts: Parts, game: Game) -> Any:
@@ -142,7 +150,8 @@ def _splits(parts: Parts, path: str, front: str) -> Iterator[tuple[Game, Things,
 def _of_thing(game: Game, things: Things, name: str, key: str) -> Value:
     names, key = things.names.each(name), things.keys.find(key)
     path = f"{game.name}.{things.kind}.{names[0] if name in things.names else 'all'}.{key}"
-    return Value(game, path, partial(things.read, key), partial(things.put, names=names, key=key))
+    put = partial(things.put, names=names, key=key)
+    return Value(game, path, partial(things.read, key), put, split=things.splits.get(key, Value.split))
 
 
 def _unknown(parts: Parts, path: str) -> str:

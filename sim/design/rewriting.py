@@ -22,9 +22,11 @@ from sim.design.games import GAMES
 from sim.design.model import Design, parts_of, variant_names
 from sim.design.scenes import drop_scenes
 
+Keys = Mapping[str, Mapping[str, object]]
 
-def design_text(design: Design, keys: Mapping[str, object] | None = None) -> str:
-    """`keys` go under [classified]."""
+
+def design_text(design: Design, keys: Keys | None = None) -> str:
+    """`keys` go under each game's section."""
     document = parse_toml(design.text)
     wanted = document.unwrap()
     _update(wanted, design, keys or {})
@@ -37,13 +39,14 @@ def design_text(design: Design, keys: Mapping[str, object] | None = None) -> str
     return "\n".join([*comments(design.text), tomlkit.dumps(wanted)])
 
 
-def _update(document: Document, design: Design, keys: Mapping[str, object]) -> None:
+def _update(document: Document, design: Design, keys: Keys) -> None:
     for name, part in parts_of(design).items():
         if part is not None:
             GAMES[name].write(document, part)
-    for key, value in keys.items():
-        if key != "tables" or key not in as_read(document, "classified", [key]).raw:
-            put(inner(document, "classified"), key, value)
+    for game, values in keys.items():
+        for key, value in values.items():
+            if key != "tables" or key not in as_read(document, game, [key]).raw:
+                put(inner(document, game), key, value)
     # Those that were left out for another sheet would keep the design from opening with it.
     drop_others(document, "variants", variant_names(design))
     drop_scenes(document, design)

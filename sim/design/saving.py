@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
 
-from sim.classified.sheet_files import copies, copy_names
+from sim.classified import sheet_files
 from sim.classified.weapons_sheet import weapon_headers
 from sim.core import writes
 from sim.core.errors import InputError
@@ -13,8 +13,9 @@ from sim.core.files import FilePath, as_path
 from sim.core.listener import notice
 from sim.core.text import listing, quote
 from sim.design.loading import STARTER, as_design
-from sim.design.model import BASE, Design, changed
+from sim.design.model import BASE, Design, changed, parts_of
 from sim.design.rewriting import design_text
+from sim.hero import sheet_file
 from sim.tables import holds_sheet
 from sim.tables.writing import SHEET_NAME
 
@@ -44,13 +45,24 @@ def save(design: Design, folder: FilePath) -> Path:
             changed(design, {f"can't save the variant {quote(each.name)}": each.values})
     if design.variant != BASE:
         notice(f"the copy has the values of the variant {quote(design.variant)} as its own")
-    sheets, keys = copies(design.classified) if design.classified else ({}, {})
+    sheets, keys = _copies(design)
     writes.write_new_files(target, {STARTER.name: design_text(design, keys).encode(), **sheets})
     return target / STARTER.name
 
 
+def _copies(design: Design) -> tuple[dict[str, bytes], dict[str, dict[str, object]]]:
+    """The sheets of a saved design, and by game the keys that it needs to read them."""
+    found = {}
+    if design.classified:
+        found["classified"] = sheet_files.copies(design.classified)
+    if design.hero:
+        found["hero"] = sheet_file.copies(design.hero)
+    sheets = {name: data for files, _ in found.values() for name, data in files.items()}
+    return sheets, {game: keys for game, (_, keys) in found.items()}
+
+
 def saved_names(design: Design) -> list[str]:
-    return [STARTER.name, *(copy_names(design.classified) if design.classified else ())]
+    return [STARTER.name, *_copies(design)[0]]
 
 
 def refuse_left_out(design: Design, done: str) -> None:
@@ -66,7 +78,7 @@ def check_destination(path: Path, kinds: Sequence[str], designs: Sequence[Design
     """Raise unless a result may be written here: never over a design or anyone's sheet."""
     if os.path.isfile(path):
         sources = [design.path for design in designs]
-        parts = [design.classified for design in designs if design.classified]
+        parts = [part for design in designs for part in parts_of(design).values() if part]
         sources += [source.path for part in parts for source in part.sources]
         in_use = any(source and source.exists() and path.samefile(source) for source in sources)
         if in_use or path.resolve().suffix.lower() == ".toml" or _is_sheet(path):

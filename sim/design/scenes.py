@@ -30,8 +30,11 @@ def with_scenes(raw: object, design: Design, faults: Faults) -> Design:
         names.add(fold(name))
         system = entry.get("system", _SYSTEMS.find, "" if "system" in entry.raw else "classified")
         if system and not parts[system]:
-            game = GAMES[system].title
-            faults.add(f"{entry.path}: is a {game} scene, but the design has no [{system}] section")
+            game, other = GAMES[system].title, next((it for it in parts if parts[it]), "")
+            fix = f'; for a {GAMES[other].title} scene, write system = "{other}"' if other else ""
+            faults.add(
+                f"{entry.path}: is a {game} scene, but the design has no [{system}] section{fix}"
+            )
         elif system:
             scene = _read_scene(entry, name, system, parts[system])
             if len(faults.found) == before:
@@ -45,6 +48,11 @@ def _read_scene(entry: Section, name: str, system: str, part: Any) -> Scene:
         entry.need(key, partial(axes[key].values, part), (), 'a side such as "2 Guard"')
         for key in "ab"
     )
+
+    if "first" not in axes:
+        if "first" in entry.raw:
+            entry.fault("first", f"is not for a {GAMES[system].title} scene; leave it out")
+        return Scene(name, a, b)
 
     def read_first(value: object) -> str:
         first, *others = axes["first"].values(part, value)

@@ -1,4 +1,4 @@
-"""A scene's trials, a row each."""
+"""A scene's answer: its figures, a row for each trial, or the events of one."""
 
 from collections.abc import Callable
 from typing import Any
@@ -7,18 +7,45 @@ import numpy as np
 import pandas as pd
 
 from sim.core import limits
+from sim.core.errors import InputError
 from sim.core.listener import progress, step
-from sim.design.asking import Keywords, changed_parts, sampling_of
+from sim.core.text import listing
+from sim.core.values import is_on
+from sim.design.asking import Keywords, answer, changed_parts, one_part, sampling_of
 from sim.engine.grid import Cell, check_product, for_result
 from sim.engine.lists import reusable
 from sim.engine.questions import Question
 from sim.engine.scenes import WINNERS, Play, every_trial
 
 
-def each_trial(
+def answer_scene(
+    question: Question,
+    given: Keywords,
+    play_in: Callable[[Any, Cell], Play],
+    tell: Callable[[Any, Cell, int], list[dict[str, Any]]],
+    columns: list[str],
+) -> pd.DataFrame:
+    """`tell` takes a part, a cell and a seed. `columns` are those of a trial, after `winner`."""
+    trace, each = is_on("trace", given["trace"]), is_on("each", given["each"])
+    if trace and each:
+        raise InputError("trace: tells one scene, and each gives every trial; leave one out")
+    if each:
+        return _each_trial(question, given, play_in, columns)
+    if not trace:
+        return answer(question, given)
+    part = one_part(question, given)
+    grid = question.grid(part, given)
+    if several := [name for name, size in grid.sizes.items() if size > 1]:
+        fix = "one side for a and one for b, or " if "scene" in several else ""
+        raise InputError(f"trace: tells one scene, so give {fix}one {listing(several, 'and one')}")
+    if given["across"]:
+        raise InputError("trace: tells one scene, so give a value with set, and no across")
+    return pd.DataFrame(tell(part, grid.cell(0), sampling_of(given).seed))
+
+
+def _each_trial(
     question: Question, given: Keywords, play_in: Callable[[Any, Cell], Play], columns: list[str]
 ) -> pd.DataFrame:
-    """The axes, `trial`, `winner` and these columns."""
     (changes, part_with), sampling = changed_parts(question, given), sampling_of(given, rows=True)
     asked = {axis.name: reusable(given.get(axis.name)) for axis in question.axes}
     grid = question.grid(part_with(changes.cell(0)), asked)

@@ -1,7 +1,7 @@
 """All that the rest of the toolkit needs to know of a game."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
 
@@ -20,6 +20,8 @@ class Things:
     keys: Names
     read: Callable[[str, object], Any]  # (key, as given) -> value
     put: Callable[..., Any]  # (part, names, key, value) -> the edited part
+    # By key, where a list of its values isn't split at every comma.
+    splits: Mapping[str, Callable[[object], list[object]]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True)

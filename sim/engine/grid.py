@@ -106,7 +106,7 @@ def check_product(
 def for_result(value: Any) -> Any:
     """A cell holds a game's own records, such as attacks. A result holds them as text."""
     if isinstance(value, tuple):
-        return spell(value)
+        return spell(tuple(map(for_result, value)))
     return value if value is None or isinstance(value, int | float) else str(value)
 
 

@@ -40,7 +40,7 @@ def _split(item: object) -> list[object]:
     return [part.strip() for part in re.split("[,，]", item) if part.strip()]
 
 
-def _split_values(item: object) -> list[object]:
+def split_values(item: object) -> list[object]:
     """At each comma that is not inside brackets."""
     if isinstance(item, str) and re.search(r"\d,0\d\d", item):
         plain = re.sub(r"(?<=\d),(?=0\d\d)|(?<=\b\d),(?=\d{3}\b)", "", item)
@@ -60,7 +60,7 @@ def _split_values(item: object) -> list[object]:
 def read_list(
     asked: object,
     read: Callable[[object], Iterable[Value]],
-    split: Callable[[object], list[object]] = _split_values,
+    split: Callable[[object], list[object]] = split_values,
 ) -> tuple[Value, ...]:
     """Each value once, in the order asked for. `read` gives the values of one list item."""
     values: dict[Value, None] = {}

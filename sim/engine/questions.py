@@ -105,20 +105,24 @@ def ask(
     for row in range(changes.size):
         check_cancelled()
         parts.append(part_with(changes.cell(row)))
-    grid = question.grid(parts[0], asked)
+    grids = [question.grid(parts[0], asked)]
     # A switch may be an axis's default, and then the two are one column.
-    question.check_size(changes.sizes | grid.sizes | changes.sizes)
-    question.note_left_out(grid, len(parts))
+    question.check_size(changes.sizes | grids[0].sizes | changes.sizes)
+    question.note_left_out(grids[0], len(parts))
+    grids += [question.grid(part, asked) for part in parts[1:]]
+    sizes = [grid.size for grid in grids]  # which differ where a change adds an attack
     shown = {figure.name for part in parts for figure in question.figures_of(part)}
     figures = [figure for figure in question.figures if figure.name in shown]
-    estimates = Estimates.empty(figures, len(parts) * grid.size)
+    estimates = Estimates.empty(figures, sum(sizes))
     if len(parts) == 1:
-        question.answer(parts[0], grid, estimates, sampling)
-        cells = {name: grid[name] for name in grid}
+        question.answer(parts[0], grids[0], estimates, sampling)
+        cells = {name: grids[0][name] for name in grids[0]}
     else:
-        cells = _answer_each(question, parts, asked, estimates, sampling)
-        _note_idle(changes, estimates)
-    columns: dict[str, Any] = {name: changes[name].repeat(grid.size) for name in changes} | cells
+        _answer_each(question, parts, grids, estimates, sampling)
+        cells = _joined(question, grids)
+        if len(set(sizes)) == 1:
+            _note_idle(changes, estimates)
+    columns: dict[str, Any] = {name: changes[name].repeat(sizes) for name in changes} | cells
     for axis in question.axes:
         if axis.gaps:
             columns[axis.name] = pd.array(columns[axis.name], dtype="Int64")
@@ -129,21 +133,32 @@ def ask(
 def _answer_each(
     question: Question,
     parts: Sequence[Any],
-    asked: Mapping[str, object],
+    grids: Sequence[Grid],
     estimates: Estimates,
     sampling: Sampling | None,
-) -> dict[str, Array]:
-    """Fills in the estimates, and gives their cells."""
-    columns: dict[str, list[Array]] = {}
+) -> None:
+    start = 0
     with progress("Trying each change", len(parts)):
-        for index, part in enumerate(parts):
+        for part, grid in zip(parts, grids, strict=True):
             with step():
-                grid = question.grid(part, asked)
-                rows = slice(index * grid.size, (index + 1) * grid.size)
+                rows, start = slice(start, start + grid.size), start + grid.size
                 question.answer(part, grid, estimates.of(rows, question.figures_of(part)), sampling)
-                for name in grid:
-                    columns.setdefault(name, []).append(grid[name])
-    return {name: np.concatenate(arrays) for name, arrays in columns.items()}
+
+
+def _joined(question: Question, grids: Sequence[Grid]) -> dict[str, Array]:
+    """The grids' columns, end to end. One that some lack, such as `hardened`, is 0 there."""
+    names = [axis.name for axis in question.axes if any(axis.name in grid for grid in grids)]
+    return {
+        name: np.concatenate([it[name] if name in it else np.zeros(it.size, int) for it in grids])
+        for name in names
+    }
+
+
+def note_unseen(grid: Grid, estimates: Estimates) -> None:
+    """Of a sampled sweep."""
+    if not estimates.trials.all():
+        missed = dict.fromkeys(grid["location"][estimates.trials == 0])
+        notice(f"no roll landed on {listing(missed)}, so figures are empty; use more trials")
 
 
 def _note_idle(changes: Grid, estimates: Estimates) -> None:

@@ -17,11 +17,16 @@ from sim.engine.grid import Axis, Cell, Dimension, Grid, as_columns, names
 from sim.engine.questions import Values
 from sim.engine.sampling import Job, Sampling
 from sim.engine.sides import read_sides
+from sim.engine.switches import ASSUMED, switch
 
 TRIALS = 100_000
 WINNERS = ("a", "b", "draw")
 Trials = Mapping[str, Array]  # whole numbers by trial; `winner` is a place in WINNERS
 Tally = Mapping[str, tuple[Ints, Weights]]  # each column's values, and how often each came up
+INPUTS = {
+    "trace": "Tell one scene, attack by attack.",
+    "each": "Give a row for each trial, in place of the figures.",
+}
 
 SCENE = Axis(
     "scene",
@@ -47,6 +52,20 @@ COUNTS = tuple(
     Axis(f"count_{side}", f"Fighters on side {side.upper()}", said_by=side, x_rank=rank)
     for side, rank in (("a", 1), ("b", 0))
 )
+
+
+def targeting_switch() -> Any:
+    return switch(
+        "random",
+        "Each attack goes to a standing enemy at random, or with focus to the first listed",
+        ASSUMED,
+        ("scene",),
+        choices=("random", "focus"),
+        what_if={
+            "random": "each attack went to a standing enemy at random",
+            "focus": "every attack went to the first enemy still standing",
+        },
+    )
 
 
 def pairings(part: Any, values: Values) -> Iterator[Dimension]:
@@ -76,6 +95,11 @@ def pairings(part: Any, values: Values) -> Iterator[Dimension]:
 
     size = sum(len(scene.a) * len(scene.b) for scene in scenes)
     yield Dimension(("scene",), size, lambda: as_columns(cells()))
+
+
+def winners(standing_a: Array, standing_b: Array) -> Ints:
+    """As places in WINNERS."""
+    return np.where((standing_a > 0) == (standing_b > 0), 2, standing_a == 0)
 
 
 def _estimate(tally: Tally, figure: str, column: str, value: int | None) -> Estimate:
@@ -131,11 +155,16 @@ def _tally(play: Play, trials: Trials) -> Array:
 
 
 def fill_scenes(
-    grid: Grid, estimates: Estimates, play_in: Callable[[Cell], Play], sampling: Sampling
+    play_in: Callable[[Any, Cell], Play],
+    part: Any,
+    grid: Grid,
+    estimates: Estimates,
+    sampling: Sampling | None,
 ) -> None:
+    assert sampling, "scenes are always sampled"
     estimates.trials[:] = sampling.trials
     with progress("Playing", grid.size):
-        for batch in _batches(grid, play_in):
+        for batch in _batches(grid, partial(play_in, part)):
             with step(len(batch)):
                 tallies = sampling.run([_job(it, _tally) for it in batch.values()])
             for (row, play), counts in zip(batch.items(), tallies, strict=True):

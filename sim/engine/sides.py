@@ -2,6 +2,7 @@
 
 import math
 import re
+from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass, field
 from itertools import product
@@ -47,6 +48,18 @@ class _Group(NamedTuple):
     joint: str  # what stands before it: "", " + " or " then "
     name: str
     counts: range | None  # None where no count was written
+
+
+def fighter_names(a: Side, b: Side) -> list[list[str]]:
+    """For side a and then each fight. Those of one character are numbered through the scene."""
+    sides, seen = (*a.fights, *b.fights), Counter[str]()
+    copies = Counter(name for side in sides for name in side)
+
+    def called(name: str) -> str:
+        seen[name] += 1
+        return f"{name} {seen[name]}" if copies[name] > 1 else name
+
+    return [[*map(called, side)] for side in sides]
 
 
 def read_sides(asked: object, known: Names, missions: bool) -> tuple[Side, ...]:

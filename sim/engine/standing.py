@@ -27,24 +27,43 @@ class Standing:
     def of(cls, up: Bools) -> "Standing":
         """From whether each fighter is standing, by fighter and trial."""
         size, trials = up.shape
-        if up.all():
-            order = np.arange(size, dtype=np.uint8)[::-1, None].repeat(trials, axis=1)
-        else:
-            order = (size - 1 - np.argsort(~up[::-1], axis=0, kind="stable")).astype(np.uint8)
-        return cls(np.ascontiguousarray(order), up.sum(axis=0, dtype=np.uint8))
+        listed = np.arange(size, dtype=np.uint8)[::-1, None].repeat(trials, axis=1)
+        standing = cls(np.ascontiguousarray(listed), np.full(trials, size, dtype=np.uint8))
+        some_down = np.flatnonzero(~up.all(axis=0))
+        standing.relist(some_down, up.take(some_down, axis=1))
+        return standing
+
+    def relist(self, trials: Ints, up: Bools) -> None:
+        """`up` has a column for each of these trials."""
+        slots, width = trials.copy(), len(self.count)
+        for fighter in reversed(range(len(up))):
+            # One who is down is written over by the next.
+            self.listed.ravel()[slots] = fighter
+            slots += up[fighter] * width
+        self.count[trials] = up.sum(axis=0, dtype=np.uint8)
 
     def only(self, trials: Ints) -> "Standing":
         return Standing(self.listed.take(trials, axis=1), self.count.take(trials))
 
-    def targets(self, trials: Ints, points: Array | None, rng: np.random.Generator) -> Targets:
+    def _slots(self, trials: Ints, points: Array | None, rng: np.random.Generator) -> Ints:
+        count = self.count.take(trials, mode="wrap")
+        slots = np.maximum(count, 1) - 1 if points is None else picks(points, count, rng)
+        places: Ints = np.multiply(slots, len(self.count), dtype=np.intp)
+        places += trials
+        return places
+
+    def picked(self, trials: Ints, points: Array | None, rng: np.random.Generator) -> Ints:
         """At random, or with no points the first listed. Where nobody stands, one of the fallen."""
         if len(self.listed) == 1:
+            return np.zeros_like(trials)
+        return self.listed.take(self._slots(trials, points, rng), mode="wrap").astype(np.intp)
+
+    def targets(self, trials: Ints, points: Array | None, rng: np.random.Generator) -> Targets:
+        """As `picked`, but ready for `drop`."""
+        if len(self.listed) == 1:
             return Targets(trials, trials)
-        count, width = self.count.take(trials, mode="wrap"), len(self.count)
-        slots = np.maximum(count, 1) - 1 if points is None else picks(points, count, rng)
-        slots = np.multiply(slots, width, dtype=np.intp)
-        slots += trials
-        fighters = np.multiply(self.listed.take(slots, mode="wrap"), width, dtype=np.intp)
+        slots = self._slots(trials, points, rng)
+        fighters = np.multiply(self.listed.take(slots, mode="wrap"), len(self.count), dtype=np.intp)
         fighters += trials
         return Targets(fighters, slots)
 

@@ -8,10 +8,12 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.engine.arrays import Array, Floats, Ints
+from sim.engine.arrays import Array, Bools, Floats, Ints
 
 _POINTS = 1 << 16
 _FEWEST_IN_STEP = 1 / 4  # of a block; with fewer trials left, rolling for them all is a waste
+_DROP_AT = 1 / 3  # the share of finished trials that is worth the cost of dropping them
+_FEW = 500  # trials; with so few, dropping some saves less than it costs
 
 
 @dataclass(frozen=True)
@@ -33,6 +35,11 @@ class TrialDice:
     def __init__(self, bits: np.random.BitGenerator, block: int) -> None:
         self.bits, self.block = bits, block
 
+    @classmethod
+    def for_each(cls, bits: np.random.BitGenerator, fighters: int, block: int) -> "list[TrialDice]":
+        """Each has its own, so that one more fighter re-rolls nobody else."""
+        return [cls(each, block) for each in bits.spawn(fighters)]
+
     def roll(self, dice: int, trials: Ints) -> Array:
         """By die, a point for each of these trials of the block, which rise."""
         in_step = len(trials) >= self.block * _FEWEST_IN_STEP
@@ -40,6 +47,11 @@ class TrialDice:
         raw = np.asarray(self.bits.random_raw(-(-dice * width // 4)), dtype="<u8")
         points = raw.view("<u2")[: dice * width].reshape(dice, width)
         return points if width == len(trials) else points.take(trials, axis=1, mode="wrap")
+
+
+def worth_dropping(going: Bools) -> bool:
+    """Whether enough trials have finished."""
+    return len(going) > _FEW and bool(np.count_nonzero(going) <= len(going) * (1 - _DROP_AT))
 
 
 def successes(points: Array, chances: Chances, which: Ints, rng: np.random.Generator) -> Ints:

@@ -11,10 +11,13 @@ from sim.core.values import is_on
 from sim.design.asking import answer, one_part, sampling_of
 from sim.design.model import Design
 from sim.design.paths import Settings
+from sim.design.trials import answer_scene
+from sim.engine import scenes
 from sim.engine.lists import Asked
 from sim.engine.sampling import TRIALS
 from sim.hero.duels.tracing import trace_duel
-from sim.hero.questions import EXPLAIN, FIGHT, SURVIVE, SWEEP, duel_in
+from sim.hero.questions import EXPLAIN, FIGHT, SCENE, SURVIVE, SWEEP, duel_in, play_in
+from sim.hero.scenes.tracing import trace_scene
 from sim.hero.single_hits import explain_hit, roll_hits
 
 
@@ -31,6 +34,9 @@ def sweep(
     con: Asked = None,
     stun: Asked = None,
     body: Asked = None,
+    hardened: Asked = None,
+    reduction: Asked = None,
+    location: Asked = None,
     across: Settings = None,
     variant: Asked = None,
     set: Settings = None,
@@ -44,7 +50,8 @@ def sweep(
 
     Left out, `edition` is the design's, `dc` is 2-16:2 of both kinds, `defense` is 0-40:5,
     `resistant` is 0%, 50% and 100%, `con` is 20, `stun` is 40 and `body` is 10. `attack` takes
-    the place of `dc` and `kind`, and `target` (characters) that of the last five. `across` makes
+    the place of `dc` and `kind`, and `target` (characters) that of the target's stats. With
+    hit locations, `location` gives figures for a hit there. `across` makes
     an axis of any value of the design, as in `{"min_stun_multiplier": "0-2"}`.
     """
     return answer(SWEEP, locals())
@@ -62,6 +69,9 @@ def survive(
     resistant: Asked = None,
     stun: Asked = None,
     body: Asked = None,
+    hardened: Asked = None,
+    reduction: Asked = None,
+    location: Asked = None,
     hit_chance: Asked = None,
     within: Asked = None,
     across: Settings = None,
@@ -109,6 +119,31 @@ def fight(
     return pd.DataFrame(trace_duel(duel_in(part, grid.cell(0)), sampling_of(locals()).seed).events)
 
 
+def scene(
+    design: Design | None = None,
+    *,
+    a: Asked = None,
+    b: Asked = None,
+    edition: Asked = None,
+    scene: Asked = None,
+    trace: bool = False,
+    each: bool = False,
+    across: Settings = None,
+    variant: Asked = None,
+    set: Settings = None,
+    trials: float | str = scenes.TRIALS,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """Who wins a fight between two teams, or a mission of several fights?
+
+    Sides, `trace` and `each` are as in `sim.classified.scene`. The knocked out may wake and rejoin.
+    """
+    given, columns = dict(locals()), ["down_a", "down_b", "seconds"]
+    return answer_scene(SCENE, given, play_in, trace_scene, columns)
+
+
 def explain(
     design: Design | None = None,
     *,
@@ -127,6 +162,10 @@ def explain(
     body: int | str | None = None,
     stun_left: int | str | None = None,
     body_left: int | str | None = None,
+    hardened: int | str | None = None,
+    reduction: float | str | None = None,
+    location: str | None = None,
+    location_roll: int | str | None = None,
     variant: str | None = None,
     set: Settings = None,
 ) -> dict[str, Any]:
@@ -134,8 +173,8 @@ def explain(
 
     Give an `attack` with its `faces` (whole dice, then the half die, then the multiplier die, all
     as d6 faces), or a `kind` with `rolled_stun` and `rolled_body`. `defense` and `resistant` are
-    0 if left out. `stun_left` and `body_left` describe a target that is already hurt. `working`
-    holds the steps, in words.
+    0 if left out. `stun_left` and `body_left` describe a target that is already hurt. With hit
+    locations, give a `location` or a `location_roll`. `working` holds the steps, in words.
     """
     return explain_hit(one_part(EXPLAIN, locals()), locals())
 
@@ -153,6 +192,9 @@ def roll(
     con: int | str | None = None,
     stun: int | str | None = None,
     body: int | str | None = None,
+    hardened: int | str | None = None,
+    reduction: float | str | None = None,
+    location: str | None = None,
     variant: str | None = None,
     set: Settings = None,
     trials: float | str = TRIALS,
@@ -163,5 +205,7 @@ def roll(
     """One row for each hit on a fresh target: the very rolls that `sweep` counts with this seed.
 
     The columns are those of `explain` from `rolled_stun` to `dead`, and `knockback` in inches.
+    With hit locations they end with `location_roll` and `location`, and a `location` keeps only
+    the hits that land there.
     """
     return roll_hits(one_part(EXPLAIN, locals()), locals(), sampling_of(locals(), rows=True))

@@ -24,7 +24,7 @@ _EXAMPLES = "write an attack like 12d6, 2½d6K or 1d6+1K energy"
 
 def split_attacks(item: object, characters: Names | None = None) -> list[object]:
     """The attacks in a comma list, and with `characters` the names in it."""
-    return lists._split_values(item)
+    return lists.split_values(item)
 
 
 def parse_attack(text: object) -> Attack:

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Iterator, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from fractions import Fraction
 from itertools import combinations, product
@@ -9,22 +10,38 @@ from itertools import combinations, product
 import numpy as np
 
 from sim.core.errors import InputError, at
-from sim.core.text import Names, quote
+from sim.core.listener import notice
+from sim.core.text import Names, fold, listing, quote
 from sim.core.values import decimal_number, is_percent
-from sim.engine import lifetimes, lists
+from sim.engine import lifetimes, lists, scenes
 from sim.engine.grid import Axis, Cell, Columns, Dimension, as_columns, names, numbers
 from sim.engine.questions import Values
 from sim.hero.attack import KINDS, Attack
-from sim.hero.attack_text import parse_attack
-from sim.hero.character import bounds
+from sim.hero.attack_text import parse_attack, split_attacks
+from sim.hero.character import bounds, read_reduction
 from sim.hero.rules import EDITIONS, HOUSE, Edition
 from sim.hero.section import HeroDesign
+
+NO_LOCATIONS = "these rules have no hit locations; add --set hit_locations=true"
 
 
 def _editions(part: HeroDesign, asked: object) -> tuple[Edition, ...]:
     if isinstance(asked, Edition):
         return (asked,)
     return tuple(map(part.played, lists.names(asked, Names("edition", EDITIONS))))
+
+
+def _attacks(part: HeroDesign, asked: object) -> tuple[Attack, ...]:
+    known = part.character_names
+
+    def read(item: object) -> list[Attack]:
+        if not isinstance(item, str) or not (item in known or fold(item) == "all" or known.meant(item)):
+            return [parse_attack(item)]
+        with suppress(InputError):  # a character may have the name of an attack
+            return [parse_attack(item)]
+        return [attack for who in part.cast(known.each(item)) for attack in who.attacks]
+
+    return lists.read_list(asked, read, lambda item: split_attacks(item, known))
 
 
 def _resistant(item: object) -> Iterable[tuple[int, Fraction | None]]:
@@ -37,6 +54,17 @@ def _resistant(item: object) -> Iterable[tuple[int, Fraction | None]]:
         return [(points, None) for points in lists.number_range(item, *bounds("resistant"))]
     except InputError as error:
         raise InputError(f'{error}; give points, or a share such as "50%"') from None
+
+
+def _duellists(part: HeroDesign, asked: object) -> tuple[str, ...]:
+    try:
+        return lists.names(asked, part.character_names)
+    except InputError as error:
+        fault = str(error)
+    with suppress(InputError):
+        scenes.B.values(part, asked)
+        fault = f"{quote(asked)} is no one character; teams fight in `hitlab scene hero`"
+    raise InputError(fault)
 
 
 def _stat(name: str, default: int, x_rank: int, figure: str = "") -> Axis:
@@ -55,8 +83,8 @@ EDITION = Axis(
 ATTACK = Axis(
     "attack",
     "Attack",
-    help="Such as 12d6 or 2.5d6K, in place of DC and kind.",
-    read=lambda part, asked: lists.read_list(asked, lambda item: [parse_attack(item)]),
+    help="Such as 12d6, 2.5d6K or 8d6 AP, or a character's name; in place of DC and kind.",
+    read=_attacks,
     replaces=("dc", "kind"),
 )
 DC = Axis(
@@ -84,13 +112,13 @@ TARGET = Axis(
     "against {}",
     help="The design's characters, in place of the target's stats.",
     read=names(lambda part: part.character_names),
-    replaces=("defense", "resistant", "con", "stun", "body"),
+    replaces=("defense", "resistant", "hardened", "reduction", "con", "stun", "body"),
 )
 DEFENSE = Axis(
     "defense",
     "Defense",
     "defense {}",
-    help="Total defense.",
+    help="The total defense that the attack meets.",
     read=numbers(*bounds("defense")),
     default="0-40:5",
     x_rank=1,
@@ -112,26 +140,47 @@ RESISTANT_SHARE = Axis(
     said_by="resistant",
     share=True,
 )
+HARDENED = Axis(
+    "hardened",
+    "Hardened",
+    "hardened {}",
+    help="Points of the defense that armor piercing can't halve.",
+    read=numbers(*bounds("hardened")),
+    x_rank=6.5,
+)
+REDUCTION = Axis(
+    "reduction",
+    "Reduction",
+    "{} reduction",
+    help="Damage reduction, such as 25%.",
+    read=lambda part, asked: lists.read_list(asked, lambda item: [read_reduction(item)]),
+    share=True,
+    x_rank=6.7,
+)
+LOCATION = Axis(
+    "location",
+    "Location",
+    help="With hit_locations: figures are given a hit there.",
+    read=names(lambda part: part.locations.location_names),
+)
 CON = _stat("con", 20, x_rank=8, figure="p_stunned")
 STUN = _stat("stun", 40, x_rank=7)
 BODY = _stat("body", 10, x_rank=9, figure="p_dying")
-A = Axis(
-    "a",
-    "A",
-    help="A character. Default: every pair.",
-    read=names(lambda part: part.character_names),
-)
+A = Axis("a", "A", help="A character. Default: every pair.", read=_duellists)
 B = Axis("b", "B", "against {}", help="Another. Default: each of the others.", read=A.read)
 
 _BLOW = (EDITION, ATTACK, DC, KIND, TARGET)
-_DEFENSES = (DEFENSE, RESISTANT, RESISTANT_SHARE)
-SWEEP = (*_BLOW, *_DEFENSES, CON, STUN, BODY)
-SURVIVE = (*_BLOW, *_DEFENSES, STUN, BODY, *lifetimes.AXES)
+_DEFENSES = (DEFENSE, RESISTANT, RESISTANT_SHARE, HARDENED, REDUCTION)
+SWEEP = (*_BLOW, *_DEFENSES, CON, STUN, BODY, LOCATION)
+SURVIVE = (*_BLOW, *_DEFENSES, STUN, BODY, LOCATION, *lifetimes.AXES)
 ONE_HIT = tuple(replace(it, default=0) if it in (DEFENSE, RESISTANT) else it for it in SWEEP)
 FIGHT = (EDITION, A, B)
+SCENE = (EDITION, scenes.SCENE, scenes.A, scenes.B, *scenes.COUNTS)
 
 
 def attacks_and_defenses(part: HeroDesign, values: Values) -> Iterator[Dimension]:
+    if "location" in values and not all(each.rules.hit_locations for each in values["edition"]):
+        raise InputError(f"location: {NO_LOCATIONS}")
     if "attack" in values:
         asked, attacks = ["attack"], list(values["attack"])
     else:
@@ -142,12 +191,14 @@ def attacks_and_defenses(part: HeroDesign, values: Values) -> Iterator[Dimension
         # Which defense applies depends on the attack, so the two vary together.
         def columns() -> Columns:
             pairs = product(attacks, values["target"])
-            return as_columns(_blow(attack) | _target(part, name, attack) for attack, name in pairs)
+            found = as_columns(_blow(it) | _target(part, name, it) for it, name in pairs)
+            unused = [name for name in ("hardened", "reduction") if not any(found[name])]
+            return {name: column for name, column in found.items() if name not in unused}
 
         yield Dimension((*asked, "target"), len(attacks) * len(values["target"]), columns)
     else:
         yield Dimension(tuple(asked), len(attacks), lambda: as_columns(map(_blow, attacks)))
-        yield _defenses(values["defense"], values["resistant"])
+        yield _defenses(values["defense"], values["resistant"], values.get("hardened"))
 
 
 def _blow(attack: Attack) -> Cell:
@@ -159,12 +210,17 @@ def _target(part: HeroDesign, name: str, attack: Attack) -> Cell:
     return {"target": name, "resistant_share": math.nan} | {s: stats[s] for s in TARGET.replaces}
 
 
-def _defenses(defenses: Sequence[int], parts: Sequence[tuple[int, Fraction | None]]) -> Dimension:
-    """Each defense with each resistant part that fits in it."""
-    least = np.array([points for points, _ in parts])
-    fitting = int(np.searchsorted(np.sort(least), defenses, "right").sum())
-    if not fitting:
-        raise InputError("resistant: is part of the defense, so it can't be more than the defense")
+def _defenses(
+    defenses: Sequence[int],
+    parts: Sequence[tuple[int, Fraction | None]],
+    hardened: Sequence[int] | None,
+) -> Dimension:
+    """Each defense with each resistant part, and each hardened part, that fits in it."""
+    least, hard = np.array([points for points, _ in parts]), np.array(hardened or [0])
+    fitting = [np.searchsorted(np.sort(each), defenses, "right") for each in (least, hard)]
+    for name, counts in zip(("resistant", "hardened"), fitting, strict=True):
+        if not counts.any():
+            raise InputError(f"{name}: is part of the defense, so it can't be more than the defense")
 
     def row(defense: int, points: int, share: Fraction | None) -> Cell:
         if share is None:
@@ -173,15 +229,23 @@ def _defenses(defenses: Sequence[int], parts: Sequence[tuple[int, Fraction | Non
         points = (2 * defense * part + whole) // (2 * whole)  # a half rounds up
         return {"defense": defense, "resistant": points, "resistant_share": float(share)}
 
-    def columns() -> Columns:
-        fits = ((total, index) for total in defenses for index in np.flatnonzero(least <= total))
-        return as_columns(row(total, *parts[int(index)]) for total, index in fits)
+    def rows() -> Iterator[Cell]:
+        for total in defenses:
+            for index, points in product(np.flatnonzero(least <= total), hard[hard <= total].tolist()):
+                yield row(total, *parts[int(index)]) | ({"hardened": points} if hardened else {})
 
-    return Dimension(("defense", "resistant"), fitting, columns)
+    asked = ("defense", "resistant", "hardened") if hardened else ("defense", "resistant")
+    return Dimension(asked, int(fitting[0] @ fitting[1]), lambda: as_columns(rows()))
 
 
 def pairings(part: HeroDesign, values: Values) -> Iterator[Dimension]:
     """With one side named, it meets each other character; with none, each pair meets once."""
+    if lists_names := [side for side in "ab" if len(values.get(side, ())) > 1]:
+        team = " + ".join(values[lists_names[0]])
+        notice(
+            f"these are separate duels, one against one; for {listing(values[lists_names[0]], most=4)} "
+            f"as a team, use `hitlab scene hero --{lists_names[0]} {quote(team)}`"
+        )
     if "a" in values and "b" in values:
         return
     everyone = [character.name for character in part.characters]

@@ -1,53 +1,83 @@
 """A HERO character."""
 
-from dataclasses import dataclass, fields, replace
+from dataclasses import MISSING, dataclass, fields, replace
+from decimal import Decimal
 from typing import Any
 
 from sim.core import limits
-from sim.core.values import whole_number
+from sim.core.errors import InputError
+from sim.core.text import printable, quote
+from sim.core.values import chance, whole_number
 from sim.hero.attack import Attack
-from sim.hero.damage import Target
+from sim.hero.damage import REDUCTION_PARTS, Target
+
+Armor = tuple[tuple[str, int], ...]  # points, by location or by 3d6 numbers such as "9-13"
 
 
 @dataclass(frozen=True)
 class Character:
     name: str
-    attack: Attack
+    attacks: tuple[Attack, ...]
     stun: int
     body: int
     con: int
     pd: int
-    rpd: int
     ed: int
-    red: int
     rec: int
     spd: int
     dex: int
     ocv: int
     dcv: int
+    rpd: int = 0
+    red: int = 0
+    hardened_pd: int = 0
+    hardened_ed: int = 0
+    md: int = 0
+    pd_reduction: float = 0
+    ed_reduction: float = 0
+    md_reduction: float = 0
+    armor: Armor = ()
 
     def as_target(self, attack: Attack) -> Target:
-        defense, resistant = (self.ed, self.red) if attack.energy else (self.pd, self.rpd)
-        return Target(defense, resistant, self.stun, self.body, self.con)
+        """With the defenses that this attack meets."""
+        if attack.nnd:
+            defense, resistant, hardened, reduction = 0, 0, 0, 0.0
+        elif attack.mental:
+            defense, resistant, hardened, reduction = self.md, 0, 0, self.md_reduction
+        elif attack.energy:
+            defense, resistant = self.ed, self.red
+            hardened, reduction = self.hardened_ed, self.ed_reduction
+        else:
+            defense, resistant = self.pd, self.rpd
+            hardened, reduction = self.hardened_pd, self.pd_reduction
+        return Target(defense, resistant, self.stun, self.body, self.con, hardened, float(reduction))
 
     def with_stat(self, stat: str, value: Any) -> "Character":
-        """A `dc` changes the attack's dice, and keeps its kind."""
-        if stat == "dc":
-            attack = Attack.of_dc(value, self.attack.kind)
-            return replace(self, attack=replace(attack, energy=self.attack.energy))
-        return replace(self, **{stat: value})
+        """A `dc` changes the dice of its one attack, and keeps all else about it."""
+        if stat == "attack":
+            return replace(self, attacks=value if isinstance(value, tuple) else (value,))
+        if stat != "dc":
+            return replace(self, **{stat: value})
+        if len(self.attacks) > 1:
+            name = printable(self.name)
+            raise InputError(f"{name} has several attacks, so no one DC; set {name}.attack instead")
+        dice = Attack.of_dc(value, self.attacks[0].kind)
+        attack = replace(self.attacks[0], dice=dice.dice, half=dice.half, pips=dice.pips)
+        return replace(self, attacks=(attack,))
 
     def faults(self) -> dict[str, str]:
         """By the stat that is at fault."""
         return {
             part: f"is part of {total}, so it can't be above {getattr(self, total)}"
-            for part, total in RESISTANT.items()
+            for part, total in PART_OF.items()
             if getattr(self, part) > getattr(self, total)
         }
 
 
-STATS = [field.name for field in fields(Character) if field.name not in ("name", "attack")]
-RESISTANT = {"rpd": "pd", "red": "ed"}  # each is a part of that defense
+_NUMBERS = [each for each in fields(Character) if each.name not in ("name", "attacks", "armor")]
+STATS = [each.name for each in _NUMBERS]
+NEEDED = [each.name for each in _NUMBERS if each.default is MISSING]
+PART_OF = {"rpd": "pd", "red": "ed", "hardened_pd": "pd", "hardened_ed": "ed"}
 _BOUNDS = {
     "stun": (1, limits.STUN),
     "body": (1, limits.BODY),
@@ -60,5 +90,13 @@ def bounds(stat: str) -> tuple[int, int]:
     return _BOUNDS.get(stat, (0, limits.STAT))
 
 
-def read_stat(stat: str, value: object) -> int:
+def read_reduction(value: object) -> float:
+    if Decimal(repr(share := chance(value))) * REDUCTION_PARTS % 1:
+        raise InputError(f"{quote(value)} is finer than a hundredth of a percent; round it")
+    return share
+
+
+def read_stat(stat: str, value: object) -> float:
+    if stat.endswith("_reduction"):
+        return read_reduction(value)
     return whole_number(value, *bounds(stat))

@@ -2,13 +2,15 @@
 
 from dataclasses import dataclass
 from functools import cache, cached_property
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.engine.arrays import Bools, Ints, Whole
+from sim.engine.arrays import Bools, Floats, Ints, Whole
 from sim.engine.dice import Dice
 from sim.hero.attack import Attack
+from sim.hero.locations import multiplier_words
+from sim.hero.multiplier import multiplied
 from sim.hero.rolling import DIE, Rolled
 from sim.hero.rules import HeroRules
 
@@ -20,6 +22,8 @@ BAND_MEANINGS = (
     "out until the GM says otherwise",
 )
 BAND_FLOORS = (-10, -20, -30)  # the least STUN in each band but the last
+HOPELESS = BAND_FLOORS[-1] - 1  # this STUN, and any lower, is in the last band
+REDUCTION_PARTS = 10_000  # a damage reduction is a whole number of these
 
 
 @dataclass(frozen=True)
@@ -31,28 +35,40 @@ class Target:
     stun: Whole
     body: Whole
     con: Whole = 0
+    hardened: Whole = 0
+    reduction: float | Floats = 0
 
 
 class Step(NamedTuple):
     words: str  # with {} for the number
-    number: Whole
+    number: Any
     result: Whole
     always_told: bool = False  # even where it changes nothing
 
 
 class Amount:
-    """STUN or BODY on its way through the defenses. It keeps its working, for `narrate`."""
+    """STUN or BODY on its way through the defenses, or a defense. It keeps its working, for `narrate`."""
 
     def __init__(self, rolled: Whole) -> None:
         self.rolled = self.now = rolled
         self.steps: list[Step] = []
 
-    def step(self, words: str, number: Whole, result: Whole, always_told: bool = False) -> None:
+    def step(self, words: str, number: Any, result: Whole, always_told: bool = False) -> None:
         self.steps.append(Step(words, number, result, always_told))
         self.now = result
 
     def less(self, points: Whole, defense: str) -> None:
         self.step(f"less {{}} {defense} leaves", points, np.maximum(self.now - points, 0), True)
+
+    def times(self, parts: Whole, what: str) -> None:
+        self.step(f"× {{}} ({what}) is", Multiplier(parts), multiplied(self.now, parts))
+
+
+class Multiplier(NamedTuple):
+    parts: Whole
+
+    def __format__(self, spec: str) -> str:
+        return multiplier_words(int(self.parts))
 
 
 @dataclass(frozen=True)
@@ -64,6 +80,7 @@ class Hit:
     stun: Amount
     body: Amount
     before: tuple[Whole, Whole]  # the target's STUN and BODY
+    defenses: tuple[Amount, Amount]  # total and resistant
 
     @cached_property
     def stun_left(self) -> Ints:
@@ -87,6 +104,11 @@ class Hit:
         return is_stunned(self.stun.now, self.target.con)
 
     @property
+    def knockback_body(self) -> Whole:
+        """The BODY that knockback is worked out from."""
+        return self.body.rolled if self.attack.does_body else np.zeros_like(self.body.rolled)
+
+    @property
     def dying(self) -> Bools:
         return is_dying(self.body_left)
 
@@ -101,26 +123,60 @@ def resolve(
     rolled: Rolled,
     target: Target,
     before: tuple[Whole, Whole] | None = None,
+    was_out: bool = False,
 ) -> Hit:
-    """`before` is the STUN and BODY of a target that is already hurt."""
+    """`before` is the STUN and BODY of a target that is already hurt, or that `was_out`."""
     stun, body = Amount(rolled.stun), Amount(rolled.body)
-    if attack.killing:
-        stun.less(*_against_killing_stun(rules, target))
-        body.less(target.resistant, "resistant defense")
+    if was_out and rules.double_stun_when_out:
+        stun.step("doubled, as the target is knocked out, is", 2, 2 * stun.now)
+    total, resistant = _defenses(attack, target, rolled.spot.armor if rolled.spot else 0)
+    if attack.nnd:
+        stun.step("meets no defense, which leaves", 0, stun.now, always_told=True)
+    elif attack.mental:
+        stun.less(total.now, "mental defense")
+    elif attack.killing:
+        stun.less(*_against_killing_stun(rules, total.now, resistant.now))
     else:
-        stun.less(target.defense, "defense")
-        body.less(target.defense, "defense")
+        stun.less(total.now, "defense")
+    if not attack.does_body:
+        body.step("counts for nothing in this attack:", 0, np.zeros_like(body.now), True)
+    elif attack.killing:
+        body.less(resistant.now, "resistant defense")
+    else:
+        body.less(total.now, "defense")
+    if rolled.spot:
+        if not attack.killing:
+            stun.times(rolled.spot.n_stun, "N STUN")
+        body.times(rolled.spot.bodyx, "BODYx")
+    if np.any(target.reduction) and not attack.nnd:
+        kept = REDUCTION_PARTS - np.rint(target.reduction * REDUCTION_PARTS).astype(np.int64)
+        for amount in (stun, body):
+            left = multiplied(amount.now, kept, REDUCTION_PARTS)
+            amount.step("less {:g}% reduction leaves", 100 * target.reduction, left)
     if rules.stun_at_least_body:
         stun.step("raised to the BODY taken:", body.now, np.maximum(stun.now, body.now))
-    return Hit(attack, target, stun, body, before or (target.stun, target.body))
+    before = before or (target.stun, target.body)
+    return Hit(attack, target, stun, body, before, (total, resistant))
 
 
-def _against_killing_stun(rules: HeroRules, target: Target) -> tuple[Whole, str]:
+def _defenses(attack: Attack, target: Target, armor: Whole) -> tuple[Amount, Amount]:
+    defenses = Amount(target.defense), Amount(target.resistant)
+    for each in defenses:
+        if np.any(armor):
+            each.step("plus {} of sectional armor is", armor, each.now + armor)
+        if attack.piercing:
+            hardened = np.minimum(target.hardened, each.rolled)  # the resistant points, first
+            halved = hardened + (each.now - hardened + 1) // 2
+            each.step("pierced, with {} of it hardened, is", hardened, halved)
+    return defenses
+
+
+def _against_killing_stun(rules: HeroRules, total: Whole, resistant: Whole) -> tuple[Whole, str]:
     if rules.killing_stun_defense == "resistant":
-        return target.resistant, "resistant defense"
+        return resistant, "resistant defense"
     if rules.killing_stun_defense == "total":
-        return target.defense, "defense"
-    points = np.where(np.greater(target.resistant, 0), target.defense, 0)
+        return total, "defense"
+    points = np.where(np.greater(resistant, 0), total, 0)
     return points, "defense (none counts unless some is resistant)"
 
 

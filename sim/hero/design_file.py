@@ -1,59 +1,80 @@
 """Reading and writing [hero] in a design file. A reader notes its faults and carries on."""
 
+from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
+from sim.core import limits
 from sim.core.text import Names
-from sim.core.toml import Document, Section, as_read, inner, put
-from sim.engine.grid import for_result
+from sim.core.toml import Document, Section, as_read, entries, inner, key_path, put
+from sim.core.values import whole_number
 from sim.engine.switches import read_switches
 from sim.hero.attack import Attack
-from sim.hero.attack_text import parse_attack
-from sim.hero.character import RESISTANT, STATS, Character, bounds, read_stat
+from sim.hero.character import NEEDED, STATS, Character, bounds, read_stat
+from sim.hero.landing import read_piece
+from sim.hero.locations import STANDARD
 from sim.hero.rules import EDITIONS, HeroRules
-from sim.hero.section import HeroDesign
+from sim.hero.section import HeroDesign, read_attacks
+from sim.tables import Sheet
+from sim.tables.locations import LocationTable
 
-KEYS = ("edition", "rules", "overrides", "characters")
+KEYS = ("edition", "sheet", "rules", "overrides", "characters")
 
 
-def read(section: Section) -> HeroDesign:
+def read(section: Section, sheet: Sheet = STANDARD) -> HeroDesign:
     edition = section.get("edition", Names("edition", EDITIONS).find, HeroDesign.edition)
-    characters = section.named_sections("characters", ("attack", *STATS))
+    characters = section.named_sections("characters", ("attack", *STATS, "armor"))
     return HeroDesign(
         edition,
         replace(EDITIONS[edition], **read_switches(section, "rules", HeroRules)),
-        tuple(_read_character(name, entry) for name, entry in characters),
+        tuple(_read_character(name, entry, sheet.locations) for name, entry in characters),
         tuple(sorted(read_switches(section, "overrides", HeroRules).items())),
         stand_in=list(section.raw) == ["overrides"],
+        sheet=sheet,
     )
 
 
-def _read_character(name: str, entry: Section) -> Character:
-    attack = entry.need("attack", parse_attack, Attack(1), 'an attack such as "12d6"')
-    stats = {}
+def _read_character(name: str, entry: Section, locations: LocationTable) -> Character:
+    attacks = entry.need("attack", read_attacks, (Attack(1),), 'an attack such as "12d6"')
+    stats: dict[str, Any] = {}
     for stat in STATS:
-        if stat in RESISTANT:
-            stats[stat] = entry.get(stat, partial(read_stat, stat), 0)
-        else:  # a missing defense stands at its most, so that its resistant part isn't blamed
+        if stat in NEEDED:  # a missing defense stands at its most, so that its parts aren't blamed
             stats[stat] = entry.need(
                 stat, partial(read_stat, stat), bounds(stat)[1], "a whole number"
             )
-    character = Character(name, attack, **stats)
+        else:
+            stats[stat] = entry.get(stat, partial(read_stat, stat), 0)
+    character = Character(name, attacks, **stats, armor=tuple(_read_armor(entry, locations)))
     for stat, fault in character.faults().items():
         entry.fault(stat, fault)
     return character
 
 
+def _read_armor(entry: Section, locations: LocationTable) -> Iterator[tuple[str, int]]:
+    raw, path = entry.raw.get("armor", {}), key_path(entry.path, "armor")
+    if not isinstance(raw, dict):
+        entry.fault("armor", 'expected points by location, as in { head = 6, "9-13" = 8 }')
+        return
+    for key, value, place in entries(raw, path, entry.faults):
+        with entry.faults.at(place):
+            yield read_piece(locations, key), whole_number(value, 0, limits.STAT)
+
+
 def write(document: Document, part: HeroDesign) -> None:
     """Only what differs is written, so that the designer's own spellings stay."""
     section = as_read(document, "hero", KEYS)
-    written = read(section)
+    written = read(section, part.sheet)
     if part and part.overrides and not section.raw:  # or it would be read as a stand-in
         put(inner(document, "hero"), "edition", part.edition)
     for name, value in part.overrides:
         if (name, value) not in written.overrides:
             put(inner(document, "hero", "overrides"), name, value)
     for old, new in zip(written.characters, part.characters, strict=True):
-        for stat, value in vars(new).items():
-            if value != getattr(old, stat):
-                put(inner(document, "hero", "characters", new.name), stat, for_result(value))
+        table = inner(document, "hero", "characters", new.name)
+        if new.attacks != old.attacks:
+            texts = [*map(str, new.attacks)]
+            put(table, "attack", texts if texts[1:] else texts[0])
+        for stat in STATS:
+            if getattr(new, stat) != getattr(old, stat):
+                put(table, stat, getattr(new, stat))

@@ -2,7 +2,7 @@
 
 from sim.engine.game import Game
 from sim.hero import design_file
-from sim.hero.questions import EXPLAIN, FIGHT, SURVIVE, SWEEP
+from sim.hero.questions import EXPLAIN, FIGHT, SCENE, SURVIVE, SWEEP
 from sim.hero.rules import HeroRules
 from sim.hero.section import HeroDesign
 
@@ -10,7 +10,7 @@ HERO = Game(
     "hero",
     "HERO",
     HeroRules,
-    {"sweep": SWEEP, "survive": SURVIVE, "fight": FIGHT},
+    {"sweep": SWEEP, "survive": SURVIVE, "fight": FIGHT, "scene": SCENE},
     EXPLAIN,
     assumed=(
         "Minus pips lower a normal attack's STUN and a killing attack's BODY, but never below 0.",
@@ -19,7 +19,12 @@ HERO = Game(
         "Equal DEX acts at once. A 3 always hits and an 18 always misses.",
         "A recovery gives REC points of STUN. A dying fighter who is conscious fights on.",
         "The loser is left alone; in the minute band it recovers after every fifth segment 12.",
-        "Not modelled: END, maneuvers, range and maps, teams, hit locations and power advantages.",
+        "A fighter uses the attack with the highest mean STUN on its target. Nobody attacks the "
+        "fallen, and in a mission they take no part in later fights.",
+        "An NND rolls no location and meets no defense or reduction. Hardened points count as "
+        "resistant ones first.",
+        "Not modelled: END, maneuvers, range, areas, autofire, penetrating, damage negation, "
+        "vulnerability and coordinated attacks.",
     ),
     stand_in=lambda: HeroDesign(stand_in=True),
     things=HeroDesign.things,

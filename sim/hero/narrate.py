@@ -7,18 +7,40 @@ from sim.core.text import count
 from sim.hero import damage
 from sim.hero.attack import Attack
 from sim.hero.damage import Amount, Hit
-from sim.hero.rolling import DIE_BODY, HALF_DIE, HALF_DIE_BODY, Rolled, stun_multiplier
-from sim.hero.rules import MULTIPLIERS, HeroRules
+from sim.hero.landing import ROLLS, Spot
+from sim.hero.locations import PARTS, multiplier_words
+from sim.hero.rolling import (
+    DIE_BODY,
+    HALF_DIE,
+    HALF_DIE_BODY,
+    Rolled,
+    multiplier_steps,
+    rolls_multiplier,
+)
+from sim.hero.rules import HeroRules
+from sim.tables.locations import LocationTable
 
 
 class Told(NamedTuple):
     """A sentence each."""
 
+    defenses: str  # empty if they are as the target has them
     stun_taken: str
     body_taken: str
     stunned: str
     stun_left: str
     body_left: str
+
+
+def narrate_location(
+    locations: LocationTable, place: int, attack: Attack, spot: Spot, rolled: bool = True
+) -> str:
+    """`place` is in ROLLS."""
+    name = locations.row_locations[locations.row_of_face()[place]]
+    stun = ("STUNx", spot.stunx) if attack.killing else ("N STUN", spot.n_stun)
+    multipliers = (f"{what} {multiplier_words(int(x))}" for what, x in (stun, ("BODYx", spot.bodyx)))
+    where = f"The location roll is {ROLLS[place]}:" if rolled else "It hits"
+    return f"{where} the {name} ({', '.join(multipliers)})."
 
 
 def narrate_roll(
@@ -33,15 +55,25 @@ def narrate_roll(
         bodies = [DIE_BODY[face - 1] for face in whole] + [HALF_DIE_BODY[f - 1] for f in halves]
         lines.append(f"{attack} rolls {_sum(terms, stun)} STUN.")
         return [*lines, f"Its faces count {_sum(bodies, body)} BODY."]
-    shown = MULTIPLIERS[rules.stun_multiplier][faces[-1] - 1]
-    times = int(stun_multiplier(rules, faces[-1]))
-    raised = f", raised to the least multiplier, {times}" if times > shown else ""
-    return [
-        *lines,
-        f"{attack} rolls {_sum(terms, body)} BODY.",
-        f"The multiplier die ({rules.stun_multiplier}) shows {faces[-1]}, which counts {shown}"
-        f"{raised}: {body} × {times} = {stun} STUN.",
-    ]
+    face = faces[-1] if rolls_multiplier(rules, attack) else 1
+    lines.append(f"{attack} rolls {_sum(terms, body)} BODY.")
+    return [*lines, narrate_multiplier(rules, attack, face, rolled)]
+
+
+def narrate_multiplier(rules: HeroRules, attack: Attack, face: int, rolled: Rolled) -> str:
+    steps = [int(each) for each in multiplier_steps(rules, attack, face, rolled.spot)]
+    shown, raised, cut, times = map(_signed, steps)
+    text = f"The multiplier is {'that STUNx, ' if rolled.spot else ''}{shown}"
+    if rolls_multiplier(rules, attack):
+        text = f"The multiplier die ({rules.stun_multiplier}) shows {face}, which counts {shown}"
+    if raised != shown:
+        text += f", raised to the least multiplier, {raised}"
+    if cut != raised:
+        text += f", cut to the most, {cut}"
+    if attack.levels:
+        text += f", and with {attack.levels:+} STUNx is {times}".replace("-", "−")
+    rounded = "" if int(rolled.body) * steps[-1] == int(rolled.stun) * PARTS else ", rounded"
+    return f"{text}: {rolled.body} × {times} = {rolled.stun} STUN{rounded}."
 
 
 def narrate(hit: Hit) -> Told:
@@ -49,6 +81,7 @@ def narrate(hit: Hit) -> Told:
     stun_left, body_left = int(hit.stun_left), int(hit.body_left)
     awake = f"knocked out, {band(stun_left)}" if hit.knocked_out else "still conscious"
     return Told(
+        _defenses(hit),
         _taken("STUN", hit.stun),
         _taken("BODY", hit.body),
         f"{hit.stun.now} STUN is {stunned.format(hit.target.con)}.",
@@ -71,13 +104,29 @@ def band(stun_left: int) -> str:
     return f"band {damage.BANDS[index]} ({damage.BAND_MEANINGS[index]})"
 
 
+def _signed(parts: int) -> str:
+    return f"−{multiplier_words(-parts)}" if parts < 0 else multiplier_words(parts)
+
+
+def _defenses(hit: Hit) -> str:
+    total, resistant = hit.defenses
+    used = [("Defense", total)] if not hit.attack.nnd else []
+    if hit.attack.killing and hit.attack.has_location:
+        used.append(("Resistant defense", resistant))
+    return " ".join(f"{name} {it.rolled} {_steps(it)}." for name, it in used if _steps(it))
+
+
 def _taken(stat: str, amount: Amount) -> str:
+    return f"{amount.rolled} {stat} {_steps(amount)} {stat} taken."
+
+
+def _steps(amount: Amount) -> str:
     clauses, before = [], amount.rolled
     for step in amount.steps:
         if step.always_told or step.result != before:
             clauses.append(f"{step.words.format(step.number)} {step.result}")
         before = step.result
-    return f"{amount.rolled} {stat} {', '.join(clauses)} {stat} taken."
+    return ", ".join(clauses)
 
 
 def _less(left: int, taken: int) -> str:

@@ -1,24 +1,29 @@
 """HERO's questions and their figures."""
 
+from collections.abc import Callable
 from dataclasses import replace
-from functools import lru_cache, partial
+from functools import cache, lru_cache, partial
 
 import numpy as np
 
 from sim.core.listener import progress
-from sim.engine import lifetimes
-from sim.engine.arrays import Bools, Floats, Ints
+from sim.engine import lifetimes, scenes
+from sim.engine.arrays import Array, Bools, Floats, Ints
 from sim.engine.dice import Dice, total_counts
 from sim.engine.estimates import Estimates, Figure, Weights
 from sim.engine.grid import Cell, Grid, from_cell
-from sim.engine.questions import Question
+from sim.engine.questions import Question, note_unseen
 from sim.engine.sampling import Sampling
 from sim.hero import axes, damage
+from sim.hero.character import Armor
 from sim.hero.damage import Hit, Target, resolve
 from sim.hero.duels import duel
 from sim.hero.duels.duel import Duel
-from sim.hero.rolling import Rolled, attack_dice, rolled
+from sim.hero.landing import WAYS, Spot, deal, kinds_of_spot, lands, rolls_at, spots_by_roll
+from sim.hero.rolling import Rolled, at_each_spot, attack_dice, rolled
+from sim.hero.scenes.loop import Play
 from sim.hero.section import HeroDesign
+from sim.hero.strikes import Setting
 from sim.hero.survival import Chain
 
 
@@ -40,8 +45,8 @@ def _knockback_by_body(killing: bool, most: int) -> Floats:
 
 def _knockback(hit: Hit) -> Floats:
     """Its chance and its mean, over its own dice, given the BODY rolled."""
-    by_body = _knockback_by_body(hit.attack.killing, int(np.max(hit.body.rolled)))
-    return by_body[:, hit.body.rolled]
+    by_body = _knockback_by_body(hit.attack.killing, int(np.max(hit.knockback_body)))
+    return by_body[:, hit.knockback_body]
 
 
 _FIGURES = (
@@ -58,11 +63,40 @@ _FIGURES = (
 )
 
 
+def armor_in(part: HeroDesign, cell: Cell) -> Armor:
+    return part.character(cell["target"]).armor if "target" in cell else ()
+
+
+def note_unused(part: HeroDesign, grid: Grid) -> None:
+    targets = part.cast(dict.fromkeys(grid["target"])) if "target" in grid else ()
+    for cell, _ in grid.groups(["edition"]):
+        part.note_unused(cell["edition"].rules, targets)
+
+
+def _outcomes(
+    part: HeroDesign, cell: Cell, dice: Dice, counts: Array, by_roll: Callable[[], Array]
+) -> tuple[Rolled, Floats]:
+    """Each thing that can be rolled, and how often it is: from how often each total is, or else
+    each total with each location roll."""
+    rules, attack, totals = cell["edition"].rules, cell["attack"], np.flatnonzero(dice.ways())
+    if not lands(rules, attack):
+        return rolled(rules, attack, totals), counts[totals].astype(float)
+    every = spots_by_roll(part.locations, armor_in(part, cell))
+    spots, there = kinds_of_spot(every, rolls_at(part.locations, cell.get("location")))
+    weights = (by_roll()[totals, :, None] * there).sum(axis=1)
+    return at_each_spot(rules, attack, totals, spots), weights.ravel().astype(float)
+
+
 def _sweep(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None) -> None:
     """Each set of dice is rolled once, and those rolls are tried on every edition and target."""
+    note_unused(part, grid)
+    apart = ["edition", "attack", "location"]
+    if any(each.armor for each in part.characters):
+        apart.append("target")
     uses: dict[Dice, list[tuple[Cell, Ints]]] = {}
-    for cell, cells in grid.groups(("edition", "attack")):
-        uses.setdefault(attack_dice(cell["attack"]), []).append((cell, cells))
+    for cell, cells in grid.groups(apart):
+        dice = attack_dice(cell["edition"].rules, cell["attack"])
+        uses.setdefault(dice, []).append((cell, cells))
     counts, targets = total_counts(list(uses), sampling), grid.records(Target)
 
     def hit(cell: Cell, roll: Rolled, cells: Ints) -> Hit:
@@ -70,23 +104,47 @@ def _sweep(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Samplin
 
     with progress("Judging hits", grid.size):
         for dice, count in zip(uses, counts, strict=True):
-            totals = np.flatnonzero(dice.ways())
-            weights = Weights(count[totals].astype(float), exact=not sampling)
+            by_roll = partial(deal, dice, count, sampling.seed) if sampling else _every_roll(dice)
+            by_roll = cache(by_roll)
             for cell, cells in uses[dice]:
-                roll = rolled(cell["edition"].rules, cell["attack"], totals)
-                estimates.fill(cells, weights, partial(hit, cell, roll))
+                roll, weights = _outcomes(part, cell, dice, count, by_roll)
+                estimates.fill(cells, Weights(weights, exact=not sampling), partial(hit, cell, roll))
+    if sampling:
+        note_unseen(grid, estimates)
+
+
+def _every_roll(dice: Dice) -> Callable[[], Array]:
+    return partial(np.outer, dice.ways(), WAYS)
 
 
 def _survive(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None) -> None:
     def chain(cell: Cell) -> Chain:
-        target = from_cell(Target, cell)
-        return Chain.of(cell["edition"].rules, cell["attack"], target, cell["hit_chance"])
+        rules, attack = cell["edition"].rules, cell["attack"]
+        dice = attack_dice(rules, attack)
+        roll, ways = _outcomes(part, cell, dice, dice.ways(), _every_roll(dice))
+        hit = resolve(rules, attack, roll, from_cell(Target, cell))
+        return Chain.of(hit, ways, cell["hit_chance"])
 
+    note_unused(part, grid)
     lifetimes.fill_survival(grid, estimates, chain, sampling)
 
 
 def duel_in(part: HeroDesign, cell: Cell) -> Duel:
-    return Duel(cell["edition"].rules, part.character(cell["a"]), part.character(cell["b"]))
+    a, b = part.cast([cell["a"], cell["b"]])
+    part.note_unused(cell["edition"].rules, (a, b))
+    return Duel(cell["edition"].rules, a, b, part.locations)
+
+
+def setting_in(part: HeroDesign, cell: Cell) -> Setting:
+    """Of a scene."""
+    everyone = (name for side in (cell["a"], cell["b"]) for fight in side.fights for name in fight)
+    part.note_unused(cell["edition"].rules, part.cast(everyone))
+    return Setting(cell["edition"].rules, part.locations)
+
+
+def play_in(part: HeroDesign, cell: Cell) -> Play:
+    a, *fights = map(part.cast, (*cell["a"].fights, *cell["b"].fights))
+    return Play.of(setting_in(part, cell), a, tuple(fights))
 
 
 def _fight(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None) -> None:
@@ -108,7 +166,7 @@ SWEEP = Question(
     ("p_ko", "mean_stun_taken", "p_stunned", "p_dying"),
     _sweep,
     axes.attacks_and_defenses,
-    left_out="with more resistant than total defense",
+    left_out="with more resistant than total defense, or more hardened",
 )
 SURVIVE = replace(
     SWEEP,
@@ -133,6 +191,18 @@ FIGHT = Question(
     top_level=True,
     inputs={"trace": "Tell one duel, blow by blow."},
 )
+SCENE = Question(
+    "hero",
+    "scene",
+    "How does a whole fight go?",
+    'hitlab scene hero --a "Brick + Acrobat" --b "Blaster + Slasher"',
+    axes.SCENE,
+    (*scenes.FIGURES, scenes.figure("mean_seconds", "mean seconds", "Mean length (seconds)", "seconds")),
+    ("p_win_a", "mean_seconds"),
+    partial(scenes.fill_scenes, play_in),
+    scenes.pairings,
+    inputs=scenes.INPUTS,
+)
 EXPLAIN = replace(
     SWEEP,
     name="explain",
@@ -141,6 +211,8 @@ EXPLAIN = replace(
     axes=axes.ONE_HIT,
     inputs={
         "faces": "Whole dice, half die, multiplier die, all as d6s: 4,5,4.",
+        "location": "With hit_locations: where it hits.",
+        "location_roll": "The 3d6 roll, in place of the location.",
         "rolled_stun": "With a kind, in place of an attack and faces.",
         "rolled_body": "Goes with the STUN rolled.",
         "stun_left": "For a target that is already hurt.",

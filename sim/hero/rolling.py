@@ -5,10 +5,13 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.engine.arrays import Array, Floats, Ints, Whole
+from sim.engine.arrays import Array, Ints, Whole
 from sim.engine.dice import Dice
 from sim.hero.attack import Attack
-from sim.hero.rules import MULTIPLIERS, HeroRules
+from sim.hero.landing import Spot, lands
+from sim.hero.locations import PARTS
+from sim.hero.multiplier import face_values, multiplied
+from sim.hero.rules import HeroRules
 
 # What each face of a d6, from 1 to 6, is worth.
 DIE = (1, 2, 3, 4, 5, 6)
@@ -20,19 +23,23 @@ HALF_DIE_BODY = (0, 0, 0, 1, 1, 1)
 class Rolled(NamedTuple):
     stun: Whole
     body: Whole
+    spot: Spot | None = None  # where it lands, if it rolls a location
 
 
-def _stride(attack: Attack) -> int:
-    return len(DIE) if attack.killing else 2 * attack.dice + attack.half + 1
+def _stride(rules: HeroRules, attack: Attack) -> int:
+    if attack.killing:
+        return len(DIE if lands(rules, attack) else face_values(rules.stun_multiplier))
+    return 2 * attack.dice + attack.half + 1
 
 
-def attack_dice(attack: Attack) -> Dice:
+def attack_dice(rules: HeroRules, attack: Attack) -> Dice:
     """The whole dice, the half die, then the multiplier die.
 
     One total carries two sums: the dice's × a stride, plus BODY (normal) or the multiplier die's
-    face (killing). Pips and switches come later, so every edition is tried on the same rolls.
+    face (killing). Pips and switches come later, so every edition is tried on the same rolls. For
+    that, the multiplier die is there even where a number or a location takes its place.
     """
-    stride = _stride(attack)
+    stride = _stride(rules, attack)
 
     def die(values: tuple[int, ...], bodies: tuple[int, ...]) -> tuple[int, ...]:
         pairs = zip(values, bodies, strict=True)
@@ -42,31 +49,58 @@ def attack_dice(attack: Attack) -> Dice:
     if attack.half:
         dice.append(die(HALF_DIE, HALF_DIE_BODY))
     if attack.killing:
-        dice.append(tuple(range(len(DIE))))
+        dice.append(tuple(range(stride)))
     return Dice(str(Attack(attack.dice, attack.half, killing=attack.killing)), tuple(dice))
 
 
-def total_of(attack: Attack, faces: Sequence[int]) -> int:
-    """The total of `attack_dice` when they show these d6 faces."""
-    return sum(die[face - 1] for die, face in zip(attack_dice(attack).dice, faces, strict=True))
+def rolls_multiplier(rules: HeroRules, attack: Attack) -> bool:
+    return attack.killing and not lands(rules, attack) and isinstance(rules.stun_multiplier, str)
 
 
-def stun_multiplier(rules: HeroRules, face: Whole) -> Ints:
-    shown = np.array(MULTIPLIERS[rules.stun_multiplier])[face - 1]
-    return np.asarray(np.maximum(shown, rules.min_stun_multiplier))
+def dice_to_roll(rules: HeroRules, attack: Attack) -> list[int]:
+    """The sides of each die that a player would roll."""
+    sides = [len(DIE)] * (attack.dice + attack.half)
+    return [*sides, _stride(rules, attack)] if rolls_multiplier(rules, attack) else sides
 
 
-def rolled(rules: HeroRules, attack: Attack, totals: int | Array) -> Rolled:
+def total_of(dice: Dice, faces: Sequence[int]) -> int:
+    """When `attack_dice` show these faces. A multiplier die that isn't needed may be left out."""
+    return sum(die[face - 1] for die, face in zip(dice.dice, faces, strict=False))
+
+
+def multiplier_steps(
+    rules: HeroRules, attack: Attack, face: Whole, spot: Spot | None
+) -> tuple[Whole, Whole, Whole, Ints]:
+    """In PARTS: as it is rolled or looked up, after the floor, after the cap, and with levels."""
+    if spot:
+        shown = raised = cut = spot.stunx
+    else:
+        shown = np.array(face_values(rules.stun_multiplier))[face - 1]
+        raised = cut = np.maximum(shown, rules.min_stun_multiplier * PARTS)
+        if isinstance(rules.max_stun_multiplier, int):
+            cut = np.minimum(raised, rules.max_stun_multiplier * PARTS)
+    # Levels never take it below 1, and leave one that is there already.
+    return shown, raised, cut, np.maximum(cut + attack.levels * PARTS, np.minimum(cut, PARTS))
+
+
+def killing_stun(
+    rules: HeroRules, attack: Attack, body: Whole, face: Whole, spot: Spot | None
+) -> Ints:
+    return multiplied(body, multiplier_steps(rules, attack, face, spot)[-1])
+
+
+def rolled(
+    rules: HeroRules, attack: Attack, totals: int | Array, spot: Spot | None = None
+) -> Rolled:
     """From totals of `attack_dice`."""
-    dice_sum, rest = np.divmod(np.asarray(totals, dtype=np.int64), _stride(attack))
+    dice_sum, rest = np.divmod(np.asarray(totals, dtype=np.int64), _stride(rules, attack))
     amount = np.maximum(dice_sum + attack.pips, 0)
     if attack.killing:
-        return Rolled(amount * stun_multiplier(rules, rest + 1), amount)
-    return Rolled(amount, rest)
+        return Rolled(killing_stun(rules, attack, amount, rest + 1, spot), amount, spot)
+    return Rolled(amount, rest, spot)
 
 
-def outcomes(rules: HeroRules, attack: Attack) -> tuple[Rolled, Floats]:
-    """Every STUN and BODY that the attack can roll, and in how many ways."""
-    ways = attack_dice(attack).ways()
-    totals = np.flatnonzero(ways)
-    return rolled(rules, attack, totals), ways[totals]
+def at_each_spot(rules: HeroRules, attack: Attack, totals: Array, spots: Spot) -> Rolled:
+    """Each total at each of the spots, which change fastest."""
+    count = np.size(spots.armor)
+    return rolled(rules, attack, totals.repeat(count), spots.at(np.tile(np.arange(count), len(totals))))

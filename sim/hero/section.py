@@ -6,11 +6,30 @@ from functools import cached_property
 from typing import Any
 
 from sim.core.errors import InputError
-from sim.core.text import Names, printable
+from sim.core.listener import notice
+from sim.core.text import Names, listing, printable
 from sim.engine.game import Things
-from sim.hero.attack_text import parse_attack
+from sim.engine.lists import read_list
+from sim.engine.sides import Scene
+from sim.hero.attack import Attack
+from sim.hero.attack_text import parse_attack, split_attacks
 from sim.hero.character import STATS, Character, read_stat
+from sim.hero.locations import COLUMNS, STANDARD, multiplier_value, read_multiplier
 from sim.hero.rules import EDITIONS, Edition, HeroRules
+from sim.tables.locations import LocationTable
+from sim.tables.sheet import Sheet, Source
+
+
+def read_attacks(value: object) -> tuple[Attack, ...]:
+    """A character's: one, or a list."""
+    return read_list(value, lambda item: [parse_attack(item)], split_attacks)
+
+
+def _read_value(stat: str, value: object) -> object:
+    if stat != "attack":
+        return read_stat(stat, value)
+    attacks = read_attacks(value)
+    return attacks if attacks[1:] else attacks[0]
 
 
 @dataclass(frozen=True)
@@ -20,10 +39,30 @@ class HeroDesign:
     characters: tuple[Character, ...] = ()
     overrides: tuple[tuple[str, Any], ...] = ()  # switches for every edition, sorted
     stand_in: bool = False  # for a design with no HERO in it, so it holds only overrides
+    sheet: Sheet = STANDARD
+    scenes: tuple[Scene, ...] = ()
 
     def __bool__(self) -> bool:
         """Whether the design has HERO in it."""
         return not self.stand_in
+
+    @property
+    def locations(self) -> LocationTable:
+        return self.sheet.locations
+
+    @property
+    def sources(self) -> list[Source]:
+        return [self.sheet.source]
+
+    def note_unused(self, rules: HeroRules, targets: Iterable[Character] = ()) -> None:
+        """Tell of what does nothing under these rules."""
+        if rules.hit_locations:
+            return
+        how = "without hit_locations; set it to true under [hero.overrides], or with --set"
+        if armored := dict.fromkeys(printable(each.name) for each in targets if each.armor):
+            notice(f"the sectional armor of {listing(armored, most=4)} does nothing {how}")
+        if self.locations != STANDARD.locations:
+            notice(f"the design's HERO locations do nothing {how}")
 
     def played(self, name: str | None = None) -> Edition:
         """The design's own edition, or a named one, which comes without [hero.rules]."""
@@ -41,6 +80,9 @@ class HeroDesign:
     def character(self, name: object) -> Character:
         return self._characters[self.character_names.find(name)]
 
+    def cast(self, names: Iterable[str]) -> tuple[Character, ...]:
+        return tuple(map(self.character, names))
+
     def with_switch(self, name: str, value: Any) -> "HeroDesign":
         overrides = dict(self.overrides) | {name: value}
         return replace(self, overrides=tuple(sorted(overrides.items())))
@@ -51,13 +93,27 @@ class HeroDesign:
         }
         return replace(self, characters=tuple(edited.values()))
 
+    def with_multipliers(self, names: Iterable[str], key: str, value: float) -> "HeroDesign":
+        """With this multiplier at these locations, in the column `key`."""
+        rows = self.locations.rows_in(names)
+        edited = self.locations.with_rating(rows, key.lower(), read_multiplier(value))
+        return replace(self, sheet=replace(self.sheet, locations=edited))
+
     def things(self) -> Iterator[Things]:
         yield Things(
             "characters",
             self.character_names,
             Names("stat", ("attack", "dc", *STATS)),
-            lambda stat, value: parse_attack(value) if stat == "attack" else read_stat(stat, value),
+            _read_value,
             HeroDesign.with_stats,
+            splits={"attack": split_attacks},
+        )
+        yield Things(
+            "locations",
+            self.locations.location_names,
+            Names("column", COLUMNS),
+            lambda column, value: multiplier_value(read_multiplier(value)),
+            HeroDesign.with_multipliers,
         )
 
     def check(self) -> None:

@@ -10,9 +10,8 @@ from sim.engine.estimates import short_of_certain
 from sim.engine.lifetimes import Survival, attacks_until_change, tally_lifetimes
 from sim.engine.sampling import Job
 from sim.hero.attack import Attack
-from sim.hero.damage import Target, is_knocked_out, resolve, turns_to_death
+from sim.hero.damage import Hit, is_knocked_out, turns_to_death
 from sim.hero.hits_to_down import Hits
-from sim.hero.rolling import outcomes
 from sim.hero.rules import HeroRules
 
 _BLOCK = 1 << 16
@@ -31,9 +30,9 @@ class Chain:
     hurting: float  # the chance that an attack is one of them
 
     @classmethod
-    def of(cls, rules: HeroRules, attack: Attack, target: Target, hit_chance: float) -> "Chain":
-        rolled, ways = outcomes(rules, attack)
-        hit = resolve(rules, attack, rolled, target)
+    def of(cls, hit: Hit, ways: Floats, hit_chance: float) -> "Chain":
+        """From the hit of each outcome, and its ways."""
+        target = hit.target
         stun, body = np.asarray(hit.stun.now), np.asarray(hit.body.now)
         hurts = (stun > 0) | (body > 0)
         if not hit_chance or not hurts.any():

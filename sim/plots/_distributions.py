@@ -18,7 +18,7 @@ from sim.plots._style import axes_for, label, legend, need, split
 
 MOST_SERIES = len(palette.SERIES)
 _MARK = "distribution"
-_USUAL_COLUMNS = ("rounds", "stun_taken", "damage")
+_USUAL_COLUMNS = ("rounds", "seconds", "stun_taken", "damage")
 _HEADINGS = {
     "down_a": "Fighters down on side A",
     "down_b": "Fighters down on side B",

@@ -10,13 +10,10 @@ from sim.classified.scenes.skill import ROUNDS
 from sim.classified.section import ClassifiedDesign
 from sim.core.listener import check_cancelled
 from sim.engine.arrays import Array, Bools, Ints
-from sim.engine.scenes import WINNERS, Trials
+from sim.engine.scenes import WINNERS, Trials, winners
 from sim.engine.sides import Side
 from sim.engine.standing import Standing, Targets
-from sim.engine.trial_dice import TrialDice, successes
-
-_DROP_AT = 1 / 3  # the share of finished trials that is worth the cost of dropping them
-_FEW = 500  # trials; with so few, dropping some saves less than it costs
+from sim.engine.trial_dice import TrialDice, successes, worth_dropping
 
 
 @dataclass
@@ -88,9 +85,8 @@ class Play:
                 team = _Team(side, self.a, reserve, condition, standing)
             enemies = _Team.fresh(self.sides[1], names, len(trials))
             _Fight(self, [team, enemies], trials, record, bits).run()
-        lost, won = record.standing_a == 0, record.standing_b == 0
         return {
-            "winner": np.where(won, 0, np.where(lost, 1, 2)),
+            "winner": winners(record.standing_a, record.standing_b),
             "down_a": len(self.a) - record.standing_a,
             "down_b": record.down_b,
             "rounds": record.rounds,
@@ -121,11 +117,10 @@ class _Fight:
         bits: np.random.BitGenerator,
     ) -> None:
         self.focus, self.teams, self.trials, self.record = play.focus, teams, trials, record
-        # Each fighter has its own dice, so that one more fighter re-rolls nobody else.
         coin, others, *sides = bits.spawn(4)
         self.rng = np.random.Generator(others)
         self.dice = [
-            [TrialDice(each, record.block) for each in side.spawn(len(team.names))]
+            TrialDice.for_each(side, len(team.names), record.block)
             for side, team in zip(sides, teams, strict=True)
         ]
         heads = TrialDice(coin, record.block).roll(1, trials)[0] % 2 == 0
@@ -144,7 +139,7 @@ class _Fight:
             going = np.minimum(*(team.standing.count for team in self.teams)) > 0
             if not (left := np.count_nonzero(going)):
                 break
-            if len(going) > _FEW and left <= len(going) * (1 - _DROP_AT):
+            if worth_dropping(going):
                 self._keep(going)
                 going = np.ones(left, dtype=np.bool_)
         self._keep(np.zeros_like(going))

@@ -17,8 +17,9 @@ from sim.classified.section import ClassifiedDesign, Weapon
 from sim.classified.spending import Counts, every_counts, results
 from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent
+from sim.engine.grid import Cell
 from sim.engine.sampling import stream
-from sim.engine.sides import Side
+from sim.engine.sides import Side, fighter_names
 
 
 @dataclass(eq=False)
@@ -30,11 +31,11 @@ class _Fighter:
     counts: Counts
 
 
-def trace_scene(
-    part: ClassifiedDesign, a: Side, b: Side, first: str, seed: int
-) -> list[dict[str, Any]]:
+def trace_scene(part: ClassifiedDesign, cell: Cell, seed: int) -> list[dict[str, Any]]:
+    a, b, first = cell["a"], cell["b"], cell["first"]
     trace = _Trace(part, seed)
-    team, *fights = trace.fighters([*a.fights, *b.fights])
+    sides = zip(fighter_names(a, b), (*a.fights, *b.fights), strict=True)
+    team, *fights = ([*map(trace.fighter, *side)] for side in sides)
     for trace.fight, enemies in enumerate(fights, start=1):
         if not trace.play(team, enemies, first):
             break
@@ -50,18 +51,9 @@ class _Trace:
         self.fight = self.round = 0
         self.events: list[dict[str, Any]] = []
 
-    def fighters(self, sides: Sequence[Sequence[str]]) -> list[list[_Fighter]]:
-        """Those of one character are numbered through the whole scene."""
-        copies, seen = Counter(name for side in sides for name in side), Counter[str]()
-
-        def fighter(name: str) -> _Fighter:
-            seen[name] += 1
-            who, called = self.part.character(name), f"{name} {seen[name]}"
-            counts = (0,) * len(self.rules.stacking)
-            name = called if copies[name] > 1 else name
-            return _Fighter(name, who, Skill.unhurt(who.skill), who.cool, counts)
-
-        return [[*map(fighter, side)] for side in sides]
+    def fighter(self, name: str, character: str) -> _Fighter:
+        who, counts = self.part.character(character), (0,) * len(self.rules.stacking)
+        return _Fighter(name, who, Skill.unhurt(who.skill), who.cool, counts)
 
     def tell(self, fighter: _Fighter | None, event: str, text: str) -> None:
         name = fighter.name if fighter else ""

@@ -13,7 +13,10 @@ from sim.hero.duels.loop import Damage, Loop
 from sim.hero.duels.recovery import is_out_a_minute
 from sim.hero.duels.speed import TIME_LIMIT, segment_of
 from sim.hero.duels.strikes import Strikes
+from sim.hero.locations import STANDARD
 from sim.hero.rules import HeroRules
+from sim.hero.strikes import Setting
+from sim.tables.locations import LocationTable
 
 _BLOCK = 1 << 16  # small enough for Ctrl-C when two SPD 12 fighters go the whole 600 seconds
 
@@ -74,7 +77,7 @@ class _TalliedLoop(Loop):
     def __init__(self, duel: "Duel", bits: np.random.BitGenerator, duels: int) -> None:
         super().__init__(duel.rules, (duel.a, duel.b), duels, np.int16)
         pairs = (duel.a, duel.b), (duel.b, duel.a)
-        self.strikes = [Strikes(duel.rules, *pair, bits, duels) for pair in pairs]
+        self.strikes = [Strikes(duel.setting, *pair, bits, duels) for pair in pairs]
         self.tally = Tally()
 
     def attack(self, side: int, attacking: Bools | None) -> Damage:
@@ -105,6 +108,11 @@ class Duel:
     rules: HeroRules
     a: Character
     b: Character
+    locations: LocationTable = STANDARD.locations
+
+    @property
+    def setting(self) -> Setting:
+        return Setting(self.rules, self.locations)
 
     def job(self) -> Job:
         return Job("duel", self._tally, _BLOCK)

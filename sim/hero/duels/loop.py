@@ -12,6 +12,7 @@ import numpy as np
 from sim.engine.arrays import Bools, Ints
 from sim.hero.character import Character
 from sim.hero.damage import is_down, is_dying, is_stunned
+from sim.hero.duels.recovery import regained
 from sim.hero.duels.speed import SEGMENTS, TIME_LIMIT, order_of_action, segment_of
 from sim.hero.rules import HeroRules
 
@@ -101,10 +102,10 @@ class Loop(ABC):
 
     def recover(self, side: int) -> None:
         fighter, stun = self.fighters[side], self.stun[side]
-        regained = (fighter.stun - stun).clip(0, fighter.rec)
+        gain = regained(fighter, stun)
         if not self.rules.recover_while_stunned:
-            regained *= ~self.stunned[side]
-        stun += regained
+            gain *= ~self.stunned[side]
+        stun += gain
 
     def bleed(self, side: int) -> None:
         self.body[side] -= is_dying(self.body[side])

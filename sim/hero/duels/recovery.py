@@ -14,7 +14,7 @@ import numpy as np
 from sim.engine.arrays import Bools, Floats, Ints, Whole
 from sim.hero.character import Character
 from sim.hero.damage import (
-    BAND_FLOORS,
+    HOPELESS,
     BANDS,
     is_dead,
     is_dying,
@@ -25,7 +25,6 @@ from sim.hero.damage import (
 from sim.hero.duels.speed import SEGMENTS, has_phase
 
 MINUTE = 60
-HOPELESS = BAND_FLOORS[-1] - 1  # this STUN, and any lower, is in the last band
 
 
 class Recovery(NamedTuple):
@@ -34,25 +33,39 @@ class Recovery(NamedTuple):
     stun: int  # after it
 
 
-@lru_cache(maxsize=128)
-def _band(stun: int) -> str | None:
-    return BANDS[int(recovery_band(stun))] if is_knocked_out(stun) else None
+def regained(character: Character, stun_left: Ints) -> Ints:
+    """By one recovery."""
+    return (character.stun - stun_left).clip(0, character.rec)
+
+
+def recovers_in_phase(stun_left: Whole) -> Bools:
+    return is_knocked_out(stun_left) & (recovery_band(stun_left) == BANDS.index("phase"))
+
+
+def recovers_after_turn(stun_left: Whole, turn_ends: Whole) -> Bools:
+    """Of the knocked out. `turn_ends` counts the segment 12s since the fall, with this one."""
+    band, a_minute = recovery_band(stun_left), turn_ends % (MINUTE // SEGMENTS) == 0
+    in_time = (band <= BANDS.index("turn")) | ((band == BANDS.index("minute")) & a_minute)
+    return np.asarray(is_knocked_out(stun_left) & in_time)
+
+
+# For one loser at a time, which asks the same few things over and over.
+_in_phase, _after_turn = map(lru_cache(maxsize=1024), (recovers_in_phase, recovers_after_turn))
 
 
 def recoveries(rec: int, spd: int, stun: int, fell_in: int) -> Iterator[Recovery]:
     """Each recovery until the loser wakes, if it lives that long. Empty if it never would."""
     turn_ends = 0
     for seconds in count():
-        if not rec or _band(stun) in (None, "gm"):
+        if not rec or not HOPELESS < stun <= 0:
             return
         segment = (fell_in + seconds - 1) % SEGMENTS + 1
-        if seconds and _band(stun) == "phase" and has_phase(spd, segment):
+        if seconds and _in_phase(stun) and has_phase(spd, segment):
             stun += rec
             yield Recovery(seconds, True, stun)
         if segment == SEGMENTS:
             turn_ends += 1
-            a_minute = turn_ends % (MINUTE // SEGMENTS) == 0
-            if _band(stun) in ("phase", "turn") or (_band(stun) == "minute" and a_minute):
+            if _after_turn(stun, turn_ends):
                 stun += rec
                 yield Recovery(seconds, False, stun)
 

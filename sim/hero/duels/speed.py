@@ -1,5 +1,7 @@
 """The clock and the Speed chart: who acts when."""
 
+from collections.abc import Sequence
+
 from sim.hero.character import Character
 
 SEGMENTS = 12  # in a Turn, a second each
@@ -23,8 +25,8 @@ def has_phase(spd: int, segment: int) -> bool:
     return segment * spd // SEGMENTS > (segment - 1) * spd // SEGMENTS
 
 
-def order_of_action(fighters: tuple[Character, Character], segment: int) -> list[list[int]]:
-    """The sides (0 and 1) that have a Phase, highest DEX first, in groups that act at once."""
-    acting = [side for side in (0, 1) if has_phase(fighters[side].spd, segment)]
-    dexes = sorted({fighters[side].dex for side in acting}, reverse=True)
-    return [[side for side in acting if fighters[side].dex == dex] for dex in dexes]
+def order_of_action(fighters: Sequence[Character], segment: int) -> list[list[int]]:
+    """The places of those who have a Phase, highest DEX first, in groups that act at once."""
+    acting = [place for place, each in enumerate(fighters) if has_phase(each.spd, segment)]
+    dexes = sorted({fighters[place].dex for place in acting}, reverse=True)
+    return [[place for place in acting if fighters[place].dex == dex] for dex in dexes]

@@ -11,10 +11,9 @@ from sim.engine.weighted_draws import Draws, WeightedValues
 from sim.hero.character import Character
 from sim.hero.damage import resolve
 from sim.hero.duels.loop import Damage
-from sim.hero.duels.recovery import HOPELESS
 from sim.hero.duels.to_hit import TO_HIT, current_dcv, roll_needed
-from sim.hero.rolling import attack_dice, rolled
 from sim.hero.rules import HeroRules
+from sim.hero.strikes import Setting, best_attack, damages, exact_ways
 
 # A strike is packed into 32 bits: the STUN taken, the BODY taken, and whom the to-hit roll hits.
 _BODY_SHIFT = 16
@@ -22,26 +21,8 @@ _HITS_ALERT, _HITS_STUNNED = 1 << 8, 1 << 9  # above the BODY, which is at most 
 _BATCH = 1 << 14  # the fewest strikes drawn at a time, so that the last few duels stay cheap
 
 
-@lru_cache(maxsize=32)
-def _exact_ways(dice: Dice) -> tuple[Ints, Array]:
-    """Each total and the ways to roll it, as Python integers: `Dice.ways` rounds past 20d6."""
-    totals, ways = np.zeros(1, dtype=np.intp), np.ones(1, dtype=object)
-    for die in dice.dice:
-        wider = np.zeros(totals[-1] + max(die) + 1, dtype=object)
-        for score in die:
-            wider[totals + score] += ways
-        totals = np.flatnonzero(np.bincount(np.add.outer(totals, die).ravel()))
-        ways = wider[totals]
-    return totals, ways
-
-
-def _damage_ways(rules: HeroRules, attacker: Character, target: Character) -> Counter[int]:
-    attack = attacker.attack
-    totals, ways = _exact_ways(attack_dice(attack))
-    hit = resolve(rules, attack, rolled(rules, attack, totals), target.as_target(attack))
-    # More damage than this changes no figure, and wouldn't fit in 16 bits.
-    stun = np.minimum(hit.stun.now, target.stun - HOPELESS)
-    body = np.minimum(hit.body.now, 2 * target.body)
+def _damage_ways(setting: Setting, attacker: Character, target: Character) -> Counter[int]:
+    stun, body, ways = damages(setting, best_attack(setting, attacker.attacks, target), target)
     counted: Counter[int] = Counter()
     for damage, count in zip((stun | body << _BODY_SHIFT).tolist(), ways, strict=True):
         counted[damage] += count
@@ -54,18 +35,18 @@ def _hit_ways(rules: HeroRules, attacker: Character, target: Character) -> Count
         for stunned in (False, True)
     )
     counted: Counter[int] = Counter()
-    for roll, count in zip(*_exact_ways(TO_HIT), strict=True):
+    for roll, count in zip(*exact_ways(TO_HIT), strict=True):
         hits = (_HITS_ALERT if roll <= alert else 0) | (_HITS_STUNNED if roll <= stunned else 0)
         counted[hits << _BODY_SHIFT] += count
     return counted
 
 
 @lru_cache(maxsize=16)
-def _strikes(rules: HeroRules, attacker: Character, target: Character) -> WeightedValues:
-    damages = _damage_ways(rules, attacker, target)
+def _strikes(setting: Setting, attacker: Character, target: Character) -> WeightedValues:
+    taken = _damage_ways(setting, attacker, target)
     strikes: Counter[int] = Counter()
-    for hits, hit_ways in _hit_ways(rules, attacker, target).items():
-        for damage, ways in damages.items():
+    for hits, hit_ways in _hit_ways(setting.rules, attacker, target).items():
+        for damage, ways in taken.items():
             strikes[hits | damage if hits else 0] += hit_ways * ways
     # In order, so that the same draw is a like strike under other rules.
     packed, weights = zip(*sorted(strikes.items()), strict=True)
@@ -77,14 +58,14 @@ class Strikes:
 
     def __init__(
         self,
-        rules: HeroRules,
+        setting: Setting,
         attacker: Character,
         target: Character,
         bits: np.random.BitGenerator,
         duels: int,
     ) -> None:
         room = max(duels, _BATCH)
-        self.draws = Draws(_strikes(rules, attacker, target), bits, room)
+        self.draws = Draws(_strikes(setting, attacker, target), bits, room)
         self.used = self.drawn = 0
         self.stun, self.body, self.spare = np.empty((3, room), dtype=np.int16)
         self.hits_alert, self.hits_stunned = np.empty((2, room), dtype=bool)

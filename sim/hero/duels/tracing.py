@@ -9,7 +9,7 @@ from sim.core.text import count
 from sim.engine.arrays import Bools
 from sim.engine.dice import Dice
 from sim.engine.sampling import stream
-from sim.hero import damage
+from sim.hero import damage, telling
 from sim.hero.duels.duel import Duel
 from sim.hero.duels.loop import SIDES, Damage, Loop
 from sim.hero.duels.recovery import recoveries, seconds_to_bleed
@@ -17,8 +17,7 @@ from sim.hero.duels.speed import TIME_LIMIT, segment_of, turn_of
 from sim.hero.duels.to_hit import BASE, TO_HIT, current_dcv, roll_needed
 from sim.hero.narrate import band, narrate, narrate_body, narrate_roll
 from sim.hero.rolling import DIE, attack_dice, rolled, total_of
-
-Roll = Callable[[int], list[int]]  # the faces of so many d6s
+from sim.hero.telling import Roll
 
 
 @dataclass(frozen=True)
@@ -43,8 +42,7 @@ class Trace:
 
 
 def trace_duel(duel: Duel, seed: int) -> Trace:
-    bits, die = stream(seed, "traced duel", 0), Dice("d6", (DIE,))
-    return tell(duel, lambda dice: die.roll(bits, dice).tolist())
+    return tell(duel, telling.real_dice(seed, "traced duel")[0])
 
 
 def tell(duel: Duel, roll: Roll) -> Trace:
@@ -63,7 +61,7 @@ class _TracedLoop(Loop):
 
     def __init__(self, duel: Duel, roll: Roll) -> None:
         super().__init__(duel.rules, (duel.a, duel.b), 1, np.int64)
-        self.roll = roll
+        self.roll, self.setting = roll, duel.setting
         self.names = [duel.a.name, duel.b.name]
         if duel.a.name == duel.b.name:
             self.names = [f"{duel.a.name} (a)", f"{duel.b.name} (b)"]
@@ -84,54 +82,27 @@ class _TracedLoop(Loop):
         was_stunned = self.stunned[side].item()
         attacking = super().start_phase(side)
         if was_stunned:
-            cost = "and may attack" if attacking is None else "which takes its Phase"
-            self.say(side, "unstunned", f"stops being Stunned, {cost}")
+            self.say(side, *telling.unstunned(attacks=attacking is None))
         return attacking
 
     def attack(self, side: int, attacking: Bools | None) -> Damage:
         stun = body = 0
-        if (attacking is None or attacking.item()) and self.roll_to_hit(side):
-            stun, body = self.roll_damage(side)
+        if attacking is None or attacking.item():
+            pair, stunned = (self.fighters[side], self.fighters[1 - side]), self.stunned[1 - side]
+            hits, working = telling.roll_to_hit(self.setting, *pair, stunned.item(), self.roll)
+            self.say(side, "hit" if hits else "miss", f"{'hits' if hits else 'misses'}: {working}")
+            if hits:
+                on, words = telling.roll_damage(self.setting, *pair, self.roll)
+                self.say(side, "roll", words)
+                hit = self.coming[1 - side] = on(self.state(1 - side))
+                stun, body = int(hit.stun.now), int(hit.body.now)
         return Damage(np.array([stun]), np.array([body]))
-
-    def roll_to_hit(self, side: int) -> bool:
-        ocv, stunned = self.fighters[side].ocv, self.stunned[1 - side].item()
-        dcv = current_dcv(self.rules, self.fighters[1 - side].dcv, stunned)
-        faces = self.roll(len(TO_HIT.dice))
-        hit = sum(faces) <= roll_needed(ocv, dcv)
-        text = _to_hit(faces, ocv, dcv, stunned)
-        self.say(side, "hit" if hit else "miss", f"{'hits' if hit else 'misses'}: {text}")
-        return hit
-
-    def roll_damage(self, side: int) -> tuple[int, int]:
-        attack, target = self.fighters[side].attack, self.fighters[1 - side]
-        faces = self.roll(len(attack_dice(attack).dice))
-        roll = rolled(self.rules, attack, total_of(attack, faces))
-        self.say(
-            side, "roll", f"rolls damage. {' '.join(narrate_roll(self.rules, attack, faces, roll))}"
-        )
-        hit = damage.resolve(
-            self.rules, attack, roll, target.as_target(attack), self.state(1 - side)
-        )
-        self.coming[1 - side] = hit
-        return int(hit.stun.now), int(hit.body.now)
 
     def take(self, side: int, taken: Damage) -> None:
         super().take(side, taken)
-        if side not in self.coming:
-            return
-        hit = self.coming.pop(side)
-        told, defense = narrate(hit), "ED" if hit.attack.energy else "PD"
-        self.say(side, "damage", f"takes it on {defense}. {told.stun_taken} {told.body_taken}")
-        if hit.stunned:
-            self.say(side, "stunned", f"is Stunned. {told.stunned}")
-        if hit.dead:
-            self.say(side, "dead", f"is dead. {told.body_left}")
-            return
-        if hit.dying and not damage.is_dying(hit.before[1]):
-            self.say(side, "dying", f"is dying. {told.body_left}")
-        if hit.knocked_out:
-            self.say(side, "knockout", f"falls. {told.stun_left}")
+        if side in self.coming:
+            for told in telling.tell_hit(self.coming.pop(side)):
+                self.say(side, *told)
 
     def recover(self, side: int) -> None:
         fighter, before = self.fighters[side], self.stun[side].item()
@@ -196,9 +167,3 @@ class _TracedLoop(Loop):
             self.say(side, "wakes", f"wakes {later}")
 
 
-def _to_hit(faces: list[int], ocv: int, dcv: int, stunned: bool) -> str:
-    needed, plain = roll_needed(ocv, dcv), BASE + ocv - dcv
-    working = f"{BASE} + OCV {ocv} - {'Stunned DCV' if stunned else 'DCV'} {dcv}"
-    if needed != plain:
-        working += "; a 3 always hits" if needed > plain else "; an 18 always misses"
-    return f"rolls {'+'.join(map(str, faces))} = {sum(faces)}, needing {needed} or less ({working})"

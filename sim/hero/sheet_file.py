@@ -1,0 +1,24 @@
+"""The sheet that [hero] may name: finding it, and writing its copy."""
+
+from pathlib import Path
+
+from sim.core.toml import Section
+from sim.hero.locations import STANDARD, locations_csv, read_locations
+from sim.hero.section import HeroDesign
+from sim.tables import Sheet
+from sim.tables.naming import file_name, named_sheet
+
+SHEET_NAME = "hero-locations.csv"
+
+
+def find_sheet(section: Section, folder: Path) -> Sheet:
+    section.get("sheet", file_name, "")
+    place = named_sheet(section, "sheet", folder)
+    return read_locations(*place) if place else STANDARD
+
+
+def copies(part: HeroDesign) -> tuple[dict[str, bytes], dict[str, object]]:
+    """The files of a saved design, and the keys that it needs to read them."""
+    if part.sheet.source.path is None and part.locations == STANDARD.locations:
+        return {}, {}
+    return {SHEET_NAME: locations_csv(part.sheet)}, {"sheet": SHEET_NAME}

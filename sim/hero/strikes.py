@@ -1,0 +1,79 @@
+"""What one character's attacks do to another, counted in whole numbers of ways."""
+
+from fractions import Fraction
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.engine.arrays import Array, Ints
+from sim.engine.dice import Dice
+from sim.hero.attack import Attack
+from sim.hero.character import Character
+from sim.hero.damage import HOPELESS, resolve
+from sim.hero.landing import WAYS, kinds_of_spot, lands, rolls_at, spots_by_roll
+from sim.hero.rolling import attack_dice, at_each_spot, rolled
+from sim.hero.rules import HeroRules
+from sim.tables.locations import LocationTable
+
+
+class Setting(NamedTuple):
+    """What a fight is fought under."""
+
+    rules: HeroRules
+    locations: LocationTable
+
+
+class Damages(NamedTuple):
+    """By outcome of the dice."""
+
+    stun: Ints
+    body: Ints
+    ways: Array  # Python's own whole numbers
+
+
+@lru_cache(maxsize=32)
+def exact_ways(dice: Dice) -> tuple[Ints, Array]:
+    """Each total and the ways to roll it, as Python integers: `Dice.ways` rounds past 20d6."""
+    totals, ways = np.zeros(1, dtype=np.intp), np.ones(1, dtype=object)
+    for die in dice.dice:
+        wider = np.zeros(totals[-1] + max(die) + 1, dtype=object)
+        for score in die:
+            wider[totals + score] += ways
+        totals = np.flatnonzero(np.bincount(np.add.outer(totals, die).ravel()))
+        ways = wider[totals]
+    return totals, ways
+
+
+def _damages(setting: Setting, attack: Attack, target: Character, by_roll: bool) -> Damages:
+    """With `by_roll`, the outcomes are the same for every target, whatever its armor."""
+    rules, locations = setting
+    totals, ways = exact_ways(attack_dice(rules, attack))
+    if lands(rules, attack):
+        spots, spot_ways = spots_by_roll(locations, target.armor), WAYS
+        if not by_roll:
+            spots, there = kinds_of_spot(spots, rolls_at(locations, None))
+            spot_ways = WAYS @ there
+        roll = at_each_spot(rules, attack, totals, spots)
+        ways = np.outer(ways, spot_ways.astype(object)).ravel()
+    else:
+        roll = rolled(rules, attack, totals)
+    hit = resolve(rules, attack, roll, target.as_target(attack))
+    return Damages(np.asarray(hit.stun.now), np.asarray(hit.body.now), ways)
+
+
+def damages(setting: Setting, attack: Attack, target: Character, by_roll: bool = False) -> Damages:
+    """Cut to the most that changes any figure of a fight, which fits in 16 bits."""
+    stun, body, ways = _damages(setting, attack, target, by_roll)
+    return Damages(np.minimum(stun, target.stun - HOPELESS), np.minimum(body, 2 * target.body), ways)
+
+
+@lru_cache(maxsize=4096)
+def best_attack(setting: Setting, attacks: tuple[Attack, ...], target: Character) -> Attack:
+    """The one with the highest mean STUN taken; on a tie, the first."""
+
+    def mean_stun(attack: Attack) -> Fraction:
+        stun, _, ways = _damages(setting, attack, target, by_roll=False)
+        return Fraction((stun.astype(object) * ways).sum(), ways.sum())
+
+    return attacks[0] if len(attacks) == 1 else max(attacks, key=mean_stun)
