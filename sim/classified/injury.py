@@ -18,6 +18,10 @@ DEGREES = tuple(f"{degree}DI" for degree in range(limits.THRESHOLDS + 1))  # tha
 SERIOUS = 2  # the degree that "a bad injury" starts at, where the rules have one
 
 
+def degree_words(degree: int) -> str:
+    return f"{'an' if degree == 8 else 'a'} {DEGREES[degree]}"
+
+
 @dataclass(frozen=True)
 class Target:
     """Each field is the axis of that name."""

@@ -5,7 +5,7 @@ from dataclasses import replace
 from fractions import Fraction
 
 from sim.classified.character import NO_ARMOR
-from sim.classified.injury import DEGREES, Hit
+from sim.classified.injury import DEGREES, Hit, degree_words
 from sim.classified.rules import ClassifiedRules
 from sim.core.text import count, fold
 from sim.engine.grid import Cell
@@ -32,7 +32,7 @@ def narrate(rules: ClassifiedRules, cell: Cell, hit: Hit) -> list[str]:
     )
     degree = int(hit.degree)
     lines = [opening, *working(rules, cell.get("armor", NO_ARMOR), hit)]
-    return [*lines, f"A {DEGREES[degree]} {meaning(rules, degree)}."]
+    return [*lines, meaning(rules, degree)]
 
 
 def working(rules: ClassifiedRules, armor: str, hit: Hit) -> list[str]:
@@ -48,6 +48,11 @@ def working(rules: ClassifiedRules, armor: str, hit: Hit) -> list[str]:
 
 
 def meaning(rules: ClassifiedRules, degree: int) -> str:
+    """As a sentence."""
+    return f"A{degree_words(degree)[1:]} {_effect(rules, degree)}."
+
+
+def _effect(rules: ClassifiedRules, degree: int) -> str:
     """The post's, while the degrees and what they do are the post's."""
     effects = ("top", "down_at", "penalties", "lasts")
     if not degree or all(getattr(rules, it) == getattr(ClassifiedRules(), it) for it in effects):

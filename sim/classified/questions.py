@@ -8,7 +8,7 @@ import numpy as np
 from sim.classified import axes
 from sim.classified.blows import hits_on, kinds_of_row, rows_hit
 from sim.classified.character import NO_ARMOR
-from sim.classified.injury import DEGREES, SERIOUS, Hit, Target
+from sim.classified.injury import DEGREES, SERIOUS, Hit, Target, degree_words
 from sim.classified.rules import ClassifiedRules
 from sim.classified.scenes.loop import Play
 from sim.classified.section import ClassifiedDesign
@@ -29,7 +29,7 @@ def _exactly(degree: int) -> Figure:
     return Figure(
         f"p_{degree}di",
         DEGREES[degree],
-        f"Chance of a {DEGREES[degree]}",
+        f"Chance of {degree_words(degree)}",
         lambda hit: hit.degree == degree,
         rank=0 if degree == 0 else 1 if degree > SERIOUS else 3,
         applies=lambda part: degree <= part.rules.top,
@@ -40,7 +40,7 @@ def _or_worse(degree: int) -> Figure:
     return Figure(
         f"p_{degree}di_plus",
         f"{DEGREES[degree]}+",
-        f"Chance of a {DEGREES[degree]} or worse",
+        f"Chance of {degree_words(degree)} or worse",
         lambda hit: hit.degree >= degree,
         rank=2 if degree == SERIOUS else 4,
         applies=lambda part: degree <= part.rules.top,

@@ -90,10 +90,6 @@ def compared_figure(frame: pd.DataFrame) -> str:
     return "p_1di_plus" if "p_1di_plus_old" in frame else "p_2di_plus"
 
 
-def degree_words(degree: int) -> str:
-    return f"{'an' if degree == 8 else 'a'} {DEGREES[degree]}"
-
-
 def injury_words(figure: str) -> str:
     """What a sweep's figure is the chance of: "a 2DI or worse"."""
     return FIGURES[figure].title.removeprefix("Chance of ")

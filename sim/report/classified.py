@@ -4,12 +4,12 @@ from collections.abc import Callable, Iterable, Iterator
 from functools import partial
 from typing import Any
 
+from sim.classified.injury import degree_words
 from sim.classified.narrate import meaning
 from sim.classified.rules import ClassifiedRules
 from sim.core.errors import InputError
 from sim.core.text import listing
 from sim.design.model import Design
-from sim.output.labels import degree_words
 from sim.report import hits, protection
 from sim.report.coverage import MOST_STEPS, MOST_TABLES, MOST_WEAPONS, Coverage
 from sim.report.parts import Block, Bullets, Text
@@ -60,7 +60,7 @@ class ClassifiedSection:
             f"A hit rolls a location. {damage} against Toughness gives a degree of injury (DI):"
         )
         degrees = range(rules.top + 1)
-        yield Bullets([f"A{degree_words(n)[1:]} {meaning(rules, n)}." for n in degrees])
+        yield Bullets([meaning(rules, n) for n in degrees])
         if any(rules.stacking):
             yield Text(
                 f"Injuries stack: {_stacking_words(rules)}. That counts in survival and in scenes, "

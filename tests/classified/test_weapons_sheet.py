@@ -147,7 +147,7 @@ def test_no_result_overwrites_a_list_of_weapons(capsys):
 
 def test_two_drafts_are_compared_under_the_design(capsys):
     hits = [*HITS[:2], ["7-12", "Hull", 4, 4]]
-    arms = [*ARMS[:2], ["Pin", "Bash", 2, 1, 3]]
+    arms = [*ARMS[:2], ["Pin", "Bash", 2, 1, 3, 8]]
     Path("new.xlsx").write_bytes(workbook(Old=HITS, Hits=hits, Arms=arms))
     wanted = ["hull: bash rating 3 → 4", "Pin: DF 1 → 2", "=Hook: weapon removed (cut, DF 3)"]
     for changes in (
@@ -170,7 +170,10 @@ def test_a_workbook_keeps_its_own_weapons_beside_its_tuned_copy():
 def test_a_draft_may_lack_a_weapon_that_a_goal_names():
     Path("new.xlsx").write_bytes(workbook(Hits=HITS, Weapons=[ARMS[1], ["Peg", "Bash", 1]]))
     edits = sim.compare("game.xlsx", "new.xlsx", design=".").edits["edit"].tolist()
-    assert {"Peg: weapon added (bash, DF 1)", "Pin: weapon removed (bash, DF 1)"} <= set(edits)
+    assert {
+        "Peg: weapon added (bash, DF 1)",
+        "Pin: weapon removed (bash, DF 1, difficulty 8)",
+    } <= set(edits)
     assert 'unknown weapon "pin"' in refusal(sim.check, ".", sheet="new.xlsx")
 
 

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.balance.audit.findings import Finding, by_use
 from sim.balance.audit.scope import Scope, at_toughness
-from sim.classified.injury import DEGREES, effective_df
+from sim.classified.injury import degree_words, effective_df
 from sim.core import limits
 from sim.core.text import count, listing, quote, runs
 from sim.engine.arrays import Ints
@@ -27,7 +27,7 @@ def _dead_at(scope: Scope, one: Ints, other: Ints) -> Iterator[tuple[int, str]]:
         why = "no location crosses a threshold"
         for end in (0, scope.rules.top):
             if (one[at] == end).all():
-                why = f"every hit is a {DEGREES[end]} either way"
+                why = f"every hit is {degree_words(end)} either way"
         yield scope.toughness[at], why
 
 

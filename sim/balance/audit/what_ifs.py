@@ -11,7 +11,7 @@ from sim.balance.audit.assumed import other_values
 from sim.balance.audit.scope import Scope
 from sim.classified.character import NO_ARMOR, Character
 from sim.classified.game import CLASSIFIED
-from sim.classified.injury import DEGREES
+from sim.classified.injury import DEGREES, degree_words
 from sim.classified.rules import ClassifiedRules
 from sim.core import limits
 from sim.core.errors import InputError
@@ -79,7 +79,7 @@ def why_idle(rule: str, rules: ClassifiedRules, cast: Sequence[Character]) -> st
             return f"{cast[0].name} wears no armor"
         return f"none of the {len(cast)} characters in them wears armor"
     if rule == "lasts" and not rules.never_down:
-        return f"a {DEGREES[rules.top]} always puts a fighter down"
+        return f"{degree_words(rules.top)} always puts a fighter down"
     return ""
 
 
@@ -93,8 +93,8 @@ def _ties(rules: ClassifiedRules) -> Iterator[_Change]:
         lower = rules.ties[at] == "lower"
         now, then = (at, at + 1) if lower else (at + 1, at)
         words = (
-            f"damage of exactly {rules.thresholds[at]} × Toughness were a {DEGREES[then]}, "
-            f"not a {DEGREES[now]}"
+            f"damage of exactly {rules.thresholds[at]} × Toughness were {degree_words(then)}, "
+            f"not {degree_words(now)}"
         )
         ties = (*rules.ties[:at], "upper" if lower else "lower", *rules.ties[at + 1 :])
         yield _change(words, "ties", ties)
@@ -132,7 +132,7 @@ def _stacking(rules: ClassifiedRules) -> Iterator[_Change]:
     elif rules.stacking:
         degree = max(rules.down_at - 1, 1)  # the worst that leaves a target standing
         stacking = tuple(2 if each == degree else 0 for each in range(1, rules.top))
-        words = f"every second {DEGREES[degree]} counted as a {DEGREES[degree + 1]}"
+        words = f"every second {DEGREES[degree]} counted as {degree_words(degree + 1)}"
         yield _change(words, "stacking", stacking)
 
 
@@ -149,7 +149,7 @@ def _penalties(rules: ClassifiedRules) -> Iterator[_Change]:
         yield _change(f"each degree cost {step} more skill than the one below", "penalties", rising)
     *others, old = rules.lasts
     new = "scene" if old == "mission" else "mission"
-    words = f"a {DEGREES[rules.top]}'s penalty lasted the {new}, not the {old}"
+    words = f"{degree_words(rules.top)}'s penalty lasted the {new}, not the {old}"
     yield _change(words, "lasts", (*others, new))
 
 

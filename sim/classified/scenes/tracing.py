@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.classified.blows import hits_on, kinds_of_row, rows_hit
 from sim.classified.character import Character
-from sim.classified.injury import DEGREES
+from sim.classified.injury import DEGREES, degree_words
 from sim.classified.narrate import UNTIL, effects, working
 from sim.classified.scenes.lookups import as_defender
 from sim.classified.scenes.skill import ROUNDS, Skill, carried_counts, hit_chances
@@ -138,7 +138,9 @@ class _Trace:
         self.tell(target, "injury", " ".join([*told, *working(rules, who.armor, hit)]) + ".")
         if degree != hit.degree:
             was, number = int(hit.degree), rules.stacking[int(hit.degree) - 1]
-            text = f"That makes {count(number, DEGREES[was])}, so it counts as a {DEGREES[degree]}."
+            text = (
+                f"That makes {count(number, DEGREES[was])}, so it counts as {degree_words(degree)}."
+            )
             self.tell(target, "stacks", text)
         for text in effects(locations, [row], weapon.table, degree) if degree else ():
             self.tell(target, "effect", text)
