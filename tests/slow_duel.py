@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from statistics import fmean
 from typing import NamedTuple
 
+from tests.slow_hero_hit import STANDARD, best_aim, roll_hit
+
 SPEED_CHART = {
     1: {7},
     2: {6, 12},
@@ -48,49 +50,28 @@ class Fighter:
         self.stun = min(self.stun + self.character.rec, self.character.stun)
 
 
-def roll_damage(rules, attack, rng):
-    faces = [rng.randint(1, 6) for _ in range(attack.dice)]
-    half = rng.randint(1, 6) if attack.half else 0
-    total = max(sum(faces) + (half + 1) // 2 + attack.pips, 0)
-    if not attack.killing:
-        return total, len(faces) - faces.count(1) + faces.count(6) + (half >= 4)
-    face = rng.randint(1, 6)
-    multiplier = face - 1 if rules.stun_multiplier == "1d6-1" else (face + 1) // 2
-    return total * max(multiplier, rules.min_stun_multiplier), total
-
-
-def roll_attack(rules, attacker, target, rng):
+def roll_attack(rules, attacker, target, aim, rng):
     """The STUN and BODY that the target takes."""
-    attack, sheet = attacker.character.attack, target.character
-    dcv = sheet.dcv
+    dcv = target.character.dcv
     if target.stunned:
         dcv = 0 if rules.stunned_dcv == "zero" else (dcv + 1) // 2
     roll = rng.randint(1, 6) + rng.randint(1, 6) + rng.randint(1, 6)
     if roll == 18 or (roll != 3 and roll > 11 + attacker.character.ocv - dcv):
         return 0, 0
-
-    stun, body = roll_damage(rules, attack, rng)
-    defense, resistant = (sheet.ed, sheet.red) if attack.energy else (sheet.pd, sheet.rpd)
-    if not attack.killing:
-        stun, body = stun - defense, body - defense
-    else:
-        body -= resistant
-        if rules.killing_stun_defense == "resistant":
-            stun -= resistant
-        elif rules.killing_stun_defense == "total" or resistant > 0:
-            stun -= defense
-    stun, body = max(stun, 0), max(body, 0)
-    return max(stun, body) if rules.stun_at_least_body else stun, body
+    return roll_hit(aim, rng)
 
 
-def act(rules, pairs, rng):
-    """The Phases of one (fighter, target) pair, or of two at once."""
+def act(rules, phases, rng):
+    """The Phase of one (fighter, target, aim), or of two at once."""
     attacking = []
-    for fighter, target in pairs:
+    for fighter, target, aim in phases:
         if not (fighter.stunned and rules.stunned_loses_phase):
-            attacking.append((fighter, target))
+            attacking.append((fighter, target, aim))
         fighter.stunned = False
-    hits = [(target, roll_attack(rules, fighter, target, rng)) for fighter, target in attacking]
+    hits = [
+        (target, roll_attack(rules, fighter, target, aim, rng))
+        for fighter, target, aim in attacking
+    ]
     for target, (stun, body) in hits:
         target.stun -= stun
         target.body -= body
@@ -128,17 +109,19 @@ def ending(a, b, second, segment):
     return Result(winner, second, dying, loser.down())
 
 
-def slow_duel(rules, character_a, character_b, rng):
+def duel(rules, character_a, character_b, aim_a, aim_b, rng):
     a = Fighter(character_a, character_a.stun, character_a.body)
     b = Fighter(character_b, character_b.stun, character_b.body)
-    by_dex = [(a, b), (b, a)] if character_a.dex >= character_b.dex else [(b, a), (a, b)]
+    by_dex = [(a, b, aim_a), (b, a, aim_b)]
+    if character_a.dex < character_b.dex:
+        by_dex.reverse()
     at_once = character_a.dex == character_b.dex
     segment = 12
     for second in range(1, 601):
-        acting = [pair for pair in by_dex if segment in SPEED_CHART[pair[0].character.spd]]
+        acting = [phase for phase in by_dex if segment in SPEED_CHART[phase[0].character.spd]]
         if acting:
-            for pairs in [acting] if at_once else [[pair] for pair in acting]:
-                act(rules, pairs, rng)
+            for phases in [acting] if at_once else [[phase] for phase in acting]:
+                act(rules, phases, rng)
                 if a.down() or b.down():
                     return ending(a, b, second, segment)
         if segment == 12:
@@ -153,9 +136,15 @@ def slow_duel(rules, character_a, character_b, rng):
     return Result(None, 600)
 
 
-def slow_duels(rules, a, b, trials, seed=0):
+def slow_duel(rules, a, b, rng, table=STANDARD):
+    """One trial. For many, `slow_duels` chooses the attacks only once."""
+    return duel(rules, a, b, best_aim(rules, a, b, table), best_aim(rules, b, a, table), rng)
+
+
+def slow_duels(rules, a, b, trials, seed=0, table=STANDARD):
     rng = random.Random(seed)
-    return [slow_duel(rules, a, b, rng) for _ in range(trials)]
+    aim_a, aim_b = best_aim(rules, a, b, table), best_aim(rules, b, a, table)
+    return [duel(rules, a, b, aim_a, aim_b, rng) for _ in range(trials)]
 
 
 def slow_samples(results):
