@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from collections.abc import Sequence
+from functools import partial
 
 from sim.core import limits
 from sim.core.errors import Faults, InputError
@@ -59,6 +60,8 @@ class _Builder:
         check_redundant(layout, self.lines, claims, cover if sound else None)
         self._settle_modifiers()
         tables, texts = (sorted(x, key=lambda c: c.index) for x in (layout.tables, layout.texts))
+        if fixed := layout.declared.fixed:
+            tables = layout.tables  # in the game's order
         if not tables and not (
             self.faults.found and (layout.redundant or layout.listed or layout.modifiers)
         ):
@@ -83,7 +86,7 @@ class _Builder:
             cells.append(RowCells(roll_cells, self._addresses(line, tables)))
         note_left_out(layout, self.lines, totals)
         self._note_shape(tables)
-        headers = tuple(column.header for column in tables)
+        headers = fixed.tables if fixed else tuple(column.header for column in tables)
         found = "tables" if len(headers) > 1 else "table"
         layout.note(f"found the {found} {listing(map(printable, headers), most=40)}")
         text_headers = tuple(column.header for column in texts)
@@ -171,7 +174,7 @@ class _Builder:
             )
         elif fault := unlike_dice_fault(self.layout, claims, found.found):
             self.faults.add(fault)
-        elif faults := dice_faults(claims, self.die, first.dice, place, found.found):
+        elif faults := dice_faults(claims, self.layout.declared, first.dice, place, found.found):
             self.faults.found += faults
         elif (
             first.dice
@@ -179,7 +182,7 @@ class _Builder:
             and not is_percentile(first.dice, self.die)
         ):
             self.notices.append(
-                f"{place} names {first.dice.words}, but the design's die is {self.die.words}, "
+                f"{place} names {first.dice.words}, but {self.layout.declared.die_is}, "
                 "which the rolls cover"
             )
         return claims, cover, "range" if first is last else "from-to"
@@ -203,22 +206,24 @@ class _Builder:
                 self._fault(row, column, f"{self.labels[row]}'s chance", error)
         style = style_of([found for found in shares if found], column.header, self.die.all_ways)
         place = self.layout.place(column)
-        cover = share_out(claims, shares, place, style, self.die, self.faults, self.notices)
+        declared = self.layout.declared
+        cover = share_out(claims, shares, place, style, declared, self.faults, self.notices)
         return claims, cover, style
 
     def _ratings(self, column: Column) -> list[int]:
-        cells = self._cells(column)
-        if self.layout.listed or column.holds_multipliers:
+        cells, fixed = self._cells(column), self.layout.declared.fixed
+        if not fixed and (self.layout.listed or column.holds_multipliers):
             cells = [multiplier(cell) or cell for cell in cells]
         # 8.000 is eight if the whole column has three decimals; else it may be eight thousand.
         decimals = len(cells) > 1 and all(map(GROUPED.fullmatch, cells))
+        read = fixed.read_cell if fixed else partial(read_rating, decimals=decimals)
         known: dict[str, int] = {}
         alone = self.layout.listed or len(self.layout.tables) == 1
         hint = "" if alone else f" (if this column is no table, {LIST_TABLES})"
         for row, cell in enumerate(cells):
             if cell not in known and len(self.faults.found) < _ENOUGH_FAULTS:
                 try:
-                    known[cell] = read_rating(cell, decimals=decimals)
+                    known[cell] = read(cell)
                 except InputError as error:
                     subject = f"{self.labels[row]}'s {_label(column.header)} rating"
                     self._fault(row, column, subject, InputError(f"{error}{hint}"))

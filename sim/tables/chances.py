@@ -7,8 +7,9 @@ from sim.core import limits
 from sim.core.errors import Faults, InputError
 from sim.core.text import quote
 from sim.tables.coverage import Claim, Cover
-from sim.tables.die import COMMON_WAYS, Die, set_die
+from sim.tables.die import COMMON_WAYS, Die
 from sim.tables.headers import says_percent
+from sim.tables.layout import Declared
 from sim.tables.numbers import Share, check_cell, share
 
 _NOISE = 1e-9
@@ -71,17 +72,18 @@ def share_out(
     shares: Sequence[Share | None],
     place: str,
     style: str,
-    die: Die,
+    declared: Declared,
     faults: Faults,
     notices: list[str],
 ) -> Cover:
     """The rows, laid end to end. Chances are never scaled to fit: a row may be missing."""
+    die = declared.die
     size, before = die.all_ways, len(faults.found)
     exact = [_on_die(found, style, size)[0] if found else 0 for found in shares]
     ways = [round(value) for value in exact]
     uneven = _uneven(shares, style, size)
     fits = (Die(x) for x in COMMON_WAYS if uneven and _share_out_evenly(shares, style, x))
-    hint = next((f", or {set_die(other)}" for other in fits), "")
+    hint = next((f", or {declared.for_die(other)}" for other in fits), "")
     for row in uneven:
         faults.add(
             f"{claims[row].cell}: {claims[row].name}'s {quote(claims[row].text)} is "
@@ -93,7 +95,7 @@ def share_out(
     if short and None not in shares:
         if style == "faces":
             likely = total in COMMON_WAYS or (total % 1 == 0 and 1.1 * size < total <= limits.STAT)
-            hint = f", or {set_die(Die(int(total)))}" if likely else ""
+            hint = f", or {declared.for_die(Die(int(total)))}" if likely else ""
             faults.add(f"{place} adds up to {total:g} faces, not {size}; mend the counts{hint}")
         elif abs(total - size) > size * _NOISE:
             faults.add(f"{place} adds up to {100 * total / size:.6g}%, not 100%; mend the chances")
@@ -103,9 +105,9 @@ def share_out(
         notices.append(f"{place}: rounded the chances to whole {die.unit}s of {die.words}")
     spans = die.end_to_end(ways)
     if spans is None and len(faults.found) == before and None not in shares:
-        hint = f", or {set_die(Die(size))}" if Die(size).within_limits else ""
+        hint = f", or {declared.for_die(Die(size))}" if Die(size).within_limits else ""
+        fix = declared.for_die(None) if declared.fixed else f'add a "Roll" column{hint}'
         faults.add(
-            f"in this order, the rows of {place} don't end on whole rolls of {die.words}; "
-            f'add a "Roll" column{hint}'
+            f"in this order, the rows of {place} don't end on whole rolls of {die.words}; {fix}"
         )
     return Cover([((first, last),) if first <= last else () for first, last in spans or ()])

@@ -9,7 +9,6 @@ from sim.core.errors import InputError
 from sim.core.text import fold, listing, printable, quote
 from sim.tables.blocks import find_blocks, has_figures, known_roles
 from sim.tables.build import build_sheet
-from sim.tables.file_formats import HEADER
 from sim.tables.layout import Declared, Layout
 from sim.tables.roles import find_layout
 from sim.tables.sheet import LayoutNote, Sheet
@@ -83,7 +82,7 @@ def the_table(
     if near := [x for x in layouts if x.rolls or known_roles(x.block.header)]:
         layout = max(near, key=lambda x: (known_roles(x.block.header), len(x.block.body)))
         return (layout, _try(layout)), []
-    raise InputError(f"{_what_it_holds(worksheets, layouts)}; a sheet needs {HEADER}")
+    raise InputError(f"{_what_it_holds(worksheets, layouts)}; a sheet needs {declared.header}")
 
 
 def _only_multipliers(layout: Layout) -> bool:

@@ -9,6 +9,7 @@ from sim.core.errors import InputError
 from sim.core.text import Names, quote
 from sim.tables.archive import OTHER_FORMAT
 from sim.tables.delimited import read_delimited
+from sim.tables.layout import Declared
 from sim.tables.markdown import has_table, read_markdown
 from sim.tables.workbook import read_workbook
 from sim.tables.worksheet import Worksheet
@@ -17,11 +18,10 @@ _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _PAGES = (b"<?xml", b"<!doctype", b"<html", b"<table", b"%pdf", b"{\\rtf")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[\s*["\d]')
-HEADER = 'a header such as "Roll, Location, Blunt", with a row for each location under it'
 
 
 def read_worksheets(
-    data: bytes, suffix: str, tab: str | None = None
+    data: bytes, suffix: str, tab: str | None = None, declared: Declared | None = None
 ) -> tuple[list[Worksheet], str | None]:
     """A file's worksheets, or those that `tab` names, and a notice if its encoding was assumed."""
     if data.startswith(_ZIP):
@@ -36,7 +36,7 @@ def read_worksheets(
     if _JSON.match(text) and not has_table(text):
         raise InputError(
             "this seems to be JSON, such as a virtual tabletop's roll table, and can't be read; "
-            f"copy its rows into a spreadsheet, which needs {HEADER}"
+            f"copy its rows into a spreadsheet, which needs {(declared or Declared()).header}"
         )
     worksheets = _text_worksheets(text, suffix)
     if tab is not None:

@@ -1,6 +1,6 @@
 """What each column of a table is for, and what a design may declare about that."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
 from sim.core.errors import Faults
@@ -8,7 +8,7 @@ from sim.core.text import listing, printable
 from sim.core.toml import spell
 from sim.tables.blocks import Block
 from sim.tables.column import Column, pair_up
-from sim.tables.die import Die
+from sim.tables.die import Die, set_die
 from sim.tables.headers import AMOUNT, WEAK, Role
 from sim.tables.sheet import LayoutNote
 from sim.tables.worksheet import Line
@@ -18,12 +18,45 @@ Headers = Mapping[str, tuple[str, ...]]  # of the "roll" (one, or from and to) a
 
 
 @dataclass(frozen=True)
+class Fixed:
+    """A game's rules fix the die and the tables, so all advice must be an edit to the sheet."""
+
+    game: str
+    tables: tuple[str, ...]
+    table_of: Callable[[str], str | None]  # the table that a header stands for
+    read_cell: Callable[[str], int]  # its faults go on from "Head's rating"
+
+
+@dataclass(frozen=True)
 class Declared:
-    """What the design says of its sheet."""
+    """What the design, or the game, says of its sheet."""
 
     die: Die = field(default=Die(100))
     tables: Sequence[str] | None = None
     columns: Headers = field(default_factory=dict)
+    fixed: Fixed | None = None
+
+    @property
+    def header(self) -> str:
+        """Advice: what a sheet needs."""
+        tables = ", ".join(self.fixed.tables) if self.fixed else "Blunt"
+        return f'a header such as "Roll, Location, {tables}", with a row for each location under it'
+
+    @property
+    def die_is(self) -> str:
+        whose = (
+            f"{self.fixed.game}'s locations are rolled on" if self.fixed else "the design's die is"
+        )
+        return f"{whose} {self.die.words}"
+
+    def for_die(self, other: Die | None) -> str:
+        """Advice for a table that fits other dice."""
+        if other and not self.fixed:
+            return set_die(other)
+        return (
+            f'replace the rolls with a column "{self.die}" that gives each roll from '
+            f"{self.die.rolls[0]} to {self.die.rolls[-1]} to one row"
+        )
 
 
 def as_setting(columns: Headers) -> dict[str, str | list[str]]:
@@ -53,8 +86,8 @@ class Layout:
 
     @property
     def listed(self) -> bool:
-        """Whether the design lists the tables."""
-        return self.declared.tables is not None
+        """Whether the design or the game lists the tables."""
+        return self.declared.tables is not None or self.declared.fixed is not None
 
     @property
     def named(self) -> bool:
@@ -93,6 +126,8 @@ class Layout:
 
     def name_columns(self, **columns: Sequence[Column]) -> str:
         """Advice: the whole line that would pick these."""
+        if self.declared.fixed:
+            return "keep the column that is meant, and remove the rest of those"
         meant = {key: tuple(x.header for x in each) for key, each in columns.items()}
         keys = as_setting({**self.declared.columns, **meant}).items()
         pairs = ", ".join(f"{key} = {spell(value)}" for key, value in keys)

@@ -9,15 +9,16 @@ from sim.core.text import quote
 from sim.tables.coverage import Claim, cover_die
 from sim.tables.die import COMMON_DICE, D66, Die, set_die
 from sim.tables.headers import unlike_dice
-from sim.tables.layout import Layout
+from sim.tables.layout import Declared, Layout
 from sim.tables.rolls import OPEN
 from sim.tables.ways import every_roll, ways_of
 
 
 def dice_faults(
-    claims: Sequence[Claim], die: Die, named: Die | None, place: str, found: list[str]
+    claims: Sequence[Claim], declared: Declared, named: Die | None, place: str, found: list[str]
 ) -> list[str]:
     """The faults to report, given those `found` on the design's die and what the header names."""
+    die = declared.die
     is_open = any(claim.rolls and claim.rolls.is_open for claim in claims)
     other = named if named and str(named) != str(die) else None
     is_sum = bool(other and not other.single and other != D66 and die.single)
@@ -35,14 +36,14 @@ def dice_faults(
     if better:
         best, left = min(better, key=lambda one: len(one[1]))
         says = f"names {best.words}" if best == other else f"has the rolls of {best.words}"
+        fault = f"{place} {says}, but {declared.die_is}; {declared.for_die(best)}"
+        if declared.fixed:
+            return [fault]
         mend = "" if best == other else f"; if not, give each roll of {die.words} to one row"
-        return [
-            f"{place} {says}, but the design's die is {die.words}; {set_die(best)}{mend}",
-            *left,
-        ]
+        return [fault + mend, *left]
     if other and doubtful:
         fix = f'head the column "{die}" if that is what is rolled'
-        return [*found, f"{place} names {other.words}, but the design's die is {die.words}; {fix}"]
+        return [*found, f"{place} names {other.words}, but {declared.die_is}; {fix}"]
     return found
 
 
@@ -53,6 +54,8 @@ def unlike_dice_fault(layout: Layout, claims: Sequence[Claim], found: list[str])
     if not sides or (layout.die.single and not found and not any(x.is_open for x in rolls)):
         return ""
     says, size = f"{layout.place(layout.rolls[0])} names unlike dice", prod(sides)
+    if layout.declared.fixed:
+        return f"{says}, but {layout.declared.die_is}; {layout.declared.for_die(None)}"
     if size > limits.STAT:
         return f"{says} with over {limits.STAT:,} ways to roll; use fewer or smaller dice"
     every = every_roll(sides)

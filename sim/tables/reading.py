@@ -46,7 +46,7 @@ def sheet_bytes(path: Path) -> bytes:
 
 def parse_sheet(data: bytes, path: Path, tab: str | None, declared: Declared) -> Sheet:
     with at(printable(str(path))):
-        worksheets, assumed = read_worksheets(data, path.suffix, tab)
+        worksheets, assumed = read_worksheets(data, path.suffix, tab, declared)
     if declared.die == D66:  # which is also the name of one die
         with suppress(InputError):
             return _sheet(

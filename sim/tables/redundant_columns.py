@@ -39,6 +39,7 @@ def check_redundant(
             layout.keep(column)
             if column.role is Role.ROLL and not column.weak:
                 pick = layout.name_columns(roll=layout.rolls)
+                pick = f"remove {layout.place(column)}" if layout.declared.fixed else pick
                 layout.notices.append(f"took the rolls from {source}; to settle it, {pick}")
         elif unrelated:
             rolled = column.role is not Role.CHANCE and "roll" not in layout.picked

@@ -8,7 +8,7 @@ from sim.tables.blocks import Block, has_figures
 from sim.tables.column import Column
 from sim.tables.halves import one_under_the_other
 from sim.tables.headers import Role, says_total
-from sim.tables.layout import LIST_TABLES, Declared, Layout
+from sim.tables.layout import LIST_TABLES, Declared, Fixed, Layout
 from sim.tables.numbers import is_broken, whole
 from sim.tables.roll_columns import Option, adds_up, find_rolls
 from sim.tables.worksheet import check_size
@@ -23,10 +23,13 @@ def find_layout(block: Block, declared: Declared | None = None) -> Layout:
     columns = _columns(layout.block)
     picked = {key: _picked(layout, columns, key) for key in _JOBS}
     named = {column for each in picked.values() for column in each}
-    if not layout.listed and (beside := _another_list(columns)) and named.isdisjoint(beside):
+    if fixed := layout.declared.fixed:
+        _take_fixed(layout, columns, fixed)
+    beside = _another_list(columns) if layout.declared.tables is None else []
+    if beside and {*named, *layout.tables}.isdisjoint(beside):
+        hint = "" if fixed else f"; if it holds tables, {LIST_TABLES}"
         layout.note(
-            f"left out {layout.place(*beside)}: a separate list, past an empty column; "
-            f"if it holds tables, {LIST_TABLES}"
+            f"left out {layout.place(*beside)}: a separate list, past an empty column{hint}"
         )
         columns = columns[: -len(beside)]
     if layout.declared.tables is not None:
@@ -97,6 +100,16 @@ def _take_listed(layout: Layout, columns: list[Column], tables: Sequence[str]) -
     layout.tables = [column for column in columns if fold(column.header) in wanted]
 
 
+def _take_fixed(layout: Layout, columns: list[Column], fixed: Fixed) -> None:
+    for name in fixed.tables:
+        found = [column for column in columns if fixed.table_of(column.header) == name]
+        layout.tables += found
+        if not found:
+            layout.faults.add(f'no column is headed "{name}"; add it, or give it that header')
+        elif len({fold(column.header) for column in found}) > 1:  # twins have their own fault
+            layout.faults.add(f"{layout.place(*found)} could each be {name}; keep one")
+
+
 def _find_location(layout: Layout, columns: list[Column]) -> list[Option]:
     """Gives the options, if it can't tell which is meant."""
     named = [x for x in columns if x.role is Role.LOCATION and not (x.weak and x.numeric)]
@@ -124,7 +137,9 @@ def _find_location(layout: Layout, columns: list[Column]) -> list[Option]:
             "check that each header stands over its own column"
         )
     elif options[1:] and (not named or named[0].doubt):
-        layout.notices.append(f"{took}; to settle it, {layout.name_columns(location=rivals[:1])}")
+        fixed = layout.declared.fixed
+        fix = 'head it "Location"' if fixed else layout.name_columns(location=rivals[:1])
+        layout.notices.append(f"{took}; to settle it, {fix}")
     elif not named:
         layout.note(took)
     return []
@@ -148,7 +163,8 @@ def _refuse_rivals(layout: Layout, columns: list[Column], **rivals: list[Option]
     )
     firsts = {key: options[0] for key, options in rivals.items()}
     headers = [fold(column.header) for column in columns]
-    if all(x.header and headers.count(fold(x.header)) == 1 for o in firsts.values() for x in o):
+    own = all(x.header and headers.count(fold(x.header)) == 1 for o in firsts.values() for x in o)
+    if own or layout.declared.fixed:
         fix = layout.name_columns(**firsts)
     else:
         fix = "give each a header of its own, and name what is meant in `columns` in the design"

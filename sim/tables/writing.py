@@ -2,7 +2,7 @@
 
 import csv
 import io
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from contextlib import suppress
 from dataclasses import replace
 from pathlib import Path
@@ -15,6 +15,10 @@ from sim.tables.reading import parse_sheet
 from sim.tables.sheet import Sheet
 
 SHEET_NAME = "locations.csv"
+NO_COPY = (
+    "the sheet can't be saved, since its copy would be read differently; rename any column "
+    "that is headed like rolls or locations but holds something else"
+)
 # The headers for rolls and for locations. The designer's own columns may have taken the first.
 _ROLLS = (("From", "To"), ("Roll",), ("Dice",), ("Percentile",))
 _LOCATIONS = ("Location", "Hit location", "Body part")
@@ -27,7 +31,7 @@ def csv_bytes(lines: Iterable[Iterable[object]]) -> bytes:
     return text.getvalue().encode("utf-8-sig")
 
 
-def sheet_csv(sheet: Sheet) -> bytes:
+def sheet_csv(sheet: Sheet, spell: Callable[[int], str] = str) -> bytes:
     """A line a row, with rolls that Excel won't turn into dates."""
     locations, names = sheet.locations, _headers(sheet)
     lines: list[list[object]] = [
@@ -35,7 +39,7 @@ def sheet_csv(sheet: Sheet) -> bytes:
     ]
     for row in locations.rows:
         ends = map(sheet.roll, row.spans[0]) if names["roll"][1:] else [_in_words(sheet, row)]
-        lines.append([*ends, row.location, *row.ratings, *row.texts])
+        lines.append([*ends, row.location, *map(spell, row.ratings), *row.texts])
     return csv_bytes(lines)
 
 
@@ -72,7 +76,4 @@ def to_declare(sheet: Sheet) -> dict[str, object]:
                 locations, sheet.first_roll
             ):
                 return keys
-    raise InputError(
-        "the sheet can't be saved, since its copy would be read differently; rename any column "
-        "that is headed like rolls or locations but holds something else"
-    )
+    raise InputError(NO_COPY)
