@@ -8,9 +8,7 @@ import pandas as pd
 from sim.classified.questions import EXPLAIN, SCENE, SURVIVE, SWEEP, play_in
 from sim.classified.scenes.tracing import trace_scene
 from sim.classified.single_hits import explain_hit, roll_hits
-from sim.core.errors import InputError
 from sim.core.files import FilePath
-from sim.core.values import is_on
 from sim.design.asking import answer, one_part, sampling_of
 from sim.design.model import Design
 from sim.design.paths import Settings

@@ -14,8 +14,7 @@ from sim.classified.scenes.loop import Play
 from sim.classified.section import ClassifiedDesign
 from sim.classified.spending import Defender
 from sim.classified.survival import Chain, moves
-from sim.core.listener import notice, progress
-from sim.core.text import listing
+from sim.core.listener import progress
 from sim.engine import lifetimes, scenes
 from sim.engine.arrays import Array, Ints
 from sim.engine.dice import total_counts

@@ -9,7 +9,6 @@ from sim.classified.rules import ClassifiedRules, read_die
 from sim.classified.section import ClassifiedDesign
 from sim.classified.weapons_sheet import WEAPONS_NAME, WeaponsSheet, holds_weapons, read_weapons
 from sim.core.errors import Faults, InputError
-from sim.core.files import as_path
 from sim.core.listener import notice
 from sim.core.text import quote, tidy
 from sim.core.toml import Section

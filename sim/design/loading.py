@@ -12,7 +12,6 @@ from sim.classified import design_file as classified_file
 from sim.classified.rules import read_die
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sheet_files import find_sheet, find_weapons
-from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import files, limits
 from sim.core.errors import Faults, InputError, at
 from sim.core.files import FilePath, as_path
@@ -145,7 +144,9 @@ def _from_text(
             own_weapons = find_weapons(section, file.parent, None, kept)
     part = classified_file.read(section, own, own_weapons) if classified else None
     hero = hero_file.read(hero_section, locations) if "hero" in top.raw else None
-    design = _read(top, part, hero, faults, Faults() if classified and own is _ANY_SHEET else faults)
+    design = _read(
+        top, part, hero, faults, Faults() if classified and own is _ANY_SHEET else faults
+    )
     _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults.found)
     misfits = Faults()  # these block nothing; a goal that names one of them has its own fault
     if sheet and other:
@@ -177,7 +178,11 @@ def _format(value: object) -> int:
 
 
 def _read(
-    top: Section, classified: ClassifiedDesign | None, hero: HeroDesign | None, scene_faults: Faults, variant_faults: Faults
+    top: Section,
+    classified: ClassifiedDesign | None,
+    hero: HeroDesign | None,
+    scene_faults: Faults,
+    variant_faults: Faults,
 ) -> Design:
     top.need("format", _format, FORMAT, f"format = {FORMAT} as the first line")
     name = tidy(top.get("name", words, "")) or "Untitled design"

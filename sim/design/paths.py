@@ -151,7 +151,9 @@ def _of_thing(game: Game, things: Things, name: str, key: str) -> Value:
     names, key = things.names.each(name), things.keys.find(key)
     path = f"{game.name}.{things.kind}.{names[0] if name in things.names else 'all'}.{key}"
     put = partial(things.put, names=names, key=key)
-    return Value(game, path, partial(things.read, key), put, split=things.splits.get(key, Value.split))
+    return Value(
+        game, path, partial(things.read, key), put, split=things.splits.get(key, Value.split)
+    )
 
 
 def _unknown(parts: Parts, path: str) -> str:

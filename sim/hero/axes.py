@@ -35,7 +35,9 @@ def _attacks(part: HeroDesign, asked: object) -> tuple[Attack, ...]:
     known = part.character_names
 
     def read(item: object) -> list[Attack]:
-        if not isinstance(item, str) or not (item in known or fold(item) == "all" or known.meant(item)):
+        if not isinstance(item, str) or not (
+            item in known or fold(item) == "all" or known.meant(item)
+        ):
             return [parse_attack(item)]
         with suppress(InputError):  # a character may have the name of an attack
             return [parse_attack(item)]
@@ -220,7 +222,9 @@ def _defenses(
     fitting = [np.searchsorted(np.sort(each), defenses, "right") for each in (least, hard)]
     for name, counts in zip(("resistant", "hardened"), fitting, strict=True):
         if not counts.any():
-            raise InputError(f"{name}: is part of the defense, so it can't be more than the defense")
+            raise InputError(
+                f"{name}: is part of the defense, so it can't be more than the defense"
+            )
 
     def row(defense: int, points: int, share: Fraction | None) -> Cell:
         if share is None:
@@ -231,7 +235,9 @@ def _defenses(
 
     def rows() -> Iterator[Cell]:
         for total in defenses:
-            for index, points in product(np.flatnonzero(least <= total), hard[hard <= total].tolist()):
+            for index, points in product(
+                np.flatnonzero(least <= total), hard[hard <= total].tolist()
+            ):
                 yield row(total, *parts[int(index)]) | ({"hardened": points} if hardened else {})
 
     asked = ("defense", "resistant", "hardened") if hardened else ("defense", "resistant")

@@ -50,7 +50,9 @@ class Character:
         else:
             defense, resistant = self.pd, self.rpd
             hardened, reduction = self.hardened_pd, self.pd_reduction
-        return Target(defense, resistant, self.stun, self.body, self.con, hardened, float(reduction))
+        return Target(
+            defense, resistant, self.stun, self.body, self.con, hardened, float(reduction)
+        )
 
     def with_stat(self, stat: str, value: Any) -> "Character":
         """A `dc` changes the dice of its one attack, and keeps all else about it."""
@@ -96,7 +98,7 @@ def read_reduction(value: object) -> float:
     return share
 
 
-def read_stat(stat: str, value: object) -> float:
+def read_stat(stat: str, value: object) -> Any:
     if stat.endswith("_reduction"):
         return read_reduction(value)
     return whole_number(value, *bounds(stat))

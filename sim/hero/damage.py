@@ -47,7 +47,7 @@ class Step(NamedTuple):
 
 
 class Amount:
-    """STUN or BODY on its way through the defenses, or a defense. It keeps its working, for `narrate`."""
+    """STUN, BODY or a defense, as the rules change it. It keeps its working, for `narrate`."""
 
     def __init__(self, rolled: Whole) -> None:
         self.rolled = self.now = rolled

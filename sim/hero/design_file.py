@@ -36,7 +36,8 @@ def read(section: Section, sheet: Sheet = STANDARD) -> HeroDesign:
 
 
 def _read_character(name: str, entry: Section, locations: LocationTable) -> Character:
-    attacks = entry.need("attack", read_attacks, (Attack(1),), 'an attack such as "12d6"')
+    any_attack: tuple[Attack, ...] = (Attack(1),)
+    attacks = entry.need("attack", read_attacks, any_attack, 'an attack such as "12d6"')
     stats: dict[str, Any] = {}
     for stat in STATS:
         if stat in NEEDED:  # a missing defense stands at its most, so that its parts aren't blamed

@@ -38,7 +38,9 @@ def narrate_location(
     """`place` is in ROLLS."""
     name = locations.row_locations[locations.row_of_face()[place]]
     stun = ("STUNx", spot.stunx) if attack.killing else ("N STUN", spot.n_stun)
-    multipliers = (f"{what} {multiplier_words(int(x))}" for what, x in (stun, ("BODYx", spot.bodyx)))
+    multipliers = (
+        f"{what} {multiplier_words(int(x))}" for what, x in (stun, ("BODYx", spot.bodyx))
+    )
     where = f"The location roll is {ROLLS[place]}:" if rolled else "It hits"
     return f"{where} the {name} ({', '.join(multipliers)})."
 

@@ -19,7 +19,7 @@ from sim.hero.character import Armor
 from sim.hero.damage import Hit, Target, resolve
 from sim.hero.duels import duel
 from sim.hero.duels.duel import Duel
-from sim.hero.landing import WAYS, Spot, deal, kinds_of_spot, lands, rolls_at, spots_by_roll
+from sim.hero.landing import WAYS, deal, kinds_of_spot, lands, rolls_at, spots_by_roll
 from sim.hero.rolling import Rolled, at_each_spot, attack_dice, rolled
 from sim.hero.scenes.loop import Play
 from sim.hero.section import HeroDesign
@@ -108,7 +108,9 @@ def _sweep(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Samplin
             by_roll = cache(by_roll)
             for cell, cells in uses[dice]:
                 roll, weights = _outcomes(part, cell, dice, count, by_roll)
-                estimates.fill(cells, Weights(weights, exact=not sampling), partial(hit, cell, roll))
+                estimates.fill(
+                    cells, Weights(weights, exact=not sampling), partial(hit, cell, roll)
+                )
     if sampling:
         note_unseen(grid, estimates)
 
@@ -197,7 +199,10 @@ SCENE = Question(
     "How does a whole fight go?",
     'hitlab scene hero --a "Brick + Acrobat" --b "Blaster + Slasher"',
     axes.SCENE,
-    (*scenes.FIGURES, scenes.figure("mean_seconds", "mean seconds", "Mean length (seconds)", "seconds")),
+    (
+        *scenes.FIGURES,
+        scenes.figure("mean_seconds", "mean seconds", "Mean length (seconds)", "seconds"),
+    ),
     ("p_win_a", "mean_seconds"),
     partial(scenes.fill_scenes, play_in),
     scenes.pairings,

@@ -103,4 +103,6 @@ def rolled(
 def at_each_spot(rules: HeroRules, attack: Attack, totals: Array, spots: Spot) -> Rolled:
     """Each total at each of the spots, which change fastest."""
     count = np.size(spots.armor)
-    return rolled(rules, attack, totals.repeat(count), spots.at(np.tile(np.arange(count), len(totals))))
+    return rolled(
+        rules, attack, totals.repeat(count), spots.at(np.tile(np.arange(count), len(totals)))
+    )

@@ -131,7 +131,10 @@ def _from_totals(
         roll = Rolled(killing_stun(rules, attack, body, 1, spot), body, spot)
         if stun not in (None, int(roll.stun)):
             notice(f"the location's STUNx makes it {roll.stun} STUN, so rolled_stun is not used")
-        return roll, [f"A killing attack rolls {body} BODY.", narrate_multiplier(rules, attack, 1, roll)]
+        return roll, [
+            f"A killing attack rolls {body} BODY.",
+            narrate_multiplier(rules, attack, 1, roll),
+        ]
     if stun is None:
         raise InputError(_HOW_TO_ASK)
     return Rolled(stun, body, spot), [f"A {attack.kind} attack rolls {stun} STUN and {body} BODY."]

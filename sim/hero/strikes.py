@@ -12,7 +12,7 @@ from sim.hero.attack import Attack
 from sim.hero.character import Character
 from sim.hero.damage import HOPELESS, resolve
 from sim.hero.landing import WAYS, kinds_of_spot, lands, rolls_at, spots_by_roll
-from sim.hero.rolling import attack_dice, at_each_spot, rolled
+from sim.hero.rolling import at_each_spot, attack_dice, rolled
 from sim.hero.rules import HeroRules
 from sim.tables.locations import LocationTable
 
@@ -65,7 +65,9 @@ def _damages(setting: Setting, attack: Attack, target: Character, by_roll: bool)
 def damages(setting: Setting, attack: Attack, target: Character, by_roll: bool = False) -> Damages:
     """Cut to the most that changes any figure of a fight, which fits in 16 bits."""
     stun, body, ways = _damages(setting, attack, target, by_roll)
-    return Damages(np.minimum(stun, target.stun - HOPELESS), np.minimum(body, 2 * target.body), ways)
+    return Damages(
+        np.minimum(stun, target.stun - HOPELESS), np.minimum(body, 2 * target.body), ways
+    )
 
 
 @lru_cache(maxsize=4096)

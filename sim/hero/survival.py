@@ -9,10 +9,8 @@ from sim.engine.arrays import Floats
 from sim.engine.estimates import short_of_certain
 from sim.engine.lifetimes import Survival, attacks_until_change, tally_lifetimes
 from sim.engine.sampling import Job
-from sim.hero.attack import Attack
 from sim.hero.damage import Hit, is_knocked_out, turns_to_death
 from sim.hero.hits_to_down import Hits
-from sim.hero.rules import HeroRules
 
 _BLOCK = 1 << 16
 _HITS_A_BLOCK = 1 << 23

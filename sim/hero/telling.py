@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterator
 
 import numpy as np
 
+from sim.engine.dice import Dice
 from sim.engine.sampling import stream
 from sim.hero import damage
 from sim.hero.character import Character
@@ -13,7 +14,6 @@ from sim.hero.landing import ROLLS, lands, spots_by_roll
 from sim.hero.narrate import narrate, narrate_location, narrate_roll
 from sim.hero.rolling import DIE, attack_dice, dice_to_roll, rolled, total_of
 from sim.hero.strikes import Setting, best_attack
-from sim.engine.dice import Dice
 
 Roll = Callable[..., list[int]]  # the faces of so many d6s, or of dice with as many sides as given
 Told = tuple[str, str]  # an event, and its words after the fighter's name
@@ -75,7 +75,10 @@ def tell_hit(hit: Hit) -> Iterator[Told]:
     told, attack = narrate(hit), hit.attack
     defense = "mental defense" if attack.mental else "ED" if attack.energy else "PD"
     opening = "takes it." if attack.nnd else f"takes it on {defense}."
-    yield "damage", " ".join(filter(None, [opening, told.defenses, told.stun_taken, told.body_taken]))
+    yield (
+        "damage",
+        " ".join(filter(None, [opening, told.defenses, told.stun_taken, told.body_taken])),
+    )
     if hit.stunned:
         yield "stunned", f"is Stunned. {told.stunned}"
     if hit.dead:
@@ -85,8 +88,15 @@ def tell_hit(hit: Hit) -> Iterator[Told]:
         yield "dying", f"is dying. {told.body_left}"
     if hit.knocked_out:
         again = damage.is_knocked_out(hit.before[0])
-        yield ("deeper", f"is down already. {told.stun_left}") if again else ("knockout", f"falls. {told.stun_left}")
+        yield (
+            ("deeper", f"is down already. {told.stun_left}")
+            if again
+            else ("knockout", f"falls. {told.stun_left}")
+        )
 
 
 def unstunned(attacks: bool) -> Told:
-    return "unstunned", f"stops being Stunned, {'and may attack' if attacks else 'which takes its Phase'}"
+    return (
+        "unstunned",
+        f"stops being Stunned, {'and may attack' if attacks else 'which takes its Phase'}",
+    )

@@ -1,7 +1,5 @@
 """One scene with real dice, told as it would be at the table."""
 
-from collections import Counter
-from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -19,7 +17,7 @@ from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent
 from sim.engine.grid import Cell
 from sim.engine.sampling import stream
-from sim.engine.sides import Side, fighter_names
+from sim.engine.sides import fighter_names
 
 
 @dataclass(eq=False)

@@ -14,8 +14,8 @@ import numpy as np
 from sim.engine.arrays import Bools, Floats, Ints, Whole
 from sim.hero.character import Character
 from sim.hero.damage import (
-    HOPELESS,
     BANDS,
+    HOPELESS,
     is_dead,
     is_dying,
     is_knocked_out,
@@ -39,7 +39,8 @@ def regained(character: Character, stun_left: Ints) -> Ints:
 
 
 def recovers_in_phase(stun_left: Whole) -> Bools:
-    return is_knocked_out(stun_left) & (recovery_band(stun_left) == BANDS.index("phase"))
+    in_band = recovery_band(stun_left) == BANDS.index("phase")
+    return np.asarray(is_knocked_out(stun_left) & in_band)
 
 
 def recovers_after_turn(stun_left: Whole, turn_ends: Whole) -> Bools:
@@ -50,7 +51,8 @@ def recovers_after_turn(stun_left: Whole, turn_ends: Whole) -> Bools:
 
 
 # For one loser at a time, which asks the same few things over and over.
-_in_phase, _after_turn = map(lru_cache(maxsize=1024), (recovers_in_phase, recovers_after_turn))
+_in_phase = lru_cache(maxsize=128)(recovers_in_phase)
+_after_turn = lru_cache(maxsize=1024)(recovers_after_turn)
 
 
 def recoveries(rec: int, spd: int, stun: int, fell_in: int) -> Iterator[Recovery]:

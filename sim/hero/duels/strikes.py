@@ -5,11 +5,9 @@ from functools import lru_cache
 
 import numpy as np
 
-from sim.engine.arrays import Array, Bools, Ints
-from sim.engine.dice import Dice
+from sim.engine.arrays import Bools
 from sim.engine.weighted_draws import Draws, WeightedValues
 from sim.hero.character import Character
-from sim.hero.damage import resolve
 from sim.hero.duels.loop import Damage
 from sim.hero.duels.to_hit import TO_HIT, current_dcv, roll_needed
 from sim.hero.rules import HeroRules

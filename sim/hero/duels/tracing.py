@@ -1,22 +1,17 @@
 """One duel, fought with real dice and told step by step, for a GM to check against the book."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 
 import numpy as np
 
 from sim.core.text import count
 from sim.engine.arrays import Bools
-from sim.engine.dice import Dice
-from sim.engine.sampling import stream
 from sim.hero import damage, telling
 from sim.hero.duels.duel import Duel
 from sim.hero.duels.loop import SIDES, Damage, Loop
 from sim.hero.duels.recovery import recoveries, seconds_to_bleed
 from sim.hero.duels.speed import TIME_LIMIT, segment_of, turn_of
-from sim.hero.duels.to_hit import BASE, TO_HIT, current_dcv, roll_needed
-from sim.hero.narrate import band, narrate, narrate_body, narrate_roll
-from sim.hero.rolling import DIE, attack_dice, rolled, total_of
+from sim.hero.narrate import band, narrate_body
 from sim.hero.telling import Roll
 
 
@@ -165,5 +160,3 @@ class _TracedLoop(Loop):
         if not damage.is_knocked_out(stun):
             later = f"{count(seconds, 'second')} after falling" if seconds else "at once"
             self.say(side, "wakes", f"wakes {later}")
-
-

@@ -37,7 +37,9 @@ class Fight(ABC):
         """These trials have just ended."""
 
     def run(self) -> None:
-        places = [(side, n) for side, team in enumerate(self.teams) for n in range(len(team.fighters))]
+        places = [
+            (side, n) for side, team in enumerate(self.teams) for n in range(len(team.fighters))
+        ]
         everyone = [self.teams[side].fighters[n] for side, n in places]
         orders = [order_of_action(everyone, segment) for segment in range(1, SEGMENTS + 1)]
         for second in range(1, TIME_LIMIT + 1):

@@ -54,7 +54,7 @@ class Team:
 
     def start_phase(self, rules: HeroRules, fighter: int) -> Bools:
         """Stop being Stunned, and say in which trials this fighter attacks."""
-        attacking = self.up[fighter].copy()
+        attacking: Bools = self.up[fighter].copy()
         if rules.stunned_loses_phase:
             attacking &= ~self.stunned[fighter]
         self.stunned[fighter] = False

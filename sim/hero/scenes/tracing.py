@@ -8,7 +8,7 @@ import numpy as np
 from sim.core.text import listing
 from sim.engine.arrays import Bools
 from sim.engine.grid import Cell
-from sim.engine.sides import Side, fighter_names
+from sim.engine.sides import fighter_names
 from sim.hero import damage, telling
 from sim.hero.duels.speed import TIME_LIMIT
 from sim.hero.narrate import band, narrate_body
@@ -28,7 +28,10 @@ def trace_scene(part: HeroDesign, cell: Cell, seed: int) -> list[Event]:
     names_a, *names_b = fighter_names(a, b)
     team = Team.unhurt(part.cast(a.fights[0]), 1, np.int64)
     for number, (fight, names) in enumerate(zip(b.fights, names_b, strict=True), start=1):
-        team, enemies = Team.fresh(team.fighters, team.body, team.up), Team.unhurt(part.cast(fight), 1, np.int64)
+        team, enemies = (
+            Team.fresh(team.fighters, team.body, team.up),
+            Team.unhurt(part.cast(fight), 1, np.int64),
+        )
         traced = _TracedFight(setting, [team, enemies], [names_a, names], *dice)
         traced.run()
         events += [{"fight": number, **event} for event in traced.events]
@@ -56,7 +59,9 @@ class _TracedFight(Fight):
 
     def say(self, name: str, event: str, text: str) -> None:
         sentence = f"{name} {text}".lstrip().removesuffix(".") + "."
-        self.events.append({"second": self.second, "fighter": name, "event": event, "text": sentence})
+        self.events.append(
+            {"second": self.second, "fighter": name, "event": event, "text": sentence}
+        )
 
     def state(self, side: int, fighter: int) -> _State:
         team = self.teams[side]
@@ -64,7 +69,9 @@ class _TracedFight(Fight):
 
     def standing(self, side: int) -> str:
         up = np.flatnonzero(self.teams[side].up).tolist()
-        states = ("{} ({} STUN, {} BODY)".format(self.names[side][n], *self.state(side, n)) for n in up)
+        states = (
+            "{} ({} STUN, {} BODY)".format(self.names[side][n], *self.state(side, n)) for n in up
+        )
         return listing(states, most=len(up))
 
     def start_phase(self, side: int, fighter: int) -> Bools:
@@ -83,7 +90,12 @@ class _TracedFight(Fight):
             pair = self.teams[side].fighters[fighter], enemies.fighters[target]
             stunned, aimed = enemies.stunned[target].item(), self.names[1 - side][target]
             hits, working = telling.roll_to_hit(self.setting, *pair, stunned, self.roll)
-            self.say(name, *("hit", f"hits {aimed}: {working}") if hits else ("miss", f"misses {aimed}: {working}"))
+            self.say(
+                name,
+                *("hit", f"hits {aimed}: {working}")
+                if hits
+                else ("miss", f"misses {aimed}: {working}"),
+            )
             if hits:
                 self.coming[-1], words = telling.roll_damage(self.setting, *pair, self.roll)
                 self.say(name, "roll", words)
@@ -93,7 +105,9 @@ class _TracedFight(Fight):
         if on := self.coming.pop(0):
             target = hits.targets.item()
             hit = on(self.state(side, target))
-            super().take(side, hits._replace(stun=np.array([hit.stun.now]), body=np.array([hit.body.now])))
+            super().take(
+                side, hits._replace(stun=np.array([hit.stun.now]), body=np.array([hit.body.now]))
+            )
             for told in telling.tell_hit(hit):
                 self.say(self.names[side][target], *told)
 
