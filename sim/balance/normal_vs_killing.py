@@ -5,6 +5,7 @@ from statistics import median_high, median_low, multimode
 import pandas as pd
 
 from sim import hero
+from sim.balance.hero_in_play import without_idle
 from sim.core import limits
 from sim.design.model import Design, hero_part
 from sim.engine.arrays import Bools, Floats
@@ -15,11 +16,15 @@ _WITHOUT_A_CAST = {"dc": 12, "con": 23, "stun": 40, "body": 10, "pd": 20, "rpd":
 _NOISE = 1e-9  # as a share of the figure, since far into the tail both figures are tiny
 
 
+def cast_dcs(design: Design) -> list[int]:
+    """Of each attack that has a Damage Class which a normal attack can match."""
+    attacks = (attack for each in hero_part(design).characters for attack in each.attacks)
+    return [dc for attack in attacks if (dc := attack.dc) and dc <= limits.DICE]
+
+
 def typical_dc(design: Design) -> int:
     """The cast's most common Damage Class."""
-    cast = hero_part(design).characters
-    dcs = multimode(dc for each in cast if (dc := each.attack.dc) and dc <= limits.DICE)
-    return median_high(dcs or [_WITHOUT_A_CAST["dc"]])
+    return median_high(multimode(cast_dcs(design) or [_WITHOUT_A_CAST["dc"]]))
 
 
 def typical(design: Design, stat: str) -> int:
@@ -31,6 +36,7 @@ def typical(design: Design, stat: str) -> int:
 def race(design: Design, edition: str | None = None) -> pd.DataFrame:
     """Both kinds against each defense from 0, all resistant, until the normal attack is spent."""
     dc, con = typical_dc(design), typical(design, "con")
+    design = without_idle(design, edition)
     defenses = range(max(DIE) * dc + 1)
     return hero.sweep(
         design, edition=edition, dc=dc, defense=defenses, resistant="100%", con=con, exact=True

@@ -26,7 +26,7 @@ class Shift(NamedTuple):
 def other_values(game: Game, rules: object) -> Iterator[tuple[str, str, object]]:
     """Each assumed switch's other choices, or one step each way: words, switch and value."""
     for name, switch in game.switches.items():
-        if switch.status != ASSUMED:
+        if switch.status != ASSUMED or not switch.affects:
             continue
         old = getattr(rules, name)
         steps = [old - 1, old + 1] if type(old) is int else []

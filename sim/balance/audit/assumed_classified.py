@@ -18,7 +18,7 @@ from sim.design.model import Design
 def classified_assumptions(
     design: Design, scope: Scope, verdicts: list[Verdict]
 ) -> Iterator[Finding]:
-    exact, scenes = ExactGauge(design, scope), SceneGauge(design)
+    exact, scenes = ExactGauge(design, scope), SceneGauge(design, "classified")
     tried = set()
     for what_if in what_ifs(design, scope, scenes.cast):
         measures: list[tuple[str, Shift, list[Verdict] | None]] = []

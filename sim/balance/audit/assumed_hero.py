@@ -1,4 +1,4 @@
-"""How much each assumed rule of HERO's classic edition matters."""
+"""How much each assumed rule of HERO matters."""
 
 import math
 from collections.abc import Iterator
@@ -10,10 +10,13 @@ from sim.balance.audit.assumed import Shift, assumption, other_values
 from sim.balance.audit.findings import Finding
 from sim.balance.audit.flips import flips
 from sim.balance.audit.sampled import TRIALS, largest_move, moved, unmoved
+from sim.balance.audit.scene_gauge import SceneGauge
 from sim.balance.comparison.shifts import DIGITS, chance_words, most_moved, points
 from sim.balance.goals import judge
+from sim.balance.hero_in_play import status_in
 from sim.core.text import listing, percent
 from sim.design.model import Design, hero_part
+from sim.engine.switches import ASSUMED
 from sim.hero.game import HERO
 from sim.hero.rules import EDITIONS
 from sim.output.labels import words_for
@@ -23,30 +26,35 @@ _DUELLISTS = 4
 
 
 def hero_assumptions(design: Design) -> Iterator[Finding]:
-    """The other editions' switches come from outside sources, so they aren't assumed."""
-    if hero_part(design).edition != "classic":
-        return
+    part, scenes = hero_part(design), SceneGauge(design, "hero")
     verdicts = [judge(design, goal) for goal in design.goals if goal.system == "hero"]
-    for change, name, value in other_values(HERO, hero_part(design).played().rules):
-        changed = _changed(design, name, value)
-        measure = _one_hit if "sweep" in HERO.switches[name].affects else _duels
-        yield assumption(design, "hero", change, measure(design, changed), flips(verdicts, changed))
+    for change, name, value in other_values(HERO, part.played().rules):
+        if status_in(part.edition, name) != ASSUMED:
+            continue
+        changed, affects = _changed(design, name, value), HERO.switches[name].affects
+        if affects != ("scene",):
+            shift = (
+                _one_hit(design, changed, name) if "sweep" in affects else _duels(design, changed)
+            )
+            yield assumption(design, "hero", change, shift, flips(verdicts, changed))
+        elif scenes.scenes:
+            yield assumption(design, "hero", change, scenes.shift(changed), None)
 
 
 def _changed(design: Design, switch: str, value: Any) -> Design:
     """Changes a published rule in the goals' named editions too, but a house rule only here."""
     part = hero_part(design)
-    published = getattr(part.rules, switch) == getattr(EDITIONS["classic"], switch)
+    published = getattr(part.rules, switch) == getattr(EDITIONS[part.edition], switch)
     if published or switch in dict(part.overrides):
         return design.with_value(f"hero.{switch}", value)
     return replace(design, hero=replace(part, rules=replace(part.rules, **{switch: value})))
 
 
-def _one_hit(design: Design, changed: Design) -> Shift:
+def _one_hit(design: Design, changed: Design, switch: str) -> Shift:
     """Over the cast; if that shows nothing, over the sweep's default grid."""
     cast = hero_part(design).characters[:_TARGETS]
     among: dict[str, Any] = {
-        "attack": [str(character.attack) for character in cast],
+        "attack": [attack for character in cast for attack in character.attacks],
         "target": [character.name for character in cast],
     }
     for axes in [among, {}] if cast else [{}]:
@@ -75,13 +83,16 @@ def _one_hit(design: Design, changed: Design) -> Shift:
         if cast and not axes:
             words = f"the characters' own attacks would not change, but {words}"
         return Shift(words.replace(", against ", " against "), sizes.max(), max(sizes.max(), 0.05))
-    return Shift("no hit would change, among the characters or from DC 2 to 16", 0, 0)
+    words = "no hit would change, among the characters or from DC 2 to 16"
+    if switch == "min_stun_multiplier" and hero_part(design).played().rules.hit_locations:
+        words += ": an attack that rolls a location takes its multiplier from there, as it stands"
+    return Shift(words, 0, 0)
 
 
 def _duels(design: Design, changed: Design) -> Shift:
     cast = hero_part(design).characters[:_DUELLISTS]
     if len(cast) < 2:
-        return Shift("only duels would change, and it takes two characters to try one", math.nan, 0)
+        return Shift("only fights would change, and a duel takes two characters", math.nan, 0)
     before, after = (
         hero.fight(
             replace(each, hero=replace(hero_part(each), characters=cast)), trials=TRIALS, workers=1

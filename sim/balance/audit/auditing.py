@@ -17,6 +17,7 @@ from sim.balance.audit.scope import Scope
 from sim.balance.audit.tables import spare_tables
 from sim.balance.audit.weapons import same_weapons
 from sim.balance.goals import judge
+from sim.balance.hero_in_play import note_idle, without_idle
 from sim.core.files import FilePath
 from sim.core.listener import check_cancelled
 from sim.core.values import is_on
@@ -64,5 +65,7 @@ def _findings(design: Design) -> Iterator[Finding]:
         yield from spare_tables(design, scope, verdicts)
         yield from classified_assumptions(design, scope, verdicts)
     if design.hero or any(goal.system == "hero" for goal in design.goals):
+        note_idle(design)
+        design = without_idle(design)
         yield from crossovers(design)
         yield from hero_assumptions(design)

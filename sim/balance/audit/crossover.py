@@ -29,9 +29,10 @@ def crossovers(design: Design) -> Iterator[Finding]:
         normal, killing = (Attack.of_dc(dc, kind) for kind in KINDS)
         own = edition is None and hero_part(design).rules != EDITIONS[hero_part(design).edition]
         where = f"the design's {played}" if own else played
+        located = ", with hit locations" if played.rules.hit_locations else ""
         sentence = (
-            f"In {where}, against CON {con} with all defense resistant, {killing} costs the same "
-            f"as {normal}, {on_stun}, and {on_stunning}."
+            f"In {where}{located}, against CON {con} with all defense resistant, "
+            f"{killing} costs the same as {normal}, {on_stun}, and {on_stunning}."
         )
         yield Finding("crossover", sentence, stun, 0.6 if edition is None else 0.2, "hero")
 

@@ -1,14 +1,13 @@
 """Measuring a change of rule on the design's scenes."""
 
 from collections.abc import Sequence
-from dataclasses import replace
 from functools import cached_property
 from itertools import product
 
-from sim import classified
 from sim.balance.audit.assumed import Shift
 from sim.balance.audit.sampled import TRIALS, largest_move, moved, unmoved
-from sim.design.model import Design, classified_part
+from sim.balance.scenes import play, scenes_words
+from sim.design.model import Design, game_part
 from sim.engine.arrays import Floats
 from sim.engine.lists import spread
 from sim.engine.sides import Scene
@@ -20,8 +19,8 @@ _TRIALS = "trials a scene"
 class SceneGauge:
     """Plays the first few scenes. One with a range of sides is played at some, evenly spaced."""
 
-    def __init__(self, design: Design) -> None:
-        self.design, part = design, classified_part(design)
+    def __init__(self, design: Design, system: str) -> None:
+        self.design, self.system, part = design, system, game_part(design, system)
         self.scenes = part.scenes[:_ROWS]
         self._rows: list[Scene] = []
         self._names: list[str] = []
@@ -33,13 +32,12 @@ class SceneGauge:
         fighters = {name for side in sides for fight in side.fights for name in fight}
         self.cast = [who for who in part.characters if who.name in fighters]
         every = sum(map(_matchups, part.scenes))
-        self.which = "the design's scenes"
+        self.which = scenes_words(design, system)
         if len(self._rows) < every:
             self.which = f"the matchups tried ({len(self._rows)} of the scenes' {every:,})"
 
     def _wins(self, design: Design) -> Floats:
-        part = replace(classified_part(design), scenes=tuple(self._rows))
-        played = classified.scene(replace(design, classified=part), trials=TRIALS, workers=1)
+        played = play(design, self.system, self._rows, trials=TRIALS, workers=1)
         return played["p_win_a"].to_numpy()
 
     @cached_property

@@ -9,6 +9,7 @@ from sim.balance.comparison.edit_rows import (
     edit_of,
     only_in_one,
     record_edits,
+    scene_values,
     switch_value,
     unordered,
 )
@@ -20,7 +21,6 @@ from sim.core.text import runs
 from sim.core.toml import spell
 from sim.design.games import GAMES
 from sim.engine.formula import Formula
-from sim.engine.sides import Scene
 
 FORMULAS = ("damage", "to_hit")  # the switches that hold one
 _SWITCHES = GAMES["classified"].switches
@@ -47,7 +47,7 @@ def scene_edits(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[EditRo
         pair = was.difficulty, now.difficulty
         yield from edit_of("weapon", now.name, "difficulty", *pair, now.table)
     yield from record_edits("character", old.characters, new.characters, _stats, _stats)
-    yield from record_edits("scene", old.scenes, new.scenes, _sides, _sides)
+    yield from record_edits("scene", old.scenes, new.scenes, scene_values, scene_values)
 
 
 def formula_words(part: ClassifiedDesign, switch: str) -> str:
@@ -83,11 +83,6 @@ def _points(armor: Armor) -> Values:
 def _stats(character: Character) -> Values:
     stats = {_LABELS.get(stat, stat): getattr(character, stat) for stat in STATS}
     return stats | ({"armor": None} if character.armor == NO_ARMOR else {})
-
-
-def _sides(scene: Scene) -> Values:
-    a, b = (", ".join(side.text for side in sides) for sides in (scene.a, scene.b))
-    return {"side a": a, "side b": b, "first": scene.first}
 
 
 def _switch(name: str, old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[EditRow]:

@@ -13,9 +13,11 @@ from sim.balance.comparison.classified_edits import scene_edits
 from sim.balance.comparison.edit_rows import EditRow
 from sim.balance.comparison.edits import edits
 from sim.balance.comparison.heat_grid import heat_grid
+from sim.balance.comparison.hero_edits import hero_scene_edits
 from sim.balance.comparison.matching import matched
 from sim.balance.comparison.moved import moved_cells
 from sim.balance.goals import Verdict, judge
+from sim.balance.hero_in_play import note_idle, without_idle
 from sim.core.errors import InputError
 from sim.core.files import FilePath, as_path
 from sim.design import paths
@@ -45,7 +47,7 @@ class Comparison:
     # Old and new, for each row of `goals`: they know the units of its values.
     _verdicts: tuple[Verdicts, ...] = field(default=(), repr=False)
     _several_hits: bool = field(default=False, repr=False)  # `cells` looked at those too
-    _scene_edits: bool = field(default=False, repr=False)  # some edits show only in scenes
+    _scene_edits: tuple[str, ...] = field(default=(), repr=False)  # games with scene-only edits
 
     def to_dict(self) -> dict[str, list[dict[str, Any]]]:
         """The four frames as lists of rows, in JSON's types. What is missing is None."""
@@ -80,6 +82,8 @@ def compare(
         old, design = design, None
     was, now = load_both(old, old if new is ... else new, set, variant, design)
     edited = pd.DataFrame(list(edits(was, now)), columns=list(EditRow._fields), dtype=object)
+    note_idle(now)
+    was, now = without_idle(was), without_idle(now)
     cells, grid = moved_cells(was, now), heat_grid(was, now)
     if edited.empty and cells.empty:
         return Comparison(edited, _goal_frame(()), cells, grid.iloc[:0])
@@ -90,10 +94,13 @@ def compare(
         )
         for before, after in matched(was.goals, now.goals)
     )
-    several_hits = in_scenes = False
+    several_hits, in_scenes = False, tuple[str, ...]()
     if was.classified and now.classified:
         several_hits = compares_several_hits(was.classified, now.classified)
-        in_scenes = any(scene_edits(was.classified, now.classified))
+        if any(scene_edits(was.classified, now.classified)):
+            in_scenes += ("classified",)
+    if was.hero and now.hero and any(hero_scene_edits(was.hero, now.hero)):
+        in_scenes += ("hero",)
     return Comparison(edited, _goal_frame(verdicts), cells, grid, verdicts, several_hits, in_scenes)
 
 

@@ -6,6 +6,7 @@ from typing import NamedTuple
 from sim.balance.comparison.matching import Thing, matched
 from sim.core.text import fold
 from sim.core.toml import spell
+from sim.engine.sides import Scene
 
 Value = int | float | str | None
 Values = Mapping[str, Value]
@@ -60,6 +61,11 @@ def record_edits(
         for new_key, old_key in matched(after, before):
             pair = before.get(old_key or ""), after.get(new_key or "")
             yield from edit_of(kind, name, str(new_key or old_key), *pair)
+
+
+def scene_values(scene: Scene) -> Values:
+    a, b = (", ".join(side.text for side in sides) for sides in (scene.a, scene.b))
+    return {"side a": a, "side b": b, "first": scene.first}
 
 
 def switch_value(value: object) -> Value:

@@ -6,7 +6,7 @@ from sim.balance.comparison.classified_cells import WITHIN
 from sim.balance.comparison.comparing import Comparison
 from sim.balance.comparison.shifts import chance_words, points
 from sim.balance.goals import Verdict, value_words
-from sim.core.text import count, percent, printable
+from sim.core.text import count, listing, percent, printable
 
 
 def comparison_lines(comparison: Comparison, most: int = 10) -> list[str]:
@@ -25,7 +25,9 @@ def scene_note(comparison: Comparison) -> str:
     """Empty unless an edit can move nothing but a scene."""
     if not comparison._scene_edits:
         return ""
-    return "Some edits move only scenes, which are sampled: `hitlab scene classified` shows those."
+    commands = [f"`hitlab scene {system}`" for system in comparison._scene_edits]
+    show = "show" if commands[1:] else "shows"
+    return f"Some edits move only scenes, which are sampled: {listing(commands)} {show} those."
 
 
 def _passes(verdict: Verdict) -> str:

@@ -1,9 +1,11 @@
 """What was edited in the location table."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
 
 from sim.balance.comparison.edit_rows import (
     EditRow,
+    Value,
     Values,
     edit_of,
     edit_words,
@@ -19,14 +21,25 @@ from sim.tables.locations import Row
 from sim.tables.sheet import Sheet
 
 
+class Wording(NamedTuple):
+    """How a game speaks of the numbers in its table."""
+
+    column: Callable[[str], str]  # a table's name
+    entry: str  # one of its numbers, with {} for that name
+    numbers: Callable[[Sequence[int]], Value]  # a location's: one, or else one for each row
+
+
+_RATINGS = Wording(str, "{} rating", lambda it: "/".join(map(str, it)) if it[1:] else it[0])
+
+
 def _rows(sheet: Sheet, location: str) -> list[Row]:
     return [sheet.locations.rows[row] for row in sheet.locations.rows_at(location)]
 
 
-def _ratings(sheet: Sheet, rows: list[Row], table: str) -> int | str:
+def _ratings(sheet: Sheet, rows: list[Row], table: str, wording: Wording) -> Value:
     column = sheet.locations.tables.index(table)
     ratings = [row.ratings[column] for row in rows]
-    return ratings[0] if len(set(ratings)) == 1 else "/".join(map(str, ratings))
+    return wording.numbers(ratings[:1] if len(set(ratings)) == 1 else ratings)
 
 
 def _members(group: Group) -> Values:
@@ -37,7 +50,7 @@ def _faces(rows: Iterable[Row]) -> set[int]:
     return {face for row in rows for first, last in row.spans for face in range(first, last + 1)}
 
 
-def sheet_edits(old: Sheet, new: Sheet) -> Iterator[EditRow]:
+def sheet_edits(old: Sheet, new: Sheet, wording: Wording = _RATINGS) -> Iterator[EditRow]:
     for was, now in matched(old.locations.tables, new.locations.tables):
         if was is None or now is None:
             name, sheet = (now, new) if now is not None else (str(was), old)
@@ -48,14 +61,19 @@ def sheet_edits(old: Sheet, new: Sheet) -> Iterator[EditRow]:
         if was is None or now is None:
             name, sheet = (now, new) if now is not None else (str(was), old)
             rows = _rows(sheet, name)
-            about = {table: _ratings(sheet, rows, table) for table in sheet.locations.tables}
+            about = {
+                wording.column(table): _ratings(sheet, rows, table, wording)
+                for table in sheet.locations.tables
+            }
             words = f"rolls {sheet.rolls(rows)}, {summary(about)}"
             yield only_in_one("location", name, was is None, words)
             continue
         before, after = _rows(old, was), _rows(new, now)
         for old_table, table in tables:
-            pair = _ratings(old, before, old_table), _ratings(new, after, table)
-            yield from edit_of("rating", now, f"{table} rating", *pair, table)
+            pair = _ratings(old, before, old_table, wording), _ratings(new, after, table, wording)
+            yield from edit_of(
+                "rating", now, wording.entry.format(wording.column(table)), *pair, table
+            )
         yield from _moved_rolls(now, (old, before), (new, after))
     groups = old.locations.groups, new.locations.groups
     yield from record_edits("group", *groups, _members, _members)

@@ -1,0 +1,31 @@
+"""A HERO character's stats, as a reader sees them."""
+
+from sim.core.text import exact_percent
+from sim.hero.character import STATS, Character
+
+_RESISTANT = {"rpd": "resistant PD", "red": "resistant ED"}
+_RARE = {
+    "hardened_pd": "hardened PD",
+    "hardened_ed": "hardened ED",
+    "md": "mental defense",
+    "pd_reduction": "physical reduction",
+    "ed_reduction": "energy reduction",
+    "md_reduction": "mental reduction",
+}
+
+
+def attack_words(character: Character) -> str:
+    return ", ".join(map(str, character.attacks))
+
+
+def stat_words(character: Character) -> dict[str, int | str | None]:
+    """By label. A stat that most characters lack is None at 0."""
+    shown: dict[str, int | str | None] = {}
+    for stat in STATS:
+        value = getattr(character, stat)
+        if stat in _RARE and not value:
+            value = None
+        elif stat.endswith("_reduction"):
+            value = exact_percent(value)
+        shown[(_RESISTANT | _RARE).get(stat, stat.upper())] = value
+    return shown
