@@ -12,6 +12,7 @@ from urllib.parse import unquote
 
 from sim.balance.comparison import Comparison, compare, load_both
 from sim.balance.goals import verdicts
+from sim.balance.hero_in_play import without_idle
 from sim.core import writes
 from sim.core.files import FilePath, as_path
 from sim.core.listener import notice, progress, step
@@ -22,10 +23,11 @@ from sim.design.paths import Settings, pairs
 from sim.design.saving import check_destination
 from sim.engine.sampling import TRIALS, Sampling
 from sim.report import assumptions, rendering, verdict
-from sim.report.cast import cast_blocks
+from sim.report.cast import cast_blocks, cast_table
 from sim.report.classified import ClassifiedSection
 from sim.report.hero import HeroSection
 from sim.report.parts import Block, Section
+from sim.report.scenes import hero_scenes
 
 __all__ = ["write_report"]
 
@@ -88,6 +90,7 @@ def _gather(
     design: Design, changes: Comparison | None, sampling: dict[str, Any], exact: bool
 ) -> rendering.Report:
     method = sampling | {"exact": exact}
+    in_play = without_idle(design)  # the audit tells of the rest, once
     plan: dict[str, Callable[[], Iterable[Block]]] = {}
     if design.goals:
         plan["Goals"] = lambda: verdict.goal_blocks(judged, tuning)
@@ -97,16 +100,19 @@ def _gather(
         plan["Classified"] = lambda: ClassifiedSection(design, method).blocks()
     if design.hero:
         plan["HERO"] = lambda: chain(
-            HeroSection(design, method).blocks(), cast_blocks(design, sampling)
+            HeroSection(in_play, method).blocks(),
+            cast_table(design),
+            cast_blocks(in_play, sampling),
+            hero_scenes(in_play, sampling),
         )
     plan["Audit"] = lambda: verdict.audit_blocks(design)
     plan["Assumptions and method"] = lambda: chain(
-        assumptions.assumptions(design), assumptions.method(design, sampling)
+        assumptions.assumptions(design), assumptions.method(in_play, sampling)
     )
     sections = []
     with progress("Working out the figures", len(plan) + 1, timed=False):
         with step():
-            judged = verdicts(design)
+            judged = verdicts(in_play)
             tuning = verdict.fix_for(design, judged)
         for title, blocks in plan.items():
             with step():

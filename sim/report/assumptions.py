@@ -8,6 +8,7 @@ import numpy as np
 import pandas as pd
 
 import sim
+from sim.balance.hero_in_play import status_in
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.rules import ClassifiedRules
 from sim.core.text import count
@@ -16,7 +17,7 @@ from sim.design.games import GAMES
 from sim.design.model import Design
 from sim.engine.estimates import is_chance
 from sim.engine.lists import spread
-from sim.engine.switches import ASSUMED, OUTSIDE, switches
+from sim.engine.switches import ASSUMED, switches
 from sim.hero.rules import EDITIONS
 from sim.output.labels import FIGURES, free_axes, words_for
 from sim.report.coverage import MOST_STEPS, MOST_TABLES, workable_dfs
@@ -37,8 +38,7 @@ def assumptions(design: Design) -> Iterator[Block]:
         yield Bullets(GAMES["classified"].assumed, "Also assumed for Classified")
     if design.hero:
         played = design.hero.played()
-        keys = [] if played.name == "classic" else list(switches(type(played.rules)))
-        statuses = dict.fromkeys(keys, OUTSIDE)
+        statuses = {key: status_in(played.name, key) for key in GAMES["hero"].switches}
         yield _switches(played.rules, EDITIONS[played.name], f"HERO, {played}", statuses)
         yield Bullets(GAMES["hero"].assumed, "Also assumed for HERO")
 

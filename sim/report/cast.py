@@ -1,4 +1,4 @@
-"""The HERO characters: who wins, and how long a loser stays out."""
+"""The HERO characters: their stats, who wins, and how long a loser stays out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,9 +17,31 @@ from sim.hero.damage import BAND_FLOORS
 from sim.hero.duels.recovery import seconds_to_wake
 from sim.hero.duels.speed import SEGMENTS
 from sim.hero.questions import FIGHT
+from sim.output.characters import attack_words, stat_words
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
 
 DUELS, MOST_FIGHTERS = 100_000, 12
+
+
+def cast_table(design: Design) -> Iterator[Block]:
+    """With a column only for what some character has."""
+    part = hero_part(design)
+    cast = part.characters[:MOST_FIGHTERS]
+    armor = "sectional armor" + ("" if part.played().rules.hit_locations else " (not in play)")
+    rows = [
+        {"character": each.name, "attacks": attack_words(each)}
+        | stat_words(each)
+        | {armor: ", ".join(f"{points} at {piece}" for piece, points in each.armor) or None}
+        for each in cast
+    ]
+    if rows:
+        used = [key for key in rows[0] if any(row[key] is not None for row in rows)]
+        some = len(cast) < len(part.characters)
+        yield Table(
+            [key[0].upper() + key[1:] for key in used],
+            [["-" if row[key] is None else str(row[key]) for key in used] for row in rows],
+            f"The first {len(cast)} of {len(part.characters)} characters" if some else "The cast",
+        )
 
 
 def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:

@@ -14,7 +14,7 @@ from sim.report import hits, protection
 from sim.report.coverage import MOST_STEPS, MOST_TABLES, MOST_WEAPONS, Coverage
 from sim.report.parts import Block, Bullets, Text
 from sim.report.play_aid import play_aids
-from sim.report.scenes import scene_blocks
+from sim.report.scenes import classified_scenes
 from sim.report.survival import survival_blocks
 
 _NAMES = {
@@ -43,7 +43,7 @@ class ClassifiedSection:
             ("Cool", protection.cool_blocks),
             ("Armor", protection.armor_blocks),
             ("Survival", survival_blocks),
-            ("Scenes", scene_blocks),
+            ("Scenes", classified_scenes),
         ):
             yield from _unless_refused(topic, partial(blocks, covered))
 

@@ -9,13 +9,16 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim import hero, plots
-from sim.balance.normal_vs_killing import by_kind, leads, race, typical, typical_dc
+from sim.balance.normal_vs_killing import by_kind, cast_dcs, leads, race, typical, typical_dc
 from sim.core.text import listing, percent
 from sim.design.model import Design, hero_part
+from sim.engine.arrays import Floats
 from sim.engine.estimates import short_of_certain
 from sim.hero.attack import KINDS, Attack
 from sim.hero.damage import BAND_MEANINGS, BANDS
-from sim.hero.rolling import outcomes
+from sim.hero.landing import WAYS, lands, spots_by_roll
+from sim.hero.locations import STANDARD
+from sim.hero.rolling import at_each_spot, attack_dice, rolled
 from sim.plots._bars import bars_height
 from sim.plots._distributions import shares_of
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, method_under_title, shown, where
@@ -27,7 +30,8 @@ _WORTH_DRAWING = 0.0005  # a smaller chance rounds to nothing
 class HeroSection:
     def __init__(self, design: Design, method: dict[str, Any]) -> None:
         self.design, dc = design, typical_dc(design)
-        self.edition = hero_part(design).played()
+        self.part = hero_part(design)
+        self.edition = self.part.played()
         self.attacks = [Attack.of_dc(dc, kind) for kind in KINDS]
         self.normal, self.killing = names = [str(attack) for attack in self.attacks]
         self.con = typical(design, "con")
@@ -48,11 +52,7 @@ class HeroSection:
         self.defenses = list(range(0, self.top + 1, 5 * step if self.top > 10 else 1))
 
     def blocks(self) -> Iterator[Block]:
-        yield Text(
-            f"Edition: {self.edition}. {self.normal} (normal) and {self.killing} (killing) cost "
-            f"the same. The target has CON {self.con}, STUN {self.target['stun']} and BODY "
-            f"{self.target['body']}. These follow the design's characters, where it has any."
-        )
+        yield self._setting()
         yield from (self._rolls(), self._race())
         if self.exact["p_ko"].max() >= _WORTH_DRAWING:
             yield from (self._knockouts(), self._depth())
@@ -64,11 +64,38 @@ class HeroSection:
             )
         yield self._hits()
 
+    def _setting(self) -> Text:
+        follow = "These follow the design's characters, where it has any."
+        if self.part.characters and not cast_dcs(self.design):
+            follow = (
+                "The target follows the design's characters, whose attacks give no DC to follow."
+            )
+        if self.edition.rules.hit_locations:
+            table = "standard" if self.part.locations == STANDARD.locations else "design's own"
+            follow += (
+                f" Each hit rolls a location on the {table} table, and this target wears no "
+                "sectional armor."
+            )
+        return Text(
+            f"Edition: {self.edition}. {self.normal} (normal) and {self.killing} (killing) cost "
+            f"the same. The target has CON {self.con}, STUN {self.target['stun']} and BODY "
+            f"{self.target['body']}. {follow}"
+        )
+
+    def _stun_rolled(self, attack: Attack) -> Floats:
+        """The chance of each amount, from 0."""
+        rules = self.edition.rules
+        ways = attack_dice(rules, attack).ways()
+        totals = np.flatnonzero(ways)
+        if lands(rules, attack):
+            roll = at_each_spot(rules, attack, totals, spots_by_roll(self.part.locations))
+            ways = np.outer(ways[totals], WAYS).ravel()
+        else:
+            roll, ways = rolled(rules, attack, totals), ways[totals]
+        return np.asarray(np.bincount(roll.stun, ways) / ways.sum())
+
     def _rolls(self) -> Exhibit:
-        spreads = []
-        for attack in self.attacks:
-            rolled, ways = outcomes(self.edition.rules, attack)
-            spreads.append(np.bincount(rolled.stun, ways) / ways.sum())
+        spreads = [self._stun_rolled(attack) for attack in self.attacks]
         size = max(map(len, spreads))
         shares = np.array([np.pad(each, (0, size - len(each))) for each in spreads])
         from_the_top = np.fliplr(shares).cumsum(axis=1)
@@ -91,12 +118,20 @@ class HeroSection:
                 shares_of(ax, np.flatnonzero(each), each[each > 0], str(attack))
             ax.set_xlabel("STUN rolled")
 
+        shows = (
+            "The STUN that a normal and a killing attack of equal cost roll, before any defense."
+        )
+        if self.edition.rules.hit_locations:
+            shows += (
+                " The killing attack's includes the location's STUNx. The normal attack's leaves "
+                "out N STUN, which multiplies what gets through the defense."
+            )
         tail = partial(plots.curves, frame, figure="p_at_least", x="rolled_stun")
         return Exhibit(
             "STUN rolled",
             f"{self.killing} averages {means[1]:.1f} STUN to {self.normal}'s {means[0]:.1f}, and "
             f"rolls {big} or more on {odds[1]} of hits to {self.normal}'s {odds[0]}",
-            "The STUN that a normal and a killing attack of equal cost roll, before any defense.",
+            shows,
             "Exact",
             [Panel("Each total", draw), Panel("That total or more", tail)],
             [

@@ -1,14 +1,16 @@
-"""The design's Classified scenes: who wins, and at what cost."""
+"""The design's scenes: who wins, and at what cost."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 import pandas as pd
 
-from sim import classified
+from sim.balance.scenes import play, scenes_words
 from sim.classified.injury import SERIOUS
-from sim.classified.questions import SCENE
+from sim.design.games import GAMES
+from sim.design.model import Design, game_part
 from sim.engine.lists import spread
 from sim.engine.sides import Scene
 from sim.output.labels import method_words, pairing_words
@@ -19,32 +21,46 @@ from sim.report.parts import Block, Exhibit, Panel, Table, shown, where
 MOST_TRIALS, _MOST_ROWS = 100_000, 16
 
 
-def scene_blocks(covered: Coverage) -> Iterator[Block]:
-    part = covered.part
-    if not part.scenes:
-        return
-    design = replace(covered.design, classified=replace(part, scenes=_few(part.scenes)))
-    sampling = {name: value for name, value in covered.method.items() if name != "exact"}
-    sampling["trials"] = min(sampling["trials"], MOST_TRIALS)
-    frame = classified.scene(design, **sampling)
-    figures = [figure.name for figure in SCENE.figures]
-    shows = (
-        "How each of the design's scenes ends, in percent. In the numbers, those down, the rounds "
-        "and the Cool are means"
-    )
+def classified_scenes(covered: Coverage) -> Iterator[Block]:
+    means, left_out = "those down, the rounds and the Cool are means", []
     if covered.rules.top < SERIOUS:
-        figures.remove("p_injured_a")
+        left_out.append("p_injured_a")
     else:
-        shows += ", and A is injured if anyone on that side takes a 2DI or worse"
-    if (rows := _rows(part.scenes)) > len(frame):
+        means += ", and A is injured if anyone on that side takes a 2DI or worse"
+    sampling = {name: value for name, value in covered.method.items() if name != "exact"}
+    return _scenes("Scenes", covered.design, "classified", sampling, means, left_out)
+
+
+def hero_scenes(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
+    means = "those down at the end and the seconds are means"
+    return _scenes("HERO scenes", design, "hero", sampling, means)
+
+
+def _scenes(
+    topic: str,
+    design: Design,
+    system: str,
+    sampling: dict[str, Any],
+    means: str,
+    left_out: Sequence[str] = (),
+) -> Iterator[Block]:
+    scenes = game_part(design, system).scenes
+    if not scenes:
+        return
+    sampling = sampling | {"trials": min(sampling["trials"], MOST_TRIALS)}
+    frame = play(design, system, _few(scenes), **sampling)
+    figures = (figure.name for figure in GAMES[system].questions["scene"].figures)
+    columns = [name for name in ("first", *figures) if name in frame and name not in left_out]
+    shows = f"How each of {scenes_words(design, system)} ends, in percent. In the numbers, {means}"
+    if (rows := _rows(scenes)) > len(frame):
         shows += f". These are {len(frame)} of the {rows:,} pairings of sides"
     yield Exhibit(
-        "Scenes",
+        topic,
         _title(frame),
         f"{shows}.",
         method_words(frame),
         [Panel("", partial(outcomes, frame), bars_height(frame))],
-        [Table.of(frame, "scene", "a", "b", "first", *figures)],
+        [Table.of(frame, "scene", "a", "b", *columns)],
     )
 
 
