@@ -25,6 +25,7 @@ from sim.output.labels import (
     top_degree,
     varying_axes,
 )
+from sim.output.rounding import rounded
 from sim.plots._sides import is_scenes, without_counts
 from sim.plots._style import (
     SMALL,
@@ -71,9 +72,8 @@ def bars_height(frame: pd.DataFrame) -> float:
     return 1.15 + legend_height + 0.22 * float(rows.sum())
 
 
-def _stacked(
-    frame: pd.DataFrame, ax: Axes | None, parts: dict[str, str], colours: Sequence[str], full: float
-) -> Axes:
+def _with_rows(frame: pd.DataFrame, ax: Axes | None) -> tuple[Axes, Floats]:
+    """Axes with a label for each row, and where each row's bar goes."""
     if len(frame) > MOST_BARS:
         axes = listing(varying_axes(frame), "or") or "the rows"
         raise InputError(
@@ -82,7 +82,17 @@ def _stacked(
     ax = axes_for(ax, height=bars_height(frame))
     texts, heading = _row_labels(frame)
     heights = _row_heights(texts)
-    left, rows = np.zeros(len(frame)), heights.cumsum() - heights / 2
+    rows = heights.cumsum() - heights / 2
+    ax.set_yticks(rows, texts, size=SMALL)
+    ax.set(ylim=(heights.sum(), 0), ylabel=heading)
+    ax.tick_params(axis="y", length=0)
+    return ax, rows
+
+
+def _stacked(
+    frame: pd.DataFrame, ax: Axes | None, parts: dict[str, str], colours: Sequence[str], full: float
+) -> Axes:
+    (ax, rows), left = _with_rows(frame, ax), np.zeros(len(frame))
     for figure, colour in zip(parts, colours, strict=True):
         width = np.nan_to_num(frame[figure].to_numpy(float))
         some = width > 0
@@ -93,9 +103,7 @@ def _stacked(
             style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
             ax.text(centre, rows[row], text, color=ink_on(colour), size=SMALL, **style)
         left += width
-    ax.set_yticks(rows, texts, size=SMALL)
-    ax.set(ylim=(heights.sum(), 0), xlim=(0, full), ylabel=heading)
-    ax.tick_params(axis="y", length=0)
+    ax.set_xlim(0, full)
     as_percent(ax.xaxis)
     swatches = (Patch(facecolor=colour, ec="#999999", lw=0.4) for colour in colours)
     columns = len(parts) if len(parts) <= _MOST_SWATCHES else -(-len(parts) // 2)
@@ -135,6 +143,16 @@ def knockout_depth(frame: pd.DataFrame, ax: Axes | None = None, most: float | No
         if 0 < total < _LABELLED * ax.get_xlim()[1]:  # too short to hold its own numbers
             ax.text(total, row, f" {percent(total)}", va="center_baseline", size=SMALL)
     ax.set_xlabel("Chance of a knockout, by recovery band")
+    return ax
+
+
+def mean_stun(frame: pd.DataFrame, ax: Axes | None = None, most: float | None = None) -> Axes:
+    """The mean STUN taken, a bar for each row of a HERO sweep. `most` is where the scale ends."""
+    ax, rows = _with_rows(frame, ax)
+    means = frame["mean_stun_taken"]
+    bars = ax.barh(rows, means.fillna(0), 0.82, color=palette.LESS)
+    ax.bar_label(bars, list(rounded(frame, "mean_stun_taken")), padding=3, size=SMALL)
+    ax.set(xlim=(0, 1.12 * max(1, most or means.max())), xlabel=title_of("mean_stun_taken"))
     return ax
 
 

@@ -33,8 +33,9 @@ def distribution(
 ) -> Axes:
     """How often each value of a column comes up, from a `roll` or a `scene` with `each`.
 
-    Left out, `column` is the rounds, the STUN taken or the damage. Each cell of a scene is a series
-    of its own. To compare attacks, draw each on the same Axes under its own `name`.
+    Left out, `column` is the rounds, the seconds, the STUN taken or the damage. Each cell of a
+    scene is a series of its own, and several series of seconds are drawn as running totals. To
+    compare attacks, draw each on the same Axes under its own `name`.
     """
     need(frame)
     column = column or next((each for each in _USUAL_COLUMNS if each in frame), "damage")
@@ -44,17 +45,20 @@ def distribution(
     if texts:
         shares = _placed(ax, shares.rename(index=_WINNERS) if column == "winner" else shares)
     several = shares.shape[1] > 1
+    # Fights end only in segments with a Phase, so shares by second are combs that hide each other.
+    running = several and column == "seconds"
     if texts and (several or not _drawn(ax)):
         _bars(ax, shares)
     elif several:
-        _outlines(ax, shares)
+        _outlines(ax, shares, running)
     else:
         places = np.arange(len(shares)) if texts else shares.index.to_numpy()
         shares_of(ax, places, shares.to_numpy()[:, 0], name)
     if texts:
         slant = _SLANTED if len(shares) > 5 else {}
         ax.set_xticks(range(len(shares)), list(shares.index), **slant)
-    ax.set(xlabel=_heading(column), ylabel=f"Share of {'scenes' if is_trials(frame) else 'hits'}")
+    things = "scenes" if is_trials(frame) else "hits"
+    ax.set(xlabel=_heading(column), ylabel=f"Share of {things}{' over by then' * running}")
     return ax
 
 
@@ -108,13 +112,14 @@ def _bars(ax: Axes, shares: pd.DataFrame) -> None:
         _add(ax, ax.bar(places, each, width, color=_next_colour(ax))[0], str(name))
 
 
-def _outlines(ax: Axes, shares: pd.DataFrame) -> None:
+def _outlines(ax: Axes, shares: pd.DataFrame, running: bool) -> None:
     """Spikes for many series would stray from their values, so each is a line."""
     if pd.api.types.is_integer_dtype(shares.index):  # a value that never came up is drawn at 0
         shares = shares.reindex(range(shares.index.min(), shares.index.max() + 1), fill_value=0)
     lines = len(_drawn(ax)) + shares.shape[1]
-    for name, each in shares.items():
-        [line] = ax.plot(each.index, each, **line_style(len(_drawn(ax)), lines, len(each)))
+    for name, each in (shares.cumsum() if running else shares).items():
+        style = line_style(len(_drawn(ax)), lines, len(each))
+        [line] = ax.plot(each.index, each, drawstyle="steps-post" if running else None, **style)
         _add(ax, line, str(name))
 
 

@@ -13,6 +13,7 @@ from sim.core.errors import InputError
 from sim.core.text import listing
 from sim.engine.arrays import Floats
 from sim.engine.estimates import is_chance
+from sim.hero.attack_text import parse_attack
 from sim.output import palette
 from sim.output.labels import (
     as_asked,
@@ -62,11 +63,28 @@ def _numeric(frame: pd.DataFrame, axes: Iterable[str]) -> list[str]:
     return sorted(whole, key=lambda name: axis_of(name).x_rank)
 
 
+def _off_the_ladder(frame: pd.DataFrame) -> str:
+    """Why the attacks make no line of each kind along DC; empty if they do."""
+    if "attack" not in frame:
+        return ""
+    attacks = [parse_attack(text) for text in frame["attack"].unique()]
+    if lacking := [attack for attack in attacks if attack.dc is None]:
+        return f"there is no DC for {listing(lacking, 'or', 4)}"
+    if len({(each.kind, each.energy) for each in attacks}) > len({each.kind for each in attacks}):
+        return "physical and energy attacks would share a line"
+    return ""
+
+
+def knockouts_are_rare(frame: pd.DataFrame) -> bool:
+    """Too rare to tell a HERO sweep's rows apart, so that a plot shows the mean STUN instead."""
+    return "p_ko" in frame and "mean_stun_taken" in frame and bool(frame["p_ko"].max() < 0.01)
+
+
 def x_axis(frame: pd.DataFrame) -> str:
     """The likeliest axis to draw lines along."""
     varying = varying_axes(frame)
     if "dc" in frame and "attack" in varying and frame["dc"].nunique() > 2:
-        varying.append("dc")
+        varying += [] if _off_the_ladder(frame) else ["dc"]
     return next(iter(_numeric(frame, varying) or _numeric(frame, free_axes(frame))), "x")
 
 
@@ -78,6 +96,8 @@ def main_figure(frame: pd.DataFrame, x: str) -> str:
     if question is None:
         return "figure"
     figures = [figure_in(frame, figure) for figure in question.plotted]
+    if knockouts_are_rare(frame):
+        figures.remove("p_ko")
     if not (known := [figure for figure in figures if figure in frame]):
         return figures[0]
     # Beside a variant with other degrees, a figure may be empty.
@@ -154,6 +174,8 @@ def curves(
     need(frame, figure, x)
     if not pd.api.types.is_numeric_dtype(frame[x]):
         raise InputError(f"x: expected an axis of numbers, not {x}")
+    if x == "dc" and (why := _off_the_ladder(frame)):
+        raise InputError(f"x: {why}; plot along another axis, or leave some attacks out")
     lines, ax, entries = _series(along(frame, x), figure, x), axes_for(ax), []
     for index, (name, rows) in enumerate(lines):
         across, values = rows[x].to_numpy(float), rows[figure].to_numpy(float)

@@ -29,6 +29,7 @@ Plot = Callable[[pd.DataFrame, Axes], Axes]
 _MOST_PANELS = 16
 _MOST_LINES = 12
 _MOST_BARS = 40
+_BARS = (_bars.degrees, _bars.knockout_depth, _bars.mean_stun, _bars.outcomes)
 # The axes that read best inside one panel. Any others follow, as far as there is room.
 _BARS_FIRST = ("weapon", "location", "df", "toughness", "cool")
 _LINES_FIRST = ("cool_pool", "policy", "attack", "target", "edition", "weapon", "resistant_share")
@@ -51,7 +52,7 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
     last = frame[across[-1]].nunique(dropna=False) if across else 1
     columns = last if 1 < last <= 5 else math.ceil(math.sqrt(len(panels)))
     rows = math.ceil(len(panels) / columns)
-    bars = plot in (_bars.degrees, _bars.knockout_depth, _bars.outcomes)
+    bars = getattr(plot, "func", plot) in _BARS
     height = max(map(_bars.bars_height, panels)) + 0.5 if bars else 4.2
 
     def draw(figure: Figure) -> None:
@@ -105,7 +106,9 @@ def _choose(frame: pd.DataFrame, x: str) -> tuple[Plot, Sequence[str]]:
         if x not in varying or (bars and set(changes) <= set(bars)):
             return _bars.degrees, bars
     if "p_ko" in frame and x not in (*varying, "dc"):
-        return _bars.knockout_depth, fitting(_MOST_BARS, varying)
+        stun = partial(_bars.mean_stun, most=frame["mean_stun_taken"].max())
+        plot = stun if _lines.knockouts_are_rare(frame) else _bars.knockout_depth
+        return plot, fitting(_MOST_BARS, varying)
     figure = _lines.main_figure(frame, x)
     if long := [name for name in changes if name != x and not fitting(_MOST_LINES, [name])]:
         return partial(_heatmaps.heatmap, figure=figure, x=x, y=long[0]), (x, long[0])
