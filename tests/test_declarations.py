@@ -23,10 +23,12 @@ GRIDS = {
     ("classified", "scene"): {"a": "Agent + Guard", "b": "3 Guard then Henchman", "trials": 3000},
     ("hero", "sweep"): {"dc": "3,12", "exact": True},
     ("hero", "survive"): {"dc": "3,12", "within": 5, "exact": True},
+    ("hero", "scene"): {"trials": 3000},
     ("hero", "fight"): {"trials": 3000},
 }
 OTHER_VALUES = {"thresholds": [1, 2, 4], "never_down": ["chest"], "damage": "rating * df + 9"}
 OTHER_VALUES |= {"down_at": 2, "stacking": 2, "to_hit": "0.5", "penalties": 1, "min_df": 6}
+OTHER_VALUES |= {"max_stun_multiplier": 2}
 
 
 def function(question):
@@ -46,7 +48,7 @@ def test_a_functions_keywords_are_its_questions_axes(question):
 @pytest.mark.parametrize("question", EXPLAINS, ids=named)
 def test_roll_takes_the_axes_of_one_hit(question):
     keywords = set(inspect.signature(getattr(sim, question.system).roll).parameters) - NOT_AXES
-    assert keywords == {axis.name for axis in question.axes if axis.read} - {"location"}
+    assert keywords | {"location"} == {axis.name for axis in question.axes if axis.read}
 
 
 @pytest.mark.parametrize("question", QUESTIONS, ids=named)

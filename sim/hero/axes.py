@@ -11,7 +11,7 @@ import numpy as np
 
 from sim.core.errors import InputError, at
 from sim.core.listener import notice
-from sim.core.text import Names, fold, listing, quote
+from sim.core.text import Names, fold, quote
 from sim.core.values import decimal_number, is_percent
 from sim.engine import lifetimes, lists, scenes
 from sim.engine.grid import Axis, Cell, Columns, Dimension, as_columns, names, numbers
@@ -246,11 +246,10 @@ def _defenses(
 
 def pairings(part: HeroDesign, values: Values) -> Iterator[Dimension]:
     """With one side named, it meets each other character; with none, each pair meets once."""
-    if lists_names := [side for side in "ab" if len(values.get(side, ())) > 1]:
-        team = " + ".join(values[lists_names[0]])
+    if side := next((side for side in "ab" if len(values.get(side, ())) > 1), ""):
+        team = quote(" + ".join(values[side]))
         notice(
-            f"these are separate duels, one against one; for {listing(values[lists_names[0]], most=4)} "
-            f"as a team, use `hitlab scene hero --{lists_names[0]} {quote(team)}`"
+            f"these are separate duels; for a team, use `hitlab scene hero` with --{side} {team}"
         )
     if "a" in values and "b" in values:
         return

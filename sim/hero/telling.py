@@ -2,8 +2,6 @@
 
 from collections.abc import Callable, Iterator
 
-import numpy as np
-
 from sim.engine.dice import Dice
 from sim.engine.sampling import stream
 from sim.hero import damage
@@ -19,14 +17,14 @@ Roll = Callable[..., list[int]]  # the faces of so many d6s, or of dice with as 
 Told = tuple[str, str]  # an event, and its words after the fighter's name
 
 
-def real_dice(seed: int, what: str) -> tuple[Roll, np.random.Generator]:
+def real_dice(seed: int, what: str) -> Roll:
     bits = stream(seed, what, 0)
 
     def roll(dice: int, sides: int = len(DIE)) -> list[int]:
         faces: list[int] = Dice("die", (tuple(range(1, sides + 1)),)).roll(bits, dice).tolist()
         return faces
 
-    return roll, np.random.Generator(bits)
+    return roll
 
 
 def roll_to_hit(

@@ -11,6 +11,7 @@ from hypothesis import strategies as st
 
 import sim
 from sim.design.loading import STARTER
+from tests.hero.duels.cast import STATS
 
 FROZEN = Path(__file__).parents[1] / "data" / "format-1" / "design.toml"
 TEXT = STARTER.read_text("utf-8")
@@ -50,10 +51,25 @@ def test_format_1_opens_whole():
         (arms,),
         (("cosh", "pike"),),
     )
-    assert dataclasses.astuple(hero.rules) == ("1d3", 2, "total", False, "zero", False, False)
+    switches = (
+        "stun_multiplier",
+        "min_stun_multiplier",
+        "killing_stun_defense",
+        "stun_at_least_body",
+    )
+    switches += ("stunned_dcv", "stunned_loses_phase", "recover_while_stunned")
+    assert [getattr(hero.rules, name) for name in switches] == [
+        "1d3",
+        2,
+        "total",
+        False,
+        "zero",
+        False,
+        False,
+    ]
     ox = hero.characters[0]
-    assert (hero.edition, ox.name, str(ox.attack)) == ("5e", "Ox", "2.5d6K energy")
-    assert dataclasses.astuple(ox)[2:] == (41, 12, 21, 15, 5, 14, 4, 9, 3, 11, 7, 6)
+    assert (hero.edition, ox.name, *map(str, ox.attacks)) == ("5e", "Ox", "2.5d6K energy")
+    assert tuple(getattr(ox, stat) for stat in STATS) == (41, 12, 21, 15, 5, 14, 4, 9, 3, 11, 7, 6)
     verdicts = sim.check(design)
     assert verdicts["passed"].all() and verdicts["value"].tolist() == [10, 0.7, 0, 1]
 

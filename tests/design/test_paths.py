@@ -165,7 +165,7 @@ def test_shared_dice_steady_a_difference_between_duels(alley):
 
 def test_every_function_takes_a_variant(alley, tmp_path):
     gritty = sim.load(alley.path, variant="GRITTY")
-    assert gritty.weapons["pipe"] == 4 and str(gritty.hero.character("Ox").attack) == "12d6"
+    assert gritty.weapons["pipe"] == 4 and str(gritty.hero.character("Ox").attacks[0]) == "12d6"
     hit = {"weapon": "pipe", "toughness": 4}
     for function, keywords in (
         (sim.check, {}),

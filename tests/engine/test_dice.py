@@ -10,11 +10,12 @@ from sim.engine.dice import Dice, _lookups
 from sim.engine.sampling import stream
 from sim.hero.attack_text import parse_attack
 from sim.hero.rolling import attack_dice
+from sim.hero.rules import HeroRules
 
 D6 = (1, 2, 3, 4, 5, 6)
 ATTACKS = ["1d6", "2d6K", "4d6K", "5d6K", "6d6", "3.5d6", "12d6", "10.5d6K", "30d6", "100d6"]
 SAMPLERS = [Dice(f"d{n}", (tuple(range(n)),)) for n in (2, 20, 100, 128, 129, 1000, 10_000)] + [
-    attack_dice(parse_attack(attack)) for attack in ATTACKS
+    attack_dice(HeroRules(), parse_attack(attack)) for attack in ATTACKS
 ]
 
 

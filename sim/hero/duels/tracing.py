@@ -37,7 +37,7 @@ class Trace:
 
 
 def trace_duel(duel: Duel, seed: int) -> Trace:
-    return tell(duel, telling.real_dice(seed, "traced duel")[0])
+    return tell(duel, telling.real_dice(seed, "traced duel"))
 
 
 def tell(duel: Duel, roll: Roll) -> Trace:

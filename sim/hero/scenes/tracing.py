@@ -23,16 +23,18 @@ _State = tuple[int, int]  # STUN and BODY
 
 
 def trace_scene(part: HeroDesign, cell: Cell, seed: int) -> list[Event]:
-    a, b, setting = cell["a"], cell["b"], setting_in(part, cell)
-    dice, events = telling.real_dice(seed, "scene trace"), []
+    return tell(part, cell, telling.real_dice(seed, "scene trace"))
+
+
+def tell(part: HeroDesign, cell: Cell, roll: telling.Roll) -> list[Event]:
+    """An attack rolls for its target, if it has a choice, and then to hit."""
+    a, b, setting, events = cell["a"], cell["b"], setting_in(part, cell), []
     names_a, *names_b = fighter_names(a, b)
     team = Team.unhurt(part.cast(a.fights[0]), 1, np.int64)
     for number, (fight, names) in enumerate(zip(b.fights, names_b, strict=True), start=1):
-        team, enemies = (
-            Team.fresh(team.fighters, team.body, team.up),
-            Team.unhurt(part.cast(fight), 1, np.int64),
-        )
-        traced = _TracedFight(setting, [team, enemies], [names_a, names], *dice)
+        team = Team.fresh(team.fighters, team.body, team.up)
+        enemies = Team.unhurt(part.cast(fight), 1, np.int64)
+        traced = _TracedFight(setting, [team, enemies], [names_a, names], roll)
         traced.run()
         events += [{"fight": number, **event} for event in traced.events]
         if enemies.up.any() or not team.up.any():
@@ -47,10 +49,9 @@ class _TracedFight(Fight):
         teams: list[Team],
         names: list[list[str]],
         roll: telling.Roll,
-        rng: np.random.Generator,
     ) -> None:
         super().__init__(setting.rules, teams)
-        self.setting, self.names, self.roll, self.rng = setting, names, roll, rng
+        self.setting, self.names, self.roll = setting, names, roll
         self.events: list[Event] = []
         self.coming: list[Callable[[_State], damage.Hit] | None] = []  # hits yet to land, in order
         self.taking_part = [team.up[:, 0].copy() for team in teams]
@@ -84,21 +85,19 @@ class _TracedFight(Fight):
     def attack(self, side: int, fighter: int, attacking: Bools) -> Hits:
         self.coming.append(None)
         enemies, name = self.teams[1 - side], self.names[side][fighter]
-        up = np.flatnonzero(enemies.up)
-        target = int(up[0] if self.rules.targeting == "focus" else self.rng.choice(up))
+        target, *others = up = np.flatnonzero(enemies.up).tolist()
         if attacking.item():
+            if others and self.rules.targeting != "focus":
+                target = up[self.roll(1, len(up))[0] - 1]
             pair = self.teams[side].fighters[fighter], enemies.fighters[target]
             stunned, aimed = enemies.stunned[target].item(), self.names[1 - side][target]
             hits, working = telling.roll_to_hit(self.setting, *pair, stunned, self.roll)
-            self.say(
-                name,
-                *("hit", f"hits {aimed}: {working}")
-                if hits
-                else ("miss", f"misses {aimed}: {working}"),
-            )
+            event, verb = ("hit", "hits") if hits else ("miss", "misses")
+            self.say(name, event, f"{verb} {aimed}: {working}")
             if hits:
                 self.coming[-1], words = telling.roll_damage(self.setting, *pair, self.roll)
                 self.say(name, "roll", words)
+        # What it does is worked out as it lands, after any hit that lands before it.
         return Hits(np.array([0]), np.array([target]), *np.zeros((2, 1), dtype=np.int64))
 
     def take(self, side: int, hits: Hits) -> None:

@@ -10,18 +10,22 @@ from hypothesis import strategies as st
 
 from sim.engine.sampling import Sampling
 from sim.hero.attack import Attack
-from sim.hero.character import Character
 from sim.hero.duels.duel import Duel
 from sim.hero.duels.recovery import is_out_a_minute, seconds_to_wake
 from sim.hero.duels.speed import has_phase
 from sim.hero.duels.tracing import tell
 from sim.hero.rules import EDITIONS, HeroRules
-from tests.hero.duels.cast import ACROBAT, BLASTER, BRICK, SLASHER, duel_figures, plain
+from tests.hero.duels.cast import ACROBAT, BLASTER, BRICK, SLASHER, character, duel_figures, plain
 from tests.slow_duel import SPEED_CHART, Fighter, leave_alone, slow_duel, slow_duels, slow_samples
 
 RULES = {
     **EDITIONS,
-    "house": HeroRules("1d3", 2, "total-if-resistant", False, "zero", True, False),
+    "house": HeroRules(
+        stun_multiplier="1d3",
+        min_stun_multiplier=2,
+        killing_stun_defense="total-if-resistant",
+        stunned_loses_phase=True,
+    ),
 }
 PAIRS = {
     "normal": (BRICK, BLASTER),
@@ -81,7 +85,7 @@ def characters(draw, name):
     dice = number(1, 3) if killing else number(3, 9)
     attack = Attack(dice, draw(st.booleans()), number(-2, 2), killing, draw(st.booleans()))
     pd, ed = number(0, 10), number(0, 10)
-    return Character(
+    return character(
         *(name, attack, number(1, 50), number(1, 12), number(1, 20)),
         *(pd, number(0, pd), ed, number(0, ed)),
         *(number(0, 12), number(1, 12), number(1, 3), number(0, 9), number(0, 9)),
@@ -90,13 +94,14 @@ def characters(draw, name):
 
 house_rules = st.builds(
     HeroRules,
-    st.sampled_from(["1d6-1", "1d3"]),
-    st.integers(0, 2),
-    st.sampled_from(["resistant", "total-if-resistant", "total"]),
-    st.booleans(),
-    st.sampled_from(["zero", "half"]),
-    st.booleans(),
-    st.booleans(),
+    hit_locations=st.booleans(),
+    stun_multiplier=st.sampled_from(["1d6-1", "1d3", 3]),
+    min_stun_multiplier=st.integers(0, 2),
+    killing_stun_defense=st.sampled_from(["resistant", "total-if-resistant", "total"]),
+    stun_at_least_body=st.booleans(),
+    stunned_dcv=st.sampled_from(["zero", "half"]),
+    stunned_loses_phase=st.booleans(),
+    recover_while_stunned=st.booleans(),
 )
 
 

@@ -9,10 +9,10 @@ import pytest
 from sim.engine.sampling import Sampling, stream
 from sim.hero.attack_text import parse_attack
 from sim.hero.duels.duel import Duel
-from sim.hero.duels.strikes import _exact_ways
 from sim.hero.duels.tracing import trace_duel
 from sim.hero.rolling import attack_dice
-from sim.hero.rules import EDITIONS
+from sim.hero.rules import EDITIONS, HeroRules
+from sim.hero.strikes import exact_ways
 from tests.hero.duels.cast import ACROBAT, BLASTER, BRICK, SLASHER, duel_figures, plain
 
 CLASSIC = EDITIONS["classic"]
@@ -73,5 +73,5 @@ def test_a_trace_follows_its_seed():
 
 
 def test_no_way_to_roll_is_rounded():
-    _, ways = _exact_ways(attack_dice(parse_attack("40d6")))
+    _, ways = exact_ways(attack_dice(HeroRules(), parse_attack("40d6")))
     assert (ways.sum(), ways[0], ways[-1]) == (6**40, 1, 1)
