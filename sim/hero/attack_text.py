@@ -1,103 +1,95 @@
 """The ways that people write attacks."""
 
 import re
-from fractions import Fraction
 
-from sim.core import limits
 from sim.core.errors import InputError, at
-from sim.core.text import Names, quote
-from sim.core.values import typed, whole_number
+from sim.core.listener import notice
+from sim.core.text import Names, fold, listing, quote
+from sim.core.values import typed
 from sim.engine import lists
-from sim.hero.attack import KINDS, Attack
+from sim.hero.attack import Attack
+from sim.hero.attack_dice_text import EXAMPLES, read_dice
+from sim.hero.attack_sheet import build, read_sheet, refuse_contradictions
+from sim.hero.attack_words import LETTER
 
-_WORDS = {
+_LONGEST = 500
+_MOST_PIECES_IN_A_NAME = 8
+
+# With no words but these, every number is part of the dice, wherever the words stand.
+_PLAIN_WORDS = {
     **dict.fromkeys(("n", "normal"), "normal"),
     **dict.fromkeys(("k", "ka", "hka", "rka", "killing"), "killing"),
     **{word: word for word in ("physical", "energy")},
 }
-_TERM = re.compile(r"(?P<count>[\d./ ]*?) ?d ?(?P<sides>\d+)|(?P<pips>\d+)")
+_WORD = re.compile(rf"(?!d(?!{LETTER})){LETTER}+")  # any but the d of 2d6
+_DIE = re.compile(rf"(?<!{LETTER})d(?!{LETTER})", re.I)
+_SHEET_MARK = re.compile(r"[][();:]|,(?!\d)|(?<!\d),")  # the comma of 2,5d6 is none
 _FRACTIONS = str.maketrans(
     {"½": " 1/2", "¼": " 1/4", "¾": " 3/4", "⅓": " 1/3", "⅔": " 2/3", "⁄": "/"}
 )
-_EXAMPLES = "write an attack like 12d6, 2½d6K or 1d6+1K energy"
-
-
-def split_attacks(item: object, characters: Names | None = None) -> list[object]:
-    """The attacks in a comma list, and with `characters` the names in it."""
-    return lists._split_values(item)
 
 
 def parse_attack(text: object) -> Attack:
     if isinstance(text, Attack):
         return text
     if not isinstance(text, str):
-        raise InputError(f"{quote(text)} names no dice; {_EXAMPLES}")
+        raise InputError(f"{quote(text)} names no dice; {EXAMPLES}")
     with at(quote(text)):
-        if len(text) > 200:
-            raise InputError(f"too long to be an attack; {_EXAMPLES}")
-        dice_text, said = _take_words(typed(text.translate(_FRACTIONS)).lower())
-        dice, halves, pips = _add_terms(dice_text)
-        if halves > 1:
-            raise InputError("two half dice are not one die; an attack has at most one half die")
-        return Attack(dice, bool(halves), pips, "killing" in said, "energy" in said)
+        if len(text) > _LONGEST:
+            raise InputError(f"too long to be an attack; {EXAMPLES}")
+        wording = typed(text.translate(_FRACTIONS))
+        said = set(_WORD.findall(wording.lower()))
+        if said <= _PLAIN_WORDS.keys() and not _SHEET_MARK.search(wording):
+            facts = {_PLAIN_WORDS[word] for word in said}
+            refuse_contradictions(facts)
+            return build(read_dice(" ".join(_WORD.sub(" ", wording.lower()).split())), facts)
+        attack, left_out = read_sheet(wording)
+    if left_out:
+        parts = listing(map(quote, dict.fromkeys(left_out)), most=_LONGEST)
+        notice(f"{quote(text)} is read as {attack}, leaving out {parts}")
+    return attack
 
 
-def _take_words(text: str) -> tuple[str, set[str]]:
-    said: set[str] = set()
-
-    def take(found: re.Match[str]) -> str:
-        word = found[0]
-        if word == "d":
-            return word
-        if word not in _WORDS:
-            raise InputError(f"unknown word {quote(word)}; {_EXAMPLES}")
-        said.add(_WORDS[word])
-        return " "
-
-    rest = re.sub(r"[^\W\d_]+", take, text)
-    for one, other in (KINDS, ("physical", "energy")):
-        if {one, other} <= said:
-            raise InputError(f"can't be both {one} and {other}")
-    return " ".join(rest.split()), said
-
-
-def _add_terms(text: str) -> tuple[int, int, int]:
-    if "d" not in text:
-        raise InputError(f"{'a bare number' if text else 'it'} names no dice; {_EXAMPLES}")
-    dice = halves = pips = 0
-    parts = re.split(r" ?([+-]) ?", text)
-    for index, (sign, term) in enumerate(zip(["+", *parts[1::2]], parts[::2], strict=True)):
-        found = _TERM.fullmatch(term)
-        if found is None:
-            raise InputError(f"can't read {quote(term) if term else 'a stray sign'}; {_EXAMPLES}")
-        if found["pips"]:
-            if index == 0:  # 2+1/2d6 and 2-1/2d6 are as likely to mean two and a half dice
-                raise InputError("put pips after the dice, as in 1d6+1, and halves as in 2½d6")
-            pips += whole_number(sign + found["pips"], -limits.STAT, limits.STAT)
-            continue
-        if sign == "-":
-            raise InputError("dice can't be subtracted, only pips")
-        count, sides = _count(found["count"].strip()), int(found["sides"])
-        if sides == 6:
-            dice, halves = dice + int(count), halves + (count.denominator == 2)
-        elif sides == 3 and count.denominator == 1:
-            halves += int(count)
+def split_attacks(item: object, characters: Names | None = None) -> list[object]:
+    """The attacks in a comma list, and with `characters` the names in it."""
+    if not isinstance(item, str) or (characters is not None and item in characters):
+        return [item]
+    pieces = [str(piece) for piece in lists._split_values(item)]
+    entries: list[list[str]] = []
+    takes_words = awaits_dice = False  # of the last entry
+    start = 0
+    while start < len(pieces):
+        name, size = _name_in(pieces[start : start + _MOST_PIECES_IN_A_NAME], characters)
+        piece = name or pieces[start]
+        start += size
+        has_dice = not name and _has_dice(piece)
+        if not name and (awaits_dice or (takes_words and not has_dice)):
+            entries[-1].append(piece)
+            awaits_dice = awaits_dice and not has_dice
         else:
-            raise InputError(f"HERO rolls d6s and one half die (1d3), not {term}")
-    return dice, halves, pips
+            entries.append([piece])
+            # A maneuver's dice come last: "Martial Strike: 1/2 Phase, +2 DCV, 8d6 Strike".
+            awaits_dice = not name and not has_dice and ":" in piece
+            takes_words = has_dice or awaits_dice
+    return [", ".join(entry) for entry in entries]
 
 
-def _count(text: str) -> Fraction:
-    if re.fullmatch(r"\d*\.?\d+", text) or not text:
-        count = Fraction(text or 1)
-    elif found := re.fullmatch(r"(?:(\d+) )?(\d+) ?/ ?([1-9]\d*)", text):
-        if found[2].endswith("1") and len(found[2]) > 1 and found[3] == "2":
-            raise InputError(f"{text} is ambiguous; for {found[2][:-1]}½ write {found[2][:-1]} 1/2")
-        if (found[2], found[3]) != ("1", "2"):
-            raise InputError(f"the only fraction of a die is a half, not {text}")
-        count = int(found[1] or 0) + Fraction(1, 2)
-    else:
-        raise InputError(f"can't read {quote(text)} as a number of dice; {_EXAMPLES}")
-    if count.denominator > 2:
-        raise InputError(f"the only fraction of a die is a half, not {text}")
-    return count
+def _name_in(pieces: list[str], characters: Names | None) -> tuple[str, int]:
+    """The longest name that these pieces start with, if any, and how many of them to take."""
+    if characters is None:
+        return "", 1
+    for size in range(len(pieces), 0, -1):
+        for comma in (", ", ",", "，"):
+            if (name := comma.join(pieces[:size])) in characters:
+                return name, size
+    return (pieces[0] if fold(pieces[0]) == "all" else ""), 1
+
+
+def _has_dice(piece: str) -> bool:
+    """Outside its brackets, where they would only be a remark on the dice before."""
+    depth = 0
+    for part in re.split(r"([][()])", typed(piece.translate(_FRACTIONS))):
+        depth = max(depth + (part in ("[", "(")) - (part in ("]", ")")), 0)
+        if not depth and _DIE.search(part):
+            return True
+    return False

@@ -1,12 +1,16 @@
 import contextlib
+import random
+import time
 
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from sim import InputError
+from sim.core.listener import Listener
+from sim.core.text import Names
 from sim.hero.attack import Attack
-from sim.hero.attack_text import parse_attack
+from sim.hero.attack_text import parse_attack, split_attacks
 
 SPELLINGS = {
     "12d6": "12d6", "12d6N": "12d6", "2d6K": "2d6K", "2D6 killing": "2d6K", "1d6+1K": "1d6+1K",
@@ -72,3 +76,198 @@ def test_any_text_gives_an_attack_or_an_input_error(typed):
     with contextlib.suppress(InputError):
         attack = parse_attack(typed)
         assert parse_attack(str(attack)) == attack
+
+
+def heard(text):
+    notices = []
+    return Listener(notices.append).run(parse_attack, text), notices
+
+
+READ_WHOLE = {
+    "12d6 energy": ["Blast 12d6", "12d6 EB", "Energy Blast 12d6 (ED)", "12d6, energy", "EB: 12D6"],
+    "10d6": [
+        "10d6 Physical Blast", "10d6 EB v PD", "Blast 10d6 (PD)", "Energy Blast 10d6 (vs. PD)",
+    ],
+    "7d6": [
+        "HTH Damage: 7d6", "7d6 Strike", "HA +7d6", "+7d6 HA", "HA +3d6 (7d6 w/STR)",
+        "Hand-To-Hand Attack +7d6; Hand-To-Hand Attack (-1/2)", "7d6 Normal Damage",
+    ],
+    "2.5d6K": [
+        "HKA 1d6+1 (2½d6 w/STR)", "Killing Attack - Hand-To-Hand 1 1/2d6 (2 1/2d6 w/STR) (vs. PD)",
+        "HKA 2½d6 with STR", "Killing Strike: HKA 2½d6", "Ranged Killing Attack 2d6+1d3",
+    ],
+    "2d6+1K energy": ["RKA 2d6 + 1 (ED)", "2d6K+1 vs ED", "2d6 +1 RKA, ED"],
+    "8d6 AP": [
+        "8d6 AP", "8d6AP", "AP 8d6", "8d6, AP", "Blast 8d6 (PD), Armor Piercing (+1/4)",
+        "8d6 Armour-Piercing (+½)", "8d6, Armor Piercing (x1; +1/2)", "8d6 AP +1/2",
+    ],
+    "8d6+1 AP": ["8d6+1 AP"],
+    "2d6K +1 STUNx": [
+        "2d6K +1 STUNx", "2d6K+1 STUNx", "RKA 2d6, +1 Increased STUN Multiplier (+1/4)",
+        "RKA 2d6 +1 STUN Mult", "RKA 2d6 (+1 STUNx)", "2d6K STUNx +1",
+    ],
+    "2d6-1K -1 STUNx": [
+        "2d6-1K -1 STUNx", "RKA 2d6-1 −1 STUNx", "RKA 2d6-1; -1 Decreased STUN Multiplier (-1/4)",
+        "RKA 2d6-1; Decreased STUN Multiplier (-1 STUN Multiplier; -1/4)",
+    ],
+    "4d6 NND": ["4d6 NND", "Blast 4d6 (ED), No Normal Defense (+1)", "4d6 NND STUN only"],
+    "8d6 STUN only": ["8d6 STUN only", "Blast 8d6 (PD); STUN Only (-0)"],
+    "6d6 mental": ["6d6 mental", "Mental Blast 6d6", "6d6 Ego Attack", "6d6 energy mental"],
+}  # fmt: skip
+
+
+@pytest.mark.parametrize(
+    ("typed", "spelled"), [(typed, short) for short, ways in READ_WHOLE.items() for typed in ways]
+)
+def test_wording_that_is_all_modelled_is_read_in_silence(typed, spelled):
+    attack, notices = heard(typed)
+    assert (str(attack), notices) == (spelled, [])
+
+
+LEFT_OUT = [
+    (
+        "Killing Attack - Ranged 2d6-1 (ED) (25 Active Points); OAF (-1), 6 Charges (-3/4)",
+        "2d6-1K energy", '"25 Active Points", "OAF" and "6 Charges"',
+    ),
+    ("Blast 9d6, Area of Effect (Radius; +1), 90 AP", "9d6 energy", '"Area of Effect" and "90 AP"'),
+    ("8d6 AP (60 AP)", "8d6 AP", '"60 AP"'),
+    ("8d6 40 AP", "8d6", '"40 AP"'),
+    ("8d6 - 4 END", "8d6", '"4 END"'),
+    ("12d6 EB, ½ END (+¼)", "12d6 energy", '"1/2 END"'),
+    ("RKA 2d6 +1 OCV", "2d6K", '"+1 OCV"'),
+    ("Blast 8d6 (+1/4)", "8d6 energy", '"+1/4"'),
+    ("Fire Blast: RKA 2d6 (ED)", "2d6K energy", '"Fire Blast"'),
+    (".45 Pistol: RKA 2d6-1, 2 clips of 7 Charges (-1/2)", "2d6-1K",
+     '".45 Pistol" and "2 clips of 7 Charges"'),
+    ("HKA 1d6, Reduced Endurance (0 END; +1/2); OAF Fragile (Glass Sword; -1 1/4)", "1d6K",
+     '"Reduced Endurance" and "OAF Fragile"'),
+    ("EB 4d6, NND (defense is Life Support [Breathing], or rED; +1)", "4d6 NND",
+     '"defense is Life Support [Breathing], or rED"'),
+    ("EB 8d6; Extra Time (1 Turn (Post-Segment 12), -1 1/4) (Real Cost: 18)", "8d6 energy",
+     '"Extra Time" and "Real Cost: 18"'),
+    ("Martial Strike: 1/2 Phase, +0 OCV, +2 DCV, 8d6 Strike", "8d6",
+     '"1/2 Phase", "+0 OCV" and "+2 DCV"'),
+]  # fmt: skip
+
+
+@pytest.mark.parametrize(("typed", "spelled", "parts"), LEFT_OUT)
+def test_one_notice_names_what_was_left_out(typed, spelled, parts):
+    attack, notices = heard(typed)
+    assert str(attack) == spelled
+    assert notices == [f'"{typed}" is read as {spelled}, leaving out {parts}']
+    assert split_attacks(f"{typed},{typed}, 3d6")[-1] == "3d6"
+    assert split_attacks(typed) == [typed]
+
+
+@pytest.mark.parametrize(
+    ("typed", "cause"),
+    [
+        ("Blast 8d6 AoE +1", "bare number"),
+        ("RKA 2d6 (+1)", "bare number"),
+        ("Blast 2d6 +1/2", "bare number"),
+        ("8d6, AP 60", "bare number"),
+        ("8d6 - 40 AP", "pips or a cost"),
+        ("4d6 +1 NND", "pips or a cost"),
+        ("Blast 12d6 - 60", "pips or a cost"),
+        ("RKA 2d6+1 STUNx", "can't tell the levels"),
+        ("2d6K - 1 STUNx", "can't tell the levels"),
+        ("2d6K, +1 Decreased STUN Multiplier", "can't tell the levels"),
+        ("2d6K +1 STUNx +1 STUNx", "twice"),
+        ("2d6K -101 STUNx", "at least -100"),
+        ("8d6 + 2d6 NND", "second set of dice"),
+        ("Blast 8d6; RKA 2d6 (ED)", "second set of dice|no dice of its own"),
+        ("8d6 AP AP", "twice"),
+        ("8d6, Armor Piercing (+1)", "twice"),
+        ("8d6, Semi-Armor Piercing", "unknown word"),
+        ("8d6, No Range (half damage)", "unknown word"),
+        ("8d6, OAF (half damage)", "unknown word"),
+        ("4d6 NND (half damage; +1)", "unknown word"),
+        ("8d6, OAF (wand; Penetrating)", "Penetrating"),
+        ("Autofire Rifle: RKA 2d6", "Autofire"),
+        ("Fire Blast: 8d6 normal", 'the name says "Blast"'),
+        ("8d6, Killing: 1/2 Phase", "can't read"),
+        ("Blast 2d6K", "both normal and killing"),
+        ("Blast 8d6 (PD) (ED)", "both physical and energy"),
+        ("Mental Blast 6d6 NND", "both mental and NND"),
+        ("Mental Blast 6d6 vs PD", "both mental and PD"),
+        ("Blast 2d8", "not 2d8"),
+        ("Blast 21/2d6", "ambiguous"),
+        ("Blast -2d6", "stray sign"),
+        ("Blast", "names no dice"),
+        ("2,5d6", "can't read"),
+    ],
+)
+def test_doubtful_wording_is_refused(typed, cause):
+    notices = []
+    with pytest.raises(InputError, match=cause):
+        Listener(notices.append).run(parse_attack, typed)
+    assert not notices
+
+
+def test_every_short_form_reads_back_in_silence():
+    rng = random.Random(1)
+    for _ in range(2000):
+        half, killing, energy, piercing, stun_only = (rng.random() < 0.5 for _ in range(5))
+        special = rng.choice(["", "", "mental", "nnd"])
+        attack = Attack(
+            rng.randint(0, 99),
+            half,
+            rng.choice([0, 1, -1, 90, rng.randint(-10_000, 10_000)]),
+            killing,
+            energy and not special,
+            piercing,
+            rng.choice([0, 1, -1, 100, -100]) if killing else 0,
+            special == "mental",
+            special == "nnd",
+            stun_only and not special,
+        )
+        assert heard(str(attack)) == (attack, [])
+
+
+def test_any_mix_of_sheet_wording_is_refused_or_reads_back():
+    rng = random.Random(2)
+    parts = [
+        *"()[],;:+-", "2d6", "½d6", "1", "+1", "-1", "(+1/4)", "K", "AP", "STUNx", "Blast", "HA",
+        "ED", "PD", "NND", "mental", "STUN only", "OAF", "END", "(3d6 w/STR)", "Zap", "x2",
+    ]  # fmt: skip
+    read = 0
+    for _ in range(4000):
+        chosen = [*rng.choices(parts, k=rng.randint(0, 1)), "2d6", *rng.choices(parts, k=3)]
+        with contextlib.suppress(InputError):
+            attack, notices = heard("".join(part + rng.choice(["", " ", " "]) for part in chosen))
+            assert len(notices) <= 1 and heard(str(attack)) == (attack, [])
+            read += 1
+    assert read > 100
+
+
+@pytest.mark.parametrize("filler", ["1", "1 ", "1/", "(", "OAF (", "NND (a[", "a", ". ", "1d6+"])
+def test_the_longest_text_is_judged_at_once(filler):
+    start = time.process_time()
+    for text in (f"Blast 2d6 {filler * 500}"[:500], f"{filler * 500}"[:488] + ": Blast 2d6"):
+        with contextlib.suppress(InputError):
+            heard(text)
+    assert time.process_time() - start < 1
+
+
+@pytest.mark.parametrize(
+    ("asked", "parts"),
+    [
+        (12, [12]),
+        ("12d6,4d6K,", ["12d6", "4d6K"]),
+        ("12d6，４ｄ６K, ½d6,d6", ["12d6", "４ｄ６K", "½d6", "d6"]),
+        ("8d6, AP, RKA 2d6, OAF (gun, -1)", ["8d6, AP", "RKA 2d6, OAF (gun, -1)"]),
+        ("HKA 1d6, (2d6 w/STR)", ["HKA 1d6, (2d6 w/STR)"]),
+        ("8d6, AP, ox, ALL", ["8d6, AP", "ox", "ALL"]),
+        ("8d6,Ox, the Elder,Ox,Oxx", ["8d6", "Ox, the Elder", "Ox", "Oxx"]),
+        (" , ", []),
+    ],
+)
+def test_a_comma_starts_an_attack_only_before_dice_or_a_name(asked, parts):
+    assert split_attacks(asked, Names("character", ["Ox", "Ox, the Elder"])) == parts
+
+
+@pytest.mark.parametrize("asked", ["12d6,12", "12,12d6", "Blast 8d6, OAF, 12", "8d6, all"])
+def test_no_piece_of_a_list_is_dropped(asked):
+    with pytest.raises(InputError, match=r"bare number|unknown word"):
+        for part in split_attacks(asked):
+            parse_attack(part)
