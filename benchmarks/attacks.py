@@ -49,6 +49,16 @@ def rows() -> Iterator[Row]:
             two / one,
             least=1.5,
         )
+    located = design.with_value("hit_locations", True)
+    for attack in ("12d6", "2d6K"):
+        pair = (
+            partial(_hitlab, located, attack, _OURS, 1),
+            partial(baselines.textbook_numpy, attack, _NUMPY, located=True),
+        )
+        assert np.allclose(pair[0](), pair[1](), rtol=0.03, atol=0.01), "not the same work"
+        one, numpy = np.array([_OURS, _NUMPY]) / best_seconds(*pair, rounds=7) / 1e6
+        rates = f"{one:,.0f} million a second; textbook numpy {numpy:.3g}"
+        yield Row(f"{attack} with locations, against textbook numpy", rates, one / numpy, least=8)
 
 
 def duel_rows() -> Iterator[Row]:

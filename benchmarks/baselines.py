@@ -16,6 +16,16 @@ DF, TOUGHNESS = 6, 5
 # The starter's lethal rating for each face of the d100.
 RATINGS = np.repeat([6, 6, 5, 5, 5, 3, 3, 5, 4, 4, 2, 4], [7, 3, 18, 12, 3, 10, 14, 6, 12, 4, 7, 4])
 _RATING_LIST = RATINGS.tolist()
+# HERO's locations, by the 3d6 roll less 3.
+_STUNX, _STUN_HALVES, _BODY_HALVES = np.repeat(
+    [
+        [5, 1, 2, 3, 3, 4, 4, 2, 2, 1],
+        [4, 1, 1, 2, 2, 3, 3, 2, 1, 1],
+        [4, 1, 1, 2, 2, 2, 4, 2, 1, 1],
+    ],
+    [3, 1, 2, 1, 2, 1, 1, 1, 2, 2],
+    axis=1,
+)
 
 
 def _hero_sums(stun: np.ndarray, body: np.ndarray) -> list[int]:
@@ -33,13 +43,37 @@ def _numpy_killing(rng: np.random.Generator) -> list[int]:
     return _hero_sums(body * (rng.integers(1, 7, CHUNK) - 1), body)
 
 
+def _located(rng: np.random.Generator) -> np.ndarray:
+    return rng.integers(1, 7, (CHUNK, 3)).sum(axis=1) - 3
+
+
+def _located_sums(stun: np.ndarray, body: np.ndarray, where: np.ndarray) -> list[int]:
+    """`stun` has been through the defense."""
+    body = np.maximum(body - DEFENSE, 0) * _BODY_HALVES[where] // 2
+    return [stun.sum(), body.sum(), np.count_nonzero(stun > CON), np.count_nonzero(stun >= STUN)]
+
+
+def _numpy_normal_located(rng: np.random.Generator) -> list[int]:
+    faces, where = rng.integers(1, 7, (CHUNK, 12)), _located(rng)
+    stun = np.maximum(faces.sum(axis=1) - DEFENSE, 0) * _STUN_HALVES[where] // 2
+    return _located_sums(stun, (faces > 1).sum(axis=1) + (faces == 6).sum(axis=1), where)
+
+
+def _numpy_killing_located(rng: np.random.Generator) -> list[int]:
+    body, where = rng.integers(1, 7, (CHUNK, 2)).sum(axis=1), _located(rng)
+    return _located_sums(np.maximum(body * _STUNX[where] - DEFENSE, 0), body, where)
+
+
 def _numpy_d100(rng: np.random.Generator) -> list[int]:
     damage = RATINGS[rng.integers(0, 100, CHUNK)] * DF
     return [damage.sum(), *(np.count_nonzero(damage > times * TOUGHNESS) for times in (1, 3, 5))]
 
 
-def textbook_numpy(attack: str, trials: int) -> np.ndarray:
-    chunk = {"12d6": _numpy_normal, "4d6K": _numpy_killing, "d100": _numpy_d100}[attack]
+def textbook_numpy(attack: str, trials: int, located: bool = False) -> np.ndarray:
+    plain = {"12d6": _numpy_normal, "4d6K": _numpy_killing, "d100": _numpy_d100}
+    chunk = ({"12d6": _numpy_normal_located, "2d6K": _numpy_killing_located} if located else plain)[
+        attack
+    ]
     rng = np.random.default_rng(0)
     return np.sum([chunk(rng) for _ in range(trials // CHUNK)], axis=0) / trials
 

@@ -9,7 +9,7 @@ import sim
 from benchmarks.measuring import Row, best_seconds
 from sim.hero.attack_text import parse_attack
 from sim.hero.questions import SWEEP
-from sim.hero.rules import EDITIONS
+from sim.hero.rules import EDITIONS, HeroRules
 from tests import icepool_hero
 
 FIGURES = [figure.name for figure in SWEEP.figures]
@@ -29,13 +29,12 @@ def _row(work: str, ours: partial, theirs: partial, rounds: int, least: float | 
     return Row(work, f"{fast * 1e3:.3g} ms; icepool {slow * 1e3:,.0f} ms", slow / fast, least=least)
 
 
-def _our_grid(design: sim.Design) -> np.ndarray:
-    frame = sim.hero.sweep(design, dc="1-30", defense="0-40", exact=True)
-    return frame[FIGURES].to_numpy()
+def _our_grid(design: sim.Design, axes: dict[str, str]) -> np.ndarray:
+    return sim.hero.sweep(design, **axes, exact=True)[FIGURES].to_numpy()
 
 
-def _icepool_grid(cells: list[tuple[str, int, int]]) -> list[list[object]]:
-    roll = cache(lambda attack: icepool_hero.attack_roll(_RULES, parse_attack(attack)))
+def _icepool_grid(rules: HeroRules, cells: list[tuple[str, int, int]]) -> list[list[object]]:
+    roll = cache(lambda attack: icepool_hero.attack_roll(rules, parse_attack(attack)))
     figures = (icepool_hero.hit_figures(roll(a), d, r, 20, 40, 10) for a, d, r in cells)
     return [[each[name] for name in FIGURES] for each in figures]
 
@@ -55,10 +54,19 @@ def _icepool_hits(attacks: list[str], defense: int, resistant: int) -> list[list
 
 def rows() -> Iterator[Row]:
     design = sim.load()
-    grid = sim.hero.sweep(design, dc="1-30", defense="0-40", exact=True)
-    cells = grid[["attack", "defense", "resistant"]].to_numpy().tolist()
-    work = f"HERO grid: DC 1-30, both kinds, defense 0-40, three shares ({len(cells):,} cells)"
-    yield _row(work, partial(_our_grid, design), partial(_icepool_grid, cells), 2, least=20)
+    for located, dc, defense, least in (
+        (False, "1-30", "0-40", 20),
+        (True, "2-16:2", "0-40:5", 50),
+    ):
+        played, axes = design.with_value("hit_locations", located), {"dc": dc, "defense": defense}
+        grid = sim.hero.sweep(played, **axes, exact=True)
+        cells = grid[["attack", "defense", "resistant"]].to_numpy().tolist()
+        work = (
+            f"HERO grid{' with locations' if located else ''}: DC {dc}, both kinds, "
+            f"defense {defense}, three shares ({len(cells):,} cells)"
+        )
+        theirs = partial(_icepool_grid, played.hero.played().rules, cells)
+        yield _row(work, partial(_our_grid, played, axes), theirs, 2, least)
     for cell in ((10, 5), (20, 10), (20, 20), (25, 25)):
         asked = ["12d6", "4d6K"], *cell
         work = "Hits to knockout, 12d6 and 4d6K, STUN 40, BODY 12, defense {} ({} resistant)"

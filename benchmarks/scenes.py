@@ -1,4 +1,4 @@
-"""Classified's scenes a second, against the tests' die-by-die twin."""
+"""Scenes a second, against the tests' die-by-die twins."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -7,7 +7,7 @@ import numpy as np
 
 import sim
 from benchmarks.measuring import Row, best_seconds
-from tests import slow_hit, slow_scene
+from tests import slow_hero_scene, slow_hit, slow_scene
 from tests.classified.cast import STARTER_ROWS, starter_side
 
 _OURS, _SLOW = 2**19, 2**12  # trials
@@ -55,3 +55,19 @@ def rows() -> Iterator[Row]:
         few, many = best_seconds(*works, rounds=5) / (trials * attacks) * 1e9
         work = f"An attack in 40 {a} against 40 {b}, against one in 4 against 4"
         yield Row(work, f"{many:.3g} ns against {few:.3g} ns", many / few, most=2)
+    yield from _hero_rows(design)
+
+
+def _hero_rows(design: sim.Design) -> Iterator[Row]:
+    a, b = ("Brick", "Acrobat"), ("Blaster", "Slasher")
+    for edition, located in (("classic", False), ("5e", False), ("6e", True)):
+        played = design.with_value("hit_locations", located)
+        rules, cast = played.hero.played(edition).rules, played.hero.cast
+        asked = {"a": "+".join(a), "b": "+".join(b), "edition": edition, "workers": 1}
+        ours = partial(sim.hero.scene, played, **asked, trials=_OURS)
+        slow = partial(slow_hero_scene.figures, rules, cast(a), [cast(b)], _SLOW)
+        assert np.isclose(ours()["mean_seconds"][0], slow()["mean_seconds"], rtol=0.05)
+        fast, plain = np.array([_OURS, _SLOW]) / best_seconds(ours, slow, rounds=5)
+        rates = f"{fast / 1e6:.3g} million a second; plain Python {plain:,.0f}"
+        work = f"HERO, two against two, {edition}{' with locations' if located else ''}, one thread"
+        yield Row(work, rates, fast / plain, least=100)

@@ -7,13 +7,23 @@ from sim.classified import rules
 from sim.classified.character import NO_ARMOR, POLICIES
 from sim.classified.section import ClassifiedDesign
 from sim.core import limits
+from sim.core.errors import InputError
 from sim.core.listener import notice
 from sim.core.text import Names, quote
+from sim.core.toml import spell
 from sim.engine import lifetimes, lists, scenes
 from sim.engine.grid import Axis, Columns, Dimension, names, numbers
 from sim.engine.questions import Values
 
 DEFAULT_DF = range(1, 9)
+
+
+def _down_at(part: ClassifiedDesign, asked: object) -> tuple[int, ...]:
+    degrees = lists.numbers(asked, 1, limits.THRESHOLDS)
+    if fault := part.rules.down_at_fault(max(degrees)):
+        raise InputError(f"{fault} to {spell(part.rules.thresholds)}")
+    return degrees
+
 
 WEAPON = Axis(
     "weapon",
@@ -92,7 +102,7 @@ DOWN_AT = Axis(
     "Down at",
     "down at {}DI",
     help="The degree that puts the target down. Default: the design's, or else the top one.",
-    read=lambda part, asked: lists.numbers(asked, 1, part.rules.top),
+    read=_down_at,
     default=lambda part: part.rules.down_at,
 )
 

@@ -9,6 +9,7 @@ from sim.tables.locations import LocationTable
 
 NO_ARMOR = "none"
 POLICIES = ("steady", "planned", "clutch", "wary")
+SCENE_POLICIES = tuple(each for each in POLICIES if each != "planned")
 
 
 @dataclass(frozen=True)

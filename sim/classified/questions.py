@@ -136,7 +136,7 @@ SCENE = Question(
     'hitlab scene classified --a Agent --b "1-8 Guard"',
     axes.SCENE,
     _SCENE_FIGURES,
-    ("p_win_a", "mean_rounds", "mean_cool_spent_a"),
+    ("p_win_a",),
     partial(scenes.fill_scenes, play_in),
     axes.pairings,
     inputs=scenes.INPUTS,

@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.classified.character import NO_ARMOR, POLICIES, STATS, Armor, Character
+from sim.classified.character import NO_ARMOR, SCENE_POLICIES, STATS, Armor, Character
 from sim.classified.rules import ClassifiedRules, read_degree
 from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
@@ -117,7 +117,7 @@ class ClassifiedDesign:
         if stat == "policy":
             if isinstance(value, str) and value.strip().lower() == "planned":
                 raise InputError("planned is only for `survive`; use steady, clutch or wary")
-            return find(value, (each for each in POLICIES if each != "planned"), "policy")
+            return find(value, SCENE_POLICIES, "policy")
         if stat == "down_at":
             return read_degree(value)
         return whole_number(value, *((0, limits.COOL) if stat == "cool" else (1, limits.STAT)))
@@ -185,6 +185,11 @@ class ClassifiedDesign:
             Names("stat", STATS),
             self.read_stat,
             ClassifiedDesign.with_stats,
+            {
+                "weapon": list(self._weapons),
+                "armor": [NO_ARMOR, *(each.name for each in self.armor)],
+                "policy": SCENE_POLICIES,
+            },
         )
 
     def check(self) -> None:

@@ -166,37 +166,51 @@ class Chain:
                 f"a target here takes {changes:,.0f} stacking injuries on average before it falls, "
                 f"past the limit of {limits.SAMPLED_INJURIES:,} for sampling; add --exact"
             )
-        return Job("survive classified", partial(_walk, self, ends_safe), _BLOCK)
+        return Job("survive classified", partial(_tally, self, ends_safe), _BLOCK)
 
 
-def _walk(chain: Chain, ends_safe: bool, bits: np.random.BitGenerator, trials: int) -> Floats:
-    """All the trials that are in a state leave it together."""
-    rng, (after, ways), size = np.random.Generator(bits), chain.arrays(), chain.size
-    arrived = {len(after) - size: [np.zeros(trials)], _DOWN: []}
+def _tally(chain: Chain, ends_safe: bool, bits: np.random.BitGenerator, trials: int) -> Floats:
+    walk = _by_state if chain.size == 1 else _by_trial
+    tally = tally_lifetimes(walk(chain, np.random.Generator(bits), trials))
+    if ends_safe:  # the mean is infinite, however seldom that is seen
+        tally[-2:] = np.inf
+    return tally
 
-    def leave(state: int, attacks: Floats) -> None:
-        reached = np.unique(after[state][after[state] != state])[::-1].tolist()
+
+def _by_state(chain: Chain, rng: np.random.Generator, trials: int) -> Floats:
+    """Attacks until down, without stacking. Each state is left once, by all that reach it."""
+    after, ways = chain.arrays()
+    arrived = {len(after) - 1: [np.zeros(trials)], _DOWN: []}
+    for state in filter(arrived.__contains__, reversed(range(len(after)))):
+        attacks = np.concatenate(arrived.pop(state))
+        if not (reached := np.unique(after[state][after[state] != state])[::-1].tolist()):
+            arrived[_DOWN].append(attacks + np.inf)
+            continue
         ends = np.cumsum([ways[after[state] == each].sum() for each in reached])
         change = chain.hit_chance * ends[-1] / ways.sum()
         attacks += attacks_until_change(rng, change, len(attacks))
         if len(reached) == 1:
             arrived.setdefault(reached[0], []).append(attacks)
-            return
+            continue
         drawn = rng.integers(ends[-1], size=len(attacks)).astype(np.min_scalar_type(ends[-1]))
         for each, (start, end) in zip(reached, pairwise([0, *ends.tolist()]), strict=True):
-            if len(some := attacks.compress((drawn >= start) & (drawn < end))):
-                arrived.setdefault(each, []).append(some)
+            arrived.setdefault(each, []).append(attacks.compress((drawn >= start) & (drawn < end)))
+    return np.concatenate(arrived[_DOWN])
 
-    for start in range(len(after) - size, -1, -size):
-        safe = after[start : start + size].min() >= start
-        while max(arrived) >= start:
-            for state in filter(arrived.__contains__, range(start, start + size)):
-                attacks = np.concatenate(arrived.pop(state))
-                if safe:
-                    arrived[_DOWN].append(attacks + np.inf)
-                else:
-                    leave(state, attacks)
-    tally = tally_lifetimes(np.concatenate(arrived[_DOWN]))
-    if ends_safe:  # the mean is infinite, however seldom that is seen
-        tally[-2:] = np.inf
-    return tally
+
+def _by_trial(chain: Chain, rng: np.random.Generator, trials: int) -> Floats:
+    """Attacks until down, among the many states of stacking. Each trial takes a step at a time."""
+    (after, ways), size = chain.arrays(), chain.size
+    states = np.arange(len(after))
+    ends = ((after != states[:, None]) * ways).cumsum(axis=1)  # of the ways that change a state
+    safe = (after.reshape(-1, size * len(ways)).min(axis=1) >= states[::size]).repeat(size)
+    over = np.append(safe, True)
+    state, attacks, ended = np.full(trials, len(after) - size), np.zeros(trials), []
+    while len(state):
+        if (done := over[state]).any():
+            ended.append(np.where(state[done] == _DOWN, attacks[done], np.inf))
+            state, attacks = state[~done], attacks[~done]
+        changing = ends[state, -1]
+        attacks += attacks_until_change(rng, chain.hit_chance * changing / ways.sum(), len(state))
+        state = after[state, (rng.integers(changing)[:, None] >= ends[state]).sum(axis=1)]
+    return np.concatenate(ended)

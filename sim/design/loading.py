@@ -222,8 +222,13 @@ def _thing_at_fault(fault: str) -> str:
 
 
 def _give_notices(part: ClassifiedDesign, file: Path, misfits: list[str]) -> None:
-    if places := dict.fromkeys(_thing_at_fault(fault) for fault in misfits):
-        notice(f"left out, for naming what this sheet lacks: {listing(places, most=4)}")
+    by_kind: dict[str, dict[str, None]] = {}
+    for place in map(_thing_at_fault, misfits):
+        kind = re.split(r"[.\[]", place.removeprefix("classified."))[0]
+        by_kind.setdefault(kind, {})[place] = None
+    if by_kind:
+        places = "; ".join(listing(each, most=3) for each in by_kind.values())
+        notice(f"left out, for naming what this sheet lacks: {places}")
     for weapon in part.weapons:
         if weapon.df_range and not weapon.df_range[0] <= weapon.df <= weapon.df_range[1]:
             notice(f"{file}: the DF of {quote(weapon.name)} is outside its df_range")

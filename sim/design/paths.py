@@ -53,7 +53,7 @@ def as_typed(text: str) -> object:
         return read_toml(f"value = {text}")["value"]
     except InputError:
         # A shell eats the quotes in never_down=["hand"].
-        return text.strip().removeprefix("[").removesuffix("]")
+        return re.sub(r"^\[(.*)\]$", r"\1", text.strip())
 
 
 def pairs(settings: Settings, name: str = "set", read: Callable[[str], object] = as_typed) -> Pairs:
@@ -151,9 +151,8 @@ def _of_thing(game: Game, things: Things, name: str, key: str) -> Value:
     names, key = things.names.each(name), things.keys.find(key)
     path = f"{game.name}.{things.kind}.{names[0] if name in things.names else 'all'}.{key}"
     put = partial(things.put, names=names, key=key)
-    return Value(
-        game, path, partial(things.read, key), put, split=things.splits.get(key, Value.split)
-    )
+    choices, split = things.choices.get(key, ()), things.splits.get(key, Value.split)
+    return Value(game, path, partial(things.read, key), put, choices, split)
 
 
 def _unknown(parts: Parts, path: str) -> str:

@@ -9,7 +9,7 @@ import pandas as pd
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.listener import progress, step
-from sim.core.text import listing
+from sim.core.text import listing, quote
 from sim.core.values import is_on
 from sim.design.asking import Keywords, answer, changed_parts, one_part, sampling_of
 from sim.engine.grid import Cell, check_product, for_result
@@ -36,8 +36,12 @@ def answer_scene(
     part = one_part(question, given)
     grid = question.grid(part, given)
     if several := [name for name, size in grid.sizes.items() if size > 1]:
-        fix = "one side for a and one for b, or " if "scene" in several else ""
-        raise InputError(f"trace: tells one scene, so give {fix}one {listing(several, 'and one')}")
+        if "scene" in several and len(set(grid["scene"])) == 1:
+            raise InputError(
+                "trace: tells one scene, and this one lists several sides; give one pair of them, "
+                f"such as --a {quote(grid['a'][0])} --b {quote(grid['b'][0])}"
+            )
+        raise InputError(f"trace: tells one scene, so give one {listing(several, 'and one')}")
     if given["across"]:
         raise InputError("trace: tells one scene, so give a value with set, and no across")
     return pd.DataFrame(tell(part, grid.cell(0), sampling_of(given).seed))
@@ -55,7 +59,7 @@ def _each_trial(
     with progress("Playing", changes.size * grid.size):
         for change in map(changes.cell, range(changes.size)):
             part = part_with(change)
-            for cell in map(question.grid(part, asked).cell, range(grid.size)):
+            for cell in map(question.grid(part, asked | change).cell, range(grid.size)):
                 cells.append({name: for_result(value) for name, value in (change | cell).items()})
                 with step():
                     trials.append(every_trial(play_in(part, cell), sampling))

@@ -20,6 +20,7 @@ class Things:
     keys: Names
     read: Callable[[str, object], Any]  # (key, as given) -> value
     put: Callable[..., Any]  # (part, names, key, value) -> the edited part
+    choices: Mapping[str, Sequence[Any]] = field(default_factory=dict)  # by key, what "all" is
     # By key, where a list of its values isn't split at every comma.
     splits: Mapping[str, Callable[[object], list[object]]] = field(default_factory=dict)
 

@@ -105,11 +105,11 @@ def ask(
     for row in range(changes.size):
         check_cancelled()
         parts.append(part_with(changes.cell(row)))
-    grids = [question.grid(parts[0], asked)]
-    # A switch may be an axis's default, and then the two are one column.
+    # A switch may be an axis's default, and then a change of it is that axis's value.
+    grids = [question.grid(parts[0], asked | changes.cell(0))]
     question.check_size(changes.sizes | grids[0].sizes | changes.sizes)
     question.note_left_out(grids[0], len(parts))
-    grids += [question.grid(part, asked) for part in parts[1:]]
+    grids += [question.grid(parts[row], asked | changes.cell(row)) for row in range(1, len(parts))]
     sizes = [grid.size for grid in grids]  # which differ where a change adds an attack
     shown = {figure.name for part in parts for figure in question.figures_of(part)}
     figures = [figure for figure in question.figures if figure.name in shown]

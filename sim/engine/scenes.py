@@ -77,8 +77,13 @@ def pairings(part: Any, values: Values) -> Iterator[Dimension]:
             counts = {f"count_{side}": [each.count for each in sides]}
             yield Dimension.of(**{side: sides}, **counts if any(x.ranged for x in sides) else {})
         return
+    if not part.characters:
+        raise InputError(
+            "a scene needs characters, and none is there; add some to the design, or if they were "
+            "left out for another sheet, go without that sheet"
+        )
     if given or not part.scenes:
-        cast = listing((each.name for each in part.characters), most=6) or "none"
+        cast = listing((each.name for each in part.characters), most=6)
         raise InputError(
             f"give both sides, a and b, or {'neither, for' if part.scenes else 'add'} the design's "
             f"[[scenes]]; its characters are {cast}"

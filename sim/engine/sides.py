@@ -57,7 +57,8 @@ def fighter_names(a: Side, b: Side) -> list[list[str]]:
 
     def called(name: str) -> str:
         seen[name] += 1
-        return f"{name} {seen[name]}" if copies[name] > 1 else name
+        mark = "#" if any(f"{name} {n + 1}" in copies for n in range(copies[name])) else ""
+        return f"{name} {mark}{seen[name]}" if copies[name] > 1 else name
 
     return [[*map(called, side)] for side in sides]
 

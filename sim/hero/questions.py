@@ -203,7 +203,7 @@ SCENE = Question(
         *scenes.FIGURES,
         scenes.figure("mean_seconds", "mean seconds", "Mean length (seconds)", "seconds"),
     ),
-    ("p_win_a", "mean_seconds"),
+    ("p_win_a",),
     partial(scenes.fill_scenes, play_in),
     scenes.pairings,
     inputs=scenes.INPUTS,

@@ -72,16 +72,11 @@ def or_worse(degree: int, top: int) -> str:
     return f"p_{degree}di_plus" if degree < top else f"p_{top}di"
 
 
-def bad_injury(top: int) -> str:
-    """The figure for a bad injury: a 2DI or worse, or else the top degree."""
-    return or_worse(SERIOUS, top)
-
-
 def figure_in(frame: pd.DataFrame, figure: str) -> str:
     """This figure; but for a 2DI or worse, what stands for it in a sweep with few degrees."""
     lacking = figure not in frame or frame[figure].isna().all()
     if figure == f"p_{SERIOUS}di_plus" and lacking and (top := top_degree(frame)):
-        return bad_injury(top)
+        return or_worse(SERIOUS, top)
     return figure
 
 

@@ -9,12 +9,12 @@ import pandas as pd
 
 from sim import classified
 from sim.classified.axes import DEFAULT_DF
-from sim.classified.injury import DamageError, Target, resolve
+from sim.classified.injury import SERIOUS, DamageError, Target, resolve
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign
 from sim.design.model import Design, classified_part
 from sim.engine.lists import spread
-from sim.output.labels import bad_injury, cell_words, injury_words
+from sim.output.labels import cell_words, injury_words, or_worse
 
 MOST_WEAPONS, MOST_TABLES, MOST_STEPS = 60, 6, 12
 
@@ -24,7 +24,8 @@ class Coverage:
         self.design, self.method, self.part = design, method, classified_part(design)
         self.rules = self.part.rules
         self.usual_damage = self.rules.damage == ClassifiedRules.damage
-        self.bad = bad_injury(self.rules.top)
+        # With many degrees, nearly every hit is a 2DI or worse.
+        self.bad = or_worse(max(SERIOUS, self.rules.down_at - 1), self.rules.top)
         self.bad_words = injury_words(self.bad)
         self.toughness = median_low(self.part.toughness)
         self.toughnesses = spread(sorted(self.part.toughness), MOST_STEPS)

@@ -46,7 +46,7 @@ def ask(tmp_path_factory):
     (f"{PIPE} set=«zip.zap»=3", r"a path is a switch, WEAPON(\.df)", r"pipe\1"),
     (f"{PIPE} set=thresholds=«2»", "numbers in brackets", "[2]"),
     (f"{PIPE} 'set=stacking=«[2]»'", r"as in (\[.*?\])"),
-    ("classified.survive weapon=pipe exact=1 down_at=«4»", r"limit of (\d)"),
+    ("classified.survive weapon=pipe exact=1 down_at=«4»", r"top degree is (\d)"),
     (f"{PIPE} «across=cool=1-3»", r"takes --(\w+)", r"\1=1-3"),
     (f"{PIPE} «df=3»", "takes the place of df; give one or the other", ""),
     (f"{PIPE} cool=«»", "give at least one value", "1"),

@@ -107,8 +107,8 @@ def test_what_another_sheet_lacks_blocks_only_a_goal_that_uses_it(load, tmp_path
     (other := tmp_path / "other.csv").write_text(SHEET.replace("Tail", "Stump"))
     design = load(sheet=other)
     assert (
-        "left out, for naming what this sheet lacks: classified.groups.under, "
-        'classified.armor.scales, classified.characters."Old one" and 2 more'
+        "left out, for naming what this sheet lacks: classified.groups.under; "
+        'classified.armor.scales; classified.characters."Old one"; scenes[2]; variants.elder'
     ) in caplog.text
     assert scene(design, trials=1)["scene"].tolist() == ["Play"]
     assert sim.check(design)["passed"].all() and sim.tune(design).steps == 0

@@ -94,9 +94,9 @@ def small(tmp_path, ratings, die=12, **rules):
     return Twinned(die, {"ram": ratings}, rules, {"oar": {"table": "ram", "df": 1}}).load(tmp_path)
 
 
-@pytest.mark.parametrize("exact", [True, False])
-def test_spending_cool_may_be_the_only_danger(tmp_path, exact):
-    design = small(tmp_path, [9, 1, 1, 1, 1], damage="rating * cool")
+@pytest.mark.parametrize(("exact", "stacking"), [(True, 0), (False, 0), (False, 3)])
+def test_spending_cool_may_be_the_only_danger(tmp_path, exact, stacking):
+    design = small(tmp_path, [9, 1, 1, 1, 1], damage="rating * cool", stacking=stacking)
     cell = {"weapon": "oar", "toughness": 1, "cool_pool": 2, "within": 50, "trials": 30_000}
     frame = survive(design, **cell, policy="steady,planned", exact=exact)
     assert frame["p_down"].tolist() == pytest.approx([1 - (11 / 12) ** 2, 0], abs=0.008)

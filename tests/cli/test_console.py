@@ -53,3 +53,22 @@ def test_redirected_csv_and_json_are_utf_8_with_plain_line_ends(printed):
 def test_a_table_or_a_screen_keeps_the_console_s_encoding(printed):
     assert b"\xe9p\xe9e \\u5200" in printed("table")
     assert b"\xe9p\xe9e \\u5200" in printed("csv", on_screen=True)
+
+
+@pytest.mark.parametrize(
+    ("more", "on_screen", "told"),
+    [
+        ("", True, True),
+        ("--set min_stun_multiplier=2", True, True),
+        ("", False, False),
+        ("--format csv", True, False),
+        ("--edition classic,6e", True, False),
+    ],
+)
+def test_a_classic_table_on_a_terminal_tells_of_editions(
+    monkeypatch, capsys, more, on_screen, told
+):
+    monkeypatch.setattr(console, "on_screen", lambda: on_screen)
+    assert run(f"sweep hero --attack 4d6K --exact {more}".split()) == 0
+    out, err = capsys.readouterr()
+    assert err.count("--edition 5e or 6e\n") == told and "--edition" not in out

@@ -135,7 +135,7 @@ def test_locations_come_up_as_3d6_does_in_any_part_of_a_run():
 def test_columns_come_only_with_what_is_asked_for(starter):
     cell = {"attack": "Brick", "target": "Acrobat", "exact": True}
     assert not {"hardened", "reduction", "location"} & {*sweep(starter, **cell)}
-    across = {"Acrobat.pd_reduction": "0,50%", "Brick.attack": '1d6+14, ["2d6", "1d6 AP"]'}
+    across = {"Acrobat.pd_reduction": "0,50%", "Brick.attack": ["1d6+14", ["2d6", "1d6 AP"]]}
     frame = sweep(starter, **cell, across=across)
     assert frame["attack"].tolist() == ["1d6+14", "2d6", "1d6 AP"] * 2
     assert frame["reduction"].tolist() == [0] * 3 + [0.5] * 3

@@ -126,12 +126,11 @@ class _Trace:
         if spent:
             told.append(f"{target.name} spends {spent} Cool, and has {target.cool} left.")
         self.tell(target, "injury", " ".join([*told, *working(rules, who.armor, hit)]) + ".")
-        if degree != hit.degree:
-            was, number = int(hit.degree), rules.stacking[int(hit.degree) - 1]
-            text = (
-                f"That makes {count(number, DEGREES[was])}, so it counts as {degree_words(degree)}."
+        for was in range(int(hit.degree), degree):
+            so_far = count(rules.stacking[was - 1], DEGREES[was])
+            self.tell(
+                target, "stacks", f"That makes {so_far}, so it counts as {degree_words(was + 1)}."
             )
-            self.tell(target, "stacks", text)
         for text in effects(locations, [row], weapon.table, degree) if degree else ():
             self.tell(target, "effect", text)
         if down:

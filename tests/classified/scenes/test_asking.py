@@ -130,7 +130,7 @@ def test_traces_end_as_the_trials_do(ship):
 def test_a_trace_shows_true_sums(starter, capsys):
     assert run(["scene", "classified", "--scene", "The warehouse", "--trace", "--seed", "2"]) == 0
     text = " ".join(capsys.readouterr().out.split())
-    assert text.startswith("Fight 1, round 1 Agent (skill 14, Cool 6) against Guard 1 (skill 6)")
+    assert text.startswith("Fight 1, Round 1 Agent (skill 14, Cool 6) against Guard 1 (skill 6)")
     sums = re.findall(r"rating (\d)\).*? (\d) × (\d) = (\d+)", text)
     assert sums and all(r == x and int(x) * int(df) == int(hurt) for r, x, df, hurt in sums)
     rolls = re.findall(r"skill (\d+) against \w+ (\d+) is ([\d.]+)%", text)
@@ -161,3 +161,29 @@ def test_a_division_by_zero_names_the_attack(ship):
 def test_a_design_with_no_scenes_says_what_to_give(ship):
     bare = replace(ship, classified=replace(ship.classified, scenes=()))
     assert "give both sides, a and b, or add" in refusal(scene, bare)
+
+
+def test_a_first_that_is_tried_beats_a_scenes_own(ship):
+    for each in (False, True):
+        frame = scene(ship, scene="Dock", across="first=a,b", trials=1, each=each)
+        assert frame["first"].tolist() == ["a", "a", "b", "b"]
+
+
+def test_all_is_each_of_a_characters_choices(ship):
+    frame = scene(ship, scene="Hold", across=["Bo.armor=all", "Bo.policy=all"], trials=1)
+    assert frame["Bo.armor"].unique().tolist() == ["none", "oak", "tin"] and len(frame) == 9
+
+
+def test_a_trace_of_a_range_says_which_sides_to_give(ship):
+    said = refusal(scene, ship, scene="Dock", trace=True)
+    a, b = re.search(r'--a "(.*)" --b "(.*)"', said).groups()
+    assert len(scene(ship, a=a, b=b, trace=True))
+
+
+def test_a_trace_tells_each_step_of_stacking(starter):
+    rules = {"Agent.toughness": 12, "Agent.cool": 0, "stacking": 2, "damage": "20"}
+    events = scene(starter, a="Agent", b="40 Guard", set=rules, trace=True)
+    assert events["text"][events["event"] == "stacks"].tolist()[-2:] == [
+        "That makes 2 1DIs, so it counts as a 2DI.",
+        "That makes 2 2DIs, so it counts as a 3DI.",
+    ]

@@ -17,8 +17,8 @@ USUAL |= {"spd": 2, "dex": 10, "ocv": 99, "dcv": 0}
 IDLE = {}
 
 
-def hits(stun, **stats):
-    return {"attack": f"0d6+{stun}", **stats}
+def hits(damage, **stats):
+    return {"attack": f"0d6+{damage}", **stats}
 
 
 def slow(stun):
