@@ -41,7 +41,11 @@ def test_a_scene_is_told_from_a_duel(starter, scene):
             [[1, 2], [1, 2]],
             ["Agent.cool = 0", "Agent.cool = 9"],
         ),
-        ({"b": "1-2 Guard", "variant": "all"}, [[1, 2]] * 2, ["variant base", "variant brutal"]),
+        (
+            {"b": "1-2 Guard", "variant": "all"},
+            [[1, 2]] * 3,
+            ["variant base", "variant brutal", "variant hit-locations"],
+        ),
         ({"a": "1-2 Agent", "b": "1-2 Guard"}, [[1, 2]] * 2, ["1 Agent", "2 Agent"]),
     ],
 )

@@ -21,18 +21,20 @@ def only(design, words, **options):
 def test_every_assumed_switch_is_tried_on_the_starter():
     texts = [text for text, _ in found(sim.load(), KIND)]
     switches = [pair for game in GAMES.values() for pair in game.switches.items()]
-    assumed = [name for name, switch in switches if ASSUMED in switch.status]
+    assumed = [name for name, switch in switches if ASSUMED in switch.status and switch.affects]
     policies = ("policy steady", "policy planned", "policy wary")
     for words in (*assumed, "down_at = 2", *policies, "min_df = 2"):
         assert any(words in text for text in texts), words
-    on_scenes = [text for text in texts if "the design's scenes" in text]
+    on_scenes = [text for text in texts if "the design's Classified scenes" in text]
     for name, switch in GAMES["classified"].switches.items():
         if ASSUMED in switch.status:
             assert any(f"({name}" in text for text in on_scenes), name
     # Each of Classified's, a second value of min_df and of first, and wary.
     assert len(on_scenes) == 12 + 3
-    # Seven of them are exact too, with min_df's second value and the policies; and HERO has three.
-    assert len(texts) - len(on_scenes) == 7 + 1 + 3 + 3
+    # Seven of them are exact too, with min_df's second value and the policies; and HERO has four.
+    assert len(texts) - len(on_scenes) == 7 + 1 + 3 + 4
+    assert sum("(targeting" in text and "the design's HERO scenes" in text for text in texts) == 1
+    assert not any("double_stun_when_out" in text for text in texts)
     assert not any("not change" in text for text in texts)
 
 
