@@ -291,5 +291,5 @@ def test_cells_with_the_same_chain_are_equal():
     for one, other in same:
         assert len({one, other}) == 1
     duel_only = replace(EDITIONS["classic"], stunned_dcv="half")
-    assert Chain.of(duel_only, parse_attack("2d6K"), Target(5, 5, 40, 10), 1) == chain("2d6K", 5, 5)
+    assert chain_of(duel_only, parse_attack("2d6K"), Target(5, 5, 40, 10), 1) == chain("2d6K", 5, 5)
     assert chain("2d6K", 30, 5, edition="6e") != chain("2d6K", 5, 5, edition="6e")
