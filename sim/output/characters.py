@@ -1,9 +1,11 @@
 """A HERO character's stats, as a reader sees them."""
 
 from sim.core.text import exact_percent
-from sim.hero.character import STATS, Character
+from sim.hero.character import PART_OF, STATS, Character
 
 _RESISTANT = {"rpd": "resistant PD", "red": "resistant ED"}
+# Each resistant part stands beside its total.
+_ORDER = sorted(STATS, key=lambda stat: STATS.index(PART_OF[stat] if stat in _RESISTANT else stat))
 _RARE = {
     "hardened_pd": "hardened PD",
     "hardened_ed": "hardened ED",
@@ -21,7 +23,7 @@ def attack_words(character: Character) -> str:
 def stat_words(character: Character) -> dict[str, int | str | None]:
     """By label. A stat that most characters lack is None at 0."""
     shown: dict[str, int | str | None] = {}
-    for stat in STATS:
+    for stat in _ORDER:
         value = getattr(character, stat)
         if stat in _RARE and not value:
             value = None

@@ -46,6 +46,13 @@ def test_multipliers_are_worded_as_a_designer_writes_them(tmp_path):
     assert added in edits(hero(tmp_path, more=LOCATED), crab(tmp_path))
 
 
+def test_so_are_those_of_a_variant(tmp_path):
+    old, new = (
+        crab(tmp_path, more=f'[variants.v]\n"shell.STUNx" = "{x}"') for x in ("x1/3", "1.5")
+    )
+    assert edits(old, new) == ["v: shell.stunx ⅓ → 1½"]
+
+
 def test_an_edit_to_the_table_moves_the_default_grid(tmp_path):
     cells = moved(compare(crab(tmp_path), crab(tmp_path).with_value("belly.N STUN", 1)))
     # Doubled, 2d6 is over CON 20 on an 11 or 12; and half of hits are to the belly.

@@ -5,7 +5,7 @@ from functools import partial
 
 from sim.balance.comparison.classified_edits import FORMULAS, classified_edits, formula_words
 from sim.balance.comparison.edit_rows import EditRow, Value, Values, record_edits, unordered
-from sim.balance.comparison.hero_edits import hero_cast_edits, hero_rule_edits
+from sim.balance.comparison.hero_edits import hero_cast_edits, hero_rule_edits, hero_value
 from sim.balance.goals import precisely
 from sim.core.text import fold, runs
 from sim.design.games import GAMES
@@ -39,7 +39,7 @@ def _values(design: Design, variant: Variant) -> Values:
         switch = switch_named(path)
         if design.classified and switch in FORMULAS:
             return formula_words(design.classified.with_switch(switch, value), switch)
-        shown: Value = for_result(value)
+        shown: Value = for_result(hero_value(path, value))
         return shown
 
     return {fold(path): spelled(path, value) for path, value in variant.values}

@@ -13,9 +13,10 @@ from sim.balance.comparison.edit_rows import (
     switch_value,
 )
 from sim.balance.comparison.sheet_edits import Wording, sheet_edits
+from sim.core.text import exact_percent, fold
 from sim.design.games import GAMES
 from sim.hero.character import Character
-from sim.hero.locations import COLUMNS, multiplier_words
+from sim.hero.locations import COLUMNS, multiplier_words, read_multiplier
 from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
 from sim.output.characters import attack_words, stat_words
@@ -60,6 +61,16 @@ def _switch(name: str, old: HeroDesign, new: HeroDesign) -> Iterator[EditRow]:
     else:  # an override still reaches the goals that name an edition
         was, now = (switch_value(dict(part.overrides).get(name)) for part in (old, new))
         yield from edit_of("switch", path, "override", was, now)
+
+
+def hero_value(path: str, value: object) -> object:
+    """A variant's value, with a multiplier or a reduction as the other edits show it."""
+    key = fold(path).rpartition(".")[2]
+    if not isinstance(value, float):
+        return value
+    if key in _COLUMNS:
+        return multiplier_words(read_multiplier(value))
+    return exact_percent(value) if key.endswith("_reduction") else value
 
 
 def _multipliers(parts: Sequence[int]) -> Value:
