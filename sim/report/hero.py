@@ -121,7 +121,9 @@ class HeroSection:
         shows = (
             "The STUN that a normal and a killing attack of equal cost roll, before any defense."
         )
+        before = ""
         if self.edition.rules.hit_locations:
+            before = "Before N STUN, "
             shows += (
                 " The killing attack's includes the location's STUNx. The normal attack's leaves "
                 "out N STUN, which multiplies what gets through the defense."
@@ -129,8 +131,9 @@ class HeroSection:
         tail = partial(plots.curves, frame, figure="p_at_least", x="rolled_stun")
         return Exhibit(
             "STUN rolled",
-            f"{self.killing} averages {means[1]:.1f} STUN to {self.normal}'s {means[0]:.1f}, and "
-            f"rolls {big} or more on {odds[1]} of hits to {self.normal}'s {odds[0]}",
+            f"{before}{self.killing} averages {means[1]:.1f} STUN to {self.normal}'s "
+            f"{means[0]:.1f}, and rolls {big} or more on {odds[1]} of hits to {self.normal}'s "
+            f"{odds[0]}",
             shows,
             "Exact",
             [Panel("Each total", draw), Panel("That total or more", tail)],

@@ -37,7 +37,7 @@ def test_with_a_table_of_its_own(page):
     expected = (
         "whose attacks give no DC",
         "rolls a location on the design's own table",
-        "4d6K averages 35.0 STUN to 12d6's 42.0",  # 14 × (1 + 4) / 2; without locations, 14 × 2
+        "Before N STUN, 4d6K averages 35.0 STUN to 12d6's 42.0",  # 14 × (1 + 4) / 2
         "DCV Hardened PD Physical reduction Sectional armor Crab 8d6 AP, 4d6 NND 30",
         "4 25% 5 at shell",
         "Brawl Crab 2 Crab",
