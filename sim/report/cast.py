@@ -10,7 +10,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim import hero, plots
-from sim.core.text import count
+from sim.core.text import count, listing
 from sim.design.model import Design, hero_part
 from sim.hero.character import Character
 from sim.hero.damage import BAND_FLOORS
@@ -24,22 +24,21 @@ DUELS, MOST_FIGHTERS = 100_000, 12
 
 
 def cast_table(design: Design) -> Iterator[Block]:
-    """With a column only for what some character has."""
     part = hero_part(design)
     cast = part.characters[:MOST_FIGHTERS]
-    armor = "sectional armor" + ("" if part.played().rules.hit_locations else " (not in play)")
-    rows = [
-        {"character": each.name, "attacks": attack_words(each)}
-        | stat_words(each)
-        | {armor: ", ".join(f"{points} at {piece}" for piece, points in each.armor) or None}
-        for each in cast
-    ]
-    if rows:
-        used = [key for key in rows[0] if any(row[key] is not None for row in rows)]
+    idle = "" if part.played().rules.hit_locations else " (not in play)"
+
+    def stats(character: Character) -> str:
+        shown = stat_words(character).items()
+        words = ", ".join(f"{stat} {value}" for stat, value in shown if value is not None)
+        armor = listing(f"{points} at {piece}" for piece, points in character.armor)
+        return f"{words}; sectional armor{idle} {armor}" if armor else words
+
+    if cast:
         some = len(cast) < len(part.characters)
         yield Table(
-            [key[0].upper() + key[1:] for key in used],
-            [["-" if row[key] is None else str(row[key]) for key in used] for row in rows],
+            ["Character", "Attacks", "Stats"],
+            [[each.name, attack_words(each), stats(each)] for each in cast],
             f"The first {len(cast)} of {len(part.characters)} characters" if some else "The cast",
         )
 

@@ -38,8 +38,8 @@ def test_with_a_table_of_its_own(page):
         "whose attacks give no DC",
         "rolls a location on the design's own table",
         "Before N STUN, 4d6K averages 35.0 STUN to 12d6's 42.0",  # 14 × (1 + 4) / 2
-        "DCV Hardened PD Physical reduction Sectional armor Crab 8d6 AP, 4d6 NND 30",
-        "4 25% 5 at shell",
+        "Crab 8d6 AP, 4d6 NND STUN 30",
+        "DCV 5, hardened PD 4, physical reduction 25%; sectional armor 5 at shell",
         "Brawl Crab 2 Crab",
         'targeting "random" assumed',
         "double_stun_when_out true outside source",
@@ -49,5 +49,5 @@ def test_with_a_table_of_its_own(page):
 
 def test_without_locations_the_armor_and_the_table_are_idle(page):
     text, heard = page("")
-    assert "4d6K averages 28.0" in text and "Sectional armor (not in play)" in text
+    assert "4d6K averages 28.0" in text and "sectional armor (not in play)" in text
     assert "rolls a location" not in text and len(heard) == 2
