@@ -51,10 +51,25 @@ class Listener:
 _NOBODY = Listener()
 _listener = ContextVar("listener", default=_NOBODY)
 _stage: ContextVar["_Stage | None"] = ContextVar("stage", default=None)
+_said: ContextVar[set[str] | None] = ContextVar("said", default=None)
 
 
 def notice(text: str) -> None:
-    _listener.get().notice(text)
+    said = _said.get()
+    if said is None or text not in said:
+        _listener.get().notice(text)
+    if said is not None:
+        said.add(text)
+
+
+@contextmanager
+def each_notice_once() -> Iterator[None]:
+    """For work that goes over the same ground in many cells."""
+    token = _said.set(set())
+    try:
+        yield
+    finally:
+        _said.reset(token)
 
 
 def check_cancelled() -> None:

@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.core import limits
 from sim.core.errors import InputError
-from sim.core.listener import progress, step
+from sim.core.listener import each_notice_once, progress, step
 from sim.core.text import listing, quote
 from sim.core.values import is_on
 from sim.design.asking import Keywords, answer, changed_parts, one_part, sampling_of
@@ -47,6 +47,7 @@ def answer_scene(
     return pd.DataFrame(tell(part, grid.cell(0), sampling_of(given).seed))
 
 
+@each_notice_once()
 def _each_trial(
     question: Question, given: Keywords, play_in: Callable[[Any, Cell], Play], columns: list[str]
 ) -> pd.DataFrame:

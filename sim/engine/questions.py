@@ -9,7 +9,7 @@ import numpy as np
 import pandas as pd
 
 from sim.core.errors import Faults
-from sim.core.listener import check_cancelled, notice, progress, step
+from sim.core.listener import check_cancelled, each_notice_once, notice, progress, step
 from sim.core.text import count, listing
 from sim.engine.arrays import Array, Floats
 from sim.engine.estimates import Estimates, Figure
@@ -92,6 +92,7 @@ class Question:
         return {name: numbers[0] for name, numbers in estimates.numbers.items()}
 
 
+@each_notice_once()
 def ask(
     question: Question,
     changes: Grid,

@@ -9,10 +9,10 @@ import numpy as np
 from sim.engine.arrays import Array, Ints
 from sim.engine.dice import Dice
 from sim.hero.attack import Attack
-from sim.hero.character import Character
+from sim.hero.character import Armor, Character
 from sim.hero.damage import HOPELESS, resolve
 from sim.hero.landing import WAYS, kinds_of_spot, lands, rolls_at, spots_by_roll
-from sim.hero.rolling import at_each_spot, attack_dice, rolled
+from sim.hero.rolling import Rolled, at_each_spot, attack_dice, rolled
 from sim.hero.rules import HeroRules
 from sim.tables.locations import LocationTable
 
@@ -45,20 +45,28 @@ def exact_ways(dice: Dice) -> tuple[Ints, Array]:
     return totals, ways
 
 
-def _damages(setting: Setting, attack: Attack, target: Character, by_roll: bool) -> Damages:
-    """With `by_roll`, the outcomes are the same for every target, whatever its armor."""
+def outcomes(
+    setting: Setting, attack: Attack, armor: Armor = (), by_roll: bool = False
+) -> tuple[Rolled, Array]:
+    """Each thing that can be rolled, and the ways to roll it.
+
+    With `by_roll`, they are in the same order for every target, whatever its armor.
+    """
     rules, locations = setting
     totals, ways = exact_ways(attack_dice(rules, attack))
-    if lands(rules, attack):
-        spots, spot_ways = spots_by_roll(locations, target.armor), WAYS
-        if not by_roll:
-            spots, there = kinds_of_spot(spots, rolls_at(locations, None))
-            spot_ways = WAYS @ there
-        roll = at_each_spot(rules, attack, totals, spots)
-        ways = np.outer(ways, spot_ways.astype(object)).ravel()
-    else:
-        roll = rolled(rules, attack, totals)
-    hit = resolve(rules, attack, roll, target.as_target(attack))
+    if not lands(rules, attack):
+        return rolled(rules, attack, totals), ways
+    spots, spot_ways = spots_by_roll(locations, armor), WAYS
+    if not by_roll:
+        spots, there = kinds_of_spot(spots, rolls_at(locations, None))
+        spot_ways = WAYS @ there
+    roll = at_each_spot(rules, attack, totals, spots)
+    return roll, np.outer(ways, spot_ways.astype(object)).ravel()
+
+
+def _damages(setting: Setting, attack: Attack, target: Character, by_roll: bool) -> Damages:
+    roll, ways = outcomes(setting, attack, target.armor, by_roll)
+    hit = resolve(setting.rules, attack, roll, target.as_target(attack))
     return Damages(np.asarray(hit.stun.now), np.asarray(hit.body.now), ways)
 
 

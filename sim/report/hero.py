@@ -16,9 +16,8 @@ from sim.engine.arrays import Floats
 from sim.engine.estimates import short_of_certain
 from sim.hero.attack import KINDS, Attack
 from sim.hero.damage import BAND_MEANINGS, BANDS
-from sim.hero.landing import WAYS, lands, spots_by_roll
 from sim.hero.locations import STANDARD
-from sim.hero.rolling import at_each_spot, attack_dice, rolled
+from sim.hero.strikes import Setting, outcomes
 from sim.plots._bars import bars_height
 from sim.plots._distributions import shares_of
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, method_under_title, shown, where
@@ -84,15 +83,8 @@ class HeroSection:
 
     def _stun_rolled(self, attack: Attack) -> Floats:
         """The chance of each amount, from 0."""
-        rules = self.edition.rules
-        ways = attack_dice(rules, attack).ways()
-        totals = np.flatnonzero(ways)
-        if lands(rules, attack):
-            roll = at_each_spot(rules, attack, totals, spots_by_roll(self.part.locations))
-            ways = np.outer(ways[totals], WAYS).ravel()
-        else:
-            roll, ways = rolled(rules, attack, totals), ways[totals]
-        return np.asarray(np.bincount(roll.stun, ways) / ways.sum())
+        roll, ways = outcomes(Setting(self.edition.rules, self.part.locations), attack)
+        return np.asarray(np.bincount(roll.stun, (ways / ways.sum()).astype(float)))
 
     def _rolls(self) -> Exhibit:
         spreads = [self._stun_rolled(attack) for attack in self.attacks]

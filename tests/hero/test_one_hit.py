@@ -162,6 +162,9 @@ def test_armor_and_a_table_that_do_nothing_are_told_of(tmp_path, caplog):
         caplog.clear()
         ask(edition="6e")  # which comes without [hero.rules]
         assert f"armor of {armored} does nothing" in caplog.text and "locations do" in caplog.text
+        caplog.clear()
+        ask(edition="6e", across={"min_stun_multiplier": "0-2"})
+        assert caplog.text.count("locations do") == 1
 
 
 @pytest.mark.parametrize("seed", [1, 3])
