@@ -76,6 +76,8 @@ def goal_values(design: Design, goal: Goal, grid: Grid) -> Floats:
     goal.question.note_left_out(grid)
     if not goal.is_measured(design):
         notice(f"these rules have no {goal.metric}, so it is 0 for the goal {quote(goal.name)}")
+    for axis in goal.lost_axes(design):
+        notice(f"these rules have no {axis}, so the goal {quote(goal.name)} is judged without one")
     if goal.versus is None:
         return metric(grid)
     return metric(grid) - metric(grid.with_value("location", goal.versus))

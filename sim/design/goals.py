@@ -76,7 +76,7 @@ def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
     if goal.min is not None and goal.max is not None and goal.min > goal.max:
         entry.fault("min", "is above max, so nothing could meet it")
     try:
-        goal.grid(design)
+        goal.grid(design, as_written=True)
     except InputError as error:
         for fault in error.faults:
             of_an_axis = fault.split(":")[0] in _AXES[system]

@@ -39,9 +39,15 @@ class Goal:
         """Whether the rules have its metric, which a change to them can take away."""
         return self.question.figure(self.metric).applies(game_part(design, self.system))
 
-    def grid(self, design: "Design") -> Grid:
+    def lost_axes(self, design: "Design") -> list[str]:
+        """Those of its axes that a change to the rules has taken away."""
+        part, asked = game_part(design, self.system), dict(self.axes)
+        return [it.name for it in self.question.axes if it.name in asked and not it.applies(part)]
+
+    def grid(self, design: "Design", as_written: bool = False) -> Grid:
         defaults = {axis.name: axis.goal_default for axis in self.question.axes}
-        return self.question.grid(game_part(design, self.system), defaults | dict(self.axes))
+        lost = {} if as_written else dict.fromkeys(self.lost_axes(design))
+        return self.question.grid(game_part(design, self.system), defaults | dict(self.axes) | lost)
 
 
 @dataclass(frozen=True)

@@ -35,6 +35,11 @@ def save(design: Design, folder: FilePath) -> Path:
     design, target = as_design(design), as_path(folder, "folder")
     refuse_left_out(design, "saved")
     for goal in design.goals:
+        if lost := goal.lost_axes(design):
+            raise InputError(
+                f"can't save the goal {quote(goal.name)}: these rules have no {lost[0]}, so the "
+                f"copy wouldn't open; take its {lost[0]} out, or remove it"
+            )
         if not goal.is_measured(design):
             raise InputError(
                 f"can't save the goal {quote(goal.name)}: these rules have no {goal.metric}, so "

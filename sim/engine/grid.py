@@ -43,6 +43,7 @@ class Axis:
     gaps: bool = False  # whole numbers, which some cells lack
     x_rank: float = math.inf  # of the numbers that vary, a plot runs along the lowest
     figure: str = ""  # what a plot along it shows, if not the question's first choice
+    applies: Callable[[Any], bool] = lambda part: True  # whether a design's rules have it
 
     def values(self, part: Any, asked: object) -> tuple[Any, ...]:
         assert self.read

@@ -181,3 +181,34 @@ def test_a_copy_has_every_edit(seed, tmp_path):
 def test_a_table_that_was_edited_is_kept_beside_another_classified_sheet(starter):
     sheet = starter.path.with_name("locations.csv")
     assert sim.compare(starter.with_value("head.stunx", 4), sheet).edits.empty
+
+
+def test_a_goal_at_a_location_is_judged_without_it_once_locations_are_off(tmp_path, caplog):
+    (tmp_path / "zones.csv").write_text(
+        "3d6,Location,STUNx,N STUN,BODYx\n3-6,Helm,4,2,2\n7-18,Hull,2,1,1"
+    )
+    text = """format = 1
+        name = "Wyrms"
+        hero = { sheet = "zones.csv", rules = { hit_locations = true } }
+        variants.flat = { hit_locations = false, stun_multiplier = 3 }
+        [[goals]]
+        name = "Hits stun"
+        system = "hero"
+        attack = "2d6+1K"
+        defense = 14
+        resistant = "100%"
+        con = 18
+        metric = "p_stunned"
+        min = "40%"
+        """
+    (tmp_path / "design.toml").write_text(text + 'location = "Helm"')
+    design = sim.load(tmp_path)
+    # Over 32 STUN takes 8 or more on the dice at x4, and 10 or more at x3.
+    [goal] = sim.compare(design, variant="flat").goals.itertuples()
+    assert (goal.value_old, goal.value_new) == pytest.approx((15 / 36, 6 / 36))
+    assert 'no location, so the goal "Hits stun" is judged without one' in caplog.text
+    assert "take its location out" in refusal(
+        sim.save, sim.load(tmp_path, variant="flat"), tmp_path / "copy"
+    )
+    (tmp_path / "design.toml").write_text(text)
+    assert sim.load(sim.save(sim.load(tmp_path, variant="flat"), tmp_path / "copy")).goals
