@@ -1,32 +1,20 @@
-"""`check`, `audit`, `tune` and `compare`."""
+"""`check`, `audit` and `compare`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 import pandas as pd
 import typer
 
 import sim
 from sim.balance.goals import Verdict, bound_words, checked, value_words, verdict_frame
-from sim.cli import console, flags
+from sim.cli import flags
 from sim.cli.delivery import DATA, Delivery, Result
-from sim.cli.flags import ALWAYS_EXACT, DESIGN, Format, Given, takes
-from sim.core import files, writes
+from sim.cli.flags import ALWAYS_EXACT, DESIGN, Given, takes
+from sim.cli.tuning import tune
 from sim.core.errors import InputError
-from sim.core.text import count, listing
-from sim.design.loading import as_design
-from sim.design.model import Design
-from sim.design.saving import saved_names
+from sim.core.text import count
 from sim.engine.estimates import is_chance
-from sim.output.terminal import wrapped
-
-
-def _design(given: Given, in_full: bool = False) -> Design:
-    changes = (given.get(name) for name in ("set", "sheet", "variant"))
-    return as_design(flags.design_file(given), *changes, in_full=in_full)
-
-
-def _wrapped(lines: Iterable[str]) -> list[str]:
-    return [part for line in lines for part in wrapped(line)]
+from sim.output.terminal import wrapped, wrapped_lines
 
 
 @takes(*DESIGN, "format", "output", exact=ALWAYS_EXACT)
@@ -35,7 +23,7 @@ def check(given: Given) -> None:
 
     Example: hitlab check -d design.toml --set min_df=0
     """
-    loaded = _design(given, in_full=True)
+    loaded = flags.loaded_design(given, in_full=True)
     delivery = Delivery(given, loaded)
     verdicts = checked(loaded)
     chances = {"result": [is_chance(verdict.goal.metric) for verdict in verdicts]}
@@ -67,7 +55,7 @@ def audit(given: Given) -> None:
 
     Example: hitlab audit --all
     """
-    loaded = _design(given)
+    loaded = flags.loaded_design(given)
     delivery = Delivery(given, loaded, kinds=DATA)
     findings = sim.audit(loaded, all=given["all"])
     delivery.send(Result(findings, lambda: _findings(findings)))
@@ -80,42 +68,6 @@ def _findings(findings: pd.DataFrame) -> Iterator[str]:
     total = findings.attrs["findings"]
     rest = f", of which these are the top {len(findings)}; --all shows the rest"
     yield f"{count(total, 'finding')}{rest if total > len(findings) else ''}."
-
-
-@takes(
-    *DESIGN,
-    "format",
-    vary=flags.value("LIST", "Any of ratings, df, ranges. Default: ratings,df.", many=True),
-    time_limit=flags.value("SECONDS", "Default: 30."),
-    exact=ALWAYS_EXACT,
-    output=flags.output("DIR", "Write the tuned design and sheet here."),
-)
-def tune(given: Given) -> None:
-    """Find the smallest edit that meets every Classified goal. Exits with 1 if none is found.
-
-    Example: hitlab tune --vary ratings,df -o tuned
-    """
-    from sim.balance.tuner import sheet_change_lines, tuning_lines
-
-    loaded = _design(given)
-    folder = files.as_path(given.pop("output"), "-o") if "output" in given else None
-    if folder is not None:
-        writes.check_new(folder, saved_names(loaded))
-    tuning = sim.tune(loaded, **{k: given[k] for k in ("vary", "time_limit") if k in given})
-    lines = tuning_lines(tuning)
-    if folder is not None and tuning.design is not None:
-        console.say(f"wrote {sim.save(tuning.design, folder)}")
-        if cells := sheet_change_lines(tuning):
-            lines += ["", *cells]
-            if tried := [f"--{name}" for name in ("variant", "set") if name in given]:
-                lines.append(f"  First make the changes of {listing(tried)}; the copy has them.")
-    record = tuning.to_dict()
-    edits = pd.DataFrame(record["edits"], columns=["kind", "name", "table", "old", "new"])
-    Delivery(given).send(Result(edits, lambda: _wrapped(lines), record))
-    if tuning.design is None:
-        if given["format"] == Format.csv:  # an empty list of edits doesn't say why
-            console.say(lines[0])
-        raise typer.Exit(1)
 
 
 @takes(
@@ -150,7 +102,7 @@ def compare(given: Given) -> None:
     delivery.send(
         Result(
             changes.cells,
-            lambda: _wrapped(comparison_lines(changes)),
+            lambda: wrapped_lines(comparison_lines(changes)),
             changes.to_dict(),
             tabs,
             chance_rows={"cells": [True] * len(changes.cells)},

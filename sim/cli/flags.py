@@ -12,7 +12,7 @@ from typer.core import TyperGroup
 
 from sim.core.listener import notice
 from sim.core.text import Names
-from sim.design.loading import opened
+from sim.design.loading import as_design, opened
 from sim.design.model import Design
 from sim.design.paths import pairs
 
@@ -124,6 +124,11 @@ def design_file(given: Given) -> str | None:
         notice("no design.toml here, so this is the built-in starter; `hitlab init` writes a copy")
         return None
     return str(given.get("design", "design.toml"))
+
+
+def loaded_design(given: Given, in_full: bool = False) -> Design:
+    changes = (given.get(name) for name in ("set", "sheet", "variant"))
+    return as_design(design_file(given), *changes, in_full=in_full)
 
 
 def design_and_keywords(given: Given) -> tuple[Design, Given]:

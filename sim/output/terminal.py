@@ -1,7 +1,7 @@
 """A result as a plain table that fits in 100 columns."""
 
 import textwrap
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 
 import numpy as np
 import pandas as pd
@@ -28,6 +28,10 @@ def wrapped(text: str, first: str = "") -> list[str]:
         break_on_hyphens=False,
     )
     return lines or [""]
+
+
+def wrapped_lines(lines: Iterable[str]) -> list[str]:
+    return [part for line in lines for part in wrapped(line)]
 
 
 def grid_lines(frame: pd.DataFrame) -> Iterator[str]:

@@ -14,6 +14,7 @@ from sim.core.text import count, listing, quote
 from sim.design.model import Design
 from sim.engine.lists import spread
 from sim.output.labels import compared_figure, injury_words
+from sim.report.fix import fix_blocks, tuning_details
 from sim.report.parts import Block, Bullets, Exhibit, Panel, Table, Text, shown, where
 
 _MOST_EDITS, _MOST_CELLS = 100, 10
@@ -56,7 +57,7 @@ def opening(
     if not verdicts and not design.left_out:
         yield Text("Add [[goals]] to the design file, and this page will say whether they are met.")
     if tuning:
-        yield from _fix(tuning)
+        yield from fix_blocks(tuning)
     if any(verdict.goal.system == "hero" for verdict in failing):
         yield Text("The tuner edits Classified only, so it offers no fix for a HERO goal.")
     if changes is not None:
@@ -70,20 +71,6 @@ def opening(
         )
     if design.note:
         yield Text(design.note, lead="Note.", aside=True)
-
-
-def _fix(tuning: Tuning) -> Iterator[Block]:
-    if tuning.edits:
-        heading = "The smallest fix" if tuning.status == "optimal" else "A fix"
-        yield Bullets([str(edit) for edit in tuning.edits], heading)
-        yield Text(f"Its largest side effect: {tuning.side_effect or 'none'}.")
-    if tuning.conflict:
-        verb = "can't hold together" if len(tuning.conflict) > 1 else "can't be met, even alone"
-        yield Text(f"{listing(map(quote, tuning.conflict), most=50)} {verb}.", lead="The conflict.")
-    if tuning.unlock:
-        yield Bullets(tuning.unlock, "What you could unlock")
-    if tuning.status != "optimal":
-        yield from map(Text, tuning.notes)
 
 
 def _change_summary(changes: Comparison) -> str:
@@ -112,26 +99,8 @@ def goal_blocks(verdicts: Sequence[Verdict], tuning: Tuning | None) -> Iterator[
         )
     fixed = ["After the fix"] if after else []
     yield Table(["Goal", "Verdict", "Wanted", "Is", *fixed, "Where"], rows)
-    if tuning is None:
-        return
-    if tuning.alternatives:
-        others = [
-            f"{'; '.join(map(str, fix.edits))} ({count(fix.steps, 'step')}). "
-            f"Largest side effect: {fix.side_effect or 'none'}."
-            for fix in tuning.alternatives
-        ]
-        yield Bullets(others, "Other fixes")
-    notes = " ".join(tuning.notes) if tuning.status == "optimal" else ""
-    advice, command = (
-        ("To write the tuned design:", "hitlab tune -o tuned")
-        if tuning.edits
-        else ("To try moving roll ranges too:", "hitlab tune --vary ratings,df,ranges")
-    )
-    yield Text(
-        "A step is one point of a rating or a DF. A report tunes ratings and DFs only, under a "
-        f"limit on the solver's nodes, so that it never depends on a clock. {notes} {advice}",
-        command=command,
-    )
+    if tuning:
+        yield from tuning_details(tuning)
 
 
 def change_blocks(changes: Comparison) -> Iterator[Block]:

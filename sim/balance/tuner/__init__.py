@@ -5,8 +5,9 @@ programme, less the damage formula's `gaps`. `fixes` has it solved and confirms 
 `conflict` and `unlock` explain failure.
 """
 
+from sim.balance.tuner.cell_lines import sheet_change_lines
 from sim.balance.tuner.result import Tuning
 from sim.balance.tuner.tuning import tune, tune_without_clock
-from sim.balance.tuner.wording import sheet_change_lines, tuning_lines
+from sim.balance.tuner.wording import tuning_lines
 
 __all__ = ["Tuning", "sheet_change_lines", "tune", "tune_without_clock", "tuning_lines"]

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from sim.balance.tuner.result import CellChange, Edit
+from sim.balance.tuner.cell_change import CellChange
+from sim.balance.tuner.result import Edit
 from sim.classified.section import ClassifiedDesign, Weapon
 from sim.tables import Sheet
 from sim.tables.locations import LocationTable, Row

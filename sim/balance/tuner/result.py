@@ -5,17 +5,9 @@ from typing import Any
 
 from sim.balance.comparison.edit_rows import edit_words
 from sim.balance.goals import Verdict
+from sim.balance.tuner.cell_change import CellChange
 from sim.core.text import percent, printable
 from sim.design.model import Design
-
-
-@dataclass(frozen=True)
-class CellChange:
-    """What to type in one cell of the designer's own sheet."""
-
-    tab: str | None
-    address: str
-    value: str
 
 
 @dataclass(frozen=True)

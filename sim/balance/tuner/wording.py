@@ -3,9 +3,8 @@
 from collections.abc import Iterable
 
 from sim.balance.goals import bound_words, value_words
-from sim.balance.tuner.result import Edit, Fix, GoalChange, Tuning
-from sim.core.text import count, listing, printable
-from sim.tables.sheet import Source
+from sim.balance.tuner.result import Fix, GoalChange, Tuning
+from sim.core.text import count, printable
 
 
 def tuning_lines(tuning: Tuning) -> list[str]:
@@ -26,45 +25,6 @@ def tuning_lines(tuning: Tuning) -> list[str]:
         heading = f"Alternative {number}, in {count(fix.steps, 'step')}:"
         sections.append([heading, *_indented(map(str, fix.edits)), _side_effect(fix)])
     return [line for section in sections if section for line in ("", *section)][1:]
-
-
-def sheet_change_lines(tuning: Tuning) -> list[str]:
-    """What to type where, in the designer's own sheets. Empty if no cell of them changes."""
-    part = tuning.design.classified if tuning.design else None
-    if part is None:
-        return []
-    dfs = [edit for edit in tuning.edits if edit.kind == "df"]
-    others = [edit for edit in tuning.edits if edit.kind != "df"]
-    lines = _cell_lines(part.sheet.source, others, part.sheet.roll_style == "range")
-    if part.weapons_sheet:
-        lines += _cell_lines(part.weapons_sheet.source, dfs)
-    if lines and (in_design := [str(edit) for edit in dfs if not edit.cells]):
-        lines.append(f"  And in the design file: {'; '.join(in_design)}")
-    return lines
-
-
-def _cell_lines(source: Source, edits: list[Edit], as_ranges: bool = False) -> list[str]:
-    cells = [(cell, edit) for edit in edits for cell in edit.cells]
-    if not cells:
-        return []
-    name = source.path.name if source.path else "the sheet"
-    tab = f", tab {source.tab}" if source.tab else ""
-    width = max(len(cell.address) + len(cell.value) for cell, _ in cells) + 2
-    lines = [
-        f"{f'{cell.address}: {cell.value}':{width}}  {edit if cell is edit.cells[0] else ''}"
-        for cell, edit in cells
-    ]
-    if as_ranges and any(edit.kind == "range" for edit in edits):
-        lines.append("Type an apostrophe before a range, or a spreadsheet may make a date of it.")
-    if merged := [cell.address for cell, _ in cells if cell.address in source.merged]:
-        lines.append(
-            f"First unmerge {listing(merged, most=100)}, and type the merged value into each cell "
-            "that shared it."
-        )
-    if formulas := [cell.address for cell, _ in cells if cell.address in source.formulas]:
-        lines.append(f"Mind the formula in {listing(formulas, most=100)}: typing would replace it.")
-    heading = printable(f"Cells to change in {name}{tab}:")
-    return [heading, *_indented(line.rstrip() for line in lines)]
 
 
 def _indented(lines: Iterable[str]) -> list[str]:

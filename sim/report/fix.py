@@ -1,0 +1,42 @@
+"""What the tuner found, for the first screen and for the goals' section."""
+
+from collections.abc import Iterator
+
+from sim.balance.tuner import Tuning
+from sim.core.text import count, listing, quote
+from sim.report.parts import Block, Bullets, Text
+
+
+def fix_blocks(tuning: Tuning) -> Iterator[Block]:
+    if tuning.edits:
+        heading = "The smallest fix" if tuning.status == "optimal" else "A fix"
+        yield Bullets([str(edit) for edit in tuning.edits], heading)
+        yield Text(f"Its largest side effect: {tuning.side_effect or 'none'}.")
+    if tuning.conflict:
+        verb = "can't hold together" if len(tuning.conflict) > 1 else "can't be met, even alone"
+        yield Text(f"{listing(map(quote, tuning.conflict), most=50)} {verb}.", lead="The conflict.")
+    if tuning.unlock:
+        yield Bullets(tuning.unlock, "What you could unlock")
+    if tuning.status != "optimal":
+        yield from map(Text, tuning.notes)
+
+
+def tuning_details(tuning: Tuning) -> Iterator[Block]:
+    if tuning.alternatives:
+        others = [
+            f"{'; '.join(map(str, fix.edits))} ({count(fix.steps, 'step')}). "
+            f"Largest side effect: {fix.side_effect or 'none'}."
+            for fix in tuning.alternatives
+        ]
+        yield Bullets(others, "Other fixes")
+    notes = " ".join(tuning.notes) if tuning.status == "optimal" else ""
+    advice, command = (
+        ("To write the tuned design:", "hitlab tune -o tuned")
+        if tuning.edits
+        else ("To try moving roll ranges too:", "hitlab tune --vary ratings,df,ranges")
+    )
+    yield Text(
+        "A step is one point of a rating or a DF. A report tunes ratings and DFs only, under a "
+        f"limit on the solver's nodes, so that it never depends on a clock. {notes} {advice}",
+        command=command,
+    )
