@@ -92,7 +92,7 @@ def _goal(rng: random.Random, meant: Design, number: int) -> Goal:
         axes["cool"] = "0-1"
     if number % 6 == 2:
         axes["location"] = rng.choice(table.names)
-    versus = rng.choice(table.names) if number % 12 == 2 else None
+    versus = (("location", rng.choice(table.names)),) if number % 12 == 2 else ()
     over = "average" if number % 4 == 1 or versus else "each"
     metric = rng.choice(_METRICS)
     goal = Goal(

@@ -24,13 +24,12 @@ _NARROW = {"width": "190px"}
 def verdicts(design: sim.Design) -> tuple[str, pd.DataFrame]:
     """A sentence, and a row for each goal, failing ones first."""
     goals = sim.check(design).sort_values("passed", kind="stable")
-    chances = {name for name, metric in goals.attrs["metrics"].items() if metric.startswith("p_")}
     rows = [
         {
             "Verdict": "passes" if goal["passed"] else "✗\xa0FAILS",
             "Goal": goal["goal"],
-            "Wanted": _bounds(goal["min"], goal["max"], goal["goal"] in chances),
-            "Value": _amount(goal["value"], goal["goal"] in chances),
+            "Wanted": _bounds(goal["min"], goal["max"], goal["metric"].startswith("p_")),
+            "Value": _amount(goal["value"], goal["metric"].startswith("p_")),
         }
         | ({} if goal["passed"] else {"Where it fails": goal["cell"]})
         for goal in goals.to_dict("records")

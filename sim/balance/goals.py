@@ -1,5 +1,6 @@
-"""Judging a design's goals, exactly."""
+"""Judging a design's goals: exactly, or for duels and scenes until the dice leave no doubt."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,17 +8,20 @@ import pandas as pd
 
 from sim.core.files import FilePath
 from sim.core.listener import notice, progress, step
-from sim.core.text import count, percent, quote
+from sim.core.text import count, quote
 from sim.design.loading import as_design
 from sim.design.model import Design, Goal, game_part
 from sim.design.paths import Settings
 from sim.design.saving import refuse_left_out
-from sim.engine.arrays import Floats
-from sim.engine.estimates import is_chance, short_of_certain
-from sim.engine.grid import Grid
+from sim.engine.arrays import Bools, Floats
+from sim.engine.estimates import Estimates, confidence, is_chance, short_of_certain
+from sim.engine.grid import Cell, Grid, for_result
+from sim.engine.sampling import Sampling
 from sim.output.labels import cell_words
 
-_NOISE = 1e-12
+_NOISE, _ENDLESS = 1e-12, 1e300
+CONFIDENCE = 0.999
+TRIALS = (100_000, 500_000, 2_000_000)
 
 
 @dataclass(frozen=True)
@@ -26,6 +30,9 @@ class Verdict:
     passed: bool
     value: float  # the mean, or that of the cell with the least slack
     cell: str
+    low: float  # with `high`, the value's interval
+    high: float
+    certain: bool  # whether the intervals clear the bounds
 
 
 def check(
@@ -37,7 +44,8 @@ def check(
 ) -> pd.DataFrame:
     """Judge every goal: a row each, with `goal`, `passed`, `value`, `min`, `max` and `cell`.
 
-    The frame's `attrs["metrics"]` gives each goal's metric, by the goal's name.
+    Then come `metric`, the value's 99.9% interval from `low` to `high`, and `certain`, which is
+    false if a sampled goal is too close to call. `attrs["metrics"]` has each metric by goal.
     """
     return verdict_frame(checked(as_design(design, set, sheet, variant, in_full=True)))
 
@@ -52,7 +60,11 @@ def checked(design: Design) -> list[Verdict]:
 def verdict_frame(found: list[Verdict]) -> pd.DataFrame:
     rows = [(v.goal.name, v.passed, v.value, v.goal.min, v.goal.max, v.cell) for v in found]
     frame = pd.DataFrame(rows, columns=["goal", "passed", "value", "min", "max", "cell"])
-    frame = frame.astype({"passed": bool, "value": float, "min": float, "max": float})
+    rest = [(v.goal.metric, v.low, v.high, v.certain) for v in found]
+    frame = frame.join(pd.DataFrame(rest, columns=["metric", "low", "high", "certain"])).astype(
+        dict.fromkeys(("passed", "certain"), bool)
+        | dict.fromkeys(("value", "min", "max", "low", "high"), float)
+    )
     frame.attrs["metrics"] = {verdict.goal.name: verdict.goal.metric for verdict in found}
     return frame
 
@@ -67,20 +79,26 @@ def verdicts(design: Design) -> list[Verdict]:
 
 
 def goal_values(design: Design, goal: Goal, grid: Grid) -> Floats:
-    """A goal's metric in each of its cells, less that at its `versus` location."""
+    """An exact goal's metric in each of its cells, less that of its `versus`."""
+    versus = goal.versus_grid(design) if goal.versus else None
+    return np.asarray(_estimates(design, goal, grid, versus)[0])
+
+
+def _estimates(
+    design: Design, goal: Goal, grid: Grid, versus: Grid | None, sampling: Sampling | None = None
+) -> Floats:
+    """A row each for the cells' values, lows and highs."""
 
     def metric(grid: Grid) -> Floats:
-        part = game_part(design, goal.system)
-        return goal.question.exactly(part, grid, [goal.metric])[goal.metric]
+        found = Estimates.empty([goal.figure], grid.size)
+        goal.question.answer(game_part(design, goal.system), grid, found, sampling)
+        return found.numbers[goal.metric]
 
-    goal.question.note_left_out(grid)
-    if not goal.is_measured(design):
-        notice(f"these rules have no {goal.metric}, so it is 0 for the goal {quote(goal.name)}")
-    for axis in goal.lost_axes(design):
-        notice(f"these rules have no {axis}, so the goal {quote(goal.name)} is judged without one")
-    if goal.versus is None:
+    if versus is None:
         return metric(grid)
-    return metric(grid) - metric(grid.with_value("location", goal.versus))
+    with np.errstate(invalid="ignore"):  # two targets may both last for ever
+        # The two share their dice, so the interval allows for any correlation.
+        return np.asarray(metric(grid) - metric(versus)[[0, 2, 1]])
 
 
 def lenient_bounds(goal: Goal) -> tuple[float, float]:
@@ -91,7 +109,7 @@ def lenient_bounds(goal: Goal) -> tuple[float, float]:
     """
 
     def noise(bound: float) -> float:
-        if goal.versus is not None:
+        if goal.versus:
             return _NOISE * max(abs(bound), 1)
         return 0 if is_chance(goal.metric) and bound == 1 else _NOISE * abs(bound)
 
@@ -101,45 +119,63 @@ def lenient_bounds(goal: Goal) -> tuple[float, float]:
     )
 
 
-def judge(design: Design, goal: Goal, grid: Grid | None = None) -> Verdict:
-    grid = grid or goal.grid(design)
-    values, (low, high) = goal_values(design, goal, grid), lenient_bounds(goal)
+def judge(
+    design: Design,
+    goal: Goal,
+    grid: Grid | None = None,
+    trials: Sequence[int] = TRIALS,
+    seed: int = 0,
+) -> Verdict:
+    """A sampled goal takes each number of `trials` in turn, until its verdict is certain."""
+    grid, versus = grid or goal.grid(design), goal.versus_grid(design) if goal.versus else None
+    goal.question.note_left_out(grid)
+    if not goal.is_measured(design):
+        notice(f"these rules have no {goal.metric}, so it is 0 for the goal {quote(goal.name)}")
+    for axis in goal.lost_axes(design):
+        notice(f"these rules have no {axis}, so the goal {quote(goal.name)} is judged without one")
+    if not goal.question.sampled:
+        return _verdict(goal, grid, _estimates(design, goal, grid, versus))
+    numbers, rows = np.empty((3, grid.size)), np.arange(grid.size)
+    for each_time in trials:
+        with confidence(CONFIDENCE):
+            some = grid.only(rows), versus and versus.only(rows)
+            numbers[:, rows] = _estimates(design, goal, *some, Sampling.read(each_time, seed))
+        if (verdict := _verdict(goal, grid, numbers)).certain:
+            break
+        if goal.over == "each":
+            rows = np.flatnonzero(~_within(goal, numbers).all(axis=0))
+    return verdict
+
+
+def _within(goal: Goal, values: Floats) -> Bools:
+    low, high = lenient_bounds(goal)
+    return (low <= values) & (values <= high)
+
+
+def _verdict(goal: Goal, grid: Grid, numbers: Floats) -> Verdict:
+    low, high = lenient_bounds(goal)
+    ignored = goal.figure.ignores
     if goal.over == "average" and grid.size > 1:
-        value = float(values.mean())
-        if is_chance(goal.metric) and goal.versus is None:
-            value = float(short_of_certain(values.mean(), values.max() > 0, values.min() < 1))
+        with np.errstate(invalid="ignore"):
+            means = numbers.mean(axis=1)
+        if is_chance(goal.metric) and not goal.versus:
+            means = short_of_certain(means, numbers.max(axis=1) > 0, numbers.min(axis=1) < 1)
+        numbers, worst = means[:, None], 0
         shared = {name: v for name, v in grid.cell(0).items() if len(pd.unique(grid[name])) == 1}
-        where = f"average of {count(grid.size, 'cell')}: {cell_words(shared)}".removesuffix(": ")
+        where = f"average of {count(grid.size, 'cell')}: {_cell_words(shared, ignored)}"
     else:
-        worst = int(np.argmin(np.minimum(values - low, high - values)))
-        value, where = float(values[worst]), cell_words(grid.cell(worst))
-    versus = f", versus {goal.versus}" if goal.versus else ""
-    return Verdict(goal, low <= value <= high, value, where + versus)
+        finite = np.clip(numbers[0], -_ENDLESS, _ENDLESS)
+        worst = int(np.argmin(np.minimum(finite - low, high - finite)))
+        where = _cell_words(grid.cell(worst), ignored)
+    where = where.removesuffix(": ")
+    if goal.versus:
+        where += f", versus {cell_words(dict(goal.versus))}"
+    outside = (numbers[2] < low) | (numbers[1] > high)
+    certain = not goal.question.sampled or _within(goal, numbers).all() or outside.any()
+    value, least, most = numbers[:, worst].tolist()
+    passed = _within(goal, numbers[0]).all()
+    return Verdict(goal, bool(passed), value, where, least, most, bool(certain))
 
 
-def amount(goal: Goal, value: float) -> str:
-    """A value in the units of the goal's metric."""
-    return percent(value) if is_chance(goal.metric) else f"{round(value, 3) + 0.0:,.10g}"
-
-
-def value_words(verdict: Verdict) -> str:
-    """The value, with more digits where rounding would hide that it misses a bound."""
-    goal, value = verdict.goal, verdict.value
-    shown = amount(goal, value)
-    bounds = [bound for bound in (goal.min, goal.max) if bound is not None]
-    if not verdict.passed and any(amount(goal, bound) == shown for bound in bounds):
-        return precisely(goal, value)
-    return shown
-
-
-def precisely(goal: Goal, value: float) -> str:
-    return f"{value * 100:.10g}%" if is_chance(goal.metric) else f"{value:.10g}"
-
-
-def bound_words(goal: Goal) -> str:
-    low, high = (None if b is None else precisely(goal, b) for b in (goal.min, goal.max))
-    if low and high:
-        return f"exactly {low}" if low == high else f"{low} to {high}"
-    if is_chance(goal.metric) and goal.versus is None and (goal.min == 1 or goal.max == 0):
-        return f"{low or high}"
-    return f"at least {low}" if low else f"at most {high}"
+def _cell_words(cell: Cell, ignored: Sequence[str]) -> str:
+    return cell_words({name: for_result(v) for name, v in cell.items() if name not in ignored})

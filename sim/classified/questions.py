@@ -139,6 +139,7 @@ SCENE = Question(
     ("p_win_a",),
     partial(scenes.fill_scenes, play_in),
     axes.pairings,
+    sampled=True,
     inputs=scenes.INPUTS,
 )
 EXPLAIN = replace(

@@ -6,7 +6,8 @@ import pandas as pd
 import typer
 
 import sim
-from sim.balance.goals import Verdict, bound_words, checked, value_words, verdict_frame
+from sim.balance.goal_words import bound_words, interval_words, measure_words, value_words
+from sim.balance.goals import Verdict, checked, verdict_frame
 from sim.cli import flags
 from sim.cli.delivery import DATA, Delivery, Result
 from sim.cli.flags import ALWAYS_EXACT, DESIGN, Given, takes
@@ -36,11 +37,18 @@ def _goals(verdicts: list[Verdict]) -> Iterator[str]:
     for verdict in verdicts:
         goal = verdict.goal
         yield from wrapped(goal.name, "pass  " if verdict.passed else "FAIL  ")
-        detail = f"{goal.metric} is {value_words(verdict)}, wanted {bound_words(goal)}"
-        yield from wrapped(detail if verdict.passed else f"{detail}: {verdict.cell}", " " * 8)
+        detail = f"{measure_words(goal)}: {value_words(verdict)}{interval_words(verdict)}"
+        detail += f", wanted {bound_words(goal)}{'' if verdict.certain else ', too close to call'}"
+        yield from wrapped(detail, " " * 8)
+        if not verdict.passed or goal.asks != "sweep":
+            yield from wrapped(verdict.cell, " " * 8)
     if verdicts:
         yield ""
-    yield f"{sum(verdict.passed for verdict in verdicts)} of {count(len(verdicts), 'goal')} met."
+    doubts = sum(not verdict.certain for verdict in verdicts)
+    met = f"{sum(verdict.passed for verdict in verdicts)} of {count(len(verdicts), 'goal')} met"
+    yield f"{met}; {doubts} too close to call." if doubts else f"{met}."
+    if any(verdict.goal.question.sampled for verdict in verdicts):
+        yield "Duels and scenes are sampled; the brackets hold a 99.9% interval."
 
 
 @takes(

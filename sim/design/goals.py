@@ -4,24 +4,28 @@ from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
+from typing import Any
 
 from sim.core.errors import Faults, InputError
 from sim.core.listener import check_cancelled
-from sim.core.text import Names, find, fold, quote
+from sim.core.text import Names, find, fold, listing, quote
 from sim.core.toml import Section
 from sim.core.values import chance, decimal_number, is_percent, title
 from sim.design.games import GAMES
 from sim.design.model import Design, Goal, game_part
 from sim.engine.estimates import is_chance
+from sim.engine.questions import Question
 
-_KEYS = ("name", "system", "metric", "min", "max", "over")
-_SWEEPS = {name: game.questions["sweep"] for name, game in GAMES.items()}
-_AXES = {name: [axis.name for axis in sweep.axes if axis.read] for name, sweep in _SWEEPS.items()}
-_OWN_KEYS = {**_AXES, "classified": [*_AXES["classified"], "versus"]}
-_SURVIVAL_KEYS = [
-    axis.name for game in GAMES.values() for axis in game.questions["survive"].axes if axis.read
-]
-_EVERY_KEY = [*_KEYS, *(key for keys in _OWN_KEYS.values() for key in keys)]
+_KEYS = ("name", "system", "question", "metric", "min", "max", "over", "versus")
+_QUESTIONS = [each for game in GAMES.values() for each in game.questions.values()]
+_ASKS = Names("question", dict.fromkeys(question.name for question in _QUESTIONS))
+
+
+def _axes(question: Question) -> list[str]:
+    return [axis.name for axis in question.axes if axis.read]
+
+
+_EVERY_KEY = [*_KEYS, *dict.fromkeys(key for question in _QUESTIONS for key in _axes(question))]
 
 
 def read_goals(raw: object, design: Design, faults: Faults) -> tuple[Goal, ...]:
@@ -48,8 +52,9 @@ def read_goals(raw: object, design: Design, faults: Faults) -> tuple[Goal, ...]:
 def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
     entry = _own_section(raw, path, faults)
     name = entry.need("name", title, "", "what the goal means, in quotes")
-    if not (system := _system(entry)):
+    if not (question := _question(entry)):
         return Goal(name, "", "", ())
+    system = question.system
     try:
         part = game_part(design, system)
     except InputError:
@@ -57,60 +62,106 @@ def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
             f"{path}: is a {GAMES[system].title} goal, but the design has no [{system}] section"
         )
         return Goal(name, "", "", ())
-    metrics = [figure.name for figure in _SWEEPS[system].figures if figure.applies(part)]
-    expected = f"a sweep's figure, such as {quote(metrics[0])}"
-    metric = entry.need("metric", Names("metric", metrics).find, "", expected)
+    metrics = [figure.name for figure in question.figures if figure.applies(part)]
+    expected = f"a figure of `{question.name}`, such as {quote(metrics[0])}"
+    metric = entry.need("metric", partial(_metric, question, metrics), "", expected)
     read_bound = _bound_reader(metric, difference="versus" in entry.raw)
-    axes = ((key, value) for key, value in entry.raw.items() if key in _AXES[system])
     goal = Goal(
         name,
         system,
         metric,
-        tuple((key, tuple(value) if isinstance(value, list) else value) for key, value in axes),
+        _pairs(entry, question),
         entry.get("min", read_bound, None),
         entry.get("max", read_bound, None),
         entry.get("over", partial(find, known=("each", "average"), kind="value"), "each"),
+        asks=question.name,
     )
     if entry.is_table and not {"min", "max"} & set(entry.raw):
         faults.add(f"{path}: has no bound; give min, max or both")
     if goal.min is not None and goal.max is not None and goal.min > goal.max:
         entry.fault("min", "is above max, so nothing could meet it")
-    try:
-        goal.grid(design, as_written=True)
-    except InputError as error:
-        for fault in error.faults:
-            of_an_axis = fault.split(":")[0] in _AXES[system]
-            faults.add(f"{path}.{fault}" if of_an_axis else f"{path}: {fault}")
-    if "versus" in _OWN_KEYS[system]:
-        goal = replace(goal, versus=entry.get("versus", part.locations.location_names.find, None))
+    sound = _has_cells(goal.grid, design, path, question, faults)
+    if "versus" in entry.raw:
+        goal = replace(goal, versus=_versus(entry, question, part))
+        if sound and goal.versus:
+            _has_cells(goal.versus_grid, design, f"{path}.versus", question, faults)
+    # These have no cells now, but will once a variant or --set brings them back.
+    for axis in (axis for axis in question.axes if axis.name in goal.lost_axes(design)):
+        for where, given in ((path, dict(goal.axes)), (f"{path}.versus", dict(goal.versus))):
+            if axis.name in given:
+                with faults.at(f"{where}.{axis.name}"):
+                    axis.values(part, given[axis.name])
     return goal
 
 
-def _system(entry: Section) -> str:
-    """Empty if it is unknown."""
-    return entry.get(
-        "system", Names("system", GAMES).find, "" if "system" in entry.raw else "classified"
-    )
+def _pairs(entry: Section, question: Question) -> tuple[tuple[str, Any], ...]:
+    given = ((key, value) for key, value in entry.raw.items() if key in _axes(question))
+    return tuple((key, tuple(value) if isinstance(value, list) else value) for key, value in given)
+
+
+def _has_cells(
+    grid: Callable[[Design], object], design: Design, path: str, question: Question, faults: Faults
+) -> bool:
+    try:
+        grid(design)
+    except InputError as error:
+        for fault in error.faults:
+            of_an_axis = fault.split(":")[0] in _axes(question)
+            faults.add(f"{path}.{fault}" if of_an_axis else f"{path}: {fault}")
+        return False
+    return True
+
+
+def _versus(entry: Section, question: Question, part: Any) -> tuple[tuple[str, Any], ...]:
+    """A table of axes, or a location alone."""
+    given = entry.raw["versus"]
+    if isinstance(given, dict) and given:
+        return _pairs(entry.section("versus", _axes(question)), question)
+    if "location" not in _axes(question) or isinstance(given, dict):
+        example = "weapon" if "weapon" in _axes(question) else question.axes[1].name
+        entry.fault("versus", f"expected axes and their values, as in {{ {example} = ... }}")
+        return ()
+    location = entry.get("versus", part.locations.location_names.find, None)
+    return (("location", location),) if location else ()
+
+
+def _metric(question: Question, known: list[str], value: object) -> str:
+    having = [each for each in _having(value) if each.system == question.system]
+    if having and question not in having:
+        raise InputError(f'{quote(value)} needs question = "{having[0].name}"')
+    return Names("metric", known).find(value)
+
+
+def _having(metric: object) -> list[Question]:
+    return [it for it in _QUESTIONS if any(each.name == fold(str(metric)) for each in it.figures)]
+
+
+def _question(entry: Section) -> Question | None:
+    """None if it is unknown. Without a system, it is that of the first game to have it."""
+    asks = entry.get("question", _ASKS.find, "" if "question" in entry.raw else "sweep")
+    system = entry.get("system", Names("system", GAMES).find, "" if "system" in entry.raw else None)
+    found = [it for it in _QUESTIONS if it.name == asks and system in (None, it.system)]
+    if asks and system and not found:
+        entry.fault("question", f'{GAMES[system].title} has no {asks}; write question = "scene"')
+    return next(iter(found), None)
 
 
 def _own_section(raw: object, path: str, faults: Faults) -> Section:
-    """With just its own system's keys, so that no other is suggested."""
-    written = Section(raw, path, [*_EVERY_KEY, *_SURVIVAL_KEYS], Faults())
-    if not isinstance(raw, dict) or not (system := _system(written)):
+    """With just its own question's keys, so that no other is suggested."""
+    written = Section(raw, path, _EVERY_KEY, Faults())
+    if not isinstance(raw, dict) or not (question := _question(written)):
         return Section(raw, path, _EVERY_KEY, faults)
-    keys, strays = [*_KEYS, *_OWN_KEYS[system]], set()
-    metric = fold(str(written.raw.get("metric")))
-    for key in (key for key in written.raw if key not in keys):
-        if other := next((other for other in GAMES if key in _OWN_KEYS[other]), None):
-            # Another system would mend only a goal whose metric is that system's.
-            fits = any(figure.name == metric for figure in _SWEEPS[other].figures)
-            fix = f'it needs system = "{other}"' if fits else "leave it out"
-            faults.add(f"{path}.{key}: is not for a {system} goal; {fix}")
-        else:
-            faults.add(
-                f"{path}.{key}: only `survive` takes it, and a goal is a sweep; leave it out"
-            )
-        strays.add(key)
+    keys = [*_KEYS, *_axes(question)]
+    strays = [key for key in written.raw if key not in keys]
+    for key in strays:
+        # Another question would mend only a goal whose metric is that question's.
+        fitting = [it for it in _having(written.raw.get("metric")) if key in _axes(it)]
+        fix = "leave it out"
+        if other := min(fitting, key=lambda it: it.system != question.system, default=None):
+            needs = [f'system = "{other.system}"'] * (other.system != question.system)
+            needs += [f'question = "{other.name}"'] * (other.name != question.name)
+            fix = f"it needs {listing(needs)}"
+        faults.add(f"{path}.{key}: is not for a {question.system} {question.name} goal; {fix}")
     return Section({k: v for k, v in raw.items() if fold(k) not in strays}, path, keys, faults)
 
 

@@ -11,6 +11,7 @@ from sim.core.text import Names, listing, printable, quote
 from sim.design import paths
 from sim.design.games import GAMES
 from sim.engine import lists
+from sim.engine.estimates import Figure
 from sim.engine.grid import Grid
 from sim.engine.questions import Question
 from sim.hero.section import HeroDesign
@@ -20,34 +21,49 @@ BASE = "base"  # as a variant's name: the design as it is written
 
 @dataclass(frozen=True)
 class Goal:
-    """A sweep with bounds."""
+    """A question with bounds."""
 
     name: str
     system: str
     metric: str
-    axes: tuple[tuple[str, Any], ...]  # the sweep's keywords
+    axes: tuple[tuple[str, Any], ...]  # the question's keywords
     min: float | None = None
     max: float | None = None
     over: str = "each"
-    versus: str | None = None
+    versus: tuple[tuple[str, Any], ...] = ()  # the figure with these values is subtracted
+    asks: str = "sweep"
 
     @property
     def question(self) -> Question:
-        return GAMES[self.system].questions["sweep"]
+        return GAMES[self.system].questions[self.asks]
+
+    @property
+    def figure(self) -> Figure:
+        return self.question.figure(self.metric)
 
     def is_measured(self, design: "Design") -> bool:
         """Whether the rules have its metric, which a change to them can take away."""
-        return self.question.figure(self.metric).applies(game_part(design, self.system))
+        return self.figure.applies(game_part(design, self.system))
 
     def lost_axes(self, design: "Design") -> list[str]:
-        """Those of its axes that a change to the rules has taken away."""
-        part, asked = game_part(design, self.system), dict(self.axes)
+        """Those of its axes that the rules in force don't have."""
+        part, asked = game_part(design, self.system), dict((*self.axes, *self.versus))
         return [it.name for it in self.question.axes if it.name in asked and not it.applies(part)]
 
-    def grid(self, design: "Design", as_written: bool = False) -> Grid:
-        defaults = {axis.name: axis.goal_default for axis in self.question.axes}
-        lost = {} if as_written else dict.fromkeys(self.lost_axes(design))
-        return self.question.grid(game_part(design, self.system), defaults | dict(self.axes) | lost)
+    def _asked(self, design: "Design") -> dict[str, Any]:
+        asked = {axis.name: axis.goal_default for axis in self.question.axes}
+        for figure in self.question.figures:
+            asked |= dict.fromkeys(figure.ignores if figure.name == self.metric else (), 1)
+        return asked | dict(self.axes) | dict.fromkeys(self.lost_axes(design))
+
+    def grid(self, design: "Design") -> Grid:
+        return self.question.grid(game_part(design, self.system), self._asked(design))
+
+    def versus_grid(self, design: "Design") -> Grid:
+        """For each row of `grid`, the cell whose figure is subtracted."""
+        part, lost = game_part(design, self.system), self.lost_axes(design)
+        instead = {name: value for name, value in self.versus if name not in lost}
+        return self.question.grid_with(part, self._asked(design), instead)
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from pathlib import Path
 from sim.classified import sheet_files
 from sim.classified.weapons_sheet import weapon_headers
 from sim.core import writes
-from sim.core.errors import InputError
+from sim.core.errors import InputError, at
 from sim.core.files import FilePath, as_path
 from sim.core.listener import notice
 from sim.core.text import listing, quote
@@ -35,16 +35,13 @@ def save(design: Design, folder: FilePath) -> Path:
     design, target = as_design(design), as_path(folder, "folder")
     refuse_left_out(design, "saved")
     for goal in design.goals:
-        if lost := goal.lost_axes(design):
-            raise InputError(
-                f"can't save the goal {quote(goal.name)}: these rules have no {lost[0]}, so the "
-                f"copy wouldn't open; take its {lost[0]} out, or remove it"
-            )
         if not goal.is_measured(design):
             raise InputError(
                 f"can't save the goal {quote(goal.name)}: these rules have no {goal.metric}, so "
                 "the copy wouldn't open; give that goal another metric, or remove it"
             )
+        with at(f"can't save the goal {quote(goal.name)}"):
+            goal.versus_grid(design)  # which reads all of its axes
     for each in design.variants:  # an edit may have made one a fault, and the copy wouldn't open
         if each.name != design.variant:
             changed(design, {f"can't save the variant {quote(each.name)}": each.values})

@@ -1,7 +1,9 @@
 """Figures and their 95% intervals, as weighted means of a rule over outcomes."""
 
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass
 from statistics import NormalDist
 from typing import Any, NamedTuple
@@ -13,6 +15,7 @@ from sim.core.listener import advance
 from sim.engine.arrays import Array, Floats, Ints
 
 Z = NormalDist().inv_cdf(0.975)
+_z = ContextVar("z", default=Z)
 _CHUNK = 1 << 16  # cells × outcomes worked at once: small enough for the cache
 ENDS = ("", "_low", "_high")  # of a figure's three columns
 _NEAR_0, _NEAR_1 = np.finfo(float).tiny, np.nextafter(1, 0)
@@ -30,6 +33,7 @@ class Figure:
     rank: float = math.inf  # where chances move alike, a comparison tells of the lowest
     applies: Callable[[Any], bool] = lambda part: True  # to this part of a design
     repeats: Callable[[Any], bool] = lambda part: False  # another figure, so only goals name it
+    ignores: tuple[str, ...] = ()  # axes that can't move it
 
 
 class Estimate(NamedTuple):
@@ -52,11 +56,22 @@ def exactly(value: Floats) -> Estimate:
     return Estimate(value, value, value)
 
 
+@contextmanager
+def confidence(level: float) -> Iterator[None]:
+    """Intervals made in here hold this share, in place of 95%."""
+    token = _z.set(NormalDist().inv_cdf((1 + level) / 2))
+    try:
+        yield
+    finally:
+        _z.reset(token)
+
+
 def wilson(share: Floats, trials: float) -> Estimate:
     """A chance that was seen in this share of the trials."""
     if not trials:
         return Estimate(np.full_like(share, np.nan), np.zeros_like(share), np.ones_like(share))
-    pull = Z * Z / trials
+    z = _z.get()
+    pull = z * z / trials
     centre = (share + pull / 2) / (1 + pull)
     half = np.sqrt(pull * share * (1 - share) + pull * pull / 4) / (1 + pull)
     return Estimate(share, np.clip(centre - half, 0, share), np.clip(centre + half, share, 1))
@@ -70,8 +85,9 @@ def sampled_mean(
     The interval is the usual one, widened to allow for an outcome too rare to have been seen:
     without that, a run in which nothing got through would claim that nothing can.
     """
-    half = Z * np.sqrt(np.maximum(variance, 0) / (trials - 1)) if trials > 1 else np.inf
-    unseen = Z * Z / (trials + Z * Z)
+    z = _z.get()
+    half = z * np.sqrt(np.maximum(variance, 0) / (trials - 1)) if trials > 1 else np.inf
+    unseen = z * z / (trials + z * z)
     below = np.maximum(half, unseen * (mean - least))
     above = np.maximum(half, np.where(np.isfinite(most), unseen * (most - mean), 0))
     return Estimate(mean, np.clip(mean - below, least, mean), np.clip(mean + above, mean, most))

@@ -181,6 +181,7 @@ class Grid:
         for start, end in zip([0, *ends], ends, strict=False):
             yield self.cell(int(order[start])), order[start:end]
 
-    def with_value(self, name: str, value: object) -> "Grid":
-        """The same cells, but all with this value on one axis."""
-        return Grid(self.axes, [*self.dimensions, Dimension.of(**{name: [value]})])
+    def only(self, rows: Ints) -> "Grid":
+        """Just these cells."""
+        cells = [self.cell(row) for row in rows.tolist()]
+        return Grid(self.axes, [Dimension(tuple(self), len(cells), lambda: as_columns(cells))])

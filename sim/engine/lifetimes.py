@@ -56,7 +56,13 @@ AXES = (
 )
 FIGURES = (
     Figure("p_down", "down", "Chance of being down", lambda it: it.p_down),
-    Figure("mean_attacks", "mean attacks", "Mean attacks until down", lambda it: it.mean_attacks),
+    Figure(
+        "mean_attacks",
+        "mean attacks",
+        "Mean attacks until down",
+        lambda it: it.mean_attacks,
+        ignores=("within",),
+    ),
 )
 
 

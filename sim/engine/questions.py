@@ -8,9 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.core.errors import Faults
+from sim.core.errors import Faults, InputError
 from sim.core.listener import check_cancelled, each_notice_once, notice, progress, step
-from sim.core.text import count, listing
+from sim.core.text import count, listing, quote
 from sim.engine.arrays import Array, Floats
 from sim.engine.estimates import Estimates, Figure
 from sim.engine.grid import Axis, Cell, Dimension, Grid, check_product
@@ -38,6 +38,7 @@ class Question:
     together: Callable[[Any, Values], Iterable[Dimension]]  # the axes that don't vary alone
     left_out: str = ""  # which combinations of the axes make no cell, if that needs a notice
     top_level: bool = False  # its command is `hitlab fight`, and not `hitlab fight hero`
+    sampled: bool = False  # it has no exact answer
     inputs: Mapping[str, str] = field(default_factory=dict)  # help, for keywords that are no axes
 
     def figure(self, name: str) -> Figure:
@@ -47,7 +48,42 @@ class Question:
         return tuple(it for it in self.figures if it.applies(part) and not it.repeats(part))
 
     def grid(self, part: Any, asked: Mapping[str, object]) -> Grid:
-        values = self._read(part, asked)
+        return self._grid(part, self._read(part, asked))
+
+    def grid_with(
+        self, part: Any, asked: Mapping[str, object], instead: Mapping[str, object]
+    ) -> Grid:
+        """The cells of `grid`, row for row, but all with one other value on some axes."""
+        own, faults = self._read(part, asked), Faults()
+        values = dict(own)
+        for axis in (axis for axis in self.axes if axis.name in instead):
+            with faults.at(axis.name):
+                value, *more = axis.values(part, instead[axis.name])
+                if more:
+                    raise InputError(f"expected one value, not {quote(instead[axis.name])}")
+                for other in self.axes:
+                    if axis.name in other.replaces and other.name in values:
+                        raise InputError(
+                            f"follows from {other.name}; name another {other.name} in its place"
+                        )
+                # As often as the values that it stands for, so that the rows match.
+                replaced = (values.pop(name, [0]) for name in (axis.name, *axis.replaces))
+                values[axis.name] = (value,) * math.prod(map(len, replaced))
+        faults.raise_any()
+        first, second = self._grid(part, own), self._grid(part, values)
+        uneven = (
+            each
+            for grid, given in ((first, own), (second, values))
+            for each in grid.dimensions
+            if not instead.keys().isdisjoint(each.axes)
+            and each.size != math.prod(len(given.get(name, ())) for name in each.axes)
+        )
+        if (found := next(uneven, None)) or first.size != second.size:
+            axes = listing(found.axes if found else instead)
+            raise InputError(f"some cells would have no partner; give one cell's worth of {axes}")
+        return second
+
+    def _grid(self, part: Any, values: Values) -> Grid:
         joint = {name: each for each in self.together(part, values) for name in each.axes}
         dimensions = {}
         for axis in self.axes:

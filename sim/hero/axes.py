@@ -10,7 +10,6 @@ from itertools import combinations, product
 import numpy as np
 
 from sim.core.errors import InputError, at
-from sim.core.listener import notice
 from sim.core.text import Names, fold, quote
 from sim.core.values import decimal_number, is_percent
 from sim.engine import lifetimes, lists, scenes
@@ -183,6 +182,11 @@ SCENE = (EDITION, scenes.SCENE, scenes.A, scenes.B, *scenes.COUNTS)
 
 def attacks_and_defenses(part: HeroDesign, values: Values) -> Iterator[Dimension]:
     if "location" in values and not all(each.rules.hit_locations for each in values["edition"]):
+        if part.played().rules.hit_locations:
+            raise InputError(
+                "location: a named edition comes without [hero.rules], so it has no hit locations; "
+                "move hit_locations = true to [hero.overrides]"
+            )
         raise InputError(f"location: {NO_LOCATIONS}")
     if "attack" in values:
         asked, attacks = ["attack"], list(values["attack"])
@@ -247,11 +251,6 @@ def _defenses(
 
 def pairings(part: HeroDesign, values: Values) -> Iterator[Dimension]:
     """With one side named, it meets each other character; with none, each pair meets once."""
-    if side := next((side for side in "ab" if len(values.get(side, ())) > 1), ""):
-        team = quote(" + ".join(values[side]))
-        notice(
-            f"these are separate duels; for a team, use `hitlab scene hero` with --{side} {team}"
-        )
     if "a" in values and "b" in values:
         return
     everyone = [character.name for character in part.characters]

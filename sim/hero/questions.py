@@ -191,6 +191,7 @@ FIGHT = Question(
     _fight,
     axes.pairings,
     top_level=True,
+    sampled=True,
     inputs={"trace": "Tell one duel, blow by blow."},
 )
 SCENE = Question(
@@ -206,6 +207,7 @@ SCENE = Question(
     ("p_win_a",),
     partial(scenes.fill_scenes, play_in),
     scenes.pairings,
+    sampled=True,
     inputs=scenes.INPUTS,
 )
 EXPLAIN = replace(

@@ -54,15 +54,25 @@ def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
     file.writelines(text.encode() for text in csv_text(frame))
 
 
+def _finite(value: Any) -> Any:
+    """JSON has no word for an endless or undefined number."""
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if isinstance(value, dict):
+        return {key: _finite(each) for key, each in value.items()}
+    return [*map(_finite, value)] if isinstance(value, list) else value
+
+
 def json_text(result: pd.DataFrame | Mapping[str, Any]) -> Iterator[str]:
     if not isinstance(result, pd.DataFrame):
-        yield json.dumps(result, indent=2, allow_nan=False) + "\n"
+        yield json.dumps(_finite(result), indent=2, allow_nan=False) + "\n"
         return
     names = list(result.columns)
     yield "["
     for index, row in enumerate(_rows(result)):
-        values = (None if value in (math.inf, -math.inf) else value for value in row)
-        yield (",\n" if index else "\n") + json.dumps(dict(zip(names, values, strict=True)))
+        yield (",\n" if index else "\n") + json.dumps(
+            dict(zip(names, map(_finite, row), strict=True))
+        )
     yield "\n]\n"
 
 

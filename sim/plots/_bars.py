@@ -161,10 +161,12 @@ def goals(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     need(frame, "goal", "passed", "value", "min", "max")
     ax = axes_for(ax, 8, 1.2 + 0.42 * len(frame))
     numbers = frame[["value", "min", "max"]].to_numpy(float)
+    metrics = [frame.attrs.get("metrics", {}).get(name, "") for name in frame["goal"]]
     for row, (passed, (value, low, high)) in enumerate(zip(frame["passed"], numbers, strict=True)):
-        start, end = min(0, np.nanmin(numbers[row]) * 2), max(1, np.nanmax(numbers[row]))
+        finite = numbers[row][np.isfinite(numbers[row])]
+        start, end = min(0, finite.min() * 2), max(1, finite.max())
         low, high = np.nan_to_num(low, nan=start), np.nan_to_num(high, nan=end)
-        left, right, spot = (np.array([low, high, value]) - start) / (end - start)
+        left, right, spot = (np.clip([low, high, value], start, end) - start) / (end - start)
         ax.plot([0, 1], [row, row], color=palette.FAINT, lw=1)
         ax.plot(
             [left - 0.004, right + 0.004], [row, row], color="#b8d8ea", lw=14, solid_capstyle="butt"
@@ -172,8 +174,12 @@ def goals(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
         ax.plot(
             spot, row, "o" if passed else "X", color=palette.LESS if passed else palette.MORE, ms=8
         )
-        chance = is_chance(frame.attrs.get("metrics", {}).get(frame["goal"].iloc[row], ""))
-        words = f"{'passes' if passed else 'FAILS'}: {percent(value) if chance else f'{value:.3g}'}"
+        chance = is_chance(metrics[row])
+        state = "passes" if passed else "FAILS"
+        if "certain" in frame and not frame["certain"].iloc[row]:
+            state = "too close to call"
+        words = f"{state}: {percent(value) if chance else f'{value:.3g}'}"
+        words += f"\n{title_of(metrics[row])}" if metrics[row] else ""
         ax.text(1.05, row, words, va="center", size=SMALL, weight="normal" if passed else "bold")
     ax.set_yticks(range(len(frame)), [label(name, 44) for name in frame["goal"]], size=SMALL)
     ax.set(ylim=(len(frame) - 0.5, -0.5), xlim=(-0.03, 1.03), xticks=[])

@@ -8,7 +8,14 @@ from sim import plots
 from sim.balance.audit import audit
 from sim.balance.comparison import Comparison
 from sim.balance.comparison.lines import cell_lines, goal_lines, scene_note
-from sim.balance.goals import Verdict, bound_words, value_words
+from sim.balance.goal_words import (
+    bound_words,
+    interval_words,
+    measure_words,
+    state_words,
+    value_words,
+)
+from sim.balance.goals import Verdict
 from sim.balance.tuner import Tuning, tune_without_clock
 from sim.core.text import count, listing, quote
 from sim.design.model import Design
@@ -18,6 +25,7 @@ from sim.report.fix import fix_blocks, tuning_details
 from sim.report.parts import Block, Bullets, Exhibit, Panel, Table, Text, shown, where
 
 _MOST_EDITS, _MOST_CELLS = 100, 10
+_MEASURED = ("Measures", "Wanted", "Is")
 
 
 def sentence(design: Design, verdicts: Sequence[Verdict], tuning: Tuning | None) -> str:
@@ -52,8 +60,13 @@ def opening(
     design: Design, verdicts: Sequence[Verdict], tuning: Tuning | None, changes: Comparison | None
 ) -> Iterator[Block]:
     if failing := [verdict for verdict in verdicts if not verdict.passed]:
-        rows = [[v.goal.name, bound_words(v.goal), value_words(v), v.cell] for v in failing]
-        yield Table(["Failing goal", "Wanted", "Is", "Where"], rows)
+        rows = [[v.goal.name, *_measured(v), v.cell] for v in failing]
+        yield Table(["Failing goal", *_MEASURED, "Where"], rows)
+    if close := [quote(verdict.goal.name) for verdict in verdicts if not verdict.certain]:
+        yield Text(
+            f"The dice can't tell which side of its bound {listing(close, 'or', 4)} is on.",
+            lead="Too close to call.",
+        )
     if not verdicts and not design.left_out:
         yield Text("Add [[goals]] to the design file, and this page will say whether they are met.")
     if tuning:
@@ -73,6 +86,11 @@ def opening(
         yield Text(design.note, lead="Note.", aside=True)
 
 
+def _measured(verdict: Verdict) -> list[str]:
+    goal = verdict.goal
+    return [measure_words(goal), bound_words(goal), value_words(verdict) + interval_words(verdict)]
+
+
 def _change_summary(changes: Comparison) -> str:
     if changes.edits.empty:
         return "Nothing: the two designs are the same."
@@ -88,17 +106,21 @@ def _change_summary(changes: Comparison) -> str:
 
 def goal_blocks(verdicts: Sequence[Verdict], tuning: Tuning | None) -> Iterator[Block]:
     after = {c.name: c.after for c in tuning.goals if c.after and tuning.edits} if tuning else {}
-    yield Text("Each goal is judged exactly. Its value is that of its worst cell, or an average.")
+    method = "Each goal is judged exactly."
+    if any(verdict.goal.question.sampled for verdict in verdicts):
+        method = (
+            "Goals on duels and scenes are sampled, with a 99.9% interval in brackets; any other "
+            "is judged exactly."
+        )
+    yield Text(f"{method} A goal's value is that of its worst cell, or an average.")
     rows = []
     for verdict in verdicts:
         goal = verdict.goal
         fixed = [value_words(after.get(goal.name, verdict))] if after else []
-        state = "passes" if verdict.passed else "FAILS"
-        rows.append(
-            [goal.name, state, bound_words(goal), value_words(verdict), *fixed, verdict.cell]
-        )
+        state = state_words(verdict).replace("fails", "FAILS")
+        rows.append([goal.name, state, *_measured(verdict), *fixed, verdict.cell])
     fixed = ["After the fix"] if after else []
-    yield Table(["Goal", "Verdict", "Wanted", "Is", *fixed, "Where"], rows)
+    yield Table(["Goal", "Verdict", *_MEASURED, *fixed, "Where"], rows)
     if tuning:
         yield from tuning_details(tuning)
 

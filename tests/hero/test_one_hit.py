@@ -207,8 +207,12 @@ def test_a_goal_at_a_location_is_judged_without_it_once_locations_are_off(tmp_pa
     [goal] = sim.compare(design, variant="flat").goals.itertuples()
     assert (goal.value_old, goal.value_new) == pytest.approx((15 / 36, 6 / 36))
     assert 'no location, so the goal "Hits stun" is judged without one' in caplog.text
-    assert "take its location out" in refusal(
-        sim.save, sim.load(tmp_path, variant="flat"), tmp_path / "copy"
-    )
+    copy = sim.save(sim.load(tmp_path, variant="flat"), tmp_path / "copy")
+    assert sim.check(sim.load(copy), set="hit_locations=true")["value"][0] == pytest.approx(15 / 36)
+    copy.write_text(copy.read_text().replace("Helm", "Wing"))
+    assert 'unknown location "Wing"' in refusal(sim.load, copy)
+    text += 'location = "Helm"\nedition = "5e"'
     (tmp_path / "design.toml").write_text(text)
-    assert sim.load(sim.save(sim.load(tmp_path, variant="flat"), tmp_path / "copy")).goals
+    assert "move hit_locations = true to [hero.overrides]" in refusal(sim.load, tmp_path)
+    (tmp_path / "design.toml").write_text(text.replace("rules =", "overrides ="))
+    assert sim.check(sim.load(tmp_path))["value"][0] == pytest.approx(15 / 36)

@@ -19,33 +19,38 @@ def classified_assumptions(
     design: Design, scope: Scope, verdicts: list[Verdict]
 ) -> Iterator[Finding]:
     exact, scenes = ExactGauge(design, scope), SceneGauge(design, "classified")
-    tried = set()
+    tried, in_scenes = set(), any(verdict.goal.asks == "scene" for verdict in verdicts)
     for what_if in what_ifs(design, scope, scenes.cast):
         measures: list[tuple[str, Shift, list[Verdict] | None]] = []
+        flipped = _flips(verdicts, what_if)
         if {"sweep", "survive"} & {*what_if.affects}:
-            measures.append((what_if.words, *_exactly(what_if, exact, verdicts)))
+            measures.append((what_if.words, _exactly(what_if, exact), flipped))
         if scenes.scenes and "scene" in what_if.affects:
             words = what_if.words + exempt(what_if.rule, scenes.scenes, scenes.cast)
-            measures.append((words, _in_scenes(what_if, scenes, scope), None))
-        for words, shift, flipped in measures:
+            measures.append(
+                (words, _in_scenes(what_if, scenes, scope), flipped if in_scenes else None)
+            )
+        for words, shift, told in measures:
             if what_if.rule in tried:  # another value of one rule tells much the same story
                 shift = shift._replace(weight=shift.weight / 2)
-            yield assumption(design, "classified", words, shift, flipped)
+            yield assumption(design, "classified", words, shift, told)
         tried.add(what_if.rule)
 
 
-def _exactly(
-    what_if: WhatIf, gauge: ExactGauge, verdicts: list[Verdict]
-) -> tuple[Shift, list[Verdict] | None]:
-    changed = what_if.design
+def _flips(verdicts: list[Verdict], what_if: WhatIf) -> list[Verdict] | None:
     try:
-        if "sweep" not in what_if.affects:  # goals are about one hit, so none can flip
-            shift = gauge.survival(changed, what_if.policy)
-            return shift or gauge.nothing(on_one_hit=False), []
-        shift = gauge.one_hit(changed) or gauge.survival(changed, what_if.policy)
-        return shift or gauge.nothing(on_one_hit=True), flips(verdicts, changed)
+        return flips(verdicts, what_if.design)
+    except InputError:  # the shift says why
+        return None
+
+
+def _exactly(what_if: WhatIf, gauge: ExactGauge) -> Shift:
+    changed, on_one_hit = what_if.design, "sweep" in what_if.affects
+    try:
+        shift = gauge.one_hit(changed) if on_one_hit else None
+        return shift or gauge.survival(changed, what_if.policy) or gauge.nothing(on_one_hit)
     except InputError as error:
-        return _refused(error), None
+        return _refused(error)
 
 
 def _in_scenes(what_if: WhatIf, gauge: SceneGauge, scope: Scope) -> Shift:

@@ -28,6 +28,7 @@ _DUELLISTS = 4
 def hero_assumptions(design: Design) -> Iterator[Finding]:
     part, scenes = hero_part(design), SceneGauge(design, "hero")
     verdicts = [judge(design, goal) for goal in design.goals if goal.system == "hero"]
+    in_scenes = any(verdict.goal.asks == "scene" for verdict in verdicts)
     for change, name, value in other_values(HERO, part.played().rules):
         if status_in(part.edition, name) != ASSUMED:
             continue
@@ -38,7 +39,8 @@ def hero_assumptions(design: Design) -> Iterator[Finding]:
             )
             yield assumption(design, "hero", change, shift, flips(verdicts, changed))
         elif scenes.scenes:
-            yield assumption(design, "hero", change, scenes.shift(changed), None)
+            flipped = flips(verdicts, changed) if in_scenes else None
+            yield assumption(design, "hero", change, scenes.shift(changed), flipped)
 
 
 def _changed(design: Design, switch: str, value: Any) -> Design:

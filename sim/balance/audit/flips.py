@@ -8,9 +8,9 @@ from sim.design.model import Design
 
 
 def flips(before: Iterable[Verdict], changed: Design) -> list[Verdict]:
-    """The new verdicts that differ from the old."""
-    pairs = ((verdict, judge(changed, verdict.goal)) for verdict in before)
-    return [new for old, new in pairs if old.passed != new.passed]
+    """The new verdicts that differ from the old, where neither is too close to call."""
+    pairs = ((verdict, judge(changed, verdict.goal)) for verdict in before if verdict.certain)
+    return [new for old, new in pairs if new.certain and old.passed != new.passed]
 
 
 def flip_words(design: Design, system: str, flipped: list[Verdict]) -> str:

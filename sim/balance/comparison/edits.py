@@ -6,7 +6,7 @@ from functools import partial
 from sim.balance.comparison.classified_edits import FORMULAS, classified_edits, formula_words
 from sim.balance.comparison.edit_rows import EditRow, Value, Values, record_edits, unordered
 from sim.balance.comparison.hero_edits import hero_cast_edits, hero_rule_edits, hero_value
-from sim.balance.goals import precisely
+from sim.balance.goal_words import precisely
 from sim.core.text import fold, runs
 from sim.design.games import GAMES
 from sim.design.model import Design, Goal, Variant, game_part, hero_part
@@ -50,9 +50,10 @@ def _terms(design: Design, goal: Goal) -> Values:
 
     def spelled(name: str, asked: object) -> str:
         """One spelling for the ways to write an axis."""
-        values = axes[name].values(game_part(design, goal.system), asked)
-        if all(isinstance(value, int) for value in values):
-            return runs(values)
+        if name not in goal.lost_axes(design):
+            values = axes[name].values(game_part(design, goal.system), asked)
+            if all(isinstance(value, int) for value in values):
+                return runs(values)
         items = asked if isinstance(asked, tuple | list) else [asked]
         return ", ".join(unordered(part.strip() for item in items for part in str(item).split(",")))
 
@@ -61,8 +62,13 @@ def _terms(design: Design, goal: Goal) -> Values:
 
     return {
         "system": None if goal.system == "classified" else goal.system,
+        "question": None if goal.asks == "sweep" else goal.asks,
         **{name: spelled(name, asked) for name, asked in goal.axes},
-        "versus": goal.versus,
+        "versus": ", ".join(
+            spelled(name, asked) if name == "location" else f"{name} {spelled(name, asked)}"
+            for name, asked in sorted(goal.versus)
+        )
+        or None,
         "metric": goal.metric,
         "over": None if goal.over == "each" else goal.over,
         "min": bound(goal.min),

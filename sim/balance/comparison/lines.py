@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from sim.balance.comparison.classified_cells import WITHIN
 from sim.balance.comparison.comparing import Comparison
 from sim.balance.comparison.shifts import chance_words, points
-from sim.balance.goals import Verdict, value_words
+from sim.balance.goal_words import measure_words, value_words
+from sim.balance.goals import Verdict
 from sim.core.text import count, listing, percent, printable
 
 
@@ -34,6 +35,13 @@ def _passes(verdict: Verdict) -> str:
     return "passes" if verdict.passed else "fails"
 
 
+def _values(*verdicts: Verdict) -> str:
+    measure = measure_words(verdicts[-1].goal)
+    values = " → ".join(map(value_words, verdicts))
+    doubt = "" if all(verdict.certain for verdict in verdicts) else ", too close to call"
+    return f"{measure[0].lower()}{measure[1:]}: {values}{doubt}"
+
+
 def goal_lines(comparison: Comparison) -> Iterator[str]:
     """A heading, then an indented line for each goal of note."""
     if comparison.goals.empty:
@@ -49,12 +57,12 @@ def goal_lines(comparison: Comparison) -> Iterator[str]:
         if old and new:
             if old.passed != new.passed or not new.passed:
                 state = f"{'still' if old.passed == new.passed else 'now'} {_passes(new)}"
-                yield f"  {state}: {new.goal.name} ({value_words(old)} → {value_words(new)})"
+                yield f"  {state}: {new.goal.name} ({_values(old, new)})"
         elif new:
-            yield f"  added, and {_passes(new)}: {new.goal.name} ({value_words(new)})"
+            yield f"  added, and {_passes(new)}: {new.goal.name} ({_values(new)})"
         elif old:
             state = "passed" if old.passed else "failed"
-            yield f"  removed, and {state}: {old.goal.name} ({value_words(old)})"
+            yield f"  removed, and {state}: {old.goal.name} ({_values(old)})"
 
 
 def cell_lines(comparison: Comparison, most: int) -> Iterator[str]:

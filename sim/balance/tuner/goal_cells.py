@@ -32,6 +32,12 @@ class Blow(NamedTuple):
         return Column(self.table, self.armor)
 
 
+def in_programme(goal: Goal) -> bool:
+    """Whether the integer programme can hold it."""
+    one_hit = goal.system == "classified" and goal.asks == "sweep"
+    return one_hit and all(axis == "location" for axis, _ in goal.versus)
+
+
 def blows_of(grid: Grid) -> tuple[Blow, ...]:
     return tuple(
         Blow(cell.get("weapon"), cell["table"], cell["df"], cell.get("armor", NO_ARMOR))
@@ -53,12 +59,14 @@ class GoalCells:
     blows: tuple[Blow, ...]
     locations: tuple[str | None, ...]  # None for a hit anywhere
     targets: Target  # with a row for each
+    versus: str | None
 
     @classmethod
     def of(cls, design: Design, goal: Goal) -> "GoalCells":
         grid = goal.grid(design)
         locations = (cell.get("location") for cell, _ in grid.groups(["location"]))
-        return cls(goal, blows_of(grid), tuple(locations), targets_of(grid))
+        versus = goal.versus_grid(design).cell(0)["location"] if goal.versus else None
+        return cls(goal, blows_of(grid), tuple(locations), targets_of(grid), versus)
 
     @property
     def target_count(self) -> int:
@@ -67,7 +75,7 @@ class GoalCells:
     @property
     def places(self) -> tuple[str | None, ...]:
         """Every location that the goal looks at."""
-        return self.locations if self.goal.versus is None else (*self.locations, self.goal.versus)
+        return self.locations if self.versus is None else (*self.locations, self.versus)
 
     def rows(self, part: ClassifiedDesign) -> Sequence[int]:
         """Every row that the goal looks at."""

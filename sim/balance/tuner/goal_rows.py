@@ -56,13 +56,13 @@ class GoalRows:
 
     def _value(self, blow: Blow, place: str | None, figure: Ints, scale: int) -> Linear:
         value = self.shares.mean(blow.column, place, figure.tolist(), scale)
-        if self.goal.versus is not None:
-            value -= self.shares.mean(blow.column, self.goal.versus, figure.tolist(), scale)
+        if self.cells.versus is not None:
+            value -= self.shares.mean(blow.column, self.cells.versus, figure.tolist(), scale)
         return value
 
     def _scaled(self, places: Sequence[str | None], cells: int) -> tuple[int, float, float]:
         """A scale for the sum of some cells at these places, and the bounds on that sum."""
-        places = [*places, self.goal.versus] if self.goal.versus is not None else places
+        places = [*places, self.cells.versus] if self.cells.versus is not None else places
         scale = math.lcm(*map(self.shares.denominator, places))
         low, high = lenient_bounds(self.goal)
         if scale > _LARGEST_SCALE or any(map(self.shares.is_fraction, places)):
@@ -81,7 +81,7 @@ class GoalRows:
         for sign, given in ((1, self.goal.min), (-1, self.goal.max)):
             if given is None:
                 continue
-            needed = list(_binding(sign * figures, comparable=self.goal.versus is None))
+            needed = list(_binding(sign * figures, comparable=self.cells.versus is None))
             for place in self.cells.locations:
                 scale, low, high = self._scaled([place], 1)
                 for figure, dfs in needed:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sim.balance.goals import bound_words, value_words
+from sim.balance.goal_words import bound_words, value_words
 from sim.balance.tuner.result import Fix, GoalChange, Tuning
 from sim.core.text import count, printable
 

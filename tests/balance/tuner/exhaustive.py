@@ -159,7 +159,11 @@ class Everything:
         values = np.array(
             [
                 self._figure(goal.metric, *blow, *target, place)
-                - (self._figure(goal.metric, *blow, *target, goal.versus) if goal.versus else 0)
+                - (
+                    self._figure(goal.metric, *blow, *target, goal.versus[0][1])
+                    if goal.versus
+                    else 0
+                )
                 for blow in blows
                 for target in product(axes["toughness"], axes["cool"], axes["armor"])
                 for place in axes["location"]

@@ -39,6 +39,7 @@ def make(rows, goals, weapons=(), rules=None, armor=None, **tune):
 
 
 def goal(name, metric, min=None, max=None, over="each", versus=None, **axes):
+    versus = (("location", versus),) if versus else ()
     return Goal(name, "classified", metric, tuple(axes.items()), min, max, over, versus)
 
 
