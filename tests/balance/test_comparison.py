@@ -93,7 +93,7 @@ def test_the_lines(fixed):
     lines = comparison_lines(fixed, most=3)
     assert lines[:3] == ["2 edits:", "  shin: lethal rating 2 → 1", "  club: DF 2 → 3"]
     assert "2 goals flipped (passing: 7 of 9 → 9 of 9)." in lines
-    assert "  now passes: Weapons are rarely shaken off (43% → 7%)" in lines
+    assert "  now passes: Weapons are rarely shaken off (chance of a 0DI: 43% → 7%)" in lines
     assert lines[-4] == f"{len(fixed.cells)} cells moved; the largest 3:"
     assert lines[-1].endswith("Toughness 8: chance of a 0DI 71% → 0% (down 71 points)")
 
@@ -195,7 +195,10 @@ def test_each_design_is_judged_on_its_own_goals(tmp_path):
         ["Gone", True, None, 6, None, False],
     ]
     lines = comparison_lines(comparison)
-    assert {"  now fails: KEPT (6 → 6)", "  added, and fails: New (6)"} <= set(lines)
+    assert {
+        "  now fails: KEPT (mean damage: 6 → 6)",
+        "  added, and fails: New (mean damage: 6)",
+    } <= set(lines)
     assert lines[-1].startswith("No chance of one hit moved")
 
 
