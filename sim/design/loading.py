@@ -27,8 +27,9 @@ from sim.design.scenes import with_scenes
 from sim.design.variants import read_variants
 from sim.hero import design_file as hero_file
 from sim.hero import sheet_file as hero_sheet
+from sim.hero.locations import read_locations
 from sim.hero.section import HeroDesign
-from sim.tables import Sheet
+from sim.tables import Sheet, split_tab
 from sim.tables.groups import Places
 from sim.tables.locations import LocationTable, Row
 from sim.tables.sheet import LayoutNote, Source
@@ -124,6 +125,11 @@ def _from_text(
     if classified := "classified" in top.raw or other is not None:
         with sheet_faults.at():
             sheet = find_sheet(section, file.parent, other, die)
+        if other and not sheet and _is_heros(other):
+            raise InputError(
+                f"{other} holds HERO's locations, and only Classified's can be given by itself; "
+                "name it as `sheet` under [hero], in the design or in a copy to compare it with"
+            )
         with sheet_faults.at():
             weapons = find_weapons(section, file.parent, other, kept)
     hero_section, locations = top.section("hero", hero_file.KEYS), None
@@ -157,6 +163,12 @@ def _from_text(
     if design.classified and (file != STARTER or other):
         _give_notices(design.classified, file, [*design.left_out, *misfits.found])
     return design
+
+
+def _is_heros(sheet: Path) -> bool:
+    with suppress(InputError):
+        return bool(read_locations(*split_tab(sheet)))
+    return False
 
 
 def _parse(text: str, file: Path) -> dict[str, Any]:

@@ -171,8 +171,8 @@ def explain(
 ) -> dict[str, Any]:
     """Show the working of one HERO hit.
 
-    Give an `attack` with its `faces` (whole dice, then the half die, then the multiplier die, all
-    as d6 faces), or a `kind` with `rolled_stun` and `rolled_body`. `defense` and `resistant` are
+    Give an `attack` with its `faces` (whole dice, then the half die, then the multiplier die; a d2
+    or d3 as a d6), or a `kind` with `rolled_stun` and `rolled_body`. `defense` and `resistant` are
     0 if left out. `stun_left` and `body_left` describe a target that is already hurt. With hit
     locations, give a `location` or a `location_roll`. `working` holds the steps, in words.
     """

@@ -106,6 +106,12 @@ def _phrase_at(text: str, start: int, end: int) -> tuple[Phrase, re.Match[str]] 
     return max(fits, key=lambda fit: fit[1].end(), default=None)
 
 
+def names_a_power(text: str) -> bool:
+    """Whether it is that and no more, such as "Energy Blast"."""
+    fit = _phrase_at(text, 0, len(text))
+    return bool(fit and fit[0].role is Role.POWER and fit[1].end() == len(text))
+
+
 def _phrases_in(text: str) -> tuple[list[tuple[Phrase, str]], bool]:
     """The known phrases in free text, and whether they are all of its words."""
     known, only, start = [], True, 0

@@ -9,7 +9,7 @@ from sim.core.values import typed
 from sim.engine import lists
 from sim.hero.attack import Attack
 from sim.hero.attack_dice_text import EXAMPLES, read_dice
-from sim.hero.attack_sheet import build, read_sheet, refuse_contradictions
+from sim.hero.attack_sheet import build, names_a_power, read_sheet, refuse_contradictions
 from sim.hero.attack_words import LETTER
 
 _LONGEST = 500
@@ -67,6 +67,12 @@ def split_attacks(item: object, characters: Names | None = None) -> list[object]
             entries[-1].append(piece)
             awaits_dice = awaits_dice and not has_dice
         else:
+            last = entries[-1][-1] if entries and entries[-1][1:] else ""
+            if has_dice and piece[0].isdigit() and names_a_power(typed(last)):
+                raise InputError(
+                    f"{quote(last)} could belong to the dice before it or after it; write it "
+                    "beside its dice with no comma, as in RKA 2d6"
+                )
             entries.append([piece])
             # A maneuver's dice come last: "Martial Strike: 1/2 Phase, +2 DCV, 8d6 Strike".
             awaits_dice = not name and not has_dice and ":" in piece

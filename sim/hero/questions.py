@@ -215,7 +215,7 @@ EXPLAIN = replace(
     example="hitlab explain hero --attack 2d6K --faces 4,5,4 --defense 10",
     axes=axes.ONE_HIT,
     inputs={
-        "faces": "Whole dice, half die, multiplier die, all as d6s: 4,5,4.",
+        "faces": "Whole dice, half die, multiplier die: 4,5,4. Give a d2 or d3 as a d6.",
         "location": "With hit_locations: where it hits.",
         "location_roll": "The 3d6 roll, in place of the location.",
         "rolled_stun": "With a kind, in place of an attack and faces.",

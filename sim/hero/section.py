@@ -57,6 +57,8 @@ class HeroDesign:
     def note_unused(self, rules: HeroRules, targets: Iterable[Character] = ()) -> None:
         """Tell of what does nothing under these rules."""
         if rules.hit_locations:
+            if isinstance(rules.max_stun_multiplier, int):
+                notice("max_stun_multiplier does nothing with hit_locations; edit STUNx instead")
             return
         how = "without hit_locations; set it to true under [hero.overrides], or with --set"
         if armored := dict.fromkeys(printable(each.name) for each in targets if each.armor):

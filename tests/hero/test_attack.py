@@ -271,3 +271,11 @@ def test_no_piece_of_a_list_is_dropped(asked):
     with pytest.raises(InputError, match=r"bare number|unknown word"):
         for part in split_attacks(asked):
             parse_attack(part)
+
+
+@pytest.mark.parametrize("asked", ["RKA 2d6, HKA, 1d6", "Blast 8d6, Energy Blast, 10d6"])
+def test_a_power_between_two_sets_of_dice_is_refused(asked):
+    with pytest.raises(InputError, match="beside its dice with no comma"):
+        split_attacks(asked)
+    first, second = map(parse_attack, split_attacks(" ".join(asked.rsplit(", ", 1))))
+    assert (second.killing, second.energy) == (first.killing, first.energy)

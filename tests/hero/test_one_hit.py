@@ -212,3 +212,14 @@ def test_a_goal_at_a_location_is_judged_without_it_once_locations_are_off(tmp_pa
     )
     (tmp_path / "design.toml").write_text(text)
     assert sim.load(sim.save(sim.load(tmp_path, variant="flat"), tmp_path / "copy")).goals
+
+
+def test_a_cap_that_locations_override_is_told_of(caplog):
+    sweep(attack="2d6K", exact=True, set={"hit_locations": True, "max_stun_multiplier": 2})
+    assert "max_stun_multiplier does nothing with hit_locations" in caplog.text
+
+
+def test_a_hero_sheet_in_place_of_classifieds_is_named_as_such(tmp_path):
+    sheet = tmp_path / "zones.csv"
+    sheet.write_text("3d6,Location,STUNx,N STUN,BODYx\n3-6,Helm,4,2,2\n7-18,Hull,2,x1/2,1")
+    assert "`sheet` under [hero]" in refusal(sim.compare, sheet, sheet)
