@@ -25,6 +25,7 @@ KEYS = (
     *("sheet", "tables", "columns", "weapons_sheet", "toughness", "cool"),
     *("rules", "weapons", "groups", "armor", "characters", "tune"),
 )
+TUNE_KEYS = (*(field.name for field in fields(TuneSettings)), "free")
 
 
 _NEEDED = {"toughness": "a whole number", "skill": "a whole number", "weapon": "a weapon's name"}
@@ -170,7 +171,7 @@ def _lists(
 
 
 def _read_tune(section: Section, part: ClassifiedDesign) -> TuneSettings:
-    tune = section.section("tune", [field.name for field in fields(TuneSettings)])
+    tune = section.section("tune", TUNE_KEYS)
     locations, weapons = part.locations.location_names, part.weapon_names
     return TuneSettings(
         tune.get("ratings", _span, TuneSettings.ratings),

@@ -1,6 +1,7 @@
 """What a job says while it works, and how it is cancelled."""
 
 import logging
+import math
 import sys
 import threading
 from collections.abc import Callable, Iterator
@@ -51,6 +52,7 @@ class Listener:
 _NOBODY = Listener()
 _listener = ContextVar("listener", default=_NOBODY)
 _stage: ContextVar["_Stage | None"] = ContextVar("stage", default=None)
+_deadline = ContextVar("deadline", default=math.inf)
 _said: ContextVar[set[str] | None] = ContextVar("said", default=None)
 
 
@@ -75,6 +77,18 @@ def each_notice_once() -> Iterator[None]:
 def check_cancelled() -> None:
     if _listener.get()._cancelled.is_set():
         raise Cancelled
+    if monotonic() > _deadline.get():
+        raise TimeoutError
+
+
+@contextmanager
+def time_limit(seconds: float) -> Iterator[None]:
+    """Work in here raises TimeoutError once the time is up."""
+    token = _deadline.set(monotonic() + seconds)
+    try:
+        yield
+    finally:
+        _deadline.reset(token)
 
 
 @dataclass

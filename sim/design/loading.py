@@ -19,8 +19,9 @@ from sim.core.listener import notice
 from sim.core.text import Names, count, listing, quote, tidy
 from sim.core.toml import Section, read_toml
 from sim.core.values import whole_number, words
+from sim.design.free import read_free
 from sim.design.goals import read_goals
-from sim.design.model import Design, changed, parts_of, refuse_after_variant
+from sim.design.model import Design, Free, changed, parts_of, refuse_after_variant
 from sim.design.paths import Pairs, Settings, pairs, switch_named
 from sim.design.rewriting import design_text
 from sim.design.scenes import with_scenes
@@ -202,7 +203,18 @@ def _read(
     design = with_scenes(top.raw.get("scenes", []), design, scene_faults)
     goals = read_goals(top.raw.get("goals", []), design, top.faults)
     variants = read_variants(top.raw.get("variants", {}), design, variant_faults)
-    return replace(design, goals=goals, variants=variants)
+    return replace(design, goals=goals, variants=variants, free=_free(top, design))
+
+
+def _free(top: Section, design: Design) -> tuple[Free, ...]:
+    again = top.noting_in(Faults())  # each game has noted the faults of the keys that it reads
+    classified = again.section("classified", classified_file.KEYS)
+    classified = classified.section("tune", classified_file.TUNE_KEYS)
+    hero = again.section("hero", hero_file.KEYS).noting_in(top.faults)
+    return (
+        *read_free("classified", classified.noting_in(top.faults), design),
+        *read_free("hero", hero.section("tune", ["free"]), design),
+    )
 
 
 def _raise_all(faults: list[str]) -> None:

@@ -72,6 +72,19 @@ class Variant:
     values: tuple[tuple[str, Any], ...]  # by path
 
 
+@dataclass(frozen=True)
+class Free:
+    """A whole number that tuning may change."""
+
+    name: str  # its path, as written
+    path: str  # in full
+    values: tuple[int, ...]  # rising
+
+    @property
+    def system(self) -> str:
+        return self.path.partition(".")[0]
+
+
 @dataclass(frozen=True, repr=False)
 class Design:
     """A designer's rules, weapons, characters and goals. Get one from `sim.load`.
@@ -89,6 +102,7 @@ class Design:
     variant: str = field(default=BASE, compare=False)  # the one that was applied
     path: Path | None = field(default=None, compare=False)
     text: str = field(default="", compare=False)  # the file, so that saving keeps its comments
+    free: tuple[Free, ...] = ()
 
     def __repr__(self) -> str:
         return f"<Design {self.name!r}>"

@@ -17,7 +17,7 @@ def read_variants(raw: object, design: Design, faults: Faults) -> tuple[Variant,
         before, values = len(faults.found), {}
         if fold(name) == BASE:
             faults.add(f"{place}: {quote(BASE)} is the design as it is written; pick another name")
-        for path, given in _flattened(table, place, faults):
+        for path, given in flattened(table, place, faults):
             with faults.at(f"{place}.{printable(path)}"):
                 value = paths.find(parts_of(design), path)
                 if value.path in values:
@@ -41,10 +41,10 @@ def _agrees(design: Design) -> bool:
     return True
 
 
-def _flattened(table: object, place: str, faults: Faults) -> Iterator[tuple[str, object]]:
+def flattened(table: object, place: str, faults: Faults) -> Iterator[tuple[str, object]]:
     """TOML reads `pistol.df = 7` as a table in a table."""
     for key, value, inner_place in entries(table, place, faults):
         if isinstance(value, dict):
-            yield from ((f"{key}.{rest}", v) for rest, v in _flattened(value, inner_place, faults))
+            yield from ((f"{key}.{rest}", v) for rest, v in flattened(value, inner_place, faults))
         else:
             yield key, value

@@ -40,6 +40,7 @@ class Game:
     with_switch: Callable[..., Any]  # (part, name, value) -> the edited part
     write: Callable[[Document, Any], None]  # brings a design file up to date with a part
     check: Callable[[Any], None] = lambda part: None  # raises if edited values don't agree
+    rules_in: Callable[[Any], Any] = lambda part: part.rules  # those in force
 
     @cached_property
     def switches(self) -> dict[str, Switch]:

@@ -19,7 +19,7 @@ from sim.hero.section import HeroDesign, read_attacks
 from sim.tables import Sheet
 from sim.tables.locations import LocationTable
 
-KEYS = ("edition", "sheet", "rules", "overrides", "characters")
+KEYS = ("edition", "sheet", "rules", "overrides", "characters", "tune")
 
 
 def read(section: Section, sheet: Sheet = STANDARD) -> HeroDesign:

@@ -31,4 +31,5 @@ HERO = Game(
     with_switch=HeroDesign.with_switch,
     write=design_file.write,
     check=HeroDesign.check,
+    rules_in=lambda part: part.played().rules,
 )

@@ -9,7 +9,7 @@ from sim.balance.comparison.hero_edits import hero_cast_edits, hero_rule_edits, 
 from sim.balance.goal_words import precisely
 from sim.core.text import fold, runs
 from sim.design.games import GAMES
-from sim.design.model import Design, Goal, Variant, game_part, hero_part
+from sim.design.model import Design, Free, Goal, Variant, game_part, hero_part
 from sim.design.paths import switch_named
 from sim.engine.grid import for_result
 
@@ -32,6 +32,11 @@ def edits(old: Design, new: Design) -> Iterator[EditRow]:
     yield from record_edits(
         "variant", old.variants, new.variants, partial(_values, old), partial(_values, new)
     )
+    yield from record_edits("free value", old.free, new.free, _range, _range)
+
+
+def _range(free: Free) -> Values:
+    return {"range": runs(free.values)}
 
 
 def _values(design: Design, variant: Variant) -> Values:

@@ -1,0 +1,65 @@
+"""`free` values: whole numbers that tuning may change, by path."""
+
+from contextlib import suppress
+from itertools import chain
+
+from sim.core import limits
+from sim.core.errors import InputError
+from sim.core.text import printable
+from sim.core.toml import Section
+from sim.design import paths
+from sim.design.model import Design, Free, parts_of
+from sim.design.variants import flattened
+from sim.engine import lists
+
+_MOST_VALUES = 1_000
+
+
+def read_free(system: str, tune: Section, design: Design) -> list[Free]:
+    """Those under one game's `tune` that have no fault."""
+    found: dict[str, Free] = {}
+    parts = {name: part if name == system else None for name, part in parts_of(design).items()}
+    place = f"{tune.path}.free"
+    for path, given in flattened(tune.raw.get("free", {}), place, tune.faults):
+        with tune.faults.at(f"{place}.{printable(path)}"):
+            value = paths.find(parts, path)
+            if value.game.name != system:
+                raise InputError(f"is {value.game.title}'s; move it to [{value.game.name}.tune]")
+            if value.path in found:
+                raise InputError("is given twice")
+            _refuse_tuned_anyway(value.path)
+            numbers = sorted(lists.numbers(given, 0, limits.STAT))
+            if len(numbers) > _MOST_VALUES:
+                raise InputError(f"has more than the limit of {_MOST_VALUES:,} values; narrow it")
+            for number in numbers:
+                value.read(number)
+            found[value.path] = Free(path, value.path, tuple(numbers))
+    return list(found.values())
+
+
+def _refuse_tuned_anyway(path: str) -> None:
+    if path.startswith("classified.locations."):
+        raise InputError("ratings are tuned within `ratings` anyway; leave it out")
+    if path.startswith("classified.weapons.") and path.endswith(".df"):
+        raise InputError("a DF is tuned within its weapon's df_range; give it one, and drop this")
+    if path == "classified.die":
+        raise InputError("the sheet's rolls fix the die; leave it out")
+
+
+def value_now(design: Design, free: Free) -> int:
+    value = paths.find(parts_of(design), free.path)
+    part = paths.part_of(parts_of(design), value.game)
+    if switch := paths.switch_named(free.path):
+        now = getattr(value.game.rules_in(part), switch)
+        if type(now) is int:
+            return now
+    else:
+        # Paths only write, so it is the number that changes nothing.
+        for number in chain(free.values, range(limits.STAT + 1)):
+            with suppress(InputError):
+                if value.put(part, value=value.read(number)) == part:
+                    return number
+    raise InputError(
+        f"free: {printable(free.name)} is not one whole number now, so its steps can't be counted; "
+        f"give it one, as with --set {printable(free.name)}={free.values[0]}"
+    )
