@@ -5,6 +5,7 @@ from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
+from sim.classified.calculated import current_sheets
 from sim.classified.rules import ClassifiedRules, read_die
 from sim.classified.section import ClassifiedDesign
 from sim.classified.weapons_sheet import WEAPONS_NAME, WeaponsSheet, holds_weapons, read_weapons
@@ -98,8 +99,9 @@ def _headers(value: object, most: int) -> tuple[str, ...]:
 
 def copies(part: ClassifiedDesign) -> tuple[dict[str, bytes], dict[str, object]]:
     """The files of a saved design, and the keys that it needs to read them."""
-    contents = {SHEET_NAME: sheet_csv(part.sheet)}
-    keys: dict[str, object] = {"sheet": SHEET_NAME, **to_declare(part.sheet)}
-    if weapons := part.edited_weapons_sheet():
+    sheet, weapons = current_sheets(part)
+    contents = {SHEET_NAME: sheet_csv(sheet)}
+    keys: dict[str, object] = {"sheet": SHEET_NAME, **to_declare(sheet)}
+    if weapons:
         contents[WEAPONS_NAME], keys["weapons_sheet"] = weapons.csv(), WEAPONS_NAME
     return contents, keys

@@ -44,7 +44,25 @@ class WeaponRow:
     difficulty: int | None
     texts: tuple[str, ...]  # of the other columns, which a saved copy keeps
     table_cell: str = field(default="", compare=False)  # in full, for a message
-    df_address: str = field(default="", compare=False)
+    addresses: Mapping[str, str] = field(default_factory=dict, compare=False)  # by key
+    text_addresses: tuple[str, ...] = field(default=(), compare=False)
+
+    def values(self) -> dict[str, str]:
+        """What each of its cells of numbers holds, by address."""
+        low, high = self.df_range or (None, None)
+        span = "{} to {}".format(*self.df_range) if self.df_range else None
+        found = {
+            "df": self.df,
+            "difficulty": self.difficulty,
+            "min": low,
+            "max": high,
+            "range": span,
+        }
+        return {
+            self.addresses[key]: "" if value is None else str(value)
+            for key, value in found.items()
+            if key in self.addresses
+        }
 
 
 @dataclass(frozen=True)
@@ -120,7 +138,7 @@ def read_weapons(path: Path, tab: str | None) -> WeaponsSheet:
         rows = reader.rows()
     except InputError as error:
         raise refusal(path, worksheet, error.faults) from None
-    source = source_of(path, tab, worksheet, (assumed, *reader.notices))
+    source = source_of(data, path, tab, worksheet, (assumed, *reader.notices))
     return WeaponsSheet(rows, tuple(tidy(header.cells[x]) for x in reader.others), source)
 
 
@@ -234,7 +252,8 @@ class _Reader:
             numbers.get("difficulty"),
             tuple("" if isinstance(text, Unsaved) else text for text in texts),
             f"{self.place}, {self._place(line, 'table')}",
-            self.worksheet.address(line.number, self.columns["df"]),
+            {key: self.worksheet.address(line.number, x) for key, x in self.columns.items()},
+            tuple(self.worksheet.address(line.number, column) for column in self.others),
         )
 
     @contextmanager

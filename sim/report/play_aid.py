@@ -6,6 +6,7 @@ from typing import TypeVar
 
 import numpy as np
 
+from sim.classified.calculated import current_sheets
 from sim.classified.injury import DEGREES, Target, least_damages, resolve
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import listing
@@ -43,7 +44,7 @@ def play_aids(covered: Coverage) -> Iterator[Block]:
         )
     noted = [
         [roll, row.location, *row.texts]
-        for roll, row in zip(rolls, locations.rows, strict=True)
+        for roll, row in zip(rolls, current_sheets(part)[0].locations.rows, strict=True)
         if any(row.texts)
     ]
     if noted:

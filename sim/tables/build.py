@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from collections.abc import Sequence
 from functools import partial
 
 from sim.core import limits
@@ -16,9 +15,9 @@ from sim.tables.layout import LIST_TABLES, Layout
 from sim.tables.locations import LocationTable, Row
 from sim.tables.numbers import GROUPED, Share, check_cell, is_broken, multiplier, read_rating, whole
 from sim.tables.other_dice import dice_faults, is_percentile, unlike_dice_fault
-from sim.tables.redundant_columns import check_redundant
+from sim.tables.redundant_columns import check_redundant, counts_faces
 from sim.tables.rolls import one_roll, pair_rolls, parse_rolls, without_decimal_commas
-from sim.tables.sheet import RowCells, Sheet, Source
+from sim.tables.sheet import AsRead, Sheet, Source
 from sim.tables.worksheet import TOO_MANY_ROWS, Line, Unsaved
 
 _ENOUGH_FAULTS = 1_000
@@ -57,7 +56,7 @@ class _Builder:
         before = len(self.faults.found)
         claims, cover, style = self._read_chances() if layout.by_chance else self._read_rolls()
         sound = len(self.faults.found) == before
-        check_redundant(layout, self.lines, claims, cover if sound else None)
+        repeats = check_redundant(layout, self.lines, claims, cover if sound else None)
         self._settle_modifiers()
         tables, texts = (sorted(x, key=lambda c: c.index) for x in (layout.tables, layout.texts))
         if fixed := layout.declared.fixed:
@@ -73,7 +72,7 @@ class _Builder:
         self.faults.raise_any()
 
         words = [self._texts(column) for column in texts]
-        rows, cells = [], []
+        rows, lines = [], []
         for row in sorted(range(len(self.lines)), key=cover.spans.__getitem__):
             line = self.lines[row]
             if not cover.spans[row]:
@@ -82,8 +81,7 @@ class _Builder:
                 continue
             row_texts = tuple(column[row] for column in words)
             rows.append(Row(self.names[row], cover.spans[row], ratings[row], row_texts))
-            roll_cells = self._addresses(line, layout.rolls)
-            cells.append(RowCells(roll_cells, self._addresses(line, tables)))
+            lines.append(line)
         note_left_out(layout, self.lines, totals)
         self._note_shape(tables)
         headers = fixed.tables if fixed else tuple(column.header for column in tables)
@@ -94,7 +92,18 @@ class _Builder:
             headers, tuple(rows), text_headers, None if self.die.single else self.die
         )
         source = Source(notices=tuple(self.notices))
-        return Sheet(table, cover.first_roll, source, style, tuple(cells), layout.declared.columns)
+        styles = style.split("-")  # from-to has two columns
+        counts = (x for x in texts if counts_faces(self._cells(x), cover, self.die))
+        as_read = AsRead(
+            table,
+            tuple(lines),
+            {x.index: each for x, each in zip(layout.rolls, styles, strict=False)},
+            repeats | {column.index: "faces" for column in counts},
+            tuple(column.index for column in tables),
+            tuple(column.index for column in texts),
+            self.worksheet.markdown,
+        )
+        return Sheet(table, cover.first_roll, source, style, as_read, layout.declared.columns)
 
     def _settle_modifiers(self) -> None:
         """Multipliers and penalties are text beside a table. With none, they must be the tables."""
@@ -115,9 +124,6 @@ class _Builder:
 
     def _cells(self, column: Column) -> list[str]:
         return [line.cells.get(column.index, "") for line in self.lines]
-
-    def _addresses(self, line: Line, columns: Sequence[Column]) -> tuple[str, ...]:
-        return tuple(self.worksheet.address(line.number, x.index + line.shift) for x in columns)
 
     def _place(self, row: int, column: Column) -> str:
         return self.layout.cell(self.lines[row], column)

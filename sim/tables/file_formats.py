@@ -20,11 +20,15 @@ _PAGES = (b"<?xml", b"<!doctype", b"<html", b"<table", b"%pdf", b"{\\rtf")
 _JSON = re.compile(r'\s*(\[\s*)?\{\s*"[^"]*"\s*:|\s*\[\s*\[\s*["\d]')
 
 
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(_ZIP)
+
+
 def read_worksheets(
     data: bytes, suffix: str, tab: str | None = None, declared: Declared | None = None
 ) -> tuple[list[Worksheet], str | None]:
     """A file's worksheets, or those that `tab` names, and a notice if its encoding was assumed."""
-    if data.startswith(_ZIP):
+    if is_workbook(data):
         return read_workbook(io.BytesIO(data), tab), None
     if data.startswith(_OLD_EXCEL):
         raise InputError(f"an .xls workbook, or one with a password, can't be read; {OTHER_FORMAT}")
@@ -52,7 +56,7 @@ def peek_worksheets(path: Path) -> list[Worksheet]:
     """The first lines of each worksheet in a file of any size."""
     with path.open("rb") as file:
         data = file.read(limits.SHEET_BYTES)
-        if data.startswith(_ZIP):
+        if is_workbook(data):
             return read_workbook(file, peek=True)
     # Cutting a long file may split a character, and a stray byte makes it no less a sheet.
     try:

@@ -14,8 +14,8 @@ from sim.core.text import find, fold
 from sim.tables.archive import OTHER_FORMAT, Archive, Attributes, unprefixed
 from sim.tables.dates import DAY_ZERO, date_readings
 from sim.tables.numbers import is_broken, share
-from sim.tables.tab import NO_TABS, UNSAVED, Area, Tab, Tally, check_length, number_text
-from sim.tables.worksheet import FIRST_LINES, Worksheet, check_size, most_lines
+from sim.tables.tab import NO_TABS, UNSAVED, Area, Tab, Tally, add_name, check_length, number_text
+from sim.tables.worksheet import FIRST_LINES, Worksheet, Written, check_size, most_lines
 
 _MANIFEST = "META-INF/manifest.xml"
 _CELLS = ("table-cell", "covered-table-cell")
@@ -23,7 +23,7 @@ _PARAGRAPHS = ("p", "h")
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
 # All else is passed over whole: comments, drawings, tracked changes, DDE links and the like.
 _LOOKED_INTO = {
-    "document-content", "automatic-styles", "body", "calculation-settings",
+    "document-content", "automatic-styles", "body", "calculation-settings", "named-expressions",
     "table-columns", "table-header-columns", "table-column-group",
     "table-rows", "table-header-rows", "table-row-group",
     "span", "a", "ruby", "ruby-base", "date", "time", "sheet-name", "title",
@@ -55,7 +55,7 @@ def read_ods(archive: Archive, tab: str | None, *, peek: bool) -> list[Worksheet
     if not reader.tabs:
         raise InputError(NO_TABS)
     name = None if tab is None else find(tab, [each.name for each in reader.tabs], "tab")
-    return [each.worksheet() for each in reader.tabs if name in (None, each.name)]
+    return [each.worksheet(reader.names) for each in reader.tabs if name in (None, each.name)]
 
 
 def _refuse_password(tag: str, _: Attributes) -> None:
@@ -129,6 +129,7 @@ class _Reader:
 
     def __init__(self, wanted: str | None, *, peek: bool) -> None:
         self.tabs: list[Tab] = []
+        self.names: dict[str, str] = {}
         self.is_spreadsheet = False
         self._wanted, self._peek = wanted, peek
         self._tally = Tally()
@@ -177,6 +178,9 @@ class _Reader:
             self._hidden_styles.add(self._style)
         elif tag == "null-date" and "date-value" in attributes:
             self._day_zero = date.fromisoformat(attributes["date-value"][:10])
+        elif tag == "named-range":
+            cells = attributes.get("cell-range-address", "")
+            add_name(self.names, attributes.get("name", ""), f"of:=[{cells}]")
         elif tag == "spreadsheet":
             self.is_spreadsheet = True
         else:
@@ -212,6 +216,8 @@ class _Reader:
         self._column += _count(cell, "number-columns-repeated")
         if "number-matrix-rows-spanned" in cell:
             tab.arrays.append(_spanned(cell, "number-matrix", rows[0], left))
+        if "formula" in cell:  # even one that shows nothing
+            tab.formulas[rows[0], left] = Written(cell["formula"])
         if not (value := _value(cell, self._text, self._day_zero)):
             self._tally.add("characters", len(self._text or ""))
             return
@@ -229,7 +235,7 @@ class _Reader:
             tab.repeats.append((rows[0], left, rows[-1], columns[-1]))
         if "formula" in cell:
             self._tally.add("formulas", count)
-            tab.formulas.update(product(rows, columns))
+            tab.formulas.update(dict.fromkeys(product(rows, columns), Written(cell["formula"])))
         if "number-rows-spanned" in cell or "number-columns-spanned" in cell:
             self._tally.add("merged ranges", count)
             tab.merges += (_spanned(cell, "number", *place) for place in product(rows, columns))

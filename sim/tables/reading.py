@@ -11,7 +11,7 @@ from sim.core.errors import InputError, at
 from sim.core.text import printable, quote
 from sim.tables.choosing import the_table
 from sim.tables.die import D66, Die
-from sim.tables.file_formats import read_worksheets
+from sim.tables.file_formats import is_workbook, read_worksheets
 from sim.tables.layout import Declared, Headers
 from sim.tables.sheet import Sheet, Source
 from sim.tables.worksheet import Worksheet
@@ -50,13 +50,18 @@ def parse_sheet(data: bytes, path: Path, tab: str | None, declared: Declared) ->
     if declared.die == D66:  # which is also the name of one die
         with suppress(InputError):
             return _sheet(
-                worksheets, path, tab, replace(declared, die=Die(66)), assumed, _NOT_A_D66
+                worksheets, data, path, tab, replace(declared, die=Die(66)), assumed, _NOT_A_D66
             )
-    return _sheet(worksheets, path, tab, declared, assumed)
+    return _sheet(worksheets, data, path, tab, declared, assumed)
 
 
 def _sheet(
-    worksheets: list[Worksheet], path: Path, tab: str | None, declared: Declared, *said: str | None
+    worksheets: list[Worksheet],
+    data: bytes,
+    path: Path,
+    tab: str | None,
+    declared: Declared,
+    *said: str | None,
 ) -> Sheet:
     with at(printable(str(path))):
         (layout, sheet), passed = the_table(worksheets, declared, path, tab)
@@ -64,7 +69,7 @@ def _sheet(
     if isinstance(sheet, InputError):
         raise refusal(path, worksheet, sheet.faults)
     notices = (*said, *passed, *sheet.source.notices)
-    return replace(sheet, source=source_of(path, tab, worksheet, notices))
+    return replace(sheet, source=source_of(data, path, tab, worksheet, notices))
 
 
 def place_of(path: Path, worksheet: Worksheet) -> str:
@@ -80,7 +85,7 @@ def refusal(path: Path, worksheet: Worksheet, faults: Sequence[str]) -> InputErr
 
 
 def source_of(
-    path: Path, tab: str | None, worksheet: Worksheet, notices: Iterable[str | None]
+    data: bytes, path: Path, tab: str | None, worksheet: Worksheet, notices: Iterable[str | None]
 ) -> Source:
     hidden = (
         "this tab is hidden; check that it is the one that you edit" if worksheet.hidden else ""
@@ -90,7 +95,7 @@ def source_of(
         path,
         worksheet.name if tab or not worksheet.markdown else None,
         worksheet.addresses(cell for pair in worksheet.merged.items() for cell in pair),
-        worksheet.addresses(worksheet.formulas),
+        data if is_workbook(data) else b"",
         tuple(type(text)(f"{place_of(path, worksheet)}: {text}") for text in texts),
     )
 

@@ -16,16 +16,19 @@ from sim.tables.worksheet import Line
 
 def check_redundant(
     layout: Layout, lines: Sequence[Line], claims: Sequence[Claim], cover: Cover | None
-) -> None:
-    """Drop each such column, report it, or file it with the ordinary ones."""
+) -> dict[int, str]:
+    """Drop each such column, report it, or file it with the ordinary ones.
+
+    Gives the style of each that is dropped.
+    """
     if cover is None:
-        return
+        return {}
     source, die = layout.place(*layout.rolls), layout.die
-    cells_of, wrong_in, majority = {}, {}, {}
+    cells_of, wrong_in, majority, styles, dropped = {}, {}, {}, {}, {}
     for column in layout.redundant:
         cells = cells_of[column] = [line.cells.get(column.index, "") for line in lines]
         given = [row for row, cell in enumerate(cells) if cell and not is_broken(cell)]
-        wrong_in[column] = _disagreements(column, cells, given, cover, die)
+        styles[column], wrong_in[column] = _disagreements(column, cells, given, cover, die)
         majority[column] = 2 * len(wrong_in[column]) - len(given)  # of the cells that disagree
     # Tables headed Low and High come as a pair, even if one happens to match the rolls.
     ends = [column for column in layout.redundant if column.role in (Role.FROM, Role.TO)]
@@ -59,27 +62,39 @@ def check_redundant(
                 )
         else:
             layout.note(f"{layout.place(column)} repeats {source}, so it is no table")
+            dropped[column.index] = styles[column]
+    return dropped
+
+
+def counts_faces(cells: list[str], cover: Cover, die: Die) -> bool:
+    """Whether a column of text, under a header that we don't know, gives each row's faces."""
+    pairs = zip(cells, cover.spans, strict=True)
+    return len(set(cells)) > 1 and all(cell == str(die.ways(spans)) for cell, spans in pairs)
 
 
 def _disagreements(
     column: Column, cells: list[str], given: list[int], cover: Cover, die: Die
-) -> list[int]:
+) -> tuple[str, list[int]]:
+    """The style that fits a column best, and the rows that disagree even so."""
     numbers, top = [roll + cover.first_roll - 1 for roll in die.rolls], die.rolls[-1]
     rolls = [[(numbers[a - 1], numbers[b - 1]) for a, b in spans] for spans in cover.spans]
     if column.role in (Role.FROM, Role.TO):
         ends = [(x[0][0] if column.role is Role.FROM else x[-1][1]) if x else None for x in rolls]
         wrong = [row for row in given if whole(cells[row]) != ends[row]]
-        return [row for row in wrong if not (ends[row] == top and whole(cells[row]) == 0)]
+        wrong = [row for row in wrong if not (ends[row] == top and whole(cells[row]) == 0)]
+        return "from" if column.role is Role.FROM else "to", wrong
     if column.role is Role.ROLL or column.has_ranges:
         cells = without_decimal_commas(cells)
-        return [row for row in given if not _same_rolls(cells[row], rolls[row], top)]
+        return "range", [row for row in given if not _same_rolls(cells[row], rolls[row], top)]
     ways, size = list(map(die.ways, cover.spans)), die.all_ways
     shares = [share(cell) for cell in cells]
-    tries = (
-        [row for row in given if not ((x := shares[row]) and agrees(x, style, ways[row], size))]
-        for style in ("faces", "percent", "fraction")
-    )
-    return min(tries, key=len)
+    tries = {
+        style: [
+            row for row in given if not ((x := shares[row]) and agrees(x, style, ways[row], size))
+        ]
+        for style in ("fraction", "faces", "percent")
+    }
+    return min(tries.items(), key=lambda each: len(each[1]))
 
 
 def _same_rolls(cell: str, spans: list[tuple[int, int]], highest: int) -> bool:

@@ -6,6 +6,7 @@ from pathlib import Path
 
 from sim.core.text import runs
 from sim.tables.locations import LocationTable, Row
+from sim.tables.worksheet import Line, address_of
 
 
 class LayoutNote(str):
@@ -21,7 +22,8 @@ class Source:
     path: Path | None = None
     tab: str | None = None
     merged: frozenset[str] = frozenset()  # the addresses of cells that share a value
-    formulas: frozenset[str] = frozenset()  # and of those that are calculated
+    # A workbook as it was read, since its formulas are traced only once a cell changes.
+    workbook: bytes = field(default=b"", repr=False)
     notices: tuple[str, ...] = ()
 
 
@@ -34,6 +36,24 @@ class RowCells:
 
 
 @dataclass(frozen=True)
+class AsRead:
+    """A table before any edit, and where it stands in the designer's own file."""
+
+    locations: LocationTable
+    lines: tuple[Line, ...]  # one for each row
+    # The rest are columns. Those of rolls have a style: one of `roll_style`'s, "from" or "to".
+    rolls: Mapping[int, str]
+    repeats: Mapping[int, str]  # that give the rolls again
+    tables: tuple[int, ...]
+    texts: tuple[int, ...]
+    markdown: bool
+
+    def address(self, row: int, column: int) -> str:
+        line = self.lines[row]
+        return address_of(line.number, column + line.shift, markdown=self.markdown)
+
+
+@dataclass(frozen=True)
 class Sheet:
     locations: LocationTable
     first_roll: int = 1  # 0 in a table that runs 00-99
@@ -41,8 +61,18 @@ class Sheet:
     source: Source = field(default=Source(), compare=False)
     # How the sheet gives its rolls: "range", "from-to", "percent", "fraction" or "faces".
     roll_style: str = field(default="from-to", compare=False)
-    cells: tuple[RowCells, ...] = field(default=(), compare=False)  # in the order of the rows
+    as_read: AsRead | None = field(default=None, compare=False, repr=False)
     columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)  # declared
+
+    @property
+    def cells(self) -> tuple[RowCells, ...]:
+        """In the order of the rows."""
+        if not (read := self.as_read):
+            return ()
+        return tuple(
+            RowCells(*(tuple(read.address(row, x) for x in xs) for xs in (read.rolls, read.tables)))
+            for row in range(len(read.lines))
+        )
 
     def roll(self, face: int) -> int:
         """What the sheet calls a face, which the table counts from 1."""

@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -11,7 +11,7 @@ from itertools import product
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.tables.archive import OTHER_FORMAT
-from sim.tables.worksheet import MOST_CELLS, MOST_COLUMNS, Line, Unsaved, Worksheet
+from sim.tables.worksheet import MOST_CELLS, MOST_COLUMNS, Line, Unsaved, Worksheet, Written
 
 NO_TABS = f"this file has no tabs of cells; {OTHER_FORMAT}"
 UNSAVED = Unsaved("=...")
@@ -45,6 +45,12 @@ def check_length(characters: int) -> None:
         raise InputError(f"a cell is past the limit of {_LONGEST_TEXT:,} characters")
 
 
+def add_name(names: dict[str, str], name: str, meaning: str) -> None:
+    """Tabs may each give one name a meaning of their own. It is then taken to have all of them."""
+    known = names.get(name.lower())
+    names[name.lower()] = f"{known},{meaning}"[:_LONGEST_TEXT] if known else meaning
+
+
 def number_text(number: float, kind: str, day_zero: date) -> str:
     """A number in full, whatever its format rounds away. A date is a count of days."""
     # A roll typed over a date keeps the date's format, but is far too early to be one.
@@ -63,7 +69,7 @@ class Tab:
     cut: bool
     tally: Tally = field(default_factory=Tally)
     rows: dict[int, dict[int, str]] = field(default_factory=dict)
-    formulas: set[Place] = field(default_factory=set)
+    formulas: dict[Place, Written] = field(default_factory=dict)
     repeats: list[Area] = field(default_factory=list)
     arrays: list[Area] = field(default_factory=list)  # each is filled by one formula
     merges: list[Area] = field(default_factory=list)
@@ -73,14 +79,13 @@ class Tab:
         if 0 <= first < MOST_COLUMNS and count > 0:
             self._hidden_columns |= (1 << min(count, MOST_COLUMNS)) - 1 << first
 
-    def worksheet(self) -> Worksheet:
+    def worksheet(self, names: Mapping[str, str]) -> Worksheet:
         for _, value, rows, columns in self._areas(self.repeats):
             cells = dict.fromkeys(columns, value)
             for row in rows:
                 self.rows[row].update(cells)
         self._mark_arrays()
         merged = self._spread_merged()
-        formulas = frozenset(x for x in self.formulas if self.rows.get(x[0], {}).get(x[1]))
         lines = [
             Line(number, cells)
             for number in sorted(self.rows)
@@ -94,7 +99,8 @@ class Tab:
             merged=merged,
             hidden=self.hidden,
             hidden_columns=frozenset(c for c in used if self._hidden_columns >> c & 1),
-            formulas=formulas,
+            formulas=self.formulas,
+            names=names,
         )
 
     def _areas(self, areas: list[Area]) -> Iterator[tuple[Place, str, list[int], range]]:
@@ -106,11 +112,11 @@ class Tab:
             yield (top, left), value, rows, range(left, max(left, right) + 1)
 
     def _mark_arrays(self) -> None:
-        for _, value, rows, columns in self._areas(self.arrays):
+        for first, value, rows, columns in self._areas(self.arrays):
             self.tally.add("cells of array formulas", len(rows) * len(columns))
             for row, column in product(rows, columns if rows else ()):
                 if column in self.rows[row]:
-                    self.formulas.add((row, column))
+                    self.formulas[row, column] = self.formulas.get(first, Written(""))
                     # With no result saved, the other cells hold placeholders too.
                     if isinstance(value, Unsaved):
                         self.rows[row][column] = value
@@ -123,10 +129,11 @@ class Tab:
                 continue
             columns = spanned if value.isdecimal() else spanned[:1]
             self.tally.add("merged cells", len(rows) * len(columns))
-            mark = self.formulas.add if first in self.formulas else self.formulas.discard
             for place in product(rows, columns):
                 if place != first:
                     self.rows[place[0]][place[1]] = value
                     merged[place] = first
-                    mark(place)
+                    self.formulas.pop(place, None)
+                    if first in self.formulas:
+                        self.formulas[place] = self.formulas[first]
         return merged

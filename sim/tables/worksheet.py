@@ -4,6 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import starmap
+from typing import NamedTuple
 
 from sim.core import limits
 from sim.core.errors import InputError
@@ -19,6 +20,13 @@ class Unsaved(str):
     """A workbook's formula that has no saved value."""
 
     __slots__ = ()
+
+
+class Written(NamedTuple):
+    """A formula as its file has it."""
+
+    text: str
+    copied_from: tuple[int, int] | None = None  # the (line, column) that a shared one is for
 
 
 @dataclass(frozen=True)
@@ -43,7 +51,8 @@ class Worksheet:
     fenced: bool = False  # a Markdown table in a code block
     headings: tuple[tuple[str, int], ...] = ()  # those that pick it, each with how far off it is
     hidden_columns: frozenset[int] = frozenset()
-    formulas: frozenset[tuple[int, int]] = frozenset()  # the (line, column) of each
+    formulas: Mapping[tuple[int, int], Written] = field(default_factory=dict)  # by (line, column)
+    names: Mapping[str, str] = field(default_factory=dict)  # what each name in them stands for
 
     def distance(self, heading: str) -> int | None:
         """0 for a Markdown table's own heading, and more for those above that."""
@@ -55,7 +64,7 @@ class Worksheet:
         return frozenset(starmap(self.address, cells))
 
     def address(self, line: int, column: int) -> str:
-        return f"line {line}, column {column + 1}" if self.markdown else f"{letters(column)}{line}"
+        return address_of(line, column, markdown=self.markdown)
 
     def cell(self, line: int, column: int) -> str:
         """Where a cell's value was typed."""
@@ -71,6 +80,10 @@ class Worksheet:
         shown = ", ".join(listed[:8]) + (" and others" if len(listed) > 8 else "")
         noun = "line" if self.markdown else "row"
         return f"{noun}s {shown}" if len(set(numbers)) > 1 else f"{noun} {shown}"
+
+
+def address_of(line: int, column: int, *, markdown: bool = False) -> str:
+    return f"line {line}, column {column + 1}" if markdown else f"{letters(column)}{line}"
 
 
 def most_lines(size: int) -> int:

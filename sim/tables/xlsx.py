@@ -15,8 +15,8 @@ from sim.core.errors import InputError
 from sim.core.text import find
 from sim.tables.archive import TOO_LARGE, Archive, Attributes, Enough, unprefixed
 from sim.tables.dates import DAY_ZERO
-from sim.tables.tab import NO_TABS, UNSAVED, Area, Place, Tab, check_length, number_text
-from sim.tables.worksheet import FIRST_LINES, Unsaved, Worksheet, check_size, most_lines
+from sim.tables.tab import NO_TABS, UNSAVED, Area, Place, Tab, add_name, check_length, number_text
+from sim.tables.worksheet import FIRST_LINES, Unsaved, Worksheet, Written, check_size, most_lines
 
 _ADDRESS = re.compile(r"([A-Z]{1,3})(\d{1,9})")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -33,6 +33,7 @@ class _Book:
     tabs: dict[str, str] = field(default_factory=dict)  # each tab's part
     hidden: set[str] = field(default_factory=set)
     parts: dict[str, str] = field(default_factory=dict)  # other parts, by kind
+    names: dict[str, str] = field(default_factory=dict)
     day_zero: date = DAY_ZERO
     uncalculated: bool = False
     formats: list[str] = field(default_factory=list)  # each style's: "date", "percentage" or ""
@@ -59,9 +60,12 @@ def _read_book(archive: Archive) -> _Book:
     main = dict(archive.links("").values())["officeDocument"]
     links = archive.links(main)
     book = _Book(parts={k: part for k, part in links.values() if k in ("sharedStrings", "styles")})
+    names: list[tuple[str, list[str]]] = []  # each with the pieces of what it stands for
 
     def start(tag: str, attributes: Attributes) -> None:
-        if tag == "sheet":
+        if tag == "definedName":
+            names.append((attributes.get("name", ""), []))
+        elif tag == "sheet":
             kind, part = links[unprefixed(attributes)["id"]]
             if kind == "worksheet":
                 book.tabs[attributes["name"]] = part
@@ -72,7 +76,9 @@ def _read_book(archive: Archive) -> _Book:
         elif tag == "calcPr":
             book.uncalculated = attributes.get("fullCalcOnLoad") in _TRUE
 
-    archive.parse(main, start)
+    archive.parse(main, start, text=lambda text: names[-1][1].append(text) if names else None)
+    for name, pieces in names:
+        add_name(book.names, name, "".join(pieces))
     if not book.tabs:
         raise InputError(NO_TABS)
     return book
@@ -124,13 +130,13 @@ class _Text:
     """Gathers the text of one cell, leaving out its phonetic guides."""
 
     def __init__(self) -> None:
-        self._texts: dict[str, str] = {}  # by tag: "t" for text, "v" for a value
+        self._texts: dict[str, str] = {}  # by tag: "t" for text, "v" for a value, "f" for a formula
         self._inside = ""
         self._phonetic = False
 
     def enter(self, tag: str) -> None:
         self._phonetic = self._phonetic or tag == "rPh"
-        self._inside = tag if tag in ("t", "v") and not self._phonetic else ""
+        self._inside = tag if tag in ("t", "v", "f") and not self._phonetic else ""
 
     def leave(self, tag: str) -> None:
         self._phonetic = self._phonetic and tag != "rPh"
@@ -140,6 +146,9 @@ class _Text:
         if self._inside:
             text = self._texts[self._inside] = self._texts.get(self._inside, "") + text
             check_length(len(text))
+
+    def take_formula(self) -> str:
+        return self._texts.pop("f", "")
 
     def take(self, tag: str) -> str:
         """Some programs write a cell both ways, so `tag` says which counts."""
@@ -176,7 +185,7 @@ def _column(letters: str) -> int:
     return sum((ord(x) - ord("A") + 1) * 26**place for place, x in enumerate(letters[::-1])) - 1
 
 
-def _position(address: str) -> Place:
+def position(address: str) -> Place:
     found = _ADDRESS.fullmatch(address)
     if not found:
         raise ValueError(address)
@@ -185,7 +194,7 @@ def _position(address: str) -> Place:
 
 def _area(reference: str) -> Area:
     first, last = reference.split(":")
-    return *_position(first), *_position(last)
+    return *position(first), *position(last)
 
 
 class _TabReader:
@@ -197,20 +206,22 @@ class _TabReader:
         self._tab = Tab(name, hidden=name in book.hidden, cut=cut)
         self._row, self._column = 0, -1
         self._cell: Attributes = {}
-        self._formula = False
+        self._formula: Attributes | None = None
+        self._copies: dict[str, Written] = {}  # each shared formula, as its later cells have it
         self._text = _Text()
         archive.parse(book.tabs[name], self._start, self._end, self._text.add)
 
     def _start(self, tag: str, attributes: Attributes) -> None:
         if tag == "c":
-            self._cell, self._formula = attributes, False
+            self._cell, self._formula = attributes, None
             self._column += 1
             if address := attributes.get("r"):
-                self._row, self._column = _position(address)
+                self._row, self._column = position(address)
         elif tag == "row":
             self._row, self._column = int(attributes.get("r") or self._row + 1), -1
         elif tag == "f":
-            self._formula = True
+            self._formula = attributes
+            self._text.enter(tag)
             # Each cell of a shared formula says so itself, but only the first of these does.
             if attributes.get("t") in ("array", "dataTable"):
                 with suppress(ValueError):
@@ -225,6 +236,8 @@ class _TabReader:
 
     def _end(self, tag: str) -> None:
         self._text.leave(tag)
+        if tag == "f":
+            self._keep_formula(self._formula or {})
         if tag != "c" or not (value := self._value()):
             return
         tab = self._tab
@@ -235,17 +248,24 @@ class _TabReader:
             raise Enough
         check_size(1, self._column + 1)
         tab.rows.setdefault(self._row, {})[self._column] = value
-        if self._formula:
-            tab.formulas.add((self._row, self._column))
         if self._cell.get("t") == "s" and not isinstance(value, Unsaved):
             self.shared.append((self._row, self._column, int(value)))
+
+    def _keep_formula(self, attributes: Attributes) -> None:
+        place, written = (self._row, self._column), Written(self._text.take_formula())
+        if attributes.get("t") == "shared":
+            if written.text:
+                self._copies[attributes.get("si", "")] = Written(written.text, place)
+            else:
+                written = self._copies.get(attributes.get("si", ""), written)
+        self._tab.formulas[place] = written
 
     def _value(self) -> str:
         kind = self._cell.get("t") or "n"
         text = self._text.take("t" if kind == "inlineStr" else "v")
         # Some programs save 0 for every formula, and ask for a calculation on opening.
         placeholder = self._book.uncalculated and text in ("", "0")
-        if self._formula and (placeholder or (not text and kind != "str")):
+        if self._formula is not None and (placeholder or (not text and kind != "str")):
             return UNSAVED
         if kind == "b" and text:
             return "FALSE" if text in ("0", "false") else "TRUE"
@@ -260,4 +280,4 @@ class _TabReader:
     def worksheet(self, texts: dict[int, str]) -> Worksheet:
         for row, column, index in self.shared:
             self._tab.rows[row][column] = texts[index]
-        return self._tab.worksheet()
+        return self._tab.worksheet(self._book.names)

@@ -133,7 +133,7 @@ def test_xlsx_formulas():
             '<row><c><f>1</f><v>1</v></c></row><mergeCell ref="A4:B4"/>'
         )
     )
-    assert found.formulas == {(1, 0), (1, 2), (2, 0), (2, 1), (3, 0), (3, 1), (4, 0), (4, 1)}
+    assert found.formulas.keys() == {(1, 0), (1, 2), (2, 0), (2, 1), (3, 0), (3, 1), (4, 0), (4, 1)}
 
 
 def test_an_array_formula_with_no_result_leaves_no_zeros():
