@@ -6,6 +6,8 @@ from sim.core.toml import Section
 from sim.hero.locations import STANDARD, locations_csv, read_locations
 from sim.hero.section import HeroDesign
 from sim.tables import Sheet
+from sim.tables.calculated import current_sheet, new_texts, sheet_values
+from sim.tables.formulas import read_formulas
 from sim.tables.naming import file_name, named_sheet
 
 SHEET_NAME = "hero-locations.csv"
@@ -21,4 +23,9 @@ def copies(part: HeroDesign) -> tuple[dict[str, bytes], dict[str, object]]:
     """The files of a saved design, and the keys that it needs to read them."""
     if part.sheet.source.path is None and part.locations == STANDARD.locations:
         return {}, {}
-    return {SHEET_NAME: locations_csv(part.sheet)}, {"sheet": SHEET_NAME}
+    sheet, source = part.sheet, part.sheet.source
+    if sheet.edited:
+        old, new = (sheet_values(sheet, edited=edited) for edited in (False, True))
+        formulas = read_formulas(source.workbook, (source.tab,))
+        sheet = current_sheet(sheet, new_texts(source, formulas, old, new))
+    return {SHEET_NAME: locations_csv(sheet)}, {"sheet": SHEET_NAME}

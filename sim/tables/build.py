@@ -93,7 +93,10 @@ class _Builder:
         )
         source = Source(notices=tuple(self.notices))
         styles = style.split("-")  # from-to has two columns
-        counts = (x for x in texts if counts_faces(self._cells(x), cover, self.die))
+        # Formulas may work the rolls out from a count of faces, under any header.
+        last = [(lines[-1].number, x.index + lines[-1].shift) for x in layout.rolls]
+        inputs = texts if any(place in self.worksheet.formulas for place in last) else []
+        counts = (x for x in inputs if counts_faces(self._cells(x), cover, self.die))
         as_read = AsRead(
             table,
             tuple(lines),
@@ -101,6 +104,7 @@ class _Builder:
             repeats | {column.index: "faces" for column in counts},
             tuple(column.index for column in tables),
             tuple(column.index for column in texts),
+            tuple(column.index for column in texts if column in layout.dice),
             self.worksheet.markdown,
         )
         return Sheet(table, cover.first_roll, source, style, as_read, layout.declared.columns)

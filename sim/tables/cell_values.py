@@ -1,7 +1,8 @@
 """What the cells of the designer's own location sheet must hold, written as that sheet has them."""
 
+from sim.core.values import typed
 from sim.tables.locations import Row
-from sim.tables.numbers import GROUPED, multiplier
+from sim.tables.numbers import GROUPED, multiplier, whole
 from sim.tables.sheet import Sheet
 
 
@@ -27,21 +28,26 @@ def roll_values(sheet: Sheet, index: int, row: Row) -> dict[str, str]:
     """Likewise for every column that gives the rolls, by address."""
     if not (read := sheet.as_read):
         return {}
-    cells = read.lines[index].cells
+    cells, moved = read.lines[index].cells, row.spans != read.locations.rows[index].spans
     return {
-        read.address(index, column): _roll_value(sheet, row, style, cells.get(column, ""))
+        read.address(index, column): _roll_value(
+            sheet, row, style, cells.get(column, ""), moved=moved
+        )
         for column, style in sorted({**read.rolls, **read.repeats}.items())
         if column in cells or style == "to"
     }
 
 
-def _roll_value(sheet: Sheet, row: Row, style: str, cell: str) -> str:
+def _roll_value(sheet: Sheet, row: Row, style: str, cell: str, *, moved: bool) -> str:
     if style == "range":
         return rolls_text(sheet, row)
     if style == "from":
         return str(sheet.roll(row.spans[0][0]))
     if style == "to":
-        return "" if not cell and row.faces == 1 else str(sheet.roll(row.spans[-1][1]))
+        # An empty To, or 00 for the top of the die, takes its meaning from the From beside it.
+        if (typed(cell) in ("", "-") and row.faces == 1) or (whole(cell) == 0 and not moved):
+            return cell
+        return str(sheet.roll(row.spans[-1][1]))
     die = sheet.locations.die
     ways = die.ways(row.spans)
     if "%" in cell or style == "percent":

@@ -7,13 +7,12 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from sim.tables.tab import Place
+from sim.tables.tab import LONGEST_NAME, Place
 from sim.tables.worksheet import MOST_COLUMNS, Written, address_of
 
 Reference = tuple[str, int, int, int, int]  # a tab in lower case; top, left, bottom, right
 
 _LAST_ROW = 2**31
-_DEEPEST_NAME = 2  # a name may stand for other names, or for itself
 _ODS_PREFIX = re.compile(r"(?:^|(?<=\],))\w+:=")
 _ODS_PART = re.compile(r'"[^"]*"|\[((?:\'[^\']*\'|[^\]\'\[])*)\]')
 _ODS_CELLS = re.compile(r"\$?((?:'[^']*')+|[^.']*)\.([$\w]+)(?::\$?(?:\1)?\.([$\w]+))?")
@@ -45,10 +44,11 @@ def _from_ods(part: re.Match[str]) -> str:
     return (f"{tab}!" if tab else "") + first + (f":{last}" if last else "")
 
 
-def references(
-    text: str, tab: str, names: Mapping[str, str], depth: int = 0
-) -> set[Reference] | None:
-    """The cells that a formula on this tab uses, or None if its text doesn't tell."""
+def references(text: str, tab: str, names: Mapping[str, str] | None) -> set[Reference] | None:
+    """The cells that a formula on this tab uses, or None if its text doesn't tell.
+
+    `names` is None for what a name stands for, in which no other name is followed.
+    """
     from openpyxl.formula.tokenizer import Tokenizer, TokenizerError
     from openpyxl.utils import range_boundaries
 
@@ -60,7 +60,7 @@ def references(
         for operand in {x.value for x in tokens if x.subtype == "RANGE"}:
             other, _, cells = operand.rpartition("!")
             if _CELLS.fullmatch(plain := cells.replace("$", "").upper()):
-                if depth and cells.count("$") < len(re.findall(r"[A-Z]+|\d+", plain)):
+                if names is None and cells.count("$") < len(re.findall(r"[A-Z]+|\d+", plain)):
                     return None  # a name without $ moves with the cell that uses it
                 left, top, right, bottom = range_boundaries(plain)
                 rows = sorted((top or 1, min(bottom or _LAST_ROW, _LAST_ROW)))
@@ -68,10 +68,10 @@ def references(
                 other = other[1:-1].replace("''", "'") if other.startswith("'") else other
                 found.add(((other or tab).lower(), rows[0], columns[0], rows[1], columns[1]))
                 continue
-            meaning = formula_text(Written(names.get(cells.lower(), "")), (1, 0))
-            if depth == _DEEPEST_NAME or len(meaning) > 200:
+            meaning = names.get(cells.lower(), "") if names and "[" not in other else ""
+            if len(meaning) > LONGEST_NAME:
                 return None
-            if (named := references(meaning, tab, names, depth + 1)) is None:
+            if (named := references(formula_text(Written(meaning), (1, 0)), tab, None)) is None:
                 return None
             found |= named
     except (TokenizerError, IndexError, ValueError):

@@ -1,7 +1,7 @@
 """A workbook's formulas, and which of them depend on which cells."""
 
 import io
-from collections.abc import Container, Iterable
+from collections.abc import Collection, Container, Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
 
@@ -54,11 +54,6 @@ class Formulas:
                 uses += ((index, self._tabs[each[0]], *each[1:]) for each in found)
         return np.array(uses, dtype=np.int64).reshape(-1, 6).T.copy(), frozenset(untraced)
 
-    @cached_property
-    def untraced(self) -> list[Cell]:
-        """Those that may use any cell."""
-        return [self._cells[index] for index in sorted(self._uses[1])]
-
     def dependents(
         self, changed: Iterable[Cell], seen: set[Cell], held: Container[Cell] = ()
     ) -> list[Cell]:
@@ -82,9 +77,14 @@ class Formulas:
                     waiting += [] if cell in held else [cell]
         return [self._cells[index] for index in sorted(found)]
 
+    def reached(self, changed: Collection[Cell], held: Container[Cell]) -> list[Cell]:
+        """Every formula that may give another value once these cells change."""
+        seen = set(changed)
+        return self.dependents(changed, seen, held) + self.maybe_dependents(seen, held)
+
     def maybe_dependents(self, seen: set[Cell], held: Container[Cell] = ()) -> list[Cell]:
         """Likewise those that may depend on any change: the untraced ones, and their users."""
-        first = [cell for cell in self.untraced if cell not in seen]
+        first = [cell for n in sorted(self._uses[1]) if (cell := self._cells[n]) not in seen]
         seen.update(first)
         if len(first) > _MOST_FORMULAS:
             rest = [cell for cell in self._cells if cell not in seen]
@@ -101,5 +101,7 @@ def read_formulas(workbook: bytes, own_tabs: tuple[str | None, ...]) -> Formulas
     with suppress(InputError):
         tabs = read_workbook(io.BytesIO(workbook))
         return Formulas(sorted(tabs, key=lambda tab: tab.name not in own_tabs))
-    own = [tab for name in own_tabs for tab in read_workbook(io.BytesIO(workbook), name)]
+    own = [
+        tab for name in dict.fromkeys(own_tabs) for tab in read_workbook(io.BytesIO(workbook), name)
+    ]
     return Formulas(own, complete=False)

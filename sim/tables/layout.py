@@ -74,6 +74,7 @@ class Layout:
     texts: list[Column] = field(default_factory=list)
     redundant: list[Column] = field(default_factory=list)  # may only give the rolls again
     other_rolls: set[Column] = field(default_factory=set)  # for other dice or another attack
+    dice: set[Column] = field(default_factory=set)  # of those, the ones that the chances count
     modifiers: list[Column] = field(default_factory=list)  # tables only if there is no other
     picked: set[str] = field(default_factory=set)  # the declared columns that it has, by key
     apart: str = ""  # a fault that explains all the others: it is two tables

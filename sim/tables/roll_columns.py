@@ -121,6 +121,7 @@ def _set_aside_counted(layout: Layout, options: list[Option], chances: Column) -
             if wrong and option[0].weak and not option[0].has_ranges:
                 continue  # such as the tables Min and Max
             layout.other_rolls.update(option)
+            layout.dice.update(() if wrong else option)
             place = f"{layout.place(chances)} doesn't agree with {layout.place(*option)}"
             fix = f"mend one of them, or {layout.name_columns(roll=[chances])}"
             faults.append(wrong and f"{place}: {wrong}; {fix}")

@@ -46,6 +46,7 @@ class AsRead:
     repeats: Mapping[int, str]  # that give the rolls again
     tables: tuple[int, ...]
     texts: tuple[int, ...]
+    dice: tuple[int, ...]  # of the texts, the rolls of several dice that the chances stand for
     markdown: bool
 
     def address(self, row: int, column: int) -> str:
@@ -73,6 +74,18 @@ class Sheet:
             RowCells(*(tuple(read.address(row, x) for x in xs) for xs in (read.rolls, read.tables)))
             for row in range(len(read.lines))
         )
+
+    @property
+    def edited(self) -> bool:
+        return self.as_read is not None and self.as_read.locations.rows != self.locations.rows
+
+    @property
+    def outdated_dice(self) -> list[str]:
+        """The headers of rolls, kept as text, that no longer give the rows' chances."""
+        read, now = self.as_read, self.locations
+        if not read or all(read.locations.ways() == now.ways()):
+            return []
+        return [now.text_headers[read.texts.index(column)] for column in read.dice]
 
     def roll(self, face: int) -> int:
         """What the sheet calls a face, which the table counts from 1."""

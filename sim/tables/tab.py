@@ -15,6 +15,7 @@ from sim.tables.worksheet import MOST_CELLS, MOST_COLUMNS, Line, Unsaved, Worksh
 
 NO_TABS = f"this file has no tabs of cells; {OTHER_FORMAT}"
 UNSAVED = Unsaved("=...")
+LONGEST_NAME = 200  # of what a name stands for, if it is to be traced
 _LONGEST_TEXT = 2**17
 _MOST = {
     "cells": MOST_CELLS,
@@ -48,7 +49,7 @@ def check_length(characters: int) -> None:
 def add_name(names: dict[str, str], name: str, meaning: str) -> None:
     """Tabs may each give one name a meaning of their own. It is then taken to have all of them."""
     known = names.get(name.lower())
-    names[name.lower()] = f"{known},{meaning}"[:_LONGEST_TEXT] if known else meaning
+    names[name.lower()] = f"{known},{meaning}"[: LONGEST_NAME + 1] if known else meaning
 
 
 def number_text(number: float, kind: str, day_zero: date) -> str:

@@ -6,7 +6,7 @@ from sim.balance.tuner.cell_change import FormulaCell
 from sim.balance.tuner.formula_cells import formulas_of, source_of
 from sim.balance.tuner.result import Edit, Tuning
 from sim.classified.calculated import formulas_beside
-from sim.core.text import listing, printable
+from sim.core.text import listing, printable, quote
 from sim.tables.cell_values import has_ranges
 from sim.tables.sheet import Source
 
@@ -28,6 +28,11 @@ def sheet_change_lines(tuning: Tuning) -> list[str]:
             name = source.path.name if source.path else "the sheet"
             tab = f", tab {source.tab}" if source.tab else ""
             own = [*_typed(source, edits, has_ranges(part.sheet)), *_calculated(source, edits)]
+            if source is part.sheet.source and (dice := part.sheet.outdated_dice):
+                own.append(
+                    f"Delete {listing(map(quote, dice))}: those dice don't give the new chances, "
+                    f"which need {part.locations.die.words}."
+                )
             if not formulas_beside(part, source).complete:
                 own.append("Some tabs are too large to search for formulas that use these cells.")
             lines += [f"Cells to change in {name}{tab}:", *(f"  {line.rstrip()}" for line in own)]

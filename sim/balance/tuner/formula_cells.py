@@ -1,6 +1,6 @@
 """Telling a fix's formulas from its cells to type, and finding the formulas that it reaches."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sim.balance.tuner.cell_change import FormulaCell
 from sim.balance.tuner.result import Edit
@@ -44,9 +44,7 @@ def _in_workbook(edits: list[Edit], tuned: ClassifiedDesign, source: Source) -> 
     every = {cell for cells in changed for cell in cells}
 
     # If the first cell of the design that a change reaches stays, so do those that follow from it.
-    seen = set(every)
-    first = formulas.dependents(every, seen, values) + formulas.maybe_dependents(seen, values)
-    stays = values.keys() & first
+    stays = values.keys() & formulas.reached(every, held=values)
 
     def listed(cell: Cell, role: str) -> FormulaCell:
         role = "stays" if cell in stays else role
@@ -63,6 +61,6 @@ def _in_workbook(edits: list[Edit], tuned: ClassifiedDesign, source: Source) -> 
     result = []
     for edit, own in zip(edits, reached, strict=True):
         typed = tuple(x for x in edit.cells if (x.tab, x.address) not in formulas)
-        fields = vars(edit) | {"cells": typed}
+        fields = vars(replace(edit, cells=typed))
         result.append(SheetEdit(**fields, formulas=tuple(own)) if own else edit)
     return result

@@ -1,0 +1,78 @@
+"""Keeping old results of formulas out of an edited sheet's copy."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
+
+from sim.core.listener import notice
+from sim.core.text import listing, printable, quote
+from sim.tables.cell_values import rating_values, roll_values
+from sim.tables.formulas import Cell, Formulas
+from sim.tables.sheet import Sheet, Source
+
+OUT_OF_DATE = "(out of date)"
+Values = dict[Cell, str]
+
+
+def sheet_values(sheet: Sheet, *, edited: bool) -> Values:
+    """What the design takes from each cell: now, or else when it was read."""
+    values: Values = {}
+    rows = (sheet if edited else sheet.as_read).locations.rows if sheet.as_read else ()
+    for index, row in enumerate(rows):
+        pairs = (*roll_values(sheet, index, row).items(), *rating_values(sheet, index, row))
+        values |= {(sheet.source.tab, address): value for address, value in pairs}
+    return values
+
+
+def new_texts(source: Source, formulas: Formulas, old: Values, new: Values) -> dict[str, str]:
+    """By address on this tab: each edited value, and a mark for each formula that uses one."""
+    changed = {cell: value for cell, value in new.items() if value != old[cell]}
+    stale = formulas.reached(changed, held=new) if changed else []
+    texts = dict.fromkeys(stale, OUT_OF_DATE) | changed
+    return {address: text for (tab, address), text in texts.items() if tab == source.tab}
+
+
+def current_texts(
+    source: Source,
+    headers: Sequence[str],
+    rows: Sequence[Mapping[str, str]],
+    numbers: Sequence[str],
+    new: Mapping[str, str],
+) -> list[tuple[str, ...]]:
+    """Each row's texts, given by address, brought up to date or marked, with a notice.
+
+    The cells at `numbers` can't be marked, as the design runs on them.
+    """
+    place = printable(str(source.path)) + (f", tab {quote(source.tab)}" if source.tab else "")
+    stale = {n for row in rows for n, x in enumerate(row) if new.get(x) == OUT_OF_DATE}
+    if marked := [quote(headers[column]) for column in sorted(stale)]:
+        notice(
+            f"{place}: under {listing(marked)}, what was worked out from values that have "
+            f"since changed is written as {OUT_OF_DATE}"
+        )
+    if kept := [address for address in numbers if new.get(address) == OUT_OF_DATE]:
+        notice(
+            f"{place}: the design keeps the old value of {listing(kept)}, though the workbook "
+            "may calculate it from an edited cell"
+        )
+    return [tuple(map(new.get, row, row.values())) for row in rows]
+
+
+def current_sheet(sheet: Sheet, new: Mapping[str, str]) -> Sheet:
+    """With these new texts, by address."""
+    if not (read := sheet.as_read):
+        return sheet
+    rows = sheet.locations.rows
+    if sheet.outdated_dice:
+        new = {
+            **new,
+            **{read.address(n, x): OUT_OF_DATE for n in range(len(rows)) for x in read.dice},
+        }
+    by_address = [
+        {read.address(index, x): text for x, text in zip(read.texts, row.texts, strict=True)}
+        for index, row in enumerate(rows)
+    ]
+    ratings = [address for cells in sheet.cells for address in cells.ratings]
+    headers = sheet.locations.text_headers
+    texts = current_texts(sheet.source, headers, by_address, ratings, new)
+    rows = tuple(replace(row, texts=each) for row, each in zip(rows, texts, strict=True))
+    return replace(sheet, locations=replace(sheet.locations, rows=rows))
