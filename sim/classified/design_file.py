@@ -8,7 +8,13 @@ from typing import Any
 from sim.classified.axes import COOL, TOUGHNESS
 from sim.classified.character import NO_ARMOR, STATS, Armor, Character
 from sim.classified.rules import ClassifiedRules
-from sim.classified.section import ClassifiedDesign, TuneSettings, Weapon, read_difficulty
+from sim.classified.section import (
+    ClassifiedDesign,
+    TuneSettings,
+    Weapon,
+    read_difficulty,
+    read_keep,
+)
 from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
 from sim.core.errors import Faults, InputError
@@ -178,6 +184,8 @@ def _read_tune(section: Section, part: ClassifiedDesign) -> TuneSettings:
         tune.get("lock_weapons", partial(lists.names_or_none, known=weapons), ()),
         tune.get("together", partial(_lists, known=locations, members=locations.members), ()),
         tune.get("order", partial(_lists, known=weapons), ()),
+        tune.get("location_order", partial(_lists, known=locations), ()),
+        tune.get("keep", read_keep, ()),
     )
 
 

@@ -14,6 +14,7 @@ from sim.core import limits
 from sim.core.errors import Faults, InputError
 from sim.core.text import Names, find, printable
 from sim.core.values import times, whole_number
+from sim.engine import lists
 from sim.engine.arrays import Bools, Ints
 from sim.engine.game import Things
 from sim.engine.sides import Scene
@@ -34,6 +35,16 @@ def read_difficulty(value: object) -> int:
     return whole_number(value, 0, limits.STAT)
 
 
+KEEP = ("pairs", "rank", "distinct")
+
+
+def read_keep(value: object) -> tuple[str, ...]:
+    words = lists.names_or_none(value, Names("thing to keep", (*KEEP, "all", "none")))
+    if "none" in words and len(words) > 1:
+        raise InputError('"none" can\'t stand beside other words; give it alone, or leave it out')
+    return tuple(kind for kind in KEEP if kind in words or "all" in words)
+
+
 @dataclass(frozen=True)
 class TuneSettings:
     ratings: tuple[int, int] = (1, 9)
@@ -41,6 +52,8 @@ class TuneSettings:
     lock_weapons: tuple[str, ...] = ()
     together: tuple[tuple[str, ...], ...] = ()
     order: tuple[tuple[str, ...], ...] = ()
+    location_order: tuple[tuple[str, ...], ...] = ()
+    keep: tuple[str, ...] = ()
 
 
 @dataclass(frozen=True)

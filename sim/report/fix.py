@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.balance.tuner import Tuning
+from sim.balance.tuner import Tuning, closest_words
 from sim.core.text import count, listing, quote
 from sim.report.parts import Block, Bullets, Text
 
@@ -12,9 +12,25 @@ def fix_blocks(tuning: Tuning) -> Iterator[Block]:
         heading = "The smallest fix" if tuning.status == "optimal" else "A fix"
         yield Bullets([str(edit) for edit in tuning.edits], heading)
         yield Text(f"Its largest side effect: {tuning.side_effect or 'none'}.")
+    if tuning.blemishes:
+        yield Bullets([str(blemish) for blemish in tuning.blemishes], "Its blemishes")
+    if tidy := tuning.tidy:
+        heading = f"A tidy fix, with no blemish, in {count(tidy.steps, 'step')}"
+        yield Bullets([str(edit) for edit in tidy.edits], heading)
+        yield Text(
+            f"Its largest side effect: {tidy.side_effect or 'none'}. To write this one:",
+            command="hitlab tune --keep all -o tuned",
+        )
     if tuning.conflict:
         verb = "can't hold together" if len(tuning.conflict) > 1 else "can't be met, even alone"
         yield Text(f"{listing(map(quote, tuning.conflict), most=50)} {verb}.", lead="The conflict.")
+    if (closest := tuning.closest) and closest.edits:
+        yield Bullets([str(edit) for edit in closest.edits], closest_words(closest).rstrip(":"))
+        yield Text("To write it:", command="hitlab tune --closest -o tuned")
+    elif closest:
+        yield Text(closest_words(closest))
+    if tuning.loosen:
+        yield Bullets([str(each) for each in tuning.loosen], "What you could loosen")
     if tuning.unlock:
         yield Bullets(tuning.unlock, "What you could unlock")
     if tuning.status != "optimal":
@@ -26,6 +42,7 @@ def tuning_details(tuning: Tuning) -> Iterator[Block]:
         others = [
             f"{'; '.join(map(str, fix.edits))} ({count(fix.steps, 'step')}). "
             f"Largest side effect: {fix.side_effect or 'none'}."
+            + "".join(f" Blemish: {blemish}." for blemish in fix.blemishes)
             for fix in tuning.alternatives
         ]
         yield Bullets(others, "Other fixes")

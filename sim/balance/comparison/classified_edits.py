@@ -114,6 +114,8 @@ def _settings(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[EditRow]
         yield "tune", "lock_weapons", spell(unordered(part.tune.lock_weapons))
         yield "tune", "together", spell(sorted(map(unordered, part.tune.together)))
         yield "tune", "order", spell(sorted(map(list, part.tune.order)))
+        yield "tune", "location_order", spell(sorted(map(list, part.tune.location_order)))
+        yield "tune", "keep", spell(list(part.tune.keep))
 
     for (kind, name, was), (_, _, now) in zip(values(old), values(new), strict=True):
         shown = {"range": name.capitalize(), "tune": f"tune.{name}"}[kind]

@@ -1,6 +1,8 @@
 """How much work tuning may do: by the clock, or by a count that is the same on every run."""
 
 import math
+from collections.abc import Iterator
+from contextlib import contextmanager
 from time import monotonic
 
 from sim.core.listener import advance
@@ -21,6 +23,22 @@ class Budget:
     def __init__(self, seconds: float = math.inf, nodes: float = math.inf) -> None:
         self.seconds, self.nodes = seconds, nodes
         self._start, self._share = monotonic(), 0.0
+        self._held_seconds = 0.0
+
+    @contextmanager
+    def portion(self, share: float) -> Iterator[None]:
+        """Allow only this share of what is left, so that later work still gets its turn."""
+        seconds, nodes = (
+            max(left, 0) * (1 - share) if math.isfinite(left) else 0
+            for left in (self.seconds_left(), self.nodes)
+        )
+        self._held_seconds += seconds
+        self.nodes -= nodes
+        try:
+            yield
+        finally:
+            self._held_seconds -= seconds
+            self.nodes += nodes
 
     def seconds_left(self) -> float:
         """Also hears a cancel, and shows the share of the time that is used as progress."""
@@ -28,7 +46,7 @@ class Budget:
         share = 1 if used >= self.seconds else used / self.seconds
         advance(share - self._share)
         self._share = share
-        return self.seconds - used
+        return self.seconds - self._held_seconds - used
 
     def check(self) -> None:
         if self.seconds_left() <= 0 or self.nodes <= 0:
@@ -38,4 +56,6 @@ class Budget:
     def ran_out(self) -> str:
         if math.isinf(self.seconds):
             return "the work limit was reached"
+        if self._held_seconds and monotonic() - self._start < self.seconds:
+            return f"one part of the work used up its share of the {self.seconds:g} s time limit"
         return f"the time limit of {self.seconds:g} s ran out"

@@ -2,33 +2,25 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from functools import partial
-from typing import NamedTuple
 
-from sim.balance.goals import Verdict, judge
+from sim.balance.goals import judge
 from sim.balance.tuner.budget import Budget, Stopped
-from sim.balance.tuner.gaps import keep_watched_cells
+from sim.balance.tuner.found import Answer, Found
+from sim.balance.tuner.gaps import GapsOf, keep_watched_cells
 from sim.balance.tuner.goal_cells import GoalCells
 from sim.balance.tuner.goal_rows import GoalRows
+from sim.balance.tuner.loosen import nearest_bound, with_bound
 from sim.balance.tuner.model import Model
-from sim.balance.tuner.programme import ZERO, Constraint
-from sim.balance.tuner.search_space import Plan, SearchSpace, broken_orders, steps_of
+from sim.balance.tuner.programme import ZERO, Constraint, Linear, total
+from sim.balance.tuner.search_space import Plan, SearchSpace, steps_of
 from sim.balance.tuner.shares import Shares
 from sim.balance.tuner.solver import solve
-from sim.design.model import Design, classified_part
+from sim.balance.tuner.taste_rows import keep_taste
+from sim.design.model import Goal
 
 _FIRST_REACH, _GROWTH = 4, 4
-
-
-class Found(NamedTuple):
-    plan: Plan
-    design: Design
-    verdicts: list[Verdict]  # one for each goal asked about
-
-
-class Answer(NamedTuple):
-    found: Found | None
-    doubt: str = ""  # why the fix, or that there is none, is not proved; "" if it is
 
 
 class Fixer:
@@ -42,43 +34,86 @@ class Fixer:
         most_nodes: float = math.inf,
     ) -> None:
         self.space, self.goals, self.budget = space, goals, budget
+        self._most_nodes = most_nodes
         self._solve = partial(solve, budget=budget, most_nodes=most_nodes)
         self._models: dict[int, Model] = {}
         self._avoided: list[Plan] = []
         self.has_gaps = False  # as a model's, of any that was built
+
+    def within(self, space: SearchSpace) -> "Fixer":
+        """A fixer of the same goals, on the same budget, that may make other edits."""
+        return Fixer(space, self.goals, self.budget, self._most_nodes)
 
     def avoid(self, plan: Plan) -> None:
         """From now on, fixes leave alone at least one thing that this plan edits."""
         self._avoided.append(plan)
         self._models.clear()
 
-    def cheapest(self, checked: bool = True) -> Answer:
-        """Lets ever more faces move, until moving yet more would cost as much as the best fix."""
+    def cheapest(self, checked: bool = True, misses: int = 0) -> Answer:
+        """The cheapest edit that meets all the goals but `misses` of them.
+
+        Lets ever more faces move, until moving yet more would cost as much as the best fix.
+        """
         best, most = None, math.inf
         for wanted in self._reaches():
             reach = int(min(wanted, most))
-            found, doubt = self._ask(self.goals, reach, most)
+            found, doubt = self._ask(self.goals, reach, most, misses=misses)
             if found:
                 best, most = found, steps_of(found.plan) - 1
             if doubt or reach >= most:
                 break
         if checked and not doubt:
-            return self._check(best, most)
+            return self._check(best, most, misses)
         return Answer(best, doubt)
 
-    def _check(self, best: Found | None, most: float) -> Answer:
+    def _check(self, best: Found | None, most: float, misses: int) -> Answer:
         """HiGHS's presolve now and then loses a fix, so its proofs are made again without it."""
-        if most < 1 or (best is None and self.plainly_clash(self.goals, presolve=False)):
+        if most < 1 or (not best and not misses and self.plainly_clash(self.goals, presolve=False)):
             return Answer(best)
         reach = int(min(self.space.movable_faces, most))
-        found, doubt = self._ask(self.goals, reach, most, presolve=False)
+        found, doubt = self._ask(self.goals, reach, most, presolve=False, misses=misses)
         return Answer(found or best, doubt)
+
+    def closest(self) -> Answer:
+        """Of goals that can't all be met: the cheapest of the edits that meet the most."""
+        design, every = self.space.design, self.space.movable_faces
+        unedited = Found({}, design, [judge(design, cells.goal) for cells in self.goals])
+        best = unedited if self.space.allows(design) else None
+        for reach, presolve in dict.fromkeys([(0, True), (every, True), (every, False)]):
+            fewer = len(best.unmet) - 1 if best else len(self.goals)
+            if not fewer:
+                break
+            found, doubt = self._ask(self.goals, reach, None, presolve, misses=fewer)
+            best = found or best
+            if doubt:
+                return Answer(None if best is unedited else best, doubt)
+        if best is None or best is unedited:
+            return Answer(best)
+        found, doubt = self.cheapest(misses=len(best.unmet))
+        return Answer(found or best, doubt)
+
+    def loosened(self, goal: Goal, bound: str) -> tuple[float | None, Answer]:
+        """The nearest value of a goal's "min" or "max" that allows a fix, and the cheapest fix."""
+
+        def fixer_with(moved: Goal) -> Fixer:
+            goals = [replace(c, goal=moved) if c.goal is goal else c for c in self.goals]
+            return Fixer(self.space, goals, self.budget, self._most_nodes)
+
+        def fix_with(moved: Goal) -> Answer:
+            fixer = fixer_with(moved)
+            return fixer.checked_fix(fixer.goals)
+
+        to, answer = nearest_bound(goal, bound, fix_with)
+        if to is None or answer.doubt:
+            return to, answer
+        found, doubt = fixer_with(with_bound(goal, bound, to)).cheapest()
+        return to, Answer(found or answer.found, doubt)
 
     def plainly_clash(self, goals: Sequence[GoalCells], presolve: bool = True) -> bool:
         """Whether even ratings and faces in fractions would fail, which is quick to prove."""
         try:
             model = self._model(self.space.movable_faces)
-            rows = model.programme.rows(goals)
+            rows = _rows(model, goals, {})
             values, doubt = self._solve(model.loose_variables(), rows, ZERO, presolve=presolve)
         except Stopped:
             return False
@@ -108,6 +143,7 @@ class Fixer:
     def _model(self, reach: int) -> Model:
         if reach not in self._models:
             model = Model(self.space, reach, self.budget)
+            keep_taste(model)
             shares = Shares(model)
             for cells in self.goals:
                 GoalRows(model, shares, cells).write()
@@ -119,35 +155,61 @@ class Fixer:
         return self._models[reach]
 
     def _ask(
-        self, goals: Sequence[GoalCells], reach: int, most: float | None, presolve: bool = True
+        self,
+        goals: Sequence[GoalCells],
+        reach: int,
+        most: float | None,
+        presolve: bool = True,
+        misses: int = 0,
     ) -> Answer:
-        """The cheapest fix of at most `most` steps, or with None any fix."""
+        """The cheapest fix of at most `most` steps, or with None any that misses the fewest goals.
+
+        It may miss up to `misses` of them.
+        """
         try:
             model = self._model(reach)
-            programme, steps = model.programme, model.steps()
-            cost = ZERO if most is None else model.cost()
-            ceiling = (
-                [] if most is None else [Constraint(steps.terms, -math.inf, most - steps.constant)]
-            )
+            programme = model.programme
+            missed = {cells: programme.variable() for cells in goals if misses}
+            cost = total(missed.values()) if most is None else model.cost()
+            ceilings = [] if most is None else [_ceiling(model.steps(), most)]
+            if misses:
+                ceilings.append(_ceiling(total(missed.values()), misses))
             while True:
-                rows = programme.rows(goals) + ceiling
+                rows = _rows(model, goals, missed) + ceilings
                 values, doubt = self._solve(programme.variables, rows, cost, presolve=presolve)
                 if values is None:
                     return Answer(None, doubt)
-                if found := self._confirm(model, model.plan(values), goals):
+                excused = [cells for cells, switch in missed.items() if switch.at(values) > 0.5]
+                if found := self._confirm(model, model.plan(values), goals, excused):
                     return Answer(found, doubt)
         except Stopped as stop:
             return Answer(None, str(stop))
 
-    def _confirm(self, model: Model, plan: Plan, goals: Sequence[GoalCells]) -> Found | None:
+    def _confirm(
+        self, model: Model, plan: Plan, goals: Sequence[GoalCells], excused: Sequence[GoalCells]
+    ) -> Found | None:
         """A plan that fails a goal is ruled out, with all that look the same to that goal."""
         design = self.space.apply(plan)
-        if broken_orders(classified_part(design)):
+        if not self.space.allows(design):
             raise Stopped("the solver gave up")
         verdicts = [judge(design, cells.goal) for cells in goals]
-        failed = [t for t, verdict in zip(goals, verdicts, strict=True) if not verdict.passed]
+        judged = zip(goals, verdicts, strict=True)
+        failed = [cells for cells, verdict in judged if not verdict.passed and cells not in excused]
         for cells in failed:
             rows = cells.rows(model.part)
             names = [name for blow in cells.blows for name in (blow.table, blow.weapon) if name]
             model.programme.at_least(model.departure(plan, rows, names), 1, tag=cells)
         return None if failed else Found(plan, design, verdicts)
+
+
+def _rows(
+    model: Model, goals: Sequence[GoalCells], missed: dict[GoalCells, Linear]
+) -> list[Constraint]:
+    """A goal with a switch in `missed` need hold only while that is 0."""
+    programme, firm = model.programme, [cells for cells in goals if cells not in missed]
+    eased = [row for cells, on in missed.items() for row in programme.rows_unless(cells, on)]
+    return programme.rows([*map(GapsOf, goals), *firm]) + eased
+
+
+def _ceiling(value: Linear, most: float) -> Constraint:
+    return Constraint(value.terms, -math.inf, most - value.constant)

@@ -1,10 +1,11 @@
 """Ratings and DFs at which the damage formula has no value, and keeping fixes off them."""
 
 from collections.abc import Hashable, Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from sim.balance.tuner.goal_cells import Blow, blows_of, targets_of
+from sim.balance.tuner.goal_cells import Blow, GoalCells, blows_of, targets_of
 from sim.balance.tuner.model import Model
 from sim.balance.tuner.programme import ONE, ZERO
 from sim.balance.tuner.shares import Shares
@@ -14,6 +15,12 @@ from sim.classified.rules import ClassifiedRules
 from sim.engine.arrays import Bools
 
 _FIGURES_A_TERM = 10  # numpy works out about this many for the cost of one term
+
+
+class GapsOf(NamedTuple):
+    """Tags the rows that keep a goal's cells off gaps. Even a goal that is missed needs them."""
+
+    cells: GoalCells
 
 
 def possible_hits(model: Model, shares: Shares, blow: Blow, targets: Target) -> tuple[Hit, Bools]:

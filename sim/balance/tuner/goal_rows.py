@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.balance.goals import lenient_bounds
 from sim.balance.tuner.budget import Stopped
-from sim.balance.tuner.gaps import avoid_gaps, possible_hits
+from sim.balance.tuner.gaps import GapsOf, avoid_gaps, possible_hits
 from sim.balance.tuner.goal_cells import Blow, GoalCells
 from sim.balance.tuner.model import Choice, Model
 from sim.balance.tuner.programme import Linear, total
@@ -45,7 +45,7 @@ class GoalRows:
         model, cells = self.model, self.cells
         choice = model.df_choice(blow.weapon)
         hit, valued = possible_hits(model, self.shares, blow, cells.targets)
-        avoid_gaps(model, self.shares, blow, valued, cells.rows(model.part), cells)
+        avoid_gaps(model, self.shares, blow, valued, cells.rows(model.part), GapsOf(cells))
         values = self.goal.question.figure(self.goal.metric).of(hit)
         if (values % 1).any():
             raise Stopped(f"the tuner needs a whole {self.goal.metric} from each hit")

@@ -41,7 +41,6 @@ class Model:
         self.has_gaps = False  # whether values were left out, for the damage formula's sake
         if reach:
             self._free_faces()
-        self._keep_order()
 
     def choice(self, parameter: Parameter) -> Choice:
         """Made on first use, so what no goal or rule looks at is never edited."""
@@ -70,14 +69,6 @@ class Model:
         programme.equal(total(self.gains.values()), ZERO)
         self.moved = programme.variable(0, self.reach)
         programme.equal(self.moved, total(arriving))
-
-    def _keep_order(self) -> None:
-        for names in self.part.tune.order:
-            for weaker, stronger in pairwise(map(self.part.weapon, names)):
-                low, high = self.df_choice(weaker.name), self.df_choice(stronger.name)
-                for shift in low.shifts:
-                    beaten = high.at_least(weaker.df + shift + 1 - stronger.df)
-                    self.programme.at_least(beaten - low.at_least(shift), 0)
 
     def steps(self) -> Linear:
         return self.moved + weighted(

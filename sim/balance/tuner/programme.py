@@ -73,6 +73,16 @@ class Programme:
         """The rows without a tag, and those with one of these."""
         return [row for tag in (None, *tags) for row in self._rows.get(tag, ())]
 
+    def rows_unless(self, tag: Hashable, switch: Linear) -> list[Constraint]:
+        """This tag's rows, which are all lower bounds, made to hold only while a switch is 0."""
+        rows = []
+        for row in self._rows.get(tag, ()):
+            value = Linear(0, row.terms)
+            rows.append(
+                row._replace(terms=(value + switch * (row.least - self.span(value)[0])).terms)
+            )
+        return rows
+
     def spend(self, terms: int) -> None:
         self._terms += terms
         if self._terms > MOST_TERMS:

@@ -4,10 +4,12 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from sim.balance.comparison.edit_rows import edit_words
-from sim.balance.goals import Verdict
+from sim.balance.goals import Verdict, precisely
 from sim.balance.tuner.cell_change import CellChange
-from sim.core.text import percent, printable
-from sim.design.model import Design
+from sim.balance.tuner.loosen import typed_bound
+from sim.balance.tuner.taste import Blemish
+from sim.core.text import count, percent, printable, quote
+from sim.design.model import Design, Goal
 
 
 @dataclass(frozen=True)
@@ -46,6 +48,39 @@ class Fix:
     steps: int
     edits: tuple[Edit, ...]
     side_effect: SideEffect | None
+    blemishes: tuple[Blemish, ...] = ()
+
+
+@dataclass(frozen=True)
+class Closest:
+    """Where there is no fix: the cheapest of the edits that meet the most goals."""
+
+    steps: int
+    edits: tuple[Edit, ...]
+    unmet: tuple[str, ...]
+    design: Design
+
+
+@dataclass(frozen=True)
+class Loosening:
+    """A move of one goal's bound, after which a fix of `steps` steps exists."""
+
+    goal: str
+    bound: str  # "min" or "max"
+    to: float
+    steps: int
+    _as_written: Goal = field(repr=False)
+
+    def __str__(self) -> str:
+        goal, verb = self._as_written, "Lower" if self.bound == "min" else "Raise"
+        old, new = (
+            precisely(goal, getattr(goal, self.bound)),
+            typed_bound(goal, self.bound, self.to),
+        )
+        edit = (
+            f"can be met in {count(self.steps, 'step')}" if self.steps else "is met, with no edit"
+        )
+        return f"{verb} the {self.bound} of {quote(self.goal)} from {old} to {new}: then every goal {edit}."
 
 
 @dataclass(frozen=True)
@@ -73,6 +108,10 @@ class Tuning:
     goals: tuple[GoalChange, ...] = field(default=(), repr=False)
     side_effect: SideEffect | None = None
     notes: tuple[str, ...] = ()
+    blemishes: tuple[Blemish, ...] = ()
+    tidy: Fix | None = None  # the cheapest fix with no blemish, if this one has any
+    closest: Closest | None = None
+    loosen: tuple[Loosening, ...] = ()
 
     def to_dict(self) -> dict[str, Any]:
         """The result in plain JSON types."""
@@ -84,17 +123,34 @@ class Tuning:
             "unlock": list(self.unlock),
             "goals": [_goal_dict(change) for change in self.goals],
             "notes": list(self.notes),
+            "tidy": _fix_dict(self.tidy) if self.tidy else None,
+            "closest": _closest_dict(self.closest) if self.closest else None,
+            "loosen": [
+                {key: getattr(each, key) for key in ("goal", "bound", "to", "steps")}
+                for each in self.loosen
+            ],
         }
 
 
-def _fix_dict(fix: Fix | Tuning) -> dict[str, Any]:
-    edits = [
+def _edit_dicts(fix: Fix | Closest | Tuning) -> list[dict[str, Any]]:
+    return [
         {key: getattr(edit, key) for key in ("kind", "name", "table", "old", "new")}
         | {"cells": [asdict(cell) for cell in edit.cells]}
         for edit in fix.edits
     ]
-    effect = asdict(fix.side_effect) if fix.side_effect else None
-    return {"steps": fix.steps, "edits": edits, "side_effect": effect}
+
+
+def _fix_dict(fix: Fix | Tuning) -> dict[str, Any]:
+    return {
+        "steps": fix.steps,
+        "edits": _edit_dicts(fix),
+        "side_effect": asdict(fix.side_effect) if fix.side_effect else None,
+        "blemishes": [asdict(blemish) for blemish in fix.blemishes],
+    }
+
+
+def _closest_dict(closest: Closest) -> dict[str, Any]:
+    return {"steps": closest.steps, "edits": _edit_dicts(closest), "unmet": list(closest.unmet)}
 
 
 def _goal_dict(change: GoalChange) -> dict[str, Any]:

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from itertools import pairwise
 from typing import NamedTuple
 
+from sim.balance.tuner.taste import blemishes, broken_order_words, paired_locations
 from sim.classified.section import ClassifiedDesign
 from sim.design.model import Design, classified_part
 
@@ -27,6 +27,7 @@ Plan = dict[Parameter, int]  # how far each edited parameter moves
 class SearchSpace:
     design: Design
     vary: frozenset[str]
+    keep: frozenset[str] = frozenset()  # the kinds of blemish that no fix may have
 
     @property
     def part(self) -> ClassifiedDesign:
@@ -40,7 +41,8 @@ class SearchSpace:
     def groups(self) -> list[tuple[int, ...]]:
         """For each row, the rows whose ratings move with its own. Lists that overlap are one."""
         groups: list[tuple[int, ...]] = [(row,) for row in range(len(self.part.locations.rows))]
-        for names in self.part.tune.together:
+        tied = paired_locations(self.part) if "pairs" in self.keep else self.part.tune.together
+        for names in tied:
             touched = {groups[row][0] for row in self.part.locations.rows_in(names)}
             joined = tuple(sorted(row for first in touched for row in groups[first]))
             for row in joined:
@@ -70,6 +72,12 @@ class SearchSpace:
             allowed = range(low - weapon.df, high - weapon.df + 1)
         return sorted({0, *allowed}) if parameter.kind in self.vary else [0]
 
+    def allows(self, edited: Design) -> bool:
+        """Whether an edited design obeys `order`, `location_order` and `keep`."""
+        if edited.classified and broken_order_words(edited.classified):
+            return False
+        return not self.keep or self.keep.isdisjoint(b.kind for b in blemishes(self.design, edited))
+
     def apply(self, plan: Plan) -> Design:
         part, locations = self.part, self.part.locations
         faces = [row.faces for row in locations.rows]
@@ -92,11 +100,3 @@ def steps_of(plan: Plan) -> int:
         max(shift, 0) if parameter.kind == "ranges" else abs(shift) * max(len(parameter.rows), 1)
         for parameter, shift in plan.items()
     )
-
-
-def broken_orders(part: ClassifiedDesign) -> list[tuple[str, ...]]:
-    return [
-        names
-        for names in part.tune.order
-        if any(part.weapon(a).df >= part.weapon(b).df for a, b in pairwise(names))
-    ]

@@ -7,12 +7,15 @@ from sim.balance.goals import Verdict, judge
 from sim.balance.tuner.budget import Budget, Stopped, TooLarge
 from sim.balance.tuner.conflict import narrow
 from sim.balance.tuner.edits import edits_between
-from sim.balance.tuner.fixes import Fixer, Found
+from sim.balance.tuner.fixes import Fixer
+from sim.balance.tuner.found import Found
 from sim.balance.tuner.goal_cells import GoalCells, uneven_places
-from sim.balance.tuner.result import Fix, GoalChange, Tuning
-from sim.balance.tuner.search_space import VARY, SearchSpace, broken_orders, steps_of
+from sim.balance.tuner.result import Closest, Edit, Fix, GoalChange, Loosening, Tuning
+from sim.balance.tuner.search_space import VARY, SearchSpace, steps_of
 from sim.balance.tuner.side_effects import SideEffects, watched_cells
+from sim.balance.tuner.taste import blemishes, broken_order_words
 from sim.balance.tuner.unlock import unlocks
+from sim.classified.section import KEEP, read_keep
 from sim.core.errors import InputError, at
 from sim.core.files import FilePath
 from sim.core.listener import notice, progress
@@ -26,12 +29,13 @@ from sim.engine import lists
 from sim.tables.die import Die
 
 ALTERNATIVES = 2
-NODES = 1_000
+NODES = 2_000
 # Judging goals can't be cut short, so these keep it to a fraction of the usual time limit.
 MOST_GOALS = 500
 MOST_FIGURES = 2_000_000
 MOST_HERO_CELLS = 10_000
 MOST_WAYS = 100_000  # past this, the solver can't tell one way more from one less
+_NO_ORDER = "No edit that tuning may make keeps the order, whatever the goals."
 _GAPS = "Ratings and DFs at which the damage formula has no value were left out of the search."
 
 
@@ -43,29 +47,40 @@ def tune(
     variant: str | None = None,
     sheet: FilePath | None = None,
     set: Settings = None,
+    keep: str | Iterable[str] | None = None,
 ) -> Tuning:
     """Find the fewest steps that meet every Classified goal, or the goals that conflict.
 
     `vary` lists any of ratings, df and ranges. A step is a point of a rating or of a DF, or a
-    die face moved between two rows. `time_limit` is in seconds, for the whole call.
+    die face moved between two rows. `time_limit` is in seconds, for the whole call. `keep` lists
+    the blemishes that a fix must not have: any of pairs, rank and distinct, or all, or none. It
+    takes the place of the design's own `keep`.
     """
     with at("vary"):
         kinds = frozenset(lists.names(vary, Names("thing to vary", VARY)))
     with at("time_limit"):
         budget = Budget(seconds=_seconds(time_limit))
+    with at("keep"):
+        kept = None if keep is None else read_keep(keep)
     design = as_design(design, set, sheet, variant)
     refuse_left_out(design, "tuned")
     if "ranges" in kinds and design.classified:
         _refuse_ranges(design.classified.locations.die)
     with progress("Tuning", 1, timed=False):
         _mention_hero_goals(design)
-        return _tune(SearchSpace(design, kinds), budget)
+        return _tune(_space(design, kinds, kept), budget)
 
 
 def tune_without_clock(design: Design, nodes: int = NODES) -> Tuning:
     """Tune ratings and DFs under a limit on the solver's nodes, so every run gives one result."""
     refuse_left_out(design, "tuned")
-    return _tune(SearchSpace(design, frozenset(("ratings", "df"))), Budget(nodes=nodes))
+    return _tune(_space(design, ("ratings", "df")), Budget(nodes=nodes))
+
+
+def _space(design: Design, vary: Iterable[str], keep: Iterable[str] | None = None) -> SearchSpace:
+    if keep is None:
+        keep = design.classified.tune.keep if design.classified else ()
+    return SearchSpace(design, frozenset(vary), frozenset(keep))
 
 
 def _seconds(value: object) -> float:
@@ -108,8 +123,8 @@ def _tune(space: SearchSpace, budget: Budget) -> Tuning:
     _refuse_uneven_places(space, cells)
     before = [judge(design, goal) for goal in goals]
     orders = tuple(
-        f"The design breaks its order {printable(' < '.join(names))}, which a fix must mend too."
-        for names in broken_orders(space.part)
+        f"The design breaks its {printable(words)}, which a fix must mend too."
+        for words in broken_order_words(space.part)
     )
     if not orders and all(verdict.passed for verdict in before):
         return Tuning("optimal", 0, design=design, goals=_changes(before, before))
@@ -167,29 +182,45 @@ def _unfinished(doubt: str, so: str) -> str:
     return f"{doubt[0].upper()}{doubt[1:]}, so {so}."
 
 
+def _edits(space: SearchSpace, found: Found) -> tuple[Edit, ...]:
+    return edits_between(space.part, classified_part(found.design))
+
+
 def _fixed(fixer: Fixer, effects: SideEffects, best: Found, doubt: str) -> Tuning:
+    def described(found: Found) -> Fix:
+        edits, effect = _edits(fixer.space, found), effects.largest(found.design)
+        return Fix(steps_of(found.plan), edits, effect, blemishes(fixer.space.design, found.design))
+
+    first, tidy, notes = described(best), None, []
     others: list[Found] = []
     if doubt:
-        note = _unfinished(doubt, "a cheaper fix may exist, and so may alternatives")
+        rest = "a tidy fix and alternatives" if first.blemishes else "alternatives"
+        notes.append(_unfinished(doubt, f"a cheaper fix may exist, and so may {rest}"))
     else:
+        if first.blemishes:
+            tidy, note = _tidy(fixer)
+            notes.append(note)
         others, note = _alternatives(fixer, best)
-    first, *alternatives = (
-        Fix(
-            steps_of(found.plan),
-            edits_between(fixer.space.part, classified_part(found.design)),
-            effects.largest(found.design),
-        )
-        for found in (best, *others)
-    )
+        notes.append(note)
     return Tuning(
         "feasible" if doubt else "optimal",
         first.steps,
         first.edits,
-        tuple(alternatives),
+        tuple(map(described, others)),
         design=best.design,
         side_effect=first.side_effect,
-        notes=(note,) if note else (),
+        notes=tuple(filter(None, notes)),
+        blemishes=first.blemishes,
+        tidy=described(tidy) if tidy else None,
     )
+
+
+def _tidy(fixer: Fixer) -> tuple[Found | None, str]:
+    with fixer.budget.portion(2 / 3):
+        found, doubt = fixer.within(replace(fixer.space, keep=frozenset(KEEP))).cheapest()
+    if doubt:
+        return found, _unfinished(doubt, f"a {'cheaper ' if found else ''}tidy fix may exist")
+    return found, "" if found else "There is no tidy fix: every fix has a blemish."
 
 
 def _alternatives(fixer: Fixer, best: Found) -> tuple[list[Found], str]:
@@ -215,11 +246,53 @@ def _impossible(fixer: Fixer, before: Sequence[Verdict]) -> Tuning:
     names = tuple(cells.goal.name for cells in fixer.goals if cells in conflict)
     if doubt:
         among = f"the conflict was narrowed no further than {listing(map(quote, names))}"
-        return Tuning("impossible", notes=(_unfinished(doubt, among),))
-    notes = [] if names else ["No DFs that tuning may choose keep the order, whatever the goals."]
+        so = f"{among}, and neither the closest edit nor a bound to loosen was looked for"
+        return Tuning("impossible", notes=(_unfinished(doubt, so),))
+    notes = [] if names else [_NO_ORDER]
+    closest, note = _closest(fixer) if names else (None, "")
+    notes.append(note)
+    loosen: list[Loosening] = []
+    if closest and len(closest.unmet) > 1 and not note:
+        notes.append("No one bound can be loosened enough, since at least two goals must give way.")
+    elif names:
+        loosen, note = _loosenings(fixer, [c.goal for c in fixer.goals if c in conflict])
+        notes.append(note)
     sentences, doubt = unlocks(fixer.space, conflict, fixer.goals, fixer.budget)
     if doubt:
         notes.append(_unfinished(doubt, "not every way to resolve the conflict was tried"))
     elif not sentences:
         notes.append("Nothing that was unlocked or widened resolved it, so loosen a goal.")
-    return Tuning("impossible", conflict=names, unlock=tuple(sentences), notes=tuple(notes))
+    return Tuning(
+        "impossible",
+        conflict=names,
+        unlock=tuple(sentences),
+        notes=tuple(filter(None, notes)),
+        closest=closest,
+        loosen=tuple(loosen),
+    )
+
+
+def _closest(fixer: Fixer) -> tuple[Closest | None, str]:
+    with fixer.budget.portion(1 / 2):
+        found, doubt = fixer.closest()
+    if found is None:
+        return None, doubt and _unfinished(doubt, "the closest edit was not found")
+    closest = Closest(steps_of(found.plan), _edits(fixer.space, found), found.unmet, found.design)
+    return closest, doubt and _unfinished(doubt, "a closer or cheaper edit may exist")
+
+
+def _loosenings(fixer: Fixer, conflict: Sequence[Goal]) -> tuple[list[Loosening], str]:
+    bounds = [
+        (g, bound) for g in conflict for bound in ("min", "max") if getattr(g, bound) is not None
+    ]
+    loosen, doubts = [], []
+    with fixer.budget.portion(2 / 3):
+        for goal, bound in bounds:
+            to, (found, doubt) = fixer.loosened(goal, bound)
+            doubts.append(doubt)
+            if found and to is not None:
+                loosen.append(Loosening(goal.name, bound, to, steps_of(found.plan), goal))
+    if doubt := next(filter(None, doubts), ""):
+        so = "loosening another bound, or by less, may be enough, and may take fewer steps"
+        return loosen, _unfinished(doubt, so if loosen else "no bound to loosen was found")
+    return loosen, "" if loosen else "Loosening any one bound by itself is not enough."

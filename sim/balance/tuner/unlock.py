@@ -5,10 +5,17 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from sim.balance.tuner.budget import Budget, Stopped
-from sim.balance.tuner.fixes import Answer, Fixer, Found
+from sim.balance.tuner.fixes import Fixer
+from sim.balance.tuner.found import Answer, Found
 from sim.balance.tuner.goal_cells import GoalCells, uneven_places
-from sim.balance.tuner.search_space import VARY, SearchSpace, broken_orders
-from sim.classified.section import ClassifiedDesign
+from sim.balance.tuner.search_space import VARY, SearchSpace
+from sim.balance.tuner.taste import (
+    blemishes,
+    broken_location_orders,
+    broken_order_words,
+    broken_orders,
+)
+from sim.classified.section import KEEP, ClassifiedDesign
 from sim.core import limits
 from sim.core.text import listing, printable
 from sim.design.model import classified_part
@@ -74,6 +81,11 @@ def _single_changes(
     part, tune, vary = space.part, space.part.tune, space.vary
     for names in tune.order if "df" in vary else broken_orders(part):
         yield [_Trial(_settings(space, order=_without(tune.order, names)))]
+    for names in tune.location_order if "ratings" in vary else broken_location_orders(part):
+        yield [_Trial(_settings(space, location_order=_without(tune.location_order, names)))]
+    for kind in KEEP:
+        if kind in space.keep:
+            yield [_Trial(replace(space, keep=space.keep - {kind}))]
     if "df" in vary:
         involved = {blow.weapon for cells in conflict for blow in cells.blows}
         involved.update(*tune.order)
@@ -95,10 +107,12 @@ def _single_changes(
 
 def _all_changes(space: SearchSpace, goals: Sequence[GoalCells]) -> SearchSpace:
     part = space.part
-    rules = dict.fromkeys(("lock_locations", "lock_weapons", "together", "order"), ())
+    rules = dict.fromkeys(
+        ("lock_locations", "lock_weapons", "together", "order", "location_order"), ()
+    )
     loose = _settings(space, ratings=_wider(*part.tune.ratings), **rules)
     loose = _wider_dfs(loose, [weapon.name for weapon in part.weapons])
-    return replace(loose, vary=frozenset(_variable(part, goals)))
+    return replace(loose, vary=frozenset(_variable(part, goals)), keep=frozenset())
 
 
 def _variable(part: ClassifiedDesign, goals: Sequence[GoalCells]) -> tuple[str, ...]:
@@ -157,8 +171,13 @@ def _liberties(space: SearchSpace, found: Found) -> Iterator[str]:
     landed = [*tune.ratings, *(int(r) for old, new in columns for r in new[new != old])]
     if (min(landed), max(landed)) != tune.ratings:
         yield f"widen the allowed ratings to {min(landed)}-{max(landed)}"
+    together = tune.together
     for names in tune.together:
         if any(len(set((new - old)[part.locations.rows_in(names)])) > 1 for old, new in columns):
+            together = _without(together, names)
             yield f"drop the together rule [{', '.join(names)}]"
-    for names in broken_orders(replace(tuned, tune=tune)):
-        yield f"drop the order {' < '.join(names)}"
+    for words in broken_order_words(replace(tuned, tune=tune)):
+        yield f"drop the {words}"
+    spoiled = {b.kind for b in blemishes(_settings(space, together=together).design, found.design)}
+    if kinds := [kind for kind in KEEP if kind in spoiled & space.keep]:
+        yield f"leave {listing(kinds)} out of keep"

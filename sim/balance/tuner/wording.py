@@ -3,17 +3,27 @@
 from collections.abc import Iterable
 
 from sim.balance.goals import bound_words, value_words
-from sim.balance.tuner.result import Fix, GoalChange, Tuning
-from sim.core.text import count, printable
+from sim.balance.tuner.result import Closest, Fix, GoalChange, Tuning
+from sim.core.text import count, listing, printable, quote
 
 
 def tuning_lines(tuning: Tuning) -> list[str]:
     """The status, then the fix and its alternatives, or the conflict and what to unlock."""
     sections = [[*_headline(tuning), *_indented(map(str, tuning.edits))]]
     if tuning.edits:
-        sections[0].append(_side_effect(tuning))
+        sections[0] += _drawbacks(tuning)
+    if tidy := tuning.tidy:
+        heading = f"A tidy fix, with no blemish, takes {count(tidy.steps, 'step')}:"
+        advice = "  To write this one, add --keep all to tune -o DIR."
+        sections.append([heading, *_indented(map(str, tidy.edits)), *_drawbacks(tidy), advice])
     if tuning.conflict:
         sections.append([_conflict_heading(tuning), *_indented(map(printable, tuning.conflict))])
+    if closest := tuning.closest:
+        sections.append([closest_words(closest), *_indented(map(str, closest.edits))])
+        if closest.edits:
+            sections[-1].append("  To write it, add --closest to tune -o DIR.")
+    if tuning.loosen:
+        sections.append(["What you could loosen:", *_indented(map(str, tuning.loosen))])
     if tuning.unlock:
         sections.append(["What you could unlock:", *_indented(tuning.unlock)])
     sections.append(list(tuning.notes))
@@ -23,7 +33,7 @@ def tuning_lines(tuning: Tuning) -> list[str]:
         sections.append([heading, *_indented(lines)])
     for number, fix in enumerate(tuning.alternatives, start=1):
         heading = f"Alternative {number}, in {count(fix.steps, 'step')}:"
-        sections.append([heading, *_indented(map(str, fix.edits)), _side_effect(fix)])
+        sections.append([heading, *_indented(map(str, fix.edits)), *_drawbacks(fix)])
     return [line for section in sections if section for line in ("", *section)][1:]
 
 
@@ -51,8 +61,16 @@ def _conflict_heading(tuning: Tuning) -> str:
     return "These goals can't hold together, though they can with any one dropped:"
 
 
-def _side_effect(fix: Fix | Tuning) -> str:
-    return f"  Largest side effect: {fix.side_effect or 'none'}"
+def closest_words(closest: Closest) -> str:
+    if not closest.edits:
+        return "No edit meets more goals than the design does now."
+    unmet = listing(map(quote, closest.unmet), most=50)
+    return f"The closest edit takes {count(closest.steps, 'step')}, and misses only {unmet}:"
+
+
+def _drawbacks(fix: Fix | Tuning) -> list[str]:
+    blemishes = (f"Blemish ({blemish.kind}): {blemish}" for blemish in fix.blemishes)
+    return _indented([f"Largest side effect: {fix.side_effect or 'none'}", *blemishes])
 
 
 def _goal(change: GoalChange, edited: bool) -> list[str]:
