@@ -80,7 +80,8 @@ class Loosening:
         edit = (
             f"can be met in {count(self.steps, 'step')}" if self.steps else "is met, with no edit"
         )
-        return f"{verb} the {self.bound} of {quote(self.goal)} from {old} to {new}: then every goal {edit}."
+        move = f"{verb} the {self.bound} of {quote(self.goal)} from {old} to {new}"
+        return f"{move}: then every goal {edit}."
 
 
 @dataclass(frozen=True)

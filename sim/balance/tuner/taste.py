@@ -110,7 +110,8 @@ def _passings(values: Sequence[_Value], what: str) -> Iterator[str]:
         )
         if passed:
             was, now = ("below", "above") if value.new > value.old else ("above", "below")
-            yield f"the {what} of {value.name} was {was} that of {listing(passed)}, and is now {now}"
+            others = listing(passed)
+            yield f"the {what} of {value.name} was {was} that of {others}, and is now {now}"
 
 
 def _distinct(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[str]:

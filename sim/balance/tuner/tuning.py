@@ -35,7 +35,7 @@ MOST_GOALS = 500
 MOST_FIGURES = 2_000_000
 MOST_HERO_CELLS = 10_000
 MOST_WAYS = 100_000  # past this, the solver can't tell one way more from one less
-_NO_ORDER = "No edit that tuning may make keeps the order, whatever the goals."
+_NO_ORDER = "No values that tuning may choose keep the order, whatever the goals."
 _GAPS = "Ratings and DFs at which the damage formula has no value were left out of the search."
 
 

@@ -87,7 +87,9 @@ def test_the_json_object(tuning):
         "new": 1,
         "cells": [{"tab": None, "address": "E12", "value": "1"}],
     }
-    assert [set(fix) for fix in found["alternatives"]] == [{"steps", "edits", "side_effect"}] * 2
+    assert [set(fix) for fix in found["alternatives"]] == [
+        {"steps", "edits", "side_effect", "blemishes"}
+    ] * 2
     assert [goal["before"]["passed"] for goal in found["goals"]].count(False) == 2
 
 
