@@ -19,16 +19,18 @@ from sim.core.listener import notice
 from sim.core.text import Names, count, listing, quote, tidy
 from sim.core.toml import Section, read_toml
 from sim.core.values import whole_number, words
+from sim.design.free import read_free
 from sim.design.goals import read_goals
-from sim.design.model import Design, changed, parts_of, refuse_after_variant
+from sim.design.model import Design, Free, changed, parts_of, refuse_after_variant
 from sim.design.paths import Pairs, Settings, pairs, switch_named
 from sim.design.rewriting import design_text
 from sim.design.scenes import with_scenes
 from sim.design.variants import read_variants
 from sim.hero import design_file as hero_file
 from sim.hero import sheet_file as hero_sheet
+from sim.hero.locations import read_locations
 from sim.hero.section import HeroDesign
-from sim.tables import Sheet
+from sim.tables import Sheet, split_tab
 from sim.tables.groups import Places
 from sim.tables.locations import LocationTable, Row
 from sim.tables.sheet import LayoutNote, Source
@@ -124,6 +126,11 @@ def _from_text(
     if classified := "classified" in top.raw or other is not None:
         with sheet_faults.at():
             sheet = find_sheet(section, file.parent, other, die)
+        if other and not sheet and _is_heros(other):
+            raise InputError(
+                f"{other} holds HERO's locations, and only Classified's can be given by itself; "
+                "name it as `sheet` under [hero], in the design or in a copy to compare it with"
+            )
         with sheet_faults.at():
             weapons = find_weapons(section, file.parent, other, kept)
     hero_section, locations = top.section("hero", hero_file.KEYS), None
@@ -159,6 +166,12 @@ def _from_text(
     return design
 
 
+def _is_heros(sheet: Path) -> bool:
+    with suppress(InputError):
+        return bool(read_locations(*split_tab(sheet)))
+    return False
+
+
 def _parse(text: str, file: Path) -> dict[str, Any]:
     try:
         raw = read_toml(text)
@@ -190,7 +203,18 @@ def _read(
     design = with_scenes(top.raw.get("scenes", []), design, scene_faults)
     goals = read_goals(top.raw.get("goals", []), design, top.faults)
     variants = read_variants(top.raw.get("variants", {}), design, variant_faults)
-    return replace(design, goals=goals, variants=variants)
+    return replace(design, goals=goals, variants=variants, free=_free(top, design))
+
+
+def _free(top: Section, design: Design) -> tuple[Free, ...]:
+    again = top.noting_in(Faults())  # each game has noted the faults of the keys that it reads
+    classified = again.section("classified", classified_file.KEYS)
+    classified = classified.section("tune", classified_file.TUNE_KEYS)
+    hero = again.section("hero", hero_file.KEYS).noting_in(top.faults)
+    return (
+        *read_free("classified", classified.noting_in(top.faults), design),
+        *read_free("hero", hero.section("tune", ["free"]), design),
+    )
 
 
 def _raise_all(faults: list[str]) -> None:

@@ -4,7 +4,8 @@ from collections.abc import Callable
 from dataclasses import replace
 from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
-from sim.balance.goals import judge, precisely
+from sim.balance.goal_words import precisely
+from sim.balance.goals import judge
 from sim.balance.tuner.found import Answer
 from sim.design.model import Design, Goal
 

@@ -4,7 +4,8 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from sim.balance.comparison.edit_rows import edit_words
-from sim.balance.goals import Verdict, precisely
+from sim.balance.goal_words import precisely
+from sim.balance.goals import Verdict
 from sim.balance.tuner.cell_change import CellChange
 from sim.balance.tuner.loosen import typed_bound
 from sim.balance.tuner.taste import Blemish
