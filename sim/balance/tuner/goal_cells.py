@@ -1,6 +1,6 @@
 """Classified goals, with their cells read once."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, fields
 from typing import NamedTuple
 
@@ -34,54 +34,73 @@ class Blow(NamedTuple):
 
 def in_programme(goal: Goal) -> bool:
     """Whether the integer programme can hold it."""
-    one_hit = goal.system == "classified" and goal.asks == "sweep"
-    return one_hit and all(axis == "location" for axis, _ in goal.versus)
+    return goal.system == "classified" and goal.asks == "sweep"
 
 
-def blows_of(grid: Grid) -> tuple[Blow, ...]:
+def _firsts(grid: Grid, axes: Iterable[str]) -> list[int]:
+    return [int(rows[0]) for _, rows in grid.groups(axes)]
+
+
+def blows_of(grid: Grid, like: Grid | None = None) -> tuple[Blow, ...]:
+    """One for each blow of `like`, a grid whose rows match this one's."""
     return tuple(
         Blow(cell.get("weapon"), cell["table"], cell["df"], cell.get("armor", NO_ARMOR))
-        for cell, _ in grid.groups(Blow._fields)
+        for cell in map(grid.cell, _firsts(like or grid, Blow._fields))
     )
 
 
-def targets_of(grid: Grid) -> Target:
+def targets_of(grid: Grid, like: Grid | None = None) -> Target:
     """With a row for each."""
-    firsts = [rows[0] for _, rows in grid.groups(each.name for each in fields(Target))]
+    firsts = _firsts(like or grid, (each.name for each in fields(Target)))
     return grid.records(Target)(np.array(firsts))
 
 
-@dataclass(frozen=True, eq=False)
-class GoalCells:
-    """A goal's cells are each blow, at each location, against each target."""
+class Side(NamedTuple):
+    """Cells: each blow, at each location, against each target."""
 
-    goal: Goal
     blows: tuple[Blow, ...]
     locations: tuple[str | None, ...]  # None for a hit anywhere
     targets: Target  # with a row for each
-    versus: str | None
 
     @classmethod
-    def of(cls, design: Design, goal: Goal) -> "GoalCells":
-        grid = goal.grid(design)
-        locations = (cell.get("location") for cell, _ in grid.groups(["location"]))
-        versus = goal.versus_grid(design).cell(0)["location"] if goal.versus else None
-        return cls(goal, blows_of(grid), tuple(locations), targets_of(grid), versus)
+    def of(cls, grid: Grid, like: Grid) -> "Side":
+        locations = (grid.cell(row).get("location") for row in _firsts(like, ["location"]))
+        return cls(blows_of(grid, like), tuple(locations), targets_of(grid, like))
 
     @property
     def target_count(self) -> int:
         return np.size(self.targets.toughness)
 
-    @property
-    def places(self) -> tuple[str | None, ...]:
-        """Every location that the goal looks at."""
-        return self.locations if self.versus is None else (*self.locations, self.versus)
-
     def rows(self, part: ClassifiedDesign) -> Sequence[int]:
-        """Every row that the goal looks at."""
-        if None in self.places:
+        if None in self.locations:
             return range(len(part.locations.rows))
-        return part.locations.rows_in(place for place in self.places if place is not None)
+        return part.locations.rows_in(filter(None, self.locations))
+
+
+@dataclass(frozen=True, eq=False)
+class GoalCells:
+    goal: Goal
+    own: Side
+    versus: Side | None  # what is subtracted from each of its own cells, in the same order
+
+    @classmethod
+    def of(cls, design: Design, goal: Goal) -> "GoalCells":
+        grid = goal.grid(design)
+        versus = Side.of(goal.versus_grid(design), grid) if goal.versus else None
+        return cls(goal, Side.of(grid, grid), versus)
+
+    @property
+    def sides(self) -> tuple[Side, ...]:
+        return (self.own, self.versus) if self.versus else (self.own,)
+
+    @property
+    def blows(self) -> list[Blow]:
+        """Every blow that the goal looks at."""
+        return [blow for side in self.sides for blow in side.blows]
+
+    def rows(self, part: ClassifiedDesign) -> set[int]:
+        """Every row that the goal looks at."""
+        return {row for side in self.sides for row in side.rows(part)}
 
 
 class Uneven(NamedTuple):
@@ -94,15 +113,16 @@ def uneven_places(part: ClassifiedDesign, goals: Sequence[GoalCells]) -> dict[st
     return {
         place: Uneven(cells.goal, what)
         for cells in reversed(goals)
-        for place in filter(None, cells.places)
-        if (what := next(_differences(part, cells, place), ""))
+        for side in cells.sides
+        for place in filter(None, side.locations)
+        if (what := next(_differences(part, side, place), ""))
     }
 
 
-def _differences(part: ClassifiedDesign, cells: GoalCells, place: str) -> Iterator[str]:
+def _differences(part: ClassifiedDesign, side: Side, place: str) -> Iterator[str]:
     rows = part.locations.rows_at(place)
     if len({part.locations.rows[row].ratings for row in rows}) > 1:
         yield "their ratings"
-    for armor in dict.fromkeys(blow.armor for blow in cells.blows):
+    for armor in dict.fromkeys(blow.armor for blow in side.blows):
         if np.ptp(part.armor_points(armor)[rows]):
             yield f"their points of the armor {quote(armor)}"

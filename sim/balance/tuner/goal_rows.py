@@ -10,9 +10,9 @@ import numpy as np
 from sim.balance.goals import lenient_bounds
 from sim.balance.tuner.budget import Stopped
 from sim.balance.tuner.gaps import GapsOf, avoid_gaps, possible_hits
-from sim.balance.tuner.goal_cells import Blow, GoalCells
-from sim.balance.tuner.model import Choice, Model
-from sim.balance.tuner.programme import Linear, total
+from sim.balance.tuner.goal_cells import Blow, GoalCells, Side
+from sim.balance.tuner.model import Model
+from sim.balance.tuner.programme import ZERO, Linear, total
 from sim.balance.tuner.shares import Shares
 from sim.engine.arrays import Bools, Ints
 
@@ -34,35 +34,42 @@ class GoalRows:
         self.programme, self.goal = model.programme, cells.goal
 
     def write(self) -> None:
+        own, versus = self.cells.own, self.cells.versus
         if self.goal.over == "average":
             self._bound_average()
-            return
-        for blow in self.cells.blows:
-            self._bound_each(blow)
+        elif versus:
+            for blow, other in zip(own.blows, versus.blows, strict=True):
+                self._bound_differences(blow, versus, other)
+        else:
+            for blow in own.blows:
+                self._bound_each(blow)
 
-    def _figures(self, blow: Blow) -> tuple[Choice, Ints]:
-        """The blow's choice of DF, and the metric by DF, by target and by level."""
-        model, cells = self.model, self.cells
-        choice = model.df_choice(blow.weapon)
-        hit, valued = possible_hits(model, self.shares, blow, cells.targets)
-        avoid_gaps(model, self.shares, blow, valued, cells.rows(model.part), GapsOf(cells))
+    def _figures(self, side: Side, blow: Blow) -> Ints:
+        """The metric by the blow's DF, by target and by level."""
+        model = self.model
+        hit, valued = possible_hits(model, self.shares, blow, side.targets)
+        avoid_gaps(model, self.shares, blow, valued, side.rows(model.part), GapsOf(self.cells))
         values = self.goal.question.figure(self.goal.metric).of(hit)
         if (values % 1).any():
             raise Stopped(f"the tuner needs a whole {self.goal.metric} from each hit")
         # No fix lands on a gap, so any number can stand there.
-        figures = np.zeros((cells.target_count, *valued.shape), dtype=np.int64)
+        figures = np.zeros((side.target_count, *valued.shape), dtype=np.int64)
         figures[:, valued] = values
-        return choice, figures.swapaxes(0, 1)
+        return figures.swapaxes(0, 1)
 
     def _value(self, blow: Blow, place: str | None, figure: Ints, scale: int) -> Linear:
-        value = self.shares.mean(blow.column, place, figure.tolist(), scale)
-        if self.cells.versus is not None:
-            value -= self.shares.mean(blow.column, self.cells.versus, figure.tolist(), scale)
-        return value
+        return self.shares.mean(blow.column, place, figure.tolist(), scale)
+
+    def _at_chosen_df(self, weapon: str | None, by_df: Sequence[Linear]) -> Linear:
+        choice = self.model.df_choice(weapon)
+        rises = zip(choice.shifts[1:], pairwise(by_df), strict=True)
+        return by_df[0] + total(
+            self.programme.product(choice.at_least(shift), value - before)
+            for shift, (before, value) in rises
+        )
 
     def _scaled(self, places: Sequence[str | None], cells: int) -> tuple[int, float, float]:
         """A scale for the sum of some cells at these places, and the bounds on that sum."""
-        places = [*places, self.cells.versus] if self.cells.versus is not None else places
         scale = math.lcm(*map(self.shares.denominator, places))
         low, high = lenient_bounds(self.goal)
         if scale > _LARGEST_SCALE or any(map(self.shares.is_fraction, places)):
@@ -77,33 +84,50 @@ class GoalRows:
         )
 
     def _bound_each(self, blow: Blow) -> None:
-        choice, figures = self._figures(blow)
+        choice, figures = self.model.df_choice(blow.weapon), self._figures(self.cells.own, blow)
         for sign, given in ((1, self.goal.min), (-1, self.goal.max)):
             if given is None:
                 continue
-            needed = list(_binding(sign * figures, comparable=self.cells.versus is None))
-            for place in self.cells.locations:
+            needed = list(_binding(sign * figures))
+            for place in self.cells.own.locations:
                 scale, low, high = self._scaled([place], 1)
                 for figure, dfs in needed:
                     value = self._value(blow, place, figure, scale)
                     when = choice.pick(dfs.tolist())
                     self.programme.at_least(value, low if sign > 0 else -high, when, self.cells)
 
+    def _bound_differences(self, blow: Blow, versus: Side, other: Blow) -> None:
+        own, choice = self.cells.own, self.model.df_choice(blow.weapon)
+        ours, theirs = self._figures(own, blow), self._figures(versus, other)
+        # Targets that fare alike need only one set of rows.
+        by_target = zip(ours.swapaxes(0, 1), theirs.swapaxes(0, 1), strict=True)
+        pairs = {(a.tobytes(), b.tobytes()): (a, b) for a, b in by_target}.values()
+        for place, other_place in zip(own.locations, versus.locations, strict=True):
+            scale, low, high = self._scaled([place, other_place], 1)
+            for figures, other_figures in pairs:
+                less = [self._value(other, other_place, each, scale) for each in other_figures]
+                if other.weapon != blow.weapon:
+                    less = [self._at_chosen_df(other.weapon, less)] * len(figures)
+                for df, figure in enumerate(figures):
+                    value = self._value(blow, place, figure, scale) - less[df]
+                    when = choice.pick([each == df for each in range(len(figures))])
+                    self.programme.at_least(value, low, when, self.cells)
+                    self.programme.at_most(value, high, when, self.cells)
+
     def _bound_average(self) -> None:
-        cells, parts = self.cells, []
-        size = len(cells.blows) * len(cells.locations) * cells.target_count
-        scale, low, high = self._scaled(cells.locations, size)
-        for blow in cells.blows:
-            choice, figures = self._figures(blow)
-            by_df = [
-                total(self._value(blow, place, figure, scale) for place in cells.locations)
-                for figure in figures.sum(axis=1)
-            ]
-            parts.append(by_df[0])
-            for shift, (before, value) in zip(choice.shifts[1:], pairwise(by_df), strict=True):
-                parts.append(self.programme.product(choice.at_least(shift), value - before))
-        self.programme.at_least(total(parts), low, tag=cells)
-        self.programme.at_most(total(parts), high, tag=cells)
+        own, sides = self.cells.own, self.cells.sides
+        size = len(own.blows) * len(own.locations) * own.target_count
+        scale, low, high = self._scaled([place for side in sides for place in side.locations], size)
+        sums: dict[str | None, dict[int, Linear]] = {}  # by weapon and DF
+        for sign, side in zip((1, -1), sides, strict=False):
+            for blow in side.blows:
+                by_df = sums.setdefault(blow.weapon, {})
+                for df, figure in enumerate(sign * self._figures(side, blow).sum(axis=1)):
+                    values = (self._value(blow, place, figure, scale) for place in side.locations)
+                    by_df[df] = by_df.get(df, ZERO) + total(values)
+        value = total(self._at_chosen_df(name, [*by_df.values()]) for name, by_df in sums.items())
+        self.programme.at_least(value, low, tag=self.cells)
+        self.programme.at_most(value, high, tag=self.cells)
 
 
 def _next_fraction(bound: float, finest: int) -> float:
@@ -114,7 +138,7 @@ def _next_fraction(bound: float, finest: int) -> float:
     return float((np.ceil(bound * denominators) / denominators).min())
 
 
-def _binding(figures: Ints, comparable: bool) -> Iterator[tuple[Ints, Bools]]:
+def _binding(figures: Ints) -> Iterator[tuple[Ints, Bools]]:
     """The figures whose means need a lower bound, each with the DFs at which it must hold.
 
     A figure that is at no level below another meets the bound whenever that other does. So it
@@ -128,7 +152,7 @@ def _binding(figures: Ints, comparable: bool) -> Iterator[tuple[Ints, Bools]]:
     dfs = np.zeros((len(uses), len(figures)), dtype=np.bool_)
     for index, used in enumerate(uses.values()):
         dfs[index, list(used)] = True
-    if comparable and len(distinct) * distinct.size <= _MOST_COMPARED:
+    if len(distinct) * distinct.size <= _MOST_COMPARED:
         above = (distinct[:, None] >= distinct).all(axis=2)
         dfs = above @ dfs
         reach = dfs.sum(axis=1)

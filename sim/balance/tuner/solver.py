@@ -44,10 +44,16 @@ def solve(
     nodes = min(budget.nodes / weight, most_nodes)
     options = {"mip_rel_gap": 0, "presolve": presolve, "time_limit": max(budget.seconds_left(), 0)}
     options |= {"node_limit": math.ceil(nodes)} if math.isfinite(nodes) else {}
-    with without_stray_lines():
-        result = _wait_for(partial(problem, options=options), budget)
-    at_node_limit = "limit" in result.message.lower() and result.status != _TIME_LIMIT
+
+    def run(**changes: int) -> Any:
+        with without_stray_lines():
+            return _wait_for(partial(problem, options=options | changes), budget)
+
+    result = run()
+    at_node_limit = _at_node_limit(result)
     used = nodes if at_node_limit and math.isfinite(nodes) else result.mip_node_count or 0
+    if result.status == _INFEASIBLE and not used and math.isfinite(budget.nodes):
+        used = _proof_nodes(run, nodes)
     budget.nodes -= (used + _NODES_A_SOLVE) * weight
     values = None if result.x is None else result.x.tolist()
     # scipy gives a faulty model the status of an infeasible one.
@@ -62,6 +68,21 @@ def solve(
     if presolve:  # the usual cause of a solve error
         return solve(variables, rows, cost, budget, most_nodes, presolve=False)
     return Solution(values, "the solver gave up")
+
+
+def _at_node_limit(result: Any) -> bool:
+    return "limit" in result.message.lower() and result.status != _TIME_LIMIT
+
+
+def _proof_nodes(run: Callable[..., Any], most: float) -> float:
+    """The nodes that a proof of "infeasible" took, or up to twice that.
+
+    scipy doesn't count them, so the proof is made again under ever higher limits.
+    """
+    limit = _NODES_A_SOLVE
+    while limit < most and _at_node_limit(run(node_limit=limit)):
+        limit *= 2
+    return 0 if limit == _NODES_A_SOLVE else min(limit, most)
 
 
 def _problem(

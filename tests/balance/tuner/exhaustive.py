@@ -1,12 +1,14 @@
 """The tuner's brute-force twin: every allowed design, judged by rules written out afresh."""
 
 import math
+from dataclasses import replace
 from fractions import Fraction
 from functools import cache
-from itertools import pairwise, product
+from itertools import pairwise, permutations, product
 from types import SimpleNamespace
 
 import numpy as np
+import pytest
 
 LIMBS = ("arm", "leg")  # the one group that a design may have
 # Each formula again, in Python. `h` is a hit, whose values are fractions.
@@ -54,7 +56,11 @@ class Everything:
         self.moves = self._moves()
         twice = sum(abs(move) * (1 if key[0] == "range" else 2) for key, move in self.moves.items())
         self.steps = twice // 2
-        self.sound = self._sound()
+        self.blemished = {"pairs": self._pairs(), "rank": self._rank(), "distinct": self._alike()}
+        self.sound = self._sound() & self._in_location_order()
+        for kind in self.part.tune.keep:
+            self.sound &= ~self.blemished[kind]
+        self.values = {goal.name: self._values(goal) for goal in design.goals}
         self.meets = {goal.name: self._meets(goal) for goal in design.goals}
 
     def _columns(self, table, free):
@@ -106,6 +112,52 @@ class Everything:
             moves["df", w] = self.dfs[None, :, None, w] - weapon.df
         return moves
 
+    def _any(self, tests):
+        found = np.zeros(self.shape, dtype=bool)
+        for test in tests:
+            found |= test
+        return found
+
+    def _rating(self, row, table):
+        return self.ratings[:, None, None, table, row]
+
+    def _in_location_order(self):
+        return ~self._any(
+            self._rating(a, t) > self._rating(b, t)
+            for names in self.part.tune.location_order
+            for low, high in pairwise(names)
+            for a, b, t in product(self._at(low), self._at(high), range(len(self.tables)))
+        )
+
+    def _pairs(self):
+        tests = []
+        for names in (("left arm", "right arm"), *self.part.tune.together):
+            if all(map(self._at, names)):
+                for (a, b), t in product(
+                    permutations(self._at(*names), 2), range(len(self.tables))
+                ):
+                    tests.append(self.moves["rating", a, t] != self.moves["rating", b, t])
+                faces = [sum(self.moves["range", r] for r in self._at(name)) for name in names]
+                tests += [a != b for a, b in pairwise(faces)]
+        return self._any(tests)
+
+    def _rising_dfs(self):
+        """The new DFs of each two weapons of one table, of which the first was the weaker."""
+        for (a, one), (b, other) in permutations(enumerate(self.part.weapons), 2):
+            if one.table == other.table and one.df < other.df:
+                yield self.dfs[None, :, None, a], self.dfs[None, :, None, b]
+
+    def _rank(self):
+        return self._any(a > b for a, b in self._rising_dfs()) | self._any(
+            self._rating(a, t) > self._rating(b, t)
+            for a, b in permutations(range(len(self.rows)), 2)
+            for t in range(len(self.tables))
+            if self.rows[a].ratings[t] < self.rows[b].ratings[t]
+        )
+
+    def _alike(self):
+        return self._any(a == b for a, b in self._rising_dfs())
+
     def _damage(self, table, df, toughness, cool=0, armor="none"):
         """By ratings, DFs and row."""
         rules = self.part.rules
@@ -149,27 +201,25 @@ class Everything:
         rows = self._at(place) if place else slice(None)
         return each[..., rows] @ self.faces[:, rows].T / self.faces[:, rows].sum(axis=1)
 
-    def _meets(self, goal):
-        axes = {"cool": (0,), "armor": ("none",), "location": (None,), **dict(goal.axes)}
-        if "weapon" in axes:
-            chosen = map(self.weapons.index, axes["weapon"])
-            blows = [(self.part.weapons[w].table, self.dfs[:, w]) for w in chosen]
+    def _cell(self, metric, cell):
+        if "weapon" in cell:
+            w = self.weapons.index(cell["weapon"])
+            blow = self.part.weapons[w].table, self.dfs[:, w]
         else:
-            blows = [(t, np.full(len(self.dfs), df)) for t in axes["table"] for df in axes["df"]]
-        values = np.array(
-            [
-                self._figure(goal.metric, *blow, *target, place)
-                - (
-                    self._figure(goal.metric, *blow, *target, goal.versus[0][1])
-                    if goal.versus
-                    else 0
-                )
-                for blow in blows
-                for target in product(axes["toughness"], axes["cool"], axes["armor"])
-                for place in axes["location"]
-            ]
-        )
-        values = values.mean(axis=0, keepdims=True) if goal.over == "average" else values
+            blow = cell["table"], np.full(len(self.dfs), cell["df"])
+        target = (cell[axis] for axis in ("toughness", "cool", "armor", "location"))
+        return self._figure(metric, *blow, *target)
+
+    def _values(self, goal):
+        axes = {"cool": (0,), "armor": ("none",), "location": (None,), **dict(goal.axes)}
+        cells = [dict(zip(axes, each, strict=True)) for each in product(*axes.values())]
+        values = np.array([self._cell(goal.metric, cell) for cell in cells])
+        if goal.versus:
+            values -= [self._cell(goal.metric, cell | dict(goal.versus)) for cell in cells]
+        return values.mean(axis=0, keepdims=True) if goal.over == "average" else values
+
+    def _meets(self, goal):
+        values = self.values[goal.name]
         low = -np.inf if goal.min is None else goal.min - 1e-11
         high = np.inf if goal.max is None else goal.max + 1e-11
         return ((low <= values) & (values <= high)).all(axis=0)
@@ -229,8 +279,56 @@ def compare(design, vary, tuning):
         assert tuning.status == "optimal"
         assert tuning.steps == everything.steps[allowed].min()
         assert everything.follows([tuning, *tuning.alternatives], allowed)
+        _compare_taste(everything, allowed, tuning)
         return
     assert (tuning.status, tuning.steps, tuning.design) == ("impossible", None, None)
     assert not everything.meeting(tuning.conflict).any()
     for dropped in tuning.conflict:
         assert everything.meeting(set(tuning.conflict) - {dropped}).any()
+    _compare_closest(everything, tuning)
+    _compare_loosen(everything, design, tuning)
+
+
+def _compare_taste(everything, allowed, tuning):
+    for fix in (tuning, *tuning.alternatives):
+        matches, kinds = everything.find(fix.edits), {each.kind for each in fix.blemishes}
+        for kind, blemished in everything.blemished.items():
+            matches = matches & (blemished == (kind in kinds))
+        assert matches.any()
+    tidy = allowed & ~np.any(list(everything.blemished.values()), axis=0)
+    if not tuning.blemishes or not tidy.any():
+        assert tuning.tidy is None
+        return
+    assert tuning.tidy.steps == everything.steps[tidy].min()
+    assert (everything.find(tuning.tidy.edits) & tidy).any()
+
+
+def _compare_closest(everything, tuning):
+    judged = everything.sound.copy()
+    for values in everything.values.values():
+        judged &= ~np.isnan(values).any(axis=0)
+    if not judged.any():
+        assert tuning.closest is None
+        return
+    met, closest = sum(everything.meets.values()), tuning.closest
+    best = judged & (met == met[judged].max())
+    assert len(closest.unmet) == len(everything.meets) - met[judged].max()
+    assert closest.steps == everything.steps[best].min()
+    others = everything.meeting(set(everything.meets) - set(closest.unmet))
+    assert (everything.find(closest.edits) & best & others).any()
+
+
+def _compare_loosen(everything, design, tuning):
+    wanted = []
+    for goal in (goal for goal in design.goals if goal.name in tuning.conflict):
+        values = everything.values[goal.name]
+        others = everything.meeting(set(everything.meets) - {goal.name})
+        others &= ~np.isnan(values).any(axis=0)
+        for bound, sign in (("min", 1), ("max", -1)):
+            rest = others & everything._meets(replace(goal, **{bound: None}))
+            if getattr(goal, bound) is not None and rest.any():
+                worst = (sign * values).min(axis=0)
+                to = worst[rest].max()
+                steps = everything.steps[rest & (worst >= to - 1e-11)].min()
+                wanted.append((goal.name, bound, pytest.approx(sign * to, abs=1e-11), steps))
+    assert [(each.goal, each.bound, each.to, each.steps) for each in tuning.loosen] == wanted

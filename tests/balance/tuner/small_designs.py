@@ -39,7 +39,7 @@ def make(rows, goals, weapons=(), rules=None, armor=None, **tune):
 
 
 def goal(name, metric, min=None, max=None, over="each", versus=None, **axes):
-    versus = (("location", versus),) if versus else ()
+    versus = tuple(({"location": versus} if isinstance(versus, str) else versus or {}).items())
     return Goal(name, "classified", metric, tuple(axes.items()), min, max, over, versus)
 
 
@@ -172,13 +172,56 @@ def _random_goal(rng, name, design, groups=(), **axes):
     over = rng.choice(("each", "average"))
     figures = SWEEP.figures_of(design.classified)
     made = goal(name, rng.choice(figures).name, over=over, versus=versus, **axes)
+    return _bounded(rng, made, design)
+
+
+def _bounded(rng, made, design):
     values = goal_values(design, made, made.grid(design))
-    low, high = (values.mean(),) * 2 if over == "average" else (values.min(), values.max())
+    low, high = (values.mean(),) * 2 if made.over == "average" else (values.min(), values.max())
     # Bounds that sit exactly on a value, or just past one, test the tolerances.
     slack = rng.choice((0, 0, 0, 0.05, 0.05, -1e-9))
     low, high = float(low) - slack, float(high) + slack
     sides = [(low, None), (None, high), (low, max(low, high)), (low, max(low, high))]
     return replace(made, **dict(zip(("min", "max"), rng.choice(sides), strict=True)))
+
+
+def tasteful_design(seed, vary):
+    """With a left and a right, or a `location_order`, or a `keep`, and goals with any `versus`."""
+    rng = random.Random(f"{seed} {vary} taste")
+    design = random_design(rng.random(), vary)
+    part = design.classified
+    sided = {"arm": "left arm", "leg": "right arm"} if rng.random() < 0.7 else {}
+    rows = tuple(
+        replace(r, location=sided.get(r.location, r.location)) for r in part.locations.rows
+    )
+    table = replace(part.locations, rows=rows)
+    places = rng.sample(table.names, rng.randint(2, len(table.names)))
+    tune = replace(
+        part.tune,
+        lock_locations=(),
+        together=(tuple(places[:2]),) * (rng.random() < 0.2),
+        location_order=(tuple(places),) * (rng.random() < 0.3 and "ratings" in vary),
+        keep=tuple(kind for kind in ("pairs", "rank", "distinct") if rng.random() < 0.2),
+    )
+    vest = Armor("vest", (("head", 1),))
+    design = replace(
+        design, classified=replace(part.with_locations(table), tune=tune, armor=(vest,))
+    )
+    nearby, goals = _nearby(rng, design, vary), []
+    for number in range(rng.randint(2, 4)):
+        near = nearby if rng.random() < 0.8 else _nearby(rng, design, vary)
+        made = _random_goal(rng, f"goal {number}", near)
+        if rng.random() < 0.5:
+            others = {"toughness": rng.randint(1, 5), "cool": rng.randint(0, 2), "armor": "vest"}
+            others["location"] = rng.choice(table.names)
+            if "weapon" in dict(made.axes) or rng.random() < 0.4:
+                others["weapon"] = rng.choice(("club", "axe"))
+            else:
+                others |= {"table": rng.choice(table.tables), "df": rng.randint(1, 4)}
+            versus = rng.sample(sorted(others.items()), rng.randint(1, 3))
+            made = _bounded(rng, replace(made, versus=tuple(versus)), near)
+        goals.append(made)
+    return replace(design, goals=tuple(goals))
 
 
 def hard_design():
