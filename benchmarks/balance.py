@@ -29,14 +29,14 @@ def tuner_rows() -> Iterator[Row]:
         works = partial(_first_proof, design), partial(sim.tune, design)
         times[status].append(best_seconds(*works, rounds=3))
     for status, proof, rest in (
-        ("optimal", "solved", "with alternatives"),
-        ("impossible", "proved impossible", "with the conflict and what to unlock"),
+        ("optimal", "solved", "with alternatives and the tidy fix"),
+        ("impossible", "proved impossible", "with the conflict, `closest`, `loosen` and `unlock`"),
     ):
         first, whole = map(max, zip(*times[status], strict=True))
         slowest = f"slowest of {len(times[status])} designs"
         work = f"20 locations, 2 tables, 12 weapons, 40 goals: {proof}"
         yield Row(work, slowest, first, " s", most=1)
-        yield Row(f"The whole of `sim.tune` on those, {rest}", slowest, whole, " s", most=5)
+        yield Row(f"The whole of `sim.tune` on those, {rest}", slowest, whole, " s", most=10)
     for vary in ("ranges", "ratings,ranges", "df,ranges", "ratings,df,ranges"):
         tune = partial(sim.tune, sim.load(), vary=vary)
         status, [seconds] = tune().status, best_seconds(tune, rounds=3)
