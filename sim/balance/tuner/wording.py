@@ -14,14 +14,14 @@ def tuning_lines(tuning: Tuning) -> list[str]:
         sections[0] += _drawbacks(tuning)
     if tidy := tuning.tidy:
         heading = f"A tidy fix, with no blemish, takes {count(tidy.steps, 'step')}:"
-        advice = "  To write this one, add --keep all to tune -o DIR."
+        advice = "  With --keep all, tune -o DIR writes this one."
         sections.append([heading, *_indented(map(str, tidy.edits)), *_drawbacks(tidy), advice])
     if tuning.conflict:
         sections.append([_conflict_heading(tuning), *_indented(map(printable, tuning.conflict))])
     if closest := tuning.closest:
         sections.append([closest_words(closest), *_indented(map(str, closest.edits))])
         if closest.edits:
-            sections[-1].append("  To write it, add --closest to tune -o DIR.")
+            sections[-1].append("  With --closest, tune -o DIR writes this edit.")
     if tuning.loosen:
         sections.append(["What you could loosen:", *_indented(map(str, tuning.loosen))])
     if tuning.unlock:
