@@ -1,6 +1,7 @@
 """A goal and its verdict, in words."""
 
 import math
+from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
 from sim.balance.goals import Verdict
 from sim.core.text import percent
@@ -58,3 +59,9 @@ def bound_words(goal: Goal) -> str:
     if is_chance(goal.metric) and not goal.versus and (goal.min == 1 or goal.max == 0):
         return f"{low or high}"
     return f"at least {low}" if low else f"at most {high}"
+
+
+def typed_bound(goal: Goal, bound: str, value: float) -> str:
+    """Rounded away from the goal, so that it still allows the fix when it is typed in."""
+    rounding = ROUND_FLOOR if bound == "min" else ROUND_CEILING
+    return precisely(goal, float(Decimal(repr(value)).quantize(Decimal("0.0001"), rounding)) + 0.0)

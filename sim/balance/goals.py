@@ -1,6 +1,6 @@
 """Judging a design's goals: exactly, or for duels and scenes until the dice leave no doubt."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 import numpy as np
@@ -123,7 +123,7 @@ def judge(
     design: Design,
     goal: Goal,
     grid: Grid | None = None,
-    trials: Sequence[int] = TRIALS,
+    trials: Iterable[int] = TRIALS,
     seed: int = 0,
 ) -> Verdict:
     """A sampled goal takes each number of `trials` in turn, until its verdict is certain."""

@@ -7,6 +7,7 @@ import numpy as np
 import pandas as pd
 
 from sim.classified.blows import hits_on
+from sim.classified.calculated import current_sheets
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Hit, Target
 from sim.classified.narrate import effects, narrate
@@ -40,7 +41,7 @@ def explain_hit(part: ClassifiedDesign, asked: Mapping[str, object]) -> dict[str
         cell["location"] = locations.row_locations[rows[0]]
     hit, results = _hit(part, cell, rows[0])
     working = narrate(part.rules, cell, hit)
-    working += effects(locations, rows, cell["table"], int(hit.degree))
+    working += effects(current_sheets(part)[0].locations, rows, cell["table"], int(hit.degree))
     return {**cell, **{name: int(value) for name, value in results.items()}, "working": working}
 
 

@@ -26,7 +26,7 @@ from sim.output.terminal import wrapped_lines
     output=flags.output("DIR", "Write the tuned design and sheet here."),
 )
 def tune(given: Given) -> None:
-    """Find the smallest edit that meets every Classified goal. Exits with 1 if none is found.
+    """Find the smallest edit that meets every goal. Exits with 1 if none is found.
 
     Example: hitlab tune --vary ratings,df -o tuned
     """

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from sim.balance.tuner import Tuning, closest_words
+from sim.balance.tuner import Tuning, closest_words, side_effect_words
 from sim.core.text import count, listing, quote
 from sim.report.parts import Block, Bullets, Text
 
@@ -11,14 +11,14 @@ def fix_blocks(tuning: Tuning) -> Iterator[Block]:
     if tuning.edits:
         heading = "The smallest fix" if tuning.status == "optimal" else "A fix"
         yield Bullets([str(edit) for edit in tuning.edits], heading)
-        yield Text(f"Its largest side effect: {tuning.side_effect or 'none'}.")
+        yield Text(f"Its largest side effect: {side_effect_words(tuning)}.")
     if tuning.blemishes:
         yield Bullets([str(blemish) for blemish in tuning.blemishes], "Its blemishes")
     if tidy := tuning.tidy:
         heading = f"A tidy fix, with no blemish, in {count(tidy.steps, 'step')}"
         yield Bullets([str(edit) for edit in tidy.edits], heading)
         yield Text(
-            f"Its largest side effect: {tidy.side_effect or 'none'}. To write this one:",
+            f"Its largest side effect: {side_effect_words(tidy)}. To write this one:",
             command="hitlab tune --keep all -o tuned",
         )
     if tuning.conflict:
@@ -41,7 +41,7 @@ def tuning_details(tuning: Tuning) -> Iterator[Block]:
     if tuning.alternatives:
         others = [
             f"{'; '.join(map(str, fix.edits))} ({count(fix.steps, 'step')}). "
-            f"Largest side effect: {fix.side_effect or 'none'}."
+            f"Largest side effect: {side_effect_words(fix)}."
             + "".join(f" Blemish: {blemish}." for blemish in fix.blemishes)
             for fix in tuning.alternatives
         ]
@@ -53,7 +53,7 @@ def tuning_details(tuning: Tuning) -> Iterator[Block]:
         else ("To try moving roll ranges too:", "hitlab tune --vary ratings,df,ranges")
     )
     yield Text(
-        "A step is one point of a rating or a DF. A report tunes ratings and DFs only, under a "
-        f"limit on the solver's nodes, so that it never depends on a clock. {notes} {advice}",
+        "A step is one point of a rating, a DF or a free value. A report moves no roll ranges, and "
+        f"tunes under a limit on its work, so that it never depends on a clock. {notes} {advice}",
         command=command,
     )

@@ -16,7 +16,7 @@ from sim.balance.goal_words import (
     value_words,
 )
 from sim.balance.goals import Verdict
-from sim.balance.tuner import Tuning, tune_without_clock
+from sim.balance.tuner import Tuning, tune_without_clock, tuned_goals
 from sim.core.text import count, listing, quote
 from sim.design.model import Design
 from sim.engine.lists import spread
@@ -40,18 +40,24 @@ def sentence(design: Design, verdicts: Sequence[Verdict], tuning: Tuning | None)
         return f"The design does what you meant: it meets {len(verdicts)} of its {goals}."
     text = f"The design misses {len(failing)} of its {goals}"
     if tuning and tuning.steps:
-        classified_only = any(verdict.goal.system == "hero" for verdict in failing)
+        classified_only = _has_untuned(design, failing)
         edit = f"an edit of {count(tuning.steps, 'step')}"
         return (
             f"{text}, and {edit} meets {'the Classified ones' if classified_only else 'them all'}."
         )
     if tuning and tuning.status == "impossible":
-        return f"{text}, and no allowed edit of ratings and DFs can meet them all."
+        return f"{text}, and no allowed edit can meet them all."
     return f"{text}."
 
 
+def _has_untuned(design: Design, verdicts: Sequence[Verdict]) -> bool:
+    tuned = tuned_goals(design)
+    return any(verdict.goal not in tuned for verdict in verdicts)
+
+
 def fix_for(design: Design, verdicts: Sequence[Verdict]) -> Tuning | None:
-    if any(not verdict.passed and verdict.goal.system == "classified" for verdict in verdicts):
+    tuned = tuned_goals(design)
+    if any(not verdict.passed and verdict.goal in tuned for verdict in verdicts):
         return tune_without_clock(replace(design, left_out=()))
     return None
 
@@ -71,8 +77,8 @@ def opening(
         yield Text("Add [[goals]] to the design file, and this page will say whether they are met.")
     if tuning:
         yield from fix_blocks(tuning)
-    if any(verdict.goal.system == "hero" for verdict in failing):
-        yield Text("The tuner edits Classified only, so it offers no fix for a HERO goal.")
+    if _has_untuned(design, failing):
+        yield Text("For a fix of a HERO goal, list what may change as free, under [hero.tune].")
     if changes is not None:
         yield Text(_change_summary(changes), lead="What changed.")
     if design.left_out:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from time import monotonic
 
-from sim.core.listener import advance
+from sim.core.listener import advance, time_limit
 
 _SEARCH_LESS = "add to `lock_locations`, or narrow the goals' axes, `ratings` or a `df_range`"
 
@@ -51,6 +51,19 @@ class Budget:
     def check(self) -> None:
         if self.seconds_left() <= 0 or self.nodes <= 0:
             raise Stopped(self.ran_out)
+
+    def spend(self, nodes: float) -> None:
+        self.check()
+        self.nodes -= nodes
+
+    @contextmanager
+    def on_the_clock(self) -> Iterator[None]:
+        """For the engine's work, which knows of no budget."""
+        try:
+            with time_limit(self.seconds_left()):
+                yield
+        except TimeoutError:
+            raise Stopped(self.ran_out) from None
 
     @property
     def ran_out(self) -> str:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from sim.balance.tuner.cell_change import FormulaCell
-from sim.balance.tuner.formula_cells import formulas_of, source_of
+from sim.balance.tuner.formula_cells import source_of
 from sim.balance.tuner.result import Edit, Tuning
 from sim.classified.calculated import formulas_beside
 from sim.core.text import listing, printable, quote
@@ -49,7 +49,7 @@ def _typed(source: Source, edits: list[Edit], as_ranges: bool) -> Iterator[str]:
     if as_ranges and any("-" in cell.value for cell, _ in cells):
         yield "Type an apostrophe before a range, or a spreadsheet may make a date of it."
     changed = [cell.address for cell, _ in cells]
-    changed += [x.address for edit in edits for x in formulas_of(edit) if x.role == "changes"]
+    changed += [x.address for edit in edits for x in edit.formulas if x.role == "changes"]
     if merged := [address for address in changed if address in source.merged]:
         yield (
             f"First unmerge {listing(merged, most=len(merged))}, and type the merged value into "
@@ -58,12 +58,12 @@ def _typed(source: Source, edits: list[Edit], as_ranges: bool) -> Iterator[str]:
 
 
 def _calculated(source: Source, edits: list[Edit]) -> Iterator[str]:
-    found = [(cell, edit) for edit in edits for cell in formulas_of(edit)]
+    found = [(cell, edit) for edit in edits for cell in edit.formulas]
     if needed := [(cell, edit) for cell, edit in found if cell.comes_to is not None]:
         yield "These are formulas. Check each, and if it is off, change it or the cells it uses:"
     for cell, edit in needed:
         verb = "must come to" if cell.role == "changes" else "must stay at"
-        unnamed = not edit.cells and cell is formulas_of(edit)[0]
+        unnamed = not edit.cells and cell is edit.formulas[0]
         words = f"{_place(cell, source)} is the formula {cell.formula}, and {verb}"
         yield f"  {words} {cell.comes_to or 'empty'}  {edit if unnamed else ''}"
     for role, lead in _OTHERS.items():

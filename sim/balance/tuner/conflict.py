@@ -4,13 +4,13 @@ from collections.abc import Callable, Sequence
 from functools import partial
 
 from sim.balance.tuner.budget import Stopped
-from sim.balance.tuner.fixes import Fixer
-from sim.balance.tuner.goal_cells import GoalCells
+from sim.balance.tuner.search import AnyFixer
+from sim.design.model import Goal
 
-Goals = Sequence[GoalCells]
+Goals = Sequence[Goal]
 
 
-def narrow(fixer: Fixer, goals: Goals) -> tuple[list[GoalCells], str]:
+def narrow(fixer: AnyFixer, goals: Goals) -> tuple[list[Goal], str]:
     """Goals that can't hold together, and a doubt unless they can with any one dropped.
 
     Goals that come first are preferred.
@@ -36,7 +36,7 @@ def narrow(fixer: Fixer, goals: Goals) -> tuple[list[GoalCells], str]:
     return suspects, ""
 
 
-def _shrink(suspects: list[GoalCells], clash: Callable[[Goals], bool]) -> None:
+def _shrink(suspects: list[Goal], clash: Callable[[Goals], bool]) -> None:
     """Drop goals in place, so that the list clashes whenever the work is stopped.
 
     Each round finds, by halving, the shortest run from the front that still clashes. Its last

@@ -2,7 +2,6 @@
 
 import math
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from functools import partial
 
 from sim.balance.goals import judge
@@ -11,7 +10,6 @@ from sim.balance.tuner.found import Answer, Found
 from sim.balance.tuner.gaps import GapsOf, keep_watched_cells
 from sim.balance.tuner.goal_cells import GoalCells
 from sim.balance.tuner.goal_rows import GoalRows
-from sim.balance.tuner.loosen import nearest_bound, with_bound
 from sim.balance.tuner.model import Model
 from sim.balance.tuner.programme import ZERO, Constraint, Linear, total
 from sim.balance.tuner.search_space import Plan, SearchSpace, steps_of
@@ -29,20 +27,16 @@ class Fixer:
     def __init__(
         self,
         space: SearchSpace,
-        goals: Sequence[GoalCells],
+        goals: Sequence[Goal],
         budget: Budget,
         most_nodes: float = math.inf,
     ) -> None:
         self.space, self.goals, self.budget = space, goals, budget
-        self._most_nodes = most_nodes
+        self._cells = {id(goal): GoalCells.of(space.design, goal) for goal in goals}
         self._solve = partial(solve, budget=budget, most_nodes=most_nodes)
         self._models: dict[int, Model] = {}
         self._avoided: list[Plan] = []
         self.has_gaps = False  # as a model's, of any that was built
-
-    def within(self, space: SearchSpace) -> "Fixer":
-        """A fixer of the same goals, on the same budget, that may make other edits."""
-        return Fixer(space, self.goals, self.budget, self._most_nodes)
 
     def avoid(self, plan: Plan) -> None:
         """From now on, fixes leave alone at least one thing that this plan edits."""
@@ -77,7 +71,7 @@ class Fixer:
     def closest(self) -> Answer:
         """Of goals that can't all be met: the cheapest of the edits that meet the most."""
         design, every = self.space.design, self.space.movable_faces
-        unedited = Found({}, design, [judge(design, cells.goal) for cells in self.goals])
+        unedited = Found({}, design, [judge(design, goal) for goal in self.goals])
         best = unedited if self.space.allows(design) else None
         for reach, presolve in dict.fromkeys([(0, True), (every, True), (every, False)]):
             fewer = len(best.unmet) - 1 if best else len(self.goals)
@@ -92,34 +86,17 @@ class Fixer:
         found, doubt = self.cheapest(misses=len(best.unmet))
         return Answer(found or best, doubt)
 
-    def loosened(self, goal: Goal, bound: str) -> tuple[float | None, Answer]:
-        """The nearest value of a goal's "min" or "max" that allows a fix, and the cheapest fix."""
-
-        def fixer_with(moved: Goal) -> Fixer:
-            goals = [replace(c, goal=moved) if c.goal is goal else c for c in self.goals]
-            return Fixer(self.space, goals, self.budget, self._most_nodes)
-
-        def fix_with(moved: Goal) -> Answer:
-            fixer = fixer_with(moved)
-            return fixer.checked_fix(fixer.goals)
-
-        to, answer = nearest_bound(goal, bound, fix_with)
-        if to is None or answer.doubt:
-            return to, answer
-        found, doubt = fixer_with(with_bound(goal, bound, to)).cheapest()
-        return to, Answer(found or answer.found, doubt)
-
-    def plainly_clash(self, goals: Sequence[GoalCells], presolve: bool = True) -> bool:
+    def plainly_clash(self, goals: Sequence[Goal], presolve: bool = True) -> bool:
         """Whether even ratings and faces in fractions would fail, which is quick to prove."""
         try:
             model = self._model(self.space.movable_faces)
-            rows = _rows(model, goals, {})
+            rows = _rows(model, self._cells_of(goals), {})
             values, doubt = self._solve(model.loose_variables(), rows, ZERO, presolve=presolve)
         except Stopped:
             return False
         return values is None and not doubt
 
-    def any_fix(self, goals: Sequence[GoalCells], presolve: bool = True) -> Answer:
+    def any_fix(self, goals: Sequence[Goal], presolve: bool = True) -> Answer:
         if self.plainly_clash(goals, presolve):
             return Answer(None)
         for reach in sorted({0, self.space.movable_faces}):
@@ -127,11 +104,6 @@ class Fixer:
             if answer.found:
                 return Answer(answer.found)
         return answer
-
-    def checked_fix(self, goals: Sequence[GoalCells]) -> Answer:
-        """Any fix; that there is none is proved both with presolve and without."""
-        answer = self.any_fix(goals)
-        return answer if answer.found or answer.doubt else self.any_fix(goals, presolve=False)
 
     def _reaches(self) -> Iterator[int]:
         reach = 0
@@ -145,7 +117,7 @@ class Fixer:
             model = Model(self.space, reach, self.budget)
             keep_taste(model)
             shares = Shares(model)
-            for cells in self.goals:
+            for cells in self._cells.values():
                 GoalRows(model, shares, cells).write()
             keep_watched_cells(model, shares)
             self.has_gaps |= model.has_gaps
@@ -154,9 +126,12 @@ class Fixer:
             self._models[reach] = model
         return self._models[reach]
 
+    def _cells_of(self, goals: Sequence[Goal]) -> list[GoalCells]:
+        return [self._cells[id(goal)] for goal in goals]
+
     def _ask(
         self,
-        goals: Sequence[GoalCells],
+        asked: Sequence[Goal],
         reach: int,
         most: float | None,
         presolve: bool = True,
@@ -168,7 +143,7 @@ class Fixer:
         """
         try:
             model = self._model(reach)
-            programme = model.programme
+            programme, goals = model.programme, self._cells_of(asked)
             missed = {cells: programme.variable() for cells in goals if misses}
             cost = total(missed.values()) if most is None else model.cost()
             ceilings = [] if most is None else [_ceiling(model.steps(), most)]

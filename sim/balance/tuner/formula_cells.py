@@ -1,6 +1,6 @@
 """Telling a fix's formulas from its cells to type, and finding the formulas that it reaches."""
 
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 
 from sim.balance.tuner.cell_change import FormulaCell
 from sim.balance.tuner.result import Edit
@@ -10,20 +10,9 @@ from sim.tables.formulas import Cell
 from sim.tables.sheet import Source
 
 
-@dataclass(frozen=True)
-class SheetEdit(Edit):
-    """An edit that bears on formulas. None of them is among its `cells`."""
-
-    formulas: tuple[FormulaCell, ...] = field(default=(), kw_only=True)
-
-
-def formulas_of(edit: Edit) -> tuple[FormulaCell, ...]:
-    return edit.formulas if isinstance(edit, SheetEdit) else ()
-
-
 def source_of(edit: Edit, part: ClassifiedDesign) -> Source | None:
     """None for an edit to the design file."""
-    if not edit.cells and not formulas_of(edit):
+    if not edit.cells and not edit.formulas:
         return None
     return (part.weapons_sheet if edit.kind == "df" and part.weapons_sheet else part.sheet).source
 
@@ -61,6 +50,5 @@ def _in_workbook(edits: list[Edit], tuned: ClassifiedDesign, source: Source) -> 
     result = []
     for edit, own in zip(edits, reached, strict=True):
         typed = tuple(x for x in edit.cells if (x.tab, x.address) not in formulas)
-        fields = vars(replace(edit, cells=typed))
-        result.append(SheetEdit(**fields, formulas=tuple(own)) if own else edit)
+        result.append(replace(edit, cells=typed, formulas=tuple(own)))
     return result

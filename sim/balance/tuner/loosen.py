@@ -1,60 +1,73 @@
-"""How far one bound of a goal must move before a fix exists, and how to print that."""
+"""How far one bound of a goal must move before a fix exists."""
 
+import math
 from collections.abc import Callable
 from dataclasses import replace
-from decimal import ROUND_CEILING, ROUND_FLOOR, Decimal
 
-from sim.balance.goal_words import precisely
 from sim.balance.goals import judge
 from sim.balance.tuner.found import Answer
+from sim.balance.tuner.search import AnyFixer, checked_fix, fixer_for
 from sim.design.model import Design, Goal
 
 _FINEST = 1e-10  # values closer than this are one; well above the noise that a goal allows
-_PRINTED = Decimal("0.0001")
+_ANY_NUMBER = 1e300
+_SIGNS = {"min": 1, "max": -1}  # the way that each tightens
 
 
 def with_bound(goal: Goal, bound: str, value: float | None) -> Goal:
     return replace(goal, min=value) if bound == "min" else replace(goal, max=value)
 
 
-def nearest_bound(
-    goal: Goal, bound: str, fix_with: Callable[[Goal], Answer]
+def loosened(fixer: AnyFixer, goal: Goal, bound: str) -> tuple[float | None, Answer]:
+    """The nearest value of a goal's "min" or "max" that allows a fix, and the cheapest fix."""
+
+    def fixer_with(value: float | None) -> AnyFixer:
+        goals = [with_bound(goal, bound, value) if it is goal else it for it in fixer.goals]
+        return fixer_for(fixer.space, goals, fixer.budget)
+
+    to, answer = _nearest(goal, bound, lambda value: checked_fix(fixer_with(value)))
+    if to is None or (answer.doubt and not goal.question.sampled):
+        return to, answer
+    found, doubt = fixer_with(to).cheapest()
+    return to, Answer(found or answer.found, answer.doubt or doubt)
+
+
+def _nearest(
+    goal: Goal, bound: str, fix_with: Callable[[float | None], Answer]
 ) -> tuple[float | None, Answer]:
     """The value nearest to a bound that can't be met at which a fix exists, and that fix.
 
-    `fix_with` finds any fix once this goal is replaced. Asking for a little better than the best
-    so far ends the search; asking for half way, in between, keeps it short.
+    `fix_with` finds any fix once the bound is moved. Asking for a little better than the best so
+    far ends the search; asking for half way, in between, keeps it short.
     """
-    best, doubt = fix_with(with_bound(goal, bound, None))
+    best, doubt = fix_with(None)
     if best is None:
         return None, Answer(None, doubt)
     too_far, halve = getattr(goal, bound), False
     while True:
-        reached = _reached(best.design, goal, bound)
-        better = reached + _FINEST * max(abs(reached), 1) * (1 if bound == "min" else -1)
+        reached, better = _reached(best.design, goal, bound)
         halve = halve and abs(too_far - reached) > 2 * abs(better - reached)
         wanted = (reached + too_far) / 2 if halve else better
-        found, doubt = fix_with(with_bound(goal, bound, wanted))
+        found, doubt = fix_with(wanted)
         if found:
             best = found
         elif doubt or not halve:
-            return reached, Answer(best, doubt)
+            return reached if math.isfinite(reached) else None, Answer(best, doubt)
         else:
             too_far = wanted
-        halve = not halve
+        halve = not halve and not goal.question.sampled
 
 
-def _reached(design: Design, goal: Goal, bound: str) -> float:
-    """The tightest value of this bound that the design meets, less float noise."""
-    alone = with_bound(goal, "max" if bound == "min" else "min", None)
-    value = judge(design, alone).value
-    plain = round(value, 9) + 0.0
+def _reached(design: Design, goal: Goal, bound: str) -> tuple[float, float]:
+    """The tightest value of this bound that the design surely meets, and one that it doesn't."""
+    alone, sign = with_bound(goal, "max" if bound == "min" else "min", None), _SIGNS[bound]
+    verdict = judge(design, alone)
+    value = verdict.value
+    if goal.question.sampled:
+        return (verdict.low, verdict.high) if bound == "min" else (verdict.high, verdict.low)
+    if math.isinf(value):
+        return value, -sign * _ANY_NUMBER
+    plain = round(value, 9) + 0.0  # without float noise
     if abs(plain - value) < _FINEST and judge(design, with_bound(alone, bound, plain)).passed:
-        return plain
-    return value
-
-
-def typed_bound(goal: Goal, bound: str, value: float) -> str:
-    """Rounded away from the goal, so that it still allows the fix when it is typed in."""
-    rounding = ROUND_FLOOR if bound == "min" else ROUND_CEILING
-    return precisely(goal, float(Decimal(repr(value)).quantize(_PRINTED, rounding)) + 0.0)
+        value = plain
+    return value, value + sign * _FINEST * max(abs(value), 1)

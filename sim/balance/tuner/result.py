@@ -4,10 +4,9 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from sim.balance.comparison.edit_rows import edit_words
-from sim.balance.goal_words import precisely
+from sim.balance.goal_words import precisely, typed_bound
 from sim.balance.goals import Verdict
-from sim.balance.tuner.cell_change import CellChange
-from sim.balance.tuner.loosen import typed_bound
+from sim.balance.tuner.cell_change import CellChange, FormulaCell
 from sim.balance.tuner.taste import Blemish
 from sim.core.text import count, percent, printable, quote
 from sim.design.model import Design, Goal
@@ -15,18 +14,19 @@ from sim.design.model import Design, Goal
 
 @dataclass(frozen=True)
 class Edit:
-    """One row's rating, one weapon's DF, or one row's number of faces."""
+    """One row's rating, one weapon's DF, one row's number of faces, or one free value."""
 
-    kind: str  # "rating", "df" or "range"
-    name: str  # the location or the weapon
-    table: str | None  # None for a range, which every table shares
+    kind: str  # "rating", "df", "range" or "value"
+    name: str  # the location, the weapon or the path
+    table: str | None  # None for a range, which every table shares, and for a value
     old: int
     new: int
     cells: tuple[CellChange, ...] = ()
     _rolls: str = field(default="", repr=False)  # where the name alone doesn't say enough
+    formulas: tuple[FormulaCell, ...] = ()  # that it bears on; none is among its `cells`
 
     def __str__(self) -> str:
-        what = {"rating": f"{self.table} rating", "df": "DF", "range": "faces"}[self.kind]
+        what = {"rating": f"{self.table} rating", "df": "DF", "range": "faces"}.get(self.kind, "")
         words = edit_words(self.name, what, self.old, self.new)
         return printable(f"{words} ({self._rolls})" if self._rolls else words)
 
@@ -138,6 +138,7 @@ def _edit_dicts(fix: Fix | Closest | Tuning) -> list[dict[str, Any]]:
     return [
         {key: getattr(edit, key) for key in ("kind", "name", "table", "old", "new")}
         | {"cells": [asdict(cell) for cell in edit.cells]}
+        | {"formulas": [asdict(cell) for cell in edit.formulas]}
         for edit in fix.edits
     ]
 
@@ -157,7 +158,8 @@ def _closest_dict(closest: Closest) -> dict[str, Any]:
 
 def _goal_dict(change: GoalChange) -> dict[str, Any]:
     def judged(verdict: Verdict) -> dict[str, Any]:
-        return {"passed": bool(verdict.passed), "value": verdict.value, "cell": verdict.cell}
+        keys = ("passed", "value", "cell", "low", "high", "certain")
+        return {key: getattr(verdict, key) for key in keys}
 
     return {
         "goal": change.name,
@@ -165,4 +167,5 @@ def _goal_dict(change: GoalChange) -> dict[str, Any]:
         "max": change.before.goal.max,
         "before": judged(change.before),
         "after": judged(change.after) if change.after else None,
+        "metric": change.before.goal.metric,
     }

@@ -7,7 +7,8 @@ from typing import NamedTuple
 
 from sim.balance.tuner.taste import blemishes, broken_order_words, paired_locations
 from sim.classified.section import ClassifiedDesign
-from sim.design.model import Design, classified_part
+from sim.design.free import value_now
+from sim.design.model import Design, changed, classified_part
 
 VARY = ("ratings", "df", "ranges")
 
@@ -15,8 +16,8 @@ VARY = ("ratings", "df", "ranges")
 class Parameter(NamedTuple):
     """One thing that can be edited."""
 
-    kind: str  # one of VARY
-    name: str = ""  # the ratings' table, or the weapon
+    kind: str  # one of VARY, or "value"
+    name: str = ""  # the ratings' table, the weapon, or a free value's full path
     rows: tuple[int, ...] = ()  # the rows whose ratings move together, or the range's row
 
 
@@ -59,8 +60,15 @@ class SearchSpace:
     def movable_faces(self) -> int:
         return sum(self.part.locations.rows[row].faces - 1 for row in self.movable_rows)
 
+    @cached_property
+    def free_now(self) -> dict[str, int]:
+        return {free.path: value_now(self.design, free) for free in self.design.free}
+
     def shifts(self, parameter: Parameter) -> Sequence[int]:
-        """The amounts that ratings or a DF may move by, rising. Staying put is always allowed."""
+        """The amounts that it may move by, rising. Staying put is always allowed."""
+        if parameter.kind == "value":
+            values = next(it.values for it in self.design.free if it.path == parameter.name)
+            return sorted({0, *(value - self.free_now[parameter.name] for value in values)})
         part, allowed = self.part, range(0)
         if parameter.kind == "ratings" and self.locked_rows.isdisjoint(parameter.rows):
             column = part.locations.tables.index(parameter.name)
@@ -79,6 +87,13 @@ class SearchSpace:
         return not self.keep or self.keep.isdisjoint(b.kind for b in blemishes(self.design, edited))
 
     def apply(self, plan: Plan) -> Design:
+        """Raises InputError if its free values don't agree with the rest."""
+        values = {each: shift for each, shift in plan.items() if each.kind == "value"}
+        others = {each: shift for each, shift in plan.items() if each not in values}
+        pairs = [(each.name, self.free_now[each.name] + shift) for each, shift in values.items()]
+        return changed(self._with_sheets(others) if others else self.design, {"free": pairs})
+
+    def _with_sheets(self, plan: Plan) -> Design:
         part, locations = self.part, self.part.locations
         faces = [row.faces for row in locations.rows]
         for (kind, name, rows), shift in plan.items():

@@ -22,10 +22,11 @@ def watched_cells(design: Design) -> Grid:
 
 class SideEffects:
     def __init__(self, design: Design, failing: Sequence[Goal]) -> None:
-        self._grid, self._before = watched_cells(design), _chances(design)
+        self._grid, self._before = watched_cells(design), degree_chances(design)
         self._asked = np.zeros(self._grid.size, dtype=np.bool_)
         for goal in failing:
-            self._asked |= self._asked_by(design, goal)
+            if goal.system == "classified" and not goal.question.sampled:
+                self._asked |= self._asked_by(design, goal)
 
     def _asked_by(self, design: Design, goal: Goal) -> Bools:
         """The blows and Toughnesses at which the goal fails without armor: every degree there
@@ -40,7 +41,7 @@ class SideEffects:
         return np.array([cell in failing for cell in watched])
 
     def largest(self, tuned: Design) -> SideEffect | None:
-        after = _chances(tuned)
+        after = degree_chances(tuned)
         # Rounded, so that float noise never picks among equal changes.
         change = np.where(self._asked[:, None], 0, np.abs(after - self._before).round(12))
         at, degree = divmod(int(change.argmax()), change.shape[1])
@@ -56,7 +57,7 @@ def _keys(grid: Grid) -> list[str]:
     return ["weapon", "toughness"] if "weapon" in grid else ["table", "df", "toughness"]
 
 
-def _chances(design: Design) -> Floats:
+def degree_chances(design: Design) -> Floats:
     part = classified_part(design)
     figures = [f"p_{degree}di" for degree in range(part.rules.top + 1)]
     chances = SWEEP.exactly(part, watched_cells(design), figures)

@@ -1,17 +1,19 @@
 """Tuning a design, from the request to the result."""
 
 from collections.abc import Iterable, Sequence
+from contextlib import nullcontext
 from dataclasses import replace
 
 from sim.balance.goals import Verdict, judge
 from sim.balance.tuner.budget import Budget, Stopped, TooLarge
 from sim.balance.tuner.conflict import narrow
 from sim.balance.tuner.edits import edits_between
-from sim.balance.tuner.fixes import Fixer
 from sim.balance.tuner.found import Found
-from sim.balance.tuner.goal_cells import GoalCells, uneven_places
+from sim.balance.tuner.goal_cells import GoalCells, in_programme, uneven_places
+from sim.balance.tuner.loosen import loosened
 from sim.balance.tuner.result import Closest, Edit, Fix, GoalChange, Loosening, Tuning
-from sim.balance.tuner.search_space import VARY, SearchSpace, steps_of
+from sim.balance.tuner.search import AnyFixer, fixer_for
+from sim.balance.tuner.search_space import VARY, Parameter, SearchSpace, steps_of
 from sim.balance.tuner.side_effects import SideEffects, watched_cells
 from sim.balance.tuner.taste import blemishes, broken_order_words
 from sim.balance.tuner.unlock import unlocks
@@ -22,7 +24,7 @@ from sim.core.listener import notice, progress
 from sim.core.text import Names, listing, printable, quote
 from sim.core.values import decimal_number, is_percent
 from sim.design.loading import as_design
-from sim.design.model import Design, Goal, classified_part
+from sim.design.model import Design, Goal
 from sim.design.paths import Settings
 from sim.design.saving import refuse_left_out
 from sim.engine import lists
@@ -49,12 +51,13 @@ def tune(
     set: Settings = None,
     keep: str | Iterable[str] | None = None,
 ) -> Tuning:
-    """Find the fewest steps that meet every Classified goal, or the goals that conflict.
+    """Find the fewest steps that meet every goal, or the goals that conflict.
 
-    `vary` lists any of ratings, df and ranges. A step is a point of a rating or of a DF, or a
-    die face moved between two rows. `time_limit` is in seconds, for the whole call. `keep` lists
-    the blemishes that a fix must not have: any of pairs, rank and distinct, or all, or none. It
-    takes the place of the design's own `keep`.
+    `vary` lists any of ratings, df and ranges. The design's `free` values are always varied, and
+    HERO's goals count only if it has some for HERO. A step is a point of a rating, a DF or a free
+    value, or a die face moved between two rows. `time_limit` is in seconds, for the whole call.
+    `keep` lists the blemishes that a fix must not have: any of pairs, rank and distinct, or all,
+    or none. It takes the place of the design's own `keep`.
     """
     with at("vary"):
         kinds = frozenset(lists.names(vary, Names("thing to vary", VARY)))
@@ -101,36 +104,50 @@ def _refuse_ranges(die: Die) -> None:
         )
 
 
+def tuned_goals(design: Design) -> list[Goal]:
+    """HERO's are among them only if something of HERO's is free."""
+    systems = {"classified", *(free.system for free in design.free)}
+    return [goal for goal in design.goals if goal.system in systems]
+
+
 def _mention_hero_goals(design: Design) -> None:
-    goals = [goal for goal in design.goals if goal.system == "hero"]
-    if len(goals) > MOST_GOALS or sum(g.grid(design).size for g in goals) > MOST_HERO_CELLS:
-        notice("tuning leaves HERO goals out; `check` says whether they are met")
+    tuned = {goal.name for goal in tuned_goals(design)}
+    goals = [goal for goal in design.goals if goal.name not in tuned]
+    how = "tuning leaves HERO goals out until [hero.tune] has a `free` value"
+    slow = len(goals) > MOST_GOALS or any(goal.asks != "sweep" for goal in goals)
+    if slow or sum(goal.grid(design).size for goal in goals) > MOST_HERO_CELLS:
+        notice(f"{how}; `check` says whether they are met")
     elif failing := [quote(goal.name) for goal in goals if not judge(design, goal).passed]:
-        notice(f"tuning leaves HERO goals out, so these still fail: {listing(failing)}")
+        notice(f"{how}, so these still fail: {listing(failing)}")
+
+
+def _judged(design: Design, goal: Goal, budget: Budget) -> Verdict:
+    with nullcontext() if in_programme(goal) else budget.on_the_clock():
+        return judge(design, goal)
 
 
 def _tune(space: SearchSpace, budget: Budget) -> Tuning:
-    design = space.design
-    goals = [goal for goal in design.goals if goal.system == "classified"]
+    design, goals = space.design, tuned_goals(space.design)
     if not goals:
         note = "The design has no Classified goals, so there is nothing to tune."
         return Tuning("optimal", 0, design=design, notes=(note,))
     try:
         _check_size(design, goals)
+        _refuse_uneven_places(space, goals)
+        before = [_judged(design, goal, budget) for goal in goals]
     except Stopped as stop:
         return Tuning("undecided", notes=(_unfinished(str(stop), "nothing was tried"),))
-    cells = [GoalCells.of(design, goal) for goal in goals]
-    _refuse_uneven_places(space, cells)
-    before = [judge(design, goal) for goal in goals]
     orders = tuple(
         f"The design breaks its {printable(words)}, which a fix must mend too."
-        for words in broken_order_words(space.part)
+        for words in (broken_order_words(design.classified) if design.classified else ())
     )
     if not orders and all(verdict.passed for verdict in before):
-        return Tuning("optimal", 0, design=design, goals=_changes(before, before))
+        changes = _changes(before, before)
+        return Tuning("optimal", 0, design=design, goals=changes, notes=_close_calls(before))
     # Before the search, so that a weapon with no value for its damage is told of as such.
-    effects = SideEffects(design, [verdict.goal for verdict in before if not verdict.passed])
-    fixer = Fixer(space, cells, budget)
+    failing = [verdict.goal for verdict in before if not verdict.passed]
+    effects = SideEffects(design, failing) if design.classified else None
+    fixer = fixer_for(space, goals, budget)
     found, doubt = fixer.cheapest()
     if found:
         result = _fixed(fixer, effects, found, doubt)
@@ -140,13 +157,21 @@ def _tune(space: SearchSpace, budget: Budget) -> Tuning:
         result = _impossible(fixer, before)
     changes = _changes(before, found.verdicts if found else [None] * len(before))
     gaps = (_GAPS,) if fixer.has_gaps else ()
-    return replace(result, goals=changes, notes=orders + gaps + result.notes)
+    close = _close_calls(found.verdicts) if found else ()
+    return replace(result, goals=changes, notes=orders + gaps + close + result.notes)
+
+
+def _close_calls(verdicts: Sequence[Verdict]) -> tuple[str, ...]:
+    names = [quote(verdict.goal.name) for verdict in verdicts if not verdict.certain]
+    return (f"Met on these dice, but too close to call: {listing(names)}.",) if names else ()
 
 
 def _check_size(design: Design, goals: Sequence[Goal]) -> None:
     if len(goals) > MOST_GOALS:
         raise TooLarge("goals", MOST_GOALS, "join or remove some [[goals]]")
-    locations = classified_part(design).locations
+    if not design.classified:
+        return
+    locations = design.classified.locations
     if locations.die.all_ways > MOST_WAYS:
         raise TooLarge("ways to roll", MOST_WAYS, "use a `die` of fewer or smaller dice")
     ratings = max(10, *(len(set(locations.ratings(name).tolist())) for name in locations.tables))
@@ -162,8 +187,11 @@ def _check_size(design: Design, goals: Sequence[Goal]) -> None:
         )
 
 
-def _refuse_uneven_places(space: SearchSpace, goals: Sequence[GoalCells]) -> None:
-    if "ranges" in space.vary and (uneven := uneven_places(space.part, goals)):
+def _refuse_uneven_places(space: SearchSpace, goals: Sequence[Goal]) -> None:
+    if "ranges" not in space.vary or not space.design.classified:
+        return
+    cells = [GoalCells.of(space.design, goal) for goal in goals if in_programme(goal)]
+    if uneven := uneven_places(space.part, cells):
         raise InputError(
             *(
                 f"vary: ranges can't be tuned against the goal {quote(goal.name)}, since the rows "
@@ -183,12 +211,19 @@ def _unfinished(doubt: str, so: str) -> str:
 
 
 def _edits(space: SearchSpace, found: Found) -> tuple[Edit, ...]:
-    return edits_between(space.part, classified_part(found.design))
+    values = (
+        Edit("value", free.name, None, space.free_now[free.path], space.free_now[free.path] + shift)
+        for free in space.design.free
+        if (shift := found.plan.get(Parameter("value", free.path)))
+    )
+    tuned = found.design.classified
+    return (*(edits_between(space.part, tuned) if tuned else ()), *values)
 
 
-def _fixed(fixer: Fixer, effects: SideEffects, best: Found, doubt: str) -> Tuning:
+def _fixed(fixer: AnyFixer, effects: SideEffects | None, best: Found, doubt: str) -> Tuning:
     def described(found: Found) -> Fix:
-        edits, effect = _edits(fixer.space, found), effects.largest(found.design)
+        edits = _edits(fixer.space, found)
+        effect = effects.largest(found.design) if effects else None
         return Fix(steps_of(found.plan), edits, effect, blemishes(fixer.space.design, found.design))
 
     first, tidy, notes = described(best), None, []
@@ -215,15 +250,16 @@ def _fixed(fixer: Fixer, effects: SideEffects, best: Found, doubt: str) -> Tunin
     )
 
 
-def _tidy(fixer: Fixer) -> tuple[Found | None, str]:
+def _tidy(fixer: AnyFixer) -> tuple[Found | None, str]:
+    space = replace(fixer.space, keep=frozenset(KEEP))
     with fixer.budget.portion(2 / 3):
-        found, doubt = fixer.within(replace(fixer.space, keep=frozenset(KEEP))).cheapest()
+        found, doubt = fixer_for(space, fixer.goals, fixer.budget).cheapest()
     if doubt:
         return found, _unfinished(doubt, f"a {'cheaper ' if found else ''}tidy fix may exist")
     return found, "" if found else "There is no tidy fix: every fix has a blemish."
 
 
-def _alternatives(fixer: Fixer, best: Found) -> tuple[list[Found], str]:
+def _alternatives(fixer: AnyFixer, best: Found) -> tuple[list[Found], str]:
     fixes = [best]
     while len(fixes) <= ALTERNATIVES:
         fixer.avoid(fixes[-1].plan)
@@ -239,11 +275,11 @@ def _alternatives(fixer: Fixer, best: Found) -> tuple[list[Found], str]:
     return fixes[1:], ""
 
 
-def _impossible(fixer: Fixer, before: Sequence[Verdict]) -> Tuning:
+def _impossible(fixer: AnyFixer, before: Sequence[Verdict]) -> Tuning:
     # Failing goals go first: they are what the designer came about.
     ranked = sorted(zip(before, fixer.goals, strict=True), key=lambda pair: pair[0].passed)
-    conflict, doubt = narrow(fixer, [cells for _, cells in ranked])
-    names = tuple(cells.goal.name for cells in fixer.goals if cells in conflict)
+    conflict, doubt = narrow(fixer, [goal for _, goal in ranked])
+    names = tuple(goal.name for goal in fixer.goals if goal in conflict)
     if doubt:
         among = f"the conflict was narrowed no further than {listing(map(quote, names))}"
         so = f"{among}, and neither the closest edit nor a bound to loosen was looked for"
@@ -255,7 +291,7 @@ def _impossible(fixer: Fixer, before: Sequence[Verdict]) -> Tuning:
     if closest and len(closest.unmet) > 1 and not note:
         notes.append("No one bound can be loosened enough, since at least two goals must give way.")
     elif names:
-        loosen, note = _loosenings(fixer, [c.goal for c in fixer.goals if c in conflict])
+        loosen, note = _loosenings(fixer, [goal for goal in fixer.goals if goal in conflict])
         notes.append(note)
     sentences, doubt = unlocks(fixer.space, conflict, fixer.goals, fixer.budget)
     if doubt:
@@ -272,7 +308,7 @@ def _impossible(fixer: Fixer, before: Sequence[Verdict]) -> Tuning:
     )
 
 
-def _closest(fixer: Fixer) -> tuple[Closest | None, str]:
+def _closest(fixer: AnyFixer) -> tuple[Closest | None, str]:
     with fixer.budget.portion(1 / 2):
         found, doubt = fixer.closest()
     if found is None:
@@ -281,14 +317,14 @@ def _closest(fixer: Fixer) -> tuple[Closest | None, str]:
     return closest, doubt and _unfinished(doubt, "a closer or cheaper edit may exist")
 
 
-def _loosenings(fixer: Fixer, conflict: Sequence[Goal]) -> tuple[list[Loosening], str]:
+def _loosenings(fixer: AnyFixer, conflict: Sequence[Goal]) -> tuple[list[Loosening], str]:
     bounds = [
         (g, bound) for g in conflict for bound in ("min", "max") if getattr(g, bound) is not None
     ]
     loosen, doubts = [], []
     with fixer.budget.portion(2 / 3):
         for goal, bound in bounds:
-            to, (found, doubt) = fixer.loosened(goal, bound)
+            to, (found, doubt) = loosened(fixer, goal, bound)
             doubts.append(doubt)
             if found and to is not None:
                 loosen.append(Loosening(goal.name, bound, to, steps_of(found.plan), goal))

@@ -5,20 +5,21 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from sim.balance.tuner.budget import Budget, Stopped
-from sim.balance.tuner.fixes import Fixer
 from sim.balance.tuner.found import Answer, Found
-from sim.balance.tuner.goal_cells import GoalCells, uneven_places
-from sim.balance.tuner.search_space import VARY, SearchSpace
+from sim.balance.tuner.goal_cells import GoalCells, in_programme, uneven_places
+from sim.balance.tuner.moves import weapons_in
+from sim.balance.tuner.search import checked_fix, fixer_for
+from sim.balance.tuner.search_space import VARY, Parameter, SearchSpace
 from sim.balance.tuner.taste import (
     blemishes,
     broken_location_orders,
     broken_order_words,
     broken_orders,
 )
-from sim.classified.section import KEEP, ClassifiedDesign
+from sim.classified.section import KEEP
 from sim.core import limits
 from sim.core.text import listing, printable
-from sim.design.model import classified_part
+from sim.design.model import Free, Goal, classified_part
 
 Item = TypeVar("Item")
 
@@ -33,7 +34,7 @@ class _Trial(NamedTuple):
 
 
 def unlocks(
-    space: SearchSpace, conflict: Sequence[GoalCells], goals: Sequence[GoalCells], budget: Budget
+    space: SearchSpace, conflict: Sequence[Goal], goals: Sequence[Goal], budget: Budget
 ) -> tuple[list[str], str]:
     """Sentences, those that let every goal be met first, and a doubt if some went untried."""
     whole: list[str] = []
@@ -42,16 +43,18 @@ def unlocks(
 
     def helps(trial: _Trial) -> bool:
         budget.check()
-        found, doubt = Fixer(trial.space, conflict, budget, _NODES).any_fix(conflict)
+        found, doubt = fixer_for(trial.space, conflict, budget, _NODES).any_fix(conflict)
         if not found:
             doubts.append(doubt)
             return False
         full = Answer(found)
         if len(conflict) < len(goals):
-            full = Fixer(trial.space, goals, budget, _NODES).checked_fix(goals)
+            full = checked_fix(fixer_for(trial.space, goals, budget, _NODES))
         found = full.found or found
         if trial.sparing:
-            fixer = Fixer(trial.space, goals if full.found else conflict, budget, _SPARING_NODES)
+            fixer = fixer_for(
+                trial.space, goals if full.found else conflict, budget, _SPARING_NODES
+            )
             found = fixer.cheapest(checked=False).found or found
         action = listing(_liberties(space, found), most=40)
         action = printable(action[:1].upper() + action[1:])
@@ -75,9 +78,13 @@ def unlocks(
 
 
 def _single_changes(
-    space: SearchSpace, conflict: Sequence[GoalCells], goals: Sequence[GoalCells]
+    space: SearchSpace, conflict: Sequence[Goal], goals: Sequence[Goal]
 ) -> Iterator[list[_Trial]]:
     """For each thing that could be loosened, ever bolder ways to loosen it."""
+    for free in space.design.free:
+        yield [_Trial(_wider_values(space, [free]), sparing=True)]
+    if not space.design.classified:
+        return
     part, tune, vary = space.part, space.part.tune, space.vary
     for names in tune.order if "df" in vary else broken_orders(part):
         yield [_Trial(_settings(space, order=_without(tune.order, names)))]
@@ -87,7 +94,7 @@ def _single_changes(
         if kind in space.keep:
             yield [_Trial(replace(space, keep=space.keep - {kind}))]
     if "df" in vary:
-        involved = {blow.weapon for cells in conflict for blow in cells.blows}
+        involved = {name for goal in conflict for name in weapons_in(space.design, goal)}
         involved.update(*tune.order)
         for name in (weapon.name for weapon in part.weapons if weapon.name in involved):
             unlocked = _settings(space, lock_weapons=_without(tune.lock_weapons, name))
@@ -100,23 +107,26 @@ def _single_changes(
         yield [_Trial(_settings(space, ratings=_wider(*tune.ratings)), sparing=True)]
         for names in tune.together:
             yield [_Trial(_settings(space, together=_without(tune.together, names)))]
-    for kind in _variable(part, goals):
+    for kind in _variable(space, goals):
         if kind not in vary:
             yield [_Trial(replace(space, vary=vary | {kind}))]
 
 
-def _all_changes(space: SearchSpace, goals: Sequence[GoalCells]) -> SearchSpace:
-    part = space.part
+def _all_changes(space: SearchSpace, goals: Sequence[Goal]) -> SearchSpace:
+    space = _wider_values(space, space.design.free)
+    if not (part := space.design.classified):
+        return space
     rules = dict.fromkeys(
         ("lock_locations", "lock_weapons", "together", "order", "location_order"), ()
     )
     loose = _settings(space, ratings=_wider(*part.tune.ratings), **rules)
     loose = _wider_dfs(loose, [weapon.name for weapon in part.weapons])
-    return replace(loose, vary=frozenset(_variable(part, goals)), keep=frozenset())
+    return replace(loose, vary=frozenset(_variable(space, goals)), keep=frozenset())
 
 
-def _variable(part: ClassifiedDesign, goals: Sequence[GoalCells]) -> tuple[str, ...]:
-    fixed = uneven_places(part, goals) or not part.locations.die.single
+def _variable(space: SearchSpace, goals: Sequence[Goal]) -> tuple[str, ...]:
+    cells = [GoalCells.of(space.design, goal) for goal in goals if in_programme(goal)]
+    fixed = uneven_places(space.part, cells) or not space.part.locations.die.single
     return _without(VARY, "ranges") if fixed else VARY
 
 
@@ -146,8 +156,25 @@ def _wider_dfs(space: SearchSpace, names: Sequence[str]) -> SearchSpace:
     return _edited(space, weapons=weapons)
 
 
+def _wider_values(space: SearchSpace, some: Sequence[Free]) -> SearchSpace:
+    def wider(free: Free) -> Free:
+        ends = (*free.values, space.free_now[free.path])
+        values = range(max(min(ends) - WIDER, 0), min(max(ends) + WIDER, limits.STAT) + 1)
+        return replace(free, values=tuple(values))
+
+    free = tuple(wider(each) if each in some else each for each in space.design.free)
+    return replace(space, design=replace(space.design, free=free))
+
+
 def _liberties(space: SearchSpace, found: Found) -> Iterator[str]:
     """Each thing that must be loosened to allow this fix."""
+    for free in space.design.free:
+        shift = found.plan.get(Parameter("value", free.path), 0)
+        if shift and (value := space.free_now[free.path] + shift) not in free.values:
+            span = f"{min(value, *free.values)}-{max(value, *free.values)}"
+            yield f"widen the free value {free.name} to {span}"
+    if not space.design.classified:
+        return
     part, tune, tuned = space.part, space.part.tune, classified_part(found.design)
     varied = {parameter.kind for parameter in found.plan}
     if kinds := [kind for kind in VARY if kind in varied and kind not in space.vary]:

@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from sim.balance.goal_words import bound_words, value_words
+from sim.balance.goal_words import bound_words, interval_words, measure_words, value_words
 from sim.balance.tuner.result import Closest, Fix, GoalChange, Tuning
 from sim.core.text import count, listing, printable, quote
 
@@ -43,7 +43,8 @@ def _indented(lines: Iterable[str]) -> list[str]:
 
 def _headline(tuning: Tuning) -> list[str]:
     if tuning.steps == 0:
-        met = "Optimal: every Classified goal is already met, in 0 steps."
+        hero = any(change.before.goal.system == "hero" for change in tuning.goals)
+        met = f"Optimal: every {'' if hero else 'Classified '}goal is already met, in 0 steps."
         return [met] if tuning.goals else []
     steps = count(tuning.steps or 0, "step")
     words = {
@@ -68,12 +69,22 @@ def closest_words(closest: Closest) -> str:
     return f"The closest edit takes {count(closest.steps, 'step')}, and misses only {unmet}:"
 
 
+def side_effect_words(fix: Fix | Tuning) -> str:
+    """Side effects are looked for in one hit, so a free value may well have others."""
+    unknown = any(edit.kind == "value" for edit in fix.edits)
+    return str(fix.side_effect or ("none on a Classified hit" if unknown else "none"))
+
+
 def _drawbacks(fix: Fix | Tuning) -> list[str]:
     blemishes = (f"Blemish ({blemish.kind}): {blemish}" for blemish in fix.blemishes)
-    return _indented([f"Largest side effect: {fix.side_effect or 'none'}", *blemishes])
+    return _indented([f"Largest side effect: {side_effect_words(fix)}", *blemishes])
 
 
 def _goal(change: GoalChange, edited: bool) -> list[str]:
     verdicts = [change.before, change.after] if change.after and edited else [change.before]
-    values = " → ".join(value_words(v) + ("" if v.passed else " (fails)") for v in verdicts)
-    return [printable(change.name), f"  {values}; wanted {bound_words(change.before.goal)}"]
+    values = " → ".join(
+        value_words(v) + interval_words(v) + ("" if v.passed else " (fails)") for v in verdicts
+    )
+    goal = change.before.goal
+    words = f"  {measure_words(goal)}: {values}; wanted {bound_words(goal)}"
+    return [printable(change.name), printable(words)]
