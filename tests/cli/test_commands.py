@@ -127,6 +127,18 @@ def test_the_designers_loop(hitlab):
     assert all(path.read_bytes() == data for path, data in originals.items())
 
 
+def test_tune_writes_the_closest_edit_only_when_asked_and_still_fails(hitlab):
+    assert hitlab("tune --vary ratings -o closest").code == 1
+    assert hitlab("check -d closest").code == 2
+    assert hitlab("tune --vary ratings --closest -o closest").code == 1
+    assert hitlab("check -d closest").out.count("FAIL") == 1
+
+
+def test_tune_keeps_what_it_is_told_to(hitlab):
+    assert hitlab("tune --keep pairs --keep rank").code == 0
+    assert "Leave distinct out of keep" in hitlab("tune --keep all").out
+
+
 def test_every_command_takes_a_variant(hitlab, alley):
     for command, shown in {
         "check": "p_3di is 45%",

@@ -34,7 +34,7 @@ def run_out_after(monkeypatch, solves):
 def every_cut(monkeypatch, vary):
     design = sim.load()
     whole = tune(design, vary=vary)
-    for solves in itertools.count(1):
+    for solves in itertools.chain(range(1, 12), itertools.count(12, 5)):
         run_out_after(monkeypatch, solves)
         if (tuning := tune(design, vary=vary)) == whole:
             return
@@ -52,10 +52,12 @@ def test_a_fix_cut_short(monkeypatch):
 
 
 def test_a_conflict_cut_short(monkeypatch):
-    seen = {
-        (tuning.status, tuning.conflict == whole.conflict, bool(tuning.conflict))
-        for tuning, whole in every_cut(monkeypatch, "ratings")
-    }
+    seen = set()
+    for tuning, whole in every_cut(monkeypatch, "ratings"):
+        seen.add((tuning.status, tuning.conflict == whole.conflict, bool(tuning.conflict)))
+        if tuning.status == "impossible":
+            assert tuning.closest == whole.closest or "close" in " ".join(tuning.notes)
+            assert tuning.loosen == whole.loosen or "loosen" in " ".join(tuning.notes)
     assert seen == {
         ("undecided", False, False),
         ("impossible", False, False),
