@@ -1,6 +1,7 @@
 """The tuner and the report."""
 
 import tempfile
+import time
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
@@ -10,15 +11,17 @@ from benchmarks.measuring import Row, best_seconds, hitlab, in_new_process
 from benchmarks.tuner_cases import cases
 from sim.balance.tuner.budget import Budget
 from sim.balance.tuner.fixes import Fixer
-from sim.balance.tuner.goal_cells import GoalCells
 from sim.balance.tuner.search_space import SearchSpace
+from sim.core.text import count
 from sim.design.loading import STARTER
+
+# Each takes 3 steps. Mended, the starter meets its own goals, so all three are the scene's.
+_SCENE_GOALS = (("3 Guard", "min = 0.96", False), ("5 Guard", "min = 0.8", True))
 
 
 def _first_proof(design: sim.Design) -> None:
     """Build the programme, and find the cheapest fix or prove that there is none."""
-    targets = [GoalCells.of(design, goal) for goal in design.goals]
-    Fixer(SearchSpace(design, frozenset(("ratings", "df"))), targets, Budget()).cheapest()
+    Fixer(SearchSpace(design, frozenset(("ratings", "df"))), design.goals, Budget()).cheapest()
 
 
 def tuner_rows() -> Iterator[Row]:
@@ -42,6 +45,25 @@ def tuner_rows() -> Iterator[Row]:
         status, [seconds] = tune().status, best_seconds(tune, rounds=3)
         assert status in ("optimal", "impossible")
         yield Row(f"The starter, varying {vary}", status, seconds, " s", most=30)
+    yield from _scene_goal_rows()
+
+
+def _scene_goal_rows() -> Iterator[Row]:
+    text = STARTER.read_text("utf-8").replace(
+        "[classified.tune]\n", '[classified.tune]\nfree = { "Agent.cool" = "2-10" }\n'
+    )
+    goal = '[[goals]]\nname = "Scene"\nquestion = "scene"\na = "Agent"\nmetric = "p_win_a"\n'
+    for enemies, bound, mended in _SCENE_GOALS:
+        with tempfile.TemporaryDirectory() as folder:
+            file = sim.init(folder)
+            file.write_text(f'{text}\n{goal}b = "{enemies}"\n{bound}', "utf-8")
+            design = sim.load(file, set={"club.df": 3, "shin.lethal": 1} if mended else None)
+        start, tuning = time.perf_counter(), sim.tune(design)
+        seconds = time.perf_counter() - start
+        assert tuning.steps == 3
+        work = f"The {'mended ' * mended}starter, with {bound} on beating {enemies}, and Cool free"
+        found = f"{tuning.status}, {count(len(tuning.alternatives), 'alternative')}"
+        yield Row(work, found, seconds, " s", most=31)
 
 
 def report_rows() -> Iterator[Row]:

@@ -16,18 +16,7 @@ def judged(write_design):
 
 def test_two_of_the_starters_goals_fail_each_at_its_worst_cell(starter):
     frame = sim.check(starter)
-    assert list(frame) == [
-        "goal",
-        "passed",
-        "value",
-        "min",
-        "max",
-        "cell",
-        "metric",
-        "low",
-        "high",
-        "certain",
-    ]
+    assert " ".join(frame) == "goal passed value min max cell metric low high certain"
     assert frame["certain"].all() and frame["low"].equals(frame["value"])
     failing = frame[~frame["passed"]]
     assert failing["goal"].tolist() == [

@@ -32,7 +32,6 @@ class Candidates:
     def __init__(self, space: SearchSpace, budget: Budget) -> None:
         self.space, self.budget, self.moves = space, budget, Moves(space)
         self._felt: dict[str, frozenset[Parameter]] = {}
-        self._verdicts: dict[object, Verdict] = {}
 
     def felt_by(self, goal: Goal) -> frozenset[Parameter]:
         if goal.name not in self._felt:
@@ -92,13 +91,15 @@ class Candidates:
     def _verdict(self, plan: Plan, design: Design, goal: Goal, first_dice: bool = False) -> Verdict:
         felt = frozenset(pair for pair in plan.items() if pair[0] in self.felt_by(goal))
         key = goal.name, goal.min, goal.max, felt, first_dice
-        if key not in self._verdicts:
+        if key not in self.space.verdicts:
             self.budget.spend(_NODES_A_VERDICT)
             grid = goal.grid(design)
             trials, seed = (_FIRST_TRIALS, _FIRST_SEED) if first_dice else (TRIALS, 0)
             with self.budget.on_the_clock():
-                self._verdicts[key] = judge(design, goal, grid, self._paid(trials, grid.size), seed)
-        return self._verdicts[key]
+                self.space.verdicts[key] = judge(
+                    design, goal, grid, self._paid(trials, grid.size), seed
+                )
+        return self.space.verdicts[key]
 
     def _paid(self, trials: Iterable[int], cells: int) -> Iterator[int]:
         for each in trials:

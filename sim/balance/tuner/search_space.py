@@ -1,10 +1,11 @@
 """What tuning may change in a design, and by how much."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
+from sim.balance.goals import Verdict
 from sim.balance.tuner.taste import blemishes, broken_order_words, paired_locations
 from sim.classified.section import ClassifiedDesign
 from sim.design.free import value_now
@@ -29,6 +30,8 @@ class SearchSpace:
     design: Design
     vary: frozenset[str]
     keep: frozenset[str] = frozenset()  # the kinds of blemish that no fix may have
+    # Those of a search. A space made from this one has the same design's values, and shares them.
+    verdicts: dict[object, Verdict] = field(default_factory=dict, compare=False, repr=False)
 
     @property
     def part(self) -> ClassifiedDesign:

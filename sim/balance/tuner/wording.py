@@ -70,9 +70,9 @@ def closest_words(closest: Closest) -> str:
 
 
 def side_effect_words(fix: Fix | Tuning) -> str:
-    """Side effects are looked for in one hit, so a free value may well have others."""
+    """Side effects are looked for in one Classified hit, so a free value may well have others."""
     unknown = any(edit.kind == "value" for edit in fix.edits)
-    return str(fix.side_effect or ("none on a Classified hit" if unknown else "none"))
+    return str(fix.side_effect or ("not measured" if unknown else "none"))
 
 
 def _drawbacks(fix: Fix | Tuning) -> list[str]:

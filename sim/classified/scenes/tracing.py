@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from sim.classified.blows import hits_on, kinds_of_row, rows_hit
+from sim.classified.calculated import current_sheets
 from sim.classified.character import Character
 from sim.classified.injury import DEGREES, degree_words
 from sim.classified.narrate import UNTIL, effects, working
@@ -46,6 +47,7 @@ class _Trace:
     def __init__(self, part: ClassifiedDesign, seed: int) -> None:
         self.part, self.rules = part, part.rules
         self.rng = np.random.Generator(stream(seed, "scene trace", 0))
+        self.texts = current_sheets(part)[0].locations
         self.fight = self.round = 0
         self.events: list[dict[str, Any]] = []
 
@@ -131,7 +133,7 @@ class _Trace:
             self.tell(
                 target, "stacks", f"That makes {so_far}, so it counts as {degree_words(was + 1)}."
             )
-        for text in effects(locations, [row], weapon.table, degree) if degree else ():
+        for text in effects(self.texts, [row], weapon.table, degree) if degree else ():
             self.tell(target, "effect", text)
         if down:
             self.tell(target, "down", f"{target.name} is down.")

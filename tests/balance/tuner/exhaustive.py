@@ -208,6 +208,8 @@ class Everything:
         else:
             blow = cell["table"], np.full(len(self.dfs), cell["df"])
         target = (cell[axis] for axis in ("toughness", "cool", "armor", "location"))
+        if metric == "p_down":  # with no Cool or stacking, every hit has the same chance
+            return 1 - (1 - self._figure("p_3di", *blow, *target)) ** cell["within"]
         return self._figure(metric, *blow, *target)
 
     def _values(self, goal):

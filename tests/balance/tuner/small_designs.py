@@ -224,6 +224,20 @@ def tasteful_design(seed, vary):
     return replace(design, goals=tuple(goals))
 
 
+def survival_design(seed, vary):
+    """A tasteful design with one or two goals on survival in place of some of its own."""
+    rng = random.Random(f"{seed} {vary} survival")
+    design = tasteful_design(seed, vary)
+    goals = list(design.goals[: rng.randint(0, 2)])
+    for number in range(rng.randint(1, 2)):
+        axes = {"weapon": (rng.choice(("club", "axe")),), "toughness": (1, 2)[: rng.randint(1, 2)]}
+        axes |= {"cool_pool": (0,), "within": (rng.randint(1, 4),)}
+        versus = rng.choice((None, None, {"weapon": "axe"}, {"within": 1}))
+        made = goal(f"lasts {number}", "p_down", over="each", versus=versus, **axes)
+        goals.append(_bounded(rng, replace(made, asks="survive"), _nearby(rng, design, vary)))
+    return replace(design, goals=tuple(goals))
+
+
 def hard_design():
     """Exact shares of a d10000 over 40 uneven rows: a fix exists, but it is hard to find."""
     rng = random.Random(1)

@@ -5,9 +5,9 @@ import re
 import pytest
 
 import sim
+from sim.balance.goal_words import typed_bound
 from sim.balance.tuner import tune
 from sim.balance.tuner.budget import Budget
-from sim.balance.tuner.loosen import typed_bound
 from sim.balance.tuner.programme import ZERO, Constraint, Variable
 from sim.balance.tuner.solver import solve
 from sim.report.fix import fix_blocks

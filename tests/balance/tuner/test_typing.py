@@ -10,7 +10,6 @@ import pytest
 import sim
 from sim.balance.tuner import Tuning, sheet_change_lines
 from sim.balance.tuner.edits import edits_between
-from sim.balance.tuner.formula_cells import formulas_of
 from sim.core.listener import Listener
 from sim.report.coverage import Coverage
 from sim.report.play_aid import play_aids
@@ -84,7 +83,7 @@ def figures(design):
 
 
 def formulas(tuning):
-    found = [cell for edit in tuning.edits for cell in formulas_of(edit)]
+    found = [cell for edit in tuning.edits for cell in edit.formulas]
     assert not any("value" in asdict(cell) for cell in found)
     return {f"{x.tab}!{x.address}": (x.formula, x.role, x.comes_to) for x in found}
 
