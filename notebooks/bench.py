@@ -28,6 +28,7 @@ def verdicts(design: sim.Design) -> tuple[str, pd.DataFrame]:
         {
             "Verdict": "passes" if goal["passed"] else "✗\xa0FAILS",
             "Goal": goal["goal"],
+            "Measures": goals.attrs["measures"][goal["goal"]],
             "Wanted": _bounds(goal["min"], goal["max"], goal["metric"].startswith("p_")),
             "Value": _amount(goal["value"], goal["metric"].startswith("p_")),
         }

@@ -7,15 +7,6 @@ from sim.balance.goals import Verdict
 from sim.core.text import percent
 from sim.design.model import Goal
 from sim.engine.estimates import is_chance
-from sim.output.labels import cell_words
-
-
-def measure_words(goal: Goal) -> str:
-    """What a goal bounds: "Chance of a 2DI or worse, less that for ppk"."""
-    words = goal.figure.title
-    if goal.versus:
-        words += f", less that for {cell_words(dict(goal.versus))}"
-    return words + (", on average" if goal.over == "average" else "")
 
 
 def state_words(verdict: Verdict) -> str:

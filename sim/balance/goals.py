@@ -45,7 +45,8 @@ def check(
     """Judge every goal: a row each, with `goal`, `passed`, `value`, `min`, `max` and `cell`.
 
     Then come `metric`, the value's 99.9% interval from `low` to `high`, and `certain`, which is
-    false if a sampled goal is too close to call. `attrs["metrics"]` has each metric by goal.
+    false if a sampled goal is too close to call. By goal, `attrs["metrics"]` has each metric, and
+    `attrs["measures"]` says it in words.
     """
     return verdict_frame(checked(as_design(design, set, sheet, variant, in_full=True)))
 
@@ -66,7 +67,16 @@ def verdict_frame(found: list[Verdict]) -> pd.DataFrame:
         | dict.fromkeys(("value", "min", "max", "low", "high"), float)
     )
     frame.attrs["metrics"] = {verdict.goal.name: verdict.goal.metric for verdict in found}
+    frame.attrs["measures"] = {each.goal.name: measure_words(each.goal) for each in found}
     return frame
+
+
+def measure_words(goal: Goal) -> str:
+    """What a goal bounds: "Chance of a 2DI or worse, less that for ppk"."""
+    words = goal.figure.title
+    if goal.versus:
+        words += f", less that for {cell_words(dict(goal.versus))}"
+    return words + (", on average" if goal.over == "average" else "")
 
 
 def verdicts(design: Design) -> list[Verdict]:

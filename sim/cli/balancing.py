@@ -6,8 +6,8 @@ import pandas as pd
 import typer
 
 import sim
-from sim.balance.goal_words import bound_words, interval_words, measure_words, value_words
-from sim.balance.goals import Verdict, checked, verdict_frame
+from sim.balance.goal_words import bound_words, interval_words, value_words
+from sim.balance.goals import Verdict, checked, measure_words, verdict_frame
 from sim.cli import flags
 from sim.cli.delivery import DATA, Delivery, Result
 from sim.cli.flags import ALWAYS_EXACT, DESIGN, Given, takes

@@ -159,7 +159,7 @@ def mean_stun(frame: pd.DataFrame, ax: Axes | None = None, most: float | None = 
 def goals(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Each goal's value against its bounds, from `sim.check`. Each row has its own scale."""
     need(frame, "goal", "passed", "value", "min", "max")
-    ax = axes_for(ax, 8, 1.2 + 0.42 * len(frame))
+    ax = axes_for(ax, 8, 1.2 + 0.55 * len(frame))
     numbers = frame[["value", "min", "max"]].to_numpy(float)
     metrics = [frame.attrs.get("metrics", {}).get(name, "") for name in frame["goal"]]
     for row, (passed, (value, low, high)) in enumerate(zip(frame["passed"], numbers, strict=True)):
@@ -179,8 +179,9 @@ def goals(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
         if "certain" in frame and not frame["certain"].iloc[row]:
             state = "too close to call"
         words = f"{state}: {percent(value) if chance else f'{value:.3g}'}"
-        words += f"\n{title_of(metrics[row])}" if metrics[row] else ""
         ax.text(1.05, row, words, va="center", size=SMALL, weight="normal" if passed else "bold")
+        if measure := frame.attrs.get("measures", {}).get(frame["goal"].iloc[row]):
+            ax.text(0, row - 0.22, label(measure, 60, 2), size=SMALL - 1, in_layout=False)
     ax.set_yticks(range(len(frame)), [label(name, 44) for name in frame["goal"]], size=SMALL)
     ax.set(ylim=(len(frame) - 0.5, -0.5), xlim=(-0.03, 1.03), xticks=[])
     ax.set_xlabel("The value (mark) and its bounds (band)")

@@ -38,7 +38,7 @@ _LINES_FIRST = ("cool_pool", "policy", "attack", "target", "edition", "weapon", 
 def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
     need(frame)
     if "goal" in frame:
-        size = (8.5, 1 + 0.45 * len(frame))
+        size = (8.5, 1 + 0.6 * len(frame))
         return picture(lambda figure: _bars.goals(frame, figure.subplots()), size, kind)
     frame = without_counts(frame) if is_trials(frame) else with_useful_counts(as_asked(frame))
     x = _lines.x_axis(frame)

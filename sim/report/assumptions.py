@@ -67,8 +67,8 @@ def method(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
         f"Made by hitlab {sim.__version__} with seed {sampling['seed']}. A sampled figure comes "
         f"from {count(sampling['trials'], 'roll')} of simulated dice unless its caption says "
         "otherwise, and is rounded to its 95% interval. An exact figure counts every possible "
-        "roll. Goals, the fix and comparisons are always exact, and duels and scenes always "
-        "sampled.",
+        "roll. Duels and scenes are always sampled, and so are goals on them; other goals and "
+        "comparisons are always exact.",
         lead="Method.",
     )
     sweeps: dict[str, Any] = {}

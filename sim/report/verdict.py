@@ -11,11 +11,10 @@ from sim.balance.comparison.lines import cell_lines, goal_lines, scene_note
 from sim.balance.goal_words import (
     bound_words,
     interval_words,
-    measure_words,
     state_words,
     value_words,
 )
-from sim.balance.goals import Verdict
+from sim.balance.goals import Verdict, measure_words
 from sim.balance.tuner import Tuning, tune_without_clock, tuned_goals
 from sim.core.text import count, listing, quote
 from sim.design.model import Design

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from sim.balance.comparison.classified_cells import WITHIN
 from sim.balance.comparison.comparing import Comparison
 from sim.balance.comparison.shifts import chance_words, points
-from sim.balance.goal_words import measure_words, value_words
-from sim.balance.goals import Verdict
+from sim.balance.goal_words import value_words
+from sim.balance.goals import Verdict, measure_words
 from sim.core.text import count, listing, percent, printable
 
 

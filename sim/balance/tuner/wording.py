@@ -2,7 +2,8 @@
 
 from collections.abc import Iterable
 
-from sim.balance.goal_words import bound_words, interval_words, measure_words, value_words
+from sim.balance.goal_words import bound_words, interval_words, value_words
+from sim.balance.goals import measure_words
 from sim.balance.tuner.result import Closest, Fix, GoalChange, Tuning
 from sim.core.text import count, listing, printable, quote
 
