@@ -99,9 +99,9 @@ class Fixer:
             goals = [replace(c, goal=moved) if c.goal is goal else c for c in self.goals]
             return Fixer(self.space, goals, self.budget, self._most_nodes)
 
-        def fix_with(moved: Goal) -> Answer:
+        def fix_with(moved: Goal, sure: bool) -> Answer:
             fixer = fixer_with(moved)
-            return fixer.checked_fix(fixer.goals)
+            return fixer.checked_fix(fixer.goals) if sure else fixer.any_fix(fixer.goals)
 
         to, answer = nearest_bound(goal, bound, fix_with)
         if to is None or answer.doubt:

@@ -18,23 +18,24 @@ def with_bound(goal: Goal, bound: str, value: float | None) -> Goal:
 
 
 def nearest_bound(
-    goal: Goal, bound: str, fix_with: Callable[[Goal], Answer]
+    goal: Goal, bound: str, fix_with: Callable[[Goal, bool], Answer]
 ) -> tuple[float | None, Answer]:
     """The value nearest to a bound that can't be met at which a fix exists, and that fix.
 
-    `fix_with` finds any fix once this goal is replaced. Asking for a little better than the best
-    so far ends the search; asking for half way, in between, keeps it short.
+    `fix_with` finds any fix once this goal is replaced, and is told whether "none" must be sure.
+    Asking for a little better than the best so far ends the search; asking for half way, in
+    between, only keeps it short.
     """
-    best, doubt = fix_with(with_bound(goal, bound, None))
+    best, doubt = fix_with(with_bound(goal, bound, None), True)
     if best is None:
         return None, Answer(None, doubt)
-    too_far, halve = getattr(goal, bound), False
+    too_far, halve, sign = getattr(goal, bound), False, 1 if bound == "min" else -1
     while True:
         reached = _reached(best.design, goal, bound)
-        better = reached + _FINEST * max(abs(reached), 1) * (1 if bound == "min" else -1)
-        halve = halve and abs(too_far - reached) > 2 * abs(better - reached)
+        better = reached + _FINEST * max(abs(reached), 1) * sign
+        halve = halve and sign * (too_far - reached) > 2 * abs(better - reached)
         wanted = (reached + too_far) / 2 if halve else better
-        found, doubt = fix_with(with_bound(goal, bound, wanted))
+        found, doubt = fix_with(with_bound(goal, bound, wanted), not halve)
         if found:
             best = found
         elif doubt or not halve:
