@@ -3,6 +3,7 @@
 import inspect
 from dataclasses import replace
 
+import numpy as np
 import pytest
 
 import sim
@@ -64,8 +65,8 @@ def test_a_column_means_one_thing_in_every_question(question):
 )
 def test_a_copy_of_a_grid_keeps_its_other_columns(alley, question, asked):
     grid = GAMES["hero"].questions[question].grid(alley.hero, asked)
-    first = grid.cell(0)
-    assert grid.with_value("edition", "6e").cell(0) == first | {"edition": "6e"}
+    last = grid.size - 1
+    assert grid.only(np.array([last, 0])).cell(0) == grid.cell(last)
 
 
 def figures(question, design):

@@ -25,7 +25,11 @@ def loosened(fixer: AnyFixer, goal: Goal, bound: str) -> tuple[float | None, Ans
         goals = [with_bound(goal, bound, value) if it is goal else it for it in fixer.goals]
         return fixer_for(fixer.space, goals, fixer.budget)
 
-    to, answer = _nearest(goal, bound, lambda value: checked_fix(fixer_with(value)))
+    def fix_with(value: float | None, sure: bool) -> Answer:
+        moved = fixer_with(value)
+        return checked_fix(moved) if sure else moved.any_fix(moved.goals)
+
+    to, answer = _nearest(goal, bound, fix_with)
     if to is None or (answer.doubt and not goal.question.sampled):
         return to, answer
     found, doubt = fixer_with(to).cheapest()
@@ -33,22 +37,23 @@ def loosened(fixer: AnyFixer, goal: Goal, bound: str) -> tuple[float | None, Ans
 
 
 def _nearest(
-    goal: Goal, bound: str, fix_with: Callable[[float | None], Answer]
+    goal: Goal, bound: str, fix_with: Callable[[float | None, bool], Answer]
 ) -> tuple[float | None, Answer]:
     """The value nearest to a bound that can't be met at which a fix exists, and that fix.
 
-    `fix_with` finds any fix once the bound is moved. Asking for a little better than the best so
-    far ends the search; asking for half way, in between, keeps it short.
+    `fix_with` finds any fix once the bound is moved, and is told whether "none" must be sure.
+    Asking for a little better than the best so far ends the search; asking for half way, in
+    between, only keeps it short.
     """
-    best, doubt = fix_with(None)
+    best, doubt = fix_with(None, True)
     if best is None:
         return None, Answer(None, doubt)
     too_far, halve = getattr(goal, bound), False
     while True:
         reached, better = _reached(best.design, goal, bound)
-        halve = halve and abs(too_far - reached) > 2 * abs(better - reached)
+        halve = halve and _SIGNS[bound] * (too_far - reached) > 2 * abs(better - reached)
         wanted = (reached + too_far) / 2 if halve else better
-        found, doubt = fix_with(wanted)
+        found, doubt = fix_with(wanted, not halve)
         if found:
             best = found
         elif doubt or not halve:
