@@ -37,7 +37,8 @@ def leave_out(cells):
 def test_notices_go_to_the_listener_or_else_to_the_logger(caplog):
     heard = []
     sim.Listener(notice=heard.append).run(leave_out, 2)
-    assert heard == ["left out 2 cells with more resistant than total defense"] and not caplog.text
+    assert heard == ["left out 2 cells with more resistant than total defense, or more hardened"]
+    assert not caplog.text
     leave_out(2)
     assert [(each.name, each.getMessage()) for each in caplog.records] == [("sim", heard[0])]
 

@@ -80,6 +80,7 @@ LOCATION = Axis(
     "Location",
     help="Figures are given a hit there.",
     read=names(lambda part: part.locations.location_names),
+    read_one=lambda part, name: part.locations.location_names.find(name),
 )
 COOL_POOL = Axis(
     "cool_pool",

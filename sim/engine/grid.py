@@ -13,7 +13,7 @@ import pandas as pd
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.listener import check_cancelled
-from sim.core.text import Names, listing
+from sim.core.text import Names, listing, quote
 from sim.core.toml import spell
 from sim.engine import lists
 from sim.engine.arrays import Array, Ints
@@ -44,10 +44,19 @@ class Axis:
     x_rank: float = math.inf  # of the numbers that vary, a plot runs along the lowest
     figure: str = ""  # what a plot along it shows, if not the question's first choice
     applies: Callable[[Any], bool] = lambda part: True  # whether a design's rules have it
+    read_one: Callable[[Any, object], Any] | None = None  # where "all" is then one value
 
     def values(self, part: Any, asked: object) -> tuple[Any, ...]:
         assert self.read
         return self.read(part, asked)
+
+    def value(self, part: Any, asked: object) -> Any:
+        if self.read_one:
+            return self.read_one(part, asked)
+        value, *more = self.values(part, asked)
+        if more:
+            raise InputError(f"expected one value, not {quote(asked)}")
+        return value
 
 
 def numbers(least: int, most: int) -> Reader:

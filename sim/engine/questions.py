@@ -10,7 +10,7 @@ import pandas as pd
 
 from sim.core.errors import Faults, InputError
 from sim.core.listener import check_cancelled, each_notice_once, notice, progress, step
-from sim.core.text import count, listing, quote
+from sim.core.text import count, listing
 from sim.engine.arrays import Array, Floats
 from sim.engine.estimates import Estimates, Figure
 from sim.engine.grid import Axis, Cell, Dimension, Grid, check_product
@@ -58,9 +58,7 @@ class Question:
         values = dict(own)
         for axis in (axis for axis in self.axes if axis.name in instead):
             with faults.at(axis.name):
-                value, *more = axis.values(part, instead[axis.name])
-                if more:
-                    raise InputError(f"expected one value, not {quote(instead[axis.name])}")
+                value = axis.value(part, instead[axis.name])
                 for other in self.axes:
                     if axis.name in other.replaces and other.name in values:
                         raise InputError(

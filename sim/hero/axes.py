@@ -163,6 +163,7 @@ LOCATION = Axis(
     "Location",
     help="With hit_locations: figures are given a hit there.",
     read=names(lambda part: part.locations.location_names),
+    read_one=lambda part, name: part.locations.location_names.find(name),
     applies=lambda part: part.played().rules.hit_locations,
 )
 CON = _stat("con", 20, x_rank=8, figure="p_stunned")

@@ -112,7 +112,7 @@ def test_the_designers_loop(hitlab):
     assert hitlab("init").code == 2
     checked = hitlab("check")
     assert checked.code == 1 and "starter" not in checked.err
-    assert "43%, wanted at most 10%: club (blunt, DF 2), Toughness 6" in checked.out
+    assert "43%, wanted at most 10%\n        club (blunt, DF 2), Toughness 6" in checked.out
     impossible = hitlab("tune --vary ratings --format json -o nothing")
     assert impossible.code == 1 and json.loads(impossible.out)["status"] == "impossible"
     assert not Path("nothing").exists()
@@ -141,7 +141,7 @@ def test_tune_keeps_what_it_is_told_to(hitlab):
 
 def test_every_command_takes_a_variant(hitlab, alley):
     for command, shown in {
-        "check": "p_3di is 45%",
+        "check": "Chance of a 3DI: 45%",
         "tune": "takes 3 steps",
         "audit --all": "pipe (crush DF 4)",
         "compare": "pipe: DF 3 → 4",

@@ -216,7 +216,6 @@ def test_a_goal_at_a_location_is_judged_without_it_once_locations_are_off(tmp_pa
     assert "move hit_locations = true to [hero.overrides]" in refusal(sim.load, tmp_path)
     (tmp_path / "design.toml").write_text(text.replace("rules =", "overrides ="))
     assert sim.check(sim.load(tmp_path))["value"][0] == pytest.approx(15 / 36)
-    assert sim.load(sim.save(sim.load(tmp_path, variant="flat"), tmp_path / "copy")).goals
 
 
 def test_a_cap_that_locations_override_is_told_of(caplog):

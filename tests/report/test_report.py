@@ -24,8 +24,8 @@ def test_the_first_screen_gives_the_verdict_the_failures_and_the_fix(starter_pag
     first = words(starter_page, "header")
     for expected in (
         "misses 2 of its 9 goals, and an edit of 2 steps",
-        "Weapons are rarely shaken off at most 10% 43%",
-        "Firearms are brutal, but never certain 60% to 95% 100%",
+        "Weapons are rarely shaken off Chance of a 0DI at most 10% 43%",
+        "Firearms are brutal, but never certain Chance of a 2DI or worse 60% to 95% 100%",
         "club: DF 2 → 3",
         "placeholders",
     ):
@@ -87,7 +87,7 @@ def test_against_says_what_changed_and_open_shows_the_page(starter, tmp_path, mo
         ("empty", ["has no goals"]),
         ("d20", ["5-20 Body", "1-4 Head Out cold", "die 20 house rule"]),
         ("harmless", ["No attack can put", "every duel is a draw"]),
-        ("hero only", ["no fix for a HERO goal", "6e+house", "No duels", "outside source"]),
+        ("hero only", ["For a fix of a HERO goal", "6e+house", "No duels", "outside source"]),
     ],
 )
 def test_it_suits_other_designs(write_design, tmp_path, name, expected):

@@ -70,7 +70,9 @@ def test_the_account_gives_each_goal_before_and_after(tuning):
     assert lines[:2] == ["Optimal: the cheapest fix takes 2 steps.", "  club: DF 2 → 3"]
     # At Toughness 6, DF 2 is shaken off on ratings of 3: 10 + 14 + 12 + 7 faces.
     # Afterwards it shakes off only a knife to the shin: 7 faces.
-    assert lines[lines.index(f"  {SHAKEN}") + 1] == "    43% (fails) → 7%; wanted at most 10%"
+    assert lines[lines.index(f"  {SHAKEN}") + 1] == (
+        "    Chance of a 0DI: 43% (fails) → 7%; wanted at most 10%"
+    )
     assert "Alternative 2, in 3 steps:" in lines
     assert sum("Largest side effect" in line for line in lines) == 3
 
@@ -86,6 +88,7 @@ def test_the_json_object(tuning):
         "old": 2,
         "new": 1,
         "cells": [{"tab": None, "address": "E12", "value": "1"}],
+        "formulas": [],
     }
     assert [set(fix) for fix in found["alternatives"]] == [
         {"steps", "edits", "side_effect", "blemishes"}
