@@ -55,4 +55,6 @@ def bound_words(goal: Goal) -> str:
 def typed_bound(goal: Goal, bound: str, value: float) -> str:
     """Rounded away from the goal, so that it still allows the fix when it is typed in."""
     rounding = ROUND_FLOOR if bound == "min" else ROUND_CEILING
-    return precisely(goal, float(Decimal(repr(value)).quantize(Decimal("0.0001"), rounding)) + 0.0)
+    exact = Decimal(repr(value))
+    last_place = Decimal(10) ** max(exact.adjusted() - 7, -4)  # fewer digits than are printed
+    return precisely(goal, float((exact / last_place).to_integral(rounding) * last_place) + 0.0)

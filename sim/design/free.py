@@ -1,5 +1,6 @@
 """`free` values: whole numbers that tuning may change, by path."""
 
+from collections.abc import Iterator
 from contextlib import suppress
 from itertools import chain
 
@@ -48,18 +49,32 @@ def _refuse_tuned_anyway(path: str) -> None:
 
 def value_now(design: Design, free: Free) -> int:
     value = paths.find(parts_of(design), free.path)
-    part = paths.part_of(parts_of(design), value.game)
-    if switch := paths.switch_named(free.path):
-        now = getattr(value.game.rules_in(part), switch)
-        if type(now) is int:
-            return now
-    else:
+    part, name = paths.part_of(parts_of(design), value.game), printable(free.name)
+    if not paths.switch_named(free.path):
         # Paths only write, so it is the number that changes nothing.
         for number in chain(free.values, range(limits.STAT + 1)):
             with suppress(InputError):
                 if value.put(part, value=value.read(number)) == part:
                     return number
-    raise InputError(
-        f"free: {printable(free.name)} is not one whole number now, so its steps can't be counted; "
-        f"give it one, as with --set {printable(free.name)}={free.values[0]}"
-    )
+    # A switch, or a character's stat that is left to the switch of its name.
+    key = free.path.rpartition(".")[2]
+    rules = [value.game.rules_in(part), *_editions_rules(design, free.system)]
+    now, *others = dict.fromkeys(getattr(each, key, None) for each in rules)
+    if others:
+        raise InputError(
+            f"free: {name} differs among the editions that the design and its goals use; give it "
+            "one value for all of them, under [hero.overrides]"
+        )
+    if type(now) is not int or ".all." in free.path:
+        raise InputError(
+            f"free: {name} is not one whole number now, so its steps can't be counted; give it "
+            "one in the design, or take it out of free"
+        )
+    return now
+
+
+def _editions_rules(design: Design, system: str) -> Iterator[object]:
+    for goal in (goal for goal in design.goals if goal.system == system):
+        for grid in (goal.grid(design), goal.versus_grid(design)):
+            if "edition" in grid:
+                yield from (cell["edition"].rules for cell, _ in grid.groups(["edition"]))

@@ -74,6 +74,7 @@ class Question:
             for grid, given in ((first, own), (second, values))
             for each in grid.dimensions
             if not instead.keys().isdisjoint(each.axes)
+            and len(each.axes) * each.size > 1
             and each.size != math.prod(len(given.get(name, ())) for name in each.axes)
         )
         if (found := next(uneven, None)) or first.size != second.size:

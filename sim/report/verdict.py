@@ -16,6 +16,7 @@ from sim.balance.goal_words import (
 )
 from sim.balance.goals import Verdict, measure_words
 from sim.balance.tuner import Tuning, tune_without_clock, tuned_goals
+from sim.core.errors import InputError
 from sim.core.text import count, listing, quote
 from sim.design.model import Design
 from sim.engine.lists import spread
@@ -57,7 +58,10 @@ def _has_untuned(design: Design, verdicts: Sequence[Verdict]) -> bool:
 def fix_for(design: Design, verdicts: Sequence[Verdict]) -> Tuning | None:
     tuned = tuned_goals(design)
     if any(not verdict.passed and verdict.goal in tuned for verdict in verdicts):
-        return tune_without_clock(replace(design, left_out=()))
+        try:
+            return tune_without_clock(replace(design, left_out=()))
+        except InputError as error:  # the rest of the report doesn't need a fix
+            return Tuning("undecided", notes=(f"No fix was looked for: {error}.",))
     return None
 
 

@@ -100,6 +100,11 @@ def test_a_scene_versus_another_side(judged):
     assert goal["passed"] and goal["low"] < PAGE_WINS - 0.5 / (1 - 0.5 * 0.5) < goal["high"]
 
 
+def test_versus_an_axis_that_the_goal_leaves_to_the_design(judged):
+    goal = judged(*SCENE[:3], SCENE[4], 'versus = { first = "a" }', "max = 0")
+    assert goal["low"] < (PAGE_WINS + 0.5 * PAGE_WINS) / 2 - PAGE_WINS < goal["high"]
+
+
 def test_a_duel_between_equals_is_even(starter, tmp_path, caplog):
     file = sim.save(starter, tmp_path / "copy")
     goal = '\n[[goals]]\nname = "Even"\nquestion = "fight"\na = "Brick,Acrobat"\nb = "Brick"\n'

@@ -72,3 +72,9 @@ def test_a_portion_of_the_budget_leaves_the_rest():
         assert budget.nodes == 25 and budget.seconds_left() <= 250
         budget.nodes = 0
     assert budget.nodes == 75 and budget.seconds_left() > 250
+
+
+def test_a_large_bound_is_still_rounded_away_from_the_goal():
+    mean = goal("lasts", "mean_damage", max=1)
+    assert typed_bound(mean, "max", 6135456.793388) == "6135456.8"
+    assert typed_bound(mean, "min", 6135456.793388) == "6135456.7"

@@ -8,6 +8,8 @@ import pytest
 import sim
 from sim.balance.goals import verdicts
 from sim.balance.tuner import tune, tune_without_clock, tuning_lines
+from sim.design.free import value_now
+from sim.report.verdict import fix_for
 from tests.advice.following import refusal
 from tests.balance.test_goals_on_fights import DESIGN, SCENE, SHEET
 from tests.balance.tuner.exhaustive import Everything, compare
@@ -123,6 +125,15 @@ def test_no_fix_takes_a_defense_below_its_resistant_part(tmp_path):
     assert tuning.status == "impossible" and tuning.loosen[0].to == 10.5 - 3
 
 
+def test_a_free_switch_needs_one_value_in_every_edition_in_use(tmp_path):
+    file = tmp_path / "design.toml"
+    text = OGRE.replace('Ogre.pd = "0-30"', 'min_stun_multiplier = "0-1"') + 'edition = "6e"'
+    file.write_text(text)
+    assert "under [hero.overrides]" in refusal(tune, sim.load(file))
+    file.write_text(text.replace("[hero]", "[hero]\noverrides.min_stun_multiplier = 0"))
+    assert tune(sim.load(file)).status == "impossible"
+
+
 @pytest.mark.parametrize(
     ("free", "cause"),
     [
@@ -140,5 +151,9 @@ def test_what_cannot_be_free(joust, free, cause):
 
 def test_a_free_value_needs_a_number_to_start_from(joust):
     goal, free = (*SCENE, "min = 0.3"), '"dirk.difficulty" = "2-5"'
-    assert "--set dirk.difficulty=2" in refusal(tune, joust(*SCENE, "min = 0.6", free=free))
+    failing = joust(*SCENE, "min = 0.6", free=free)
+    assert "give it one in the design" in refusal(tune, failing)
+    assert "No fix was looked for" in fix_for(failing, verdicts(failing)).notes[0]
+    by_the_rules = joust(*goal, free='"Page.down_at" = 1')
+    assert value_now(by_the_rules, by_the_rules.free[0]) == 1
     assert tune(joust(*goal, free=free), set="dirk.difficulty=2").status == "optimal"
