@@ -9,19 +9,21 @@ from pathlib import Path
 import sim
 from benchmarks.measuring import Row, best_seconds, hitlab, in_new_process
 from benchmarks.tuner_cases import cases
+from sim.balance.tuner import tuned_goals
 from sim.balance.tuner.budget import Budget
-from sim.balance.tuner.fixes import Fixer
-from sim.balance.tuner.search_space import SearchSpace
-from sim.core.text import count
+from sim.balance.tuner.found import Answer
+from sim.balance.tuner.search import fixer_for
+from sim.balance.tuner.search_space import SearchSpace, steps_of
 from sim.design.loading import STARTER
 
 # Each takes 3 steps. Mended, the starter meets its own goals, so all three are the scene's.
-_SCENE_GOALS = (("3 Guard", "min = 0.96", False), ("5 Guard", "min = 0.8", True))
+_SCENE_GOALS = (("70%", False), ("93%", True))
 
 
-def _first_proof(design: sim.Design) -> None:
-    """Build the programme, and find the cheapest fix or prove that there is none."""
-    Fixer(SearchSpace(design, frozenset(("ratings", "df"))), design.goals, Budget()).cheapest()
+def _first_proof(design: sim.Design) -> Answer:
+    """Find the cheapest fix, or prove that there is none, in the default time limit."""
+    space = SearchSpace(design, frozenset(("ratings", "df")))
+    return fixer_for(space, tuned_goals(design), Budget(seconds=30)).cheapest()
 
 
 def tuner_rows() -> Iterator[Row]:
@@ -53,17 +55,16 @@ def _scene_goal_rows() -> Iterator[Row]:
         "[classified.tune]\n", '[classified.tune]\nfree = { "Agent.cool" = "2-10" }\n'
     )
     goal = '[[goals]]\nname = "Scene"\nquestion = "scene"\na = "Agent"\nmetric = "p_win_a"\n'
-    for enemies, bound, mended in _SCENE_GOALS:
+    for least, mended in _SCENE_GOALS:
         with tempfile.TemporaryDirectory() as folder:
             file = sim.init(folder)
-            file.write_text(f'{text}\n{goal}b = "{enemies}"\n{bound}', "utf-8")
+            file.write_text(f'{text}\n{goal}b = "5 Guard"\nmin = "{least}"', "utf-8")
             design = sim.load(file, set={"club.df": 3, "shin.lethal": 1} if mended else None)
-        start, tuning = time.perf_counter(), sim.tune(design)
+        start, (found, doubt) = time.perf_counter(), _first_proof(design)
         seconds = time.perf_counter() - start
-        assert tuning.steps == 3
-        work = f"The {'mended ' * mended}starter, with {bound} on beating {enemies}, and Cool free"
-        found = f"{tuning.status}, {count(len(tuning.alternatives), 'alternative')}"
-        yield Row(work, found, seconds, " s", most=31)
+        assert found and steps_of(found.plan) == 3
+        work = f"The {'mended ' * mended}starter, Cool free, and {least} to beat 5 Guard"
+        yield Row(work, f"3 steps, {doubt or 'proved the cheapest'}", seconds, " s", most=30)
 
 
 def report_rows() -> Iterator[Row]:

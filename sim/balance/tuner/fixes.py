@@ -21,8 +21,23 @@ from sim.design.model import Goal
 _FIRST_REACH, _GROWTH = 4, 4
 
 
+class _Written:
+    """A model, with the rows of each goal that it has been asked about."""
+
+    def __init__(self, model: Model) -> None:
+        self.model, self.shares = model, Shares(model)
+        self._cells: dict[int, GoalCells] = {}
+
+    def cells(self, goal: Goal) -> GoalCells:
+        if id(goal) not in self._cells:
+            cells = GoalCells.of(self.model.space.design, goal)
+            GoalRows(self.model, self.shares, cells).write()
+            self._cells[id(goal)] = cells
+        return self._cells[id(goal)]
+
+
 class Fixer:
-    """Answers questions about any of these goals; questions share their programmes."""
+    """Answers questions about any of these goals, with any bounds, from shared programmes."""
 
     def __init__(
         self,
@@ -32,9 +47,8 @@ class Fixer:
         most_nodes: float = math.inf,
     ) -> None:
         self.space, self.goals, self.budget = space, goals, budget
-        self._cells = {id(goal): GoalCells.of(space.design, goal) for goal in goals}
         self._solve = partial(solve, budget=budget, most_nodes=most_nodes)
-        self._models: dict[int, Model] = {}
+        self._models: dict[int, _Written] = {}
         self._avoided: list[Plan] = []
         self.has_gaps = False  # as a model's, of any that was built
 
@@ -89,8 +103,8 @@ class Fixer:
     def plainly_clash(self, goals: Sequence[Goal], presolve: bool = True) -> bool:
         """Whether even ratings and faces in fractions would fail, which is quick to prove."""
         try:
-            model = self._model(self.space.movable_faces)
-            rows = _rows(model, self._cells_of(goals), {})
+            model, cells = self._model(self.space.movable_faces, goals)
+            rows = _rows(model, cells, {})
             values, doubt = self._solve(model.loose_variables(), rows, ZERO, presolve=presolve)
         except Stopped:
             return False
@@ -112,22 +126,19 @@ class Fixer:
             reach = reach * _GROWTH or _FIRST_REACH
         yield self.space.movable_faces
 
-    def _model(self, reach: int) -> Model:
+    def _model(self, reach: int, asked: Sequence[Goal]) -> tuple[Model, list[GoalCells]]:
         if reach not in self._models:
             model = Model(self.space, reach, self.budget)
             keep_taste(model)
-            shares = Shares(model)
-            for cells in self._cells.values():
-                GoalRows(model, shares, cells).write()
-            keep_watched_cells(model, shares)
+            written = _Written(model)
+            for goal in self.goals:
+                written.cells(goal)
+            keep_watched_cells(model, written.shares)
             self.has_gaps |= model.has_gaps
             for plan in self._avoided:
                 model.spare_one(plan)
-            self._models[reach] = model
-        return self._models[reach]
-
-    def _cells_of(self, goals: Sequence[Goal]) -> list[GoalCells]:
-        return [self._cells[id(goal)] for goal in goals]
+            self._models[reach] = written
+        return self._models[reach].model, list(map(self._models[reach].cells, asked))
 
     def _ask(
         self,
@@ -142,8 +153,8 @@ class Fixer:
         It may miss up to `misses` of them.
         """
         try:
-            model = self._model(reach)
-            programme, goals = model.programme, self._cells_of(asked)
+            model, goals = self._model(reach, asked)
+            programme = model.programme
             missed = {cells: programme.variable() for cells in goals if misses}
             cost = total(missed.values()) if most is None else model.cost()
             ceilings = [] if most is None else [_ceiling(model.steps(), most)]

@@ -21,18 +21,16 @@ def with_bound(goal: Goal, bound: str, value: float | None) -> Goal:
 def loosened(fixer: AnyFixer, goal: Goal, bound: str) -> tuple[float | None, Answer]:
     """The nearest value of a goal's "min" or "max" that allows a fix, and the cheapest fix."""
 
-    def fixer_with(value: float | None) -> AnyFixer:
-        goals = [with_bound(goal, bound, value) if it is goal else it for it in fixer.goals]
-        return fixer_for(fixer.space, goals, fixer.budget)
+    def goals_with(value: float | None) -> list[Goal]:
+        return [with_bound(goal, bound, value) if it is goal else it for it in fixer.goals]
 
     def fix_with(value: float | None, sure: bool) -> Answer:
-        moved = fixer_with(value)
-        return checked_fix(moved) if sure else moved.any_fix(moved.goals)
+        return checked_fix(fixer, goals_with(value)) if sure else fixer.any_fix(goals_with(value))
 
     to, answer = _nearest(goal, bound, fix_with)
     if to is None or (answer.doubt and not goal.question.sampled):
         return to, answer
-    found, doubt = fixer_with(to).cheapest()
+    found, doubt = fixer_for(fixer.space, goals_with(to), fixer.budget).cheapest(checked=False)
     return to, Answer(found or answer.found, answer.doubt or doubt)
 
 
@@ -42,8 +40,8 @@ def _nearest(
     """The value nearest to a bound that can't be met at which a fix exists, and that fix.
 
     `fix_with` finds any fix once the bound is moved, and is told whether "none" must be sure.
-    Asking for a little better than the best so far ends the search; asking for half way, in
-    between, only keeps it short.
+    Asking for a little better than the best so far ends the search; asking for half way, while
+    that finds fixes, only keeps it short.
     """
     best, doubt = fix_with(None, True)
     if best is None:
@@ -60,7 +58,7 @@ def _nearest(
             return reached if math.isfinite(reached) else None, Answer(best, doubt)
         else:
             too_far = wanted
-        halve = not halve and not goal.question.sampled
+        halve = bool(found) and not goal.question.sampled
 
 
 def _reached(design: Design, goal: Goal, bound: str) -> tuple[float, float]:

@@ -88,12 +88,11 @@ class Searcher:
         return Answer(found, next(filter(None, doubts), ""))
 
     def plainly_clash(self, goals: Sequence[Goal], presolve: bool = True) -> bool:
-        held = [goal for goal in goals if goal in self._held]
-        return bool(self._fixer and self._fixer.plainly_clash(held, presolve))
+        return bool(self._fixer and self._fixer.plainly_clash(self._held_of(goals), presolve))
 
     def any_fix(self, goals: Sequence[Goal], presolve: bool = True) -> Answer:
         starts = []
-        if self._fixer and (held := [goal for goal in goals if goal in self._held]):
+        if self._fixer and (held := self._held_of(goals)):
             found, doubt = self._fixer.any_fix(held, presolve)
             if len(held) == len(goals) or not (found or doubt):
                 return Answer(found, doubt)
@@ -141,6 +140,10 @@ class Searcher:
             return Answer(best, str(stop))
         return Answer(best, _TOO_CLOSE if doubtful < most else "")
 
+    def _held_of(self, goals: Sequence[Goal]) -> list[Goal]:
+        names = {goal.name for goal in self._held}
+        return [goal for goal in goals if goal.name in names]
+
     def _is_avoided(self, plan: Plan) -> bool:
         return any(avoided.keys() <= plan.keys() for avoided in self._avoided)
 
@@ -156,7 +159,7 @@ def fixer_for(
     return kind(space, goals, budget, most_nodes)
 
 
-def checked_fix(fixer: AnyFixer) -> Answer:
+def checked_fix(fixer: AnyFixer, goals: Sequence[Goal]) -> Answer:
     """Any fix; a programme's proof that there is none is made both with presolve and without."""
-    answer = fixer.any_fix(fixer.goals)
-    return answer if answer.found or answer.doubt else fixer.any_fix(fixer.goals, presolve=False)
+    answer = fixer.any_fix(goals)
+    return answer if answer.found or answer.doubt else fixer.any_fix(goals, presolve=False)

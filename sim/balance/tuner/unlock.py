@@ -49,7 +49,7 @@ def unlocks(
             return False
         full = Answer(found)
         if len(conflict) < len(goals):
-            full = checked_fix(fixer_for(trial.space, goals, budget, _NODES))
+            full = checked_fix(fixer_for(trial.space, goals, budget, _NODES), goals)
         found = full.found or found
         if trial.sparing:
             fixer = fixer_for(
