@@ -77,4 +77,4 @@ def _editions_rules(design: Design, system: str) -> Iterator[object]:
     for goal in (goal for goal in design.goals if goal.system == system):
         for grid in (goal.grid(design), goal.versus_grid(design)):
             if "edition" in grid:
-                yield from (cell["edition"].rules for cell, _ in grid.groups(["edition"]))
+                yield from (edition.rules for edition in grid.distinct("edition"))

@@ -86,7 +86,8 @@ def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
         if sound and goal.versus:
             _has_cells(goal.versus_grid, design, f"{path}.versus", question, faults)
     # These have no cells now, but will once a variant or --set brings them back.
-    for axis in (axis for axis in question.axes if axis.name in goal.lost_axes(design)):
+    lost = goal.lost_axes(design)
+    for axis in (axis for axis in question.axes if axis.name in lost):
         for where, given in ((path, dict(goal.axes)), (f"{path}.versus", dict(goal.versus))):
             if axis.name in given:
                 with faults.at(f"{where}.{axis.name}"):
@@ -95,7 +96,8 @@ def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
 
 
 def _pairs(entry: Section, question: Question) -> tuple[tuple[str, Any], ...]:
-    given = ((key, value) for key, value in entry.raw.items() if key in _axes(question))
+    axes = _axes(question)
+    given = ((key, value) for key, value in entry.raw.items() if key in axes)
     return tuple((key, tuple(value) if isinstance(value, list) else value) for key, value in given)
 
 
@@ -133,7 +135,8 @@ def _metric(question: Question, known: list[str], value: object) -> str:
 
 
 def _having(metric: object) -> list[Question]:
-    return [it for it in _QUESTIONS if any(each.name == fold(str(metric)) for each in it.figures)]
+    name = fold(str(metric))
+    return [it for it in _QUESTIONS if any(each.name == name for each in it.figures)]
 
 
 def _question(entry: Section) -> Question | None:

@@ -166,6 +166,10 @@ class Grid:
         columns = self._columns.items()
         return {name: values[row // repeats % len(values)] for name, (values, repeats) in columns}
 
+    def distinct(self, name: str) -> list[Any]:
+        """A column's values, each once, as a cell holds them."""
+        return list(dict.fromkeys(self._columns[name][0]))
+
     def only_cell(self) -> Cell:
         if several := [name for name, size in self.sizes.items() if size > 1]:
             raise InputError(f"this takes one cell, so give one {listing(several, 'and one')}")

@@ -55,6 +55,8 @@ def split_attacks(item: object, characters: Names | None = None) -> list[object]
     if not isinstance(item, str) or (characters is not None and item in characters):
         return [item]
     pieces = [str(piece) for piece in lists.split_values(item)]
+    if len(pieces) == 1:
+        return [*pieces]
     entries: list[list[str]] = []
     takes_words = awaits_dice = False  # of the last entry
     start = 0

@@ -34,12 +34,13 @@ def _attacks(part: HeroDesign, asked: object) -> tuple[Attack, ...]:
     known = part.character_names
 
     def read(item: object) -> list[Attack]:
-        if not isinstance(item, str) or not (
-            item in known or fold(item) == "all" or known.meant(item)
-        ):
-            return [parse_attack(item)]
-        with suppress(InputError):  # a character may have the name of an attack
-            return [parse_attack(item)]
+        try:
+            return [parse_attack(item)]  # first, since a character may have the name of an attack
+        except InputError:
+            if not isinstance(item, str) or not (
+                item in known or fold(item) == "all" or known.meant(item)
+            ):
+                raise
         return [attack for who in part.cast(known.each(item)) for attack in who.attacks]
 
     return lists.read_list(asked, read, lambda item: split_attacks(item, known))

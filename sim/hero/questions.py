@@ -68,9 +68,9 @@ def armor_in(part: HeroDesign, cell: Cell) -> Armor:
 
 
 def note_unused(part: HeroDesign, grid: Grid) -> None:
-    targets = part.cast(dict.fromkeys(grid["target"])) if "target" in grid else ()
-    for cell, _ in grid.groups(["edition"]):
-        part.note_unused(cell["edition"].rules, targets)
+    targets = part.cast(grid.distinct("target")) if "target" in grid else ()
+    for edition in grid.distinct("edition"):
+        part.note_unused(edition.rules, targets)
 
 
 def _outcomes(
@@ -116,7 +116,7 @@ def _sweep(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Samplin
 
 
 def _every_roll(dice: Dice) -> Callable[[], Array]:
-    return partial(np.outer, dice.ways(), WAYS)
+    return lambda: np.outer(dice.ways(), WAYS)
 
 
 def _survive(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None) -> None:

@@ -63,7 +63,7 @@ class HeroDesign:
         how = "without hit_locations; set it to true under [hero.overrides], or with --set"
         if armored := dict.fromkeys(printable(each.name) for each in targets if each.armor):
             notice(f"the sectional armor of {listing(armored, most=4)} does nothing {how}")
-        if self.locations != STANDARD.locations:
+        if self.sheet is not STANDARD and self.locations != STANDARD.locations:
             notice(f"the design's HERO locations do nothing {how}")
 
     def played(self, name: str | None = None) -> Edition:

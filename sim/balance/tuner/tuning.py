@@ -20,7 +20,7 @@ from sim.balance.tuner.unlock import unlocks
 from sim.classified.section import KEEP, read_keep
 from sim.core.errors import InputError, at
 from sim.core.files import FilePath
-from sim.core.listener import notice, progress
+from sim.core.listener import each_notice_once, notice, progress
 from sim.core.text import Names, listing, printable, quote
 from sim.core.values import decimal_number, is_percent
 from sim.design.loading import as_design
@@ -126,6 +126,7 @@ def _judged(design: Design, goal: Goal, budget: Budget) -> Verdict:
         return judge(design, goal)
 
 
+@each_notice_once()
 def _tune(space: SearchSpace, budget: Budget) -> Tuning:
     design, goals = space.design, tuned_goals(space.design)
     if not goals:
