@@ -119,6 +119,10 @@ class Fixer:
                 return Answer(answer.found)
         return answer
 
+    def small_fix(self, goals: Sequence[Goal]) -> Found | None:
+        """The cheapest that moves no faces, with no proof."""
+        return self._ask(goals, 0, math.inf).found
+
     def _reaches(self) -> Iterator[int]:
         reach = 0
         while reach < self.space.movable_faces:

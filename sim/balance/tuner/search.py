@@ -96,7 +96,8 @@ class Searcher:
             found, doubt = self._fixer.any_fix(held, presolve)
             if len(held) == len(goals) or not (found or doubt):
                 return Answer(found, doubt)
-            starts = [found.plan] if found else []
+            # The search never takes an edit back, so it must start from few.
+            starts = [(self._fixer.small_fix(held) or found).plan] if found else []
         found, doubt = self._search(goals, 0, _nearest_first, math.inf, starts)
         return Answer(found, "" if found else doubt)
 
