@@ -98,7 +98,10 @@ class Searcher:
                 return Answer(found, doubt)
             # The search never takes an edit back, so it must start from few.
             starts = [(self._fixer.small_fix(held) or found).plan] if found else []
-        found, doubt = self._search(goals, 0, _nearest_first, math.inf, starts)
+        with self.budget.portion(1 / 8):  # the nearest edits may all lead nowhere
+            found, doubt = self._search(goals, 0, _nearest_first, math.inf, starts)
+        if doubt and not found:
+            found, doubt = self._search(goals, 0, _cheapest_first, math.inf)
         return Answer(found, "" if found else doubt)
 
     def _search(
