@@ -108,7 +108,7 @@ def test_the_grid_has_a_colour_and_a_band_for_each_of_ten_degrees(design, tmp_pa
     nine = design("thresholds = [0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 2, 3]")
     page = sim.write_report(nine, tmp_path / "r.html", trials=100)
     assert ".d9 { background: #48123f" in page.read_text("utf-8")
-    assert "7DI 8-10 8DI 11-15 9DI 16+" in words(page) and "scenes always sampled" in words(page)
+    assert "7DI 8-10 8DI 11-15 9DI 16+" in words(page) and "are always sampled" in words(page)
 
 
 def test_a_change_that_only_scenes_show_says_so(design):

@@ -63,6 +63,7 @@ def test_a_scene_that_cannot_be_met_has_ways_on(joust):
     assert (
         "Widen the free value Page.toughness to 1-3: then every goal can be met." in tuning.unlock
     )
+    assert tune(joust(*SCENE, "min = 0.9", free='"Page.toughness" = "1-3"'), vary="df").steps == 2
     [loosen] = tuning.loosen
     assert 5 / 9 - 0.011 < loosen.to < 5 / 9
     assert tune(joust(*SCENE, f"min = {loosen.to}", free=narrow), vary="df").steps == 1
