@@ -75,6 +75,6 @@ def value_now(design: Design, free: Free) -> int:
 
 def _editions_rules(design: Design, system: str) -> Iterator[object]:
     for goal in (goal for goal in design.goals if goal.system == system):
-        for grid in (goal.grid(design), goal.versus_grid(design)):
+        for grid in goal.grids(design):
             if "edition" in grid:
                 yield from (edition.rules for edition in grid.distinct("edition"))

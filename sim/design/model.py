@@ -65,6 +65,10 @@ class Goal:
         instead = {name: value for name, value in self.versus if name not in lost}
         return self.question.grid_with(part, self._asked(design), instead)
 
+    def grids(self, design: "Design") -> list[Grid]:
+        """Every grid that it looks at."""
+        return [self.grid(design), *([self.versus_grid(design)] if self.versus else [])]
+
 
 @dataclass(frozen=True)
 class Variant:

@@ -5,7 +5,6 @@ from itertools import permutations
 
 from sim.balance.tuner.search_space import Parameter, Plan, SearchSpace
 from sim.design.model import Design, Goal, classified_part
-from sim.engine.grid import Grid
 
 
 class Moves:
@@ -52,7 +51,7 @@ class Moves:
         if goal.system != "classified":
             return frozenset(values)
         design, part = self.space.design, self.space.part
-        grids, weapons = _grids(design, goal), weapons_in(design, goal)
+        grids, weapons = goal.grids(design), weapons_in(design, goal)
         tables = {part.weapon(name).table for name in weapons}
         tables.update(table for grid in grids if "table" in grid for table in grid["table"])
         rows = set(range(len(part.locations.rows)))
@@ -68,13 +67,9 @@ class Moves:
         )
 
 
-def _grids(design: Design, goal: Goal) -> list[Grid]:
-    return [goal.grid(design), *([goal.versus_grid(design)] if goal.versus else [])]
-
-
 def weapons_in(design: Design, goal: Goal) -> set[str]:
     found: set[str] = set()
-    for grid in _grids(design, goal) if goal.system == "classified" else ():
+    for grid in goal.grids(design) if goal.system == "classified" else ():
         if "weapon" in grid:
             found.update(grid["weapon"])
         elif "a" in grid:
