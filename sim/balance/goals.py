@@ -33,6 +33,7 @@ class Verdict:
     low: float  # with `high`, the value's interval
     high: float
     certain: bool  # whether the intervals clear the bounds
+    row: int = 0  # of the goal's grid, where the value is a cell's
 
 
 def check(
@@ -184,7 +185,7 @@ def _verdict(goal: Goal, grid: Grid, numbers: Floats) -> Verdict:
     certain = not goal.question.sampled or _within(goal, numbers).all() or outside.any()
     value, least, most = numbers[:, worst].tolist()
     passed = _within(goal, numbers[0]).all()
-    return Verdict(goal, bool(passed), value, where, least, most, bool(certain))
+    return Verdict(goal, bool(passed), value, where, least, most, bool(certain), worst)
 
 
 def _cell_words(cell: Cell, ignored: Sequence[str]) -> str:

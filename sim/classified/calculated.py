@@ -1,6 +1,8 @@
 """The formulas beside Classified's two sheets, which may share a workbook."""
 
+from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 
 from sim.classified.section import ClassifiedDesign
 from sim.classified.weapons_sheet import WeaponsSheet
@@ -31,12 +33,20 @@ def current_sheets(part: ClassifiedDesign) -> tuple[Sheet, WeaponsSheet | None]:
     sheet, weapons = part.sheet, part.edited_weapons_sheet()
     if weapons == part.weapons_sheet and not sheet.edited:
         return sheet, weapons
-    sheet = current_sheet(sheet, _new_texts(part, sheet.source))
+    return sheets_with(part, partial(_new_texts, part))
+
+
+def sheets_with(
+    part: ClassifiedDesign, new_texts_in: Callable[[Source], dict[str, str]]
+) -> tuple[Sheet, WeaponsSheet | None]:
+    """Each with its new texts, by address."""
+    weapons = part.edited_weapons_sheet()
+    sheet = current_sheet(part.sheet, new_texts_in(part.sheet.source))
     if weapons:
         rows, source = weapons.rows, weapons.source
         by_address = [dict(zip(row.text_addresses, row.texts, strict=True)) for row in rows]
         numbers = [address for row in rows for address in row.values()]
-        new = _new_texts(part, source)
+        new = new_texts_in(source)
         texts = current_texts(source, weapons.text_headers, by_address, numbers, new)
         rows = tuple(replace(row, texts=each) for row, each in zip(rows, texts, strict=True))
         weapons = replace(weapons, rows=rows)

@@ -15,8 +15,8 @@ from sim.core.text import quote, tidy
 from sim.core.toml import Section
 from sim.core.values import words
 from sim.tables import Sheet, read_sheet, split_tab
-from sim.tables.naming import Place, file_name, named_sheet
-from sim.tables.reading import has_tab
+from sim.tables.naming import file_name, named_sheet
+from sim.tables.reading import Place, has_tab
 from sim.tables.writing import SHEET_NAME, sheet_csv, to_declare
 
 _MOST = {"roll": 2, "location": 1}  # headers, for each key of `columns`

@@ -12,10 +12,10 @@ from sim.core.listener import check_cancelled
 from sim.core.text import fold, listing, printable, quote, tidy
 from sim.tables.blocks import has_figures
 from sim.tables.choosing import first_choice, pick_one
-from sim.tables.file_formats import peek_worksheets, read_worksheets
+from sim.tables.file_formats import peek_worksheets
 from sim.tables.headers import says_total
 from sim.tables.numbers import check_cell, multiplier, read_rating
-from sim.tables.reading import place_of, refusal, sheet_bytes, source_of
+from sim.tables.reading import open_sheet, place_of, refusal, source_of
 from sim.tables.rolls import try_rolls
 from sim.tables.sheet import LayoutNote, Source
 from sim.tables.worksheet import TOO_MANY_ROWS, Line, Unsaved, Worksheet
@@ -122,9 +122,8 @@ def _columns(header: Line) -> dict[str, list[int]]:
 
 
 def read_weapons(path: Path, tab: str | None) -> WeaponsSheet:
-    data = sheet_bytes(path)
+    data, worksheets, assumed = open_sheet(path, tab)
     with at(printable(str(path))):
-        worksheets, assumed = read_worksheets(data, path.suffix, tab)
         chosen = first_choice(worksheets, tab, lambda some: any(map(weapon_headers, some)))
         found = [(each, header) for each in chosen if (header := weapon_headers(each))]
         if not found:

@@ -7,6 +7,7 @@ import typer
 
 import sim
 from sim.cli import balancing, console, flags
+from sim.cli.bench import bench
 from sim.cli.flags import Given, takes
 from sim.cli.questions import command_for
 from sim.design.games import GAMES, QUESTIONS
@@ -78,7 +79,7 @@ def report(given: Given) -> None:
 
 
 def _add_commands() -> None:
-    for command in (init, report, *balancing.COMMANDS):
+    for command in (bench, init, report, *balancing.COMMANDS):
         app.command(help=_help(command.__doc__))(command)
     groups: dict[str, typer.Typer] = {}
     for question in (*QUESTIONS, *(game.explain for game in GAMES.values())):

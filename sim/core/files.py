@@ -12,11 +12,11 @@ from sim.core.text import quote
 FilePath: TypeAlias = str | os.PathLike[str]
 
 _BOMS = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF8, "utf-8-sig"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
+    (codecs.BOM_UTF32_LE, "utf-32-le"),
+    (codecs.BOM_UTF32_BE, "utf-32-be"),
+    (codecs.BOM_UTF8, "utf-8"),
+    (codecs.BOM_UTF16_LE, "utf-16-le"),
+    (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 
 
@@ -38,11 +38,24 @@ def read_bytes(path: Path, limit: int, kind: str) -> bytes:
 
 
 def decode(data: bytes) -> tuple[str, str | None]:
-    """A file's text, and a notice if its encoding had to be assumed.
+    """A file's text, and a notice if its encoding had to be assumed."""
+    return _decoded(data)[:2]
 
-    Encoding detectors garble short tables, so the order is fixed: a BOM, UTF-8, Windows-1252.
-    """
-    encoding = next((name for bom, name in _BOMS if data.startswith(bom)), None)
+
+def encode_like(data: bytes, text: str) -> bytes:
+    """Text in the encoding that this file has, with its BOM."""
+    *_, bom, encoding = _decoded(data)
+    try:
+        return bom + text.encode(encoding)
+    except UnicodeEncodeError as error:
+        raise InputError(
+            f"its encoding, {encoding}, has no {quote(text[error.start])}; save it as UTF-8"
+        ) from None
+
+
+def _decoded(data: bytes) -> tuple[str, str | None, bytes, str]:
+    """Encoding detectors garble short tables, so the order is fixed: a BOM, UTF-8, Windows-1252."""
+    bom, encoding = next((each for each in _BOMS if data.startswith(each[0])), (b"", None))
     assumed = None
     if encoding is None and b"\0" in data:
         even, odd = data[0::2].count(0), data[1::2].count(0)
@@ -50,12 +63,12 @@ def decode(data: bytes) -> tuple[str, str | None]:
             raise InputError("this is not a text file")
         encoding, assumed = "utf-16-le" if odd > even else "utf-16-be", "read as UTF-16"
     try:
-        return data.decode(encoding or "utf-8"), assumed
+        return data[len(bom) :].decode(encoding or "utf-8"), assumed, bom, encoding or "utf-8"
     except UnicodeDecodeError:
         if encoding:
             raise InputError(f"its text is damaged: it starts as {encoding}, then isn't") from None
     try:
-        return data.decode("cp1252"), "not UTF-8, so read as Windows-1252"
+        return data.decode("cp1252"), "not UTF-8, so read as Windows-1252", bom, "Windows-1252"
     except UnicodeDecodeError:
         raise InputError("its encoding is unknown; save it as UTF-8") from None
 

@@ -96,10 +96,14 @@ class Names:
     def __contains__(self, name: str) -> bool:
         return fold(name) in self._known
 
+    @property
+    def known(self) -> list[str]:
+        return list(self._known.values())
+
     def each(self, name: object) -> list[str]:
         """As `find`, but "all" is every name, unless something has that name."""
         if isinstance(name, str) and fold(name) == "all" and name not in self and self._known:
-            return list(self._known.values())
+            return self.known
         return [self.find(name)]
 
     def find(self, name: object) -> str:

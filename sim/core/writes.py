@@ -3,7 +3,7 @@
 import os
 import secrets
 import shutil
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
 from typing import BinaryIO
@@ -77,11 +77,15 @@ def whole_file(path: Path) -> Iterator[BinaryIO]:
         _replace(draft, path)
 
 
-def write_files(contents: Mapping[Path, bytes]) -> None:
-    """Write files that belong together: none takes its name until all are written."""
+def write_files(contents: Mapping[Path, bytes], check: Callable[[], object] = bool) -> None:
+    """Write files that belong together: none takes its name until all are written.
+
+    `check` is called at the last moment, and may raise.
+    """
     for path in contents:
         check_writable(path)
     with _drafts(contents) as drafts:
+        check()
         for path, draft in drafts.items():
             with _writing(path):
                 _replace(draft, path)

@@ -101,12 +101,19 @@ def _opened(design: object, sheet: FilePath | None, settings: Pairs) -> Design:
     file = STARTER if design is None else as_path(design, "design")
     if file.is_dir():
         file /= STARTER.name
-    data = files.read_bytes(file, limits.DESIGN_BYTES, "design")
+    return _from_text(text_in(design_bytes(file), file), file, other, die)
+
+
+def design_bytes(file: Path) -> bytes:
+    return files.read_bytes(file, limits.DESIGN_BYTES, "design")
+
+
+def text_in(data: bytes, file: Path) -> str:
     with at(str(file)):
         text, repair = files.decode(data)
     if repair:
         notice(f"{file}: {repair}")
-    return _from_text(text.replace("\r\n", "\n").replace("\r", "\n"), file, other, die)
+    return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
 def _from_text(
@@ -116,10 +123,18 @@ def _from_text(
     die: int | str | None,
     earlier: Design | None = None,
 ) -> Design:
-    """`earlier` is the design that the text came from, whose other sheets have its edits."""
+    return replace(from_values(values_in(text, file), file, other, die, earlier), text=text)
+
+
+def from_values(
+    raw: dict[str, Any],
+    file: Path,
+    other: Path | None = None,
+    die: int | str | None = None,
+    earlier: Design | None = None,
+) -> Design:
+    """`earlier` is the design that the values came from, whose other sheets have its edits."""
     kept = earlier.classified.edited_weapons_sheet() if earlier and earlier.classified else None
-    with at(str(file)):
-        raw = _parse(text, file)
     faults, sheet_faults, sheet, weapons = Faults(), Faults(), None, None
     top = Section(raw, "", _KEYS, faults)
     section = top.section("classified", classified_file.KEYS)
@@ -160,7 +175,7 @@ def _from_text(
         design = _read(
             top, classified_file.read(section, sheet, weapons, misfits), hero, misfits, misfits
         )
-    design = replace(design, left_out=tuple(faults.found), path=file, text=text)
+    design = replace(design, left_out=tuple(faults.found), path=file)
     if design.classified and (file != STARTER or other):
         _give_notices(design.classified, file, [*design.left_out, *misfits.found])
     return design
@@ -170,6 +185,11 @@ def _is_heros(sheet: Path) -> bool:
     with suppress(InputError):
         return bool(read_locations(*split_tab(sheet)))
     return False
+
+
+def values_in(text: str, file: Path) -> dict[str, Any]:
+    with at(str(file)):
+        return _parse(text, file)
 
 
 def _parse(text: str, file: Path) -> dict[str, Any]:

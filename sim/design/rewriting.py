@@ -1,7 +1,8 @@
 """A design's file text, brought up to date with its edits."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from contextlib import suppress
+from typing import Any
 
 import tomlkit
 from tomlkit.exceptions import TOMLKitError
@@ -17,6 +18,7 @@ from sim.core.toml import (
     inner,
     parse_toml,
     put,
+    read_toml,
 )
 from sim.design.games import GAMES
 from sim.design.model import Design, parts_of, variant_names
@@ -30,13 +32,26 @@ def design_text(design: Design, keys: Keys | None = None) -> str:
     document = parse_toml(design.text)
     wanted = document.unwrap()
     _update(wanted, design, keys or {})
-    # tomlkit can misplace a table added among dotted keys or out of order, so check its work.
-    with suppress(ValueError, LookupError, TOMLKitError):
+
+    def edited() -> str:
         _update(document, design, keys or {})
-        if parse_toml(text := tomlkit.dumps(document)).unwrap() == wanted:
+        return tomlkit.dumps(document)
+
+    return checked_text(design.text, wanted, edited)
+
+
+def checked_text(
+    old: str,
+    wanted: Mapping[str, object],
+    edited: Callable[[], str],
+    meaning: Callable[[Any], object] = dict,
+) -> str:
+    """tomlkit can misplace a table added among dotted keys or out of order, so check its work."""
+    with suppress(ValueError, LookupError, TOMLKitError):
+        if meaning(read_toml(text := edited())) == meaning(wanted):
             return text
     notice("the design's layout couldn't be kept, so its comments are gathered at the top")
-    return "\n".join([*comments(design.text), tomlkit.dumps(wanted)])
+    return "\n".join([*comments(old), tomlkit.dumps(wanted)])
 
 
 def _update(document: Document, design: Design, keys: Keys) -> None:

@@ -16,7 +16,7 @@ from sim.tables.die import Die
 from sim.tables.layout import Declared, Fixed
 from sim.tables.locations import LocationTable, Row
 from sim.tables.numbers import check_cell, whole
-from sim.tables.reading import parse_sheet, sheet_bytes
+from sim.tables.reading import parse_sheet
 from sim.tables.writing import NO_COPY, SHEET_NAME, sheet_csv
 
 PARTS = 600  # a multiplier is held as a whole number of 600ths
@@ -88,7 +88,7 @@ def multiplier_words(parts: int) -> str:
 
 
 def read_locations(path: Path, tab: str | None) -> Sheet:
-    return _parse(sheet_bytes(path), path, tab)
+    return _parse(None, path, tab)
 
 
 def locations_csv(sheet: Sheet) -> bytes:
@@ -100,7 +100,7 @@ def locations_csv(sheet: Sheet) -> bytes:
     raise InputError(NO_COPY)
 
 
-def _parse(data: bytes, path: Path, tab: str | None) -> Sheet:
+def _parse(data: bytes | None, path: Path, tab: str | None) -> Sheet:
     fixed = Fixed("HERO", COLUMNS, _column, _read_cell)
     return parse_sheet(data, path, tab, Declared(_DIE, fixed=fixed))
 

@@ -16,3 +16,8 @@ def degree_colours(top: int) -> list[str]:
     places = np.linspace(0, len(DEGREES) - 1, top + 1)
     mixed = np.array([np.interp(places, range(len(DEGREES)), each) for each in channels])
     return ["#" + bytes(colour).hex() for colour in mixed.T.round().astype(int).tolist()]
+
+
+def ink_on(colour: str) -> str:
+    red, green, blue = bytes.fromhex(colour[1:])
+    return "#ffffff" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.52 * 255 else INK

@@ -3,13 +3,13 @@
 import csv
 import io
 import re
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from itertools import chain, islice
 from operator import itemgetter
 
 from sim.core.errors import InputError
-from sim.core.text import unguard_formula
+from sim.core.text import guard_formula, unguard_formula
 from sim.tables.worksheet import FIRST_LINES, Worksheet, check_size, filled, most_lines
 
 _SEPARATORS = "\t;,|"  # a tie goes to the one that is rarest in ordinary text
@@ -18,13 +18,17 @@ _NUMERIC = re.compile(r"\W{0,3}\d[\W\d]*")
 _END = "\ud800"  # no decoded text holds a lone surrogate
 
 
+def _separated(text: str) -> tuple[str, str]:
+    """The separator, and the text from row 1 on."""
+    text = text.lstrip("\ufeff")
+    if told := _SEP_LINE.match(text):  # Excel hides this line
+        return told[1], text[told.end() :]
+    sample = text.lstrip()[:100_000]
+    return max(_SEPARATORS, key=lambda separator: _fit(sample, separator)), text
+
+
 def read_delimited(text: str, *, peek: bool = False) -> Worksheet:
-    if told := _SEP_LINE.match(text):
-        # Excel hides this line, so the next is row 1.
-        separator, text = told[1], text[told.end() :]
-    else:
-        sample = text.lstrip()[:100_000]
-        separator = max(_SEPARATORS, key=lambda separator: _fit(sample, separator))
+    separator, text = _separated(text)
     cut = peek or any(islice(_records(text, separator), most_lines(len(text)), None))
     lines = []
     for number, cells in islice(_records(text, separator), FIRST_LINES if cut else None):
@@ -33,6 +37,41 @@ def read_delimited(text: str, *, peek: bool = False) -> Worksheet:
             raise InputError(f'row {number}: a quotation mark (") is never closed; close it')
         lines.append(filled(number, [unguard_formula(cell.strip()) for cell in cells]))
     return Worksheet(lines, cut=cut)
+
+
+def with_cells(text: str, cells: Mapping[tuple[int, int], str]) -> str:
+    """With these values, by (row, column), and every other character as it was."""
+    separator, body = _separated(text)
+    rows, ends = _as_typed(body, separator)
+    newline, width, ended = ends[0] or "\n", max(map(len, rows)), rows[-1] == [""]
+    for (number, column), value in sorted(cells.items()):
+        while len(rows) < number + ended:
+            ends[-1] = newline
+            rows.append([""])
+            ends.append("")
+        row = rows[number - 1]
+        row += [""] * (max(column + 1, width if row == [""] else 0) - len(row))
+        old, value = row[column], guard_formula(value)
+        if old.lstrip(" ").startswith('"') or any(x in value for x in f'"\r\n{separator}'):
+            value = '"' + value.replace('"', '""') + '"'
+        row[column] = old.replace(old.strip(" "), value, 1)  # between the spaces that pad it
+    lines = (separator.join(row) + end for row, end in zip(rows, ends, strict=True))
+    return text.removesuffix(body) + "".join(lines)
+
+
+def _as_typed(text: str, separator: str) -> tuple[list[list[str]], list[str]]:
+    """Each row's cells with their quotes and spaces, which `csv` drops, and each row's end."""
+    mark = re.escape(separator)
+    cell = re.compile(rf'((?: *"(?:[^"]|"")*+")?[^{mark}\r\n]*)({mark}|\r\n|\r|\n|)')
+    rows, ends = [list[str]()], []
+    for typed, end in cell.findall(text):
+        rows[-1].append(typed)
+        if end != separator:
+            ends.append(end)
+            if not end:
+                break
+            rows.append([])
+    return rows, ends
 
 
 def _records(text: str, separator: str) -> Iterator[tuple[int, list[str]]]:

@@ -70,4 +70,4 @@ def _text_worksheets(text: str, suffix: str, *, peek: bool = False) -> list[Work
     # A note in a CSV may hold anything, a Markdown table included.
     delimited = suffix.lower() in (".csv", ".tsv") and not text.lstrip().startswith(("|", "#"))
     tables = read_markdown(text, peek=peek) if not delimited and has_table(text) else []
-    return tables or [read_delimited(text.lstrip("\ufeff"), peek=peek)]
+    return tables or [read_delimited(text, peek=peek)]

@@ -7,9 +7,7 @@ from sim.core.errors import InputError
 from sim.core.files import as_path
 from sim.core.toml import Section
 from sim.core.values import words
-from sim.tables.reading import split_tab
-
-Place = tuple[Path, str | None]  # a file and its tab
+from sim.tables.reading import Place, split_tab
 
 
 def file_name(value: object) -> str:

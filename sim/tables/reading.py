@@ -1,10 +1,12 @@
 """From a file to its one location table."""
 
 import os
-from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 from sim.core import files, limits
 from sim.core.errors import InputError, at
@@ -22,6 +24,39 @@ _NOT_A_D66 = (
     "from 11 to 66. To settle it, set `die = 66`"
 )
 
+Place = tuple[Path, str | None]  # a file and its tab
+
+
+class Opened(NamedTuple):
+    data: bytes
+    worksheets: list[Worksheet]
+    assumed: str | None  # a notice about its encoding
+
+
+_in_place: ContextVar[Mapping[Place, Opened] | None] = ContextVar("in_place", default=None)
+
+
+@contextmanager
+def in_place_of_files(sheets: Mapping[Place, Opened]) -> Iterator[None]:
+    """In here these are read, which may have cells that their files don't have yet."""
+    token = _in_place.set(sheets)
+    try:
+        yield
+    finally:
+        _in_place.reset(token)
+
+
+def open_sheet(
+    path: Path, tab: str | None, declared: Declared | None = None, data: bytes | None = None
+) -> Opened:
+    """With no `data`, the file's."""
+    if data is None:
+        if given := (_in_place.get() or {}).get((path, tab)):
+            return given
+        data = sheet_bytes(path)
+    with at(printable(str(path))):
+        return Opened(data, *read_worksheets(data, path.suffix, tab, declared))
+
 
 def read_sheet(
     path: Path,
@@ -37,16 +72,15 @@ def read_sheet(
     """
     with at("die"):
         declared = Declared(Die.read(die), tables, columns or {})
-    return parse_sheet(sheet_bytes(path), path, tab, declared)
+    return parse_sheet(None, path, tab, declared)
 
 
 def sheet_bytes(path: Path) -> bytes:
     return files.read_bytes(path, limits.SHEET_BYTES, "sheet")
 
 
-def parse_sheet(data: bytes, path: Path, tab: str | None, declared: Declared) -> Sheet:
-    with at(printable(str(path))):
-        worksheets, assumed = read_worksheets(data, path.suffix, tab, declared)
+def parse_sheet(data: bytes | None, path: Path, tab: str | None, declared: Declared) -> Sheet:
+    data, worksheets, assumed = open_sheet(path, tab, declared, data)
     if declared.die == D66:  # which is also the name of one die
         with suppress(InputError):
             return _sheet(
@@ -102,7 +136,7 @@ def source_of(
 
 def has_tab(path: Path, tab: str) -> bool:
     try:
-        return bool(read_worksheets(sheet_bytes(path), path.suffix, tab))
+        return bool(open_sheet(path, tab).worksheets)
     except InputError:
         return False
 

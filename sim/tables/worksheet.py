@@ -1,5 +1,6 @@
 """Cells as text, whatever kind of file they came from."""
 
+import re
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
@@ -86,6 +87,28 @@ def address_of(line: int, column: int, *, markdown: bool = False) -> str:
     return f"line {line}, column {column + 1}" if markdown else f"{letters(column)}{line}"
 
 
+def place_at(address: str) -> tuple[int, int]:
+    """The (line, column) of an `address_of`."""
+    numbers = [int(number) for number in re.findall(r"\d+", address)]
+    if numbers[1:]:
+        return numbers[0], numbers[1] - 1
+    return numbers[0], column_at(address.rstrip("0123456789"))
+
+
+def places_in(message: str) -> set[tuple[int | None, int | None]]:
+    """The cells that a message names. A whole row has no column, and a whole column no row."""
+    message = re.sub(r'"[^"]*"', "", message)  # the designer's own words
+    cell = r"(?<=\bcell )[A-Z]{1,3}\d+|\bline \d+, column \d+"
+    found: set[tuple[int | None, int | None]] = {*map(place_at, re.findall(cell, message))}
+    message = re.sub(cell, "", message)
+    for name in re.findall(r"\bcolumn ([A-Z]{1,3}|\d+)\b", message):
+        found.add((None, int(name) - 1 if name.isdigit() else column_at(name)))
+    for listed in re.findall(r"\b(?:row|line)s? (\d+(?:(?:-|, )\d+)*)", message):
+        for first, last in re.findall(r"(\d+)(?:-(\d+))?", listed):
+            found |= {(number, None) for number in range(int(first), int(last or first) + 1)}
+    return found
+
+
 def most_lines(size: int) -> int:
     """How many lines are read of a file with this many characters.
 
@@ -100,6 +123,11 @@ def letters(column: int) -> str:
     """A column's name in a spreadsheet: 0 is A, 26 is AA."""
     before, last = divmod(column, 26)
     return (letters(before - 1) if before else "") + chr(ord("A") + last)
+
+
+@lru_cache(maxsize=1024)
+def column_at(name: str) -> int:
+    return sum((ord(x) - ord("A") + 1) * 26**place for place, x in enumerate(name[::-1])) - 1
 
 
 def check_size(rows: int, columns: int) -> None:

@@ -8,7 +8,6 @@ import re
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
-from functools import lru_cache
 
 from sim.core import limits
 from sim.core.errors import InputError
@@ -16,7 +15,15 @@ from sim.core.text import find
 from sim.tables.archive import TOO_LARGE, Archive, Attributes, Enough, unprefixed
 from sim.tables.dates import DAY_ZERO
 from sim.tables.tab import NO_TABS, UNSAVED, Area, Place, Tab, add_name, check_length, number_text
-from sim.tables.worksheet import FIRST_LINES, Unsaved, Worksheet, Written, check_size, most_lines
+from sim.tables.worksheet import (
+    FIRST_LINES,
+    Unsaved,
+    Worksheet,
+    Written,
+    check_size,
+    column_at,
+    most_lines,
+)
 
 _ADDRESS = re.compile(r"([A-Z]{1,3})(\d{1,9})")
 _ESCAPE = re.compile(r"_x([0-9A-Fa-f]{4})_")
@@ -180,16 +187,11 @@ def _read_texts(archive: Archive, part: str, wanted: set[int]) -> dict[int, str]
     return texts
 
 
-@lru_cache(maxsize=1024)
-def _column(letters: str) -> int:
-    return sum((ord(x) - ord("A") + 1) * 26**place for place, x in enumerate(letters[::-1])) - 1
-
-
 def position(address: str) -> Place:
     found = _ADDRESS.fullmatch(address)
     if not found:
         raise ValueError(address)
-    return int(found[2]), _column(found[1])
+    return int(found[2]), column_at(found[1])
 
 
 def _area(reference: str) -> Area:

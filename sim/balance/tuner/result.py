@@ -50,6 +50,7 @@ class Fix:
     edits: tuple[Edit, ...]
     side_effect: SideEffect | None
     blemishes: tuple[Blemish, ...] = ()
+    design: Design | None = field(default=None, compare=False, repr=False)
 
 
 @dataclass(frozen=True)

@@ -225,7 +225,8 @@ def _fixed(fixer: AnyFixer, effects: SideEffects | None, best: Found, doubt: str
     def described(found: Found) -> Fix:
         edits = _edits(fixer.space, found)
         effect = effects.largest(found.design) if effects else None
-        return Fix(steps_of(found.plan), edits, effect, blemishes(fixer.space.design, found.design))
+        flaws = blemishes(fixer.space.design, found.design)
+        return Fix(steps_of(found.plan), edits, effect, flaws, found.design)
 
     first, tidy, notes = described(best), None, []
     others: list[Found] = []

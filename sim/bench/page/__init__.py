@@ -1,0 +1,1 @@
+"""The page. It holds no rule, and gives every name to the browser as text."""

@@ -1,0 +1,51 @@
+// What only the browser can do: its clipboard, its keys, its theme and its canvas.
+
+function whenConnected(work) {
+  window.did_handshake ? work() : setTimeout(() => whenConnected(work), 20);
+}
+
+function sheetCell() {
+  return document.activeElement.matches(".sheet .ag-cell") ? document.activeElement : null;
+}
+
+document.addEventListener("paste", (event) => {
+  const cell = sheetCell();
+  if (!cell) return;
+  event.preventDefault();
+  const detail = {
+    line: cell.closest(".ag-row").getAttribute("row-id"),
+    column: cell.getAttribute("col-id"),
+    text: event.clipboardData.getData("text/plain"),
+  };
+  cell.closest(".sheet").dispatchEvent(new CustomEvent("cellspasted", { detail }));
+});
+
+document.addEventListener("copy", (event) => {
+  if (!sheetCell()) return;
+  event.preventDefault();
+  event.clipboardData.setData("text/plain", sheetCell().textContent);
+});
+
+document.addEventListener("keydown", (event) => {
+  if (!(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector(".dialog")) return;
+  const action = { s: "save", y: "redo", z: event.shiftKey ? "redo" : "undo" }[event.key.toLowerCase()];
+  const typing = document.activeElement.matches("input:not([readonly]), textarea");
+  if (!action || (typing && action !== "save")) return;
+  event.preventDefault();
+  if (typing) document.activeElement.blur(); // so that what was typed is saved too
+  setTimeout(() => emitEvent("shortcut", action), typing ? 100 : 0);
+}, true);
+
+let wasDark = false;
+function tellTheme() {
+  const dark = document.body.classList.contains("body--dark");
+  if (dark !== wasDark) whenConnected(() => emitEvent("theme", dark));
+  wasDark = dark;
+}
+new MutationObserver(tellTheme).observe(document.body, { attributeFilter: ["class"] });
+tellTheme();
+
+window.downloadChart = (id, name) => {
+  const href = getElement(id).chart.getDataURL({ pixelRatio: 2 });
+  Object.assign(document.createElement("a"), { href, download: name }).click();
+};

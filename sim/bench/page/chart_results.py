@@ -1,0 +1,197 @@
+"""The views of a design: their tabs and menus, and each as a chart or as a table."""
+
+from functools import partial
+from typing import Any
+
+from nicegui import ui
+
+from sim.bench.page import charts
+from sim.bench.page.explanation import explain_point
+from sim.bench.page.state import Page
+from sim.bench.page.widgets import FIELD, box, icon_button, set_class, set_props, text
+from sim.bench.results import answers
+from sim.bench.results.views import SAMPLES, VIEWS, Axes, Menu, Table, View, table
+from sim.bench.work.draft import Draft
+from sim.core.errors import InputError
+
+
+class ChartResults:
+    def __init__(self, page: Page) -> None:
+        self.page, self.title, self.as_table = page, "", False
+        self.picked: dict[str, Axes] = {title: {} for title in VIEWS}
+        self.last: dict[str, object] = {}
+        self.drawn: Any = None
+        with box("views", "section") as self.section:
+            self.tabs = ui.tabs(on_change=lambda event: self._set(title=event.value))
+            self.tabs.props("dense no-caps align=left narrow-indicator outside-arrows")
+            with box("line"):
+                self.menus = box("line grow menus")
+                self.switch = icon_button(
+                    "table_view", "", lambda: self._set(as_table=not self.as_table)
+                )
+                self.download = icon_button("download", "Download this chart", self._download)
+            self.holder = box("chart")
+            self.notices = text("", "notices")
+        page.follow(self._refresh)
+
+    def _set(self, **values: object) -> None:
+        vars(self).update(values)
+        self._refresh()
+
+    def _changed(self, name: str, value: object) -> bool:
+        same = self.last.get(name) == value
+        self.last[name] = value
+        return not same
+
+    def _refresh(self) -> None:
+        shown, before = self.page.shown, self.page.before
+        design = shown.design if shown else None
+        offered = [title for title, view in VIEWS.items() if design and view.offered(design)]
+        self.section.set_visibility(bool(offered))
+        if not shown or not design or not offered:
+            return
+        if self._changed("tabs", offered):
+            with self.tabs.clear():
+                for title in offered:
+                    ui.tab(title)
+            if any(VIEWS[title].question.name != "sweep" for title in offered):
+                answers.CHARTS.get_ready()
+        self.title = self.title if self.title in offered else offered[0]
+        self.tabs.value, view = self.title, VIEWS[self.title]
+        chosen, menus = view.chosen(design, self.picked[self.title]), list(view.menus(design))
+        self.picked[self.title] = dict(chosen)  # so that a default doesn't move with an edit
+        if self._changed("menus", (self.title, menus)):
+            with self.menus.clear():
+                for menu in menus:
+                    self._menu(menu, chosen[menu.name])
+        label = "Show as a chart" if self.as_table else "Show as a table"
+        set_props(
+            self.switch,
+            {
+                "aria-label": label,
+                "title": label,
+                "icon": "bar_chart" if self.as_table else "table_view",
+            },
+        )
+        self.download.set_enabled(not self.as_table)
+        if self._changed("kind", (self.title, self.as_table)):
+            self.holder.clear()
+            self.drawn = None
+        if self._changed("asked", (self.last["kind"], chosen, shown, before, self.page.dark)):
+            set_class(self.holder, "working", True)
+            self.page.start("chart", self._work_out(view, chosen, shown, before))
+
+    def _menu(self, menu: Menu, value: Any) -> None:
+        def pick(event: Any) -> None:
+            self.picked[self.title][menu.name] = event.value
+            self._refresh()
+
+        made = ui.select(dict(menu.options), label=menu.label, value=value, on_change=pick)
+        made.props(f"{FIELD} options-dense").classes(
+            "wide" if menu.name in ("figure", "blow") else ""
+        )
+
+    async def _work_out(self, view: View, chosen: Axes, shown: Draft, before: Draft | None) -> None:
+        worker = None if view.question.name == "sweep" else answers.CHARTS
+        for trials in SAMPLES if view.question.sampled else [0]:
+            ask = partial(answers.answer, worker=worker, job=table, title=view.title, chosen=chosen)
+            try:
+                now, notices = await ask(shown, trials=trials)
+            except InputError as error:
+                with self.holder.clear():
+                    self.drawn, self.notices.text = None, ""
+                    text(f"This can't be shown: {error}", "message fault")
+                break
+            old = None
+            try:
+                if before and before.design and view.offered(before.design):
+                    old, _ = await ask(before, trials=trials)
+            except InputError:  # it may not have had the weapon that is picked
+                pass
+            self._draw(view, shown, now, old, rough=0 < trials < SAMPLES[-1])
+            self.notices.text = " ".join(notices)
+            set_class(self.holder, "working", False)
+        set_class(self.holder, "working", False)
+
+    def _draw(self, view: View, shown: Draft, now: Table, old: Table | None, rough: bool) -> None:
+        self.points, self.explain = (
+            now.points,
+            partial(explain_point, self.page, shown, view.question),
+        )
+        if self.as_table:
+            self._draw_table(now, old)
+            return
+        chart = charts.CHARTS[view.chart](now, old, charts.DARK if self.page.dark else charts.LIGHT)
+        if rough:
+            chart.options["title"]["subtext"] = f"Rough: {now.method.lower()}. Sharpening…"
+        self.keys = chart.keys
+        if self.drawn is None:
+            with self.holder.clear():
+                self.drawn = ui.echart(chart.options).props("role=img")
+            self.drawn.on("componentClick", self._clicked, ["seriesIndex", "dataIndex"])
+        set_props(self.drawn, {"options": chart.options, "aria-label": now.plan.title})
+        sizes = f"min-height: {chart.height}px; max-height: {chart.height * 2}px"
+        self.drawn.style(f"{sizes}; min-width: {chart.width}px")
+
+    def _clicked(self, event: Any) -> None:
+        if event.args.get("seriesIndex") is not None:
+            self._explain(event.args["seriesIndex"], event.args["dataIndex"])
+
+    def _explain(self, series: int, item: int) -> None:
+        self.explain(self.points[self.keys[series][item]])
+
+    def _draw_table(self, now: Table, old: Table | None) -> None:
+        rows, columns = charts.headings(now)
+        self.keys = [[(row.key, column.key) for row in rows] for column in columns]
+        data = [
+            {"id": str(y), "name": row.label}
+            | {
+                f"c{x}": charts.point_words(now.points[keys[y]], charts.was(now, old, keys[y]))
+                for x, keys in enumerate(self.keys)
+            }
+            for y, row in enumerate(rows)
+        ]
+        named = {"field": "name", "headerName": now.plan.row_label, "pinned": "left", "width": 170}
+        label = now.plan.column_label
+        own = (
+            {"field": f"c{x}", "headerName": f"{label} {it.label}".strip()}
+            for x, it in enumerate(columns)
+        )
+        definitions = [
+            named | {"tooltipField": "name"},
+            *(x | {"flex": 1, "minWidth": 96} for x in own),
+        ]
+        if self._changed("columns", definitions) or self.drawn is None:
+            with self.holder.clear():
+                self.caption = text("", "muted")
+                self.drawn = ui.aggrid(_TABLE | {"columnDefs": definitions, "rowData": data})
+            self.drawn.on("cellClicked", self._cell_picked, ["rowId", "colId"])
+        else:
+            self.drawn.run_grid_method("setGridOption", "rowData", data)
+        self.caption.text = f"{now.plan.title}. {now.method}. Enter or a click explains a figure."
+
+    def _cell_picked(self, event: Any) -> None:
+        if event.args["colId"] != "name":
+            self._explain(int(event.args["colId"][1:]), int(event.args["rowId"]))
+
+    def _download(self) -> None:
+        if self.drawn is not None:
+            name = self.title.lower().replace(" ", "-")
+            ui.run_javascript(f"downloadChart({self.drawn.id}, '{name}.png')")
+
+
+_TABLE = {
+    ":getRowId": "row => row.data.id",
+    ":tabToNextCell": "() => false",
+    ":onCellKeyDown": "cell => cell.event.key === 'Enter' && cell.event.target.click()",
+    "suppressHeaderFocus": True,
+    "suppressMovableColumns": True,
+    "rowHeight": 28,
+    "headerHeight": 28,
+    "defaultColDef": {
+        "sortable": False,
+        "cellDataType": False,
+        "wrapText": True,
+        "autoHeight": True,
+    },
+}

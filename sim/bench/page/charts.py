@@ -1,0 +1,259 @@
+"""A table of figures as the options of an ECharts chart, with what it was before.
+
+No name is ever a key or a formatter there, where it could be read as code or as a template.
+"""
+
+import math
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from sim.bench.results.views import Heading, Point, Table
+from sim.engine.estimates import is_chance
+from sim.output import palette
+
+Options = dict[str, Any]
+Key = tuple[object, object]
+
+
+class Theme(NamedTuple):
+    paper: str
+    ink: str
+    muted: str
+    line: str
+    series: tuple[str, ...]
+
+
+_LIGHT_SERIES = ("#56b4e9", "#f0904a", "#3cc9a0", "#d9a3cf", "#f0d060")
+LIGHT = Theme("#ffffff", palette.INK, "#66625b", palette.FAINT, palette.SERIES)
+DARK = Theme("#232226", "#ebe8e3", "#a9a5ad", "#3c3a41", _LIGHT_SERIES)
+_SIDES = (palette.LESS, "#b9b5ae", palette.MORE)
+_SHAPES = ("circle", "rect", "triangle", "diamond", "roundRect")
+_TOP, _LABELS, _ROOM = 60, 160, 560  # pixels: above the plot, of a row's label, and of the chart
+
+
+class Chart(NamedTuple):
+    options: Options
+    height: int  # the least, in pixels
+    width: int
+    keys: list[list[Key]]  # of each series' items
+
+
+def headings(table: Table) -> tuple[list[Heading], list[Heading]]:
+    """Those that have figures."""
+    rows, columns = ({key[side] for key in table.points} for side in (0, 1))
+    plan = table.plan
+    return [x for x in plan.rows if x.key in rows], [x for x in plan.columns if x.key in columns]
+
+
+def was(table: Table, before: Table | None, key: Key) -> Point | None:
+    """The earlier figure, if it read otherwise."""
+    old = before.points.get(key) if before else None
+    return old if old and old.text != table.points[key].text else None
+
+
+def point_words(point: Point, old: Point | None) -> str:
+    error = f" ±{point.error * 100:.1g}" if point.error and 0 < point.value < 1 else ""
+    return point.text + error + (f" (was {old.text})" if old else "")
+
+
+def _names(along: Iterable[Heading]) -> list[str]:
+    return [f"\u2066{each.label}\u2069" for each in along]
+
+
+def _common(table: Table, theme: Theme, note: str, top: int = _TOP) -> Options:
+    return {
+        "animation": False,
+        "backgroundColor": theme.paper,
+        "textStyle": {"color": theme.ink, "fontFamily": "Roboto, sans-serif"},
+        "title": {
+            "text": table.plan.title,
+            "subtext": f"{table.method}. {note}",
+            "left": 0,
+            "top": 0,
+            "itemGap": 1,
+            "padding": 0,
+            "textStyle": {"color": theme.ink, "fontSize": 14, "fontWeight": 500, "lineHeight": 18},
+            "subtextStyle": {"color": theme.muted, "lineHeight": 15},
+        },
+        "tooltip": {
+            "renderMode": "richText",
+            "textStyle": {"lineHeight": 18},
+            "confine": True,
+            ":formatter": "item => item.data.tip",
+        },
+        "grid": {
+            "top": top,
+            "left": 8,
+            "right": 20,
+            "bottom": 6,
+            "outerBoundsMode": "same",
+            "outerBoundsContain": "all",
+        },
+    }
+
+
+def _axis(theme: Theme, name: str = "", **own: Any) -> Options:
+    label = {"color": theme.ink, **own.pop("label", {})}
+    return {
+        "name": name,
+        "nameLocation": "middle",
+        "nameGap": 24,
+        "nameTextStyle": {"color": theme.muted},
+        "axisLabel": label,
+        "axisLine": {"show": False},
+        "axisTick": {"show": False},
+        "splitLine": {"lineStyle": {"color": theme.line}},
+        **own,
+    }
+
+
+def _label_width(rows: list[Heading]) -> int:
+    return min(_LABELS, 12 + 7 * max(len(row.label) for row in rows))
+
+
+def _row_axis(theme: Theme, table: Table, rows: list[Heading]) -> Options:
+    label = {"width": _label_width(rows), "overflow": "break", "interval": 0, "lineHeight": 14}
+    name = table.plan.row_label if all(len(row.label) < 5 for row in rows) else ""
+    return _axis(theme, name, type="category", data=_names(rows), inverse=True, label=label)
+
+
+def _chance_axis(theme: Theme) -> Options:
+    return _axis(theme, type="value", min=0, max=100, label={"formatter": "{value}%"})
+
+
+def _legend(theme: Theme, names: list[str]) -> Options:
+    style = {"color": theme.ink}
+    return {
+        "data": names,
+        "top": 38,
+        "left": 0,
+        "padding": 0,
+        "itemStyle": {"borderWidth": 0.5},
+        "selectedMode": False,
+        "textStyle": style,
+    }
+
+
+def _row_height(rows: list[Heading], least: int) -> int:
+    return max(least, 6 + 14 * max(math.ceil(len(row.label) / 22) for row in rows))
+
+
+def _tip(table: Table, before: Table | None, row: Heading, column: Heading) -> str:
+    key, plan = (row.key, column.key), table.plan
+    names = f"{plan.row_label} {row.label}, {plan.column_label} {column.label}"
+    names = " ".join(names.replace("{", "(").replace("}", ")").split())
+    return f"{names}\n{point_words(table.points[key], was(table, before, key))}"
+
+
+def bars(table: Table, before: Table | None, theme: Theme) -> Chart:
+    rows, columns = headings(table)
+    sampled = columns[0].figure == "p_win_a"
+    colours = _SIDES if sampled else palette.degree_colours(len(columns) - 1)
+    moved = [any(was(table, before, (row.key, x.key)) for x in columns) for row in rows]
+    series, keys = list[Options](), list[list[Key]]()
+    for column, colour in zip(columns, colours, strict=True):
+        items = []
+        for row in rows:
+            point = table.points[row.key, column.key]
+            old = was(table, before, (row.key, column.key))
+            words = point_words(point, old if point.value > 0.3 else None)
+            label = {"show": point.value >= (0.16 if point.error else 0.1), "formatter": words}
+            tip = _tip(table, before, row, column)
+            items.append({"value": 100 * point.value, "label": label, "tip": tip})
+        style = {"color": colour, "borderColor": theme.muted, "borderWidth": 0.5}
+        own = {"type": "bar", "name": column.label, "itemStyle": style, "barGap": "8%"}
+        now = {"stack": "now", "barWidth": "62%", "barMaxWidth": 40, "data": items}
+        series.append(own | now | {"label": {"color": palette.ink_on(colour), "fontSize": 11}})
+        keys.append([(row.key, column.key) for row in rows])
+    # With another number of degrees, the old ones would take the wrong colours.
+    comparable = before and [x.key for x in before.plan.columns] == [x.key for x in columns]
+    for index, column in enumerate(columns):
+        items = []
+        for row, changed in zip(rows, moved, strict=True):
+            old = before.points[row.key, column.key] if before and changed and comparable else None
+            items.append(
+                {"value": old and 100 * old.value, "tip": _tip(table, before, row, column)}
+            )
+        thin = {"stack": "before", "barWidth": "20%", "barMaxWidth": 12, "data": items}
+        series.append(series[index] | thin | {"label": {"show": False}})
+    note = "A thin bar is how it was." if any(moved) and comparable else "Click a bar to see why."
+    options = _common(table, theme, note) | {
+        "legend": _legend(theme, [column.label for column in columns]),
+        "xAxis": _chance_axis(theme),
+        "yAxis": _row_axis(theme, table, rows),
+        "series": series,
+    }
+    return Chart(options, _TOP + 30 + len(rows) * _row_height(rows, 21), 0, keys * 2)
+
+
+def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
+    rows, columns = headings(table)
+    finite = [point.value for point in table.points.values() if math.isfinite(point.value)]
+    most = 1 if is_chance(table.plan.figure) else max(finite, default=0) or 1
+    colours, items, keys = palette.degree_colours(100), [], []
+    for y, row in enumerate(rows):
+        for x, column in enumerate(columns):
+            keys.append((row.key, column.key))
+            point, old = table.points[keys[-1]], was(table, before, keys[-1])
+            colour = colours[round(100 * float(np.nan_to_num(point.value / most).clip(0, 1)))]
+            words = point.text + (f"\nwas {old.text}" if old else "")
+            label = {
+                "formatter": words,
+                "color": palette.ink_on(colour),
+                "fontWeight": 700 if old else 400,
+            }
+            style = {"color": colour, "borderColor": theme.paper, "borderWidth": 2}
+            tip = _tip(table, before, row, column)
+            items.append({"value": [x, y, 0], "label": label, "itemStyle": style, "tip": tip})
+    across = max(62, (_ROOM - _LABELS) // len(columns))
+    label = {"lineHeight": 14, "width": across - 4, "overflow": "break", "interval": 0}
+    deep = 14 * max(math.ceil(len(column.label) * 7 / across) for column in columns)
+    options = _common(table, theme, "Click a square to see why.", top=40) | {
+        "xAxis": _axis(
+            theme, table.plan.column_label, type="category", data=_names(columns), label=label
+        ),
+        "yAxis": _row_axis(theme, table, rows),
+        "visualMap": {"show": False, "min": 0, "max": 1},  # which a heatmap must have
+        "series": [
+            {
+                "type": "heatmap",
+                "data": items,
+                "label": {"show": True, "fontSize": 11, "lineHeight": 13},
+            }
+        ],
+    }
+    height = 90 + deep + len(rows) * _row_height(rows, 30)
+    return Chart(options, height, _label_width(rows) + 50 + 62 * len(columns), [keys])
+
+
+def lines(table: Table, before: Table | None, theme: Theme) -> Chart:
+    rows, columns = headings(table)
+    keys = [[(row.key, column.key) for column in columns] for row in rows]
+    now, earlier = [], []
+    for row, own, colour, shape in zip(rows, keys, theme.series, _SHAPES, strict=False):
+        tips = [_tip(table, before, row, column) for column in columns]
+        moved = before if any(was(table, before, key) for key in own) else None
+        line = {"type": "line", "name": row.label, "color": colour, "symbol": shape}
+        items = [
+            {"value": 100 * table.points[k].value, "tip": x} for k, x in zip(own, tips, strict=True)
+        ]
+        now.append(line | {"symbolSize": 8, "data": items})
+        old = [100 * moved.points[key].value for key in own] if moved else []
+        dashed = {"type": "dashed", "width": 1.5, "opacity": 0.7}
+        earlier.append(
+            line | {"showSymbol": False, "silent": True, "lineStyle": dashed, "data": old}
+        )
+    moved_any = any(each["data"] for each in earlier)
+    note = "A dashed line is how it was." if moved_any else "Click a point to see why."
+    options = _common(table, theme, note, _TOP + 10) | {
+        "legend": _legend(theme, [row.label for row in rows]),
+        "xAxis": _axis(theme, table.plan.column_label, type="category", data=_names(columns)),
+        "yAxis": _chance_axis(theme),
+        "series": now + earlier,
+    }
+    return Chart(options, 280, 0, keys * 2)
+
+
+CHARTS = {"bars": bars, "map": squares, "lines": lines}

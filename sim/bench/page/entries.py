@@ -1,0 +1,66 @@
+"""A design's named things, such as its weapons: listing, adding, renaming and removing them."""
+
+from collections.abc import Callable
+from typing import Any
+
+from nicegui import ui
+
+from sim.bench.page.fields import Form
+from sim.bench.page.state import Page
+from sim.bench.page.widgets import FIELD, box, button, icon_button, refusals_told, text
+from sim.bench.work.editing import renamed
+from sim.bench.work.typing_values import as_text
+from sim.bench.work.values import by_name, is_list
+from sim.core.errors import InputError
+from sim.core.text import quote, tidy
+
+
+def entries(
+    page: Page,
+    form: Form,
+    noun: str,
+    fields: Callable[[Form], object],
+    new: Callable[[], Any],
+    summary: Callable[[Form], str] = lambda entry: as_text(entry.value()),
+) -> None:
+    """Each opens to its `fields`. `new` gives the values that one starts with."""
+    just_named = ""
+
+    def free_name(typed: str, own: str = "") -> str:
+        nonlocal just_named
+        if not (name := tidy(typed)):
+            raise InputError(f"give the {noun} a name")
+        if form.value(name) is not None and name.lower() != own.lower():
+            raise InputError(f"{quote(name)} is taken; pick another name")
+        just_named = name
+        return name
+
+    def add() -> None:
+        with refusals_told():
+            name = free_name(added.value)
+            value = {"name": name, **new()} if is_list(form.keys) else new()
+            added.value = ""
+            form.set((name,), value, f"{noun} {name}")
+
+    def rename(old: str, typed: str) -> None:
+        with refusals_told():
+            if (name := free_name(typed, own=old)) != old:
+                page.make(renamed, (*form.keys, old), name)
+
+    def entry(own: Form, name: str) -> None:
+        def opened(inner: Form) -> None:
+            fields(inner)
+            with box("line"):
+                typed = ui.input("Name", value=name).props(FIELD).classes("grow")
+                typed.on("change", lambda event: rename(name, str(event.args)))
+                icon_button("delete", f"Remove {name}", lambda: form.set((name,), None, name))
+
+        own = own.at(name, owner=name)
+        own.folded(lambda: f"{name}: {summary(own)}".rstrip(": "), opened, name == just_named)
+
+    form.when(lambda: not form.value(), lambda _: text("None yet.", "muted"))
+    form.each(lambda: by_name(form.value()), entry).classes("entries")
+    with box("line"):
+        added = ui.input(f"New {noun}", placeholder="Its name").props(FIELD).classes("grow")
+        added.on("keydown.enter", add)
+        button("Add", add)

@@ -1,0 +1,108 @@
+"""The dialog that explains a result."""
+
+from collections.abc import Callable
+from functools import partial
+from itertools import count
+
+from nicegui import ui
+
+from sim.balance.goal_words import interval_words, state_words, value_words
+from sim.balance.goals import Verdict
+from sim.bench.page.goal_form import edit_goal, goal_about
+from sim.bench.page.state import Page
+from sim.bench.page.widgets import box, button, dialog, text
+from sim.bench.results import answers
+from sim.bench.results.explaining import Explanation, axes_of, cell_at, explain
+from sim.bench.results.judging import sentence
+from sim.bench.results.views import Axes, Point
+from sim.bench.work.draft import Draft
+from sim.core.errors import InputError
+from sim.design.model import Goal
+from sim.engine.questions import Question
+from sim.output.labels import FIGURES
+
+
+def explain_point(page: Page, shown: Draft, question: Question, point: Point) -> None:
+    assert shown.design
+    axes = axes_of(question, shown.design, cell_at(question, shown.design, point.axes))
+    goal = goal_about(question, point.figure) | (axes if question.sampled else point.axes)
+    with dialog(f"{FIGURES[point.figure].title}: {point.text}") as opened:
+        action = "Make this a goal", partial(edit_goal, page, start=goal)
+        _working(page, opened, shown, question, [axes], point.figure, action)
+
+
+def explain_goal(page: Page, goal: Goal | None, verdict: Verdict | str | None) -> None:
+    shown = page.shown
+    if not goal or not shown or not shown.design or goal not in shown.design.goals:
+        return
+    cells = []
+    with dialog(goal.name) as opened:
+        text(sentence(goal))
+        if isinstance(verdict, Verdict):
+            value = value_words(verdict) + interval_words(verdict)
+            state = state_words(verdict).replace("too", "is too")
+            text(f"It {state}, at {value}: {verdict.cell}.", "strong")
+            cells = [grid.cell(verdict.row) for grid in goal.grids(shown.design)]
+            if goal.over == "average" and goal.grid(shown.design).size > 1:
+                text("This is the first of the cases that are averaged:", "muted")
+        elif verdict:
+            text(verdict, "message fault")
+        every = [axes_of(goal.question, shown.design, cell) for cell in cells]
+        action = "Edit this goal", partial(edit_goal, page, goal.name)
+        _working(page, opened, shown, goal.question, every, goal.metric, action)
+
+
+def _working(
+    page: Page,
+    opened: ui.dialog,
+    shown: Draft,
+    question: Question,
+    cells: list[Axes],
+    figure: str,
+    action: tuple[str, Callable[[], object]],
+) -> None:
+    seeds, holder = count(), box("scroll stack").props("tabindex=0")
+    worker = None if question.name == "sweep" else answers.CHARTS
+    kind = {"system": question.system, "asks": question.name, "figure": figure}
+
+    async def fill(seed: int) -> None:
+        try:
+            found = [
+                await answers.answer(shown, worker, explain, axes=x, seed=seed, **kind)
+                for x in cells
+            ]
+        except InputError as error:
+            with holder.clear():
+                text(str(error), "message fault")
+            return
+        with holder.clear():
+            for explanation, _ in found:
+                _explanation(explanation, figure)
+        again.set_visibility(any(explanation.rolled for explanation, _ in found))
+
+    def act() -> None:
+        opened.close()
+        action[1]()
+
+    with holder:
+        text("Working it out…", "muted")
+    with box("line end"):
+        again = button("Roll again", lambda: page.start("explanation", fill(next(seeds))))
+        button(action[0], act, main=True)
+    again.set_visibility(False)
+    opened.on("before-hide", partial(page.stop, "explanation"))
+    page.start("explanation", fill(next(seeds)))
+
+
+def _explanation(found: Explanation, figure: str) -> None:
+    text(f"{found.cell}. {found.method}.", "strong")
+    with box("figures"):
+        for name, value in found.figures.items():
+            made = text(f"{FIGURES[name].label}: {value}", "counts" if name == figure else "")
+            made.props["title"] = FIGURES[name].title
+    counted = any(line.counts for line in found.lines)
+    text(found.heading + (". The marked rows make up the figure." if counted else "."), "muted")
+    with box("working-lines"):
+        for line in found.lines:
+            text(line.lead, "counts" if line.counts else "")
+            text(line.text, "counts" if line.counts else "")

@@ -1,0 +1,284 @@
+"""The forms: every part of a design but its sheets and its goals."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any
+
+from sim.bench.page.entries import entries
+from sim.bench.page.fields import Form, as_list, as_lists, as_words
+from sim.bench.page.state import Page
+from sim.bench.page.widgets import box, button, heading, sentence_case, text
+from sim.bench.work.typing_values import as_text, from_text
+from sim.bench.work.values import by_name
+from sim.classified.character import NO_ARMOR, SCENE_POLICIES, Character
+from sim.classified.rules import FIRST, ClassifiedRules
+from sim.classified.section import KEEP, ClassifiedDesign
+from sim.core.text import count, fold, runs
+from sim.design.games import GAMES
+from sim.design.model import parts_of
+from sim.engine import scenes
+from sim.engine.switches import Switch
+from sim.hero import character as hero_character
+from sim.hero.locations import STANDARD
+from sim.hero.rules import EDITIONS
+from sim.hero.section import HeroDesign
+
+_WEAPONS = ("classified", "weapons")
+_NEW_HERO = dict(zip(hero_character.NEEDED, (40, 10, 20, 20, 20, 8, 4, 18, 6, 6), strict=True))
+
+
+def games(form: Form) -> list[str]:
+    return [name for name in GAMES if form.value(name) is not None]
+
+
+def _part(page: Page) -> ClassifiedDesign | None:
+    return page.design.classified if page.design else None
+
+
+def _names(page: Page, *keys: str) -> list[str]:
+    return list(by_name(page.draft.in_draft(keys)))
+
+
+def _tables(page: Page) -> list[str]:
+    return list(part.locations.tables) if (part := _part(page)) else []
+
+
+def _weapons(page: Page) -> list[str]:
+    listed = part.weapons_sheet if (part := _part(page)) else None
+    return [*(row.name for row in (listed.rows if listed else ())), *_names(page, *_WEAPONS)]
+
+
+def _places(page: Page) -> list[str]:
+    """Locations, and groups of them."""
+    return part.locations.location_names.known if (part := _part(page)) else []
+
+
+def _paths(page: Page) -> list[str]:
+    """Some of those that a variant or the tuner can change."""
+    parts = {name: x for name, x in parts_of(page.design).items() if x} if page.design else {}
+    things = [each for name, part in parts.items() for each in GAMES[name].things(part)]
+    named = (f"{x}.{key}" for it in things for x in it.names.known[:100] for key in it.keys.known)
+    return [*(switch for name in parts for switch in GAMES[name].switches), *named]
+
+
+def weapons(page: Page, form: Form) -> None:
+    def fields(weapon: Form) -> None:
+        with box("pairs"):
+            weapon.text("df", "DF")
+            weapon.menu("table", "Table", partial(_tables, page))
+            weapon.text("df_range", "DF range", "Where tuning may move it", "Fixed", as_list)
+            weapon.text("difficulty", "Difficulty", "To hit, in a scene", "The target's skill")
+
+    def summary(weapon: Form) -> str:
+        return f"{as_text(weapon.value('table'))}, DF {as_text(weapon.value('df'))}"
+
+    def listed() -> list[str]:
+        sheet = part.weapons_sheet if (part := _part(page)) else None
+        return [f"{count(len(sheet.rows), 'weapon')} can be edited under Sheets."] if sheet else []
+
+    def new() -> dict[str, Any]:
+        return {"table": next(iter(_tables(page)), ""), "df": 3}
+
+    heading("Weapons")
+    form.each(listed, lambda _, words: text(words, "muted"))
+    entries(page, form.at(*_WEAPONS), "weapon", fields, new, summary)
+
+
+def armor(page: Page, form: Form) -> None:
+    def group(own: Form) -> None:
+        def others() -> list[str]:
+            return [place for place in _places(page) if fold(place) != fold(own.owner)]
+
+        own.menu((), "Locations", others, several=True)
+
+    def points(own: Form) -> None:
+        own.pairs("Location or group", partial(_places, page), "Points")
+
+    heading("Armor")
+    text("Points by location, which the damage formula uses.", "muted")
+    entries(page, form.at("classified", "armor"), "armor", points, dict)
+    heading("Groups of locations")
+    text("A group can stand wherever a location does.", "muted")
+    entries(page, form.at("classified", "groups"), "group", group, lambda: _places(page)[:1])
+
+
+def _switches(page: Page, system: str, defaults: Callable[[], dict[str, Any]], form: Form) -> None:
+    def field(name: str, switch: Switch) -> None:
+        def default() -> str:
+            return as_text(defaults()[name])
+
+        label = sentence_case(name.replace("_", " ").replace("df", "DF").replace("dcv", "DCV"))
+        hint = f"{switch.meaning.replace('`', '')}."
+        if switch.names:
+            form.menu(name, label, partial(_places, page), hint, "None", several=True)
+        elif switch.read:
+            listed = isinstance(defaults()[name], tuple)
+            form.text(name, label, hint, default, as_list if listed else from_text)
+        else:
+            options = {each: as_text(each) for each in switch.choices}
+            form.menu(name, label, lambda: options, hint, lambda: f"{default()} (the default)")
+
+    for name, switch in GAMES[system].switches.items():
+        field(name, switch)
+
+
+def rules(page: Page, form: Form) -> None:
+    def classified_defaults() -> dict[str, Any]:
+        in_force = part.rules if (part := _part(page)) else ClassifiedRules()
+        return vars(ClassifiedRules()) | in_force.degree_defaults()
+
+    def house_defaults() -> dict[str, Any]:
+        edition = fold(as_text(form.value("hero", "edition")))
+        return vars(EDITIONS.get(edition, EDITIONS[HeroDesign.edition]))
+
+    def in_force() -> dict[str, Any]:
+        return (
+            vars(page.design.hero.rules) if page.design and page.design.hero else house_defaults()
+        )
+
+    def game(own: Form, system: str) -> None:
+        heading(f"{GAMES[system].title} rules")
+        if system == "classified":
+            _switches(page, system, classified_defaults, own.at(system, "rules"))
+            return
+        own.at(system).menu("edition", "Edition", lambda: EDITIONS, default="classic (the default)")
+        _switches(page, system, house_defaults, own.at(system, "rules"))
+        overrides = own.at(system, "overrides", owner="Every edition")
+        overrides.folded(
+            lambda: (
+                f"For every edition, over the rules above: {as_text(overrides.value()) or 'none'}"
+            ),
+            partial(_switches, page, system, in_force),
+        )
+
+    form.each(partial(games, form), game)
+
+
+def _classified_character(page: Page, form: Form) -> None:
+    with box("pairs"):
+        form.text("toughness", "Toughness")
+        form.text("skill", "Skill")
+        form.menu("weapon", "Weapon", partial(_weapons, page))
+        form.menu("armor", "Armor", partial(_names, page, "classified", "armor"), default=NO_ARMOR)
+        form.text("cool", "Cool", default="0")
+        usual = f"{Character.policy} (the default)"
+        form.menu("policy", "Policy for spending it", lambda: SCENE_POLICIES, default=usual)
+        form.text("down_at", "Down at degree", default="As in the rules")
+
+
+def _hero_character(page: Page, form: Form) -> None:
+    def locations() -> tuple[str, ...]:
+        return (page.design.hero if page.design and page.design.hero else STANDARD).locations.names
+
+    form.text("attack", "Attack", "Such as 12d6, 2d6K or 8d6 AP; commas separate several")
+    with box("stats"):
+        for stat in hero_character.STATS:
+            words = (word.upper() if len(word) < 5 else word for word in stat.split("_"))
+            default = "" if stat in hero_character.NEEDED else "0"
+            form.text(stat, sentence_case(" ".join(words)), default=default)
+    form.at("armor").pairs("Armor at a location, or rolls", locations, "Points")
+
+
+def characters(page: Page, form: Form) -> None:
+    def summary(*stats: str) -> Callable[[Form], str]:
+        return lambda own: ", ".join(as_text({stat: own.value(stat)}) for stat in stats)
+
+    def new() -> dict[str, Any]:
+        return {"toughness": 5, "skill": 10, "weapon": next(iter(_weapons(page)), "")}
+
+    def game(own: Form, system: str) -> None:
+        heading(f"{GAMES[system].title} characters")
+        listed = partial(entries, page, own.at(system, "characters"), "character")
+        if system == "classified":
+            listed(
+                partial(_classified_character, page), new, summary("toughness", "skill", "weapon")
+            )
+        else:
+            listed(
+                partial(_hero_character, page),
+                lambda: {"attack": "10d6", **_NEW_HERO},
+                summary("attack", "stun"),
+            )
+
+    form.each(partial(games, form), game)
+
+
+def scene_forms(page: Page, form: Form) -> None:
+    def system_of(scene: Form) -> str:
+        return fold(as_text(scene.value("system"))) or "classified"
+
+    def fields(scene: Form) -> None:
+        def hint(axis_help: str) -> str:
+            cast = ", ".join(_names(page, system_of(scene), "characters")[:8])
+            return f"{axis_help} You have {cast or 'no characters yet'}."
+
+        titles = {name: GAMES[name].title for name in games(form)}
+        scene.menu("system", "Game", lambda: titles, default="Classified (the default)")
+        scene.text("a", "First side", partial(hint, scenes.A.help), read=as_words)
+        scene.text("b", "Second side", scenes.B.help, read=as_words)
+        scene.when(
+            lambda: system_of(scene) == "classified" or scene.value("first"),
+            lambda own: own.menu("first", "Acts first", lambda: FIRST, default="As in the rules"),
+        )
+
+    def new() -> dict[str, Any]:
+        casts = {system: _names(page, system, "characters") for system in games(form)}
+        system = next((system for system in casts if casts[system]), "classified")
+        cast = casts.get(system) or [""]
+        return {
+            **({} if system == "classified" else {"system": system}),
+            "a": cast[0],
+            "b": cast[-1],
+        }
+
+    def summary(scene: Form) -> str:
+        return f"{as_text(scene.value('a'))} against {as_text(scene.value('b'))}"
+
+    heading("Scenes")
+    entries(page, form.at("scenes"), "scene", fields, new, summary)
+
+
+def tune_settings(page: Page, form: Form) -> None:
+    def game(own: Form, system: str) -> None:
+        tune = own.at(system, "tune")
+        if system == "classified":
+            places, listed = partial(_places, page), "With ; between lists: a, b; c, d"
+            tune.text("ratings", "Ratings may be", default="1-9", read=as_list)
+            tune.menu("lock_locations", "Locked locations", places, default="None", several=True)
+            tune.menu("lock_weapons", "Locked weapons", partial(_weapons, page), "", "None", True)
+            tune.text("together", "Locations that change together", listed, read=as_lists)
+            tune.text("order", "Weapons whose DFs must rise", listed, read=as_lists)
+            tune.text("location_order", "Locations, least rated first", listed, read=as_lists)
+            tune.menu("keep", "Blemishes to rule out", lambda: KEEP, default="None", several=True)
+        text(f"Other {GAMES[system].title} values that may change:", "muted")
+        tune.at("free", owner="Free").pairs("Value, as NAME.STAT", partial(_paths, page), "Range")
+
+    form.each(partial(games, form), game)
+
+
+def design(page: Page, form: Form) -> None:
+    def game(own: Form, system: str) -> None:
+        title = GAMES[system].title
+        has = partial(own.value, system)
+        new = {"sheet": "locations.csv"} if system == "classified" else {"edition": "classic"}
+        add, remove = (partial(own.set, (system,), value, title) for value in (new, None))
+        own.when(lambda: has() is None, lambda _: button(f"Add {title}", add))
+        own.when(lambda: has() is not None, lambda _: button(f"Remove {title}", remove))
+
+    def covered(own: Form) -> None:
+        with box("pairs"):
+            for key in ("toughness", "cool"):
+                usual = runs(getattr(ClassifiedDesign, key))
+                own.text(key, key.capitalize(), "What charts and reports cover", usual, as_list)
+
+    def variant(own: Form) -> None:
+        own.pairs("Rule, or NAME.STAT", partial(_paths, page))
+
+    heading("Design")
+    form.text("name", "Name", read=as_words)
+    form.text("note", "Note, for the report", read=as_words).props("autogrow")
+    form.at("classified").when(lambda: "classified" in games(form), covered)
+    form.each(lambda: GAMES, game).classes("across")
+    heading("Variants")
+    text("A variant is a set of changes, which the report shows beside the design.", "muted")
+    entries(page, form.at("variants"), "variant", variant, dict)

@@ -1,0 +1,254 @@
+"""Goals: their list among the forms, and the dialog in which one is made from menus."""
+
+from contextlib import suppress
+from functools import partial
+from itertools import count
+from typing import Any
+
+from nicegui import ui
+
+from sim.balance.goal_words import amount, interval_words, state_words, value_words
+from sim.bench.page.fields import Form, as_list, as_words
+from sim.bench.page.state import Page
+from sim.bench.page.widgets import box, button, dialog, heading, icon_button, refusals_told, text
+from sim.bench.results import answers
+from sim.bench.results.judging import is_quick, one_verdict, sentence
+from sim.bench.work.editing import renamed, value_set
+from sim.bench.work.typing_values import as_text
+from sim.bench.work.values import Keys, Values, by_name, value_at, with_value
+from sim.core.errors import Faults, InputError
+from sim.core.listener import Listener
+from sim.core.text import fold, quote
+from sim.design.games import GAMES, QUESTIONS
+from sim.design.goals import read_goals
+from sim.design.model import Design, Goal, game_part, parts_of
+from sim.engine.grid import Axis
+from sim.engine.questions import Question
+
+_ABOUT = {"sweep": "one hit", "survive": "survival", "fight": "a duel", "scene": "a whole fight"}
+_OWN_KEYS = ("name", "min", "max", "over")
+
+
+def goals(page: Page, form: Form) -> None:
+    def entry(own: Form, name: str) -> None:
+        def words() -> str:
+            known = page.design.goals if page.design else ()
+            return next((sentence(goal) for goal in known if goal.name == name), "")
+
+        with box("line entry"):
+            with box("grow"):
+                text(name, "strong")
+                said = text("", "muted")
+            icon_button("edit", f"Edit {name}", partial(edit_goal, page, name))
+            icon_button("delete", f"Remove {name}", lambda: own.set((name,), None, quote(name)))
+        own.follow(lambda: said.set_text(words()))
+
+    with box("line"):
+        heading("Goals").classes("grow")
+        button("New goal", partial(edit_goal, page), main=True)
+    text("A goal says what you meant. One can also start from any figure in a chart.", "muted")
+    form.at("goals").each(lambda: by_name(form.value("goals")), entry).classes("entries")
+
+
+def goal_about(question: Question, metric: str) -> Values:
+    """With no key that has its default."""
+    kinds = {"system": question.system, "question": question.name}
+    given = {key: x for key, x in kinds.items() if x not in ("classified", "sweep")}
+    return given | {"metric": metric}
+
+
+def _question(goal: Values) -> Question:
+    asks = fold(as_text(value_at(goal, ("question",)))) or "sweep"
+    system = fold(as_text(value_at(goal, ("system",))))
+    fitting = (x for x in QUESTIONS if x.name == asks and system in ("", x.system))
+    return next(fitting, QUESTIONS[0])
+
+
+def _first_goal(design: Design, question: Question) -> Values:
+    part = game_part(design, question.system)
+    figures = [figure.name for figure in question.figures_of(part)]
+    return goal_about(question, next((x for x in question.plotted if x in figures), figures[0]))
+
+
+def _choices(design: Design, question: Question, axis: Axis) -> list[str]:
+    """The names that it can take. It has none if it takes numbers, or sides."""
+    part = game_part(design, question.system)
+    if axis.name == "attack" or (question.name == "scene" and axis.name in "ab"):
+        return []
+    if axis.name == "location":
+        return list(part.locations.location_names.known)
+    with suppress(InputError):
+        return [getattr(each, "name", each) for each in axis.values(part, "all")]
+    return []
+
+
+def _axis_field(design: Design, question: Question, form: Form, axis: Axis, several: bool) -> None:
+    part = game_part(design, question.system)
+    default = axis.goal_default if axis.goal_default is not None else axis.default
+    default = default(part) if callable(default) else default
+    unset = (
+        ""
+        if default is None or not several
+        else as_text(default)
+        if isinstance(default, tuple)
+        else str(default)
+    )
+    if choices := _choices(design, question, axis):
+        form.menu(axis.name, axis.label, lambda: choices, default=unset or " ", several=several)
+    else:
+        read = as_words if axis.name in ("a", "b", "attack") else as_list
+        form.text(axis.name, axis.label, default=unset, read=read).props["title"] = axis.help
+
+
+class _GoalDialog:
+    def __init__(self, page: Page, design: Design, name: str, goal: Values) -> None:
+        self.page, self.design, self.name, self.goal = page, design, name, goal
+        if isinstance(versus := value_at(goal, ("versus",)), str):
+            self.goal = with_value(goal, ("versus",), {"location": versus})
+        self.as_given, self.at_first = goal, self.goal
+        self.form = Form(lambda: self.goal, self._put, tuple)
+        with dialog("Edit a goal" if name else "New goal") as self.dialog:
+            self.dialog.props("no-backdrop-dismiss")
+            with box("scroll stack"):
+                self._kind_menu()
+                self.form.each(
+                    lambda: [_question(self.goal).example], lambda own, _: self._fields(own)
+                )
+                self.form.text(
+                    "name", "Name", default="What you would tell a playtester", read=as_words
+                )
+            with box("sentence").props("aria-live=polite"):
+                self.sentence, self.now = text("", "strong"), text("", "muted")
+            with box("line end"):
+                button("Cancel", self.dialog.close)
+                button("Keep this goal", self._keep, main=True)
+        self.form.follow(self._show)
+
+    def _kind_menu(self) -> None:
+        has = [name for name, part in parts_of(self.design).items() if part]
+        offered = [x for x in QUESTIONS if x.system in has or x is _question(self.goal)]
+        labels = {n: f"{GAMES[x.system].title}: {_ABOUT[x.name]}" for n, x in enumerate(offered)}
+
+        def picked(number: int) -> None:
+            kept = {key: value_at(self.goal, (key,)) for key in _OWN_KEYS}
+            self.goal = {k: x for k, x in kept.items() if x is not None}
+            self.goal |= _first_goal(self.design, offered[number])
+            self.form.refresh()
+
+        menu = ui.select(labels, label="About", value=offered.index(_question(self.goal)))
+        menu.props("dense outlined options-dense").on_value_change(
+            lambda event: picked(event.value)
+        )
+
+    def _fields(self, form: Form) -> None:
+        question = _question(self.goal)
+        part = game_part(self.design, question.system)
+        axes = [x for x in question.axes if x.read and (x.applies(part) or form.value(x.name))]
+
+        def axis_fields(own: Form, several: bool = True) -> None:
+            def usable() -> list[str]:
+                given = [axis for axis in axes if own.value(axis.name) is not None]
+                following = {name for axis in given for name in axis.replaces}
+                return [x.name for x in axes if x in given or x.name not in following]
+
+            def axis_field(its: Form, name: str) -> None:
+                axis = next(axis for axis in axes if axis.name == name)
+                _axis_field(self.design, question, its, axis, several)
+
+            own.each(usable, axis_field).classes("stats")
+
+        form.menu("metric", "Figure", lambda: {x.name: x.title for x in question.figures_of(part)})
+        axis_fields(form)
+        with box("stats"):
+            form.text("min", "At least", default="Such as 5%")
+            form.text("max", "At most")
+            form.menu(
+                "over", "Must hold", lambda: {"average": "on average"}, default="in each case"
+            )
+        versus = form.at("versus")
+        versus.folded(
+            lambda: f"Subtract the same figure with: {as_text(versus.value()) or 'nothing'}",
+            partial(axis_fields, several=False),
+        )
+
+    def _put(self, keys: Keys, value: Any, name: str) -> None:
+        self.goal = with_value(self.goal, keys, value)
+        if value_at(self.goal, ("versus",)) == {}:
+            self.goal = with_value(self.goal, ("versus",), None)
+        self.form.refresh()
+
+    def _read(self, values: Values) -> Goal:
+        faults, values = Faults(), with_value(values, ("name",), "this")
+        found = Listener(notice=bool).run(read_goals, [values], self.design, faults)
+        if faults.found:
+            own = (
+                x.removeprefix("goals[1]").removesuffix(' (in the goal "this")')
+                for x in faults.found
+            )
+            raise InputError(*(x.lstrip(".") if x[0] == "." else f"it{x[1:]}" for x in own))
+        return found[0]
+
+    def _show(self) -> None:
+        bounded = any(value_at(self.goal, (bound,)) is not None for bound in ("min", "max"))
+        self.page.stop("goal")
+        self.now.text = ""
+        try:
+            goal = self._read(self.goal if bounded else self.goal | {"min": 0})
+        except InputError as error:
+            self.sentence.text = f"Not a goal yet: {'; '.join(error.faults)}."
+            return
+        self.sentence.text = (
+            sentence(goal) if bounded else "Give it a bound: at least, at most or both."
+        )
+        self.page.start("goal", self._judge(goal, bounded))
+
+    async def _judge(self, goal: Goal, bounded: bool) -> None:
+        assert self.page.workspace.good
+        worker = None if is_quick(goal) else answers.GOALS
+        verdict, _ = await answers.answer(self.page.workspace.good, worker, one_verdict, goal=goal)
+        if isinstance(verdict, str):
+            self.now.text = verdict
+        elif bounded:
+            value = value_words(verdict) + interval_words(verdict)
+            state = state_words(verdict).replace("too", "is too")
+            self.now.text = f"Now it {state}, at {value}: {verdict.cell}."
+        else:
+            self.now.text = f"Now its least is {amount(goal, verdict.value)}: {verdict.cell}."
+
+    def _keep(self) -> None:
+        with refusals_told():
+            goal, taken = self._read(self.goal), by_name(self.page.draft.in_draft(("goals",)))
+            others = {fold(name) for name in taken} - {fold(self.name)}
+            names = (f"{goal.figure.title} ({n})" if n > 1 else goal.figure.title for n in count(1))
+            name = as_text(value_at(self.goal, ("name",))) or next(
+                x for x in names if fold(x) not in others
+            )
+            if fold(name) in others:
+                raise InputError(f"another goal is called {quote(name)}; pick another name")
+            values = with_value(
+                {"name": name} | self.goal if not self.name else self.goal, ("name",), name
+            )
+            if value_at(values, ("versus",)) == value_at(self.at_first, ("versus",)):
+                values = with_value(values, ("versus",), value_at(self.as_given, ("versus",)))
+            self.dialog.close()
+            if self.name not in ("", name):
+                self.page.make(renamed, ("goals", self.name), name, values)
+            else:
+                self.page.make(value_set, ("goals", name), values, f"the goal {quote(name)}")
+
+
+def edit_goal(page: Page, name: str = "", start: Values | None = None) -> None:
+    """With no name, a new one."""
+    with refusals_told():
+        draft = page.draft
+        without_goals = value_set(draft, ("goals",), None, "")  # one of which may be the fault
+        design = draft.design or draft.with_changes((*draft.changes, without_goals)).design
+        design = design or page.design
+        if not design:
+            raise InputError("mend the design's other faults first")
+        if name:
+            start = by_name(draft.in_draft(("goals", name)))
+        system = "classified" if design.classified else "hero"
+        _GoalDialog(
+            page, design, name, start or _first_goal(design, GAMES[system].questions["sweep"])
+        )

@@ -1,0 +1,134 @@
+"""The bench: the edits on the left, and their results on the right."""
+
+from collections.abc import Callable
+from functools import partial
+from typing import Any, NamedTuple
+
+from nicegui import ui
+
+from sim.bench.page import change_list, forms, goal_form, sheet_grid
+from sim.bench.page.chart_results import ChartResults
+from sim.bench.page.fields import Form
+from sim.bench.page.goal_results import GoalResults
+from sim.bench.page.messages import show_messages
+from sim.bench.page.state import Page
+from sim.bench.page.tuning import Tuner
+from sim.bench.page.widgets import add_style, box, button, icon_button, set_class, set_props, text
+from sim.bench.results import answers
+from sim.bench.results.reports import report_bytes
+from sim.bench.work.editing import value_set
+from sim.bench.work.typing_values import as_text
+from sim.bench.work.workspace import Workspace
+from sim.core.text import count
+
+
+class _Pane(NamedTuple):
+    icon: str
+    build: Callable[[Form], object]
+    game: str = ""  # that the design must have
+
+
+def show_bench(workspace: Workspace) -> None:
+    dark, page = add_style(), Page(workspace)
+    ui.on("theme", lambda event: page.set(dark=event.args))
+    _header(page, dark)
+    with box("bench"):
+        _panes(page)
+        with box("results", "main"):
+            show_messages(page)
+            with box("figures-now") as figures:
+                GoalResults(page)
+                ChartResults(page)
+    page.follow(lambda: set_class(figures, "stale", not page.draft.design))
+
+
+def _header(page: Page, dark: ui.dark_mode) -> None:
+    workspace = page.workspace
+    keys: dict[str, Callable[[], None]] = {
+        "save": partial(change_list.save, page),
+        "undo": workspace.undo,
+        "redo": workspace.redo,
+    }
+    ui.on("shortcut", lambda event: keys[event.args]())
+    with box("top", "header"):
+        text("hitlab", "brand")
+        name = text("", "design-name").props("role=heading aria-level=1")
+        name.props["title"] = str(page.draft.file.path.resolve())
+        status = text("", "muted grow status")
+        against = ui.select(
+            {False: "before the last edit", True: "the saved files"},
+            value=False,
+            on_change=lambda event: page.set(against_saved=event.value),
+        )
+        set_props(against, {"prefix": "Compare with", "aria-label": "Compare with"})
+        against.props("dense borderless options-dense")
+        undo = icon_button("undo", "Undo (Ctrl+Z)", workspace.undo)
+        redo = icon_button("redo", "Redo (Ctrl+Y)", workspace.redo)
+        icon_button("contrast", "Light or dark", lambda: dark.set_value(not page.dark))
+        for label in ("Report", "Handout"):
+            _download_button(page, label)
+        save = button("Save", keys["save"], main=True)
+
+    def show() -> None:
+        changes = page.draft.changes
+        name.text = as_text(page.draft.in_draft(("name",))) or page.draft.file.path.name
+        status.text = count(len(changes), "unsaved change") if changes else "Saved"
+        undo.set_enabled(bool(workspace.undos or changes))
+        redo.set_enabled(bool(workspace.redos))
+        save.set_enabled(bool(changes))
+
+    page.follow(show)
+
+
+def _download_button(page: Page, label: str) -> None:
+    async def download() -> None:
+        job = partial(report_bytes, page.draft.whole_design(), handout=label == "Handout")
+        set_props(made, {"loading": True})
+        try:
+            ui.download.content(
+                await answers.REPORTS.run(job), f"{label.lower()}.html", "text/html"
+            )
+        finally:
+            set_props(made, {"loading": False})
+
+    made = button(label, lambda: page.start(label, download()), icon="download")
+
+
+def _panes(page: Page) -> None:
+    panes = {
+        "Sheets": _Pane("grid_on", partial(sheet_grid.sheets, page)),
+        "Weapons": _Pane("hardware", partial(forms.weapons, page), "classified"),
+        "Armor": _Pane("shield", partial(forms.armor, page), "classified"),
+        "Rules": _Pane("functions", partial(forms.rules, page)),
+        "Characters": _Pane("people", partial(forms.characters, page)),
+        "Scenes": _Pane("theaters", partial(forms.scene_forms, page)),
+        "Goals": _Pane("flag", partial(goal_form.goals, page)),
+        "Design": _Pane("description", partial(forms.design, page)),
+        "Tune": _Pane("tune", Tuner(page).pane),
+        "Changes": _Pane("history", partial(change_list.changes, page)),
+    }
+
+    def put(keys: tuple[str, ...], value: Any, name: str) -> None:
+        page.make(value_set, keys, value, name)
+
+    def pick(title: str) -> None:
+        if title != page.pane:
+            page.set(pane=title, preview=None)
+
+    form = Form(lambda: page.draft.values, put, lambda: page.draft.loaded.faults)
+    page.pane = "Characters" if page.design and not page.draft.tabs else "Sheets"
+    with box("rail", "nav"), ui.tabs(on_change=lambda x: pick(x.value)) as rail:
+        rail.props("vertical no-caps dense switch-indicator")
+        tabs = {title: ui.tab(title, icon=pane.icon) for title, pane in panes.items()}
+    with box("pane", "section").props("aria-label=Edits"):
+        # With a file that was never read, an edit would have nothing to be an edit of.
+        titles = lambda: [page.pane] if page.draft.file.content else []  # noqa: E731
+        form.each(titles, lambda own, title: panes[title].build(own)).classes("fills")
+
+    def show() -> None:
+        rail.value = page.pane
+        for title, pane in panes.items():
+            tabs[title].set_visibility(pane.game in ("", *forms.games(form)))
+        form.refresh()
+
+    page.follow(show)

@@ -1,0 +1,94 @@
+"""What stands above the results: faults, clashes, and what is being previewed."""
+
+import os
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from sim.bench.page.state import Page
+from sim.bench.page.widgets import box, button, text
+from sim.bench.work.draft import Clash
+from sim.bench.work.editing import value_set, value_words
+from sim.bench.work.values import Keys
+from sim.core.errors import InputError
+from sim.core.toml import read_toml
+
+_SETTINGS = {"die": ("classified", "rules", "die"), "columns": ("classified", "columns")}
+_MOST_FAULTS = 20
+
+
+def short(page: Page, words: str) -> str:
+    """Without the design's folder, or advice for the command line."""
+    folder = str(page.draft.file.path.parent)
+    words = re.sub(r" or give --set \S+?(?=;|$)", "", words)
+    return words if folder == "." else words.replace(folder + os.sep, "")
+
+
+def _advice(page: Page, fault: str) -> Iterator[tuple[str, Keys, Any]]:
+    """The settings that a fault suggests."""
+    for line, key in re.findall(r"`((die|columns) = [^`]+)`", fault):
+        with suppress(InputError):
+            yield line, _SETTINGS[key], read_toml(line)[key]
+    if tab := re.search(r"pick one, as in [^#]*#(.*)$", fault):
+        for keys, (path, _) in page.draft.places.items():
+            if fault.startswith(str(path)) and ("weapons" in fault) == ("weapons_sheet" in keys):
+                yield f"#{tab[1]}", keys, f"{page.draft.file_name(path)}#{tab[1]}"
+
+
+def _faults(page: Page) -> None:
+    faults = page.draft.loaded.faults
+    with box("message fault").props("role=alert"):
+        lead = "These results are out of date." if page.design else "There are no results yet."
+        text(f"{lead} First mend this:", "strong")
+        for fault in faults[:_MOST_FAULTS]:
+            text(short(page, fault))
+            for words, keys, value in _advice(page, fault):
+                name = keys[-1].replace("_", " ").capitalize()
+                button(f"Use {words}", partial(page.make, value_set, keys, value, name), main=True)
+        if faults[_MOST_FAULTS:]:
+            text(f"And {len(faults) - _MOST_FAULTS} more.")
+
+
+def _clash(page: Page, clash: Clash) -> None:
+    with box("message clash").props("role=alert"):
+        text(f"A file has changed where you made this edit: {clash.words}", "strong")
+        with box("line"):
+            if clash.gone:
+                text("Its row, column or sheet is gone, so the results leave it out.", "grow")
+                button("Drop my edit", partial(page.workspace.take_theirs, clash))
+                return
+            mine, theirs = (
+                value_words(page.draft.in_draft(clash.edit.place)),
+                value_words(clash.theirs),
+            )
+            text(f"The file now has {theirs}. The results use your {mine}.", "grow")
+            button("Keep mine", partial(page.workspace.keep_mine, clash))
+            button("Take the file's", partial(page.workspace.take_theirs, clash))
+
+
+def show_messages(page: Page) -> None:
+    holder, shown = box("messages"), None
+
+    def show() -> None:
+        nonlocal shown
+        now = page.draft.loaded.faults, page.draft.clashes, page.workspace.warning, page.preview
+        if now == shown:
+            return
+        shown = now
+        with holder.clear():
+            if page.workspace.warning:
+                text(page.workspace.warning, "message clash").props("role=alert")
+            for clash in page.draft.clashes[:_MOST_FAULTS]:
+                _clash(page, clash)
+            if page.draft.loaded.faults:
+                _faults(page)
+            if page.preview:
+                change = page.preview.changes[-1]
+                with box("message preview line").props("role=status"):
+                    text(f"Preview, not applied. {change.words}", "grow")
+                    button("Apply", partial(page.workspace.make, change), main=True)
+                    button("End preview", partial(page.set, preview=None))
+
+    page.follow(show)

@@ -1,0 +1,223 @@
+"""A sheet's cells in a grid, and the settings by which the sheet is read."""
+
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from nicegui import ui
+
+from sim.bench.page.fields import Form, as_list, as_words
+from sim.bench.page.messages import short
+from sim.bench.page.state import Page
+from sim.bench.page.widgets import FIELD, box, button, heading, refusals_told, text
+from sim.bench.work.draft import Draft
+from sim.bench.work.editing import cells_typed
+from sim.bench.work.starting import pasted_rows
+from sim.bench.work.tabs import At, Tab, TabKey
+from sim.core import writes
+from sim.core.errors import InputError
+from sim.core.text import printable
+from sim.design.model import parts_of
+from sim.hero import sheet_file
+from sim.hero.locations import STANDARD, locations_csv
+from sim.tables.reading import place_of
+from sim.tables.worksheet import check_size, letters, places_in
+
+_SPARE_ROWS, _MOST_COLUMNS = 3, 100
+_MARKS = ("fault", "unsaved", "outdated", "formula", "header")
+_OPTIONS = {
+    ":getRowId": "row => row.data.line",
+    # Tab leaves the grid, unless it ends an edit.
+    ":tabToNextCell": "move => (move.editing && move.nextCellPosition) || false",
+    "enterNavigatesVerticallyAfterEdit": True,
+    "stopEditingWhenCellsLoseFocus": True,
+    "suppressHeaderFocus": True,
+    "suppressMovableColumns": True,
+    "animateRows": False,
+    "rowHeight": 28,
+    "headerHeight": 26,
+    "tooltipShowDelay": 300,
+    "defaultColDef": {
+        "sortable": False,
+        "cellDataType": False,
+        ":tooltipValueGetter": "cell => cell.data?.marks[cell.colDef.field]?.[1]",
+        "cellClassRules": {
+            f":{mark}": f"cell => cell.data.marks[cell.colDef.field]?.[0] === '{mark}'"
+            for mark in _MARKS
+        },
+    },
+}
+
+
+def _tabs(page: Page) -> dict[TabKey, Tab]:
+    """Of a workbook, those that the design reads, once that is known."""
+    parts = parts_of(page.design).values() if page.design else ()
+    used = {page.draft.tab_of(source) for part in parts if part for source in part.sources}
+    found: dict[TabKey, Tab] = {}
+    for place in page.draft.sheets:
+        tabs = [page.draft.tabs[tab.key] for tab in page.draft.tabs_at(place)]
+        found |= {tab.key: tab for tab in [tab for tab in tabs if tab in used] or tabs}
+    return found
+
+
+def _marks(draft: Draft, tab: Tab) -> Iterator[tuple[At, str, str]]:
+    """Each cell's look and what that means. The later count for more."""
+    yield from (((tab.header_line, x), "header", "") for x in tab.lines.get(tab.header_line, ()))
+    outdated = draft.outdated(tab)
+    for at in tab.worksheets[0].formulas:
+        if tab.address(at) in outdated:
+            yield at, "outdated", "A formula that uses an edited cell. It isn't calculated here."
+        else:
+            yield at, "formula", "A formula in your workbook."
+    for at in draft.unsaved_cells(tab):
+        yield at, "unsaved", f"Not saved. The file has {tab.text(at) or 'nothing'}."
+    start = f"{place_of(tab.path, tab.worksheets[0])}: "
+    for fault in (fault for fault in draft.loaded.faults if fault.startswith(start)):
+        fault = fault.removeprefix(start)
+        for line, column in places_in(fault):
+            columns = tab.lines.get(line or 0, ()) if column is None else [column]
+            yield from (((line or tab.header_line, each), "fault", fault) for each in columns)
+
+
+class _Grid:
+    def __init__(self, page: Page, key: TabKey) -> None:
+        self.page, self.key = page, key
+        self.rows: dict[int, dict[str, Any]] = {}
+        self.columns = 0
+        self.holder = box("sheet")
+        self.holder.on("cellspasted", self._pasted, js_handler="(event) => emit(event.detail)")
+
+    def show(self) -> None:
+        draft = self.page.draft
+        tab, typed = draft.tabs[self.key], draft.typed[self.key]
+        lines = {*tab.lines, *(line for line, _ in typed)}
+        last = max([*(x for cells in tab.lines.values() for x in cells), *(x for _, x in typed), 0])
+        if not tab.markdown:
+            end = max(lines, default=0)
+            lines |= {line + 1 for line in lines} | {*range(end + 1, end + 1 + _SPARE_ROWS)}
+        columns = min(last + (1 if tab.markdown else 2), _MOST_COLUMNS)
+        rows: dict[int, dict[str, Any]] = {
+            line: {"line": str(line), "marks": {}}
+            | {f"c{x}": draft.text(tab, (line, x)) for x in range(columns)}
+            for line in sorted(lines)
+        }
+        for (line, column), mark, words in _marks(draft, tab):
+            if line in rows:
+                rows[line]["marks"][f"c{column}"] = mark, words
+        if columns != self.columns:
+            self._build(tab, rows, columns)
+        elif list(rows) != list(self.rows):
+            self.grid.run_grid_method("setGridOption", "rowData", list(rows.values()))
+        elif changed := [row for line, row in rows.items() if row != self.rows[line]]:
+            self.grid.run_grid_method("applyTransaction", {"update": changed})
+        self.rows, self.columns = rows, columns
+
+    def _build(self, tab: Tab, rows: dict[int, dict[str, Any]], columns: int) -> None:
+        def column(index: int) -> dict[str, Any]:
+            own = (row[f"c{index}"] for line, row in rows.items() if line >= tab.header_line)
+            width = min(max(26 + 8 * max(map(len, own), default=0), 52), 150)
+            name = str(index + 1) if tab.markdown else letters(index)
+            return {"field": f"c{index}", "headerName": name, "editable": True, "width": width}
+
+        numbers = {"field": "line", "headerName": "", "pinned": "left", "cellClass": "number"}
+        numbers |= {"width": 22 + 8 * len(str(max(rows))), "suppressNavigable": True}  # type: ignore[dict-item]
+        definitions = [numbers, *map(column, range(columns))]
+        options = _OPTIONS | {"columnDefs": definitions, "rowData": list(rows.values())}
+        with self.holder.clear():
+            self.grid = ui.aggrid(options, auto_size_columns=False)
+        self.grid.on("cellValueChanged", self._typed, ["rowId", "colId", "newValue"])
+
+    def _typed(self, event: Any) -> None:
+        line, field = int(event.args["rowId"]), event.args["colId"]
+        typed = event.args.get("newValue") or ""
+        self.rows[line] = self.rows[line] | {field: typed}  # as the browser now has it
+        self._make({(line, int(field[1:])): typed})
+
+    def _pasted(self, event: Any) -> None:
+        top, left = int(event.args["line"]), int(event.args["column"][1:])
+        with refusals_told():
+            rows = pasted_rows(event.args["text"])
+            width = left + max(map(len, rows), default=0)
+            check_size(len(rows), width)
+            if width > _MOST_COLUMNS:
+                raise InputError(f"the grid has only {_MOST_COLUMNS} columns; paste fewer")
+            numbered = enumerate(rows, top)
+            self._make({(y, x): cell for y, row in numbered for x, cell in enumerate(row, left)})
+
+    def _make(self, cells: dict[At, str]) -> None:
+        self.page.make(cells_typed, self.page.draft.tabs[self.key], cells)
+        if not self.holder.is_deleted:
+            self.show()
+
+
+def _reading(page: Page, form: Form) -> None:
+    def headers() -> list[str]:
+        place = page.draft.places.get(("classified", "sheet"))
+        tabs = [tab for tab in _tabs(page).values() if place and tab.path == place[0]]
+        return [x for tab in tabs for x in tab.lines.get(tab.header_line, {}).values()]
+
+    def classified(own: Form) -> None:
+        found = "As found"
+        own.text("sheet", "Location sheet", "A file, or book.xlsx#Tab", read=as_words)
+        with box("pairs"):
+            own.at("rules").text("die", "Die", default="100, or 3d6 or d66")
+            own.menu("tables", "Columns of ratings", headers, default=found, several=True)
+            own.at("columns").text("roll", "Column of rolls", default=found, read=as_list)
+            own.at("columns").menu("location", "Column of locations", headers, default=found)
+        own.text("weapons_sheet", "Weapons sheet", default="None", read=as_words)
+
+    def hero(own: Form) -> None:
+        own.text("sheet", "HERO's location sheet", default="The standard table", read=as_words)
+
+    for system, fields in (("classified", classified), ("hero", hero)):
+        form.at(system).when(lambda name=system: form.value(name) is not None, fields)  # type: ignore[misc]
+
+
+def _copy_hero_table(page: Page, form: Form) -> None:
+    with refusals_told():
+        folder = page.draft.file.path.parent
+        if not (folder / sheet_file.SHEET_NAME).exists():
+            writes.write_new_files(folder, {sheet_file.SHEET_NAME: locations_csv(STANDARD)})
+        form.set(("hero", "sheet"), sheet_file.SHEET_NAME, "HERO's location sheet")
+
+
+def sheets(page: Page, form: Form) -> None:
+    picked: TabKey | None = None
+
+    def pick(key: TabKey) -> None:
+        nonlocal picked
+        picked = key
+        form.refresh()
+
+    def shown() -> list[TabKey]:
+        tabs = _tabs(page)
+        return [picked] if picked and picked in tabs else list(tabs)[:1]
+
+    def title(_: Form, keys: tuple[TabKey, ...]) -> None:
+        titles = {number: _tabs(page)[key].title for number, key in enumerate(keys)}
+        if keys[1:]:
+            menu = ui.select(titles, label="Sheet", value=keys.index(shown()[0])).props(FIELD)
+            menu.on_value_change(lambda event: pick(keys[event.value]))
+        else:
+            heading(titles.get(0, "Sheets"))
+
+    def hero_lacks_one() -> bool:
+        return form.value("hero") is not None and form.value("hero", "sheet") is None
+
+    def offer_hero(own: Form) -> None:
+        button(
+            f"Copy HERO's locations to {sheet_file.SHEET_NAME}",
+            partial(_copy_hero_table, page, own),
+        )
+
+    def reading(own: Form) -> None:
+        _reading(page, own)
+        own.when(hero_lacks_one, offer_hero)
+
+    form.each(lambda: [tuple(_tabs(page))], title)
+    form.each(shown, lambda own, key: own.follow(_Grid(page, key).show)).classes("fills")
+    notices = form.each(
+        lambda: page.draft.loaded.notices, lambda _, words: text(printable(short(page, words)))
+    )
+    notices.classes("notices")
+    form.folded("Files, die and columns", reading, is_open=not _tabs(page))

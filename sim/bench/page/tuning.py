@@ -1,0 +1,191 @@
+"""Tuning in the background, and what can be done with what it finds."""
+
+import time
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from nicegui import ui
+
+from sim.balance.goal_words import typed_bound
+from sim.balance.tuner import Tuning, closest_words, side_effect_words, tune, tuning_lines
+from sim.balance.tuner.result import Closest, Edit, Fix, Loosening
+from sim.bench.page.fields import Form
+from sim.bench.page.forms import tune_settings
+from sim.bench.page.state import Page
+from sim.bench.page.widgets import FIELD, box, button, heading, icon_button, refusals_told, text
+from sim.bench.results.answers import TUNER
+from sim.bench.work.changes import Change
+from sim.bench.work.draft import Draft
+from sim.bench.work.editing import made_into, value_set, values_set
+from sim.bench.work.typing_values import from_text
+from sim.bench.work.values import with_value
+from sim.core.errors import InputError
+from sim.core.text import count, quote
+from sim.design.model import Design, classified_part
+
+_VARY = {"ratings": "Ratings", "df": "DFs", "ranges": "Rolls"}
+_SECONDS = (10, 30, 120, 600)
+
+
+def _locked(draft: Draft, edit: Edit) -> Change:
+    assert draft.design
+    if edit.kind == "value":
+        system = next(free.system for free in draft.design.free if free.name == edit.name)
+        values, words = draft.values, edit.name.split(".")
+        for dot in range(len(words)):  # its dots may be the key's, or TOML's
+            keys = (system, "tune", "free", *words[:dot], ".".join(words[dot:]))
+            values = with_value(values, keys, None)
+        return values_set(draft, values, f"Locked {edit.name}")
+    key = "lock_weapons" if edit.kind == "df" else "lock_locations"
+    names = [*getattr(classified_part(draft.design).tune, key), edit.name]
+    values = with_value(draft.values, ("classified", "tune", key), names)
+    return values_set(draft, values, f"Locked {edit.name}")
+
+
+def _loosened(draft: Draft, move: Loosening) -> Change:
+    assert draft.design
+    goal = next(goal for goal in draft.design.goals if goal.name == move.goal)
+    bound = from_text(typed_bound(goal, move.bound, move.to))
+    return value_set(draft, ("goals", goal.name, move.bound), bound, f"{goal.name}, {move.bound}")
+
+
+class Tuner:
+    """It outlasts its pane, so that the designer can edit while it works."""
+
+    def __init__(self, page: Page) -> None:
+        self.page = page
+        self.vary, self.seconds = {"ratings": True, "df": True, "ranges": False}, _SECONDS[1]
+        self.started: float | None = None
+        self.tuned: Design | None = None
+        self.result: Tuning | None = None
+        self.said: list[str] = []
+
+    def start(self) -> None:
+        with refusals_told():
+            if not self.page.draft.design:
+                raise InputError("mend the design's faults first")
+            self.tuned, self.result, self.said = self.page.draft.design, None, []
+            self.started = time.monotonic()
+            self.page.start("tune", self._tune())
+            self.page.set(preview=None)
+
+    async def _tune(self) -> None:
+        vary = [kind for kind, varied in self.vary.items() if varied]
+        job = partial(tune, self.tuned, vary=vary, time_limit=self.seconds)
+        try:
+            self.result = await TUNER.run(job, self.said)
+        except InputError as error:
+            self.said += error.faults
+        self.started = None
+        self.page.set()
+
+    def cancel(self) -> None:
+        self.page.stop("tune")
+        self.started, self.said = None, ["Cancelled."]
+        self.page.set()
+
+    def _then_again(self, change: Any, *arguments: Any) -> None:
+        self.page.make(change, *arguments)
+        self.start()
+
+    def pane(self, form: Form) -> None:
+        TUNER.get_ready()
+        heading("Tune")
+        text("Finds the fewest steps that meet every goal. A step is one point.", "muted")
+        with box("line"):
+            for kind, label in _VARY.items():
+                varied = ui.checkbox(label, value=self.vary[kind]).props("dense")
+                varied.on_value_change(
+                    lambda event, kind=kind: self.vary.update({kind: event.value})
+                )
+            limit = ui.select({x: f"{x} s" for x in _SECONDS}, label="At most", value=self.seconds)
+            limit.props(FIELD).classes("grow").on_value_change(
+                lambda x: setattr(self, "seconds", x.value)
+            )
+            button("Tune", self.start, main=True)
+        form.folded("What tuning may change", partial(tune_settings, self.page))
+        form.each(lambda: [self.started] if self.started else [], self._progress)
+        form.each(lambda: [(id(self.result), self._is_current(), *self.said)], self._found)
+
+    def _is_current(self) -> bool:
+        return self.page.draft.design == self.tuned
+
+    def _progress(self, _: Form, started: float) -> None:
+        def show() -> None:
+            used = time.monotonic() - started
+            bar.value, words.text = used / limit, f"Tuning: {used:.0f} s of at most {limit}"
+
+        limit = self.seconds
+        with box("line"):
+            words = text("", "grow").props("role=status")
+            button("Cancel", self.cancel)
+        bar = ui.linear_progress(show_value=False, size="6px")
+        show()
+        ui.timer(1, show, immediate=False)
+
+    def _found(self, *_: object) -> None:
+        if result := self.result:
+            if not self._is_current():
+                text("The design has changed since, so tune again to use these.", "message clash")
+            with box("stack" if self._is_current() else "stack stale"):
+                self._result(result)
+        for words in dict.fromkeys([*(result.notes if result else ()), *self.said]):
+            text(words, "muted")
+
+    def _result(self, result: Tuning) -> None:
+        if result.goals or result.status != "optimal":
+            text(tuning_lines(result)[0], "strong").props("role=status")
+        if result.edits:
+            self._fix("The fix", result)
+        if result.tidy:
+            self._fix("The tidy fix", result.tidy)
+        for number, fix in enumerate(result.alternatives, start=1):
+            self._fix(f"Alternative {number}", fix)
+        if result.conflict:
+            verb = "can't hold together" if result.conflict[1:] else "can't be met, even alone"
+            text(f"{' and '.join(map(quote, result.conflict))} {verb}.")
+        if closest := result.closest:
+            text(closest_words(closest))
+            if closest.edits:
+                self._fix("The closest", closest)
+        for move in result.loosen:
+            with box("card line"):
+                text(str(move), "grow")
+                self._action(button("Loosen", partial(self._then_again, _loosened, move)))
+        for words in result.unlock:
+            text(words, "card")
+
+    def _action(self, made: ui.button) -> None:
+        made.set_enabled(self._is_current())
+
+    def _fix(self, title: str, fix: Tuning | Fix | Closest) -> None:
+        assert fix.design
+        design, words = fix.design, f"{title}: {_edit_words(fix.edits)}"
+
+        def preview() -> None:
+            with refusals_told():
+                draft = self.page.draft
+                change = made_into(draft, design, words)
+                self.page.set(preview=draft.with_changes((*draft.changes, change)))
+
+        with box("card stack"):
+            with box("line"):
+                text(f"{title}, in {count(fix.steps or 0, 'step')}", "strong grow")
+                self._action(button("Preview", preview))
+                self._action(
+                    button("Apply", partial(self.page.make, made_into, design, words), True)
+                )
+            for edit in fix.edits:
+                with box("line"):
+                    text(str(edit), "grow")
+                    lock = partial(self._then_again, _locked, edit)
+                    self._action(icon_button("lock", f"Lock {edit.name}, and tune again", lock))
+            if not isinstance(fix, Closest):
+                text(f"Largest side effect: {side_effect_words(fix)}", "muted")
+                for blemish in fix.blemishes:
+                    text(f"Blemish: {blemish}", "muted")
+
+
+def _edit_words(edits: Sequence[Edit]) -> str:
+    return "; ".join(map(str, edits))

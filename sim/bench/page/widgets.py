@@ -1,0 +1,89 @@
+"""The small parts that every pane is made of."""
+
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any
+
+from nicegui import ui
+
+from sim.core.errors import InputError
+
+FIELD = "dense outlined stack-label hide-bottom-space no-error-icon"
+
+
+def add_style() -> ui.dark_mode:
+    """Light or dark, as the system is."""
+    ui.add_css(Path(__file__).with_name("bench.css").read_text("utf-8"))
+    script = Path(__file__).with_name("bench.js").read_text("utf-8")
+    ui.add_head_html(f'<script type="module">{script}</script>')
+    return ui.dark_mode(None)
+
+
+def box(classes: str = "", tag: str = "div") -> ui.element:
+    return ui.element(tag).classes(classes)
+
+
+def text(words: str, classes: str = "") -> ui.label:
+    return ui.label(words).classes(classes)
+
+
+def heading(words: str) -> ui.label:
+    return text(words, "heading").props("role=heading aria-level=2")
+
+
+def button(label: str, click: Callable[[], Any], main: bool = False, icon: str = "") -> ui.button:
+    made = ui.button(label, on_click=lambda: click(), color=None, icon=icon or None)
+    return made.props("no-caps unelevated dense").classes("main" if main else "plain")
+
+
+def icon_button(icon: str, label: str, click: Callable[[], Any]) -> ui.button:
+    made = ui.button(icon=icon, on_click=lambda: click(), color=None).props("flat round dense")
+    set_props(made, {"aria-label": label, "title": label})
+    return made.classes("icon")
+
+
+def set_props(element: ui.element, props: dict[str, Any]) -> None:
+    """Never as a string of props, in which a name could end its quotes. None removes one."""
+    for name, value in props.items():
+        if element.props.get(name) != value:
+            element.props.set_optional(name, value)
+
+
+def set_class(element: ui.element, name: str, on: object) -> None:
+    element.classes(add=name if on else None, remove=None if on else name)
+
+
+def sentence_case(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+@contextmanager
+def refusals_told() -> Iterator[None]:
+    try:
+        yield
+    except InputError as error:
+        tell(sentence_case(" ".join(error.faults[:3])), refusal=True)
+
+
+def tell(words: str, refusal: bool = False) -> None:
+    seconds = 15 if refusal else 5
+    ui.notify(
+        words,
+        multi_line=True,
+        close_button="Close",
+        timeout=1000 * seconds,
+        classes="refusal" if refusal else "told",
+    )
+
+
+@contextmanager
+def dialog(title: str) -> Iterator[ui.dialog]:
+    """It belongs to the page, so that it outlasts the part that opened it."""
+    with ui.context.client.content, ui.dialog(value=True) as made, box("dialog"):
+        set_props(made, {"aria-label": title})
+        with box("line"):
+            heading(title).classes("grow")
+            icon_button("close", "Close", made.close)
+        yield made
+    made.on("hide", made.delete)

@@ -1,0 +1,122 @@
+"""Why one cell has its figures."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import numpy as np
+
+from sim import classified, hero
+from sim.bench.results.views import SAMPLES, Axes, ask
+from sim.classified.blows import hits_on, rows_hit
+from sim.classified.character import NO_ARMOR
+from sim.classified.injury import Target
+from sim.classified.narrate import working
+from sim.classified.questions import EXPLAIN
+from sim.core.text import percent
+from sim.design.games import GAMES
+from sim.design.model import Design, classified_part, game_part, hero_part
+from sim.engine.estimates import is_chance
+from sim.engine.grid import Cell, for_result, from_cell
+from sim.engine.questions import Question
+from sim.hero.landing import ROLLS, WAYS, lands, rolls_at
+from sim.hero.rolling import dice_to_roll
+from sim.output.labels import cell_words, method_words
+from sim.output.rounding import rounded
+
+_MOST_LINES, _EXAMPLES = 200, 3
+
+
+class Line(NamedTuple):
+    lead: str
+    text: str
+    counts: bool = False  # towards the figure
+
+
+class Explanation(NamedTuple):
+    cell: str
+    figures: dict[str, str]  # by name
+    method: str
+    heading: str
+    lines: list[Line]
+    rolled: bool  # another seed would give other lines
+
+
+def axes_of(question: Question, design: Design, cell: Cell) -> Axes:
+    """Those that pick just this cell."""
+    given = [axis for axis in question.axes if axis.read and axis.name in cell]
+    given = [axis for axis in given if axis.name != "scene"]  # which may list several sides
+    following = {name for axis in given for name in axis.replaces}
+    axes = {axis.name: cell[axis.name] for axis in given if axis.name not in following}
+    edition = axes.pop("edition", None)
+    if edition and edition != hero_part(design).played():
+        axes["edition"] = edition.name
+    return {name: for_result(value) for name, value in axes.items()}
+
+
+def cell_at(question: Question, design: Design, axes: Axes) -> Cell:
+    """A scene's axes name one of its pairs of sides, beside the scene itself."""
+    part = game_part(design, question.system)
+    if "scene" not in axes:
+        return question.grid(part, axes).cell(0)
+    grid = question.grid(part, {"scene": [axes["scene"]]})
+    cells = map(grid.cell, range(grid.size))
+    return next(cell for cell in cells if all(str(cell[side]) == axes[side] for side in "ab"))
+
+
+def explain(
+    system: str, asks: str, design: Design, axes: Axes, figure: str, seed: int
+) -> Explanation:
+    question = GAMES[system].questions[asks]
+    cell = question.grid(game_part(design, system), axes).only_cell()
+    frame = ask(question, design, axes, SAMPLES[-1] if question.sampled else 0)
+    figures = {x.name: str(rounded(frame, x.name)[0]) for x in question.figures if x.name in frame}
+    one_hit = {axis.name for axis in GAMES[system].explain.axes}
+    blow = {name: value for name, value in axes.items() if name in one_hit}
+    if question.sampled:
+        heading, lines = "One fight, as the dice fell", _fight(question, design, axes, seed)
+    elif system == "hero":
+        heading, lines = "Some hits on a fresh target", _hero_hits(design, cell, blow, seed)
+    else:
+        heading = "Where a hit lands" + ("" if asks == "sweep" else ", before any Cool is spent")
+        lines = _locations(design, {"cool": 0} | blow, figure if asks == "sweep" else "")
+    shown = [*lines]
+    if shown[_MOST_LINES:]:
+        shown[_MOST_LINES:] = [Line("", f"And {len(shown) - _MOST_LINES:,} more.")]
+    words = cell_words({name: for_result(value) for name, value in cell.items()})
+    method = method_words(frame).removesuffix(" a cell")
+    return Explanation(words, figures, method, heading, shown, question.sampled or system == "hero")
+
+
+def _locations(design: Design, blow: Axes, figure: str) -> Iterator[Line]:
+    part = classified_part(design)
+    cell, ways = EXPLAIN.grid(part, blow).only_cell(), part.locations.ways()
+    rows, armor = rows_hit(part, cell.get("location")), cell.get("armor", NO_ARMOR)
+    for index in rows.tolist():
+        row = part.locations.rows[index]
+        hit = hits_on(part, index, cell["table"], cell["df"], from_cell(Target, cell), armor)
+        share = percent(ways[index] / ways[rows].sum())
+        lead = f"{row.location}, on {part.sheet.rolls([row])}: {share}"
+        counts = is_chance(figure) and EXPLAIN.figure(figure).of(hit)
+        yield Line(lead, " ".join(working(part.rules, armor, hit)), bool(counts))
+
+
+def _hero_hits(design: Design, cell: Cell, blow: Axes, seed: int) -> Iterator[Line]:
+    rules, attack, dice = cell["edition"].rules, cell["attack"], np.random.default_rng(seed)
+    for number in range(1, _EXAMPLES + 1):
+        faces = [int(dice.integers(sides)) + 1 for sides in dice_to_roll(rules, attack)]
+        roll = None
+        if lands(rules, attack):
+            ways = WAYS * rolls_at(hero_part(design).locations, cell.get("location"))
+            roll = int(dice.choice(ROLLS, p=ways / ways.sum()))
+        hit = hero.explain(design, **blow, faces=faces, location_roll=roll)
+        yield Line(f"Hit {number}", " ".join(hit["working"]))
+
+
+def _fight(question: Question, design: Design, axes: Axes, seed: int) -> Iterator[Line]:
+    play = getattr(hero if question.system == "hero" else classified, question.name)
+    events = play(design, **axes, trace=True, seed=seed)
+    clock = [name for name in ("fight", "round", "second") if name in events]
+    clock = clock[1:] if "fight" in clock and events["fight"].nunique() == 1 else clock
+    for when, some in events.groupby(clock, sort=False):
+        lead = ", ".join(f"{name} {value}" for name, value in zip(clock, when, strict=True))
+        yield Line(lead.capitalize(), " ".join(some["text"]))

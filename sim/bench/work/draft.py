@@ -1,0 +1,222 @@
+"""The design that its files and the unsaved changes make."""
+
+import os
+from collections.abc import Callable, Iterator
+from dataclasses import dataclass, replace
+from functools import cached_property
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from sim.bench.work.changes import CellPlace, Changes, Edit, Place, edits_of
+from sim.bench.work.design_text import text_with, text_with_key
+from sim.bench.work.followed import Followed
+from sim.bench.work.tabs import At, Tab, TabKey, tabs_in, with_typed
+from sim.bench.work.values import Keys, Values, value_at
+from sim.classified.calculated import sheets_with
+from sim.core.errors import Faults, InputError
+from sim.core.listener import Listener
+from sim.core.toml import Section
+from sim.design import loading
+from sim.design.model import Design
+from sim.tables import reading
+from sim.tables.calculated import OUT_OF_DATE, current_sheet
+from sim.tables.formulas import read_formulas
+from sim.tables.naming import named_sheet
+from sim.tables.sheet import Source
+
+SHEETS = (("classified", "sheet"), ("classified", "weapons_sheet"), ("hero", "sheet"))
+SheetFile = Followed[reading.Opened]
+
+
+class DesignFile(NamedTuple):
+    data: bytes
+    text: str
+    values: Values
+
+    @classmethod
+    def read(cls, path: Path) -> "DesignFile":
+        data = loading.design_bytes(path)
+        text = loading.text_in(data, path)
+        return cls(data, text, loading.values_in(text, path))
+
+
+class Loaded(NamedTuple):
+    design: Design | None
+    faults: tuple[str, ...]
+    notices: tuple[str, ...]
+
+
+@dataclass(frozen=True)
+class Clash:
+    """The file has changed where there is an unsaved edit too."""
+
+    edit: Edit
+    words: str  # the change's
+    theirs: Any
+    gone: bool  # the cell's row or column is
+
+
+class Draft:
+    """It never changes, and loads its design only when that is asked for."""
+
+    def __init__(
+        self,
+        file: Followed[DesignFile],
+        changes: Changes,
+        sheet_file: Callable[[reading.Place], SheetFile],
+    ) -> None:
+        self.file, self.changes, self._sheet_file = file, changes, sheet_file
+        self.saved: Values = file.content.values if file.content else {}
+        self.values = self.saved
+        for edit in edits_of(changes):
+            self.values = edit.applied(self.values)
+        self.places = dict(self._named_sheets())
+        self.sheets = {place: sheet_file(place) for place in self.places.values()}
+        self.tabs = {tab.key: tab for place in self.sheets for tab in self.tabs_at(place)}
+        self.typed: dict[TabKey, dict[At, str]] = {key: {} for key in self.tabs}
+        for edit in edits_of(changes):
+            if isinstance(edit.place, CellPlace) and (found := self._cell(edit.place)):
+                self.typed[found[0].key][found[1]] = edit.new
+        self.answers: dict[object, Any] = {}  # results that were worked out for its design
+
+    def with_changes(self, changes: Changes) -> "Draft":
+        return Draft(self.file, changes, self._sheet_file)
+
+    def _named_sheets(self) -> Iterator[tuple[Keys, reading.Place]]:
+        for game, key in SHEETS:
+            section = Section({key: value_at(self.values, (game, key))}, "", [key], Faults())
+            if place := named_sheet(section, key, self.file.path.parent):
+                yield (game, key), place
+
+    def tabs_at(self, place: reading.Place) -> list[Tab]:
+        opened = self.sheets[place].content
+        return list(tabs_in(self.file_name(place[0]), place[0], opened)) if opened else []
+
+    def file_name(self, path: Path) -> str:
+        """The same wherever the bench was started."""
+        folder = Path(os.path.abspath(self.file.path.parent))
+        path = Path(os.path.abspath(path))
+        return (path.relative_to(folder) if path.is_relative_to(folder) else path).as_posix()
+
+    def tab_of(self, source: Source) -> Tab | None:
+        """The one that a table of the design was read from."""
+        own = [tab for tab in self.tabs.values() if tab.path == source.path]
+        named = [tab for tab in own if tab.key[1] == source.tab]
+        return next(iter(named or own), None)
+
+    def _cell(self, place: CellPlace) -> tuple[Tab, At] | None:
+        tab = self.tabs.get((place.file, place.tab))
+        at = tab.at(place) if tab else None
+        return (tab, at) if tab and at else None
+
+    def text(self, tab: Tab, at: At) -> str:
+        return self.typed[tab.key].get(at, tab.text(at))
+
+    def unsaved_cells(self, tab: Tab) -> dict[At, str]:
+        return {at: x for at, x in sorted(self.typed[tab.key].items()) if x != tab.text(at)}
+
+    def in_file(self, place: Place) -> Any:
+        if not isinstance(place, CellPlace):
+            return value_at(self.saved, place)
+        found = self._cell(place)
+        return found[0].text(found[1]) if found else None
+
+    def in_draft(self, place: Place) -> Any:
+        if not isinstance(place, CellPlace):
+            return value_at(self.values, place)
+        found = self._cell(place)
+        return self.text(*found) if found else None
+
+    def edit(self, place: Place, new: Any) -> Edit:
+        return Edit(place, self.in_file(place), new)
+
+    def _overtaken(self) -> Iterator[tuple[Edit, str]]:
+        """The edits at whose place the file no longer has what it had."""
+        if self.unreadable:
+            return
+        for change in self.changes:
+            yield from ((x, change.words) for x in change.edits if x.seen != self.in_file(x.place))
+
+    @cached_property
+    def clashes(self) -> list[Clash]:
+        found = {}
+        for edit, words in self._overtaken():
+            theirs = self.in_file(edit.place)
+            gone = isinstance(edit.place, CellPlace) and theirs is None
+            if gone or theirs != self.in_draft(edit.place):
+                found[edit.key] = Clash(edit, words, theirs, gone)
+        return list(found.values())
+
+    @property
+    def done_elsewhere(self) -> list[Edit]:
+        """The edits that the files have come to hold, as when they are typed into a workbook."""
+        clashing = {clash.edit.key for clash in self.clashes}
+        return [edit for edit, _ in self._overtaken() if edit.key not in clashing]
+
+    @property
+    def unreadable(self) -> bool:
+        return bool(self.file.faults) or any(each.faults for each in self.sheets.values())
+
+    @cached_property
+    def loaded(self) -> Loaded:
+        notices = list(self.file.notices)
+        try:
+            design = Listener(notice=notices.append).run(self.load, self.values)
+        except InputError as error:
+            return Loaded(None, error.faults, ())
+        return Loaded(design, (), tuple(dict.fromkeys(notices)))
+
+    @property
+    def design(self) -> Design | None:
+        return self.loaded.design
+
+    def whole_design(self) -> Design:
+        """With its file's text, which only writing it out needs."""
+        if not self.design:
+            raise InputError("the design has faults; mend those first", *self.loaded.faults)
+        return replace(self.design, text=self.design_text())
+
+    def design_text(self) -> str:
+        assert self.file.content
+        text = self.file.content.text
+        for edit in edits_of(self.changes):
+            if edit.renames and not isinstance(edit.place, CellPlace):
+                text = text_with_key(text, edit.place, edit.new)
+        return text_with(text, self.values)
+
+    def load(self, values: Values) -> Design:
+        """With the sheets as they are typed."""
+        if self.file.faults:
+            raise InputError(*self.file.faults)
+        sheets = {}
+        for place, file in self.sheets.items():
+            if file.content and not file.faults:  # or else the design's reader says why not
+                name = self.file_name(place[0])
+                typed = [with_typed(x, self.typed[name, x.name]) for x in file.content.worksheets]
+                sheets[place] = file.content._replace(worksheets=typed)
+        with reading.in_place_of_files(sheets):
+            design = loading.from_values(values, self.file.path)
+        return self._without_old_results(loading.opened(design, None, (), in_full=True))
+
+    def outdated(self, tab: Tab) -> set[str]:
+        """The addresses of its formulas that use a cell which was typed here."""
+        book = [each for each in self.tabs.values() if each.path == tab.path]
+        typed = {(x.key[1], x.address(at)) for x in book for at in self.unsaved_cells(x)}
+        if not typed or not tab.worksheets[0].formulas:
+            return set()
+        formulas = read_formulas(tab.data, tuple(each.key[1] for each in book))
+        return {address for name, address in formulas.reached(typed, typed) if name == tab.key[1]}
+
+    def _without_old_results(self, design: Design) -> Design:
+        """A workbook's formulas aren't calculated here."""
+
+        def marks(source: Source) -> dict[str, str]:
+            tab = self.tab_of(source)
+            return dict.fromkeys(self.outdated(tab) if tab else (), OUT_OF_DATE)
+
+        if (part := design.classified) and any(map(marks, part.sources)):
+            sheet, weapons = sheets_with(part, marks)
+            design = replace(design, classified=replace(part, sheet=sheet, weapons_sheet=weapons))
+        if (hero := design.hero) and (marked := marks(hero.sheet.source)):
+            design = replace(design, hero=replace(hero, sheet=current_sheet(hero.sheet, marked)))
+        return design

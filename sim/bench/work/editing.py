@@ -1,0 +1,166 @@
+"""What the designer does, as a change to a draft."""
+
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from copy import deepcopy
+from dataclasses import replace
+from itertools import accumulate
+from typing import Any
+
+from sim.bench.work.changes import Change, Edit
+from sim.bench.work.draft import Draft
+from sim.bench.work.renaming import with_uses_renamed
+from sim.bench.work.tabs import At, Tab, Typed
+from sim.bench.work.typing_values import as_text
+from sim.bench.work.values import Keys, Values, differences, value_at, with_value
+from sim.core.errors import InputError
+from sim.core.text import count, plain_dashes
+from sim.design.games import GAMES
+from sim.design.model import Design, parts_of
+from sim.hero.locations import multiplier_words
+from sim.tables.calculated import sheet_values
+from sim.tables.cell_values import roll_values
+from sim.tables.sheet import Sheet, Source
+from sim.tables.worksheet import place_at
+
+
+def value_words(value: Any) -> str:
+    return as_text(value) or "nothing"
+
+
+def values_set(draft: Draft, values: Values, words: str) -> Change:
+    return Change(words, tuple(draft.edit(*each) for each in differences(draft.values, values)))
+
+
+def value_set(draft: Draft, keys: Keys, value: Any, name: str) -> Change:
+    old = value_at(draft.values, keys)
+    words = f"{name}: {value_words(old)} → {value_words(value)}"
+    if value is None and isinstance(old, dict):
+        words = f"Removed {name}"
+    elif isinstance(value, dict):
+        words = f"{'Added' if old is None else 'Edited'} {name}"
+    if old is None and value is not None:  # one edit, whether or not the tables above it exist
+        return Change(words, (draft.edit(keys, value),))
+    return values_set(draft, with_value(draft.values, keys, value), words)
+
+
+def renamed(draft: Draft, keys: Keys, name: str, entry: Any = None) -> Change:
+    """With `entry`, it takes those values too."""
+    edit = replace(draft.edit(keys, name), renames=True)
+    values = edit.applied(draft.values)
+    wanted = with_uses_renamed(values, keys, name)
+    if entry is not None:
+        wanted = with_value(wanted, (*keys[:-1], name), entry)
+    edits = (draft.edit(*each) for each in differences(values, wanted))
+    return Change(f"Renamed {keys[-1]} to {name}", (edit, *edits))
+
+
+def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
+    cells = {at: text.strip() for at, text in cells.items() if text.strip() != draft.text(tab, at)}
+    if tab.markdown and any(line not in tab.lines for line, _ in cells):
+        raise InputError(f"rows can't be added to {tab.title} here; add them in that file")
+    words = f"{count(len(cells), 'cell')} of {tab.title}"
+    if len(cells) == 1:
+        [(at, text)] = cells.items()
+        words = f"{tab.words(at)}: {value_words(draft.text(tab, at))} → {value_words(text)}"
+        cells = _with_neighbour(draft, tab, at, text) | cells
+    return Change(words, tuple(draft.edit(tab.place(at), text) for at, text in cells.items()))
+
+
+def _with_neighbour(draft: Draft, tab: Tab, at: At, text: str) -> dict[At, str]:
+    """A row's rolls can't change alone, so the rows beside it give or take the difference."""
+    parts = parts_of(draft.design).values() if draft.design else ()
+    sheet = next((x.sheet for x in parts if x and draft.tab_of(x.sheet.source) is tab), None)
+    with suppress(ValueError):
+        if sheet and (moved := _with_rolls(sheet, at, text)):
+            rows = enumerate(zip(sheet.locations.rows, moved.locations.rows, strict=True))
+            values = (roll_values(sheet, index, new) for index, (old, new) in rows if new != old)
+            cells = {place_at(address): x for each in values for address, x in each.items()}
+            return {at: x for at, x in cells.items() if not _same_rolls(x, draft.text(tab, at))}
+    return {}
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(number) for number in re.split(r"\s*(?:-|to)\s*", plain_dashes(text))]
+
+
+def _same_rolls(one: str, other: str) -> bool:
+    with suppress(ValueError):
+        return _numbers(one) == _numbers(other)
+    return one == other
+
+
+def _with_rolls(sheet: Sheet, at: At, text: str) -> Sheet | None:
+    """Raises ValueError unless this is a roll in a row of the sheet."""
+    read, rows = sheet.as_read, sheet.locations.rows
+    if not read or any(row.spans[1:] for row in rows):
+        return None
+    index, style = next(
+        (
+            (index, style)
+            for index, line in enumerate(read.lines)
+            for column, style in read.rolls.items()
+            if (line.number, column + line.shift) == at
+        ),
+        (0, ""),
+    )
+    faces = [sheet.every_roll().index(number) + 1 for number in _numbers(text)]
+    ends = [0, *accumulate(row.faces for row in rows)]
+    if style in ("from", "range"):
+        ends[index] = faces[0] - 1
+    if style in ("to", "range"):
+        ends[index + 1] = faces[-1]
+    sizes = [ends[row + 1] - ends[row] for row in range(len(rows))]
+    if min(sizes) < 1 or sum(sizes) != len(sheet.every_roll()):
+        return None
+    return replace(sheet, locations=sheet.locations.with_faces(sizes))
+
+
+def made_into(draft: Draft, design: Design, words: str) -> Change:
+    """The change after which the draft is this edited copy of its design."""
+    values = deepcopy(draft.values)
+    for name, part in parts_of(design).items():
+        if part is not None:
+            GAMES[name].write(values, part)
+    change = values_set(draft, values, words)
+    change = replace(change, edits=(*change.edits, *_cell_edits(draft, design)))
+    reached = draft.with_changes((*draft.changes, change)).design
+    if not reached or _numbers_of(reached) != _numbers_of(design):
+        raise InputError(
+            "this can't be typed into the design's own files; `hitlab tune -o DIR` writes a copy "
+            "that has it"
+        )
+    return change
+
+
+def _numbers_of(design: Design) -> list[object]:
+    """Without the sheets' texts, which typing may put out of date."""
+    return [
+        (replace(part, sheet=None), [replace(row, texts=()) for row in part.locations.rows])
+        for part in parts_of(design).values()
+        if part is not None
+    ]
+
+
+def _cell_edits(draft: Draft, design: Design) -> Iterator[Edit]:
+    assert draft.design
+    for (source, old), (_, new) in zip(_cells(draft.design), _cells(design), strict=True):
+        if tab := draft.tab_of(source):
+            changed = ((address, text) for address, text in new.items() if text != old.get(address))
+            yield from (draft.edit(tab.place(place_at(address)), x) for address, x in changed)
+
+
+def _cells(design: Design) -> Iterator[tuple[Source, dict[str, str]]]:
+    """What the design takes from each of its sheets, by address."""
+    if part := design.classified:
+        values = sheet_values(part.sheet, edited=True)
+        yield part.sheet.source, {address: text for (_, address), text in values.items()}
+        if weapons := part.edited_weapons_sheet():
+            yield weapons.source, {k: x for row in weapons.rows for k, x in row.values().items()}
+    if hero := design.hero:
+        rows = zip(hero.sheet.cells, hero.locations.rows, strict=False)
+        pairs = (
+            pair for cells, row in rows for pair in zip(cells.ratings, row.ratings, strict=True)
+        )
+        yield hero.sheet.source, {address: f"x{multiplier_words(x)}" for address, x in pairs}

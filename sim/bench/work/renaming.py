@@ -1,0 +1,69 @@
+"""Where a design uses the name of one of its weapons, armor, groups, characters or scenes."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from sim.bench.work.values import Keys, Values, by_name, folded, is_list, value_at
+from sim.core.text import fold
+
+# By kind, the keys whose values name one.
+_NAMED_BY = {
+    "weapons": ("weapon", "lock_weapons", "order"),
+    "armor": ("armor",),
+    "groups": ("location", "versus", "never_down", "lock_locations", "together", "location_order"),
+    "characters": ("a", "b", "target", "attack"),
+    "scenes": ("scene",),
+}
+_HAVE_PATHS = ("weapons", "groups", "characters")
+_JOINS = r"[,+]|\bthen\b"
+_OTHER_GAME = {"classified": "hero", "hero": "classified"}
+
+
+def uses(values: Values, keys: Keys, name: str) -> Iterator[tuple[Keys, Any, bool]]:
+    """Of the thing at `keys`: each place, what it becomes with this name, and whether it is a key.
+
+    A key comes after what is inside it.
+    """
+    *_, kind, old = keys
+    other_game = _OTHER_GAME.get(keys[0])
+
+    def in_value(value: Any) -> Any:
+        """As a whole item of a list or of a side, after any count."""
+        if not isinstance(value, str):
+            return [*map(in_value, value)] if isinstance(value, list) else value
+        item = rf"((?:^|{_JOINS})\s*(?:[\d:-]+\s+)?){re.escape(old)}(?=\s*(?:$|{_JOINS}))"
+        return re.sub(item, lambda found: found[1] + name, value, flags=re.IGNORECASE)
+
+    def in_key(key: str, above: Keys) -> str:
+        has_paths = above[2:3] == ("free",) or (above[:1] == ("variants",) and above[1:])
+        if kind in _HAVE_PATHS and has_paths:
+            start = rf"^((?:{keys[0]}\.)?(?:\w+\.)??){re.escape(old)}(?=\.|$)"
+            return re.sub(start, lambda found: found[1] + name, key, flags=re.IGNORECASE)
+        is_piece = kind == "groups" and above[:2] == ("classified", "armor") and above[2:]
+        return name if is_piece and fold(key) == fold(old) else key
+
+    def walk(table: Any, place: Keys) -> Iterator[tuple[Keys, Any, bool]]:
+        above = folded(place)
+        for key, value in by_name(table).items():
+            inner = (*place, key)
+            if other_game and other_game in (fold(key).partition(".")[0], _game_of(value, above)):
+                continue
+            in_group = kind == "groups" and above[1:] == ("groups",)
+            names_one = in_group or fold(key).rpartition(".")[2] in _NAMED_BY.get(kind, ())
+            if isinstance(value, dict) or is_list(inner):
+                yield from walk(value, inner)
+            elif names_one and in_value(value) != value:
+                yield inner, in_value(value), False
+            if in_key(key, above) != key:
+                yield inner, in_key(key, above), True
+
+    return walk(values, ())
+
+
+def _game_of(entry: Any, above: Keys) -> str:
+    """Of a goal or a scene."""
+    if not is_list(above):
+        return ""
+    fight = value_at(entry, ("question",)) == "fight"
+    return fold(str(value_at(entry, ("system",)) or ("hero" if fight else "classified")))

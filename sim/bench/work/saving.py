@@ -1,0 +1,91 @@
+"""Save: the one place where hitlab writes over a design and its sheets."""
+
+import time
+from itertools import count
+from pathlib import Path
+
+from sim.bench.work.changes import CellPlace, Changes, edits_of, without
+from sim.bench.work.design_text import with_line_ends
+from sim.bench.work.draft import Draft
+from sim.bench.work.tabs import Tab, with_typed
+from sim.core import files, limits, writes
+from sim.core.errors import InputError, at
+from sim.core.listener import Listener
+from sim.core.toml import read_toml
+from sim.tables.delimited import read_delimited, with_cells
+
+FOLDER = ".hitlab"
+
+
+def left_to_type(draft: Draft) -> Changes:
+    """The edits to workbooks and Markdown files, which are never written."""
+    to_type = {tab.key for tab in draft.tabs.values() if not tab.writable}
+    saved = [
+        edit
+        for edit in edits_of(draft.changes)
+        if not isinstance(edit.place, CellPlace) or (edit.place.file, edit.place.tab) not in to_type
+    ]
+    return without(draft.changes, saved)
+
+
+def save(draft: Draft) -> tuple[list[Path], Path | None]:
+    """Gives the files that were written, and the folder that keeps what they held."""
+    if draft.clashes:
+        raise InputError("a file has changed where you have an unsaved edit; choose which to keep")
+    if not draft.design or not draft.file.content:
+        raise InputError("the design wouldn't open like this; mend its faults, or undo")
+    to_type = edits_of(left_to_type(draft))
+    if to_type and not draft.with_changes(without(draft.changes, to_type)).design:
+        raise InputError(
+            "the design wouldn't open until its workbook or Markdown file has your edits; type "
+            "those in first, or save a copy"
+        )
+    versions = {
+        tab.path: (tab.data, _csv(draft, tab))
+        for tab in draft.tabs.values()
+        if tab.writable and draft.unsaved_cells(tab)
+    }
+    if draft.values != draft.saved:
+        old, text = draft.file.content.data, draft.design_text()
+        Listener(notice=bool).run(
+            draft.load, read_toml(text)
+        )  # the order of its groups matters, and may differ
+        text = with_line_ends(text, like=files.decode(old)[0])
+        with at(str(draft.file.path)):
+            versions[draft.file.path] = old, files.encode_like(old, text)
+        if len(versions[draft.file.path][1]) > limits.DESIGN_BYTES:
+            raise InputError("the design would be past the limit of 1 MB; remove something")
+    if not versions:
+        return [], None
+    for path in versions:
+        writes.check_writable(path)
+    folder = _keep_earlier(draft.file.path.parent, {path: x[0] for path, x in versions.items()})
+
+    def refuse_changed() -> None:
+        for path, (old, _) in versions.items():
+            if files.read_bytes(path, limits.SHEET_BYTES, "file") != old:
+                raise InputError(f"{path} has changed since it was read; look it over, then save")
+
+    writes.write_files({path: new for path, (_, new) in versions.items()}, refuse_changed)
+    return list(versions), folder
+
+
+def _csv(draft: Draft, tab: Tab) -> bytes:
+    cells = draft.unsaved_cells(tab)
+    text = with_cells(files.decode(tab.data)[0], cells)
+    read, wanted = read_delimited(text), with_typed(tab.worksheets[0], cells)
+    with at(str(tab.path)):
+        if [(x.number, x.cells) for x in read.lines] != [(x.number, x.cells) for x in wanted.lines]:
+            raise InputError("wouldn't be read back as it is shown here; save a copy")
+        return files.encode_like(tab.data, text)
+
+
+def _keep_earlier(beside: Path, contents: dict[Path, bytes]) -> Path:
+    moment = time.strftime("%Y-%m-%d %H.%M.%S")
+    names = (f"{moment} ({number})" if number > 1 else moment for number in count(1))
+    folder = next(x for name in names if not (x := beside / FOLDER / "earlier" / name).exists())
+    named: dict[str, bytes] = {}
+    for path, data in contents.items():  # sheets in two folders may share a name
+        named[f"{len(named)} {path.name}" if path.name in named else path.name] = data
+    writes.write_new_files(folder, named)
+    return folder

@@ -1,0 +1,77 @@
+"""Making a first design around a sheet. Nothing is overwritten."""
+
+import csv
+import io
+import os
+from contextlib import suppress
+from pathlib import Path
+
+from sim.core import limits, writes
+from sim.core.errors import InputError
+from sim.core.files import as_path
+from sim.core.text import guard_formula
+from sim.core.toml import spell
+from sim.design.loading import FORMAT, STARTER
+from sim.tables.reading import open_sheet, split_tab
+from sim.tables.writing import SHEET_NAME
+
+SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods", ".md")
+
+
+def sheets_in(folder: Path) -> list[str]:
+    with suppress(OSError):
+        names = (path.name for path in folder.iterdir() if path.suffix.lower() in SUFFIXES)
+        return sorted(name for name in names if not name.startswith((".", "~$")))
+    return []
+
+
+def from_file(folder: Path, name: str) -> Path:
+    """The sheet stays where it is, so that saving it elsewhere shows here."""
+    path = folder / as_path(name.strip().strip('"'), "sheet")
+    open_sheet(*split_tab(path))
+    inside = path.is_relative_to(folder)
+    return _write(folder, (path.relative_to(folder) if inside else path).as_posix(), {})
+
+
+def from_upload(folder: Path, name: str, data: bytes) -> Path:
+    name = name.replace("\\", "/").rpartition("/")[2].replace("#", "")
+    if not name.lower().endswith(SUFFIXES):
+        raise InputError(f"{name}: a sheet's name ends in one of {', '.join(SUFFIXES)}")
+    if len(data) > limits.SHEET_BYTES:
+        raise InputError(f"{name}: past the limit of {limits.SHEET_BYTES // 10**6} MB for a sheet")
+    open_sheet(Path(name), None, data=data)
+    if os.path.lexists(folder / name):
+        if open_sheet(folder / name, None).data != data:
+            raise InputError(f"another {name} is in {folder.resolve()}; open that, or rename yours")
+        return _write(folder, name, {})
+    return _write(folder, name, {name: data})
+
+
+def from_pasted(folder: Path, text: str) -> Path:
+    if not text.strip():
+        raise InputError("nothing is pasted yet; copy your table, with its header row")
+    [worksheet, *_] = open_sheet(Path("the pasted cells"), None, data=text.encode()).worksheets
+    if worksheet.cut:
+        raise InputError(f"past the limit of {limits.SHEET_ROWS:,} rows for a sheet")
+    width = 1 + max(column for line in worksheet.lines for column in line.cells)
+    written = io.StringIO()
+    csv.writer(written).writerows(
+        [guard_formula(line.cells.get(column, "")) for column in range(width)]
+        for line in worksheet.lines
+    )
+    return _write(folder, SHEET_NAME, {SHEET_NAME: written.getvalue().encode("utf-8-sig")})
+
+
+def pasted_rows(text: str) -> list[list[str]]:
+    """Cells as a spreadsheet copies them."""
+    try:
+        return [row or [""] for row in csv.reader(io.StringIO(text, newline=""), delimiter="\t")]
+    except csv.Error:
+        raise InputError("a pasted cell is too long") from None
+
+
+def _write(folder: Path, sheet: str, others: dict[str, bytes]) -> Path:
+    name = folder.resolve().name or "My game"
+    text = f"format = {FORMAT}\nname = {spell(name)}\n\n[classified]\nsheet = {spell(sheet)}\n"
+    writes.write_new_files(folder, {STARTER.name: text.encode(), **others})
+    return folder / STARTER.name

@@ -1,0 +1,166 @@
+"""One design, open for editing. Every tab of the browser shows the same one."""
+
+import time
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from pathlib import Path
+
+from sim.bench.work import saving
+from sim.bench.work.changes import (
+    Change,
+    Changes,
+    as_json,
+    edits_of,
+    from_json,
+    taken_back,
+    without,
+)
+from sim.bench.work.draft import Clash, DesignFile, Draft, SheetFile
+from sim.bench.work.editing import values_set
+from sim.bench.work.followed import Followed, stamp
+from sim.core import writes
+from sim.core.errors import InputError
+from sim.core.files import cause_of
+from sim.tables.reading import Place, open_sheet
+
+
+class Workspace:
+    def __init__(self, path: Path) -> None:
+        self.watchers: list[Callable[[], object]] = []
+        self.draft_path = path.parent / saving.FOLDER / f"{path.name}.draft.json"
+        self.warning = ""  # about keeping the unsaved changes
+        self.undos: list[Changes] = []
+        self.redos: list[Changes] = []
+        self.good: Draft | None = None  # the last that had no fault
+        self.before: Draft | None = None  # the last good one before it that differed
+        self._file = Followed(path, partial(DesignFile.read, path)).now()
+        self._sheets: dict[Place, SheetFile] = {}
+        self._draft_stamp: object = None
+        self._show(self._kept_changes() or ())
+
+    def _sheet_file(self, place: Place) -> SheetFile:
+        known = self._sheets.get(place) or Followed(place[0], partial(open_sheet, *place))
+        self._sheets[place] = known.now()
+        return self._sheets[place]
+
+    def _show(self, changes: Changes) -> None:
+        draft = Draft(self._file, changes, self._sheet_file)
+        if draft.design and (done := draft.done_elsewhere):
+            draft = draft.with_changes(without(changes, done))
+            self._keep(draft.changes)
+        self.draft, self._as_saved = draft, None if draft.changes else draft
+        if draft.design:
+            if self.good and self.good.design == draft.design:
+                draft.answers = self.good.answers
+            else:
+                self.before = self.good
+            self.good = draft
+        for watcher in list(self.watchers):
+            watcher()
+
+    @property
+    def as_saved(self) -> Draft:
+        self._as_saved = self._as_saved or self.draft.with_changes(())
+        return self._as_saved
+
+    def follow(self) -> None:
+        """Take in whatever has changed on disk. Another bench may have changed the draft, too."""
+        file, self._file = self._file, self._file.now()
+        sheets = self.draft.sheets.items()
+        changed = file is not self._file or any(self._sheet_file(at) is not x for at, x in sheets)
+        changes = self._kept_changes()
+        if changed or changes is not None:
+            self._show(self.draft.changes if changes is None else changes)
+
+    def _kept_changes(self) -> Changes | None:
+        """None unless the draft's file has changed."""
+        if (now := stamp(self.draft_path)) == self._draft_stamp:
+            return None
+        self._draft_stamp = now
+        if now is None:
+            return None
+        try:
+            try:
+                return from_json(self.draft_path.read_bytes())
+            except ValueError:
+                aside = self.draft_path.with_suffix(f".unread-{int(time.time())}.json")
+                self.draft_path.rename(aside)
+                self.warning = f"The unsaved changes couldn't be read. They are kept in {aside}."
+        except OSError as error:
+            self.warning = f"{self.draft_path} can't be read: {cause_of(error)}."
+        return None
+
+    def _keep(self, changes: Changes) -> None:
+        try:
+            writes.make_folder(self.draft_path.parent)
+            writes.write_files({self.draft_path: as_json(changes)})
+        except InputError as error:
+            self.warning = f"Unsaved changes will be lost if the bench stops: {error}"
+        else:
+            self.warning, self._draft_stamp = "", stamp(self.draft_path)
+
+    def _go_to(self, changes: Changes) -> None:
+        self._keep(changes)
+        self._show(changes)
+
+    def _step(self, changes: Changes) -> None:
+        self.undos.append(self.draft.changes)
+        self.redos.clear()
+        self._go_to(changes)
+
+    def make(self, change: Change) -> None:
+        if change.edits:
+            self._step((*self.draft.changes, change))
+
+    def take_back(self, change: Change) -> None:
+        changes = self.draft.changes
+        for index in (index for index, each in enumerate(changes) if each is change):
+            self._step(taken_back(changes, index))
+
+    def discard(self) -> None:
+        self._step(())
+
+    def undo(self) -> None:
+        self._move(self.undos, self.redos)
+
+    def redo(self) -> None:
+        self._move(self.redos, self.undos)
+
+    def _move(self, source: list[Changes], target: list[Changes]) -> None:
+        # After a restart only the changes are known, and each of those was one step.
+        if not source and source is self.undos and self.draft.changes:
+            source.append(self.draft.changes[:-1])
+        if source:
+            target.append(self.draft.changes)
+            self._go_to(source.pop())
+
+    def take_theirs(self, clash: Clash) -> None:
+        self._step(without(self.draft.changes, [clash.edit]))
+
+    def keep_mine(self, clash: Clash) -> None:
+        def settled(change: Change) -> Change:
+            edits = (
+                replace(each, seen=self.draft.in_file(each.place))
+                if clash.edit.holds(each)
+                else each
+                for each in change.edits
+            )
+            return replace(change, edits=tuple(edits))
+
+        self._step(tuple(map(settled, self.draft.changes)))
+
+    def save(self) -> tuple[list[Path], Path | None]:
+        """As `saving.save`. Undoing it brings the earlier values back, as an unsaved change."""
+        old = self.draft
+        written, kept = saving.save(old)
+        self._file = self._file.now()
+        left = saving.left_to_type(old)
+        new = Draft(self._file, left, self._sheet_file)
+        back = values_set(new, old.saved, "Back to before the save")
+        for tab in (tab for tab in old.tabs.values() if tab.writable):
+            cells = ((new.tabs[tab.key].place(at), tab.text(at)) for at in old.unsaved_cells(tab))
+            back = replace(back, edits=(*back.edits, *(new.edit(*cell) for cell in cells)))
+        self.undos, self.redos = [(*left, back)] if edits_of((back,)) else [], []
+        self._go_to(left)
+        return written, kept

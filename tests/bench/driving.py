@@ -1,0 +1,106 @@
+"""Running `hitlab bench`, and using its page as a designer would."""
+
+import json
+import subprocess
+import sys
+import tempfile
+from contextlib import contextmanager
+from pathlib import Path
+from typing import NamedTuple
+
+ROOT = Path(__file__).parents[2]
+SCREEN = {"width": 1152, "height": 720}
+
+
+class Server(NamedTuple):
+    address: str
+    process: subprocess.Popen
+    said: Path
+
+
+@contextmanager
+def bench(folder, *flags):
+    command = [sys.executable, "-m", "sim", "bench", "--no-open", *flags]
+    with tempfile.TemporaryDirectory() as scratch, open(said := Path(scratch, "said"), "w") as log:
+        process = subprocess.Popen(
+            command, cwd=folder, stdout=subprocess.PIPE, stderr=log, text=True
+        )
+        try:
+            address = process.stdout.readline().strip()
+            assert address.startswith("http://127.0.0.1:"), said.read_text()
+            yield Server(address, process, said)
+        finally:
+            process.kill()
+            process.wait()
+            process.stdout.close()
+        assert "Traceback" not in said.read_text(), said.read_text()
+
+
+class Designer:
+    def __init__(self, context, address):
+        self.page, self.errors, self.requests = context.new_page(), [], []
+        self.page.on("pageerror", self.errors.append)
+        self.page.on("console", lambda x: x.type == "error" and self.errors.append(x.text))
+        self.page.on("request", lambda request: self.requests.append(request.url))
+        self.go_to(address)
+
+    def go_to(self, address):
+        self.page.goto(address)
+        self.page.wait_for_function("window.did_handshake")
+
+    def tab(self, name):
+        self.page.get_by_role("tab", name=name, exact=True).click()
+
+    def button(self, name):
+        return self.page.get_by_role("button", name=name, exact=True)
+
+    def field(self, label):
+        return self.page.get_by_label(label, exact=True).last
+
+    def type_in(self, label, text):
+        self.field(label).fill(text)
+        self.field(label).press("Enter")
+
+    def pick(self, label, *options):
+        self.page.locator(".q-select", has=self.page.get_by_text(label, exact=True)).last.click()
+        for option in options:
+            self.page.get_by_role("option", name=option, exact=True).click()
+        if self.page.locator("[role=listbox][aria-multiselectable=true]").count():
+            self.page.keyboard.press("Escape")
+        self.page.get_by_role("listbox").wait_for(state="detached")
+
+    def unfold(self, start):
+        self.page.locator(".fold .q-item", has_text=start).first.click()
+
+    def cell(self, address):
+        column = ord(address[0]) - ord("A")
+        return self.page.locator(f".sheet [row-id='{address[1:]}'] [col-id=c{column}]")
+
+    def type_in_cell(self, address, text):
+        self.cell(address).click()
+        self.page.keyboard.press("F2")
+        self.cell(address).locator("input").fill(text)
+        self.page.keyboard.press("Enter")
+
+    def paste(self, address, text):
+        self.cell(address).click()
+        self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
+        self.page.keyboard.press("ControlOrMeta+V")
+
+    def goal(self, name):
+        return self.page.locator(".goal", has_text=name)
+
+    def chart(self, title):
+        """Its options, once it has this in its title or the line below."""
+        found = """title => {
+            const drawn = document.querySelector('.nicegui-echart')
+            const options = drawn && getElement(drawn)?.chart?.getOption()
+            const shown = options?.title?.[0]
+            return shown && (shown.text + shown.subtext).includes(title) && JSON.stringify(options)
+        }"""
+        return json.loads(self.page.wait_for_function(found, arg=title).json_value())
+
+
+def context_of(browser, **options):
+    permissions = ["clipboard-read", "clipboard-write"]
+    return browser.new_context(viewport=SCREEN, permissions=permissions, **options)

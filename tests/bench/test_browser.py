@@ -1,0 +1,210 @@
+"""The bench from end to end, in a real browser."""
+
+import http.client
+import re
+import signal
+import socket
+import subprocess
+import sys
+from urllib.parse import urlsplit
+
+import pytest
+from playwright.sync_api import expect
+
+import sim
+from tests.bench.cellar import SHEET, TEXT, rewrite, write
+from tests.bench.driving import Designer, bench, context_of
+from tests.bench.test_editing import BOOK
+from tests.browsers import BROWSER, NO_BROWSER, chromium
+from tests.design import alley
+from tests.tables.making import workbook
+
+pytestmark = pytest.mark.skipif(BROWSER is None, reason=NO_BROWSER)
+expect.set_options(timeout=30_000)
+MARKUP = '<img src=x onerror=alert(1)>`${a}`{b}"'
+
+
+@pytest.fixture
+def context():
+    with chromium() as browser:
+        yield context_of(browser)
+
+
+def shares(options, label):
+    """A row of a chart of bars, now and before."""
+    row = next(n for n, name in enumerate(options["yAxis"][0]["data"]) if label in name)
+    values = [series["data"][row].get("value") for series in options["series"]]
+    return [value and round(value, 6) for value in values]
+
+
+def test_from_pasted_cells_to_a_tuned_and_saved_design(context, tmp_path):
+    with bench(tmp_path) as server:
+        user = Designer(context, server.address)
+        user.field("Cells").fill(SHEET.replace(";", "\t").replace("Arms\t3", "Arms\tthree"))
+        user.button("Start from these").click()
+        expect(user.cell("C5")).to_have_class(re.compile(r"\bfault\b"))
+        user.button("Use die = 20").click()
+        user.paste("C5", "3\t3\n2\t4\n")
+        user.tab("Weapons")
+        user.type_in("New weapon", MARKUP)
+        user.type_in("DF range", "2-4")
+
+        # It does 21, 12, 9 and 6 on 2, 8, 6 and 4 faces; 6 is not over Toughness 6.
+        user.pick("Toughness", "6")
+        assert shares(user.chart("Toughness 6"), MARKUP)[:4] == [20, 70, 10, 0]
+        user.button("Show as a table").click()
+        user.page.locator(".chart [row-id='0'] [col-id=c0]").focus()
+        user.page.keyboard.press("Enter")
+        expect(user.page.locator(".working-lines .counts").last).to_contain_text("2 × 3 = 6, not")
+        user.button("Make this a goal").click()
+        user.type_in("At most", "0%")
+        sentence = f"For {MARKUP}, Toughness 6, Cool 0, the chance of a 0DI must be 0%."
+        expect(user.page.locator(".sentence")).to_contain_text(f"{sentence}Now it fails, at 20%")
+        user.button("Keep this goal").click()
+        user.button("Show as a chart").click()
+
+        user.tab("Tune")
+        user.button("Tune").click()
+        user.button(f"Lock {MARKUP}, and tune again").click()
+        expect(user.page.get_by_text("No alternative exists")).to_be_visible()
+        user.button("Preview").click()
+        expect(user.goal("Chance of a 0DI")).to_contain_text("0%was 20% ✗")
+        assert shares(user.chart("thin bar"), MARKUP) == [0, 90, 10, 0, 20, 70, 10, 0]
+        user.button("Apply").first.click()
+        user.button("Lock legs, and tune again").wait_for()
+        user.page.keyboard.press("ControlOrMeta+S")
+        expect(user.page.locator(".status")).to_have_text("Saved")
+        saved = sim.load(tmp_path)
+        assert saved.ratings["blunt"] == {"head": 7, "torso": 4, "arms": 3, "legs": 3}
+        assert saved.classified.tune.lock_weapons == (MARKUP,) and sim.check(saved)["passed"].all()
+
+        for name, start in (("Download this chart", b"\x89PNG"), ("Handout", b"<!doctype html>")):
+            with user.page.expect_download() as download:
+                user.button(name).click()
+            assert download.value.path().read_bytes().startswith(start)
+        assert not user.errors and not user.page.locator("img").count()
+        assert all(url.startswith((server.address, "data:", "blob:")) for url in user.requests)
+        assert user.page.evaluate("document.documentElement.scrollHeight") == 720
+
+
+def test_it_follows_the_files_and_loses_nothing(context, tmp_path):
+    design, sheet = write(tmp_path), tmp_path / "hits.csv"
+    with bench(tmp_path) as server:
+        user, other = (Designer(context, server.address) for _ in range(2))
+        user.type_in_cell("C6", "3")
+        expect(other.goal("A pipe always hurts")).to_contain_text("0%was 20% ✗")
+        rewrite(sheet, "Arms;3", "Arms;1")
+        expect(user.goal("A pipe always hurts")).to_contain_text("30%was 0% ✓")
+        sheet.write_text(SHEET[:70])
+        expect(user.page.locator(".stale .goals")).to_contain_text("30%")
+        expect(user.page.locator(".message.fault")).to_contain_text("the location is empty")
+        sheet.write_text(SHEET.replace("Legs;2", "Legs;9"))
+        other.button("Keep mine").click()
+        expect(user.page.locator(".message")).to_have_count(0)
+        user.tab("Rules")
+        user.type_in("Damage", "rating +")
+        expect(user.page.locator(".q-field--error")).to_contain_text("Damage")
+        user.page.get_by_text("Classified rules").click()
+        user.page.keyboard.press("ControlOrMeta+Z")
+        expect(user.field("Damage")).to_have_value("")
+        user.type_in("Thresholds", "1, 2, 3, 4, 5")
+        expect(other.page.locator(".status")).to_have_text("2 unsaved changes")
+        assert not user.errors and not other.errors
+        other.page.close()
+    with bench(tmp_path.parent, "-d", str(design)) as server:  # the first was killed
+        user.go_to(server.address)
+        expect(user.cell("C6")).to_have_text("3")
+        assert len(user.chart("Exact")["legend"][0]["data"]) == 6
+        user.tab("Changes")
+        user.button("Take back Thresholds: nothing → 1, 2, 3, 4, 5").click()
+        user.button("Save").click()
+        expect(user.page.locator(".status")).to_have_text("Saved")
+        assert (design.read_text(), sheet.read_text()) == (TEXT, SHEET.replace("gs;2", "gs;3"))
+
+        write(tmp_path, TEXT.replace("hits.csv", "hits.xlsx"), workbook(Hits=BOOK), "hits.xlsx")
+        user.tab("Sheets")
+        expect(user.page.locator(".pane")).to_contain_text("hits.xlsx, Hits")
+        user.type_in_cell("B2", "4")
+        user.button("Save").click()
+        expect(user.page.locator(".pane")).to_contain_text(re.compile("A3: 5.*B2: 4"))
+        server.process.send_signal(signal.SIGINT)
+        assert server.process.wait() == 130
+
+
+def test_a_hero_design_with_a_scene_goal_that_cannot_be_met(context, tmp_path):
+    cast = "[hero.characters" + alley.TEXT.split("[hero.characters", 1)[1].split("[[goals]]")[0]
+    (tmp_path / "design.toml").write_text(f"format = 1\n{cast}")
+    with bench(tmp_path) as server:
+        user = Designer(context, server.address)
+        expect(user.page.get_by_role("tab", name="Weapons")).to_be_hidden()
+        user.chart("knocked out or killed within 3 hits")
+        user.unfold("Ox")
+        user.type_in("Name", "Bull")
+        user.tab("Scenes")
+        user.type_in("New scene", "Rooftop")
+        user.tab("HERO scenes")
+        played = sim.hero.scene(sim.load(tmp_path), a="Dr. No", b="Ox").iloc[0]
+        drawn = shares(user.chart("Sampled, 100,000 trials"), "Dr. No against Bull")
+        assert drawn[:3] == pytest.approx(100 * played[["p_win_a", "p_draw", "p_win_b"]])
+
+        user.button("New goal").click()
+        user.pick("Figure", "Mean STUN taken")
+        user.type_in("Attack", "10d6")
+        user.pick("Target", "Bull")
+        user.type_in("At most", "10")
+        user.button("Keep this goal").click()
+        user.tab("Tune")
+        user.unfold("What tuning may change")
+        user.field("Value, as NAME.STAT").fill("Bull.pd")
+        user.type_in("Range", "15-20")
+        user.button("Tune").click()
+        user.button("Cancel").click()
+        expect(user.page.get_by_text("Cancelled.")).to_be_visible()
+        user.button("Tune").click()
+        user.button("Loosen").click()
+        user.button("Apply").click()
+        # 10d6 averages 35, and is almost never under 20.
+        expect(user.goal("Mean STUN taken")).to_contain_text(re.compile(r"✓.*15\.00\d*was 20"))
+        user.button("Save").click()
+        expect(user.page.locator(".status")).to_have_text("Saved")
+        assert sim.load(tmp_path).hero.character("Bull").pd == 20 and not user.errors
+
+
+def test_only_its_owner_gets_in(context, tmp_path):
+    with bench(tmp_path) as server:
+        address = urlsplit(server.address)
+        sockets = f"{address.path}_nicegui_ws/socket.io/?EIO=4&transport="
+        upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}
+        upgrade["Sec-WebSocket-Key"] = "MDEyMzQ1Njc4OWFiY2RlZg=="
+
+        def status(path, headers, method="GET"):
+            connection = http.client.HTTPConnection(address.netloc)
+            connection.request(method, path, headers=headers)
+            found = connection.getresponse().status
+            connection.close()
+            return found
+
+        ways = [(address.path, {}, 200), (f"{sockets}polling", {}, 200)]
+        for path, headers, let_in in [*ways, (f"{sockets}websocket", upgrade, 101)]:
+            assert status(path, headers | {"Origin": f"http://{address.netloc}"}) == let_in
+            for origin in ("http://example.test", "null", "http://127.0.0.1:1"):
+                assert status(path, headers | {"Origin": origin}) == 403
+            assert status(path, headers | {"Host": f"example.test:{address.port}"}) == 403
+            for secret in ("/", f"{address.path[:-2]}/", "/%C3%A9/"):
+                assert status(path.replace(address.path, secret), headers) == 403
+        assert status(address.path, {"Content-Length": "11000000"}, "POST") == 413
+        if sys.platform == "linux":  # where all of 127.x.x.x is this machine
+            with socket.socket() as free:
+                free.bind(("127.0.0.2", address.port))
+        again = [sys.executable, "-m", "sim", "bench", "--port", str(address.port)]
+        refused = subprocess.run(again, cwd=tmp_path, capture_output=True, text=True)
+        assert refused.returncode == 2 and "leave --port out" in refused.stderr
+
+        user = Designer(context, server.address)
+        for size, said in ((10_000_001, "limit of 10 MB"), (0, "is empty")):
+            upload = {"name": "a.csv", "mimeType": "text/csv", "buffer": b" " * (size or 1)}
+            user.page.locator("input[type=file]").set_input_files(upload)
+            expect(user.page.get_by_role("alert").first).to_contain_text(said)
+        assert not list(tmp_path.iterdir())
+        user.button("Start from the starter").click()
+        expect(user.page.locator(".goals")).to_contain_text("7 of 9 goals met")
