@@ -13,11 +13,13 @@ from sim.balance.tuner import sheet_change_lines, tuning_lines
 from sim.balance.tuner.result import Tuning
 from sim.classified.injury import SERIOUS
 from sim.core.errors import at
-from sim.core.text import count, exact_percent, listing, percent
+from sim.core.text import count, exact_percent, listing, percent, runs
 from sim.core.values import chance
+from sim.hero.attack import KINDS
 from sim.output.labels import injury_words, or_worse, top_degree, with_standing
 from sim.output.rounding import rounded
 
+_LAST_DIGITS = 1e-9  # exact chances that differ by less than this share of them are equal
 _FLAG_ADVICE = ("tune -o DIR writes this one.", "tune -o DIR writes this edit.")
 
 
@@ -73,18 +75,31 @@ def tell_knockouts(hits: pd.DataFrame, lasting: pd.DataFrame) -> None:
     normal, killing = hits["p_ko"]
     if normal == killing == 0:
         say("So neither can knock this target out with one hit.")
-    elif abs(normal - killing) <= 1e-9 * max(normal, killing):
+    elif abs(normal - killing) <= _LAST_DIGITS * max(normal, killing):
         say("So the two are equally likely to knock this target out with one hit.")
     else:
         ahead = "killing" if killing > normal else "normal"
         say(f"So the {ahead} attack is likelier to knock this target out with one hit.")
 
 
+def tell_lead_by_defense(lines: pd.DataFrame) -> None:
+    """From an exact `sweep` of a normal and a killing attack across resistant defenses."""
+    chances = lines.pivot(index="defense", columns="kind", values="p_ko")
+    leads = []
+    for kind, other in (KINDS, KINDS[::-1]):
+        if len(ahead := chances.index[chances[kind] > chances[other] * (1 + _LAST_DIGITS)]):
+            leads.append(f"the {kind} attack leads at {runs(ahead)}")
+    verdict = listing(leads) or "neither attack leads"
+    say(f"In one-hit knockouts against all-resistant defenses of {runs(chances.index)}, {verdict}.")
+
+
 def tell_cool_needed(pools: pd.DataFrame, wanted: object) -> None:
-    """From an exact `survive` across pools and policies."""
+    """From an exact `survive` across policies, and every pool from 0 up."""
     with at("WANTED"):
         share = chance(wanted)
     attacks = count(int(pools["within"].iloc[0]), "attack")
+    if (hit_chance := pools["hit_chance"].iloc[0]) < 1:
+        attacks += f", each with a {exact_percent(hit_chance)} chance to hit,"
     say(f"To stand through {attacks} at least {exact_percent(share)} of the time:")
     for policy, rows in with_standing(pools).groupby("policy", sort=False, observed=True):
         standing = rows.set_index("cool_pool")["p_standing"]
@@ -105,9 +120,9 @@ def tell_fairest(fights: pd.DataFrame, opening: str) -> None:
     if not (fights["p_win_a"] + fights["p_win_b"]).any():
         say(f"{opening}, every fight that was played ended in a draw.")
         return
-    if (lead > 0).all():
+    if (fights["p_win_a_low"] > fights["p_win_b_high"]).all():
         fight, verdict = fights.tail(1), "side A wins more than it loses at every number tried"
-    elif (lead < 0).all():
+    elif (fights["p_win_a_high"] < fights["p_win_b_low"]).all():
         fight, verdict = fights.head(1), "side A loses more than it wins at every number tried"
     else:
         fight, verdict = fights.loc[[lead.abs().idxmin()]], "this fight came out most even"

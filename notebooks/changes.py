@@ -43,6 +43,10 @@ def choose_edit(design: sim.Design, change: object, verdicts: pd.DataFrame) -> K
         for weapon, df in design.weapons.items():
             if cell.startswith(f"{weapon} ("):
                 return _announced(design, {f"{weapon}.df": df + 1})
+        for each in design.hero.characters if design.hero else ():
+            if f"against {each.name}," in f"{cell},":
+                tougher = {f"hero.{each.name}.pd": each.pd + 1, f"hero.{each.name}.ed": each.ed + 1}
+                return _announced(design, tougher)
     for variant in design.variants:
         if variant.values:
             return _announced(design, variant.name)
@@ -52,7 +56,8 @@ def choose_edit(design: sim.Design, change: object, verdicts: pd.DataFrame) -> K
 def _rules_to_try(design: sim.Design) -> Iterator[Keywords]:
     if design.classified:
         rules = design.classified.rules
-        yield {"stacking": 0 if any(rules.stacking) else 2}
+        if rules.stacking:  # with one threshold, nothing can stack
+            yield {"stacking": 0 if any(rules.stacking) else 2}
         yield {"thresholds": [round(multiple + 1, 9) for multiple in rules.thresholds]}
         yield {"ties": "lower" if "upper" in rules.ties else "upper"}
     if design.hero:

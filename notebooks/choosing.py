@@ -26,6 +26,7 @@ Keywords = dict[str, Any]
 EXAMPLE_DC = 12
 EXAMPLE_TARGET = {"defense": 25, "resistant": 25, "con": 23, "stun": 40, "body": 10}
 MOST_ENEMIES = 8
+AMPLE_COOL = 10
 
 
 def skip(reason: str) -> Keywords:
@@ -94,20 +95,24 @@ def choose_hit(design: sim.Design, weapon: object, toughness: object) -> Keyword
 def choose_danger(
     design: sim.Design, weapon: object, toughness: object, attacks: object, hit_chance: object
 ) -> Keywords:
-    """A hit that can put its target down in this many attacks, but isn't sure to."""
+    """A hit that may well put its target down in this many attacks, and that Cool helps with."""
     if not design.classified:
         return skip("Cool belongs to Classified, and the design has no [classified] part")
     with at("ATTACKS"):
         within = whole_number(attacks, 1, 1_000)
     asked = _hits(design, weapon, toughness) | {"within": within, "hit_chance": hit_chance}
-    cells = quietly(sim.classified.survive, design, **asked, cool_pool=0, exact=True)
+    cells, with_cool = (
+        quietly(sim.classified.survive, design, **asked, cool_pool=pool, exact=True)
+        for pool in (0, AMPLE_COOL)
+    )
     if cells["hit_chance"].nunique() > 1:
         raise sim.InputError("HIT_CHANCE: give one chance, such as 0.5")
     cells = cells[cells["p_down"] > 0]
     if cells.empty:
         which = "any of the design's hits" if weapon is toughness is None else "the hit asked for"
         return skip(f"even with no Cool, nobody goes down to {which} in {count(within, 'attack')}")
-    return _best_hit(design, cells, cells["p_down"] * (1 - cells["p_down"]))
+    helps = cells["p_down"] > with_cool["p_down"][cells.index] + 1e-9
+    return _best_hit(design, cells, helps * (1 + cells["p_down"] * (1 - cells["p_down"])))
 
 
 def choose_moved_hit(design: sim.Design, tuned: sim.Design) -> Keywords:

@@ -1,221 +1,231 @@
-import html
-import shutil
-from importlib import import_module
-from pathlib import Path
+import re
 
 import nbformat
 import pytest
-from nbclient import NotebookClient
 
 import sim
+from tests.notebooks.designs import FIVE_DEGREES, HERO_ONLY, TUTORIAL
+from tests.notebooks.reading import FOLDER, assert_nothing_red, shown, words
 
-FOLDER = Path(__file__).parent.parent / "notebooks"
-KNOWN_ANSWERS = {
-    "1-injury-degrees.ipynb": [
+NAMES = ["1-injury-degrees", "2-hero-knockouts", "3-lasting-a-fight", "4-tuning"]
+DESIGNS = {"starter": None, "tutorial": TUTORIAL, "hero": HERO_ONLY, "five": FIVE_DEGREES}
+NO_HERO = "Skipped: this notebook is about HERO, and the design has no [hero] part."
+STARTER_WORDS = r"d100|crowbar|pistol|Blaster|Brick|Agent|Guard|worked examples"
+
+# By design and notebook: the number of plots, and then what must be said.
+ANSWERS = {
+    ("starter", 1): [
+        4,
         "fist to the head 8 2DI 1DI 1DI 1DI 1DI 1DI 0DI",
         "pistol to the hand 30 3DI 3DI 3DI 3DI 2DI 2DI 2DI",
         "the published 15 should be 12",
-        "5,000,000 rolls 0% 7% 44% 49%",
-        "against Toughness 5: 0DI 0%, 1DI 7%, 2DI 44%, 3DI 49%",
+        "against Toughness 5, with no Cool: 0DI 0%, 1DI 7%, 2DI 44%, 3DI 49%",
+        'the variant "brutal"',
+        "was tried: 0DI 0%, 1DI 7%, 2DI 24%, 3DI 69%",  # 4 × 6 + 2 is over 25, on 20 more faces
     ],
-    "2-hero-knockouts.ipynb": [
-        "9 × 3 = 27 STUN",
-        "classic 12d6 17.00 13.8% under 0.1% 2.88",
-        "classic 4d6K 16.29 30.1% 15.3% 3.62",
-        "6e 4d6K 7.23 8% 0.4% 6.85",
-        "In classic, 4d6K knocks this hero out with 15.3% of single hits",
+    ("starter", 2): [
+        3,
+        "The target: Acrobat (defense 14, resistant 0, CON 18, STUN 32, BODY 10)",
+        "classic 12d6 28.00",  # 42 − 14
+        "classic 4d6K 35.00",  # 14 × 2.5
+        'the variant "hit-locations"',
     ],
-    "3-lasting-a-fight.ipynb": [
-        "0 2.04 2.04 2.04",
-        "5 5.30 5.30 10.46",
+    ("starter", 3): [
+        4,
+        "0 steady 2.04 0 planned 2.04 0 clutch 2.04",  # 1 / 0.49
         "Under clutch it takes 8 Cool",
-        "Under steady even 100 Cool is not enough: the best chance is 38.7%",  # 0.9 ** 9
-        "wins most",
+        "Under steady no pool up to 30 is enough: the best is 38.7%",  # 0.9 ** 9
+        "As written, this fight came out most even: against 5 Guard",
+        "changed The warehouse Agent 2 Guard then Henchman",
+        "Blaster wins most",
+        "changed Two against two",
     ],
-    "4-tuning-bench.ipynb": [
-        "FAILS Weapons are rarely shaken off",
+    ("starter", 4): [
+        2,
+        "FAILS Weapons are rarely shaken off Chance of a 0DI: 43% at most 10%",
         "FAILS Firearms are brutal, but never certain",
-        "Goals met: 7 of 9 as opened, and 9 after",
+        "passing: 7 of 9 → 8 of 9",
+        "The fix: club: DF 2 → 3; shin: lethal rating 2 → 1.",
+        "Goals met: 7 of 9 as written, and 9 after",
+        "Nothing was saved",
+    ],
+    # The pipe does 21, 12, 9 and 6 on 2, 8, 6 and 4 faces.
+    ("tutorial", 1): [
+        4,
+        "Note: hits.csv: found the tables Blunt and Sharp",
+        "The location is rolled on a d20",
+        "3-10 40% Torso 4 5",
+        "pipe against Toughness 3, with no Cool: 0DI 0%, 1DI 50%, 2DI 40%, 3DI 10%",
+        "With DF 4 in place of 3: 0DI 0%, 1DI 20%, 2DI 30%, 3DI 50%",
+        "With Cool 1 in place of 0: 0DI 0%, 1DI 90%, 2DI 10%, 3DI 0%",
+        "The change to try: thresholds = [2, 4, 6]",
+        "was tried: 0DI 20%, 1DI 70%, 2DI 0%, 3DI 10%",
+    ],
+    ("tutorial", 2): [0, NO_HERO],
+    # Only the head puts the target down, and 1 Cool prevents that.
+    ("tutorial", 3): [
+        2,
+        "0 clutch 10.00",
+        "3 clutch 40.00",
+        "Under steady it takes 8 Cool, which gives 90%",
+        "Under clutch it takes 2 Cool, which gives 94.7%",  # at most 2 heads in 9
+        "Skipped: a Classified fight needs [classified.characters]",
+        "Skipped: a duel needs two [hero.characters]",
+    ],
+    ("tutorial", 4): [
+        2,
+        "FAILS A pipe always hurts Chance of a 0DI: 20%",
+        "C7: 3 legs: blunt rating 2 → 3",
+        "Goals met: 0 of 2 as written, and 2 after",
+    ],
+    ("hero", 1): [0, "Skipped: this notebook is about Classified"],
+    # Against ED 2, a knockout takes 17 STUN and Stunning takes 13.
+    ("hero", 2): [
+        3,
+        "The edition is 6e.",
+        "The target: Ember (defense 2,",
+        "3d6 energy knocks the target out with 1.9% of single hits, and Stuns it with 25.9%",
+        "1d6K energy knocks the target out with 5.6% of single hits, and Stuns it with 11.1%",
+        "So the killing attack is likelier",
+        "defenses of 0-14, the killing attack leads at 0-3.",  # 18 STUN is the most of either
+    ],
+    ("hero", 3): [1, "Skipped: Cool belongs to Classified", "Spark wins most", "changed Ambush"],
+    ("hero", 4): [
+        1,
+        "FAILS Ember is never Stunned Chance of being Stunned: 25.9%",
+        "25.9% → 16.2%",  # with ED 3, 35 of 216 rolls
+        "The tuner has no edit. Goals met: 0 of 1.",
+    ],
+    # The torch does 11, 7 and 3 in 20, 88 and 108 of 216 ways.
+    ("five", 1): [
+        3,
+        "rolled on 3d6, and the damage is rating + df",
+        "over 5 × Toughness is a 5DI",
+        "3-6 9.3% <b>Core</b> & $x^$ 9",
+        "with no Cool: 0DI 0%, 1DI 50%, 2DI 0%, 3DI 40.7%, 4DI 0%, 5DI 9.3%.",
+        "from DF 3 to 4, the chance of a 2DI or worse goes from 50% to 100%",
+        "was tried: 0DI 50%, 1DI 40.7%, 2DI 9.3%.",
+    ],
+    ("five", 2): [0, NO_HERO],
+    ("five", 3): [
+        3,
+        "0 clutch 10.80",
+        "Under steady it takes 8 Cool, which gives 90.7%",
+        "Side A is <b>Knight</b>. Side B is 1-8 Imp.",
+        "Skipped: the design has no Classified [[scenes]]",
+    ],
+    ("five", 4): [
+        2,
+        "These goals can't hold together",
+        'Raise the max of "<b>Fire</b> is seldom light" from 10% to 90.75%',  # 196 of 216
+        "No edit meets every goal. The closest is: tail: <i>fire</i> rating 1 → 3.",
+        "Goals met: 0 of 2 as written, and 1 after. Not met: Fire is often light",
     ],
 }
-ODD_SHEET = """From,To,Location,Fire,Frost,<i>Acid</i>
-1,4,<b>Core</b> & $x^$,25,0,3
-5,10,Wing,2,4,3
-11,20,Wing,5,4,3
-"""
-ODD_DESIGN = """format = 1
-name = "<b>Dragons</b>"
-[classified]
-sheet = "locations.csv"
-toughness = [4, 10]
-[classified.rules]
-die = 20
-"""
-ODD_WEAPONS = """[classified.weapons]
-"<b>torch</b> $x^$" = { table = "fire", df = 2 }
-icicle = { table = "frost", df = 14 }
-[[goals]]
-name = "<b>Fire</b> burns"
-table = "fire"
-df = 2
-toughness = 4
-metric = "p_0di"
-max = 0
-"""
 
 
-def outputs(notebook):
-    return [output for cell in notebook.cells for output in cell.get("outputs", [])]
-
-
-def shown(notebook, kind):
-    return [out.data[kind] for out in outputs(notebook) if kind in out.get("data", {})]
-
-
-def words(notebook):
-    return " ".join(" ".join(shown(notebook, "text/plain")).split())
-
-
-def run(notebook, folder):
-    for module in FOLDER.glob("*.py"):
-        shutil.copy(module, folder)
-    before = set(folder.iterdir())
-    NotebookClient(notebook, timeout=120).execute(cwd=folder)
-    assert {path.name for path in set(folder.iterdir()) - before} <= {"__pycache__"}
-    return notebook
-
-
-def assert_answers(name, notebook):
-    for answer in [*KNOWN_ANSWERS[name], "placeholders"]:
+def assert_answers(notebook, design, number):
+    plots, *answers = ANSWERS[design, number]
+    assert_nothing_red(notebook)
+    for answer in answers:
         assert answer in words(notebook)
-    assert len(shown(notebook, "image/png")) >= 2
-    assert {out.output_type for out in outputs(notebook)} <= {"display_data", "execute_result"}
+    assert len(shown(notebook, "image/png")) == plots
+    assert not re.search(r"\b(inf|nan|None)\b", words(notebook))
 
 
 def test_every_notebook_is_tested():
-    assert {path.name for path in FOLDER.glob("*.ipynb")} == set(KNOWN_ANSWERS)
+    assert sorted(path.stem for path in FOLDER.glob("*.ipynb")) == NAMES
 
 
-@pytest.mark.parametrize("name", KNOWN_ANSWERS)
-def test_runs_from_top_to_bottom(name, tmp_path):
-    assert_answers(name, run(nbformat.read(FOLDER / name, 4), tmp_path))
+@pytest.mark.parametrize("number", [1, 2, 3, 4])
+@pytest.mark.parametrize("design", DESIGNS)
+def test_every_answer_comes_from_the_design(design, number, run, tmp_path):
+    notebook = run(number, DESIGNS[design])
+    assert notebook.metadata.failed_cells == []
+    assert_answers(notebook, design, number)
+    assert {path.name for path in tmp_path.iterdir()} == set(DESIGNS[design] or ())
+    assert not re.search("<[bi]>", "".join(shown(notebook, "text/html")))
+    if design != "starter":
+        page = words(notebook) + "".join(cell.source for cell in notebook.cells[1:])
+        assert not re.search(STARTER_WORDS, page)
 
 
-@pytest.mark.parametrize("name", KNOWN_ANSWERS)
-def test_committed_copy_reads_on_a_code_host(name):
+@pytest.mark.parametrize(("number", "name"), list(enumerate(NAMES, 1)))
+def test_committed_copy_reads_on_a_code_host(number, name):
     """If this fails after an edit, run notebooks/refresh.py."""
-    notebook = nbformat.read(FOLDER / name, 4)
+    path = FOLDER / f"{name}.ipynb"
+    notebook = nbformat.read(path, 4)
     nbformat.validate(notebook)
-    assert_answers(name, notebook)
+    assert_answers(notebook, "starter", number)
+    assert "placeholders" in words(notebook)
     counts = [cell.execution_count for cell in notebook.cells if cell.cell_type == "code"]
     assert counts == list(range(1, len(counts) + 1))
     assert notebook.metadata.kernelspec.name == "python3"
-    assert "widgets" not in notebook.metadata
     assert not any(cell.metadata for cell in notebook.cells)
-    assert not shown(notebook, "application/vnd.jupyter.widget-view+json")
-    assert (FOLDER / name).stat().st_size < 400_000
+    assert path.stat().st_size < 400_000
 
 
-def test_one_line_points_a_notebook_at_another_design(write_design, tmp_path):
-    write_design(text=ODD_DESIGN + ODD_WEAPONS, sheet=ODD_SHEET)
-    notebook = nbformat.read(FOLDER / "3-lasting-a-fight.ipynb", 4)
-    settings = next(cell for cell in notebook.cells if cell.cell_type == "code")
-    settings.source = settings.source.replace("DESIGN = None", 'DESIGN = "design.toml"')
-    settings.source += "\nTRIALS = 1_000"
-    run(notebook, tmp_path)
-    assert "This design has no pistol, so its icicle stands in" in words(notebook)
-    assert "The starter's characters and rules stand in" in words(notebook)
-    page = "".join(shown(notebook, "text/html"))
-    assert "&lt;b&gt;Dragons" in page
-    assert "<b>" not in page
+def test_the_reader_s_own_target_and_change(run):
+    target = {"defense": 25, "resistant": 25, "con": 23, "stun": 40, "body": 10}
+    said = words(run(2, settings=f"TARGET = {target}\nCHANGE = {{'stun_multiplier': 1}}"))
+    assert "classic 12d6 17.00 13.8% <0.1%" in said
+    assert "classic 4d6K 16.29 30.1% 15.3%" in said
+    assert "6e 4d6K 7.23 8.0% 0.4%" in said
+    assert "changed 4d6K 0.00 0% 0%" in said  # 24 STUN at most
+    assert "4d6K knocks the target out with 15.3% of single hits" in said
+    assert "It takes 2.88 hits" in said
+    assert "It takes 3.62 hits" in said
 
 
-@pytest.fixture
-def open_bench(monkeypatch, tmp_path):
-    monkeypatch.syspath_prepend(FOLDER)
-    monkeypatch.chdir(tmp_path)
-    return import_module("bench").Bench
+def test_a_hit_that_puts_nobody_down_is_skipped(run):
+    notebook = run(3, TUTORIAL, "WEAPON, TOUGHNESS = 'PIPE', 5")  # 21 damage at most
+    assert "nobody goes down to the hit asked for in 9 attacks" in words(notebook)
+    assert not shown(notebook, "image/png")
 
 
-def test_controls_redraw_the_plots_and_the_verdicts(open_bench, starter):
-    bench = open_bench(starter)
-    assert "Goals met: 7 of 9" in bench.verdicts.value
-    pictures = [bytes(bench.plot.value)]
-    for control, value, met in [
-        (bench.dfs["club"].slider, 3, 8),
-        (bench.ratings["lethal"]["shin"].slider, 1, 9),
-        (bench.table, "lethal", 9),
-        (bench.cool, 2, 9),
-        (bench.toughness, 3, 9),
-    ]:
-        control.value = value
-        assert f"Goals met: {met} of 9" in bench.verdicts.value
-        assert bytes(bench.plot.value) not in pictures
-        pictures.append(bytes(bench.plot.value))
-    assert bench.design == starter.with_df("club", 3).with_rating("shin", "lethal", 1)
-    assert "was 2" in bench.dfs["club"].label.value
-    bench.reset_button.click()
-    assert bench.design == starter
-    assert bench.dfs["club"].slider.value == 2
+def test_with_no_weapons_it_keeps_to_the_dfs_that_the_formula_allows(run):
+    text = 'format = 1\n[classified]\nsheet = "hits.csv"\ntoughness = 4\n'
+    text += (
+        'rules = { die = 20, damage = "rating * 12 / (8 - df)", thresholds = [3], ties = "upper" }'
+    )
+    notebook = run(1, TUTORIAL | {"design.toml": text})
+    assert_nothing_red(notebook)
+    assert "Damage of at least 3 × Toughness is a 1DI." in words(notebook)
+    # The first even split: a rating of 4 does 12, and half of the blunt faces have 4 or more.
+    assert "DF 4 on the blunt table against Toughness 4, with no Cool: 0DI 50%, 1DI 50%." in words(
+        notebook
+    )
 
 
-def test_the_fix_is_applied_and_saved_once(open_bench, starter, tmp_path):
-    bench = open_bench(starter)
-    bench.tune_button.click()
-    assert "Applied the smallest fix" in bench.message.value
-    assert "Goals met: 9 of 9" in bench.verdicts.value
-    dials = [*bench.dfs.values(), *(d for t in bench.ratings.values() for d in t.values())]
-    assert sum(abs(dial.slider.value - dial.read(starter)) for dial in dials) == 2
-    bench.save_button.click()
-    assert "Saved as" in bench.message.value
-    bench.reset_button.click()
-    bench.save_button.click()
-    assert "Not saved" in bench.message.value
-    assert "my-design" in bench.message.value
-    assert sim.check(sim.load(tmp_path / "my-design"))["passed"].all()
-    bench.folder.value = " "
-    bench.save_button.click()
-    assert "type the name of a folder" in bench.message.value
+def test_saving_is_asked_for_and_never_overwrites(run, tmp_path):
+    assert "Saved as" in words(run(4, TUTORIAL, "SAVE_IN = 'tuned'"))
+    saved = sim.load(tmp_path / "tuned")
+    assert (saved.ratings["blunt"]["legs"], saved.ratings["sharp"]["legs"]) == (3, 3)
+    again = run(4, TUTORIAL, "SAVE_IN = 'tuned'\nVARY = 'df'")
+    assert "Stopped." in words(again)
+    assert sim.load(tmp_path / "tuned") == saved
 
 
-def test_a_conflict_is_named_and_changes_nothing(open_bench, write_design):
-    design = sim.load(write_design(('["crowbar", "pistol"]', str(list(sim.load().weapons)))))
-    bench = open_bench(design)
-    bench.tune_button.click()
-    message = html.unescape(bench.message.value)
-    assert "No fix exists" in message
-    assert "“Weapons are rarely shaken off”; “Clubs can maim, but usually don't”" in message
-    assert bench.design == design
+@pytest.mark.parametrize(
+    ("number", "settings", "message"),
+    [
+        (1, "WEAPON = 'pistl'", 'unknown weapon "pistl"'),
+        (1, "WEAPON = pistol", "pistol has no value. If it is a name of yours, put it in quotes"),
+        (1, r'DESIGN = "C:\Users\me"', "A path has / between its folders"),
+        (2, "TARGET = {'pd': 3}", 'TARGET: has "pd"; use defense, resistant, con, stun and body'),
+    ],
+)
+def test_bad_input_shows_its_message_and_stops_run_all(number, settings, message, run):
+    notebook = run(number, settings=settings)
+    assert message in words(notebook)
+    assert_nothing_red(notebook)
+    assert notebook.metadata.failed_cells
 
 
-def test_another_design_keeps_its_rows_its_ratings_and_its_names(open_bench, write_design):
-    design = sim.load(write_design(text=ODD_DESIGN + ODD_WEAPONS, sheet=ODD_SHEET))
-    bench = open_bench(design)
-    core, wing = bench.ratings["fire"].values()
-
-    def wing_ratings():
-        hit = {"table": "fire", "df": 1, "toughness": 4}
-        return [sim.classified.explain(bench.design, **hit, roll=r)["rating"] for r in (5, 11)]
-
-    assert bench.design == design
-    assert (core.slider.value, bench.dfs["icicle"].slider.value) == (25, 14)
-    assert "rows differ" in wing.label.value
-    assert core.label.value == "&lt;b&gt;core&lt;/b&gt; &amp; $x^$"
-    assert "&lt;b&gt;Fire&lt;/b&gt; burns" in bench.verdicts.value
-    core.slider.value = 30
-    assert wing_ratings() == [2, 5]
-    wing.slider.value = 6
-    assert wing_ratings() == [6, 6]
-    wing.slider.value = 5
-    assert wing_ratings() == [2, 5]
-    bench.tune_button.click()  # 2 × DF 2 is shaken off at Toughness 4, and 3 × DF 2 is not
-    assert wing_ratings() == [3, 5]
-    assert bench.design.ratings["fire"][core.name] == 30
-
-
-def test_a_design_with_no_weapons_or_goals(open_bench, write_design):
-    bench = open_bench(sim.load(write_design(text=ODD_DESIGN, sheet=ODD_SHEET)))
-    assert "no goals" in bench.verdicts.value
-    assert bytes(bench.plot.value).startswith(b"\x89PNG")
-    bench.tune_button.click()
-    assert "nothing for the tuner to fix" in bench.message.value
+def test_a_design_that_fails_to_load_leaves_no_earlier_answer(run):
+    run(4, HERO_ONLY)
+    notebook = run(4, settings="DESIGN = 'missing.toml'", fresh=False)
+    assert_nothing_red(notebook)
+    _, fault, *later = shown(notebook, "text/plain")
+    assert "missing.toml" in fault
+    assert {text.partition(":")[0] for text in later} == {"Not run"}
