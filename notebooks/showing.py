@@ -51,6 +51,8 @@ def figures(result: pd.DataFrame, *columns: str) -> None:
         [(label, values)] = readable(result, [name]).items()
         texts[FIGURES[name].title if name in FIGURES else label] = values
     table(pd.DataFrame(texts))
+    if len(sampled := result[result["method"] == "sampled"]):
+        say(f"{method_words(sampled)}.")
 
 
 def events(trace: pd.DataFrame) -> None:
