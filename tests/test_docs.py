@@ -39,7 +39,8 @@ def test_the_examples_run_and_print_what_they_show(page, tmp_path, monkeypatch, 
         elif kind == "console":
             for command, *shown in map(str.splitlines, re.split(r"(?m)^\$ ", text)[1:]):
                 if words := shlex.split(command, comments=True):
-                    assert run(words[1:]) == any(line.startswith("FAIL") for line in shown)
+                    unmet = any(line.startswith(("FAIL", "Impossible")) for line in shown)
+                    assert run(words[1:]) == unmet
                     assert set(shown) <= set(capsys.readouterr().out.splitlines()), command
 
 
@@ -53,7 +54,8 @@ def test_ci_runs_the_readme_s_test_command_and_powershell_has_the_same_two():
 
 
 def test_the_example_goal_holds_on_the_starter(write_design):
-    goal = next(text for kind, _, text in blocks(ROOT / "docs" / "design.md") if kind == "toml")
+    examples = [text for *_, text in blocks(ROOT / "docs" / "design.md")]
+    goal = next(text for text in examples if text.startswith("[[goals]]"))
     assert (
         run(
             [
