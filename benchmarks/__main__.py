@@ -6,7 +6,7 @@ import platform
 import sys
 from importlib.metadata import version
 
-from benchmarks import attacks, balance, exact, scale, scenes
+from benchmarks import attacks, balance, bench, exact, scale, scenes
 
 PARTS = {
     "attacks": attacks.rows,
@@ -18,6 +18,7 @@ PARTS = {
     "refusals": scale.refusal_rows,
     "tuner": balance.tuner_rows,
     "report": balance.report_rows,
+    "bench": bench.rows,
 }
 
 

@@ -95,9 +95,9 @@ def _edit(table: _Table, old: Values, new: Any) -> None:
         for key, now in new.items():
             if isinstance(here.get(key), dict) and isinstance(now, dict):
                 update((*keys, key), here[key], old[key], now)
-            elif (key in here and here[key] != now) or (
-                key not in old and (keys or not _has_heading((*table.keys, key), now))
-            ):
+                continue
+            is_new = key not in old and (keys or not _has_heading((*table.keys, key), now))
+            if is_new or here.get(key, now) != now:
                 at(keys)[key] = _on_one_line(now)
         for key in here.keys() - new.keys():
             del at(keys)[key]

@@ -1,0 +1,121 @@
+"""How long an edit on the bench takes to reach the goals and the chart, in a browser."""
+
+import statistics
+import tempfile
+import time
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+import tomlkit
+
+import sim
+from benchmarks.measuring import Row
+from sim.core.toml import read_toml
+from sim.design.loading import STARTER
+from tests.bench.driving import Designer, bench, context_of
+from tests.browsers import BROWSER, NO_BROWSER, chromium
+
+EDITS = 15
+# From the Enter key until the frame after both the goals and the chart have changed.
+_TIMER = """() => {
+    const goals = () => document.querySelector('.goal-list').textContent
+    const chart = () => JSON.stringify(getElement(document.querySelector('.nicegui-echart')).options)
+    const old = [goals(), chart()]
+    window.took = new Promise(done => document.addEventListener('keydown', event => {
+        const look = () => goals() !== old[0] && chart() !== old[1]
+            ? setTimeout(() => done(performance.now() - event.timeStamp))
+            : requestAnimationFrame(look)
+        look()
+    }, {capture: true, once: true}))
+}"""
+# A fight that is even, so that it is sampled to the limit, and then a long search.
+_BUSY = """
+[[goals]]
+name = "Even"
+question = "scene"
+a = "20 Agent"
+b = "20 Agent"
+metric = "p_win_a"
+min = "50%"
+"""
+
+
+def _copies(named: dict[str, Any], times: int) -> dict[str, Any]:
+    return {f"{name}{n or ''}": each for n in range(times) for name, each in named.items()}
+
+
+def _write(folder: Path, times: int, more: str = "") -> sim.Design:
+    """The starter, with this many times its rows, weapons, armor, characters, scenes and goals."""
+    values = read_toml(STARTER.read_text("utf-8"))
+    for game, key in (
+        *(("classified", x) for x in ("weapons", "armor", "characters")),
+        ("hero", "characters"),
+    ):
+        values[game][key] = _copies(values[game][key], times)
+    for key in ("scenes", "goals"):
+        copies = _copies({each["name"]: each for each in values[key]}, times)
+        values[key] = [each | {"name": name} for name, each in copies.items()]
+    values["classified"]["rules"]["die"] = 100 * times
+    header, *rows = (
+        line.split(",", 3) for line in STARTER.with_name("locations.csv").read_text().split()
+    )
+    lines = [
+        f"{int(first) + 100 * n},{int(last) + 100 * n},{name}{n or ''},{ratings}"
+        for n in range(times)
+        for first, last, name, ratings in rows
+    ]
+    (folder / "locations.csv").write_text("\n".join([",".join(header), *lines]))
+    (folder / "design.toml").write_text(tomlkit.dumps(values) + more)
+    return sim.load(folder)
+
+
+def _direct(design: sim.Design) -> float:
+    start = time.perf_counter()
+    sim.check(design)
+    sim.classified.sweep(design, weapon="all", toughness=5, cool=0, exact=True)
+    return 1000 * (time.perf_counter() - start)
+
+
+def _edit(user: Designer, rating: int) -> float:
+    """Of the chest, which moves a goal and the chart."""
+    user.cell("D4").click()
+    user.page.keyboard.press("F2")
+    user.cell("D4").locator("input").fill(str(rating))
+    user.page.wait_for_timeout(200)
+    user.page.evaluate(_TIMER)
+    user.page.keyboard.press("Enter")
+    return float(user.page.evaluate("window.took"))
+
+
+def _row(browser: Any, work: str, times: int, busy: bool = False) -> Row:
+    with tempfile.TemporaryDirectory() as scratch:
+        design = _write(Path(scratch), times)
+        _write(Path(scratch), times, _BUSY if busy else "")
+        with bench(scratch) as server, context_of(browser) as context:
+            user = Designer(context, server.address)
+            user.chart("Exact")
+            user.page.wait_for_timeout(4_000)  # for the other processes' imports
+            direct = statistics.median(_direct(design) for _ in range(EDITS))
+            if busy:
+                user.tab("Tune")
+                user.pick("At most", "600 s")
+                user.button("Tune").click()
+                user.tab("Sheets")
+                user.page.wait_for_timeout(3_000)
+            took = [_edit(user, 2 if number % 2 == 0 else 4) for number in range(EDITS)]
+            if busy:
+                assert "so far" in user.page.locator(".goals").inner_text()
+                user.tab("Tune")
+                user.button("Cancel").click()
+    usual, allowed = statistics.median(took), 3 * direct + 100
+    measured = f"{usual:.0f} ms, at worst {max(took):.0f}; allowed 3 × {direct:.0f} + 100"
+    return Row(work, measured, usual / allowed, most=1)
+
+
+def rows() -> Iterator[Row]:
+    assert BROWSER, NO_BROWSER
+    with chromium() as browser:
+        for size, times in (("the starter", 1), ("ten times the starter", 10)):
+            yield _row(browser, f"An edit, on {size}", times)
+            yield _row(browser, "The same, while a tune and a scene run", times, busy=True)
