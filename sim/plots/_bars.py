@@ -1,12 +1,15 @@
 """Plots with a bar for each row."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import cached_property
 from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
-from matplotlib.patches import Patch
+from matplotlib.container import BarContainer
+from matplotlib.patches import Patch, Rectangle
 
 from sim.classified.injury import DEGREES
 from sim.core.errors import InputError
@@ -26,88 +29,123 @@ from sim.output.labels import (
     varying_axes,
 )
 from sim.output.rounding import rounded
+from sim.plots._canvas import panel_size, plot_height
 from sim.plots._sides import is_scenes, without_counts
 from sim.plots._style import (
-    SMALL,
+    BESIDE_PLOT,
     as_percent,
     axes_for,
+    font_for,
     ink_on,
-    label,
     legend,
+    name_axes,
     need,
     title_of,
     whole_percent,
 )
+from sim.plots._text import SMALL, Box, height_of, width_of
+from sim.plots._ticks import name_rows, row_heights
 
 MOST_BARS = 200
-_LABEL_WIDTH = 26
+_WIDTH = 6.4  # in inches, of a figure made for the bars
+_LABEL_SHARE = 0.38  # of a panel's width
+_BAR = 13  # in points, where there is room
 _MOST_SWATCHES = 5  # in a row of the legend
-_LABELLED = 0.062  # of the scale: the shortest part of a bar that has room for its number
+_GOAL_ROW, _GOAL_BAND, _GOAL_STATE = 46, 14, 90  # in points
+_NUMBER: dict[str, Any] = {"va": "center_baseline", "size": SMALL}
 
 
-def _row_labels(frame: pd.DataFrame) -> tuple[list[str], str]:
+def _row_names(frame: pd.DataFrame) -> tuple[list[str], str]:
+    """And their heading."""
     frame = without_counts(as_asked(frame))
     if is_scenes(frame):  # "A wins" means nothing until the sides are named
         named = [name for name in ("scene", "a", "b") if name in frame]
         pairings = frame[list(dict.fromkeys([*named, *varying_axes(frame)]))].to_dict("records")
-        # Like rows may differ only in a count in the middle, so little is cut.
-        return [label(pairing_words(it), _LABEL_WIDTH + 8, most_lines=8) for it in pairings], ""
+        return [pairing_words(it) for it in pairings], ""
     axes = varying_axes(frame) or free_axes(frame)
     if len(axes) == 1:
-        texts = (axis_words(axes[0], value) for value in frame[axes[0]])
-        return [label(text, _LABEL_WIDTH) for text in texts], title_of(axes[0])
-    cells = frame[axes].to_dict("records")
-    return [label(cell_words(cell), _LABEL_WIDTH + 10) for cell in cells], ""
+        return [axis_words(axes[0], value) for value in frame[axes[0]]], title_of(axes[0])
+    return [cell_words(cell) for cell in frame[axes].to_dict("records")], ""
 
 
-def _row_heights(texts: list[str]) -> Floats:
-    """In bars: a label of several lines needs more room than its bar."""
-    return np.array([1 + 0.62 * text.count("\n") for text in texts])
+def _label_box(width: float, heading: str) -> Box:
+    """A row with no heading names several things, so it has more lines."""
+    return Box(_LABEL_SHARE * width - 15, 3) if heading else Box(_LABEL_SHARE * width, 8)
 
 
 def bars_height(frame: pd.DataFrame) -> float:
     """In inches."""
     legend_height = 0.2 * (top_degree(frame) // _MOST_SWATCHES)
-    rows = _row_heights(_row_labels(frame.head(MOST_BARS))[0])
-    return 1.15 + legend_height + 0.22 * float(rows.sum())
+    names, heading = _row_names(frame.head(MOST_BARS))
+    rows = row_heights(_label_box(_WIDTH * 72, heading).labels(names))
+    return 1.15 + legend_height + float(rows.sum()) / 72
 
 
-def _with_rows(frame: pd.DataFrame, ax: Axes | None) -> tuple[Axes, Floats]:
-    """Axes with a label for each row, and where each row's bar goes."""
+@dataclass(frozen=True)
+class _Rows:
+    """Axes with a label for each row."""
+
+    ax: Axes
+    middles: Floats
+    label_width: float
+
+    def bars(self, starts: Floats, widths: Floats, **style: Any) -> None:
+        """As `barh`, without the work of finding limits that are set anyway."""
+        bars = [
+            Rectangle((start, middle - _BAR / 2), width, _BAR, **style)
+            for start, middle, width in zip(starts, self.middles, widths, strict=True)
+            if width > 0
+        ]
+        for bar in bars:
+            self.ax.add_artist(bar)
+        self.ax.add_container(
+            BarContainer(bars, datavalues=widths[widths > 0], orientation="horizontal")
+        )
+
+    def holds(self, text: str, share: float) -> bool:
+        """Whether a bar of this share of the scale has room for its number."""
+        width = panel_size(self.ax)[0] - self.label_width - BESIDE_PLOT
+        return width_of(text) + 1 <= share * width and self._tall_enough
+
+    @cached_property
+    def _tall_enough(self) -> bool:
+        return bool(_BAR * plot_height(self.ax) / self.ax.get_ylim()[0] >= SMALL - 1)
+
+
+def _with_rows(frame: pd.DataFrame, ax: Axes | None) -> _Rows:
     if len(frame) > MOST_BARS:
         axes = listing(varying_axes(frame), "or") or "the rows"
         raise InputError(
             f"{len(frame):,} rows are too many bars; narrow {axes}, to plot {MOST_BARS} or fewer"
         )
-    ax = axes_for(ax, height=bars_height(frame))
-    texts, heading = _row_labels(frame)
-    heights = _row_heights(texts)
-    rows = heights.cumsum() - heights / 2
-    ax.set_yticks(rows, texts, size=SMALL)
-    ax.set(ylim=(heights.sum(), 0), ylabel=heading)
+    ax = axes_for(ax) if ax else axes_for(None, _WIDTH, bars_height(frame) + 0.1)
+    names, heading = _row_names(frame)
+    heights, label_width = name_rows(ax, names, _label_box(panel_size(ax)[0], heading))
+    ax.set_ylim(heights.sum(), 0)
+    name_axes(ax, y=heading)
     ax.tick_params(axis="y", length=0)
-    return ax, rows
+    return _Rows(ax, heights.cumsum() - heights / 2, label_width)
 
 
 def _stacked(
-    frame: pd.DataFrame, ax: Axes | None, parts: dict[str, str], colours: Sequence[str], full: float
+    frame: pd.DataFrame, rows: _Rows, parts: dict[str, str], colours: Sequence[str], full: float
 ) -> Axes:
-    (ax, rows), left = _with_rows(frame, ax), np.zeros(len(frame))
+    ax, left = rows.ax, np.zeros(len(frame))
     for figure, colour in zip(parts, colours, strict=True):
-        width = np.nan_to_num(frame[figure].to_numpy(float))
-        some = width > 0
-        ax.barh(rows[some], width[some], 0.82, left[some], color=colour, ec="white", lw=0.5)
-        for row in np.flatnonzero(width >= _LABELLED * full):
-            text = whole_percent(width[row]) if width[row] >= 0.01 else f"{width[row] * 100:.1g}"
-            centre = left[row] + width[row] / 2
-            style: dict[str, Any] = {"ha": "center", "va": "center_baseline", "in_layout": False}
-            ax.text(centre, rows[row], text, color=ink_on(colour), size=SMALL, **style)
-        left += width
+        widths = np.nan_to_num(frame[figure].to_numpy(float))
+        rows.bars(left, widths, facecolor=colour, edgecolor="white", linewidth=0.5)
+        ink = ink_on(colour)
+        for start, middle, width in zip(left, rows.middles, widths, strict=True):
+            text = whole_percent(width) if width >= 0.01 else f"{width * 100:.1g}"
+            if rows.holds(text, width / full):
+                ax.text(
+                    start + width / 2, middle, text, ha="center", c=ink, in_layout=False, **_NUMBER
+                )
+        left += widths
     ax.set_xlim(0, full)
     as_percent(ax.xaxis)
     swatches = (Patch(facecolor=colour, ec="#999999", lw=0.4) for colour in colours)
-    columns = len(parts) if len(parts) <= _MOST_SWATCHES else -(-len(parts) // 2)
-    legend(ax, zip(swatches, parts.values(), strict=True), columns)
+    legend(ax, zip(swatches, parts.values(), strict=True), rows.label_width, swatches=True)
     return ax
 
 
@@ -117,8 +155,8 @@ def degrees(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     top = top_degree(frame)
     parts = {f"p_{degree}di": DEGREES[degree] for degree in range(top + 1)}
     need(frame, *parts)
-    ax = _stacked(frame, ax, parts, palette.degree_colours(top), full=1)
-    ax.set_xlabel("Share of hits")
+    ax = _stacked(frame, _with_rows(frame, ax), parts, palette.degree_colours(top), full=1)
+    name_axes(ax, "Share of hits")
     return ax
 
 
@@ -126,8 +164,9 @@ def outcomes(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Wins, draws and losses, a bar for each row from `scene`."""
     parts = {name: FIGURES[name].label for name in ("p_win_a", "p_draw", "p_win_b")}
     need(frame, *parts)
-    ax = _stacked(frame, ax, parts, (palette.LESS, palette.FAINT, palette.MORE), full=1)
-    ax.set_xlabel("Share of scenes")
+    colours = palette.LESS, palette.FAINT, palette.MORE
+    ax = _stacked(frame, _with_rows(frame, ax), parts, colours, full=1)
+    name_axes(ax, "Share of scenes")
     return ax
 
 
@@ -138,28 +177,37 @@ def knockout_depth(frame: pd.DataFrame, ax: Axes | None = None, most: float | No
     """
     parts = {f"p_ko_{band}": band for band in BANDS}
     need(frame, "p_ko", *parts)
-    ax = _stacked(frame, ax, parts, palette.BANDS, most or max(frame["p_ko"].max(), 0.01))
-    for row, total in zip(ax.get_yticks(), frame["p_ko"], strict=True):
-        if 0 < total < _LABELLED * ax.get_xlim()[1]:  # too short to hold its own numbers
-            ax.text(total, row, f" {percent(total)}", va="center_baseline", size=SMALL)
-    ax.set_xlabel("Chance of a knockout, by recovery band")
+    rows, full = _with_rows(frame, ax), most or max(frame["p_ko"].max(), 0.01)
+    ax = _stacked(frame, rows, parts, palette.BANDS, full)
+    numbered = {text.get_position()[1] for text in ax.texts}
+    for middle, total in zip(rows.middles, frame["p_ko"], strict=True):
+        if total > 0 and middle not in numbered and rows.holds("0", 1):
+            ax.text(total + 0.01 * full, middle, percent(total), **_NUMBER)
+    name_axes(ax, "Chance of a knockout, by recovery band")
     return ax
 
 
 def mean_stun(frame: pd.DataFrame, ax: Axes | None = None, most: float | None = None) -> Axes:
     """The mean STUN taken, a bar for each row of a HERO sweep. `most` is where the scale ends."""
-    ax, rows = _with_rows(frame, ax)
-    means = frame["mean_stun_taken"]
-    bars = ax.barh(rows, means.fillna(0), 0.82, color=palette.LESS)
-    ax.bar_label(bars, list(rounded(frame, "mean_stun_taken")), padding=3, size=SMALL)
-    ax.set(xlim=(0, 1.12 * max(1, most or means.max())), xlabel=title_of("mean_stun_taken"))
-    return ax
+    rows, means = _with_rows(frame, ax), frame["mean_stun_taken"]
+    widths, full = means.fillna(0).to_numpy(float), 1.12 * max(1, most or means.max())
+    rows.bars(np.zeros(len(frame)), widths, facecolor=palette.LESS)
+    texts = rounded(frame, "mean_stun_taken")
+    for width, middle, text in zip(widths, rows.middles, texts, strict=True):
+        rows.ax.text(width + 0.01 * full, middle, text, **_NUMBER)
+    rows.ax.set_xlim(0, full)
+    name_axes(rows.ax, title_of("mean_stun_taken"))
+    return rows.ax
 
 
 def goals(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     """Each goal's value against its bounds, from `sim.check`. Each row has its own scale."""
     need(frame, "goal", "passed", "value", "min", "max")
-    ax = axes_for(ax, 8, 1.2 + 0.55 * len(frame))
+    ax = axes_for(ax, 8, 1.2 + _GOAL_ROW / 72 * len(frame))
+    width = panel_size(ax)[0]
+    _, label_width = name_rows(ax, list(frame["goal"]), Box(0.3 * width), _GOAL_ROW, even=True)
+    lines = int((plot_height(ax) / len(frame) - _GOAL_BAND - 2) / height_of(" "))
+    measure_box = Box(width - label_width - _GOAL_STATE - BESIDE_PLOT / 2, min(lines, 2))
     numbers = frame[["value", "min", "max"]].to_numpy(float)
     metrics = [frame.attrs.get("metrics", {}).get(name, "") for name in frame["goal"]]
     for row, (passed, (value, low, high)) in enumerate(zip(frame["passed"], numbers, strict=True)):
@@ -169,7 +217,11 @@ def goals(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
         left, right, spot = (np.clip([low, high, value], start, end) - start) / (end - start)
         ax.plot([0, 1], [row, row], color=palette.FAINT, lw=1)
         ax.plot(
-            [left - 0.004, right + 0.004], [row, row], color="#b8d8ea", lw=14, solid_capstyle="butt"
+            [left - 0.004, right + 0.004],
+            [row, row],
+            color="#b8d8ea",
+            lw=_GOAL_BAND,
+            solid_capstyle="butt",
         )
         ax.plot(
             spot, row, "o" if passed else "X", color=palette.LESS if passed else palette.MORE, ms=8
@@ -180,9 +232,12 @@ def goals(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
             state = "too close to call"
         words = f"{state}: {percent(value) if chance else f'{value:.3g}'}"
         ax.text(1.05, row, words, va="center", size=SMALL, weight="normal" if passed else "bold")
-        if measure := frame.attrs.get("measures", {}).get(frame["goal"].iloc[row]):
-            ax.text(0, row - 0.22, label(measure, 60, 2), size=SMALL - 1, in_layout=False)
-    ax.set_yticks(range(len(frame)), [label(name, 44) for name in frame["goal"]], size=SMALL)
-    ax.set(ylim=(len(frame) - 0.5, -0.5), xlim=(-0.03, 1.03), xticks=[])
-    ax.set_xlabel("The value (mark) and its bounds (band)")
+        measure = frame.attrs.get("measures", {}).get(frame["goal"].iloc[row])
+        if measure and lines > 0:
+            label = measure_box.label(measure)
+            over = row - (_GOAL_BAND / 2 + 1) * len(frame) / plot_height(ax)
+            font = font_for(ax, [label])
+            ax.text(0, over, label, va="bottom", size=SMALL, family=font, in_layout=False)
+    ax.set(ylim=(len(frame) - 0.6, -0.75), xlim=(-0.03, 1.03), xticks=[])
+    name_axes(ax, "The value (mark) and its bounds (band)")
     return ax

@@ -1,6 +1,6 @@
 """Plots of how often each value comes up."""
 
-from typing import Any
+from weakref import WeakKeyDictionary
 
 import numpy as np
 import pandas as pd
@@ -12,9 +12,11 @@ from sim.core.text import listing
 from sim.engine.arrays import Array
 from sim.output import palette
 from sim.output.labels import is_trials, varying_axes, words_for
+from sim.plots._canvas import panel_size
 from sim.plots._lines import dress, line_style
 from sim.plots._sides import without_counts
-from sim.plots._style import axes_for, label, legend, need, split
+from sim.plots._style import BESIDE_PLOT, axes_for, legend, name_axes, need, split
+from sim.plots._ticks import name_columns
 
 MOST_SERIES = len(palette.SERIES)
 _MARK = "distribution"
@@ -24,8 +26,9 @@ _HEADINGS = {
     "down_b": "Fighters down on side B",
     "cool_spent_a": "Cool spent by A",
 }
-_SLANTED: dict[str, Any] = {"rotation": 60, "ha": "right", "rotation_mode": "anchor"}
 _WINNERS = {"a": "A", "b": "B"}
+# In full, since a label may be cut.
+_texts_on: WeakKeyDictionary[Axes, list[str]] = WeakKeyDictionary()
 
 
 def distribution(
@@ -55,10 +58,9 @@ def distribution(
         places = np.arange(len(shares)) if texts else shares.index.to_numpy()
         shares_of(ax, places, shares.to_numpy()[:, 0], name)
     if texts:
-        slant = _SLANTED if len(shares) > 5 else {}
-        ax.set_xticks(range(len(shares)), list(shares.index), **slant)
+        name_columns(ax, list(shares.index), 0.9 * (panel_size(ax)[0] - BESIDE_PLOT - 30))
     things = "scenes" if is_trials(frame) else "hits"
-    ax.set(xlabel=_heading(column), ylabel=f"Share of {things}{' over by then' * running}")
+    name_axes(ax, _heading(column), f"Share of {things}{' over by then' * running}")
     return ax
 
 
@@ -78,9 +80,10 @@ def _shares(frame: pd.DataFrame, column: str, name: str) -> pd.DataFrame:
 
 def _placed(ax: Axes, shares: pd.DataFrame) -> pd.DataFrame:
     """A row for each tick. Texts that are on these Axes already keep their places."""
-    shares = shares.set_axis([label(text, 24) for text in shares.index])
-    earlier = [tick.get_text() for tick in ax.get_xticklabels()] if _drawn(ax) else []
-    return shares.reindex(list(dict.fromkeys([*earlier, *shares.index])), fill_value=0)
+    shares = shares.set_axis([str(text) for text in shares.index])
+    earlier = _texts_on.get(ax, []) if _drawn(ax) else []
+    _texts_on[ax] = list(dict.fromkeys([*earlier, *shares.index]))
+    return shares.reindex(_texts_on[ax], fill_value=0)
 
 
 def _heading(column: str) -> str:
@@ -97,7 +100,7 @@ def _next_colour(ax: Axes) -> str:
 
 
 def _add(ax: Axes, mark: Artist, name: str) -> None:
-    mark.set(gid=_MARK, label=" " + label(name))
+    mark.set(gid=_MARK, label=" " + name)
     dress(ax, "", "Share of hits", chance=True)
     ax.autoscale()
     ax.set_ylim(bottom=0)

@@ -7,7 +7,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
+from matplotlib.collections import QuadMesh
 from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
+from pandas.api.types import is_numeric_dtype
 
 from sim.core.errors import InputError
 from sim.core.text import listing
@@ -21,21 +23,27 @@ from sim.output.labels import (
     injury_words,
     varying_axes,
 )
+from sim.plots._canvas import Canvas, panel_size, plot_height
 from sim.plots._style import (
+    BESIDE_PLOT,
     RAMP,
-    SMALL,
     as_percent,
     axes_for,
     ink_on,
-    label,
+    name_axes,
     need,
     title_of,
     whole_percent,
 )
+from sim.plots._text import SMALL, Box, height_of, width_of
+from sim.plots._ticks import SLANTED_WIDTH, name_columns, name_rows, number_ticks
 
 _SHIFT = LinearSegmentedColormap.from_list("shift", (palette.LESS, "#f7f5f0", palette.MORE))
 _SHIFT_SCALE = partial(Normalize, -0.5, 0.5)  # fixed, so that panels can be compared
-_MOST_LABELLED = 14  # squares a side that still have room for their numbers
+_MOST_COLUMNS, _MOST_ROWS = 14, 40  # of squares that show their numbers
+_NUMBER_SIZES = (SMALL, 8, 7)
+_LABEL_SHARE = 0.28  # of a panel's width
+_COLOUR_BAR = 45  # in points, with its labels
 
 
 def _short(value: float) -> str:
@@ -53,6 +61,44 @@ def _pivot(frame: pd.DataFrame, y: str, x: str, figure: str) -> pd.DataFrame:
     )
 
 
+def _names(index: pd.Index) -> list[str]:
+    return [axis_words(str(index.name), value) for value in index]
+
+
+def _label_sides(ax: Axes, table: pd.DataFrame, row_height: float) -> tuple[float, float]:
+    """Gives the width and the height of a square, in points."""
+    rows, columns = _names(table.index), _names(table.columns)
+    panel = panel_size(ax)[0]
+    box = Box(_LABEL_SHARE * panel)
+    width = panel - BESIDE_PLOT - _COLOUR_BAR - min(box.width, max(map(width_of, rows)))
+    below = 0.0
+    if is_numeric_dtype(table.columns):
+        number_ticks(ax.xaxis, columns, width)
+    else:
+        below = name_columns(ax, columns, width)
+    if is_numeric_dtype(table.index):
+        number_ticks(ax.yaxis, rows, plot_height(ax, row_height * len(rows), below))
+    else:
+        name_rows(ax, rows, box, row_height, even=True, below=below)
+    name_axes(ax, title_of(str(table.columns.name)), title_of(str(table.index.name)))
+    ax.tick_params(length=0)
+    return width / len(columns), plot_height(ax, below=below) / len(rows)
+
+
+def _colour_bar(ax: Axes, mesh: QuadMesh, key: str, chance: bool) -> None:
+    figure = ax.figure
+    if isinstance(figure, Canvas):
+        figure.colour_bars[ax] = figure.add_axes((0, 0, 1, 1))
+        bar = figure.colorbar(mesh, cax=figure.colour_bars[ax])
+    else:
+        bar = figure.colorbar(mesh, ax=ax, aspect=28, pad=0.03)
+    bar.set_label(Box(plot_height(ax) + 30, 2).label(key), size=SMALL)
+    bar.ax.tick_params(labelsize=SMALL, length=2)
+    bar.ax.spines[:].set_visible(False)
+    if chance:
+        as_percent(bar.ax.yaxis)
+
+
 def _draw(
     ax: Axes,
     table: pd.DataFrame,
@@ -62,7 +108,7 @@ def _draw(
     chance: bool = True,
 ) -> None:
     values, (ramp, scale) = table.to_numpy(float), colours
-    roomy = max(values.shape) <= _MOST_LABELLED
+    roomy = len(table) <= _MOST_ROWS and len(table.columns) <= _MOST_COLUMNS
     edges = [np.arange(size + 1) - 0.5 for size in values.shape]
     mesh = ax.pcolormesh(
         edges[1],
@@ -74,31 +120,22 @@ def _draw(
         lw=0.6 if roomy else 0,
         rasterized=values.size > 2_000,
     )
-    style: dict[str, Any] = {"ha": "center", "va": "center", "in_layout": False}
-    for row, column in np.argwhere(np.isfinite(values)) if roomy else ():
-        ink = ink_on(ramp(scale(values[row, column])))
-        size = SMALL if values.shape[1] < 11 else 7
-        ax.text(column, row, text(row, column), color=ink, size=size, **style)
-    for axis, index, most in (
-        (ax.yaxis, table.index, 24),
-        (ax.xaxis, table.columns, _MOST_LABELLED),
-    ):
-        ticks = range(0, len(index), -(-len(index) // most))
-        names = [axis_words(str(index.name), index[tick]) for tick in ticks]
-        axis.set_ticks(ticks, [label(name, 22) for name in names], size=SMALL)
-        axis.set_label_text(title_of(str(index.name)))
-    if max(map(len, names)) * len(table.columns) > 36:  # those along the bottom
-        # Slanted labels have room for one line each.
-        short = [name if len(name) <= 24 else f"{name[:14]}…{name[-9:]}" for name in names]
-        ax.set_xticklabels(map(label, short), rotation=60, ha="right", rotation_mode="anchor")
-    ax.tick_params(length=0)
+    squares = np.argwhere(np.isfinite(values)).tolist() if roomy else []
+    texts = {(row, column): text(row, column) for row, column in squares}
+    widest, tallest = (max(map(it, texts.values()), default=0) for it in (width_of, height_of))
+    width, height = _label_sides(ax, table, tallest + 2 if texts else 0)
+    fitting = (
+        size
+        for size in _NUMBER_SIZES
+        if widest * size / SMALL < width and tallest * size / SMALL < height
+    )
+    if size := next(fitting, None):
+        fills = ramp(scale(np.nan_to_num(values)))
+        style: dict[str, Any] = {"ha": "center", "va": "center", "size": size, "in_layout": False}
+        for (row, column), number in texts.items():
+            ax.text(column, row, number, color=ink_on(tuple(fills[row, column])), **style)
     ax.spines[:].set_visible(False)
-    bar = ax.figure.colorbar(mesh, ax=ax, aspect=28, pad=0.03)
-    bar.set_label(label(key, 36), size=SMALL)
-    bar.ax.tick_params(labelsize=SMALL, length=2)
-    bar.ax.spines[:].set_visible(False)
-    if chance:
-        as_percent(bar.ax.yaxis)
+    _colour_bar(ax, mesh, key, chance)
 
 
 def heatmap(
@@ -154,9 +191,13 @@ def win_rates(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     both = pd.concat([frame, swapped]).drop_duplicates(["a", "b"])
     cast = both["a"].unique()
     table = _pivot(both, "a", "b", "p_win_a").reindex(index=cast, columns=cast)
-    values, ax = table.to_numpy(float), axes_for(ax, 5.4, 4)
+    if not all(map(Box(SLANTED_WIDTH, 1).holds, cast)):  # long names are written once
+        numbers = range(1, len(cast) + 1)
+        table.index = pd.Index([f"{n}. {name}" for n, name in zip(numbers, cast, strict=True)])
+        table.columns = pd.Index(numbers)
+    values, ax = table.to_numpy(float), axes_for(ax, 5.4, max(4, 1.2 + 0.4 * len(cast)))
     colours = _SHIFT.reversed(), Normalize(0, 1)
     _draw(ax, table, colours, lambda r, c: whole_percent(values[r, c]), "Chance of winning")
-    ax.set(ylabel="This character…", xlabel="…beats this one")
+    name_axes(ax, "…beats this one", "This character…")
     ax.invert_yaxis()
     return ax

@@ -27,7 +27,7 @@ from sim.output.labels import (
     words_for,
 )
 from sim.plots._sides import along
-from sim.plots._style import as_percent, axes_for, label, legend, need, split, title_of
+from sim.plots._style import as_percent, axes_for, legend, name_axes, need, split, title_of
 
 MOST_LINES = 16
 _MARKERS = "os^Dv<p>"
@@ -35,7 +35,7 @@ _DASHES = ("-", (0, (5, 2)), (0, (1, 1.2)), (0, (6, 2, 1, 2)), (0, (3, 1)))
 
 
 def dress(ax: Axes, x: str, y: str, chance: bool) -> None:
-    axes_for(ax).set(xlabel=x, ylabel=y)
+    name_axes(axes_for(ax), x, y)
     ax.grid(axis="y", color=palette.FAINT, lw=0.7)
     ax.set_axisbelow(True)
     ax.xaxis.set_major_locator(MaxNLocator(8, integer=True, steps=[1, 2, 5, 10], min_n_ticks=1))
@@ -183,7 +183,7 @@ def curves(
         if "method" in rows and f"{figure}_low" in rows and (rows["method"] == "sampled").any():
             low, high = (rows[f"{figure}_{end}"].to_numpy(float) for end in ("low", "high"))
             ax.fill_between(across, low, high, color=line.get_color(), alpha=0.2, lw=0)
-        entries.append((line, label(name + _why_undrawn(values), 46)))
+        entries.append((line, name + _why_undrawn(values)))
     dress(ax, title_of(x), title_of(figure), is_chance(figure))
     if axis_of(x).share:
         ax.xaxis.set_major_locator(MaxNLocator(6, steps=[1, 2, 5, 10]))

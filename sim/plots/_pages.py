@@ -23,7 +23,8 @@ from sim.output.labels import (
 from sim.plots import _bars, _distributions, _heatmaps, _lines
 from sim.plots._pictures import picture
 from sim.plots._sides import along, is_scenes, with_useful_counts, without_counts
-from sim.plots._style import label, need, set_title, split
+from sim.plots._style import EDGE, need, set_title, split
+from sim.plots._text import Box
 
 Plot = Callable[[pd.DataFrame, Axes], Axes]
 _MOST_PANELS = 16
@@ -65,16 +66,17 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
             top = max(frame[plot.keywords["figure"]].max(), 0.01) * 1.05
             for ax in figure.axes:
                 ax.set_ylim(-0.03 * top, top)
-        figure.suptitle(_heading(frame, 25 + 35 * columns), size=9 + columns)
+        box = Box(figure.get_figwidth() * 72 - 2 * EDGE, size=9 + columns)
+        figure.suptitle(_heading(frame, box), size=box.size)
 
     return picture(draw, (5.6 * columns, height * rows + 0.4), kind)
 
 
-def _heading(frame: pd.DataFrame, width: int) -> str:
+def _heading(frame: pd.DataFrame, box: Box) -> str:
     """What every panel shares, and the method: on one line if they fit."""
     fixed, method = fixed_words(frame), method_words(frame)
-    together = label(f"{fixed}. {method}" if fixed else method, width)
-    return f"{label(fixed, width)}\n{method}" if fixed and "\n" in together else together
+    together = box.label(f"{fixed}. {method}" if fixed else method)
+    return f"{box.label(fixed)}\n{method}" if fixed and "\n" in together else together
 
 
 def _choose(frame: pd.DataFrame, x: str) -> tuple[Plot, Sequence[str]]:

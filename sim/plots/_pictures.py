@@ -1,37 +1,39 @@
 """A drawing as the bytes of a PNG or an SVG, whatever other threads are drawing."""
 
+# matplotlib's renderers have no annotations.
+# mypy: allow-untyped-calls
+
 import io
-import warnings
 from collections.abc import Callable
 from contextvars import ContextVar
-from functools import cache
 from typing import Any
 
 import matplotlib
-from matplotlib import font_manager
+from matplotlib.backends.backend_agg import RendererAgg
+from matplotlib.backends.backend_mixed import MixedModeRenderer
 from matplotlib.figure import Figure
-from matplotlib.text import Text
 
-from sim.core.listener import check_cancelled, notice
+from sim.core.listener import check_cancelled
 from sim.output import palette
+from sim.plots._canvas import Canvas
+from sim.plots._layout import lay_out
+from sim.plots._lettering import SvgRenderer
+from sim.plots._text import NORMAL
 
-_OTHER_SCRIPTS = ("Noto Sans CJK JP", "Microsoft YaHei", "Hiragino Sans", "Arial Unicode MS")
+_STYLE = {key: each for key, each in matplotlib.rcParamsDefault.items() if key != "backend"} | {
+    "font.size": NORMAL,
+    "font.sans-serif": ["DejaVu Sans", "Verdana"],  # they are about as wide as each other
+    "text.color": palette.INK,
+    "axes.labelcolor": palette.INK,
+    "xtick.color": palette.INK,
+    "ytick.color": palette.INK,
+    "axes.titley": 1,  # or every draw would measure the ticks, to clear them
+    "axes.formatter.useoffset": False,
+    "svg.fonttype": "none",
+    "svg.hashsalt": "hitlab",
+}
+_SVG_TEXT = {"font-family": "'DejaVu Sans', Verdana, sans-serif"}
 _drawing = ContextVar("drawing", default=False)
-
-
-@cache
-def _style() -> dict[str, Any]:
-    installed = set(font_manager.get_font_names())
-    defaults = {key: each for key, each in matplotlib.rcParamsDefault.items() if key != "backend"}
-    return defaults | {
-        "font.size": 9.5,
-        "font.family": ["sans-serif", *(name for name in _OTHER_SCRIPTS if name in installed)],
-        "font.sans-serif": ["DejaVu Sans", "Verdana"],
-        "text.color": palette.INK,
-        "axes.edgecolor": "#777777",
-        "svg.fonttype": "none",  # the viewer sets the text, so every script shows
-        "svg.hashsalt": "hitlab",
-    }
 
 
 class _Settings(matplotlib.RcParams):
@@ -41,37 +43,41 @@ class _Settings(matplotlib.RcParams):
     """
 
     def __getitem__(self, key: Any) -> Any:
-        if _drawing.get() and key in _style():
-            return _style()[key]
+        if _drawing.get() and key in _STYLE:
+            return _STYLE[key]
         return super().__getitem__(key)
 
 
 def picture(draw: Callable[[Figure], object], size: tuple[float, float], kind: str) -> bytes:
-    """Its bytes depend on nothing but what is drawn."""
+    """Its bytes depend on nothing but what is drawn.
+
+    `size` is in inches. The picture is taller than that if its text would squeeze a plot.
+    """
     check_cancelled()
-    _style()
     matplotlib.rcParams.__class__ = _Settings
-    # The notice below says this once. `catch_warnings` would not be safe with threads.
-    warnings.filterwarnings("ignore", "Glyph .* missing", module=r"sim\.")
     outside = _drawing.set(True)
     try:
-        figure = Figure(figsize=size, layout="constrained", dpi=130 if kind == "png" else 72)
-        draw(figure)
-        data = io.BytesIO()
-        metadata = {"Date": None, "Creator": None} if kind == "svg" else {"Software": None}
-        figure.savefig(data, format=kind, metadata=metadata)
-        if kind == "png" and _lacks_letters(figure):
-            notice(
-                "no installed font has some of these names' letters; SVG and HTML will show them"
-            )
+        canvas = Canvas(size, kind)
+        draw(canvas)
+        return _png(canvas) if kind == "png" else _svg(canvas)
     finally:
         _drawing.reset(outside)
+
+
+def _png(canvas: Canvas) -> bytes:
+    lay_out(canvas, RendererAgg(1, 1, canvas.dpi))
+    data = io.BytesIO()
+    canvas.savefig(data, format="png", metadata={"Software": None})
     return data.getvalue()
 
 
-def _lacks_letters(figure: Figure) -> bool:
-    letters = {ord(each) for text in figure.findobj(Text) for each in text.get_text()} - {ord("\n")}
-    for family in _style()["font.family"]:
-        path = font_manager.findfont(font_manager.FontProperties(family=[family]))
-        letters -= font_manager.get_font(path).get_charmap().keys()
-    return bool(letters)
+def _svg(canvas: Canvas) -> bytes:
+    unsigned = dict.fromkeys(("Date", "Creator", "Format", "Type"))
+    lay_out(canvas, SvgRenderer(1, 1, io.StringIO(), metadata=unsigned))
+    text, (width, height) = io.StringIO(), canvas.get_size_inches()
+    renderer = SvgRenderer(width * 72, height * 72, text, metadata=unsigned)
+    renderer.writer.start("g", attrib=_SVG_TEXT)
+    canvas.draw(MixedModeRenderer(canvas, width, height, 72, renderer))  # type: ignore[arg-type]
+    renderer.writer.end("g")
+    renderer.finalize()
+    return text.getvalue().encode()

@@ -1,9 +1,10 @@
 """What every plot shares: its look and its labels."""
 
-import textwrap
+import math
 from collections.abc import Iterable, Sequence
 from typing import Any
 
+import matplotlib
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
@@ -11,13 +12,19 @@ from matplotlib.colors import LinearSegmentedColormap, to_rgb
 from matplotlib.ticker import FuncFormatter
 
 from sim.core.errors import InputError
-from sim.core.text import listing, printable
+from sim.core.text import listing
 from sim.engine.scenes import COUNTS
 from sim.output import palette
 from sim.output.labels import FIGURES, axis_of
+from sim.plots._canvas import Canvas, panel_size, plot_height
+from sim.plots._fonts import families_for
+from sim.plots._text import LEADING, SMALL, TITLE, Box, width_of
 
 RAMP = LinearSegmentedColormap.from_list("degrees", palette.DEGREES)
-SMALL = 8.5
+ABOVE = "above"  # marks a legend that needs room over its plot
+EDGE = 5.0  # in points, around a panel
+BESIDE_PLOT = 50  # in points: the usual width of all but a plot and its tick labels
+_ROW_GAP, _COLUMN_GAP, _HANDLE_GAP = 0.4, 0.9, 0.5  # in a legend, in ems
 
 
 def axes_for(ax: Axes | None, width: float = 6.4, height: float = 4) -> Axes:
@@ -43,18 +50,24 @@ def split(frame: pd.DataFrame, axes: Sequence[str]) -> list[pd.DataFrame]:
     return [rows for _, rows in frame.groupby(list(axes), sort=False, dropna=False, observed=True)]
 
 
-def label(text: object, width: int = 40, most_lines: int = 3) -> str:
-    """A designer's text, wrapped, and safe from being read as mathematics."""
-    lines = textwrap.wrap(printable(str(text)), width, break_on_hyphens=False)
-    if len(lines) > most_lines:  # the end is kept, since that is where like names differ
-        lines = [*lines[: most_lines - 1], "…" + " ".join(lines[most_lines - 1 :])[-width:]]
-    return "\n".join(lines).replace("$", r"\$")
+def font_for(ax: Axes, labels: Iterable[str]) -> list[str]:
+    if isinstance(ax.figure, Canvas) and ax.figure.kind == "svg":  # the viewer finds the fonts
+        return list(matplotlib.rcParams["font.family"])
+    return families_for(labels)
+
+
+def name_axes(ax: Axes, x: str | None = None, y: str | None = None) -> None:
+    for axis, text in ((ax.xaxis, x), (ax.yaxis, y)):
+        if text is not None:
+            room = panel_size(ax)[0] - 2 * BESIDE_PLOT if axis is ax.xaxis else plot_height(ax) + 30
+            label = Box(room, 2, axis.label.get_fontproperties().get_size()).label(text)
+            axis.set_label_text(label, family=font_for(ax, [label]))
 
 
 def title_of(column: str) -> str:
     if axis_of(column) in COUNTS:  # it is not the n of "Agent + n Guard"
         return f"{axis_of(column).label}, in all"
-    return FIGURES[column].title if column in FIGURES else label(axis_of(column).label)
+    return FIGURES[column].title if column in FIGURES else axis_of(column).label
 
 
 def as_percent(axis: Any) -> None:
@@ -74,34 +87,58 @@ def ink_on(colour: Any) -> str:
     return "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.52 else palette.INK
 
 
-def legend(ax: Axes, entries: Iterable[tuple[Artist, str]], columns: int | None = None) -> None:
-    """Above the plot, where it covers nothing."""
-    handles, texts = zip(*entries, strict=True)
-    room = ax.figure.bbox.width / ax.figure.dpi * ax.get_position().width * 13.5
-    longest = max(len(line) for text in texts for line in text.split("\n") or [""])
-    across = min(columns or max(1, int(room // (longest + 5))), len(texts))
+def _legend_labels(
+    names: Sequence[str], width: float, height: float, handle: float
+) -> tuple[list[str], int]:
+    """And how many go abreast. They are cut no more than this height makes necessary."""
+    boxes = [Box(width - handle, lines) for lines in (3, 2, 1)]
+    boxes += [Box(width / across - handle, 1) for across in (2, 3) if width / across > handle + 45]
+    for box in boxes:
+        labels = box.labels(names)
+        across = min(len(names), max(1, int(width // (max(map(width_of, labels)) + handle))))
+        rows = -(-len(names) // across)
+        lines = sorted(label.count("\n") + 1 for label in labels)[-rows:]
+        if SMALL * (LEADING * sum(lines) + _ROW_GAP * rows) <= height:
+            break
+    return labels, -(-len(names) // rows)
+
+
+def legend(
+    ax: Axes, entries: Iterable[tuple[Artist, str]], beside: float = 30, swatches: bool = False
+) -> None:
+    """Above the plot, where it covers nothing. `beside` is the width of the labels on the left."""
+    handles, names = zip(*entries, strict=True)
+    width, height = panel_size(ax)
+    if isinstance(ax.figure, Canvas):
+        width, height = width - 2 * EDGE, math.inf
+    else:
+        width, height = width - beside - BESIDE_PLOT + _COLUMN_GAP * SMALL, height * 0.36
+    handle = 1.2 if swatches else 2.2
+    beside_text = (handle + _HANDLE_GAP + _COLUMN_GAP) * SMALL
+    texts, across = _legend_labels(names, width, height, beside_text)
     # matplotlib fills a legend column by column, and people read it row by row.
     order = sorted(range(len(texts)), key=lambda index: index % across)
-    handles, texts = (tuple(items[index] for index in order) for items in (handles, texts))
     box = ax.legend(
-        handles,
+        [handles[index] for index in order],
         ["…"] * len(texts),  # set below, since a label that starts with _ would be dropped
         loc="lower left",
         bbox_to_anchor=(0, 1),
         ncols=across,
         frameon=False,
-        fontsize=SMALL,
-        borderaxespad=0.1,
-        columnspacing=0.9,
-        handlelength=1.2 if columns else 2.2,
-        handletextpad=0.5,
+        prop={"size": SMALL, "family": font_for(ax, texts)},
+        borderpad=0,
+        borderaxespad=0.4,
+        labelspacing=_ROW_GAP,
+        columnspacing=_COLUMN_GAP,
+        handlelength=handle,
+        handletextpad=_HANDLE_GAP,
     )
-    for place, text in zip(box.get_texts(), texts, strict=True):
-        place.set_text(text)
+    box.set_gid(ABOVE)
+    for place, index in zip(box.get_texts(), order, strict=True):
+        place.set_text(texts[index])
 
 
-def set_title(ax: Axes, text: str, width: int = 50) -> None:
-    """A title that clears the legend."""
-    box = ax.get_legend()
-    pad = 6 if box is None else box.get_window_extent().height * 72 / ax.figure.dpi + 4
-    ax.set_title(label(text, width), loc="left", pad=pad, fontsize=10, fontweight="bold", y=1)
+def set_title(ax: Axes, text: str, _letters: int = 0) -> None:
+    """Of a panel in a picture, which puts it over the legend."""
+    box = Box(panel_size(ax)[0] - 2 * EDGE, 3, TITLE, bold=True)
+    ax.set_title(box.label(text), loc="left")

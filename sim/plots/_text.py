@@ -1,0 +1,147 @@
+"""A designer's text, fitted to a width. Every length is in points."""
+
+import re
+import unicodedata
+from bisect import bisect_left
+from collections.abc import Sequence
+from dataclasses import dataclass
+from functools import lru_cache
+
+from sim.core.text import printable
+from sim.plots._fonts import is_right_to_left, letter_width
+
+SMALL, NORMAL, TITLE = 9.0, 9.5, 10.5
+LEADING = 1.2  # from one line to the next, in ems
+
+_LEFT_TO_RIGHT_MARK = "\u200e"
+# Over a text in which R stands for each right-to-left letter. A comma or a plus ends a name.
+_RIGHT_TO_LEFT_NAME = re.compile(r"R(?:[\d '\"./…–-]*R| \([R\d ]*R[R\d ]*\))*")
+_NUMBER_OR_LETTER = re.compile(r"\d+(?:[.,]\d+)*%?|.")
+
+
+@lru_cache(maxsize=4096)
+def _ems(line: str, bold: bool) -> float:
+    return sum(letter_width(letter, bold) for letter in line)
+
+
+def as_shown(label: str) -> str:
+    return label.replace(r"\$", "$")
+
+
+def width_of(label: str, size: float = SMALL, bold: bool = False) -> float:
+    return size * max(_ems(line, bold) for line in as_shown(label).split("\n"))
+
+
+def height_of(label: str, size: float = SMALL) -> float:
+    return size * LEADING * (label.count("\n") + 1) if label else 0
+
+
+def _isolated(line: str) -> str:
+    """A right-to-left name would otherwise turn the numbers beside it round.
+
+    Unicode's isolates would do the same, but matplotlib's font has only the older mark.
+    """
+    if not any(map(is_right_to_left, line)):
+        return line
+    kinds = ""
+    for letter in line:
+        accent = unicodedata.category(letter) in ("Mn", "Cf") and kinds.endswith("R")
+        kinds += "R" if accent or is_right_to_left(letter) else letter.replace("R", "L")
+    for name in reversed(list(_RIGHT_TO_LEFT_NAME.finditer(kinds))):
+        parts = line[: name.start()], line[name.start() : name.end()], line[name.end() :]
+        line = _LEFT_TO_RIGHT_MARK.join(parts)
+    return line
+
+
+def _letters(word: str) -> list[str]:
+    """What is never cut in two: a letter with its accents, or a number."""
+    letters: list[str] = []
+    for each in _NUMBER_OR_LETTER.findall(word):
+        if letters and unicodedata.category(each[0]).startswith("M"):
+            letters[-1] += each
+        else:
+            letters.append(each)
+    return letters
+
+
+@dataclass(frozen=True)
+class Box:
+    """The room for one label."""
+
+    width: float
+    lines: int = 3
+    size: float = SMALL
+    bold: bool = False
+
+    def label(self, text: object) -> str:
+        return self.labels([text])[0]
+
+    def labels(self, texts: Sequence[object]) -> list[str]:
+        """Each text wrapped, cut if it must be, and safe from being read as mathematics.
+
+        Texts that differ get labels that differ.
+        """
+        wholes = [printable(str(text)).strip() for text in texts]
+        names = list(dict.fromkeys(wholes))
+        fitted = {name: self._fitted(name, names) for name in names}
+        if len({"".join(lines) for lines in fitted.values()}) < len(names):
+            fitted = {name: self._fitted(name, [], f"#{n} ") for n, name in enumerate(names, 1)}
+        return ["\n".join(map(_isolated, fitted[name])).replace("$", r"\$") for name in wholes]
+
+    def holds(self, text: str) -> bool:
+        """Without cutting it, or breaking a word."""
+        return all(map(self._fits, text.split(" "))) and len(self._wrapped(text)) <= self.lines
+
+    def _fits(self, line: str, share: float = 1) -> bool:
+        return _ems(line, self.bold) * self.size <= self.width * share
+
+    def _pieces(self, text: str, share: float) -> list[str]:
+        """Words and spaces, but the letters of a word that is wider than this share of a line."""
+        pieces = []
+        for word in re.findall(r" |[^ …]+…?|…", text):
+            whole = self._fits(word, share)
+            for piece in [word] if whole else _letters(word):
+                pieces += [piece] if self._fits(piece) else list(piece)
+        return pieces
+
+    def _wrapped(self, text: str) -> list[str]:
+        if self._fits(text):
+            return [text]
+        lines = [""]
+        for piece in self._pieces(text, 1):
+            if piece != " " and lines[-1] and not self._fits(lines[-1] + piece):
+                lines.append("")
+            lines[-1] += piece
+        return [line.strip() for line in lines]
+
+    def _fitted(self, name: str, others: Sequence[str], number: str = "") -> list[str]:
+        """What is kept of a long name is where it parts from the others, its start and its end."""
+        if len(lines := self._wrapped(number + name)) <= self.lines:
+            return lines
+        pieces = self._pieces(name, 0.3 * self.lines)
+        owners = [index for index, piece in enumerate(pieces) for _ in piece]
+        partings = {_parting(name, other) for other in others if other != name}
+        # The last parting comes first, since it tells this name from the one most like it.
+        wanted = [owners[min(at, len(name) - 1)] for at in sorted(partings, reverse=True)]
+        wanted += [0, len(pieces) - 1]
+        order = sorted(
+            (index for index, piece in enumerate(pieces) if piece != " "),
+            key=lambda index: min((abs(index - at), rank) for rank, at in enumerate(wanted)),
+        )
+
+        def keeping(count: int) -> list[str]:
+            return self._wrapped(number + _with_gaps(pieces, set(order[:count])))
+
+        counts = range(1, len(order))
+        return keeping(bisect_left(counts, True, key=lambda n: len(keeping(n)) > self.lines))
+
+
+def _parting(name: str, other: str) -> int:
+    """Where they first differ."""
+    differing = (at for at, (one, two) in enumerate(zip(name, other, strict=False)) if one != two)
+    return next(differing, min(len(name), len(other)))
+
+
+def _with_gaps(pieces: Sequence[str], kept: set[int]) -> str:
+    text = "".join(it if it == " " or index in kept else "\0" for index, it in enumerate(pieces))
+    return re.sub(r" *\0[ \0]*", "…", text)

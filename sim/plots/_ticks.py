@@ -1,0 +1,92 @@
+"""Names along the side and the bottom of a plot. Lengths are in points."""
+
+import math
+from collections.abc import Sequence
+from dataclasses import replace
+
+import numpy as np
+from matplotlib.axes import Axes
+from matplotlib.axis import Axis
+from matplotlib.ticker import FixedLocator, FuncFormatter
+
+from sim.engine.arrays import Floats
+from sim.plots._canvas import panel_size, plot_height
+from sim.plots._style import font_for
+from sim.plots._text import LEADING, SMALL, Box, height_of, width_of
+
+SLANTED_WIDTH = 95
+_SLANT = 60
+_LINE = SMALL * LEADING
+_SMALLEST = 6.0
+_BETWEEN = 5  # the space between two labels
+
+
+def set_labels(axis: Axis, places: Sequence[float], labels: Sequence[str], size: float) -> None:
+    """Unlike `set_ticks`, this makes no ticks until they are drawn."""
+    by_place = dict(zip(places, labels, strict=True))
+    axis.set_major_locator(FixedLocator(places))
+    axis.set_major_formatter(FuncFormatter(lambda place, _: by_place.get(place, "")))
+    axis.set_tick_params(labelsize=size, labelfontfamily=font_for(axis.axes, labels))
+
+
+def row_heights(labels: Sequence[str], least: float = 0, even: bool = False) -> Floats:
+    heights = np.array([max(least, height_of(label) + _BETWEEN) for label in labels])
+    return np.full_like(heights, heights.max()) if even else heights
+
+
+def name_rows(
+    ax: Axes, names: Sequence[str], box: Box, least: float = 0, even: bool = False, below: float = 0
+) -> tuple[Floats, float]:
+    """Labels each row. Gives the rows' heights, in any unit, and the width of their labels.
+
+    Even rows are at 0, 1, 2 and so on. Others are as tall as their labels, and start at 0.
+    A caller's Axes can't grow, so there labels get fewer lines, and then smaller letters.
+    """
+    for lines in range(box.lines, 0, -1):
+        labels = replace(box, lines=lines).labels(names)
+        heights = row_heights(labels, least, even)
+        room = plot_height(ax, heights.sum(), below)
+        squeeze = room / heights.sum()
+        size = SMALL * min(1, *(heights * squeeze / [height_of(it or " ") for it in labels]))
+        if size == SMALL:
+            break
+    step = math.ceil(_SMALLEST / size)
+    if size < SMALL:
+        size = min(SMALL, size * step)
+        labels = replace(box, lines=1, size=size).labels(names)
+    places = np.arange(len(names)) if even else heights.cumsum() - heights / 2
+    set_labels(ax.yaxis, places.tolist()[::step], labels[::step], size)
+    return heights, max(width_of(label, size) for label in labels)
+
+
+def are_level(names: Sequence[str], width: float) -> bool:
+    """Whether names fit side by side below a plot of this width."""
+    return all(map(Box(width / len(names) - _BETWEEN, 2).holds, names))
+
+
+def name_columns(ax: Axes, names: Sequence[str], width: float) -> float:
+    """Labels columns at 0, 1, 2 and so on. Gives the height that they take beyond one line."""
+    column, step = width / len(names), 1
+    if are_level(names, width):
+        labels = Box(column - _BETWEEN, 2).labels(names)
+        set_labels(ax.xaxis, range(len(names)), labels, SMALL)
+        ax.tick_params(axis="x", labelrotation=0)
+        return max(map(height_of, labels)) - _LINE
+    slant = _SLANT if column * math.sin(math.radians(_SLANT)) >= _LINE else 90
+    thickness = column * math.sin(math.radians(slant))
+    step = math.ceil(_SMALLEST * LEADING / thickness)
+    size = min(SMALL, step * thickness / LEADING)
+    length = min(SLANTED_WIDTH, panel_size(ax)[1] * 0.3)
+    labels = Box(length, 2 if thickness > 2 * _LINE + _BETWEEN else 1, size).labels(names)
+    set_labels(ax.xaxis, range(0, len(names), step), labels[::step], size)
+    ax.tick_params(axis="x", labelrotation=slant)
+    for label in ax.get_xticklabels():
+        label.set(ha="right", va="center", rotation_mode="anchor")
+    return max(width_of(label, size) for label in labels) - _LINE
+
+
+def number_ticks(axis: Axis, numbers: Sequence[str], length: float) -> None:
+    """Labels squares at 0, 1, 2 and so on. Numbers are in order, so some can be left out."""
+    room = max(map(width_of, numbers)) + _BETWEEN if axis is axis.axes.xaxis else _LINE
+    step = math.ceil(room * len(numbers) / length)
+    set_labels(axis, range(0, len(numbers), step), numbers[::step], SMALL)
