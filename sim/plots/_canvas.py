@@ -5,6 +5,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 _AROUND_PLOT = 85  # the usual height of a title, a line of legend and the labels below
+_TALLEST = 7_500  # so that a column of four fits in the largest PNG
 
 
 class Canvas(Figure):
@@ -39,5 +40,6 @@ def plot_height(ax: Axes, wanted: float = 0, below: float = 0) -> float:
     if not isinstance(ax.figure, Canvas):
         return float(max(height - _AROUND_PLOT - below, height / 4))
     heights = ax.figure.plot_heights
+    wanted = min(wanted, _TALLEST)
     heights[ax] = max(wanted, heights.get(ax, 0), height - _AROUND_PLOT - below, height / 3)
     return heights[ax]

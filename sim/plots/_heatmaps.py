@@ -65,6 +65,13 @@ def _names(index: pd.Index) -> list[str]:
     return [axis_words(str(index.name), value) for value in index]
 
 
+def _can_skip(index: pd.Index) -> bool:
+    """Whether some labels may be left out: a reader can work them out, or there are too many."""
+    return is_numeric_dtype(index) and (
+        len(index) > _MOST_ROWS or len(set(np.diff(index.to_numpy(float)).round(9))) <= 1
+    )
+
+
 def _label_sides(ax: Axes, table: pd.DataFrame, row_height: float) -> tuple[float, float]:
     """Gives the width and the height of a square, in points."""
     rows, columns = _names(table.index), _names(table.columns)
@@ -72,11 +79,11 @@ def _label_sides(ax: Axes, table: pd.DataFrame, row_height: float) -> tuple[floa
     box = Box(_LABEL_SHARE * panel)
     width = panel - BESIDE_PLOT - _COLOUR_BAR - min(box.width, max(map(width_of, rows)))
     below = 0.0
-    if is_numeric_dtype(table.columns):
+    if _can_skip(table.columns):
         number_ticks(ax.xaxis, columns, width)
     else:
         below = name_columns(ax, columns, width)
-    if is_numeric_dtype(table.index):
+    if _can_skip(table.index):
         number_ticks(ax.yaxis, rows, plot_height(ax, row_height * len(rows), below))
     else:
         name_rows(ax, rows, box, row_height, even=True, below=below)

@@ -18,7 +18,7 @@ SLANTED_WIDTH = 95
 _SLANT = 60
 _LINE = SMALL * LEADING
 _SMALLEST = 6.0
-_BETWEEN = 5  # the space between two labels
+_BETWEEN, _BESIDE = 5, 3  # the least space under a label, and beside it
 
 
 def set_labels(axis: Axis, places: Sequence[float], labels: Sequence[str], size: float) -> None:
@@ -59,16 +59,12 @@ def name_rows(
     return heights, max(width_of(label, size) for label in labels)
 
 
-def are_level(names: Sequence[str], width: float) -> bool:
-    """Whether names fit side by side below a plot of this width."""
-    return all(map(Box(width / len(names) - _BETWEEN, 2).holds, names))
-
-
 def name_columns(ax: Axes, names: Sequence[str], width: float) -> float:
     """Labels columns at 0, 1, 2 and so on. Gives the height that they take beyond one line."""
-    column, step = width / len(names), 1
-    if are_level(names, width):
-        labels = Box(column - _BETWEEN, 2).labels(names)
+    column = width / len(names)
+    level = Box(column - _BESIDE, 2)
+    if all(map(level.holds, names)):
+        labels = level.labels(names)
         set_labels(ax.xaxis, range(len(names)), labels, SMALL)
         ax.tick_params(axis="x", labelrotation=0)
         return max(map(height_of, labels)) - _LINE
@@ -86,7 +82,7 @@ def name_columns(ax: Axes, names: Sequence[str], width: float) -> float:
 
 
 def number_ticks(axis: Axis, numbers: Sequence[str], length: float) -> None:
-    """Labels squares at 0, 1, 2 and so on. Numbers are in order, so some can be left out."""
-    room = max(map(width_of, numbers)) + _BETWEEN if axis is axis.axes.xaxis else _LINE
+    """Labels squares at 0, 1, 2 and so on, as many as there is room for."""
+    room = max(map(width_of, numbers)) + _BESIDE if axis is axis.axes.xaxis else _LINE
     step = math.ceil(room * len(numbers) / length)
     set_labels(axis, range(0, len(numbers), step), numbers[::step], SMALL)
