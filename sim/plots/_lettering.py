@@ -103,11 +103,12 @@ class Lettering(Artist):
             return
         scale = renderer.points_to_pixels(1)
         text = Text(va="baseline", rotation_mode="anchor", figure=self.figure)
-        text.set_fontfamily(families_for(line.text for line in self._lines))
+        families = families_for(line.text for line in self._lines)
         for line in self._lines:
-            # matplotlib complains of a font that has no bold.
+            # matplotlib complains of any listed font that has no bold, so only its own is bold.
             bold = line.bold and all(in_own_font(letter, True) for letter in line.text)
             text.set(text=line.text, position=(line.x * scale, line.y * scale), ha=line.ha)
             text.set(size=line.size, weight="bold" if bold else "normal")
+            text.set(family=families[:1] if bold else families)
             text.set(rotation=line.angle, color=line.colour)
             text.draw(renderer)
