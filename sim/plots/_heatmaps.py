@@ -72,12 +72,14 @@ def _can_skip(index: pd.Index) -> bool:
     )
 
 
-def _label_sides(ax: Axes, table: pd.DataFrame, row_height: float) -> tuple[float, float]:
+def _label_sides(
+    ax: Axes, table: pd.DataFrame, row_height: float, numbered: bool
+) -> tuple[float, float]:
     """Gives the width and the height of a square, in points."""
     rows, columns = _names(table.index), _names(table.columns)
     panel = panel_size(ax)[0]
-    box = Box(_LABEL_SHARE * panel)
-    width = panel - BESIDE_PLOT - _COLOUR_BAR - min(box.width, max(map(width_of, rows)))
+    box = Box(_LABEL_SHARE * panel, numbered=numbered)
+    width = panel - BESIDE_PLOT - _COLOUR_BAR - max(map(width_of, box.labels(rows)))
     below = 0.0
     if _can_skip(table.columns):
         number_ticks(ax.xaxis, columns, width)
@@ -113,6 +115,7 @@ def _draw(
     text: Callable[[int, int], str],
     key: str,
     chance: bool = True,
+    numbered: bool = False,
 ) -> None:
     values, (ramp, scale) = table.to_numpy(float), colours
     roomy = len(table) <= _MOST_ROWS and len(table.columns) <= _MOST_COLUMNS
@@ -130,7 +133,7 @@ def _draw(
     squares = np.argwhere(np.isfinite(values)).tolist() if roomy else []
     texts = {(row, column): text(row, column) for row, column in squares}
     widest, tallest = (max(map(it, texts.values()), default=0) for it in (width_of, height_of))
-    width, height = _label_sides(ax, table, tallest + 2 if texts else 0)
+    width, height = _label_sides(ax, table, tallest + 2 if texts else 0, numbered)
     fitting = (
         size
         for size in _NUMBER_SIZES
@@ -198,13 +201,16 @@ def win_rates(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     both = pd.concat([frame, swapped]).drop_duplicates(["a", "b"])
     cast = both["a"].unique()
     table = _pivot(both, "a", "b", "p_win_a").reindex(index=cast, columns=cast)
-    if not all(map(Box(SLANTED_WIDTH, 1).holds, cast)):  # long names are written once
-        numbers = range(1, len(cast) + 1)
-        table.index = pd.Index([f"{n}. {name}" for n, name in zip(numbers, cast, strict=True)])
-        table.columns = pd.Index(numbers)
+    # Long names are written once, beside the rows, and the columns go by number.
+    if numbered := not all(map(Box(SLANTED_WIDTH, 1).holds, cast)):
+        table.columns = pd.RangeIndex(1, len(cast) + 1)
     values, ax = table.to_numpy(float), axes_for(ax, 5.4, max(4, 1.2 + 0.4 * len(cast)))
     colours = _SHIFT.reversed(), Normalize(0, 1)
-    _draw(ax, table, colours, lambda r, c: whole_percent(values[r, c]), "Chance of winning")
+
+    def text(row: int, column: int) -> str:
+        return whole_percent(values[row, column])
+
+    _draw(ax, table, colours, text, "Chance of winning", numbered=numbered)
     name_axes(ax, "…beats this one", "This character…")
     ax.invert_yaxis()
     return ax

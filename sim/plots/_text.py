@@ -4,7 +4,7 @@ import re
 import unicodedata
 from bisect import bisect_left
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import lru_cache
 
 from sim.core.text import printable
@@ -72,6 +72,7 @@ class Box:
     lines: int = 3
     size: float = SMALL
     bold: bool = False
+    numbered: bool = False
 
     def label(self, text: object) -> str:
         return self.labels([text])[0]
@@ -83,9 +84,12 @@ class Box:
         """
         wholes = [printable(str(text)).strip() for text in texts]
         names = list(dict.fromkeys(wholes))
-        fitted = {name: self._fitted(name, names) for name in names}
-        if len({"".join(lines) for lines in fitted.values()}) < len(names):
-            fitted = {name: self._fitted(name, [], f"#{n} ") for n, name in enumerate(names, 1)}
+        fitted = {
+            name: self._fitted(name, names, f"{number}. " if self.numbered else "")
+            for number, name in enumerate(names, start=1)
+        }
+        if not self.numbered and len({"".join(it) for it in fitted.values()}) < len(names):
+            return replace(self, numbered=True).labels(texts)
         return ["\n".join(map(_isolated, fitted[name])).replace("$", r"\$") for name in wholes]
 
     def holds(self, text: str) -> bool:
@@ -114,7 +118,7 @@ class Box:
             lines[-1] += piece
         return [line.strip() for line in lines]
 
-    def _fitted(self, name: str, others: Sequence[str], number: str = "") -> list[str]:
+    def _fitted(self, name: str, others: Sequence[str], number: str) -> list[str]:
         """What is kept of a long name is where it parts from the others, its start and its end."""
         if len(lines := self._wrapped(number + name)) <= self.lines:
             return lines
@@ -133,7 +137,8 @@ class Box:
             return self._wrapped(number + _with_gaps(pieces, set(order[:count])))
 
         counts = range(1, len(order))
-        return keeping(bisect_left(counts, True, key=lambda n: len(keeping(n)) > self.lines))
+        most = bisect_left(counts, True, key=lambda count: len(keeping(count)) > self.lines)
+        return keeping(most)
 
 
 def _parting(name: str, other: str) -> int:

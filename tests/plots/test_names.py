@@ -149,3 +149,14 @@ def test_uneven_numbers_all_keep_their_labels():
     ax = Figure((4, 3)).subplots()
     plots.heatmap(frame, ax, figure="mean_seconds_out", x="stun_left", y="target")
     assert [tick.get_text() for tick in ax.get_xticklabels()] == list(map(str, left))
+
+
+def test_duels_of_long_names_go_by_number_and_keep_what_tells_them_apart():
+    ax = plots.win_rates(duels(NAMES[:8]), Figure((4, 2.5)).subplots())
+    rows = [tick.get_text() for tick in ax.get_yticklabels()]
+    assert (
+        rows[0] == "1. fist" and re.match(r"2\. .*D6", rows[1]) and re.match(r"3\. .*D3", rows[2])
+    )
+    assert [tick.get_text() for tick in ax.get_xticklabels()] == list("12345678")
+    squares = {text.get_position(): text.get_text() for text in ax.texts}
+    assert (squares[2, 1], squares[1, 2]) == ("25", "75")  # the earlier name wins a quarter
