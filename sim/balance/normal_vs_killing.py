@@ -33,9 +33,9 @@ def typical(design: Design, stat: str) -> int:
     return median_low(stats or [_WITHOUT_A_CAST[stat]])
 
 
-def race(design: Design, edition: str | None = None) -> pd.DataFrame:
+def race(design: Design, edition: str | None = None, dc: int | None = None) -> pd.DataFrame:
     """Both kinds against each defense from 0, all resistant, until the normal attack is spent."""
-    dc, con = typical_dc(design), typical(design, "con")
+    dc, con = dc or typical_dc(design), typical(design, "con")
     design = without_idle(design, edition)
     defenses = range(max(DIE) * dc + 1)
     return hero.sweep(

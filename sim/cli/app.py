@@ -63,7 +63,10 @@ def init(given: Given) -> None:
 
 @takes(
     *flags.DESIGN,
-    *("exact", "trials", "seed", "workers"),
+    *("seed", "workers"),
+    trials=flags.value("N", "Rolls for the cross-check of the exact figures. Default: 1e6."),
+    exact=flags.ALWAYS_EXACT,
+    handout=flags.on_or_off("--handout", "Only what players need, as reports/handout.html."),
     output=flags.output("FILE", "A .html or .md name. Default: reports/balance.html."),
     against=flags.value("OLD", "An earlier design to compare with."),
     open=flags.on_or_off("--open", "Show it in a browser."),
@@ -73,8 +76,8 @@ def report(given: Given) -> None:
 
     Example: hitlab report --against old/design.toml --open
     """
-    design, keywords = flags.design_and_keywords(given)
-    console.say(f"wrote {sim.write_report(design, given.get('output'), **keywords)}")
+    given["design"] = flags.design_file(given)
+    console.say(f"wrote {sim.write_report(**given)}")
 
 
 def _add_commands() -> None:

@@ -6,7 +6,7 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.classified.injury import DEGREES, SERIOUS
+from sim.classified.injury import DEGREES, SERIOUS, degree_words
 from sim.core.text import count, exact_percent
 from sim.design.games import QUESTIONS
 from sim.design.paths import switch_named
@@ -20,10 +20,11 @@ FIGURES = {
     for figure in (
         *(figure for question in QUESTIONS for figure in question.figures),
         Figure("p_standing", "still standing", "Chance of still standing"),
-        Figure("p_1di_plus_old", "before", "Chance of a 1DI or worse, before"),
-        Figure("p_1di_plus_new", "after", "Chance of a 1DI or worse, after"),
-        Figure("p_2di_plus_old", "before", "Chance of a 2DI or worse, before"),
-        Figure("p_2di_plus_new", "after", "Chance of a 2DI or worse, after"),
+        *(
+            Figure(f"p_{n}di_plus_{age}", when, f"Chance of {degree_words(n)} or worse, {when}")
+            for n in range(1, len(DEGREES))
+            for age, when in (("old", "before"), ("new", "after"))
+        ),
         Figure("p_exactly", "exactly", "Chance of this total"),
         Figure("p_at_least", "at least", "Chance of this total or more"),
         Figure("mean_gain", "more attacks", "Further attacks survived"),
@@ -38,6 +39,7 @@ AXES = {
         Axis("variant", "Variant", "variant {}"),
         Axis("rolled_stun", "STUN rolled"),
         Axis("stun_left", "STUN left"),
+        Axis("enemies", "Number of enemies, n"),
     )
 }
 
@@ -82,7 +84,8 @@ def figure_in(frame: pd.DataFrame, figure: str) -> str:
 
 def compared_figure(frame: pd.DataFrame) -> str:
     """The figure that a comparison's grid has with _old and _new."""
-    return "p_1di_plus" if "p_1di_plus_old" in frame else "p_2di_plus"
+    figures = (f"p_{degree}di_plus" for degree in range(1, len(DEGREES)))
+    return next((name for name in figures if f"{name}_old" in frame), f"p_{SERIOUS}di_plus")
 
 
 def injury_words(figure: str) -> str:

@@ -2,7 +2,7 @@
 
 import re
 import webbrowser
-from collections.abc import Callable, Iterable
+from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
 from itertools import chain
@@ -10,33 +10,41 @@ from pathlib import Path
 from typing import Any
 from urllib.parse import unquote
 
-from sim.balance.comparison import Comparison, compare, load_both
+from sim.balance.comparison import compare, load_both
 from sim.balance.goals import verdicts
 from sim.balance.hero_in_play import without_idle
 from sim.core import writes
+from sim.core.errors import InputError
 from sim.core.files import FilePath, as_path
 from sim.core.listener import notice, progress, step
 from sim.core.values import is_on
 from sim.design.loading import opened
-from sim.design.model import BASE, Design, changed
-from sim.design.paths import Settings, pairs
+from sim.design.model import BASE, Design, changed, parts_of
+from sim.design.paths import Pairs, Settings, find, pairs
 from sim.design.saving import check_destination
 from sim.engine.sampling import TRIALS, Sampling
 from sim.report import assumptions, rendering, verdict
-from sim.report.cast import cast_blocks, cast_table
-from sim.report.classified import ClassifiedSection
+from sim.report.cast import cast_blocks
+from sim.report.changes import change_blocks
+from sim.report.classified import classified_blocks
+from sim.report.commands import Commands, commands_for
+from sim.report.direction import right_to_left
+from sim.report.handout import handout_sections
 from sim.report.hero import HeroSection
 from sim.report.parts import Block, Section
-from sim.report.scenes import hero_scenes
+from sim.report.roster import roster
+from sim.report.scene_curves import against_enemies
+from sim.report.scenes import scene_blocks
+from sim.report.variants import variant_blocks
 
 __all__ = ["write_report"]
 
-_DEFAULT = Path("reports", "balance.html")
+_FOLDER = Path("reports")
 _RENDERERS = {".html": rendering.html, ".htm": rendering.html, ".md": rendering.markdown}
 
 
 def write_report(
-    design: Design | None = None,
+    design: Design | FilePath | None = None,
     output: FilePath | None = None,
     *,
     against: Design | FilePath | None = None,
@@ -49,26 +57,40 @@ def write_report(
     workers: int | str | None = None,
     executor: Executor | None = None,
     open: bool = False,
+    handout: bool = False,
 ) -> Path:
     """Write the report, by default to `reports/balance.html`, and give its path.
 
     A `.md` name gives Markdown, with PNG figures beside it. `against` is an older design to
-    compare with. The same design and seed give the same bytes.
+    compare with. With `handout`, it writes only what players need, by default to
+    `reports/handout.html`. Figures are exact wherever they can be, with or without `exact`. The
+    same design and seed give the same bytes.
     """
-    settings, exact, open = pairs(set), is_on("exact", exact), is_on("open", open)
-    design, how = opened(design, sheet, settings), Sampling.read(trials, seed, workers, executor)
+    settings, open, handout = pairs(set), is_on("open", open), is_on("handout", handout)
+    is_on("exact", exact)
+    if handout and against is not None:
+        raise InputError("against: a handout compares nothing; leave out one of the two")
+    written, how = opened(design, sheet, settings), Sampling.read(trials, seed, workers, executor)
     sampling = {name: getattr(how, name) for name in ("trials", "seed", "workers", "executor")}
     if against is None:
-        old, design = None, changed(design, {"set": settings}, variant)
+        old, new = None, changed(written, {"set": settings}, variant)
     else:
-        old, design = load_both(against, design, dict(settings), variant)
+        old, new = load_both(against, written, dict(settings), variant)
     if output is None:
-        writes.make_folder(_DEFAULT.parent)
-    path, designs = as_path(output or _DEFAULT, "output"), [design, old or design]
+        writes.make_folder(_FOLDER)
+    default = _FOLDER / ("handout.html" if handout else "balance.html")
+    path, designs = as_path(output or default, "output"), [new, old or new]
     check_destination(path, list(_RENDERERS), designs)
     for picture in _earlier_pictures(path):
         writes.check_writable(picture)
-    report = _gather(design, compare(old, design) if old else None, sampling, exact)
+    if handout:
+        if (how.trials, how.seed) != (TRIALS, 0):
+            notice("a handout rolls no dice, so the trials and the seed change nothing")
+        report = rendering.Report(_name(new), "handout", handout_sections(new), right_to_left(new))
+    else:
+        settings = _in_design(new, settings)
+        variants = variant_blocks(written, settings, sampling)
+        report = _gather(new, old, variants, sampling, commands_for(new, design, sheet, settings))
     contents = _RENDERERS[path.suffix.lower()](report, path)
     for beside in contents:
         check_destination(beside, [beside.suffix.lower()], designs)
@@ -86,41 +108,67 @@ def _earlier_pictures(path: Path) -> list[Path]:
     return []
 
 
+def _in_design(design: Design, settings: Pairs) -> Pairs:
+    """Without those that only the earlier design of a comparison has."""
+    found = []
+    for path, value in settings:
+        with suppress(InputError):
+            find(parts_of(design), path)
+            found.append((path, value))
+    return found
+
+
+def _name(design: Design) -> str:
+    return design.name if design.variant == BASE else f"{design.name}, variant {design.variant}"
+
+
 def _gather(
-    design: Design, changes: Comparison | None, sampling: dict[str, Any], exact: bool
+    design: Design,
+    old: Design | None,
+    variants: Iterator[Block],
+    sampling: dict[str, Any],
+    commands: Commands,
 ) -> rendering.Report:
-    method = sampling | {"exact": exact}
     in_play = without_idle(design)  # the audit tells of the rest, once
-    plan: dict[str, Callable[[], Iterable[Block]]] = {}
-    if design.goals:
-        plan["Goals"] = lambda: verdict.goal_blocks(judged, tuning)
-    if changes is not None:
-        plan["What changed"] = lambda: verdict.change_blocks(changes)
-    if design.classified:
-        plan["Classified"] = lambda: ClassifiedSection(design, method).blocks()
-    if design.hero:
-        plan["HERO"] = lambda: chain(
-            HeroSection(in_play, method).blocks(),
-            cast_table(design),
-            cast_blocks(in_play, sampling),
-            hero_scenes(in_play, sampling),
-        )
-    plan["Audit"] = lambda: verdict.audit_blocks(design)
-    plan["Assumptions and method"] = lambda: chain(
-        assumptions.assumptions(design), assumptions.method(in_play, sampling)
-    )
+    changes = compare(old, design) if old else None
     sections = []
-    with progress("Working out the figures", len(plan) + 1, timed=False):
+    with progress("Working out the figures", 2, timed=False):
         with step():
             judged = verdicts(in_play)
             tuning = verdict.fix_for(design, judged)
+        # Each is a generator, so its work is done in the loop below.
+        plan: dict[str, Iterable[Block]] = {}
+        if design.goals:
+            plan["Goals"] = verdict.goal_blocks(design, judged, tuning, commands)
+        if old and changes:
+            plan["What changed"] = change_blocks(changes, old, design)
+        plan["Weapons, armor and characters"] = roster(design)
+        if design.classified:
+            plan["Classified"] = classified_blocks(design, sampling, commands)
+        if design.hero:
+            plan["HERO"] = _hero_blocks(in_play, sampling)
+        if design.variants:
+            plan["Variants"] = variants
+        plan["Audit"] = verdict.audit_blocks(design, commands)
+        plan["Assumptions and method"] = chain(
+            assumptions.assumptions(design, commands), assumptions.method(in_play, sampling)
+        )
         for title, blocks in plan.items():
-            with step():
-                sections.append(Section(title, list(blocks())))
+            with step(1 / len(plan)):
+                sections.append(Section(title, list(blocks)))
     return rendering.Report(
-        design.name if design.variant == BASE else f"{design.name}, variant {design.variant}",
+        _name(design),
+        "balance report",
+        [section for section in sections if section.blocks],
+        right_to_left(design, old or design),
         verdict.sentence(design, judged, tuning),
         all(each.passed for each in judged) if judged else None,
-        list(verdict.opening(design, judged, tuning, changes)),
-        sections,
+        list(verdict.opening(design, judged, tuning, changes, commands)),
     )
+
+
+def _hero_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
+    yield from HeroSection(design).blocks()
+    yield from cast_blocks(design, sampling)
+    yield from scene_blocks(design, "hero", sampling)
+    yield from against_enemies(design, "hero", sampling)

@@ -20,18 +20,22 @@ from sim.engine.lists import spread
 from sim.engine.switches import ASSUMED, switches
 from sim.hero.rules import EDITIONS
 from sim.output.labels import FIGURES, free_axes, words_for
+from sim.report.commands import Commands
 from sim.report.coverage import MOST_STEPS, MOST_TABLES, workable_dfs
+from sim.report.hero import HeroSection
 from sim.report.parts import Block, Bullets, Table, Text
 
 
-def assumptions(design: Design) -> Iterator[Block]:
+def assumptions(design: Design, commands: Commands) -> Iterator[Block]:
     if design.note:
         yield Text(design.note, lead="The design's note.", aside=True)
-    yield Text(
+    yield commands.offer(
         "A rule is stated if the posts that describe the game say so, from an outside source if "
         "it was read elsewhere (another post, or HERO tools and rules summaries), and assumed if "
-        "nothing settles it. Change a switch in the design file, or for one run like this:",
-        command=f"hitlab report --set {'min_df=0' if design.classified else 'stunned_dcv=half'}",
+        "nothing settles it. Change a switch in the design file, or try one for a single run:",
+        "report",
+        "--set",
+        "min_df=0" if design.classified else "stunned_dcv=half",
     )
     if design.classified:
         yield _classified_switches(design.classified.rules)
@@ -64,11 +68,10 @@ def _switches(rules: object, published: object, name: str, statuses: Mapping[str
 
 def method(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
     yield Text(
-        f"Made by hitlab {sim.__version__} with seed {sampling['seed']}. A sampled figure comes "
-        f"from {count(sampling['trials'], 'roll')} of simulated dice unless its caption says "
-        "otherwise, and is rounded to its 95% interval. An exact figure counts every possible "
-        "roll. Duels and scenes are always sampled, and so are goals on them; other goals and "
-        "comparisons are always exact.",
+        f"Made by hitlab {sim.__version__} with seed {sampling['seed']}. Every figure is exact, "
+        "counted over all possible rolls, except those of duels and scenes. These are sampled, "
+        "and rounded to their 95% interval. A command on this page is for the folder in which the "
+        "report was made.",
         lead="Method.",
     )
     sweeps: dict[str, Any] = {}
@@ -79,21 +82,24 @@ def method(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
             axes = {"table": tables, "df": dfs, "toughness": toughness, "cool": cool}
             sweeps["Classified"] = sim.classified.sweep, axes
     if design.hero:
-        sweeps["HERO"] = sim.hero.sweep, {}
+        sweeps["HERO"] = sim.hero.sweep, HeroSection(design).axes
     rows = [
         [
             system,
+            f"{sampling['trials']:,}",
             *_largest_gap(sweep(design, **axes, **sampling), sweep(design, **axes, exact=True)),
         ]
         for system, (sweep, axes) in sweeps.items()
     ]
     if rows:
-        headings = ["System", "Chances compared", "Largest gap", "95% interval there", "Where"]
-        yield Table(headings, rows, "The largest gap between sampled and exact figures")
         yield Text(
-            "The two engines share the rules but not the dice, so each checks the other. The "
-            "largest of so many gaps will often lie a little outside its own interval."
+            "The figures for one hit were also found by rolling simulated dice. The two ways share "
+            "the rules but not the dice, so each checks the other. The largest of so many "
+            "differences will often lie a little outside its own interval.",
+            lead="Cross-check.",
         )
+        compared = ["System", "Trials", "Chances compared"]
+        yield Table([*compared, "Largest difference", "95% interval there", "Where"], rows)
 
 
 def _largest_gap(sampled: pd.DataFrame, exact: pd.DataFrame) -> list[str]:

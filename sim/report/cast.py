@@ -1,4 +1,4 @@
-"""The HERO characters: their stats, who wins, and how long a loser stays out."""
+"""The HERO characters: how many hits each takes, who wins, and how long a loser stays out."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
@@ -17,35 +17,17 @@ from sim.hero.damage import BAND_FLOORS
 from sim.hero.duels.recovery import seconds_to_wake
 from sim.hero.duels.speed import SEGMENTS
 from sim.hero.questions import FIGHT
-from sim.output.characters import attack_words, stat_words
+from sim.output.rounding import rounded
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
 
 DUELS, MOST_FIGHTERS = 100_000, 12
 
 
-def cast_table(design: Design) -> Iterator[Block]:
-    part = hero_part(design)
-    cast = part.characters[:MOST_FIGHTERS]
-    idle = "" if part.played().rules.hit_locations else " (not in play)"
-
-    def stats(character: Character) -> str:
-        shown = stat_words(character).items()
-        words = ", ".join(f"{stat} {value}" for stat, value in shown if value is not None)
-        armor = listing(f"{points} at {piece}" for piece, points in character.armor)
-        return f"{words}; sectional armor{idle} {armor}" if armor else words
-
-    if cast:
-        some = len(cast) < len(part.characters)
-        yield Table(
-            ["Character", "Attacks", "Stats"],
-            [[each.name, attack_words(each), stats(each)] for each in cast],
-            f"The first {len(cast)} of {len(part.characters)} characters" if some else "The cast",
-        )
-
-
 def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
     part = hero_part(design)
     cast = part.characters[:MOST_FIGHTERS]
+    if cast:
+        yield _hits_to_drop(design, cast)
     if recovering := [each for each in cast if each.rec]:
         yield _waking(recovering)
     if len(cast) < 2:
@@ -54,6 +36,22 @@ def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
     design = replace(design, hero=replace(part, characters=cast))
     sampling = {**sampling, "trials": DUELS}
     yield _duels(hero.fight(design, **sampling), len(part.characters))
+
+
+def _hits_to_drop(design: Design, cast: Sequence[Character]) -> Table:
+    """Each real attack meets the defense that is its own, with any reduction and armor."""
+    users: dict[str, list[str]] = {}
+    for each in cast:
+        for attack in each.attacks:
+            users.setdefault(str(attack), []).append(each.name)
+    names = [each.name for each in cast]
+    frame = hero.survive(design, attack=list(users), target=names, within=1, exact=True)
+    rows = [
+        [f"{attack} ({listing(who)})", *rounded(where(frame, attack=attack), "mean_attacks")]
+        for attack, who in users.items()
+    ]
+    heading = "Mean hits that each character's attack needs to drop each character. Exact"
+    return Table(["Attack", *names], rows, heading)
 
 
 def _waking(cast: Sequence[Character]) -> Exhibit:

@@ -1,20 +1,21 @@
 """The Classified section."""
 
-from collections.abc import Callable, Iterable, Iterator
-from functools import partial
+from collections.abc import Iterator
 from typing import Any
 
 from sim.classified.injury import degree_words
 from sim.classified.narrate import meaning
 from sim.classified.rules import ClassifiedRules
+from sim.classified.section import ClassifiedDesign
 from sim.core.errors import InputError
 from sim.core.text import listing
 from sim.design.model import Design
-from sim.report import hits, protection
-from sim.report.coverage import MOST_STEPS, MOST_TABLES, MOST_WEAPONS, Coverage
+from sim.report import hits, play_aid, protection
+from sim.report.commands import Commands
+from sim.report.coverage import MOST_TABLES, MOST_WEAPONS, Coverage
 from sim.report.parts import Block, Bullets, Text
-from sim.report.play_aid import play_aids
-from sim.report.scenes import classified_scenes
+from sim.report.scene_curves import against_cool, against_enemies
+from sim.report.scenes import scene_blocks
 from sim.report.survival import survival_blocks
 
 _NAMES = {
@@ -27,64 +28,69 @@ _NAMES = {
 }
 
 
-class ClassifiedSection:
-    def __init__(self, design: Design, method: dict[str, Any]) -> None:
-        self.covered = Coverage(design, method)
+def classified_blocks(
+    design: Design, sampling: dict[str, Any], commands: Commands
+) -> Iterator[Block]:
+    covered = Coverage(design)
+    yield from hit_rules(covered.part)
+    if any(covered.rules.stacking):
+        yield Text("Stacking counts in survival and in scenes, and not in the figures for one hit.")
+    if covered.part.armor:
+        yield Text("Outside the figures for armor and for scenes, the target wears no armor.")
+    yield from _left_out(covered)
+    yield hits.degrees(covered)
+    if covered.dfs:
+        yield hits.heatmaps(covered)
+    yield from play_aid.in_report(covered.part, commands)
+    yield from _unless_refused("Cool", protection.cool_blocks(covered))
+    yield from _unless_refused("Armor", protection.armor_blocks(covered))
+    yield from _unless_refused("Survival", survival_blocks(covered))
+    yield from _unless_refused("Scenes", scene_blocks(design, "classified", sampling))
+    yield from _unless_refused("More enemies", against_enemies(design, "classified", sampling))
+    yield from _unless_refused("Cool in scenes", against_cool(design, sampling))
 
-    def blocks(self) -> Iterator[Block]:
-        covered = self.covered
-        yield from self._rules()
-        yield from self._left_out()
-        yield hits.degrees(covered)
-        if covered.dfs:
-            yield hits.heatmaps(covered)
-            yield from play_aids(covered)
-        for topic, blocks in (
-            ("Cool", protection.cool_blocks),
-            ("Armor", protection.armor_blocks),
-            ("Survival", survival_blocks),
-            ("Scenes", classified_scenes),
-        ):
-            yield from _unless_refused(topic, partial(blocks, covered))
 
-    def _rules(self) -> Iterator[Block]:
-        part, rules = self.covered.part, self.covered.rules
-        if self.covered.usual_damage and not part.armor:
-            damage = "Its rating × the weapon's Damage Factor (DF) is the damage, and damage"
-        else:
-            formula = rules.damage_formula
-            names = listing(words for name, words in _NAMES.items() if name in formula.names)
-            damage = f"The damage is {formula.words()}, rounded down and at least 0"
-            damage += f", where {names}. Damage" if names else ". Damage"
-        yield Text(
-            f"A hit rolls a location. {damage} against Toughness gives a degree of injury (DI):"
-        )
-        degrees = range(rules.top + 1)
-        yield Bullets([meaning(rules, n) for n in degrees])
-        if any(rules.stacking):
+def hit_rules(part: ClassifiedDesign) -> Iterator[Block]:
+    rules = part.rules
+    if rules.damage == ClassifiedRules.damage and not part.armor:
+        damage = "Its rating × the weapon's Damage Factor (DF) is the damage, and damage"
+    else:
+        formula = rules.damage_formula
+        names = listing(words for name, words in _NAMES.items() if name in formula.names)
+        damage = f"The damage is {formula.words()}, rounded down and at least 0"
+        damage += f", where {names}. Damage" if names else ". Damage"
+    yield Text(
+        f"A hit rolls a location on {part.locations.die.words}. {damage} against Toughness gives "
+        "a degree of injury (DI):"
+    )
+    yield Bullets([meaning(rules, degree) for degree in range(rules.top + 1)])
+    if rules.never_down:
+        places = listing(rules.never_down, "or", len(rules.never_down))
+        yield Text(f"No injury to the {places} puts the target down (never_down).")
+    if any(rules.stacking):
+        yield Text(f"Injuries stack: {_stacking_words(rules)}.")
+
+
+def _left_out(covered: Coverage) -> Iterator[Block]:
+    part = covered.part
+    for things, most, noun in (
+        (part.weapons, MOST_WEAPONS, "weapons"),
+        (part.locations.tables, MOST_TABLES, "tables"),
+        (part.toughness, len(covered.toughnesses), "values of Toughness"),
+        (covered.used_dfs, len(covered.dfs), "DFs"),
+    ):
+        if len(things) > most:
             yield Text(
-                f"Injuries stack: {_stacking_words(rules)}. That counts in survival and in scenes, "
-                "and not in the figures for one hit."
-            )
-        if part.armor:
-            yield Text("Outside the figures for armor and for scenes, the target wears no armor.")
-
-    def _left_out(self) -> Iterator[Block]:
-        covered, part = self.covered, self.covered.part
-        for things, most, noun in (
-            (part.weapons, MOST_WEAPONS, "weapons"),
-            (part.locations.tables, MOST_TABLES, "tables"),
-            (part.toughness, MOST_STEPS, "values of Toughness"),
-            (covered.used_dfs, MOST_STEPS, "DFs; the printable grids have them all"),
-        ):
-            if len(things) > most:
-                yield Text(f"The figures show {most} of the {len(things):,} {noun}.", aside=True)
-        if lacking := [df for df in covered.wanted_dfs if df not in covered.used_dfs]:
-            yield Text(
-                f"The figures by DF and the printable grid leave out DF {listing(lacking)}, "
-                "where the damage formula has no answer for some hit.",
+                f"The figures show {most} of the {len(things):,} {noun}; the lists and the "
+                "printable grid have them all.",
                 aside=True,
             )
+    if lacking := [df for df in covered.wanted_dfs if df not in covered.used_dfs]:
+        yield Text(
+            f"The figures by DF leave out DF {listing(lacking)}, where the damage formula has no "
+            "answer for some hit.",
+            aside=True,
+        )
 
 
 def _stacking_words(rules: ClassifiedRules) -> str:
@@ -101,9 +107,9 @@ def _ordinal(number: int) -> str:
     return f"{number}{endings.get(number % 10, 'th')}"
 
 
-def _unless_refused(topic: str, blocks: Callable[[], Iterable[Block]]) -> list[Block]:
+def _unless_refused(topic: str, blocks: Iterator[Block]) -> list[Block]:
     """These ask about amounts of Cool that the design may never spend, so a fault isn't fatal."""
     try:
-        return list(blocks())
+        return list(blocks)
     except InputError as error:
         return [Text(f"These figures can't be worked out: {error}.", f"{topic}.", aside=True)]

@@ -1,6 +1,7 @@
 """How much of a Classified design a report shows, and the sweeps over that."""
 
 from collections.abc import Iterable, Sequence
+from functools import cached_property
 from statistics import median_low
 from typing import Any
 
@@ -17,18 +18,18 @@ from sim.engine.lists import spread
 from sim.output.labels import cell_words, injury_words, or_worse
 
 MOST_WEAPONS, MOST_TABLES, MOST_STEPS = 60, 6, 12
+_TELLING = 0.1  # the least share of a heatmap's cells that must differ from the rest
 
 
 class Coverage:
-    def __init__(self, design: Design, method: dict[str, Any]) -> None:
-        self.design, self.method, self.part = design, method, classified_part(design)
+    def __init__(self, design: Design) -> None:
+        self.design, self.part = design, classified_part(design)
         self.rules = self.part.rules
         self.usual_damage = self.rules.damage == ClassifiedRules.damage
-        # With many degrees, nearly every hit is a 2DI or worse.
-        self.bad = or_worse(max(SERIOUS, self.rules.down_at - 1), self.rules.top)
-        self.bad_words = injury_words(self.bad)
         self.toughness = median_low(self.part.toughness)
-        self.toughnesses = spread(sorted(self.part.toughness), MOST_STEPS)
+        self.toughnesses = sorted(
+            {self.toughness, *spread(sorted(self.part.toughness), MOST_STEPS)}
+        )
         self.tables = self.part.locations.tables[:MOST_TABLES]
         weapons = self.part.weapons[:MOST_WEAPONS]
         self.wanted_dfs = sorted({*DEFAULT_DF, *(weapon.df for weapon in weapons)})
@@ -43,15 +44,32 @@ class Coverage:
             if weapons
             else {"table": self.tables, "df": self.dfs or self.wanted_dfs}
         )
+        self.bad_degree = self._telling_degree()
+        self.bad = or_worse(self.bad_degree, self.rules.top)
+        self.bad_words = injury_words(self.bad)
 
     def _workable(self, dfs: Iterable[int]) -> list[int]:
-        return workable_dfs(self.part, self.tables, dfs, [self.toughness, *self.toughnesses])
+        return workable_dfs(self.part, self.tables, dfs, self.toughnesses)
+
+    def _telling_degree(self) -> int:
+        """A 2DI, or the one below `down_at`; but if its heatmap is flat, the nearest that isn't."""
+        top = self.rules.top
+        usual = min(max(SERIOUS, self.rules.down_at - 1), top)
+        if self.dfs:
+            for degree in sorted(range(1, top + 1), key=lambda degree: abs(degree - usual)):
+                chances = self.by_df_and_toughness[or_worse(degree, top)].round(9)
+                if chances.value_counts(normalize=True).max() <= 1 - _TELLING:
+                    return degree
+        return usual
+
+    @cached_property
+    def by_df_and_toughness(self) -> pd.DataFrame:
+        return self.sweep(table=self.tables, df=self.dfs, toughness=self.toughnesses, cool=0)
 
     def sweep(self, **axes: Any) -> pd.DataFrame:
-        return classified.sweep(self.design, **axes, **self.method)
-
-    def exactly(self, **axes: Any) -> pd.DataFrame:
-        return classified.sweep(self.design, **axes, toughness=self.toughness, exact=True)
+        """Exact, and at the middle Toughness unless told otherwise."""
+        axes.setdefault("toughness", self.toughness)
+        return classified.sweep(self.design, **axes, exact=True)
 
     def blow(self, row: "pd.Series[Any]") -> tuple[str, dict[str, Any]]:
         """A row's attack, in words and as axes."""

@@ -4,10 +4,12 @@ from collections.abc import Iterator
 
 from sim.balance.tuner import Tuning, closest_words, side_effect_words
 from sim.core.text import count, listing, quote
+from sim.design.model import Design
+from sim.report.commands import Commands
 from sim.report.parts import Block, Bullets, Text
 
 
-def fix_blocks(tuning: Tuning) -> Iterator[Block]:
+def fix_blocks(tuning: Tuning, commands: Commands) -> Iterator[Block]:
     if tuning.edits:
         heading = "The smallest fix" if tuning.status == "optimal" else "A fix"
         yield Bullets([str(edit) for edit in tuning.edits], heading)
@@ -17,16 +19,14 @@ def fix_blocks(tuning: Tuning) -> Iterator[Block]:
     if tidy := tuning.tidy:
         heading = f"A tidy fix, with no blemish, in {count(tidy.steps, 'step')}"
         yield Bullets([str(edit) for edit in tidy.edits], heading)
-        yield Text(
-            f"Its largest side effect: {side_effect_words(tidy)}. To write this one:",
-            command="hitlab tune --keep all -o tuned",
-        )
+        words = f"Its largest side effect: {side_effect_words(tidy)}. To write this one:"
+        yield commands.tune(words, "--keep", "all", "-o", f"{commands.folder}-tidy")
     if tuning.conflict:
         verb = "can't hold together" if len(tuning.conflict) > 1 else "can't be met, even alone"
         yield Text(f"{listing(map(quote, tuning.conflict), most=50)} {verb}.", lead="The conflict.")
     if (closest := tuning.closest) and closest.edits:
         yield Bullets([str(edit) for edit in closest.edits], closest_words(closest).rstrip(":"))
-        yield Text("To write it:", command="hitlab tune --closest -o tuned")
+        yield commands.tune("To write it:", "--closest", "-o", commands.folder)
     elif closest:
         yield Text(closest_words(closest))
     if tuning.loosen:
@@ -37,7 +37,7 @@ def fix_blocks(tuning: Tuning) -> Iterator[Block]:
         yield from map(Text, tuning.notes)
 
 
-def tuning_details(tuning: Tuning) -> Iterator[Block]:
+def tuning_details(design: Design, tuning: Tuning, commands: Commands) -> Iterator[Block]:
     if tuning.alternatives:
         others = [
             f"{'; '.join(map(str, fix.edits))} ({count(fix.steps, 'step')}). "
@@ -47,13 +47,17 @@ def tuning_details(tuning: Tuning) -> Iterator[Block]:
         ]
         yield Bullets(others, "Other fixes")
     notes = " ".join(tuning.notes) if tuning.status == "optimal" else ""
-    advice, command = (
-        ("To write the tuned design:", "hitlab tune -o tuned")
-        if tuning.edits
-        else ("To try moving roll ranges too:", "hitlab tune --vary ratings,df,ranges")
-    )
-    yield Text(
+    words = (
         "A step is one point of a rating, a DF or a free value. A report moves no roll ranges, and "
-        f"tunes under a limit on its work, so that it never depends on a clock. {notes} {advice}",
-        command=command,
+        f"tunes under a limit on its work, so that it never depends on a clock. {notes}"
     )
+    if tuning.edits:
+        yield commands.tune(f"{words} To write the tuned design:", "-o", commands.folder)
+    elif tuning.status == "undecided":
+        yield commands.tune(f"{words} To search for longer:")
+    elif design.classified and design.classified.locations.die.single:
+        yield commands.tune(
+            f"{words} To try moving roll ranges too:", "--vary", "ratings,df,ranges"
+        )
+    else:
+        yield Text(words)

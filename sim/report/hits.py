@@ -6,9 +6,8 @@ from itertools import groupby
 
 from sim import plots
 from sim.core.text import listing
-from sim.plots._bars import bars_height
 from sim.report.coverage import Coverage
-from sim.report.parts import Exhibit, Panel, Table, method_under_title, shown, where
+from sim.report.parts import Exhibit, Panel, Table, bar_panels, shown, where
 
 
 def degree_figures(covered: Coverage) -> list[str]:
@@ -18,36 +17,33 @@ def degree_figures(covered: Coverage) -> list[str]:
 def degrees(covered: Coverage) -> Exhibit:
     toughness, toughnesses = covered.toughness, covered.toughnesses
     chosen = sorted({toughnesses[0], toughness, toughnesses[-1]})
-    frame = covered.sweep(**covered.blows, toughness=sorted({*toughnesses, *chosen}), cool=0)
-    middle = covered.exactly(**covered.blows, cool=0)
+    frame = covered.sweep(**covered.blows, toughness=toughnesses, cool=0)
+    middle = where(frame, toughness=toughness)
     ranked = middle.sort_values(covered.bad, kind="stable")
     (least, low), (most, high) = (
         (name, shown(middle, covered.bad, **cell))
         for name, cell in map(covered.blow, (ranked.iloc[0], ranked.iloc[-1]))
     )
     reach = f"is {low}" if low == high else f"runs from {low} ({least}) to {high} ({most})"
-    height = bars_height(middle) + 0.25
+    panels = {f"Toughness {each}": where(frame, toughness=each) for each in chosen}
     return Exhibit(
         "Injury degrees",
         f"At Toughness {toughness}, the chance of {covered.bad_words} {reach}",
         "The share of hits at each degree of injury, in percent, with no Cool spent.",
-        method_under_title(frame),
-        [
-            Panel(f"Toughness {t}", partial(plots.degrees, where(frame, toughness=t)), height)
-            for t in chosen
-        ],
+        "Exact",
+        list(bar_panels(panels, plots.degrees)),
         [Table.of(frame, *covered.lead, "toughness", *degree_figures(covered))],
     )
 
 
 def heatmaps(covered: Coverage) -> Exhibit:
     tables, bad = covered.tables, covered.bad
-    frame = covered.sweep(table=tables, df=covered.dfs, toughness=covered.toughnesses, cool=0)
+    frame = covered.by_df_and_toughness
     return Exhibit(
         "DF and Toughness",
         f"At Toughness {covered.toughness}, {_where_most_hits_are_bad(covered)}",
         f"The chance of {covered.bad_words}, in percent, by DF and Toughness, with no Cool spent.",
-        method_under_title(frame),
+        "Exact",
         [Panel(t, partial(plots.heatmap, where(frame, table=t), figure=bad)) for t in tables],
         [Table.across(frame, ["table", "df"], "toughness", bad)],
     )
@@ -55,7 +51,7 @@ def heatmaps(covered: Coverage) -> Exhibit:
 
 def _where_most_hits_are_bad(covered: Coverage) -> str:
     searched = covered.every_df
-    every = covered.exactly(table=covered.tables, df=searched, cool=0)
+    every = covered.sweep(table=covered.tables, df=searched, cool=0)
     mostly = every[every[covered.bad] > 0.5]
     tables_at: dict[tuple[int, ...], list[str]] = {}
     for table in covered.tables:

@@ -1,14 +1,19 @@
 """What a report is made of, before it is HTML or Markdown."""
 
-from collections.abc import Callable, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
-from typing import Any, ClassVar
+from functools import partial
+from typing import Any, ClassVar, NamedTuple
 
 import pandas as pd
 from matplotlib.axes import Axes
 
-from sim.output.labels import FIGURES, method_words
+from sim.output.labels import FIGURES
 from sim.output.rounding import readable, rounded
+from sim.plots._bars import bars_height
+
+_TALLEST = 10  # inches: a taller panel would have to shrink to be printed
 
 
 @dataclass(frozen=True)
@@ -56,6 +61,17 @@ class Table:
             FIGURES[figure].title,
         )
 
+    @property
+    def least_width(self) -> int:
+        """In letters, with no word broken."""
+        columns = zip(self.headings, *self.rows, strict=True)
+        return sum(2 + max(map(len, " ".join(each).split()), default=0) for each in columns)
+
+    def without_empty_columns(self) -> "Table":
+        used = [at for at in range(len(self.headings)) if any(row[at] for row in self.rows)]
+        headings, *rows = ([row[at] for at in used] for row in (self.headings, *self.rows))
+        return Table(headings, rows, self.heading)
+
 
 @dataclass(frozen=True)
 class Panel:
@@ -64,6 +80,18 @@ class Panel:
     title: str
     draw: Callable[[Axes], Any]
     height: float = 3.4  # inches
+
+
+def bar_panels(
+    frames: dict[str, pd.DataFrame], plot: Callable[[pd.DataFrame, Axes], Any]
+) -> Iterator[Panel]:
+    """A panel for each title, or several if its bars won't fit a page. Like rows stay adjacent."""
+    first = next(iter(frames.values()))
+    size = -(-len(first) // int(-(-bars_height(first) // _TALLEST)))
+    for start in range(0, len(first), size):
+        for title, frame in frames.items():
+            rows = frame.iloc[start : start + size]
+            yield Panel(title, partial(plot, rows), bars_height(rows) + 0.25 * bool(title))
 
 
 @dataclass(frozen=True)
@@ -87,23 +115,30 @@ class Exhibit:
         return _anchor(self.topic)
 
 
+class Grid(NamedTuple):
+    table: str
+    ratings: Sequence[int]  # by row
+    cells: Sequence[Sequence[tuple[int, int]]]  # (degree, damage) by row and DF
+
+
 @dataclass(frozen=True)
 class PlayAid:
-    """Degrees by location and DF, for use at the table."""
+    """One printed page of degrees by location and DF, for use at the table."""
 
     kind: ClassVar[str] = "play_aid"
-    topic: str
     title: str
     shows: str
+    toughness: int
+    top: int  # the worst degree
     dfs: Sequence[int]
     places: Sequence[tuple[str, str]]  # each row's rolls and location
-    grids: Mapping[str, Sequence[Sequence[tuple[int, int]]]]  # (degree, damage) by table, row, DF
-    bands: Table  # the damage that brings each degree, by Toughness
+    grids: Sequence[Grid]
+    bands: Sequence[Table] = ()  # the damage that brings each degree, by Toughness
+    number: int = 1
 
     @property
-    def top(self) -> int:
-        """The worst degree."""
-        return len(self.bands.rows) - 1
+    def topic(self) -> str:
+        return f"Printable grid {self.number}" if self.number > 1 else "Printable grid"
 
     @property
     def name(self) -> str:
@@ -125,13 +160,7 @@ class Section:
 
 def _anchor(words: str) -> str:
     """As code hosts make one from a heading."""
-    return words.lower().replace(" ", "-")
-
-
-def method_under_title(frame: pd.DataFrame) -> str:
-    """A title's claim is about the rules, so it is counted even where its figure is sampled."""
-    words = method_words(frame)
-    return words if words == "Exact" else f"{words}; the title is exact"
+    return re.sub(r"[^\w-]", "", words.lower().replace(" ", "-"))
 
 
 def shown(frame: pd.DataFrame, figure: str, **cell: object) -> str:

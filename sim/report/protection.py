@@ -12,10 +12,9 @@ from sim.core.text import count
 from sim.engine.arrays import Floats
 from sim.engine.lists import spread
 from sim.output.labels import injury_words
-from sim.plots._bars import bars_height
 from sim.report.coverage import MOST_STEPS, Coverage
 from sim.report.hits import degree_figures
-from sim.report.parts import Block, Exhibit, Panel, Table, Text, method_under_title, shown, where
+from sim.report.parts import Block, Exhibit, Panel, Table, Text, bar_panels, shown, where
 
 _MOST_ARMORS = 5
 
@@ -23,8 +22,8 @@ _MOST_ARMORS = 5
 def cool_blocks(covered: Coverage) -> Iterator[Block]:
     step, blows = covered.rules.cool_per_df, covered.blows
     cools = sorted({0, step, *spread(sorted(covered.part.cool), MOST_STEPS)})
-    frame = covered.sweep(**blows, toughness=covered.toughness, cool=cools)
-    before, after = (covered.exactly(**blows, cool=cool) for cool in (0, step))
+    frame = covered.sweep(**blows, cool=cools)
+    before, after = (where(frame, cool=cool) for cool in (0, step))
     by_harm = np.argsort(-before["mean_degree"].to_numpy(), kind="stable").tolist()
     picks = {int(_drops(covered, before, after).argmax()), *spread(by_harm, 4)}
     drawn = [covered.blow(before.iloc[row]) for row in by_harm if row in picks]
@@ -38,7 +37,7 @@ def cool_blocks(covered: Coverage) -> Iterator[Block]:
         + covered.bad_words,
         f"Injuries as Cool is spent on one hit, at Toughness {covered.toughness}, for "
         f"{len(picks)} of {count(len(before), 'attack')}; the numbers cover them all.",
-        method_under_title(frame),
+        "Exact",
         [
             Panel(
                 injury_words(figure).partition(" ")[2],
@@ -59,14 +58,11 @@ def armor_blocks(covered: Coverage) -> Iterator[Block]:
         yield Text("It does nothing, since the damage formula doesn't name it.", "Armor.", True)
         return
     worn = every[:_MOST_ARMORS]
-    frame = covered.sweep(**blows, toughness=covered.toughness, armor=[NO_ARMOR, *worn], cool=0)
-    bare = covered.exactly(**blows, cool=0)
-    after = pd.concat(
-        covered.exactly(**blows, armor=[name], cool=0).assign(cause=f"armor ({name})")
-        for name in worn
-    )
+    frame = covered.sweep(**blows, armor=[NO_ARMOR, *worn], cool=0)
+    bare = where(frame, armor=NO_ARMOR)
+    after = pd.concat(where(frame, armor=name).assign(cause=f"armor ({name})") for name in worn)
     effect = _effect(covered, pd.concat([bare] * len(worn)), after)
-    headings, height = {NO_ARMOR: "No armor"}, bars_height(bare) + 0.25
+    panels = {"No armor": bare} | {f"Armor: {name}": where(frame, armor=name) for name in worn}
     which = "each armor" if worn == every else f"the first {len(worn)} of {len(every)} armors"
     yield Exhibit(
         "Armor",
@@ -74,13 +70,8 @@ def armor_blocks(covered: Coverage) -> Iterator[Block]:
         + (effect or f"no armor here changes any attack's chance of {covered.bad_words}"),
         f"The share of hits at each degree of injury, in percent, with no armor and with {which}. "
         "No Cool is spent.",
-        method_under_title(frame),
-        [
-            Panel(
-                headings.get(name, name), partial(plots.degrees, where(frame, armor=name)), height
-            )
-            for name in (NO_ARMOR, *worn)
-        ],
+        "Exact",
+        list(bar_panels(panels, plots.degrees)),
         [Table.of(frame, *covered.lead, "armor", *degree_figures(covered))],
     )
 

@@ -10,6 +10,7 @@ from urllib.parse import quote as in_url
 
 import jinja2
 import numpy as np
+from markupsafe import Markup
 from matplotlib.figure import Figure
 
 from sim.core.listener import advance, progress
@@ -24,10 +25,12 @@ from sim.report.parts import Block, Exhibit, Panel, PlayAid, Section
 @dataclass(frozen=True)
 class Report:
     name: str
-    verdict: str
-    passed: bool | None  # None when there is nothing to judge
-    opening: Sequence[Block]
+    kind: str  # what the page is, after its name
     sections: Sequence[Section]
+    right_to_left: re.Pattern[str]  # finds the text to isolate
+    verdict: str = ""  # a page without one has no list of contents either
+    passed: bool | None = None  # None when there is nothing to judge
+    opening: Sequence[Block] = ()
 
     def blocks(self) -> list[Block]:
         return [block for section in self.sections for block in section.blocks]
@@ -36,9 +39,8 @@ class Report:
         return [block for block in self.blocks() if isinstance(block, Exhibit)]
 
 
-def _width(exhibit: Exhibit) -> float:
-    """Of each panel, in inches: narrow enough that its text can still be read on a phone."""
-    return 4.3 if exhibit.columns > 2 else 5.0
+# Of each panel, in inches: narrow enough that its text can be read on a phone, and two to a page.
+_WIDTH = 4.5
 
 
 def _draw(panels: Sequence[Panel], columns: int, figure: Figure) -> None:
@@ -58,23 +60,43 @@ def _each_exhibit(report: Report, draw: Callable[[Exhibit], list[bytes]]) -> dic
     return drawn
 
 
-def _templates(escape: bool) -> jinja2.Environment:
-    def plain(value: object) -> object:
-        return printable(re.sub(r"\s+", " ", value)) if type(value) is str else value
+def _one_line(text: str) -> str:
+    return printable(re.sub(r"\s+", " ", text))
+
+
+def _templates(report: Report, escape: bool) -> jinja2.Environment:
+    def with_marks(text: str) -> str:
+        """Isolated by Unicode's invisible marks, where there can be no tags."""
+        return report.right_to_left.sub("\u2068\\g<0>\u2069", _one_line(text))
+
+    def with_tags(value: object) -> object:
+        """Unlike the marks, a tag is not copied along with a name."""
+        if type(value) is not str:
+            return value
+        pieces = report.right_to_left.split(_one_line(value))  # every second one is to be isolated
+        tagged = (Markup("<bdi>%s</bdi>") % it if at % 2 else it for at, it in enumerate(pieces))
+        return Markup().join(tagged) if pieces[1:] else pieces[0]
 
     templates = jinja2.Environment(
         loader=jinja2.PackageLoader("sim.report"),
         autoescape=escape,
-        finalize=plain if escape else None,
+        finalize=with_tags if escape else None,
         undefined=jinja2.StrictUndefined,
         trim_blocks=True,
         lstrip_blocks=True,
         keep_trailing_newline=True,
     )
-    templates.filters["md"] = lambda text: as_markdown(str(plain(text)).strip())
-    templates.filters["base64"] = lambda data: base64.b64encode(data).decode()
+    templates.filters["md"] = lambda text: as_markdown(with_marks(text).strip())
+    templates.filters["md_code"] = _as_code
+    templates.filters["untagged"] = lambda text: Markup.escape(with_marks(text))
+    templates.filters["base64"] = lambda data: Markup(base64.b64encode(data).decode())
     templates.tests["numeric"] = lambda text: bool(re.fullmatch(r"[-<>±\d.,%+]*|never", text))
     return templates
+
+
+def _as_code(text: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence}{text}{fence}"
 
 
 def as_markdown(text: str) -> str:
@@ -88,9 +110,9 @@ def _print_zoom(aid: PlayAid) -> float:
     """Shrinks the grid to one page of A4 or Letter. The sizes are CSS pixels, and generous."""
     longest = max(len(name) for _, name in aid.places)
     lines = sum(1 + max(len(rolls) // 12, len(name) // 20) for rolls, name in aid.places)
-    digits = len(str(np.max(list(aid.grids.values()))))
-    wide = 100 + min(220, 10 * max(8, longest)) + len(aid.dfs) * (37 + 7 * digits)
-    high = 210 + 30 * aid.top + (80 + 25.5 * lines) * len(aid.grids)
+    digits = len(str(np.max([grid.cells for grid in aid.grids])))
+    wide = 155 + min(220, 10 * max(8, longest)) + len(aid.dfs) * (37 + 7 * digits)
+    high = 130 + (90 + 27 * aid.top) * len(aid.bands) + (70 + 25.5 * lines) * len(aid.grids)
     high += 22 * max(0, len(aid.shows) // 90 - 1)  # longer directions take more lines
     return round(min(1, 700 / wide, 950 / high), 2)
 
@@ -103,10 +125,9 @@ def _degree_colours(report: Report) -> list[tuple[str, str]]:
 
 def html(report: Report, path: Path) -> dict[Path, bytes]:
     def draw(exhibit: Exhibit) -> list[bytes]:
-        width = _width(exhibit)
-        return [picture(partial(_draw, [p], 1), (width, p.height), "svg") for p in exhibit.panels]
+        return [picture(partial(_draw, [p], 1), (_WIDTH, p.height), "svg") for p in exhibit.panels]
 
-    template = _templates(escape=True).get_template("report.html")
+    template = _templates(report, escape=True).get_template("report.html")
     page = template.render(
         report=report,
         pictures=_each_exhibit(report, draw),
@@ -121,13 +142,13 @@ def markdown(report: Report, path: Path) -> dict[Path, bytes]:
     def draw(exhibit: Exhibit) -> list[bytes]:
         panels, columns = exhibit.panels, exhibit.columns
         height = max(panel.height for panel in panels) * -(-len(panels) // columns)
-        size = _width(exhibit) * columns, height
+        size = _WIDTH * columns, height
         return [picture(partial(_draw, panels, columns), size, "png")]
 
     drawn = _each_exhibit(report, draw)
     beside = {name: path.with_name(f"{path.stem}-{name}.png") for name in drawn}
     page = (
-        _templates(escape=False)
+        _templates(report, escape=False)
         .get_template("report.md")
         .render(
             report=report,

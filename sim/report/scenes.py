@@ -2,64 +2,67 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any
 
 import pandas as pd
 
 from sim.balance.scenes import play, scenes_words
 from sim.classified.injury import SERIOUS
+from sim.core.text import count
 from sim.design.games import GAMES
-from sim.design.model import Design, game_part
+from sim.design.model import Design, classified_part, game_part
 from sim.engine.lists import spread
 from sim.engine.sides import Scene
-from sim.output.labels import method_words, pairing_words
-from sim.plots._bars import bars_height, outcomes
-from sim.report.coverage import Coverage
-from sim.report.parts import Block, Exhibit, Panel, Table, shown, where
+from sim.output.labels import pairing_words
+from sim.plots._bars import outcomes
+from sim.report.parts import Block, Exhibit, Table, bar_panels, shown, where
 
-MOST_TRIALS, _MOST_ROWS = 100_000, 16
-
-
-def classified_scenes(covered: Coverage) -> Iterator[Block]:
-    means, left_out = "those down, the rounds and the Cool are means", []
-    if covered.rules.top < SERIOUS:
-        left_out.append("p_injured_a")
-    else:
-        means += ", and A is injured if anyone on that side takes a 2DI or worse"
-    sampling = {name: value for name, value in covered.method.items() if name != "exact"}
-    return _scenes("Scenes", covered.design, "classified", sampling, means, left_out)
+MOST_TRIALS, _MOST_ROWS = 20_000, 16
 
 
-def hero_scenes(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
-    means = "those down at the end and the seconds are means"
-    return _scenes("HERO scenes", design, "hero", sampling, means)
+def bounded(sampling: dict[str, Any]) -> dict[str, Any]:
+    """Every scene in a report is played as often, so one fight has one figure throughout."""
+    return sampling | {"trials": min(sampling["trials"], MOST_TRIALS)}
 
 
-def _scenes(
-    topic: str,
-    design: Design,
-    system: str,
-    sampling: dict[str, Any],
-    means: str,
-    left_out: Sequence[str] = (),
-) -> Iterator[Block]:
+def method(sampling: dict[str, Any]) -> str:
+    trials = bounded(sampling)["trials"]
+    # The 95% interval of an even chance, which is the widest.
+    error = min(100, 98 / trials**0.5)
+    return f"Sampled, {count(trials, 'trial')} a scene, so within about ±{error:.2g} points"
+
+
+def played(design: Design, system: str, sampling: dict[str, Any]) -> pd.DataFrame:
+    return play(design, system, _few(game_part(design, system).scenes), **bounded(sampling))
+
+
+def scene_blocks(design: Design, system: str, sampling: dict[str, Any]) -> Iterator[Block]:
     scenes = game_part(design, system).scenes
     if not scenes:
         return
-    sampling = sampling | {"trials": min(sampling["trials"], MOST_TRIALS)}
-    frame = play(design, system, _few(scenes), **sampling)
+    frame = played(design, system, sampling)
+    if system == "hero":
+        topic, means = "HERO scenes", "those down at the end and the seconds are means"
+    else:
+        topic, means = "Scenes", "those down, the rounds and the Cool are means"
+        if classified_part(design).rules.top < SERIOUS:
+            frame = frame.drop(columns="p_injured_a")
+        else:
+            means += ", and A is injured if anyone on that side takes a 2DI or worse"
     figures = (figure.name for figure in GAMES[system].questions["scene"].figures)
-    columns = [name for name in ("first", *figures) if name in frame and name not in left_out]
-    shows = f"How each of {scenes_words(design, system)} ends, in percent. In the numbers, {means}"
+    columns = [name for name in ("first", *figures) if name in frame]
+    shows = (
+        f"How each of {scenes_words(design, system)} ends, in percent. A is the side named first. "
+        f"In the numbers, {means}"
+    )
     if (rows := _rows(scenes)) > len(frame):
         shows += f". These are {len(frame)} of the {rows:,} pairings of sides"
     yield Exhibit(
         topic,
         _title(frame),
         f"{shows}.",
-        method_words(frame),
-        [Panel("", partial(outcomes, frame), bars_height(frame))],
+        method(sampling),
+        list(bar_panels({"": frame}, outcomes)),
         [Table.of(frame, "scene", "a", "b", *columns)],
     )
 

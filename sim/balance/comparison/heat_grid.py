@@ -11,9 +11,10 @@ from sim.design.model import Design
 _AXES = {"table": str, "df": np.int64, "toughness": np.int64}
 
 
-def heat_grid(old: Design, new: Design) -> pd.DataFrame:
+def heat_grid(old: Design, new: Design, degree: int = SERIOUS) -> pd.DataFrame:
+    """For this degree or worse, or else for the highest that both have."""
     was, now = old.classified, new.classified
-    degree = min([SERIOUS, *(part.rules.top for part in (was, now) if part)])
+    degree = min([degree, *(part.rules.top for part in (was, now) if part)])
     figure = f"p_{degree}di_plus"
     types = _AXES | {f"{figure}_old": float, f"{figure}_new": float}
     tables = shared(was.locations.tables, now.locations.tables) if was and now else []

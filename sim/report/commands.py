@@ -1,0 +1,104 @@
+"""The commands that a report prints. Each acts on the very design that the report is about."""
+
+import re
+import shlex
+import sys
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from pathlib import Path
+
+from sim.core.errors import InputError
+from sim.core.files import FilePath
+from sim.core.listener import Listener
+from sim.core.text import printable
+from sim.core.toml import spell
+from sim.design import paths
+from sim.design.loading import STARTER, as_design, opened
+from sim.design.model import BASE, Design
+from sim.report.parts import Text
+
+_SAVE_FIRST = (
+    "first save the design, since no file holds it as it is here. A report of the saved copy "
+    "gives the command."
+)
+
+
+@dataclass(frozen=True)
+class Commands:
+    flags: tuple[str, ...] | None  # that open the design; None if none do
+    folder: str = "tuned"  # for a tuned copy
+    whole: bool = True  # nothing was left out for another sheet
+
+    def offer(self, words: str, command: str, *more: str) -> Text:
+        """`words` end with a colon."""
+        if self.flags is None:
+            return Text(f"{words} {_SAVE_FIRST}")
+        arguments = ("hitlab", command, *self.flags, *more)
+        return Text(words, command=" ".join(map(_quoted, arguments)))
+
+    def tune(self, words: str, *more: str) -> Text:
+        if not self.whole:
+            return Text(
+                f"{words} first take out of the design what this sheet lacks, then tune it."
+            )
+        return self.offer(words, "tune", *more)
+
+
+def commands_for(
+    design: Design, given: object, sheet: FilePath | None, settings: paths.Pairs
+) -> Commands:
+    """`design` is the one reported on, which came from the other three.
+
+    Flags are taken only once they have been tried, and have opened an equal design.
+    """
+    if design.path is None:
+        return Commands(None)
+    file, variant = design.path, None if design.variant == BASE else design.variant
+    # A tuned copy is never written over another.
+    folder = "tuned-again" if "tuned" in file.parts[-2:] else "tuned"
+    text = given.text if isinstance(given, Design) else design.text
+    typed = [_typed(path, value) for path, value in settings]
+    quietly = Listener(notice=lambda _: None).run
+    for other in [str(sheet)] if sheet is not None else _sheets(design):
+        with suppress(InputError):
+            saved = quietly(opened, file, other, paths.pairs(typed))
+            if saved.text == text and quietly(as_design, saved, typed, None, variant) == design:
+                flags = _flags(file, other, variant, typed)
+                if all(printable(flag) == flag for flag in flags):
+                    return Commands(flags, folder, whole=not design.left_out)
+    return Commands(None)
+
+
+def _sheets(design: Design) -> Iterator[str | None]:
+    """The design's own, and then the one that it may have been loaded with."""
+    yield None
+    if design.classified and (source := design.classified.sheet.source).path:
+        yield f"{source.path}#{source.tab}" if source.tab else str(source.path)
+
+
+def _typed(path: str, value: object) -> str:
+    """As --set takes it."""
+    if isinstance(value, str):
+        return f"{path}={value if paths.as_typed(value) == value else spell(value)}"
+    if isinstance(value, list | tuple):
+        return (
+            f"{path}=[{', '.join(spell(it) if isinstance(it, str) else str(it) for it in value)}]"
+        )
+    return f"{path}={spell(value) if isinstance(value, bool) else value}"
+
+
+def _flags(
+    file: Path, sheet: str | None, variant: str | None, settings: list[str]
+) -> tuple[str, ...]:
+    by_default = file == STARTER and not Path(STARTER.name).exists()
+    named = [("-d", None if by_default else str(file)), ("--sheet", sheet), ("--variant", variant)]
+    named += [("--set", each) for each in settings]
+    return tuple(word for flag, value in named if value is not None for word in (flag, value))
+
+
+def _quoted(word: str) -> str:
+    """For a POSIX shell, or on Windows for PowerShell."""
+    if sys.platform == "win32" and not re.fullmatch(r"[\w=/\\:-][\w=/\\:.-]*", word):
+        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
+    return word if sys.platform == "win32" else shlex.quote(word)

@@ -1,0 +1,46 @@
+"""The handout: only what players need at the table."""
+
+from collections.abc import Iterator
+
+from sim.classified.section import ClassifiedDesign
+from sim.core.errors import InputError
+from sim.design.model import Design
+from sim.hero.damage import BAND_FLOORS, BAND_MEANINGS
+from sim.report import play_aid, roster
+from sim.report.classified import hit_rules
+from sim.report.parts import Block, Section, Table, Text
+
+
+def handout_sections(design: Design) -> list[Section]:
+    if not (design.classified or design.hero):
+        raise InputError("handout: the design has no [classified] or [hero] section to hand out")
+    sections = []
+    if design.classified:
+        sections.append(Section("Classified", list(_classified(design.classified))))
+    if design.hero:
+        blocks = list(roster.hero_locations(design.hero))
+        if not design.classified:  # HERO has no weapons but its characters' attacks
+            blocks = [*roster.hero_cast(design.hero), *blocks, _knockouts()]
+        if blocks:
+            sections.append(Section("HERO", blocks))
+    return sections
+
+
+def _classified(part: ClassifiedDesign) -> Iterator[Block]:
+    rules = part.rules
+    yield from hit_rules(part)
+    if "df" in rules.damage_formula.names:
+        yield Text(
+            f"Each {rules.cool_per_df} Cool spent on a hit lowers its DF by 1, but not below "
+            f"{rules.min_df}."
+        )
+    yield from roster.equipment(part)
+    yield from play_aid.effects(part)
+    yield from play_aid.for_players(part)
+
+
+def _knockouts() -> Table:
+    tops = [0, *(floor - 1 for floor in BAND_FLOORS)]
+    spans = [f"{top} to {floor}" for top, floor in zip(tops, BAND_FLOORS, strict=False)]
+    rows = list(zip([*spans, f"{tops[-1]} or less"], BAND_MEANINGS, strict=True))
+    return Table(["STUN left", "The character"], rows, "Knockouts")

@@ -1,0 +1,103 @@
+"""Lists of what a design holds: its weapons, armor, characters and HERO locations."""
+
+from collections.abc import Iterator
+
+from sim.classified.calculated import current_sheets
+from sim.classified.character import Armor
+from sim.classified.injury import DEGREES
+from sim.classified.section import ClassifiedDesign
+from sim.core.text import listing, percent
+from sim.design.model import Design
+from sim.hero.character import Character
+from sim.hero.locations import COLUMNS, multiplier_words
+from sim.hero.section import HeroDesign
+from sim.output.characters import attack_words, stat_words
+from sim.report.parts import Block, Table
+
+
+def roster(design: Design) -> Iterator[Block]:
+    if design.classified:
+        yield from equipment(design.classified)
+        yield from _classified_cast(design.classified)
+    if design.hero:
+        yield from hero_cast(design.hero)
+
+
+def equipment(part: ClassifiedDesign) -> Iterator[Block]:
+    if part.weapons:
+        yield _weapons(part)
+    if part.armor:
+        rows = [[armor.name, _cover(part, armor)] for armor in part.armor]
+        yield Table(["Armor", "Points"], rows, "Armor")
+
+
+def _weapons(part: ClassifiedDesign) -> Table:
+    sheet = current_sheets(part)[1]
+    headers = sheet.text_headers if sheet else ()
+    notes = {row.name: row.texts for row in sheet.rows} if sheet else {}
+    rows = [
+        [
+            *(each.name, each.table, str(each.df)),
+            "" if each.difficulty is None else str(each.difficulty),
+            *notes.get(each.name, [""] * len(headers)),
+        ]
+        for each in part.weapons
+    ]
+    headings = ["Weapon", "Table", "DF", "Difficulty to hit", *headers]
+    return Table(headings, rows, "Weapons").without_empty_columns()
+
+
+def _cover(part: ClassifiedDesign, armor: Armor) -> str:
+    """By location, since a player can't know what a group holds."""
+    places: dict[int, dict[str, None]] = {}
+    points = part.armor_points(armor.name).tolist()
+    for each, place in zip(points, part.locations.row_locations, strict=True):
+        places.setdefault(each, {})[place] = None
+    if len(places) == 1:
+        return f"{points[0]} everywhere"
+    worn = sorted(filter(None, places), reverse=True)
+    return "; ".join(f"{each} at {listing(places[each], most=len(points))}" for each in worn)
+
+
+def _classified_cast(part: ClassifiedDesign) -> Iterator[Block]:
+    rows = [
+        [
+            *(each.name, str(each.toughness), str(each.skill), each.weapon, each.armor),
+            *(str(each.cool), each.policy, DEGREES[each.down_at or part.rules.down_at]),
+        ]
+        for each in part.characters
+    ]
+    headings = ["Character", "Toughness", "Skill", "Weapon", "Armor", "Cool", "Policy", "Down at"]
+    if rows:
+        yield Table(headings, rows, "Classified characters")
+
+
+def hero_cast(part: HeroDesign) -> Iterator[Block]:
+    idle = "" if part.played().rules.hit_locations else " (not in play)"
+
+    def stats(character: Character) -> str:
+        shown = stat_words(character).items()
+        words = ", ".join(f"{stat} {value}" for stat, value in shown if value is not None)
+        pieces = [f"{points} at {piece}" for piece, points in character.armor]
+        armor = listing(pieces, most=len(pieces))
+        return f"{words}; sectional armor{idle} {armor}" if armor else words
+
+    if rows := [[each.name, attack_words(each), stats(each)] for each in part.characters]:
+        yield Table(["Character", "Attacks", "Stats"], rows, "HERO characters")
+
+
+def hero_locations(part: HeroDesign) -> Iterator[Block]:
+    if not part.played().rules.hit_locations:
+        return
+    table = part.locations
+    columns = [table.ratings(name.lower()).tolist() for name in COLUMNS]
+    rows = [
+        [
+            *(part.sheet.rolls([row]), row.location, percent(ways / table.die.all_ways)),
+            *(f"×{multiplier_words(parts)}" for parts in multipliers),
+            *row.texts,
+        ]
+        for row, ways, *multipliers in zip(table.rows, table.ways().tolist(), *columns, strict=True)
+    ]
+    headings = ["3d6", "Location", "Chance", *COLUMNS, *table.text_headers]
+    yield Table(headings, rows, "HERO hit locations").without_empty_columns()
