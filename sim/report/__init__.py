@@ -142,7 +142,9 @@ def _gather(
             plan["Goals"] = verdict.goal_blocks(design, judged, tuning, commands)
         if old and changes:
             plan["What changed"] = change_blocks(changes, old, design)
-        plan["Weapons, armor and characters"] = roster(design)
+        plan["Weapons, armor and characters" if design.classified else "Characters"] = roster(
+            design
+        )
         if design.classified:
             plan["Classified"] = classified_blocks(design, sampling, commands)
         if design.hero:

@@ -1,5 +1,6 @@
 """The Classified section."""
 
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -63,7 +64,10 @@ def hit_rules(part: ClassifiedDesign) -> Iterator[Block]:
         f"A hit rolls a location on {part.locations.die.words}. {damage} against Toughness gives "
         "a degree of injury (DI):"
     )
-    yield Bullets([meaning(rules, degree) for degree in range(rules.top + 1)])
+    meanings = [meaning(rules, degree) for degree in range(rules.top + 1)]
+    if not {"blunt", "lethal"} <= {*part.locations.tables}:  # the last speaks of those tables
+        meanings[-1] = re.sub(";.*", ".", meanings[-1])
+    yield Bullets(meanings)
     if rules.never_down:
         places = listing(rules.never_down, "or", len(rules.never_down))
         yield Text(f"No injury to the {places} puts the target down (never_down).")

@@ -52,15 +52,20 @@ class Coverage:
         return workable_dfs(self.part, self.tables, dfs, self.toughnesses)
 
     def _telling_degree(self) -> int:
-        """A 2DI, or the one below `down_at`; but if its heatmap is flat, the nearest that isn't."""
+        """A 2DI, or the one below `down_at`; or else the nearest degree that shows more."""
         top = self.rules.top
         usual = min(max(SERIOUS, self.rules.down_at - 1), top)
-        if self.dfs:
-            for degree in sorted(range(1, top + 1), key=lambda degree: abs(degree - usual)):
-                chances = self.by_df_and_toughness[or_worse(degree, top)].round(9)
-                if chances.value_counts(normalize=True).max() <= 1 - _TELLING:
-                    return degree
-        return usual
+        by_attack = self.sweep(**self.blows, cool=0)
+
+        def merit(degree: int) -> tuple[bool, bool, int]:
+            figure, varied = or_worse(degree, top), False
+            if self.dfs:
+                cells = self.by_df_and_toughness[figure].round(9)
+                varied = cells.value_counts(normalize=True).max() <= 1 - _TELLING
+            in_doubt = by_attack[figure].max() > 0 and by_attack[figure].min() < 1
+            return in_doubt, varied, -abs(degree - usual)
+
+        return max(range(1, top + 1), key=merit)
 
     @cached_property
     def by_df_and_toughness(self) -> pd.DataFrame:

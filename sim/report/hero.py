@@ -198,12 +198,15 @@ class HeroSection:
             plots.curves(where(self.cells, resistant_share=share), ax, figure="p_ko")
             ax.set_ylim(-0.03 * top, top)
 
+        panels = [Panel(f"{percent(share)} resistant", partial(draw, share)) for share in _SHARES]
+        if (self.cells.groupby(["attack", "defense"])["p_ko"].nunique() == 1).all():
+            panels = [Panel("Resistant or not", partial(draw, 1))]
         return Exhibit(
             "Knockout chance",
             title,
             f"The chance that one hit knocks out a fresh target with STUN {self.usual.stun}.",
             "Exact",
-            [Panel(f"{percent(share)} resistant", partial(draw, share)) for share in _SHARES],
+            panels,
             [Table.across(self.cells, ["defense", "attack"], "resistant_share", "p_ko")],
         )
 

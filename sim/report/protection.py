@@ -29,7 +29,8 @@ def cool_blocks(covered: Coverage) -> Iterator[Block]:
     drawn = [covered.blow(before.iloc[row]) for row in by_harm if row in picks]
     few = pd.concat(where(frame, **cell) for _, cell in drawn)
     height = 3.4 + sum(len(name) for name, _ in drawn) / 160
-    figures = list(dict.fromkeys([covered.bad, degree_figures(covered)[-1]]))
+    worst = degree_figures(covered)[-1]
+    figures = [covered.bad, *([worst] if worst != covered.bad and few[worst].any() else [])]
     yield Exhibit(
         "Cool",
         _effect(covered, before, after.assign(cause=f"{step} Cool"))

@@ -19,7 +19,7 @@ from sim.engine.sides import Scene, Side
 from sim.report import scenes
 from sim.report.parts import Block, Exhibit, Panel, Table, shown, where
 
-_MOST_SCENES, _MOST_POINTS = 4, 6
+_MOST_SCENES, _MOST_NUMBERS, _MOST_POOLS = 4, 10, 7
 _WINS = ["p_win_a", "p_win_a_low", "p_win_a_high", "method"]
 
 
@@ -35,7 +35,7 @@ def against_enemies(design: Design, system: str, sampling: dict[str, Any]) -> It
         after = [_side_words(fight) for fight in later]
         fight = [_side_words(others[:start]), f"n {enemy}", _side_words(others[start:])]
         text = " then ".join([" + ".join(filter(None, fight)), *after])
-        for number in sorted({own, *spread(range(1, most + 1), _MOST_POINTS)}):
+        for number in sorted({own, *spread(range(1, most + 1), _MOST_NUMBERS)}):
             fighters = (*others[:start], *[enemy] * number, *others[start:])
             side = Side(text, (fighters, *later))
             rows.append((f"{scene.name}: {a} against {text}", number, replace(scene, b=(side,))))
@@ -46,7 +46,7 @@ def against_enemies(design: Design, system: str, sampling: dict[str, Any]) -> It
             frame,
             "enemies",
             "n = {}",
-            "as the most numerous enemy of its first fight comes in other numbers, n",
+            "by the number n of the most numerous enemy in its first fight",
             design,
             system,
             sampling,
@@ -60,8 +60,8 @@ def against_cool(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
         [a], [b] = scene.a, scene.b
         team = [part.character(name) for name in a.fights[0]]
         own = max(each.cool for each in team)
-        most = min(max(2 * own, 10 * step), limits.COOL)
-        for cool in sorted({own, *spread(range(0, most + 1, step), _MOST_POINTS)}):
+        most = min(max(2 * own, 6 * step), limits.COOL)
+        for cool in sorted({own, *spread(range(0, most + 1, step), _MOST_POOLS)}):
             # Copies, since the other side may have the same character. No file can name one so.
             cast = [replace(each, name=f"{each.name}\0{cool}", cool=cool) for each in team]
             copies |= {each.name: each for each in cast}
