@@ -74,4 +74,4 @@ def report_rows() -> Iterator[Row]:
         rounds = [(report().seconds, load().seconds) for _ in range(5)]
     writing, imports = map(min, zip(*rounds, strict=True))
     work = "The starter's report, against importing pandas, matplotlib and scipy"
-    yield Row(work, f"{writing:.2f} s against {imports:.2f} s", writing / imports, most=10)
+    yield Row(work, f"{writing:.2f} s against {imports:.2f} s", writing / imports, most=4)

@@ -10,6 +10,7 @@ from playwright.sync_api import sync_playwright
 import sim
 from tests.report.designs import DESIGNS
 from tests.report.test_report import words
+from tests.report.test_text import RIGHT_TO_LEFT
 
 NAMES = (os.environ.get("HITLAB_BROWSER"), "chromium", "chromium-browser", "google-chrome")
 BROWSER = next(filter(None, map(shutil.which, filter(None, NAMES))), None)
@@ -55,9 +56,31 @@ def test_it_loads_nothing_fits_the_screen_and_prints_its_grid_on_one_page(report
     assert page.evaluate("document.querySelector('header').getBoundingClientRect().bottom") < 800
     assert not errors
 
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 700, "height": 1000})  # A4, within its margins
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700
+    # A chart's text of 8.5 points stays above 6.
+    assert page.evaluate("[...document.images].every(it => it.width > 0.72 * it.naturalWidth)")
+
     grids = page.locator(".aid").count()
     page.evaluate(
         "document.querySelector('main').replaceChildren(...document.querySelectorAll('.aid'))"
     )
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == grids > 0
+
+
+def test_a_right_to_left_name_leaves_the_numbers_after_it_in_order(
+    write_design, tmp_path, page, undrawn
+):
+    page.goto(sim.write_report(write_design(**RIGHT_TO_LEFT), tmp_path / "r.html").as_uri())
+    places = """() => {
+        const text = document.querySelector('header li').lastChild, range = new Range();
+        return [text.length - 5, text.length - 1].map(at => {
+            range.setStart(text, at);
+            range.setEnd(text, at + 1);
+            return [range.toString(), range.getBoundingClientRect().left];
+        });
+    }"""
+    (old, left), (new, right) = page.evaluate(places)
+    assert (old, new) == ("1", "2") and left < right

@@ -4,9 +4,13 @@ import pytest
 
 import sim
 from sim.core.listener import Listener
+from sim.report.cast import cast_blocks
+from sim.report.hero import HeroSection
+from sim.report.parts import Exhibit
 from tests.balance.test_hero_rules import BRAWL, LOCATED, SHEET
-from tests.report.designs import STATS
+from tests.report.designs import STATS, character
 from tests.report.test_report import words
+from tests.report.test_rules import SAMPLING
 
 TEXT = f"""format = 1
 [hero]
@@ -23,7 +27,7 @@ armor = {{ shell = 5 }}
 
 
 @pytest.fixture
-def page(write_design, tmp_path):
+def page(write_design, tmp_path, undrawn):
     def write(more):
         design, heard = sim.load(write_design(text=TEXT + more, sheet=SHEET)), []
         path = Listener(heard.append).run(sim.write_report, design, tmp_path / "r.html", trials=200)
@@ -35,9 +39,9 @@ def page(write_design, tmp_path):
 def test_with_a_table_of_its_own(page):
     text, heard = page(LOCATED)
     expected = (
-        "whose attacks give no DC",
+        "no plain DC, so only the dice are followed",
         "rolls a location on the design's own table",
-        "Before N STUN, 4d6K averages 35.0 STUN to 12d6's 42.0",  # 14 × (1 + 4) / 2
+        "Before N STUN, 2.5d6K averages 22.5 STUN to 8d6's 28.0",  # 9 × (1 + 4) / 2
         "Crab 8d6 AP, 4d6 NND STUN 30",
         "DCV 5, hardened PD 4, physical reduction 25%; sectional armor 5 at shell",
         "Brawl Crab 2 Crab",
@@ -49,5 +53,48 @@ def test_with_a_table_of_its_own(page):
 
 def test_without_locations_the_armor_and_the_table_are_idle(page):
     text, heard = page("")
-    assert "4d6K averages 28.0" in text and "sectional armor (not in play)" in text
+    assert "2.5d6K averages 18.0" in text and "sectional armor (not in play)" in text
     assert "rolls a location" not in text and len(heard) == 2
+
+
+@pytest.fixture
+def cast(write_design):
+    def load(attack, *replacements, rules=""):
+        text = f"format = 1\n[hero.rules]\n{rules}\n{character('Ann', attack)}"
+        return sim.load(write_design(*replacements, text=text))
+
+    return load
+
+
+def exhibits(design):
+    return {it.topic: it for it in HeroSection(design).blocks() if isinstance(it, Exhibit)}
+
+
+@pytest.mark.parametrize(
+    ("attack", "met", "hits"),
+    # With STUN 2, it takes two 6s through a defense of 5; with none, only a 1 needs a second hit.
+    [("1d6 energy", "ED 5", "12.00"), ("1d6", "PD 0", "1.17")],
+)
+def test_the_target_has_the_defense_that_the_cast_meets(cast, attack, met, hits):
+    design = cast(attack, ("pd = 8", "pd = 0"), ("ed = 8", "ed = 5"), ("stun = 30", "stun = 2"))
+    title = exhibits(design)["Hits to knockout"].title
+    assert f"with {met} (0 resistant), {attack} needs {hits} hits" in title
+    assert next(cast_blocks(design, SAMPLING)).rows == [[f"{attack} (Ann)", hits]]
+
+
+def test_a_low_powered_cast_gets_no_chart_or_headline_of_zeros(cast):
+    # 2d6 is 12 at the most, and the killing attack 3 × 5: neither is over CON 15 or near STUN 30.
+    found = exhibits(cast("2d6"))
+    assert not {"Knockout chance", "Knockout depth"} & {*found}
+    assert [panel.title for panel in found["Normal against killing"].panels] == ["Mean STUN"]
+    # Against STUN 15, only 3 × 5 knocks out: 1 time in 18, and only with no resistant defense.
+    found = exhibits(cast("2d6", ("stun = 30", "stun = 15")))
+    assert "defense 0, 0.5d6K knocks out on 5.6% of hits" in found["Knockout chance"].title
+    assert "5.6% of 0.5d6K hits leave the target out, to" in found["Knockout depth"].title
+    assert [panel.title for panel in found["Knockout depth"].panels] == ["0.5d6K"]
+
+
+def test_locations_are_shown_only_in_play(cast):
+    assert "Hit locations" not in exhibits(cast("3d6"))
+    found = exhibits(cast("3d6", rules="hit_locations = true"))["Hit locations"]
+    assert "1d6K does from 3.50 (hands) to 17.50 (head)" in found.title  # 3.5 × 1, and × 5

@@ -23,13 +23,16 @@ def words(page, tag="main"):
 def test_the_first_screen_gives_the_verdict_the_failures_and_the_fix(starter_page):
     first = words(starter_page, "header")
     for expected in (
-        "misses 2 of its 9 goals, and an edit of 2 steps",
-        "Weapons are rarely shaken off Chance of a 0DI at most 10% 43%",
-        "Firearms are brutal, but never certain Chance of a 2DI or worse 60% to 95% 100%",
+        "misses 2 of its 9 goals, and changing 2 numbers",
+        "Weapons are rarely shaken off Chance of no injury (0DI) at most 10% 43%",
+        "Firearms are brutal, but never certain Chance of an injury of degree 2 (2DI) or worse 60% to 95% 100%",
         "club: DF 2 → 3",
         "placeholders",
+        "from 0DI (none) to 3DI (the worst)",
+        "DF, or Damage Factor, is",
     ):
         assert expected in first
+    assert "step" not in first and "STUN" not in first
 
 
 def test_titles_state_the_known_findings(starter_page):
@@ -41,11 +44,27 @@ def test_titles_state_the_known_findings(starter_page):
 
 def test_each_figure_has_its_finding_method_alt_text_and_numbers(starter_page):
     figures = re.findall("<figure.*?</figure>", starter_page.read_text("utf-8"), re.DOTALL)
-    assert len(figures) == 15 and starter_page.stat().st_size < 4_000_000
+    assert len(figures) == 18 and starter_page.stat().st_size < 4_000_000
     for figure in figures:
         assert re.search(r"<h3>.*\d", figure) and re.search("<details>.*<td", figure, re.DOTALL)
         assert re.search(r'class="method">(Exact|Sampled, [\d,]+ )', figure)
         assert len(re.findall('<img alt="[^"]{40}', figure)) == figure.count("<img") > 0
+
+
+def test_only_fights_are_sampled_and_the_cross_check_is_stated(starter_page):
+    page = starter_page.read_text("utf-8")
+    sampled = re.findall(r'<figure id="([\w-]+)">\n.*\n.*class="method">Sampled', page)
+    fights = {"scenes", "more-enemies", "cool-in-scenes", "duels", "hero-scenes"}
+    assert {*sampled} == {*fights, "more-hero-enemies"}
+    differences = re.findall(r"(?:Classified|HERO) 1,000,000 [\d,]+ ([\d.]+) ", words(starter_page))
+    # A chance from a million rolls has a standard error of 0.05 points at the most.
+    assert len(differences) == 2 and all(0 < float(each) < 0.25 for each in differences)
+
+
+def test_it_lists_the_weapons_armor_and_characters(starter_page):
+    text = words(starter_page)
+    for expected in ("pistol lethal 6 10", "vest 2 at chest and abdomen", "Guard 4 6 pistol none"):
+        assert expected in text
 
 
 def test_the_assumptions_list_every_switch(starter_page):
@@ -62,7 +81,7 @@ def test_the_same_design_and_seed_give_the_same_bytes(starter_page, tmp_path):
     assert (tmp_path / "reports" / "balance.html").read_bytes() == starter_page.read_bytes()
 
 
-def test_the_committed_report_is_not_stale(starter, tmp_path):
+def test_the_committed_report_is_not_stale(starter, tmp_path, undrawn):
     (tmp_path / "balance.md").write_bytes(COMMITTED.read_bytes())  # a report may replace a report
     fresh = sim.write_report(starter, tmp_path / "balance.md").read_text("utf-8")
     assert COMMITTED.read_text("utf-8") == fresh, "run: uv run hitlab report -o reports/balance.md"
@@ -71,7 +90,7 @@ def test_the_committed_report_is_not_stale(starter, tmp_path):
         assert {path.name for path in folder.glob("*.png")} == pictures
 
 
-def test_against_says_what_changed_and_open_shows_the_page(starter, tmp_path, monkeypatch):
+def test_against_says_what_changed_and_open_shows_the_page(starter, tmp_path, monkeypatch, undrawn):
     opened = []
     monkeypatch.setattr(webbrowser, "open", lambda address: opened.append(address) or True)
     new = starter.with_df("club", 3).with_rating("shin", "lethal", 1)
@@ -87,7 +106,16 @@ def test_against_says_what_changed_and_open_shows_the_page(starter, tmp_path, mo
         ("empty", ["has no goals"]),
         ("d20", ["5-20 Body", "1-4 Head Out cold", "die 20 house rule"]),
         ("harmless", ["No attack can put", "every duel is a draw"]),
-        ("hero only", ["For a fix of a HERO goal", "6e+house", "No duels", "outside source"]),
+        (
+            "hero only",
+            [
+                "misses its one goal.",
+                "For a fix of a HERO goal",
+                "6e+house",
+                "No duels",
+                "outside source",
+            ],
+        ),
     ],
 )
 def test_it_suits_other_designs(write_design, tmp_path, name, expected):
@@ -95,7 +123,7 @@ def test_it_suits_other_designs(write_design, tmp_path, name, expected):
     assert all(each in text for each in expected) and not re.search(r"\b(nan|inf|None)\b", text)
 
 
-def test_titles_are_exact_and_search_dfs_that_are_not_drawn(write_design, tmp_path):
+def test_titles_are_exact_and_search_dfs_that_are_not_drawn(write_design, tmp_path, undrawn):
     weapons = "".join(f'w{df} = {{ table = "hurt", df = {df} }}\n' for df in (6, *range(20, 30)))
     sheet = "Roll,Location,Hurt\n1-60,Body,1\n61-100,Head,2"
     design = write_design(text=f"{CLASSIFIED}[classified.weapons]\n{weapons}", sheet=sheet)

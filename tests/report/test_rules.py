@@ -3,9 +3,12 @@
 import pytest
 
 import sim
-from sim.report import assumptions, verdict
-from sim.report.classified import ClassifiedSection
-from sim.report.parts import Bullets, Exhibit, PlayAid, Text
+from sim.report import assumptions
+from sim.report.changes import change_blocks
+from sim.report.classified import classified_blocks
+from sim.report.commands import Commands
+from sim.report.parts import Bullets, Exhibit, PlayAid, Table, Text
+from sim.report.variants import variant_blocks
 from tests.report.designs import CLASSIFIED
 from tests.report.test_report import words
 
@@ -37,8 +40,12 @@ def design(write_design):
     return load
 
 
-def blocks(design, **method):
-    return list(ClassifiedSection(design, SAMPLING | {"exact": True} | method).blocks())
+def blocks(design):
+    return list(classified_blocks(design, SAMPLING, Commands(())))
+
+
+def exhibits(blocks):
+    return {block.topic: block for block in blocks if isinstance(block, Exhibit)}
 
 
 def sentences(design):
@@ -80,8 +87,12 @@ def test_sentences_follow_the_rules(design, rules, expected):
 
 
 def test_armor_and_scenes_are_shown_only_if_the_design_has_them(design):
-    topics = {block.topic for block in blocks(design("")) if isinstance(block, Exhibit)}
-    assert not topics & {"Armor", "Scenes"}
+    assert not {*exhibits(blocks(design("")))} & {
+        "Armor",
+        "Scenes",
+        "More enemies",
+        "Cool in scenes",
+    }
     # The helmet takes a hit to the head from 2 × 8 to 2 × 5.
     expected = "armor (helmet) does most against gun: a 2DI or worse falls from 40.0% to 0%"
     assert expected in sentences(design("", ARMOR))
@@ -91,14 +102,16 @@ def test_armor_and_scenes_are_shown_only_if_the_design_has_them(design):
 def test_scenes_are_sampled_and_bounded(design, monkeypatch):
     monkeypatch.setattr("sim.report.scenes.MOST_TRIALS", 50)
     weapons = 'gun = { table = "hurt", df = 8 }\nstraw = { table = "hurt", df = 0 }'
-    exhibit = blocks(design("to_hit = 1", CAST, weapons))[-1]
+    exhibit = exhibits(blocks(design("to_hit = 1", CAST, weapons)))["Scenes"]
     assert "from 0% (Stalemate) to 100% (Rout: Ace against 20 Dud)" in exhibit.title
-    assert exhibit.method == "Sampled, 50 trials a cell" and "16 of the 21" in exhibit.shows
+    assert exhibit.method.startswith("Sampled, 50 trials") and "16 of the 21" in exhibit.shows
     assert len(exhibit.tables[0].rows) == 16
 
 
 def test_defaults_that_follow_the_thresholds_are_no_house_rules(design):
-    table = list(assumptions.assumptions(design("thresholds = [1, 2]\nstacking = 2")))[1]
+    table = list(
+        assumptions.assumptions(design("thresholds = [1, 2]\nstacking = 2"), Commands(()))
+    )[1]
     status = {row[0]: row[2] for row in table.rows}
     assert status["down_at"] == status["ties"] == status["lasts"] == "assumed for 2 thresholds"
     assert status["stacking"].startswith("house rule, in place of [0] ")
@@ -108,10 +121,76 @@ def test_the_grid_has_a_colour_and_a_band_for_each_of_ten_degrees(design, tmp_pa
     nine = design("thresholds = [0.2, 0.4, 0.6, 0.8, 1, 1.2, 1.4, 2, 3]")
     page = sim.write_report(nine, tmp_path / "r.html", trials=100)
     assert ".d9 { background: #48123f" in page.read_text("utf-8")
-    assert "7DI 8-10 8DI 11-15 9DI 16+" in words(page) and "are always sampled" in words(page)
+    assert "7DI 8-10 8DI 11-15 9DI 16+" in words(page) and "These are sampled" in words(page)
 
 
 def test_a_change_that_only_scenes_show_says_so(design):
-    changes = sim.compare(design(""), design('targeting = "focus"'))
-    texts = [block.text for block in verdict.change_blocks(changes) if isinstance(block, Text)]
+    texts = [
+        it.text
+        for it in compared(design(""), design('targeting = "focus"'))
+        if isinstance(it, Text)
+    ]
     assert "move only scenes" in texts[-1]
+
+
+def compared(old, new):
+    return list(change_blocks(sim.compare(old, new), old, new))
+
+
+def test_before_and_after_shows_a_degree_that_moved_or_nothing(design):
+    old = design("thresholds = [0.01, 0.02, 1, 2, 3]")
+    assert not exhibits(compared(old, old.with_df("gun", 3)))
+    # Every hit is a 2DI or worse. A 4DI is over 10, which the body first takes at 2 × 6.
+    [moved] = exhibits(compared(old, old.with_rating("body", "hurt", 2))).values()
+    assert "DF 6, Toughness 5: a 4DI or worse went from 40.0% to 100%" in moved.title
+    # Only the last threshold moves, from 15 to 20, past the head's 2 × 8.
+    new = old.with_value("thresholds", [0.01, 0.02, 1, 2, 4])
+    assert "a 5DI went from 40.0% to 0%" in exhibits(compared(old, new))["Before and after"].title
+
+
+def test_headlines_take_a_degree_that_the_weapons_reach(design):
+    found = exhibits(blocks(design("thresholds = [1, 3, 5, 7, 9]")))  # nothing is over 25
+    assert "the chance of a 2DI or worse is 40.0%" in found["Injury degrees"].title
+    assert "The chance of a 2DI or worse" in found["DF and Toughness"].shows
+
+
+# Each hit of the gun puts its target down, unless 1 Cool takes the DF from 26 to 25.
+STANDOFF = """[classified.characters]
+Ace = { toughness = 5, skill = 9, weapon = "gun" }
+[[scenes]]
+name = "Standoff"
+a = "Ace"
+b = "Ace"
+first = "a"
+"""
+
+
+def test_scene_curves_follow_enemies_and_one_sides_cool(design):
+    rules = 'to_hit = 1\ndamage = "df"'
+    found = exhibits(blocks(design(rules, STANDOFF, 'gun = { table = "hurt", df = 26 }')))
+    wins = [row[1:] for row in found["More enemies"].tables[0].rows]
+    assert wins == [("1", "100%"), ("2", "0%"), ("3", "0%"), ("4", "0%")]
+    second = STANDOFF.replace('first = "a"', 'first = "b"')
+    found = exhibits(blocks(design(rules, second, 'gun = { table = "hurt", df = 26 }')))
+    wins = [row[1:] for row in found["Cool in scenes"].tables[0].rows]
+    assert wins[:3] == [("0", "0%"), ("1", "100%"), ("2", "100%")]
+
+
+def test_variants_stand_side_by_side_under_the_settings(design):
+    more = """[variants.soft]
+"gun.df" = 7
+[variants.two]
+thresholds = [1, 3]
+[[goals]]
+name = "Hurts"
+weapon = "gun"
+metric = "p_2di_plus"
+min = "50%"
+"""
+    found = variant_blocks(design("", more), [("body.hurt", 2)], SAMPLING)
+    goals, injuries, hits = (block for block in found if isinstance(block, Table))
+    assert goals.headings == ["Goal", "base", "soft", "two"]
+    # Every hit does 2 × 8, which is over 3 × 5, or else 2 × 7, which is not.
+    assert goals.rows == [["Hurts (at least 50%)", "passes: 100%", "FAILS: 0%", "passes: 100%"]]
+    assert injuries.rows == [["gun", "100%", "0%", "100%"]]
+    assert hits.rows == [["gun", "never", "never", "1.00"]]

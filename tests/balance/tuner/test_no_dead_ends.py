@@ -10,6 +10,7 @@ from sim.balance.tuner import tune
 from sim.balance.tuner.budget import Budget
 from sim.balance.tuner.programme import ZERO, Constraint, Variable
 from sim.balance.tuner.solver import solve
+from sim.report.commands import Commands
 from sim.report.fix import fix_blocks
 from tests.balance.tuner.small_designs import goal, make
 
@@ -48,7 +49,9 @@ def test_the_json_and_the_report_hold_both():
     found = tuning.to_dict()
     assert (found["closest"]["steps"], found["closest"]["unmet"]) == (2, ["hard"])
     assert found["loosen"] == [{"goal": "hard", "bound": "min", "to": 4, "steps": 3}]
-    items = [item for block in fix_blocks(tuning) for item in getattr(block, "items", ())]
+    items = [
+        item for block in fix_blocks(tuning, Commands(())) for item in getattr(block, "items", ())
+    ]
     assert items[:2] == [
         "body: blunt rating 1 → 3",
         'Lower the min of "hard" from 6 to 4: then every goal can be met in 3 steps.',

@@ -7,6 +7,7 @@ import pytest
 import sim
 from sim.balance.tuner import tune, tuning_lines
 from sim.balance.tuner.taste import blemishes
+from sim.report.commands import Commands
 from sim.report.fix import fix_blocks
 from tests.balance.tuner.exhaustive import compare
 from tests.balance.tuner.small_designs import VARIES, goal, make, tasteful_design
@@ -56,7 +57,7 @@ def test_the_tidy_fix_stands_beside_the_cheapest_and_keep_gives_it():
     assert list(map(str, tuning.tidy.edits)) == tidy
     assert tuning.to_dict()["tidy"]["steps"] == 2
     assert "A tidy fix, with no blemish, takes 2 steps:" in tuning_lines(tuning)
-    assert tidy in [getattr(block, "items", None) for block in fix_blocks(tuning)]
+    assert tidy in [getattr(block, "items", None) for block in fix_blocks(tuning, Commands(()))]
     kept = tune(design, keep="all")
     assert (kept.edits, kept.blemishes, kept.tidy) == (tuning.tidy.edits, (), None)
 
