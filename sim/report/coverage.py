@@ -52,7 +52,7 @@ class Coverage:
         return workable_dfs(self.part, self.tables, dfs, self.toughnesses)
 
     def _telling_degree(self) -> int:
-        """A 2DI, or the one below `down_at`; or else the nearest degree that shows more."""
+        """A 2DI, or the one below `down_at`; or the nearest that attacks reach and DFs vary."""
         top = self.rules.top
         usual = min(max(SERIOUS, self.rules.down_at - 1), top)
         by_attack = self.sweep(**self.blows, cool=0)
@@ -62,8 +62,7 @@ class Coverage:
             if self.dfs:
                 cells = self.by_df_and_toughness[figure].round(9)
                 varied = cells.value_counts(normalize=True).max() <= 1 - _TELLING
-            in_doubt = by_attack[figure].max() > 0 and by_attack[figure].min() < 1
-            return in_doubt, varied, -abs(degree - usual)
+            return by_attack[figure].any(), varied, -abs(degree - usual)
 
         return max(range(1, top + 1), key=merit)
 

@@ -25,7 +25,8 @@ def test_the_first_screen_gives_the_verdict_the_failures_and_the_fix(starter_pag
     for expected in (
         "misses 2 of its 9 goals, and changing 2 numbers",
         "Weapons are rarely shaken off Chance of no injury (0DI) at most 10% 43%",
-        "Firearms are brutal, but never certain Chance of an injury of degree 2 (2DI) or worse 60% to 95% 100%",
+        "Firearms are brutal, but never certain Chance of an injury of degree 2 (2DI) or worse "
+        "60% to 95% 100%",
         "club: DF 2 → 3",
         "placeholders",
         "from 0DI (none) to 3DI (the worst)",
