@@ -52,7 +52,7 @@ class Coverage:
         return workable_dfs(self.part, self.tables, dfs, self.toughnesses)
 
     def _telling_degree(self) -> int:
-        """A 2DI, or the one below `down_at`; or the nearest that attacks reach and DFs vary."""
+        """A 2DI, or the one below `down_at`; but the next best if that would show little."""
         top = self.rules.top
         usual = min(max(SERIOUS, self.rules.down_at - 1), top)
         by_attack = self.sweep(**self.blows, cool=0)
@@ -62,7 +62,8 @@ class Coverage:
             if self.dfs:
                 cells = self.by_df_and_toughness[figure].round(9)
                 varied = cells.value_counts(normalize=True).max() <= 1 - _TELLING
-            return by_attack[figure].any(), varied, -abs(degree - usual)
+            reached = degree <= SERIOUS or by_attack[figure].any()
+            return reached, varied, -abs(degree - usual)
 
         return max(range(1, top + 1), key=merit)
 

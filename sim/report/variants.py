@@ -1,6 +1,7 @@
 """The design's variants, side by side."""
 
 from collections.abc import Callable, Iterator, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -12,7 +13,7 @@ from sim.balance.goals import judge
 from sim.balance.hero_in_play import without_idle
 from sim.core.errors import InputError
 from sim.core.text import listing
-from sim.design.model import BASE, Design, changed, classified_part, game_part, parts_of
+from sim.design.model import BASE, Design, Goal, changed, classified_part, game_part, parts_of
 from sim.design.paths import Pairs
 from sim.output.labels import injury_words, or_worse, pairing_words
 from sim.output.rounding import rounded
@@ -43,7 +44,7 @@ def variant_blocks(written: Design, settings: Pairs, sampling: dict[str, Any]) -
     yield from _changes(versions, len(written.variants))
     versions = {name: without_idle(each) for name, each in versions.items()}
     if written.goals:
-        yield from _table("Goals", "Goal", versions, _goals)
+        yield from _table("Goals", "Goal", versions, partial(_goals, {}))
     for system in (name for name, part in parts_of(written).items() if part):
         base = game_part(versions[BASE], system)
         some = {n: it for n, it in versions.items() if n == BASE or game_part(it, system) != base}
@@ -81,16 +82,23 @@ def _table(
         yield Table([rows, *columns], cells, heading)
 
 
-def _goals(design: Design) -> Column:
+def _goals(known: dict[tuple[str, object], str], design: Design) -> Column:
+    """`known` spares judging a goal again for a variant that changes only the other game."""
     found = {}
     for goal in design.goals:
-        words = "no such figure"
-        if goal.is_measured(design):
-            verdict = judge(design, goal)
-            state = state_words(verdict).replace("fails", "FAILS")
-            words = f"{state}: {value_words(verdict)}{interval_words(verdict)}"
-        found[f"{goal.name} ({bound_words(goal)})"] = words
+        key = goal.name, game_part(design, goal.system)
+        if key not in known:
+            known[key] = _verdict_words(design, goal)
+        found[f"{goal.name} ({bound_words(goal)})"] = known[key]
     return found
+
+
+def _verdict_words(design: Design, goal: Goal) -> str:
+    if not goal.is_measured(design):
+        return "no such figure"
+    verdict = judge(design, goal)
+    state = state_words(verdict).replace("fails", "FAILS")
+    return f"{state}: {value_words(verdict)}{interval_words(verdict)}"
 
 
 def _classified(versions: Versions) -> Iterator[Block]:
