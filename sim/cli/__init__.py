@@ -1,6 +1,7 @@
 """The `hitlab` command: flags in, tables out. It holds no rules."""
 
 import atexit
+import gc
 import os
 import sys
 from collections.abc import Sequence
@@ -47,8 +48,11 @@ def main() -> None:
     console.make_streams_forgiving()
     # After a failed write, half-made zip files fail again as they are freed. Once is enough.
     sys.unraisablehook = lambda _: None
+    # Looking for garbage among the libraries' objects is slow, so do it seldom, and not at exit.
+    gc.set_threshold(100_000)
     with signals.as_exits():
         code = run()
+    gc.freeze()
     if code in console.STOPS:
         console.say(f"stopped: {console.STOPS[code]}")
         # Don't wait for a worker or the solver to finish, but do let libraries tidy their files.

@@ -22,7 +22,7 @@ Item = TypeVar("Item")
 
 _MOST_PAGES = 12  # in a report; a handout has them all
 # More of these, and a page would have to shrink until it is too small to read.
-_DFS_A_PAGE, _ROWS_A_PAGE, _TOUGHNESSES_A_TABLE = 12, 30, 10
+_DFS_A_PAGE, _ROWS_A_PAGE, _TOUGHNESSES_A_TABLE = 16, 30, 10
 
 
 def in_report(part: ClassifiedDesign, commands: Commands) -> Iterator[Block]:

@@ -17,12 +17,13 @@ from sim.output.labels import pairing_words
 from sim.plots._bars import outcomes
 from sim.report.parts import Block, Exhibit, Table, bar_panels, shown, where
 
-MOST_TRIALS, _MOST_ROWS = 20_000, 16
+MOST_TRIALS, _MOST_ROWS = 10_000, 16
 
 
 def bounded(sampling: dict[str, Any]) -> dict[str, Any]:
     """Every scene in a report is played as often, so one fight has one figure throughout."""
-    return sampling | {"trials": min(sampling["trials"], MOST_TRIALS)}
+    # Threads only get in each other's way on so few trials.
+    return sampling | {"trials": min(sampling["trials"], MOST_TRIALS), "workers": 1}
 
 
 def method(sampling: dict[str, Any]) -> str:

@@ -66,7 +66,8 @@ def opening(
 ) -> Iterator[Block]:
     findings = list(_findings(design, verdicts, tuning, commands))
     findings += [] if changes is None else [summary(changes)]
-    yield from (*findings, *glossary(design, findings))
+    # Straight after the first finding, since a long fix would push it off the first screen.
+    yield from (*findings[:1], *glossary(design, findings), *findings[1:])
     if design.left_out:
         yield Text(
             f"The design names {count(len(design.left_out), 'thing')} that this sheet lacks. "
