@@ -62,7 +62,7 @@ class Coverage:
             if self.dfs:
                 cells = self.by_df_and_toughness[figure].round(9)
                 varied = cells.value_counts(normalize=True).max() <= 1 - _TELLING
-            reached = degree <= SERIOUS or by_attack[figure].any()
+            reached = degree <= SERIOUS or bool(by_attack[figure].any())
             return reached, varied, -abs(degree - usual)
 
         return max(range(1, top + 1), key=merit)
