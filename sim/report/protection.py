@@ -23,6 +23,13 @@ def cool_blocks(covered: Coverage) -> Iterator[Block]:
     step, blows = covered.rules.cool_per_df, covered.blows
     cools = sorted({0, step, *spread(sorted(covered.part.cool), MOST_STEPS)})
     frame = covered.sweep(**blows, cool=cools)
+    if not frame[covered.bad].any():
+        yield Text(
+            f"At Toughness {covered.toughness}, no attack causes {covered.bad_words}, with Cool or "
+            "without, so there is nothing to draw.",
+            lead="Cool.",
+        )
+        return
     before, after = (where(frame, cool=cool) for cool in (0, step))
     by_harm = np.argsort(-before["mean_degree"].to_numpy(), kind="stable").tolist()
     picks = {int(_drops(covered, before, after).argmax()), *spread(by_harm, 4)}

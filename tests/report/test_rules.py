@@ -68,6 +68,7 @@ def sentences(design):
         ("thresholds = [1, 3]", ["chance of a 2DI is 40.0%", "a 2DI falls from 40.0% to 0%"]),
         ("down_at = 2", ["a 2DI or worse is down", "lasts 2.50 hits", "four policies"]),
         ("", ["No attack can put", "no DF from 1 to 8 makes most hits"]),
+        ("thresholds = [4]", ["no attack causes a 1DI, with Cool or without"]),
         ("stacking = [0, 2]", ["every 2nd 2DI counts as a 3DI", "lasts 5.00 hits"]),
         # To the body, 48 / df is over 15 up to DF 3.
         ('damage = "rating * 48 / df"', ["at DF 1-3 on hurt", "the first 3DI comes at DF 1"]),
