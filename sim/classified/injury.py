@@ -3,6 +3,7 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 from fractions import Fraction
+from functools import lru_cache
 
 import numpy as np
 
@@ -49,11 +50,16 @@ def effective_df(rules: ClassifiedRules, df: Whole, cool: Whole) -> Ints:
     return np.asarray(np.maximum(df - cool // rules.cool_per_df, floor))
 
 
+@lru_cache(maxsize=64)
+def _as_written(threshold: float) -> Ratios:
+    return Ratios.of(Fraction(str(threshold)))
+
+
 def least_damages(rules: ClassifiedRules, toughness: Whole) -> list[Ints]:
     """The least damage that brings each degree, from 1DI up."""
-    found = []
+    found, unit = [], Ratios.of(toughness)
     for times, tie in zip(rules.thresholds, rules.ties, strict=True):
-        edge = Ratios.of(Fraction(str(times))) * Ratios.of(toughness)
+        edge = _as_written(times) * unit
         least = -(-edge).rounded_down() if tie == "upper" else edge.rounded_down() + 1
         found.append(np.asarray(least, dtype=np.int64))
     return found
@@ -83,7 +89,7 @@ def resolve(
     working = {"rating": rating, "df": lowered, "weapon_df": df, "armor": armor, **vars(target)}
     damage = _damage(rules, working)
     # A formula need not name every value, but a hit has the shape of them all.
-    degree = np.zeros(np.broadcast_shapes(*map(np.shape, working.values())), dtype=np.int8)
+    degree = np.zeros(np.broadcast(*working.values()).shape, dtype=np.int8)
     for least in least_damages(rules, target.toughness):
         degree += damage >= least
     return Hit(lowered, np.broadcast_to(damage, degree.shape), degree, working)

@@ -12,7 +12,7 @@ from sim.classified.injury import DEGREES, SERIOUS, Hit, Target, degree_words
 from sim.classified.rules import ClassifiedRules
 from sim.classified.scenes.loop import Play
 from sim.classified.section import ClassifiedDesign
-from sim.classified.spending import Defender
+from sim.classified.spending import Defender, kinds_of_hit
 from sim.classified.survival import Chain, moves
 from sim.core.listener import progress
 from sim.engine import lifetimes, scenes
@@ -86,7 +86,12 @@ def _survive(
     part: ClassifiedDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None
 ) -> None:
     # What is spent with some Cool left doesn't depend on the pool, so the largest serves for all.
-    moves_of, most = lru_cache(maxsize=64)(partial(moves, part)), int(grid["cool_pool"].max())
+    most, kinds = int(grid["cool_pool"].max()), lru_cache(maxsize=64)(partial(kinds_of_hit, part))
+
+    @lru_cache(maxsize=64)
+    def moves_of(table: str, df: int, place: str | None, defender: Defender) -> tuple[Ints, Ints]:
+        rows, ways = kinds(table, place, defender.armor)
+        return moves(part, rows, ways, table, df, defender), ways
 
     def chain(cell: Cell) -> Chain:
         target, armor = from_cell(Target, cell), cell.get("armor", NO_ARMOR)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.classified.blows import hits_on
+from sim.classified.blows import hits_on, kinds_of_row, rows_hit
 from sim.classified.injury import Target
 from sim.classified.section import ClassifiedDesign
 from sim.core import limits
@@ -53,8 +53,9 @@ class Results(NamedTuple):
 
     def choosing(self, spend: Ints) -> "Results":
         """From results by Cool spent, those by Cool left, given what is spent with that much."""
-        spend = np.broadcast_to(spend, self.down.shape)
-        return Results(*(np.take_along_axis(each, spend, axis=0) for each in self))
+        _, counts, rows = self.down.shape
+        chosen = spend, np.arange(counts)[:, None], np.arange(rows)
+        return Results(*(each[chosen] for each in self))
 
 
 @dataclass(frozen=True)
@@ -73,6 +74,16 @@ def check_size(part: ClassifiedDesign, pools_by_rows: int) -> None:
             f"{size:,} results (amounts of Cool × stacking counts × kinds of hit) are past the "
             f"limit of {limits.RESULTS:,}; use a smaller pool of Cool, or lower numbers in stacking"
         )
+
+
+def kinds_of_hit(
+    part: ClassifiedDesign, table: str, place: str | None, armor: str
+) -> tuple[Ints, Ints]:
+    """One row of each kind that `results` treats alike, and each kind's ways."""
+    rows, locations = rows_hit(part, place), part.locations
+    columns = locations.ratings(table), part.armor_points(armor), part.spared_rows
+    some, kind = kinds_of_row(rows, columns)
+    return some, np.bincount(kind, locations.ways()[rows]).astype(np.int64)
 
 
 def results(part: ClassifiedDesign, rows: Ints, table: str, df: int, defender: Defender) -> Results:

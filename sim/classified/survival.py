@@ -11,7 +11,6 @@ from itertools import pairwise
 
 import numpy as np
 
-from sim.classified.blows import kinds_of_row, rows_hit
 from sim.classified.section import ClassifiedDesign
 from sim.classified.spending import Defender, Results, results
 from sim.core import limits
@@ -27,17 +26,13 @@ _TIE = 1e-12  # means that differ by less than this share are equal, but for flo
 
 
 def moves(
-    part: ClassifiedDesign, table: str, df: int, place: str | None, defender: Defender
-) -> tuple[Ints, Ints]:
-    """The state after a hit, by Cool left, counts and kind of row; and each kind's ways."""
-    rows, locations = rows_hit(part, place), part.locations
-    columns = locations.ratings(table), part.armor_points(defender.armor), part.spared_rows
-    some, kind = kinds_of_row(rows, columns)
-    ways = np.bincount(kind, locations.ways()[rows]).astype(np.int64)
-    found = results(part, some, table, df, defender)
+    part: ClassifiedDesign, rows: Ints, ways: Ints, table: str, df: int, defender: Defender
+) -> Ints:
+    """The state after a hit, by Cool left, counts and row."""
+    found = results(part, rows, table, df, defender)
     if defender.policy == "planned":
         found = found.choosing(_plan(found, ways)[..., None])
-    return _states(found, np.arange(defender.pool + 1)[:, None, None]), ways
+    return _states(found, np.arange(defender.pool + 1)[:, None, None])
 
 
 def _states(found: Results, left: Ints | int) -> Ints:
@@ -116,7 +111,8 @@ class Chain:
     def arrays(self) -> tuple[Ints, Ints]:
         """The next state, by state and outcome; and each outcome's ways."""
         states, ways = zip(*self.outcomes, strict=True)
-        return np.column_stack([np.frombuffer(each, np.int32) for each in states]), np.array(ways)
+        after = np.frombuffer(b"".join(states), np.int32).reshape(len(ways), -1)
+        return np.ascontiguousarray(after.T), np.array(ways)
 
     @property
     def endless(self) -> bool:
@@ -140,7 +136,7 @@ class Chain:
             ends_safe[level] = ends_safe[after[level]].any(axis=1)
         return means[level.start], ends_safe[level.start]
 
-    def exact(self, within: int) -> Survival:
+    def exact(self, within: int, with_mean: bool = True) -> Survival:
         after, ways = self.arrays()
         start, curve = len(after) - self.size, np.empty(within)
         down = np.append(np.zeros(len(after)), 1)
@@ -156,7 +152,7 @@ class Chain:
             if self.hit_chance == 1 and not must_fall[start]:
                 must_fall[:-1] = must_fall[after].all(axis=1)
                 most = attack + 1 if must_fall[start] else most
-        hits, ends_safe = self._mean_hits()
+        hits, ends_safe = self._mean_hits() if with_mean else (np.nan, False)
         return Survival.exact(curve, fewest, most, np.inf if ends_safe else hits / self.hit_chance)
 
     def job(self) -> Job:

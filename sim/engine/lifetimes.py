@@ -103,7 +103,8 @@ class Chain(Hashable, Protocol):
 
     @property
     def endless(self) -> bool: ...
-    def exact(self, within: int) -> Survival: ...  # this and `job` only if it is not endless
+    # These two only if it is not endless. Without `with_mean`, the mean may be left as NaN.
+    def exact(self, within: int, with_mean: bool = True) -> Survival: ...
     def job(self) -> Job: ...
 
 
@@ -112,6 +113,7 @@ def fill_survival(
 ) -> None:
     """Cells that lie near each other and have equal chains are worked once."""
     within, groups = grid["within"], grid.groups(name for name in grid if name != "within")
+    with_mean = "mean_attacks" in estimates.numbers
     estimates.trials[:] = sampling.trials if sampling else 0
     with progress("Rolling" if sampling else "Counting", grid.size):
         while batch := list(islice(groups, _CHAINS)):
@@ -120,7 +122,8 @@ def fill_survival(
                 check_cancelled()
                 rows_of.setdefault(chain_of(cell), []).append(rows)
             with step(sum(len(rows) for _, rows in batch)):
-                found = _survivals([c for c in rows_of if not c.endless], within.max(), sampling)
+                chains = [chain for chain in rows_of if not chain.endless]
+                found = _survivals(chains, within.max(), with_mean, sampling)
             for chain, parts in rows_of.items():
                 rows = np.concatenate(parts)
                 survival = (found.get(chain) or Survival.never()).within(within[rows])
@@ -129,7 +132,7 @@ def fill_survival(
 
 
 def _survivals(
-    chains: list[Chain], within: int, sampling: Sampling | None
+    chains: list[Chain], within: int, with_mean: bool, sampling: Sampling | None
 ) -> dict[Chain, Survival]:
     if sampling:
         tallies = sampling.run([chain.job() for chain in chains])
@@ -137,7 +140,7 @@ def _survivals(
     found = {}
     with progress("Counting", len(chains)):
         for chain in chains:
-            found[chain] = chain.exact(within)
+            found[chain] = chain.exact(within, with_mean)
             advance(1)
     return found
 

@@ -24,7 +24,8 @@ class Ratios:
             top, bottom = value.as_integer_ratio()
             return cls(top, bottom, abs(top) or 1, bottom)
         wholes = np.asarray(value, dtype=np.int64)
-        return cls(wholes, 1, int(np.abs(wholes).max(initial=1)), 1)
+        largest = np.abs(wholes).max(initial=1) if wholes.ndim else abs(int(wholes)) or 1
+        return cls(wholes, 1, int(largest), 1)
 
     def __neg__(self) -> "Ratios":
         return Ratios(-self.top, self.bottom, self.largest_top, self.largest_bottom)

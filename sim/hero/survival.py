@@ -45,7 +45,7 @@ class Chain:
     def endless(self) -> bool:
         return self.hits is None
 
-    def exact(self, within: int) -> Survival:
+    def exact(self, within: int, with_mean: bool = True) -> Survival:
         assert self.hits
         standing, down = self.hits.standing_and_down()
         # Each pass allows one more attack, from each number of damaging hits already taken.

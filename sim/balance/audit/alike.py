@@ -42,9 +42,13 @@ def _classes(scope: Scope, table: str) -> Ints:
         return scope.ratings[table][scope.kinds]
     in_play = (scope.degrees_in_play(*blow) for blow in scope.blows if blow[0] == table)
     classes = np.zeros(len(scope.kinds), dtype=np.int64)
+    first = np.zeros(1, dtype=np.int64)  # the first kind in each class
     for degrees in chain((scope.degrees(table, df) for df in scope.dfs), *in_play):
-        _, classes = np.unique(np.vstack([classes, degrees]), axis=1, return_inverse=True)
-    return classes.ravel()
+        if (degrees != degrees[:, first[classes]]).any():  # seldom, and sorting is slow
+            both = np.vstack([classes, degrees])
+            _, first, classes = np.unique(both, axis=1, return_index=True, return_inverse=True)
+            classes = classes.ravel()
+    return classes
 
 
 def _mix(rows: list[tuple[int, int]]) -> frozenset[tuple[int, int]]:

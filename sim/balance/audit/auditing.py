@@ -18,6 +18,7 @@ from sim.balance.audit.tables import spare_tables
 from sim.balance.audit.weapons import same_weapons
 from sim.balance.goals import judge
 from sim.balance.hero_in_play import note_idle, without_idle
+from sim.classified.questions import SWEEP
 from sim.core.files import FilePath
 from sim.core.listener import check_cancelled
 from sim.core.values import is_on
@@ -59,6 +60,7 @@ def audit(
 def _findings(design: Design) -> Iterator[Finding]:
     if design.classified:
         scope = Scope(design.classified)
+        SWEEP.grid(scope.part, scope.axes)  # refuses too large a design before the work, not after
         for family in (cliffs, dead_steps, inversions, alike_locations, same_weapons, idle_armor):
             yield from family(scope)
         verdicts = [judge(design, goal) for goal in design.goals if goal.system == "classified"]

@@ -10,10 +10,13 @@ from sim.balance.audit.assumed import Shift
 from sim.balance.audit.scope import Scope
 from sim.balance.comparison.shifts import DIGITS, chance_words, most_moved, points
 from sim.classified.character import NO_ARMOR
+from sim.classified.questions import SURVIVE
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import percent
-from sim.design.model import Design
+from sim.design.model import Design, classified_part
+from sim.engine.arrays import Floats
+from sim.engine.grid import Cell, Grid
 from sim.engine.lists import spread
 
 _HITS = 3  # a short fight; over a long one, nearly any change comes to all or nothing
@@ -25,17 +28,15 @@ class ExactGauge:
 
     def __init__(self, design: Design, scope: Scope) -> None:
         self.design, self.scope = design, scope
-        weapons = [names[0] for names in scope.weapons.values()]
-        self._blows: dict[str, Any] = {"weapon": weapons or None, "exact": True}
         self._pools = spread(scope.cool, _POOLS)
-        self._lasting: dict[tuple[int, ...], pd.DataFrame] = {}
+        self._lasting: dict[tuple[object, ...], tuple[Grid, Floats]] = {}
         self._hits = self._sweep(design)
         self._bare = " without armor" if scope.armor else ""
 
     def _sweep(self, design: Design) -> pd.DataFrame:
-        return classified.sweep(design, armor=[NO_ARMOR, *self.scope.armor], **self._blows)
+        return classified.sweep(design, **self.scope.axes, exact=True)
 
-    def _cell(self, cell: "pd.Series[Any]", cool: int, pool: bool = False) -> str:
+    def _cell(self, cell: "Cell | pd.Series[Any]", cool: int, pool: bool = False) -> str:
         blow = self.scope.blow_words(cell["table"], cell["df"])
         worn = cell.get("armor", NO_ARMOR)
         armor = "" if worn == NO_ARMOR else f" wearing {worn}"
@@ -55,49 +56,57 @@ class ExactGauge:
         return _largest(where, chance, row["old"], row["new"], float(sizes[at]))
 
     def survival(self, changed: Design, policy: str | None) -> Shift | None:
-        before, after = self._survive(self._pools, changed, policy)
-        sizes = (after["p_down"] - before["p_down"]).abs().round(DIGITS).to_numpy()
-        if sizes.any():
-            at = int(np.lexsort((before["cool_pool"], -sizes))[0])
-            old, new = before.iloc[at], after.iloc[at]
-            where = self._cell(old, old["cool_pool"], pool=True)
-            chance = f"chance of being down within {_HITS} hits"
-            shift = _largest(where, chance, old["p_down"], new["p_down"], sizes[at], self._bare)
-            # A policy is a player's choice, and no rule of the design.
-            return shift._replace(weight=shift.weight * 0.75) if policy else shift
-        return self._over_more_hits(before, after) or self._with_more_cool(changed, policy)
+        grid, before, after = self._survive("p_down", self._pools, changed, policy)
+        sizes = np.abs(after - before).round(DIGITS)
+        if not sizes.any():
+            shift = self._over_more_hits(self._pools, changed, policy)
+            return shift or self._with_more_cool(changed, policy)
+        at = int(np.lexsort((grid["cool_pool"], -sizes))[0])
+        cell, chance = grid.cell(at), f"chance of being down within {_HITS} hits"
+        where = self._cell(cell, cell["cool_pool"], pool=True)
+        shift = _largest(where, chance, before[at], after[at], sizes[at], self._bare)
+        # A policy is a player's choice, and no rule of the design.
+        return shift._replace(weight=shift.weight * 0.75) if policy else shift
 
     def _with_more_cool(self, changed: Design, policy: str | None) -> Shift | None:
         for pool in (min(4 * self.scope.rules.cool_per_df, limits.COOL), limits.COOL):
             try:
-                before, after = self._survive([pool], changed, policy)
+                if shift := self._over_more_hits([pool], changed, policy):
+                    return shift
             except InputError:  # the formula need have no answer for Cool that nobody has
                 return None
-            if shift := self._over_more_hits(before, after):
-                return shift
         return None
 
-    def _over_more_hits(self, before: pd.DataFrame, after: pd.DataFrame) -> Shift | None:
-        pace = 1 / before["mean_attacks"] - 1 / after["mean_attacks"]  # "never" becomes 0
-        sizes = pace.abs().round(DIGITS).to_numpy()
+    def _over_more_hits(
+        self, pools: list[int], changed: Design, policy: str | None
+    ) -> Shift | None:
+        grid, before, after = self._survive("mean_attacks", pools, changed, policy)
+        sizes = np.abs(1 / before - 1 / after).round(DIGITS)  # "never" becomes 0
         if not sizes.any():
             return None
         at = int(sizes.argmax())
-        old, new = before.iloc[at], after.iloc[at]
+        cell = grid.cell(at)
         words = (
             f"no chance of being down within {_HITS} hits would move{self._bare} at the design's "
-            f"Cool, but for {self._cell(old, old['cool_pool'], pool=True)} the mean hits to go "
-            f"down would go {_lasts(old['mean_attacks'], new['mean_attacks'])}"
+            f"Cool, but for {self._cell(cell, cell['cool_pool'], pool=True)} the mean hits to go "
+            f"down would go {_lasts(before[at], after[at])}"
         )
         return Shift(words, 0, 0.05)
 
     def _survive(
-        self, pools: list[int], changed: Design, policy: str | None
-    ) -> tuple[pd.DataFrame, pd.DataFrame]:
-        asked: dict[str, Any] = self._blows | {"cool_pool": pools, "within": _HITS}
-        if tuple(pools) not in self._lasting:
-            self._lasting[tuple(pools)] = classified.survive(self.design, **asked)
-        return self._lasting[tuple(pools)], classified.survive(changed, policy=policy, **asked)
+        self, figure: str, pools: list[int], changed: Design, policy: str | None
+    ) -> tuple[Grid, Floats, Floats]:
+        """The cells, and one figure before and after. A mean is slow, and is seldom needed."""
+
+        def lasting(design: Design, policy: str | None) -> tuple[Grid, Floats]:
+            asked = {"cool_pool": pools, "within": _HITS, "policy": policy}
+            part = classified_part(design)
+            grid = SURVIVE.grid(part, asked | {"weapon": self.scope.axes["weapon"]})
+            return grid, SURVIVE.exactly(part, grid, [figure])[figure]
+
+        if (key := (figure, *pools)) not in self._lasting:
+            self._lasting[key] = lasting(self.design, None)
+        return *self._lasting[key], lasting(changed, policy)[1]
 
     def nothing(self, on_one_hit: bool) -> Shift:
         what = f"how long a target lasts{self._bare}"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from functools import lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -44,6 +45,10 @@ class Scope:
         # A design with no weapons is taken to use every table at DF 1-8.
         self.blows = list(self.weapons) or [(t, df) for t in self.ratings for df in DEFAULT_DF]
         self.used_tables = [t for t in self.ratings if any(t == table for table, _ in self.blows)]
+        self.axes: dict[str, Any] = {  # of a sweep of the design's hits
+            "weapon": [names[0] for names in self.weapons.values()] or None,
+            "armor": [NO_ARMOR, *self.armor],
+        }
         self.degrees = lru_cache(maxsize=256)(self._degrees)
         dfs = {*DEFAULT_DF}
         for _, df in self.weapons:
