@@ -123,7 +123,11 @@ def test_an_exact_job_is_estimated_too(monkeypatch):
         sim.Listener(notice=stop).run(sim.hero.survive, **grid, exact=True)
 
 
-def test_jobs_in_threads_give_what_each_gives_alone(alley, starter, tmp_path):
+def test_jobs_in_threads_give_what_each_gives_alone(alley, starter, tmp_path, monkeypatch):
+    # By a real clock, a job that waits its turn on a busy machine says that it is a long one.
+    monkeypatch.setattr("sim.core.listener.monotonic", lambda: 0)
+    monkeypatch.setattr("sim.balance.tuner.budget.monotonic", lambda: 0)
+
     def report(design, name):
         return sim.write_report(design, tmp_path / name, trials=999, workers=1).read_bytes()
 

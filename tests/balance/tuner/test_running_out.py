@@ -5,6 +5,7 @@ import ctypes
 import itertools
 import math
 import os
+import signal
 import threading
 
 import pytest
@@ -92,7 +93,15 @@ def test_the_node_limit_owes_nothing_to_the_clock(monkeypatch):
     assert tuning.notes[0].startswith("The work limit was reached")
 
 
-def test_ctrl_c_is_heard_while_the_solver_runs(monkeypatch):
+@pytest.fixture
+def ctrl_c():
+    """A shell starts a background job with Ctrl-C ignored, and Python then leaves it so."""
+    old = signal.signal(signal.SIGINT, signal.default_int_handler)
+    yield
+    signal.signal(signal.SIGINT, old)
+
+
+def test_ctrl_c_is_heard_while_the_solver_runs(monkeypatch, ctrl_c):
     release, finished = threading.Event(), []
 
     def milp(*args, **options):
