@@ -73,8 +73,10 @@ def _level_means(
     stays = after >= left * size
     leaving = np.where(stays, 0.0, ways)
     total = (leaving * means[after]).sum(axis=1) + (ways.sum() if counted is None else counted)
-    out, within = leaving.sum(axis=1), np.zeros((size, size))
-    states, kinds = np.nonzero(stays)
+    out = leaving.sum(axis=1)
+    if size == 1:  # without stacking, there is nothing to eliminate
+        return np.asarray(total / out)
+    within, (states, kinds) = np.zeros((size, size)), np.nonzero(stays)
     np.add.at(within, (states, after[stays] - left * size), ways[kinds])
     for last in reversed(range(size)):
         onward = within[last, :last]

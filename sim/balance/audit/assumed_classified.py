@@ -39,7 +39,7 @@ def classified_assumptions(
 
 def _flips(verdicts: list[Verdict], what_if: WhatIf) -> list[Verdict] | None:
     try:
-        return flips(verdicts, what_if.design)
+        return flips((it for it in verdicts if it.goal.asks in what_if.affects), what_if.design)
     except InputError:  # the shift says why
         return None
 

@@ -33,13 +33,14 @@ def hero_assumptions(design: Design) -> Iterator[Finding]:
         if status_in(part.edition, name) != ASSUMED:
             continue
         changed, affects = _changed(design, name, value), HERO.switches[name].affects
+        at_stake = [verdict for verdict in verdicts if verdict.goal.asks in affects]
         if affects != ("scene",):
             shift = (
                 _one_hit(design, changed, name) if "sweep" in affects else _duels(design, changed)
             )
-            yield assumption(design, "hero", change, shift, flips(verdicts, changed))
+            yield assumption(design, "hero", change, shift, flips(at_stake, changed))
         elif scenes.scenes:
-            flipped = flips(verdicts, changed) if in_scenes else None
+            flipped = flips(at_stake, changed) if in_scenes else None
             yield assumption(design, "hero", change, scenes.shift(changed), flipped)
 
 
