@@ -2,6 +2,7 @@
 
 import inspect
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 import pytest
@@ -85,12 +86,17 @@ def with_other_value(design, game, name):
     return design.with_value(f"{game.name}.{name}", value)
 
 
+@cache
+def unedited(system, name):
+    return figures(GAMES[system].questions[name], sim.load())
+
+
 @pytest.mark.parametrize(("system", "name"), [(g, n) for g in GAMES for n in GAMES[g].switches])
 def test_a_switch_changes_just_the_questions_that_it_declares(system, name, write_design):
     design, game = sim.load(write_design()), GAMES[system]
     edited = with_other_value(design, game, name)
     questions = game.questions.values()
-    changed = {q.name for q in questions if not figures(q, design).equals(figures(q, edited))}
+    changed = {q.name for q in questions if not unedited(system, q.name).equals(figures(q, edited))}
     assert changed == set(game.switches[name].affects)
 
 
@@ -135,13 +141,13 @@ def test_all_fights_everyone_and_gives_way_to_a_thing_of_that_name(starter):
 
 
 @pytest.mark.parametrize(("text", "on"), [("false", False), ("No", False), ("TRUE", True)])
-def test_a_keyword_that_is_on_or_off_reads_text(starter, tmp_path, monkeypatch, text, on):
+def test_a_keyword_that_is_on_or_off_reads_text(starter, alley, tmp_path, monkeypatch, text, on):
     for question in (each for each in QUESTIONS if each.name in ("sweep", "survive")):
         cell = {"df": 1} if question.system == "classified" else {"dc": 1}
         frame = function(question)(starter, **cell, exact=text, trials=1)
         assert (frame["method"] == "exact").all() == on
     assert ("event" in sim.hero.fight(starter, "Brick", "Blaster", trace=text, trials=1)) == on
-    assert (len(sim.audit(starter, all=text)) > 10) == on
+    assert (len(sim.audit(alley, all=text)) > 10) == on
     opened = []
     monkeypatch.setattr("webbrowser.open", opened.append)
     (tmp_path / "bare.toml").write_text("format = 1")

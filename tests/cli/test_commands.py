@@ -7,6 +7,7 @@ import pandas as pd
 import pytest
 
 import sim
+from tests.balance.audit.making import audited
 
 PISTOL = "sweep classified --weapon pistol --toughness 5 --cool 0 --exact"
 PLOTTED = [
@@ -163,7 +164,8 @@ def test_every_command_takes_a_variant(hitlab, alley):
         "audit",
     ],
 )
-def test_a_result_may_be_written_again(hitlab, command, kind):
+def test_a_result_may_be_written_again(hitlab, command, kind, monkeypatch):
+    monkeypatch.setattr(sim, "audit", audited)  # one audit, written four times
     assert [hitlab(command, "-o", f"again.{kind}").code for _ in range(2)] == [0, 0]
 
 

@@ -1,6 +1,7 @@
 import contextlib
 import dataclasses
 import pickle
+import tomllib
 import unicodedata
 from pathlib import Path
 
@@ -221,7 +222,7 @@ JUNK = st.recursive(
 @settings(max_examples=250)
 @given(st.integers(0, 10_000), JUNK)
 def test_any_value_anywhere_gives_a_design_or_an_input_error(tmp_path_factory, place, junk):
-    raw = tomlkit.parse(FROZEN.read_text("utf-8")).unwrap()
+    raw = tomllib.loads(FROZEN.read_text("utf-8"))
     raw["classified"]["sheet"] = str(FROZEN.with_name("locations.csv"))
     places = list(_places(raw))
     node, key = places[place % len(places)]

@@ -62,17 +62,17 @@ def seeded(folder, seed, tables=("blunt", "lethal"), **options):
 _AUDITED = []  # so that several looks at one design take one audit
 
 
-def _audited(design, options):
+def audited(design, **options):
     for asked, frame in _AUDITED:
         if asked == (design, options):
             return frame
-    _AUDITED.append(((design, options), audit(design, all=True, **options)))
+    _AUDITED.append(((design, options), audit(design, **options)))
     return _AUDITED[-1][1]
 
 
 def found(design, kind, words="", **options):
     """The findings of one kind that have these words, as (sentence, size)."""
-    frame = _audited(design, options)
+    frame = audited(design, all=True, **options)
     rows = frame[frame["kind"] == kind]
     return [pair for pair in zip(rows["finding"], rows["size"], strict=True) if words in pair[0]]
 

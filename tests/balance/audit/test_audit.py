@@ -9,14 +9,14 @@ import pytest
 import sim
 from sim.balance.audit import audit
 from sim.balance.audit.findings import Finding, ranked
-from tests.balance.audit.making import classified, hero, write
+from tests.balance.audit.making import audited, classified, hero, write
 
 COLUMNS = ["rank", "system", "kind", "finding", "size"]
 
 
 @pytest.fixture(scope="module")
 def everything():
-    return audit(all=True)
+    return audited(sim.load(), all=True)
 
 
 def test_the_top_ten_are_the_first_of_all(everything):
