@@ -20,7 +20,8 @@ EDITS = 15
 # From the Enter key until the frame after both the goals and the chart have changed.
 _TIMER = """() => {
     const goals = () => document.querySelector('.goal-list').textContent
-    const chart = () => JSON.stringify(getElement(document.querySelector('.nicegui-echart')).options)
+    const drawn = getElement(document.querySelector('.nicegui-echart')).chart
+    const chart = () => drawn.getModel().getSeries()[0].getRawData()
     const old = [goals(), chart()]
     window.took = new Promise(done => document.addEventListener('keydown', event => {
         const look = () => goals() !== old[0] && chart() !== old[1]
