@@ -44,9 +44,9 @@ def test_the_examples_run_and_print_what_they_show(page, tmp_path, monkeypatch, 
                     assert set(shown) <= set(capsys.readouterr().out.splitlines()), command
 
 
-def test_ci_runs_the_readme_s_test_command_and_powershell_has_the_same_two():
+def test_ci_runs_the_readme_s_test_command_and_powershell_has_the_same():
     (_, _, shell), (_, _, powershell), *_ = blocks(ROOT / "README.md")
-    _, tests = shell.splitlines()
+    *_, tests = shell.splitlines()
     assert tests in (ROOT / ".ci" / "run").read_text("utf-8").splitlines()
     for old, new in {"python3": "py", " &&": ";", ".uv/bin/": ".\\.uv\\Scripts\\"}.items():
         shell = shell.replace(old, new)

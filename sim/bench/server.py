@@ -83,6 +83,7 @@ def serve(path: Path, port: int, show: bool, tell: Callable[[str], object]) -> N
         title="hitlab bench",
         favicon=_ICON,
         language="en-US",
+        dark=None,  # as the system is
         mount_path=f"/{secret}",
         reconnect_timeout=30,
         binding_refresh_interval=None,

@@ -13,6 +13,9 @@ from sim.core.slips import is_slip
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣－", "-"))
 _INVISIBLE = str.maketrans(dict.fromkeys("\ufeff\u200b\u2060\u00ad"))
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
+RIGHT_TO_LEFT = (
+    "[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
+)
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SIGNED_NUMBER = re.compile(r"[+-](\d+(,\d{3})*([.,]\d+)?|[.,]\d+)( ?%)?", re.ASCII)
 
@@ -36,6 +39,11 @@ def fold(name: str) -> str:
 def printable(text: str) -> str:
     """One line of text, with control characters spelled out so that no terminal obeys them."""
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
+
+
+def left_to_right(text: str) -> str:
+    """Without this mark after a right-to-left name, a screen would turn "2 → 3" round."""
+    return re.sub(rf"(?<={RIGHT_TO_LEFT})(?![\w\u0591-\u06ff]|,? {RIGHT_TO_LEFT})", "\u200e", text)
 
 
 def quote(value: object) -> str:

@@ -101,6 +101,17 @@ def test_it_follows_the_files_and_loses_nothing(context, tmp_path):
         sheet.write_text(SHEET.replace("Legs;2", "Legs;9"))
         other.button("Keep mine").click()
         expect(user.page.locator(".message")).to_have_count(0)
+        user.tab("Goals")
+        user.button("Edit A knife seldom ends it").click()
+        user.type_in("Toughness", "5")
+        rewrite(design, '"50%"', '"60%"')
+        expect(other.goal("A knife")).to_contain_text("at most 60%")
+        user.button("Keep this goal").click()
+        expect(user.page.locator(".pane")).to_contain_text(
+            "Toughness 5, the chance of a 3DI must be at most 60%"
+        )
+        user.button("Undo (Ctrl+Z)").click()
+        write(tmp_path, sheet=sheet.read_text())
         user.tab("Rules")
         user.type_in("Damage", "rating +")
         expect(user.page.locator(".q-field--error")).to_contain_text("Damage")

@@ -2,6 +2,7 @@ import pytest
 
 import sim
 from sim.bench.work import editing, starting
+from sim.bench.work.clashes import clashes
 from sim.bench.work.typing_values import as_text, from_text
 from sim.tables.worksheet import places_in
 from tests.bench.cellar import PIPE, SHEET, TEXT, Work, rewrite, write
@@ -22,7 +23,7 @@ def test_each_change_can_be_taken_back_undone_and_redone(work):
     work.set("classified", "rules", "min_df", to=0)
     words = [change.words for change in work.draft.changes]
     assert words == ["df: 3 → 4", "Legs, Blunt (C6): 2 → 5", "min_df: nothing → 0"]
-    work.take_back(work.draft.changes[0])
+    work.drop(work.draft.changes[0].edits)
     assert (work.design.weapons["pipe"], work.design.ratings["blunt"]["legs"]) == (3, 5)
     assert work.before.design.weapons["pipe"] == 4
     for _ in range(3):
@@ -35,7 +36,7 @@ def test_each_change_can_be_taken_back_undone_and_redone(work):
 def test_taking_back_a_new_thing_takes_its_later_edits(work):
     work.set("classified", "weapons", "bat", to={"table": "blunt", "df": 2})
     work.set("classified", "weapons", "bat", "df", to=5)
-    work.take_back(work.draft.changes[0])
+    work.drop(work.draft.changes[0].edits)
     assert not work.draft.changes
 
 
@@ -104,20 +105,20 @@ def test_an_edit_stays_with_its_row_and_column_when_the_sheet_is_rearranged(work
     work.follow()
     assert work.design.ratings["blunt"] == {"legs": 5, "neck": 8, "torso": 4}
     assert work.design.ratings["sharp"]["legs"] == 4
-    assert work.design.weapons == {"pipe": 4, "knife": 6} and not work.draft.clashes
+    assert work.design.weapons == {"pipe": 4, "knife": 6} and not clashes(work.draft)
 
 
-@pytest.mark.parametrize(("settle", "rating", "df"), [("keep_mine", 5, 4), ("take_theirs", 1, 2)])
+@pytest.mark.parametrize(("settle", "rating", "df"), [("keep", 5, 4), ("drop", 1, 2)])
 def test_a_clash_waits_for_the_designer(work, tmp_path, settle, rating, df):
     work.type(C6=5)
     work.set(*PIPE, "df", to=4)
     write(tmp_path, TEXT.replace("df = 3", "df = 2"), SHEET.replace("Legs;2", "Legs;1"))
     work.follow()
-    assert [clash.theirs for clash in work.draft.clashes] == ["1", 2]
+    assert [clash.theirs for clash in clashes(work.draft)] == ["1", 2]
     with pytest.raises(sim.InputError, match="choose which to keep"):
         work.save()
-    while work.draft.clashes:
-        getattr(work, settle)(work.draft.clashes[0])
+    while clashes(work.draft):
+        getattr(work, settle)(clashes(work.draft)[0].edits)
     work.save()
     saved = sim.load(tmp_path)
     assert (saved.ratings["blunt"]["legs"], saved.weapons["pipe"]) == (rating, df)
@@ -128,7 +129,7 @@ def test_an_edit_whose_row_is_gone_lands_nowhere_else(work, tmp_path):
     rewrite(tmp_path / "hits.csv", "Legs", "Feet")
     work.follow()
     assert work.design.ratings["blunt"]["feet"] == 2
-    assert [clash.gone for clash in work.draft.clashes] == [True]
+    assert [clash.can_keep for clash in clashes(work.draft)] == [False]
 
 
 @pytest.mark.parametrize(
@@ -152,7 +153,7 @@ def test_a_file_that_is_missing_or_half_written_loses_nothing(work, tmp_path, na
     write(tmp_path)
     work.follow()
     assert (work.design.weapons["pipe"], work.design.ratings["blunt"]["legs"]) == (4, 5)
-    assert not work.draft.clashes
+    assert not clashes(work.draft)
 
 
 @pytest.mark.parametrize("name", ["hits.xlsx", "hits.ods"])
@@ -173,10 +174,57 @@ def test_a_goal_keeps_its_place_and_comments_under_a_new_name(work, tmp_path):
     work.set("goals", "A knife seldom ends it", "max", to="9%")
     work.make(editing.renamed(work.draft, ("goals", "A knife seldom ends it"), "Rare"))
     work.set("goals", "A pipe always hurts", to=None)
-    work.take_back(work.draft.changes[0])
+    work.drop(work.draft.changes[0].edits)
     work.save()
     tail = TEXT[TEXT.index("# Not too") :].replace("A knife seldom ends it", "Rare")
     assert (tmp_path / "design.toml").read_text().endswith(f"# What I meant.\n\n{tail}")
+
+
+def rename(work, kind, old, new):
+    work.make(editing.renamed(work.draft, ("classified", kind, old), new))
+
+
+def test_other_changes_hold_when_one_is_taken_back_across_a_new_name(work):
+    work.set("scenes", "The stairs", "b", to="9 Thug")
+    rename(work, "characters", "Thug", "Mook")
+    rename(work, "weapons", "pipe", "bar")
+    work.set("classified", "weapons", "bar", "df", to=4)
+    rename(work, "weapons", "bar", "rod")
+    work.drop(work.draft.changes[0].edits)
+    assert str(work.design.classified.scenes[0].b[0]) == "2 Mook"
+    work.drop(work.draft.changes[1].edits)
+    assert work.design.weapons == {"rod": 4, "knife": 4}
+    work.drop(work.draft.changes[-1].edits)
+    assert work.design.weapons == {"pipe": 4, "knife": 4} and not clashes(work.draft)
+
+
+def test_a_new_name_meets_what_the_file_gains(work, tmp_path):
+    rename(work, "weapons", "pipe", "bar")
+    work.set("classified", "weapons", "bar", "df", to=4)
+    rewrite(tmp_path / "design.toml", "df = 3", "df = 2")
+    work.follow()
+    [clash] = clashes(work.draft)
+    assert (clash.mine, clash.theirs) == (4, 2)
+    work.drop(clash.edits)
+    assert work.design.weapons == {"bar": 2, "knife": 4}
+    rewrite(tmp_path / "design.toml", "knife = {", 'bar = { table = "blunt", df = 9 }\nknife = {')
+    work.follow()
+    assert work.design.weapons == {"pipe": 2, "bar": 9, "knife": 4} and clashes(work.draft)
+
+
+@pytest.mark.parametrize(
+    ("header", "rows"),
+    [
+        ("d20,Where,Blunt,Sharp,Effect", ["1-5,Zone 1,3,1,Dazed", "6-20,Zone 2,3,1,Dazed"]),
+        ("d20,Where,Blunt,Sharp", ["1 to 5,Head,3,1", "6 to 20,Head,3,1"]),
+    ],
+)
+def test_rows_that_are_much_alike_are_not_mixed_up_when_sorted(tmp_path, header, rows):
+    work = Work(write(tmp_path, sheet="\n".join([header, *rows])))
+    work.type(C2=9)
+    write(tmp_path, sheet="\n".join([header, *rows[::-1]]))
+    work.follow()
+    assert work.design.classified.locations.ratings("blunt").tolist() == [9, 3]
 
 
 RENAMED = """

@@ -45,6 +45,19 @@ function tellTheme() {
 new MutationObserver(tellTheme).observe(document.body, { attributeFilter: ["class"] });
 tellTheme();
 
+const toDraw = new Map();
+window.drawChart = (id, options) => {
+  options.tooltip.formatter = (item) => item.data.tip;
+  toDraw.set(id, options);
+  const draw = (tries) => {
+    const chart = getElement(id)?.chart;
+    if (!chart?.getModel()) return tries && setTimeout(draw, 20, tries - 1); // it is still being made
+    if (toDraw.has(id)) chart.setOption(toDraw.get(id), { replaceMerge: "series" });
+    toDraw.delete(id);
+  };
+  draw(1000);
+};
+
 window.downloadChart = (id, name) => {
   const href = getElement(id).chart.getDataURL({ pixelRatio: 2 });
   Object.assign(document.createElement("a"), { href, download: name }).click();

@@ -92,7 +92,7 @@ def changes(page: Page, form: Form) -> None:
         change = listed()[key]
         with box("line entry"):
             text(change.words, "grow")
-            back = partial(page.workspace.take_back, change)
+            back = partial(page.workspace.drop, change.edits)
             icon_button("undo", f"Take back {change.words}", back)
 
     heading("Unsaved changes")

@@ -1,5 +1,7 @@
 """The views of a design: their tabs and menus, and each as a chart or as a table."""
 
+import json
+from contextlib import suppress
 from functools import partial
 from typing import Any
 
@@ -8,7 +10,7 @@ from nicegui import ui
 from sim.bench.page import charts
 from sim.bench.page.explanation import explain_point
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import FIELD, box, icon_button, set_class, set_props, text
+from sim.bench.page.widgets import FIELD, box, dimmed_if_slow, icon_button, set_props, text
 from sim.bench.results import answers
 from sim.bench.results.views import SAMPLES, VIEWS, Axes, Menu, Table, View, table
 from sim.bench.work.draft import Draft
@@ -78,7 +80,6 @@ class ChartResults:
             self.holder.clear()
             self.drawn = None
         if self._changed("asked", (self.last["kind"], chosen, shown, before, self.page.dark)):
-            set_class(self.holder, "working", True)
             self.page.start("chart", self._work_out(view, chosen, shown, before))
 
     def _menu(self, menu: Menu, value: Any) -> None:
@@ -93,25 +94,26 @@ class ChartResults:
 
     async def _work_out(self, view: View, chosen: Axes, shown: Draft, before: Draft | None) -> None:
         worker = None if view.question.name == "sweep" else answers.CHARTS
-        for trials in SAMPLES if view.question.sampled else [0]:
-            ask = partial(answers.answer, worker=worker, job=table, title=view.title, chosen=chosen)
-            try:
-                now, notices = await ask(shown, trials=trials)
-            except InputError as error:
-                with self.holder.clear():
-                    self.drawn, self.notices.text = None, ""
-                    text(f"This can't be shown: {error}", "message fault")
-                break
-            old = None
-            try:
-                if before and before.design and view.offered(before.design):
-                    old, _ = await ask(before, trials=trials)
-            except InputError:  # it may not have had the weapon that is picked
-                pass
-            self._draw(view, shown, now, old, rough=0 < trials < SAMPLES[-1])
+        ask = partial(answers.answer, worker=worker, job=table, title=view.title, chosen=chosen)
+
+        async def tables(trials: int) -> tuple[Table, Table | None]:
+            now, notices = await ask(shown, trials=trials)
             self.notices.text = " ".join(notices)
-            set_class(self.holder, "working", False)
-        set_class(self.holder, "working", False)
+            with suppress(InputError):  # it may not have had the weapon that is picked
+                if before and before.design and view.offered(before.design):
+                    return now, (await ask(before, trials=trials))[0]
+            return now, None
+
+        first, *finer = SAMPLES if view.question.sampled else [0]
+        try:
+            with dimmed_if_slow(self.holder):
+                self._draw(view, shown, *await tables(first), rough=bool(finer))
+            for trials in finer:
+                self._draw(view, shown, *await tables(trials), rough=trials != finer[-1])
+        except InputError as error:
+            with self.holder.clear().classes(remove="working"):
+                self.drawn, self.notices.text = None, ""
+                text(f"This can't be shown: {error}", "message fault")
 
     def _draw(self, view: View, shown: Draft, now: Table, old: Table | None, rough: bool) -> None:
         self.points, self.explain = (
@@ -126,12 +128,14 @@ class ChartResults:
             chart.options["title"]["subtext"] = f"Rough: {now.method.lower()}. Sharpening…"
         self.keys = chart.keys
         if self.drawn is None:
-            with self.holder.clear():
-                self.drawn = ui.echart(chart.options).props("role=img")
+            with self.holder.clear(), box("frame").props("role=img") as self.frame:
+                self.drawn = ui.echart({})
             self.drawn.on("componentClick", self._clicked, ["seriesIndex", "dataIndex"])
-        set_props(self.drawn, {"options": chart.options, "aria-label": now.plan.title})
+        # As the element's own options, each of its numbers would be watched and copied.
+        ui.run_javascript(f"drawChart({self.drawn.id}, {json.dumps(chart.options)})")
+        set_props(self.frame, {"aria-label": now.plan.title})
         sizes = f"min-height: {chart.height}px; max-height: {chart.height * 2}px"
-        self.drawn.style(f"{sizes}; min-width: {chart.width}px")
+        self.frame.style(f"{sizes}; min-width: {chart.width}px")
 
     def _clicked(self, event: Any) -> None:
         if event.args.get("seriesIndex") is not None:

@@ -10,6 +10,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from sim.bench.results.views import Heading, Point, Table
+from sim.core.text import left_to_right
 from sim.engine.estimates import is_chance
 from sim.output import palette
 
@@ -59,7 +60,7 @@ def point_words(point: Point, old: Point | None) -> str:
 
 
 def _names(along: Iterable[Heading]) -> list[str]:
-    return [f"\u2066{each.label}\u2069" for each in along]
+    return [f"\u200e{left_to_right(each.label)}" for each in along]
 
 
 def _common(table: Table, theme: Theme, note: str, top: int = _TOP) -> Options:
@@ -68,7 +69,7 @@ def _common(table: Table, theme: Theme, note: str, top: int = _TOP) -> Options:
         "backgroundColor": theme.paper,
         "textStyle": {"color": theme.ink, "fontFamily": "Roboto, sans-serif"},
         "title": {
-            "text": table.plan.title,
+            "text": left_to_right(table.plan.title),
             "subtext": f"{table.method}. {note}",
             "left": 0,
             "top": 0,
@@ -81,7 +82,6 @@ def _common(table: Table, theme: Theme, note: str, top: int = _TOP) -> Options:
             "renderMode": "richText",
             "textStyle": {"lineHeight": 18},
             "confine": True,
-            ":formatter": "item => item.data.tip",
         },
         "grid": {
             "top": top,
@@ -144,7 +144,7 @@ def _tip(table: Table, before: Table | None, row: Heading, column: Heading) -> s
     key, plan = (row.key, column.key), table.plan
     names = f"{plan.row_label} {row.label}, {plan.column_label} {column.label}"
     names = " ".join(names.replace("{", "(").replace("}", ")").split())
-    return f"{names}\n{point_words(table.points[key], was(table, before, key))}"
+    return f"{left_to_right(names)}\n{point_words(table.points[key], was(table, before, key))}"
 
 
 def bars(table: Table, before: Table | None, theme: Theme) -> Chart:
@@ -210,9 +210,14 @@ def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
     across = max(62, (_ROOM - _LABELS) // len(columns))
     label = {"lineHeight": 14, "width": across - 4, "overflow": "break", "interval": 0}
     deep = 14 * max(math.ceil(len(column.label) * 7 / across) for column in columns)
-    options = _common(table, theme, "Click a square to see why.", top=40) | {
+    options = _common(table, theme, "Click a square to see why.", top=36) | {
         "xAxis": _axis(
-            theme, table.plan.column_label, type="category", data=_names(columns), label=label
+            theme,
+            table.plan.column_label,
+            type="category",
+            data=_names(columns),
+            label=label,
+            position="top",
         ),
         "yAxis": _row_axis(theme, table, rows),
         "visualMap": {"show": False, "min": 0, "max": 1},  # which a heatmap must have

@@ -9,7 +9,7 @@ from nicegui import ui
 from sim.bench.page.widgets import FIELD, box, button, icon_button, sentence_case, set_props
 from sim.bench.work.typing_values import as_text, from_text
 from sim.bench.work.values import Keys, Values, by_name, path_in_faults, value_at
-from sim.core.text import fold
+from sim.core.text import fold, left_to_right
 
 Options = Callable[[], Iterable[Any] | Mapping[Any, str]]
 Words = str | Callable[[], str]
@@ -156,7 +156,7 @@ class Form:
             inner = self.apart()
             inner.when(lambda: fold_.value, build)
         fold_.on_value_change(inner.refresh)
-        self.follow(lambda: fold_.set_text(_words(title)))
+        self.follow(lambda: fold_.set_text(left_to_right(_words(title))))
         self.follow(inner.refresh)
 
     def pairs(self, noun: str, suggested: Callable[[], Iterable[str]], unit: str = "Value") -> None:

@@ -1,6 +1,7 @@
 """Goals: their list among the forms, and the dialog in which one is made from menus."""
 
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import Any
@@ -13,6 +14,7 @@ from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, dialog, heading, icon_button, refusals_told, text
 from sim.bench.results import answers
 from sim.bench.results.judging import is_quick, one_verdict, sentence
+from sim.bench.work.changes import Change
 from sim.bench.work.editing import renamed, value_set
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.values import Keys, Values, by_name, value_at, with_value
@@ -105,7 +107,7 @@ class _GoalDialog:
         self.page, self.design, self.name, self.goal = page, design, name, goal
         if isinstance(versus := value_at(goal, ("versus",)), str):
             self.goal = with_value(goal, ("versus",), {"location": versus})
-        self.as_given, self.at_first = goal, self.goal
+        self.as_given, self.at_first, self.opened_on = goal, self.goal, page.draft
         self.form = Form(lambda: self.goal, self._put, tuple)
         with dialog("Edit a goal" if name else "New goal") as self.dialog:
             self.dialog.props("no-backdrop-dismiss")
@@ -231,10 +233,16 @@ class _GoalDialog:
             if value_at(values, ("versus",)) == value_at(self.at_first, ("versus",)):
                 values = with_value(values, ("versus",), value_at(self.as_given, ("versus",)))
             self.dialog.close()
-            if self.name not in ("", name):
-                self.page.make(renamed, ("goals", self.name), name, values)
-            else:
-                self.page.make(value_set, ("goals", name), values, f"the goal {quote(name)}")
+            self.page.workspace.make(self._change(name, values))
+
+    def _change(self, name: str, values: Values) -> Change:
+        """To the goal as it was when this opened, so that what changed since then is kept."""
+        keys, old_name = ("goals", self.name or name), self.name or name
+        values = with_value(values, ("name",), old_name)
+        change = value_set(self.opened_on, keys, values, f"the goal {quote(name)}")
+        if name != old_name:
+            return replace(change, edits=change.edits + renamed(self.opened_on, keys, name).edits)
+        return change
 
 
 def edit_goal(page: Page, name: str = "", start: Values | None = None) -> None:

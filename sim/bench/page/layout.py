@@ -29,9 +29,10 @@ class _Pane(NamedTuple):
 
 
 def show_bench(workspace: Workspace) -> None:
-    dark, page = add_style(), Page(workspace)
+    add_style()
+    page = Page(workspace)
     ui.on("theme", lambda event: page.set(dark=event.args))
-    _header(page, dark)
+    _header(page)
     with box("bench"):
         _panes(page)
         with box("results", "main"):
@@ -42,7 +43,7 @@ def show_bench(workspace: Workspace) -> None:
     page.follow(lambda: set_class(figures, "stale", not page.draft.design))
 
 
-def _header(page: Page, dark: ui.dark_mode) -> None:
+def _header(page: Page) -> None:
     workspace = page.workspace
     keys: dict[str, Callable[[], None]] = {
         "save": partial(change_list.save, page),
@@ -64,7 +65,8 @@ def _header(page: Page, dark: ui.dark_mode) -> None:
         against.props("dense borderless options-dense")
         undo = icon_button("undo", "Undo (Ctrl+Z)", workspace.undo)
         redo = icon_button("redo", "Redo (Ctrl+Y)", workspace.redo)
-        icon_button("contrast", "Light or dark", lambda: dark.set_value(not page.dark))
+        # ui.dark_mode would restyle the whole page at every update.
+        icon_button("contrast", "Light or dark", partial(ui.run_javascript, "Quasar.Dark.toggle()"))
         for label in ("Report", "Handout"):
             _download_button(page, label)
         save = button("Save", keys["save"], main=True)

@@ -9,7 +9,7 @@ from typing import Any
 
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, text
-from sim.bench.work.draft import Clash
+from sim.bench.work.clashes import Clash, clashes
 from sim.bench.work.editing import value_set, value_words
 from sim.bench.work.values import Keys
 from sim.core.errors import InputError
@@ -52,20 +52,20 @@ def _faults(page: Page) -> None:
 
 
 def _clash(page: Page, clash: Clash) -> None:
+    drop = partial(page.workspace.drop, clash.edits)
     with box("message clash").props("role=alert"):
         text(f"A file has changed where you made this edit: {clash.words}", "strong")
         with box("line"):
-            if clash.gone:
-                text("Its row, column or sheet is gone, so the results leave it out.", "grow")
-                button("Drop my edit", partial(page.workspace.take_theirs, clash))
-                return
-            mine, theirs = (
-                value_words(page.draft.in_draft(clash.edit.place)),
-                value_words(clash.theirs),
-            )
-            text(f"The file now has {theirs}. The results use your {mine}.", "grow")
-            button("Keep mine", partial(page.workspace.keep_mine, clash))
-            button("Take the file's", partial(page.workspace.take_theirs, clash))
+            if clash.can_keep:
+                mine, theirs = value_words(clash.mine), value_words(clash.theirs)
+                text(f"The file now has {theirs}. The results use yours: {mine}.", "grow")
+                button("Keep mine", partial(page.workspace.keep, clash.edits))
+                button("Take the file's", drop)
+            else:
+                name = "That name is taken, or the old one is gone"
+                cause = name if clash.edits[0].renames else "Its row, column or sheet is gone"
+                text(f"{cause}, so the results leave it out.", "grow")
+                button("Drop my edit", drop)
 
 
 def show_messages(page: Page) -> None:
@@ -73,14 +73,21 @@ def show_messages(page: Page) -> None:
 
     def show() -> None:
         nonlocal shown
-        now = page.draft.loaded.faults, page.draft.clashes, page.workspace.warning, page.preview
+        clashing = clashes(page.draft)
+        # A clash's buttons are for one draft's edits.
+        now = (
+            page.draft.loaded.faults,
+            clashing and page.draft,
+            page.workspace.warning,
+            page.preview,
+        )
         if now == shown:
             return
         shown = now
         with holder.clear():
             if page.workspace.warning:
                 text(page.workspace.warning, "message clash").props("role=alert")
-            for clash in page.draft.clashes[:_MOST_FAULTS]:
+            for clash in clashing[:_MOST_FAULTS]:
                 _clash(page, clash)
             if page.draft.loaded.faults:
                 _faults(page)

@@ -115,7 +115,7 @@ class _Grid:
     def _build(self, tab: Tab, rows: dict[int, dict[str, Any]], columns: int) -> None:
         def column(index: int) -> dict[str, Any]:
             own = (row[f"c{index}"] for line, row in rows.items() if line >= tab.header_line)
-            width = min(max(26 + 8 * max(map(len, own), default=0), 52), 150)
+            width = min(max(26 + 8 * max(map(len, own), default=0), 52), 130)
             name = str(index + 1) if tab.markdown else letters(index)
             return {"field": f"c{index}", "headerName": name, "editable": True, "width": width}
 

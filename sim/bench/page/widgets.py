@@ -1,5 +1,6 @@
 """The small parts that every pane is made of."""
 
+import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -8,16 +9,16 @@ from typing import Any
 from nicegui import ui
 
 from sim.core.errors import InputError
+from sim.core.text import left_to_right
 
+_NOTICED = 0.3  # seconds of waiting
 FIELD = "dense outlined stack-label hide-bottom-space no-error-icon"
 
 
-def add_style() -> ui.dark_mode:
-    """Light or dark, as the system is."""
+def add_style() -> None:
     ui.add_css(Path(__file__).with_name("bench.css").read_text("utf-8"))
     script = Path(__file__).with_name("bench.js").read_text("utf-8")
     ui.add_head_html(f'<script type="module">{script}</script>')
-    return ui.dark_mode(None)
 
 
 def box(classes: str = "", tag: str = "div") -> ui.element:
@@ -25,7 +26,7 @@ def box(classes: str = "", tag: str = "div") -> ui.element:
 
 
 def text(words: str, classes: str = "") -> ui.label:
-    return ui.label(words).classes(classes)
+    return ui.label(left_to_right(words)).classes(classes)
 
 
 def heading(words: str) -> ui.label:
@@ -52,6 +53,17 @@ def set_props(element: ui.element, props: dict[str, Any]) -> None:
 
 def set_class(element: ui.element, name: str, on: object) -> None:
     element.classes(add=name if on else None, remove=None if on else name)
+
+
+@contextmanager
+def dimmed_if_slow(element: ui.element) -> Iterator[None]:
+    """Cancelled work leaves it dim, for the work that takes its place."""
+    later = asyncio.get_running_loop().call_later(_NOTICED, set_class, element, "working", True)
+    try:
+        yield
+    finally:
+        later.cancel()
+    set_class(element, "working", False)
 
 
 def sentence_case(words: str) -> str:

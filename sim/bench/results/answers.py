@@ -1,7 +1,8 @@
-"""Working out a draft's results: each once, and never in the thread that takes the edits."""
+"""Working out a draft's results: each once, and so that none holds edits up."""
 
 import asyncio
 from collections.abc import Callable
+from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
 from typing import Any, TypeVar
 
@@ -11,6 +12,7 @@ from sim.core.listener import Listener
 
 Result = TypeVar("Result")
 
+_THREADS, _MOMENT = ThreadPoolExecutor(), 0.2  # seconds
 GOALS, CHARTS = Worker("sim.bench.results.judging"), Worker("sim.bench.results.explaining")
 TUNER, REPORTS = Worker("sim.balance.tuner"), Worker("sim.report")
 
@@ -27,7 +29,10 @@ async def answer(
         else:
             listener = Listener(notice=notices.append)
             try:
-                result = await asyncio.to_thread(listener.run, work)
+                running = _THREADS.submit(listener.run, work)
+                # A quick answer then goes to the page with its edit, which is drawn only once.
+                is_quick = wait([running], _MOMENT).done
+                result = running.result() if is_quick else await asyncio.wrap_future(running)
             finally:
                 listener.cancel()
         draft.answers[key] = result, list(dict.fromkeys(notices))

@@ -1,10 +1,11 @@
 """An unsaved change, and the file in which changes outlast the server."""
 
 import json
-from dataclasses import asdict, dataclass, replace
+from dataclasses import asdict, dataclass
 from typing import Any
 
-from sim.bench.work.values import Keys, Values, folded, is_inside, with_key, with_value
+from sim.bench.work.renaming import with_name
+from sim.bench.work.values import Keys, Values, folded, with_value
 
 _FORMAT = 1
 
@@ -22,28 +23,32 @@ class CellPlace:
 Place = Keys | CellPlace
 
 
+def holds(outer: Place, place: Place) -> bool:
+    """Whether the place is that one, or inside it."""
+    if isinstance(outer, CellPlace) or isinstance(place, CellPlace):
+        return outer == place
+    return folded(place[: len(outer)]) == folded(outer)
+
+
+def moved(place: Place, thing: Place, name: str) -> Place:
+    """Where the place is, once the thing has this name."""
+    if isinstance(thing, CellPlace) or isinstance(place, CellPlace) or not holds(thing, place):
+        return place
+    return (*thing[:-1], name, *place[len(thing) :])
+
+
 @dataclass(frozen=True)
 class Edit:
     place: Place
     seen: Any  # what the file had there when this was made; None for nothing
     new: Any
-    renames: bool = False  # `new` is the name that the thing at this place takes
-
-    @property
-    def key(self) -> Place:
-        """The same for every spelling of its place."""
-        return self.place if isinstance(self.place, CellPlace) else folded(self.place)
+    # Then `new` is the thing's name, and `seen` says whether the file had the old and the new.
+    renames: bool = False
 
     def applied(self, values: Values) -> Values:
         if isinstance(self.place, CellPlace):
             return values
-        return (with_key if self.renames else with_value)(values, self.place, self.new)
-
-    def holds(self, other: "Edit") -> bool:
-        """Whether the other is at its place, or inside that."""
-        if isinstance(self.place, CellPlace) or isinstance(other.place, CellPlace):
-            return self.place == other.place
-        return is_inside(other.place, self.place)
+        return (with_name if self.renames else with_value)(values, self.place, self.new)
 
 
 @dataclass(frozen=True)
@@ -59,26 +64,6 @@ Changes = tuple[Change, ...]
 
 def edits_of(changes: Changes) -> list[Edit]:
     return [edit for change in changes for edit in change.edits]
-
-
-def without(changes: Changes, gone: list[Edit]) -> Changes:
-    """With no edit at or inside those edits' places."""
-    kept = (
-        replace(change, edits=tuple(x for x in change.edits if not any(g.holds(x) for g in gone)))
-        for change in changes
-    )
-    return tuple(change for change in kept if change.edits)
-
-
-def taken_back(changes: Changes, index: int) -> Changes:
-    """Later edits to a thing that the change added or named go with it."""
-    added = []
-    for edit in changes[index].edits:
-        if edit.renames and not isinstance(edit.place, CellPlace):
-            added.append(replace(edit, place=(*edit.place[:-1], edit.new)))
-        elif edit.seen is None and isinstance(edit.new, dict):
-            added.append(edit)
-    return changes[:index] + without(changes[index + 1 :], added)
 
 
 def as_json(changes: Changes) -> bytes:

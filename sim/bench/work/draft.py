@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
-from dataclasses import dataclass, replace
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
@@ -10,12 +10,13 @@ from typing import Any, NamedTuple
 from sim.bench.work.changes import CellPlace, Changes, Edit, Place, edits_of
 from sim.bench.work.design_text import text_with, text_with_key
 from sim.bench.work.followed import Followed
+from sim.bench.work.renaming import uses
 from sim.bench.work.tabs import At, Tab, TabKey, tabs_in, with_typed
 from sim.bench.work.values import Keys, Values, value_at
 from sim.classified.calculated import sheets_with
 from sim.core.errors import Faults, InputError
 from sim.core.listener import Listener
-from sim.core.toml import Section
+from sim.core.toml import Section, read_toml
 from sim.design import loading
 from sim.design.model import Design
 from sim.tables import reading
@@ -46,16 +47,6 @@ class Loaded(NamedTuple):
     notices: tuple[str, ...]
 
 
-@dataclass(frozen=True)
-class Clash:
-    """The file has changed where there is an unsaved edit too."""
-
-    edit: Edit
-    words: str  # the change's
-    theirs: Any
-    gone: bool  # the cell's row or column is
-
-
 class Draft:
     """It never changes, and loads its design only when that is asked for."""
 
@@ -74,13 +65,21 @@ class Draft:
         self.sheets = {place: sheet_file(place) for place in self.places.values()}
         self.tabs = {tab.key: tab for place in self.sheets for tab in self.tabs_at(place)}
         self.typed: dict[TabKey, dict[At, str]] = {key: {} for key in self.tabs}
+        # What the files now have at each edit's place, under the names given before that edit.
+        self.under_edits: list[Any] = []
+        self._saved_renamed = self.saved
         for edit in edits_of(changes):
-            if isinstance(edit.place, CellPlace) and (found := self._cell(edit.place)):
+            self.under_edits.append(self._in_file(self._saved_renamed, edit))
+            if edit.renames:
+                self._saved_renamed = edit.applied(self._saved_renamed)
+            elif isinstance(edit.place, CellPlace) and (found := self._cell(edit.place)):
                 self.typed[found[0].key][found[1]] = edit.new
         self.answers: dict[object, Any] = {}  # results that were worked out for its design
 
     def with_changes(self, changes: Changes) -> "Draft":
-        return Draft(self.file, changes, self._sheet_file)
+        """On the files as this one read them."""
+        known, read = self.sheets, self._sheet_file
+        return Draft(self.file, changes, lambda place: known.get(place) or read(place))
 
     def _named_sheets(self) -> Iterator[tuple[Keys, reading.Place]]:
         for game, key in SHEETS:
@@ -115,11 +114,14 @@ class Draft:
     def unsaved_cells(self, tab: Tab) -> dict[At, str]:
         return {at: x for at, x in sorted(self.typed[tab.key].items()) if x != tab.text(at)}
 
-    def in_file(self, place: Place) -> Any:
-        if not isinstance(place, CellPlace):
-            return value_at(self.saved, place)
-        found = self._cell(place)
-        return found[0].text(found[1]) if found else None
+    def _in_file(self, saved: Values, edit: Edit) -> Any:
+        if isinstance(edit.place, CellPlace):
+            found = self._cell(edit.place)
+            return found[0].text(found[1]) if found else None
+        if edit.renames:
+            names = edit.place[-1], edit.new
+            return [value_at(saved, (*edit.place[:-1], name)) is not None for name in names]
+        return value_at(saved, edit.place)
 
     def in_draft(self, place: Place) -> Any:
         if not isinstance(place, CellPlace):
@@ -127,31 +129,9 @@ class Draft:
         found = self._cell(place)
         return self.text(*found) if found else None
 
-    def edit(self, place: Place, new: Any) -> Edit:
-        return Edit(place, self.in_file(place), new)
-
-    def _overtaken(self) -> Iterator[tuple[Edit, str]]:
-        """The edits at whose place the file no longer has what it had."""
-        if self.unreadable:
-            return
-        for change in self.changes:
-            yield from ((x, change.words) for x in change.edits if x.seen != self.in_file(x.place))
-
-    @cached_property
-    def clashes(self) -> list[Clash]:
-        found = {}
-        for edit, words in self._overtaken():
-            theirs = self.in_file(edit.place)
-            gone = isinstance(edit.place, CellPlace) and theirs is None
-            if gone or theirs != self.in_draft(edit.place):
-                found[edit.key] = Clash(edit, words, theirs, gone)
-        return list(found.values())
-
-    @property
-    def done_elsewhere(self) -> list[Edit]:
-        """The edits that the files have come to hold, as when they are typed into a workbook."""
-        clashing = {clash.edit.key for clash in self.clashes}
-        return [edit for edit, _ in self._overtaken() if edit.key not in clashing]
+    def edit(self, place: Place, new: Any, renames: bool = False) -> Edit:
+        edit = Edit(place, None, new, renames)
+        return replace(edit, seen=self._in_file(self._saved_renamed, edit))
 
     @property
     def unreadable(self) -> bool:
@@ -181,7 +161,9 @@ class Draft:
         text = self.file.content.text
         for edit in edits_of(self.changes):
             if edit.renames and not isinstance(edit.place, CellPlace):
-                text = text_with_key(text, edit.place, edit.new)
+                keys = [x[:2] for x in uses(read_toml(text), edit.place, edit.new) if x[2]]
+                for place, name in [*keys, (edit.place, edit.new)]:
+                    text = text_with_key(text, place, name)
         return text_with(text, self.values)
 
     def load(self, values: Values) -> Design:

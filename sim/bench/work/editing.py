@@ -10,7 +10,6 @@ from typing import Any
 
 from sim.bench.work.changes import Change, Edit
 from sim.bench.work.draft import Draft
-from sim.bench.work.renaming import uses
 from sim.bench.work.tabs import At, Tab, Typed
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.values import Keys, Values, differences, value_at, with_value
@@ -45,16 +44,8 @@ def value_set(draft: Draft, keys: Keys, value: Any, name: str) -> Change:
     return values_set(draft, with_value(draft.values, keys, value), words)
 
 
-def renamed(draft: Draft, keys: Keys, name: str, entry: Any = None) -> Change:
-    """With `entry`, it takes those values too."""
-    values, found = draft.values, [*uses(draft.values, keys, name), (keys, name, True)]
-    edits = [replace(draft.edit(place, new), renames=is_key) for place, new, is_key in found]
-    for edit in edits:
-        values = edit.applied(values)
-    if entry is not None:
-        wanted = with_value(values, (*keys[:-1], name), entry)
-        edits += (draft.edit(*each) for each in differences(values, wanted))
-    return Change(f"Renamed {keys[-1]} to {name}", tuple(edits))
+def renamed(draft: Draft, keys: Keys, name: str) -> Change:
+    return Change(f"Renamed {keys[-1]} to {name}", (draft.edit(keys, name, renames=True),))
 
 
 def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:

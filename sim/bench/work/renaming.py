@@ -4,7 +4,16 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from sim.bench.work.values import Keys, Values, by_name, folded, is_list, value_at
+from sim.bench.work.values import (
+    Keys,
+    Values,
+    by_name,
+    folded,
+    is_list,
+    value_at,
+    with_key,
+    with_value,
+)
 from sim.core.text import fold
 
 # By kind, the keys whose values name one.
@@ -18,6 +27,15 @@ _NAMED_BY = {
 _HAVE_PATHS = ("weapons", "groups", "characters")
 _JOINS = r"[,+]|\bthen\b"
 _OTHER_GAME = {"classified": "hero", "hero": "classified"}
+
+
+def with_name(values: Values, keys: Keys, name: str) -> Values:
+    """A copy in which the thing has this name, wherever it is used."""
+    if with_key(values, keys, name) is values:
+        return values
+    for place, new, is_key in [*uses(values, keys, name), (keys, name, True)]:
+        values = (with_key if is_key else with_value)(values, place, new)
+    return values
 
 
 def uses(values: Values, keys: Keys, name: str) -> Iterator[tuple[Keys, Any, bool]]:

@@ -4,7 +4,8 @@ import time
 from itertools import count
 from pathlib import Path
 
-from sim.bench.work.changes import CellPlace, Changes, edits_of, without
+from sim.bench.work.changes import CellPlace, Changes, Edit, edits_of
+from sim.bench.work.clashes import clashes, dropping
 from sim.bench.work.design_text import with_line_ends
 from sim.bench.work.draft import Draft
 from sim.bench.work.tabs import Tab, with_typed
@@ -17,25 +18,24 @@ from sim.tables.delimited import read_delimited, with_cells
 FOLDER = ".hitlab"
 
 
+def _to_type(draft: Draft, edit: Edit) -> bool:
+    """Whether it is to a workbook or a Markdown file, which is never written."""
+    place = edit.place
+    return isinstance(place, CellPlace) and not draft.tabs[place.file, place.tab].writable
+
+
 def left_to_type(draft: Draft) -> Changes:
-    """The edits to workbooks and Markdown files, which are never written."""
-    to_type = {tab.key for tab in draft.tabs.values() if not tab.writable}
-    saved = [
-        edit
-        for edit in edits_of(draft.changes)
-        if not isinstance(edit.place, CellPlace) or (edit.place.file, edit.place.tab) not in to_type
-    ]
-    return without(draft.changes, saved)
+    return dropping(draft, (x for x in edits_of(draft.changes) if not _to_type(draft, x)))
 
 
 def save(draft: Draft) -> tuple[list[Path], Path | None]:
     """Gives the files that were written, and the folder that keeps what they held."""
-    if draft.clashes:
+    if clashes(draft):
         raise InputError("a file has changed where you have an unsaved edit; choose which to keep")
     if not draft.design or not draft.file.content:
         raise InputError("the design wouldn't open like this; mend its faults, or undo")
-    to_type = edits_of(left_to_type(draft))
-    if to_type and not draft.with_changes(without(draft.changes, to_type)).design:
+    to_type = [edit for edit in edits_of(draft.changes) if _to_type(draft, edit)]
+    if to_type and not draft.with_changes(dropping(draft, to_type)).design:
         raise InputError(
             "the design wouldn't open until its workbook or Markdown file has your edits; type "
             "those in first, or save a copy"

@@ -1,5 +1,6 @@
 """One tab of a sheet, as cells that can be typed in."""
 
+import re
 from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -16,15 +17,11 @@ At = tuple[int, int]  # a line from 1, a column from 0
 Typed = Mapping[At, str]
 TabKey = tuple[str, str | None]  # a file, from the design's folder, and its tab
 
+_ROLLS = re.compile(r"([\W\d]|to|and|or|x)*", re.IGNORECASE)  # or a multiplier
+
 
 def _is_name(text: str) -> bool:
-    return any(map(str.isalpha, text))
-
-
-def _row_name(cells: Mapping[int, str]) -> str:
-    """Rolls may have letters too, as in "1 to 5", so a name with no digits comes first."""
-    names = list(filter(_is_name, cells.values()))
-    return min(names, key=lambda name: any(map(str.isdigit, name)), default="")
+    return any(map(str.isalpha, text)) and not _ROLLS.fullmatch(text)
 
 
 def _labels(names: Mapping[int, str]) -> dict[int, str]:
@@ -69,8 +66,24 @@ class Tab:
         return max(lines, key=lambda number: sum(map(_is_name, lines[number].values())), default=1)
 
     @cached_property
+    def name_column(self) -> int:
+        """The first in which most rows have a name of their own, or else that has the most."""
+        rows = [cells for number, cells in self.lines.items() if number > self.header_line]
+        named = {(x, fold(text)) for cells in rows for x, text in cells.items() if _is_name(text)}
+        counts = Counter(column for column, _ in named)
+        return max(sorted(counts), key=lambda x: min(counts[x], len(rows) // 2 + 1), default=0)
+
+    @cached_property
     def _labels(self) -> tuple[dict[int, str], dict[int, str]]:
-        rows = {number: _row_name(cells) for number, cells in self.lines.items()}
+        names = {number: self.text((number, self.name_column)) for number in self.lines}
+        totals = Counter(map(fold, names.values()))
+        rows = {}
+        for number, name in names.items():
+            others = [text for text in self.lines[number].values() if text != name]
+            # Rows of one name are told apart by their rolls, which come first.
+            rows[number] = (
+                name if name and totals[fold(name)] == 1 else ", ".join([name, *others[:1]])
+            )
         return _labels(rows), _labels(self.lines.get(self.header_line, {}))
 
     @cached_property
@@ -105,7 +118,7 @@ class Tab:
     def words(self, at: At) -> str:
         """As in "Shin, Lethal (E12)"."""
         header = self.text((self.header_line, at[1])) if at[0] > self.header_line else ""
-        names = ", ".join(filter(None, (_row_name(self.lines.get(at[0], {})), header)))
+        names = ", ".join(filter(None, (self.text((at[0], self.name_column)), header)))
         return f"{names} ({self.address(at)})" if names else self.address(at)
 
 

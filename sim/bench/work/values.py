@@ -15,10 +15,6 @@ def folded(keys: Keys) -> Keys:
     return tuple(map(fold, keys))
 
 
-def is_inside(keys: Keys, outer: Keys) -> bool:
-    return folded(keys[: len(outer)]) == folded(outer)
-
-
 def _name(entry: Any, number: int) -> str:
     name = entry.get(as_written(entry, "name")) if isinstance(entry, dict) else None
     return name if isinstance(name, str) and name.strip() else f"Number {number}"
@@ -79,9 +75,10 @@ def is_list(keys: Keys) -> bool:
 
 
 def with_key(values: Values, keys: Keys, name: str) -> Values:
-    """A copy in which one entry has another name, and keeps its place."""
+    """A copy in which one entry has another name, and keeps its place. It replaces none."""
     *outer, old = keys
-    if (entry := value_at(values, keys)) is None:
+    entry, taken = value_at(values, keys), value_at(values, (*outer, name))
+    if entry is None or (taken is not None and fold(name) != fold(old)):
         return values
     if is_list(keys[:-1]):
         return with_value(values, keys, with_value(entry, ("name",), name))

@@ -1,22 +1,15 @@
 """One design, open for editing. Every tab of the browser shows the same one."""
 
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from sim.bench.work import saving
-from sim.bench.work.changes import (
-    Change,
-    Changes,
-    as_json,
-    edits_of,
-    from_json,
-    taken_back,
-    without,
-)
-from sim.bench.work.draft import Clash, DesignFile, Draft, SheetFile
+from sim.bench.work.changes import Change, Changes, Edit, as_json, from_json
+from sim.bench.work.clashes import dropping, keeping, without_those_done
+from sim.bench.work.draft import DesignFile, Draft, SheetFile
 from sim.bench.work.editing import values_set
 from sim.bench.work.followed import Followed, stamp
 from sim.core import writes
@@ -46,9 +39,9 @@ class Workspace:
 
     def _show(self, changes: Changes) -> None:
         draft = Draft(self._file, changes, self._sheet_file)
-        if draft.design and (done := draft.done_elsewhere):
-            draft = draft.with_changes(without(changes, done))
-            self._keep(draft.changes)
+        if draft.design and (left := without_those_done(draft)) != changes:
+            draft = draft.with_changes(left)
+            self._write_draft(draft.changes)
         self.draft, self._as_saved = draft, None if draft.changes else draft
         if draft.design:
             if self.good and self.good.design == draft.design:
@@ -91,7 +84,7 @@ class Workspace:
             self.warning = f"{self.draft_path} can't be read: {cause_of(error)}."
         return None
 
-    def _keep(self, changes: Changes) -> None:
+    def _write_draft(self, changes: Changes) -> None:
         try:
             writes.make_folder(self.draft_path.parent)
             writes.write_files({self.draft_path: as_json(changes)})
@@ -101,7 +94,7 @@ class Workspace:
             self.warning, self._draft_stamp = "", stamp(self.draft_path)
 
     def _go_to(self, changes: Changes) -> None:
-        self._keep(changes)
+        self._write_draft(changes)
         self._show(changes)
 
     def _step(self, changes: Changes) -> None:
@@ -113,10 +106,12 @@ class Workspace:
         if change.edits:
             self._step((*self.draft.changes, change))
 
-    def take_back(self, change: Change) -> None:
-        changes = self.draft.changes
-        for index in (index for index, each in enumerate(changes) if each is change):
-            self._step(taken_back(changes, index))
+    def drop(self, edits: Iterable[Edit]) -> None:
+        self._step(dropping(self.draft, edits))
+
+    def keep(self, edits: Iterable[Edit]) -> None:
+        """In spite of what a file has come to hold."""
+        self._step(keeping(self.draft, edits))
 
     def discard(self) -> None:
         self._step(())
@@ -135,21 +130,6 @@ class Workspace:
             target.append(self.draft.changes)
             self._go_to(source.pop())
 
-    def take_theirs(self, clash: Clash) -> None:
-        self._step(without(self.draft.changes, [clash.edit]))
-
-    def keep_mine(self, clash: Clash) -> None:
-        def settled(change: Change) -> Change:
-            edits = (
-                replace(each, seen=self.draft.in_file(each.place))
-                if clash.edit.holds(each)
-                else each
-                for each in change.edits
-            )
-            return replace(change, edits=tuple(edits))
-
-        self._step(tuple(map(settled, self.draft.changes)))
-
     def save(self) -> tuple[list[Path], Path | None]:
         """As `saving.save`. Undoing it brings the earlier values back, as an unsaved change."""
         old = self.draft
@@ -161,6 +141,6 @@ class Workspace:
         for tab in (tab for tab in old.tabs.values() if tab.writable):
             cells = ((new.tabs[tab.key].place(at), tab.text(at)) for at in old.unsaved_cells(tab))
             back = replace(back, edits=(*back.edits, *(new.edit(*cell) for cell in cells)))
-        self.undos, self.redos = [(*left, back)] if edits_of((back,)) else [], []
+        self.undos, self.redos = [(*left, back)] if back.edits else [], []
         self._go_to(left)
         return written, kept

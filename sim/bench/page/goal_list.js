@@ -1,0 +1,12 @@
+// One element for all the goals: NiceGUI goes over every element of a page at each update.
+export default {
+  props: { rows: Array },
+  emits: ["picked"],
+  template: `
+    <div class="goal-list">
+      <button v-for="row in rows" :key="row.key" class="goal" :class="{ working: row.waiting }"
+          :data-state="row.state" :title="row.title" @click="$emit('picked', row.key)">
+        <span v-for="part in ['sign', 'name', 'value', 'was', 'wanted']" :class="part">{{ row[part] }}</span>
+      </button>
+    </div>`,
+};
