@@ -55,7 +55,7 @@ class Designer:
         return self.page.get_by_role("button", name=name, exact=True)
 
     def field(self, label):
-        return self.page.get_by_label(label, exact=True).last
+        return self.page.get_by_label(label, exact=True).and_(self.page.locator(":read-write")).last
 
     def type_in(self, label, text):
         self.field(label).fill(text)

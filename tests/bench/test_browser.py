@@ -32,7 +32,8 @@ def context():
 
 def shares(options, label):
     """A row of a chart of bars, now and before."""
-    row = next(n for n, name in enumerate(options["yAxis"][0]["data"]) if label in name)
+    names = [re.sub(r"[\s\u200e]", "", name) for name in options["yAxis"][0]["data"]]
+    row = next(n for n, name in enumerate(names) if label.replace(" ", "") in name)
     values = [series["data"][row].get("value") for series in options["series"]]
     return [value and round(value, 6) for value in values]
 
@@ -115,7 +116,6 @@ def test_it_follows_the_files_and_loses_nothing(context, tmp_path):
         user.tab("Rules")
         user.type_in("Damage", "rating +")
         expect(user.page.locator(".q-field--error")).to_contain_text("Damage")
-        user.page.get_by_text("Classified rules").click()
         user.page.keyboard.press("ControlOrMeta+Z")
         expect(user.field("Damage")).to_have_value("")
         user.type_in("Thresholds", "1, 2, 3, 4, 5")
@@ -131,6 +131,20 @@ def test_it_follows_the_files_and_loses_nothing(context, tmp_path):
         user.button("Save").click()
         expect(user.page.locator(".status")).to_have_text("Saved")
         assert (design.read_text(), sheet.read_text()) == (TEXT, SHEET.replace("gs;2", "gs;3"))
+
+        user.tab("Sheets")
+        user.cell("C5").click()
+        user.page.keyboard.press("8")
+        expect(user.cell("C5").locator("input")).to_have_value("8")
+        rewrite(sheet, "1-2;Head", "1;Face;9;9\n2;Head")  # which moves the cell being typed
+        expect(user.cell("C6")).to_have_text("8")
+        expect(user.cell("C5")).to_have_text("4")
+        user.type_in_cell("E2", "Note")
+        user.cell("F3").wait_for(state="attached")
+        expect(user.cell("E3")).to_be_focused()
+        user.tab("Changes")
+        user.button("Take all back").click()
+        expect(user.page.locator(".status")).to_have_text("Saved")
 
         write(tmp_path, TEXT.replace("hits.csv", "hits.xlsx"), workbook(Hits=BOOK), "hits.xlsx")
         user.tab("Sheets")

@@ -3,6 +3,7 @@ import pytest
 import sim
 from sim.bench.work import editing, starting
 from sim.bench.work.clashes import clashes
+from sim.bench.work.mends import mends
 from sim.bench.work.typing_values import as_text, from_text
 from sim.tables.worksheet import places_in
 from tests.bench.cellar import PIPE, SHEET, TEXT, Work, rewrite, write
@@ -48,6 +49,20 @@ def test_a_fault_keeps_the_last_good_design_and_names_its_cells(work):
     assert work.design.ratings["sharp"]["head"] == 9
 
 
+def test_the_offered_mends_open_a_design_that_no_field_could(tmp_path):
+    text = (
+        TEXT.replace("format = 1", "").replace("cool = 2", "col = 2").replace("die = 20", "dye = 1")
+    )
+    text = text.replace('max = "0%"', "max = 0\nwithin = 3").replace("hits.csv", "hits.xlsx")
+    other = [*BOOK[:2], [3, 20, "Body", 9, 9]]
+    work = Work(write(tmp_path, text, workbook(Old=BOOK, New=other), "hits.xlsx"))
+    while faults := work.draft.loaded.faults:
+        *_, mend = (each for fault in faults for each in mends(work.draft, fault))
+        work.set(*mend.keys, to=mend.value)
+    work.save()
+    assert sim.load(tmp_path).ratings["blunt"]["body"] == 9
+
+
 def test_the_places_in_a_message():
     message = 'rows 2-3, 9 and column AB ("cell C1"), at line 4, column 2 and cell D12'
     assert places_in(message) == {(2, None), (3, None), (9, None), (None, 27), (4, 1), (12, 3)}
@@ -57,6 +72,9 @@ def test_the_places_in_a_message():
     ("sheet", "cell", "ways"),
     [
         (SHEET, {"A4": "2-12"}, [1, 11, 4, 4]),
+        ("Roll,Where,Blunt,Sharp\n01-50,Head,7,6\n51-00,Body,2,5", {"A3": "46-00"}, [45, 55]),
+        ("Chance,Where,Blunt,Sharp\n10%,Head,7,6\n90%,Body,2,5", {"A3": "75%"}, [5, 15]),
+        ("Roll,Faces,Where,Blunt,Sharp\n1-2,2,Head,7,6\n3-20,18,Body,2,5", {"B2": 3}, [3, 17]),
         ("From,To,Where,Blunt,Sharp\n1,2,Head,7,6\n3,20,Body,2,5", {"B2": 5}, [5, 15]),
         ("From,To,Where,Blunt,Sharp\n1,2,Head,7,6\n3,20,Body,2,5", {"A3": 2}, [1, 19]),
         (
@@ -67,7 +85,7 @@ def test_the_places_in_a_message():
     ],
 )
 def test_a_rows_neighbours_give_or_take_its_rolls(tmp_path, sheet, cell, ways):
-    work = Work(write(tmp_path, sheet=sheet))
+    work = Work(write(tmp_path, TEXT.replace("die = 20", f"die = {sum(ways)}"), sheet))
     work.type(**cell)
     assert work.design.classified.locations.ways().tolist() == ways
 

@@ -161,6 +161,16 @@ def test_a_new_thing_goes_above_the_next_headings_comment_and_a_removed_one_leav
     assert comments(text) == comments(TEXT) and read_toml(text) == values
 
 
+def test_goals_written_in_brackets_keep_their_lines():
+    text = 'goals = [\n  { name = "a", min = 1 },  # why a\n  { name = "b" },  # why b\n]\n'
+    values = with_value(read_toml(text), ("goals", "a", "min"), 2)
+    assert text_with(text, values) == text.replace("1", "2")
+    values = with_value(with_value(values, ("goals", "b"), None), ("goals", "c"), {"name": "c"})
+    assert read_toml(new := text_with(text, values)) == values and "}, # why a" in " ".join(
+        new.split()
+    )
+
+
 def every_key(values, keys=()):
     named = {x["name"]: x for x in values} if keys in (("goals",), ("scenes",)) else values
     for key, value in named.items() if isinstance(named, dict) else ():

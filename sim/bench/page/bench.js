@@ -26,10 +26,16 @@ document.addEventListener("copy", (event) => {
   event.clipboardData.setData("text/plain", sheetCell().textContent);
 });
 
+let typedIn = null; // the field with text that isn't taken yet
+document.addEventListener("input", (event) => (typedIn = event.target), true);
+document.addEventListener("change", () => (typedIn = null), true);
+
+window.focusIfLost = (id) => document.activeElement === document.body && getHtmlElement(id)?.focus();
+
 document.addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector(".dialog")) return;
   const action = { s: "save", y: "redo", z: event.shiftKey ? "redo" : "undo" }[event.key.toLowerCase()];
-  const typing = document.activeElement.matches("input:not([readonly]), textarea");
+  const typing = document.activeElement === typedIn || document.activeElement.matches(".sheet input");
   if (!action || (typing && action !== "save")) return;
   event.preventDefault();
   if (typing) document.activeElement.blur(); // so that what was typed is saved too

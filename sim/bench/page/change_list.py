@@ -33,6 +33,8 @@ def save(page: Page) -> None:
             earlier = kept.relative_to(page.draft.file.path.parent)
             names = listing(path.name for path in written)
             tell(" ".join([f"Saved {names}. The version before is in {earlier}.", *notices]))
+        elif not page.draft.changes:
+            tell("The files have all of this already.")
         if page.draft.changes:
             page.set(pane="Changes")
 

@@ -4,6 +4,7 @@ No name is ever a key or a formatter there, where it could be read as code or as
 """
 
 import math
+import textwrap
 from collections.abc import Iterable
 from typing import Any, NamedTuple
 
@@ -59,8 +60,16 @@ def point_words(point: Point, old: Point | None) -> str:
     return point.text + error + (f" (was {old.text})" if old else "")
 
 
-def _names(along: Iterable[Heading]) -> list[str]:
-    return [f"\u200e{left_to_right(each.label)}" for each in along]
+def _names(along: Iterable[Heading], width: int = _LABELS) -> list[str]:
+    """In lines, since ECharts breaks only Latin names between their words."""
+    wrapped = (
+        textwrap.wrap(each.label, width * 2 // 13, max_lines=4, placeholder="…") for each in along
+    )
+    return ["\n".join(f"\u200e{left_to_right(line)}" for line in lines) for lines in wrapped]
+
+
+def _height(names: list[str]) -> int:
+    return 14 * max(name.count("\n") + 1 for name in names)
 
 
 def _common(table: Table, theme: Theme, note: str, top: int = _TOP) -> Options:
@@ -114,7 +123,7 @@ def _label_width(rows: list[Heading]) -> int:
 
 
 def _row_axis(theme: Theme, table: Table, rows: list[Heading]) -> Options:
-    label = {"width": _label_width(rows), "overflow": "break", "interval": 0, "lineHeight": 14}
+    label = {"interval": 0, "lineHeight": 14}
     name = table.plan.row_label if all(len(row.label) < 5 for row in rows) else ""
     return _axis(theme, name, type="category", data=_names(rows), inverse=True, label=label)
 
@@ -137,7 +146,7 @@ def _legend(theme: Theme, names: list[str]) -> Options:
 
 
 def _row_height(rows: list[Heading], least: int) -> int:
-    return max(least, 6 + 14 * max(math.ceil(len(row.label) / 22) for row in rows))
+    return max(least, 6 + _height(_names(rows)))
 
 
 def _tip(table: Table, before: Table | None, row: Heading, column: Heading) -> str:
@@ -207,15 +216,16 @@ def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
             style = {"color": colour, "borderColor": theme.paper, "borderWidth": 2}
             tip = _tip(table, before, row, column)
             items.append({"value": [x, y, 0], "label": label, "itemStyle": style, "tip": tip})
-    across = max(62, (_ROOM - _LABELS) // len(columns))
-    label = {"lineHeight": 14, "width": across - 4, "overflow": "break", "interval": 0}
-    deep = 14 * max(math.ceil(len(column.label) * 7 / across) for column in columns)
+    longest = max(len(word) for column in columns for word in column.label.split())
+    across = min(max(62, 7 * longest), 100)
+    names = _names(columns, max(across, (_ROOM - _LABELS) // len(columns)))
+    label = {"lineHeight": 14, "interval": 0}
     options = _common(table, theme, "Click a square to see why.", top=36) | {
         "xAxis": _axis(
             theme,
             table.plan.column_label,
             type="category",
-            data=_names(columns),
+            data=names,
             label=label,
             position="top",
         ),
@@ -229,8 +239,8 @@ def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
             }
         ],
     }
-    height = 90 + deep + len(rows) * _row_height(rows, 30)
-    return Chart(options, height, _label_width(rows) + 50 + 62 * len(columns), [keys])
+    height = 90 + _height(names) + len(rows) * _row_height(rows, 30)
+    return Chart(options, height, _label_width(rows) + 50 + across * len(columns), [keys])
 
 
 def lines(table: Table, before: Table | None, theme: Theme) -> Chart:

@@ -52,6 +52,8 @@ def entries(
             fields(inner)
             with box("line"):
                 typed = ui.input("Name", value=name).props(FIELD).classes("grow")
+                if name == just_named:
+                    ui.run_javascript(f"focusIfLost({typed.id})")
                 typed.on("change", lambda event: rename(name, str(event.args)))
                 icon_button("delete", f"Remove {name}", lambda: form.set((name,), None, name))
 

@@ -69,7 +69,7 @@ def _header(page: Page) -> None:
         icon_button("contrast", "Light or dark", partial(ui.run_javascript, "Quasar.Dark.toggle()"))
         for label in ("Report", "Handout"):
             _download_button(page, label)
-        save = button("Save", keys["save"], main=True)
+        button("Save", keys["save"], main=True)
 
     def show() -> None:
         changes = page.draft.changes
@@ -77,7 +77,6 @@ def _header(page: Page) -> None:
         status.text = count(len(changes), "unsaved change") if changes else "Saved"
         undo.set_enabled(bool(workspace.undos or changes))
         redo.set_enabled(bool(workspace.redos))
-        save.set_enabled(bool(changes))
 
     page.follow(show)
 
@@ -124,8 +123,10 @@ def _panes(page: Page) -> None:
         tabs = {title: ui.tab(title, icon=pane.icon) for title, pane in panes.items()}
     with box("pane", "section").props("aria-label=Edits"):
         # With a file that was never read, an edit would have nothing to be an edit of.
-        titles = lambda: [page.pane] if page.draft.file.content else []  # noqa: E731
-        form.each(titles, lambda own, title: panes[title].build(own)).classes("fills")
+        form.each(
+            lambda: [page.pane] if page.draft.file.content else [],
+            lambda own, title: panes[title].build(own),
+        ).classes("fills")
 
     def show() -> None:
         rail.value = page.pane

@@ -2,20 +2,14 @@
 
 import os
 import re
-from collections.abc import Iterator
-from contextlib import suppress
 from functools import partial
-from typing import Any
 
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import box, button, text
+from sim.bench.page.widgets import box, button, set_class, text
 from sim.bench.work.clashes import Clash, clashes
 from sim.bench.work.editing import value_set, value_words
-from sim.bench.work.values import Keys
-from sim.core.errors import InputError
-from sim.core.toml import read_toml
+from sim.bench.work.mends import mends
 
-_SETTINGS = {"die": ("classified", "rules", "die"), "columns": ("classified", "columns")}
 _MOST_FAULTS = 20
 
 
@@ -26,17 +20,6 @@ def short(page: Page, words: str) -> str:
     return words if folder == "." else words.replace(folder + os.sep, "")
 
 
-def _advice(page: Page, fault: str) -> Iterator[tuple[str, Keys, Any]]:
-    """The settings that a fault suggests."""
-    for line, key in re.findall(r"`((die|columns) = [^`]+)`", fault):
-        with suppress(InputError):
-            yield line, _SETTINGS[key], read_toml(line)[key]
-    if tab := re.search(r"pick one, as in [^#]*#(.*)$", fault):
-        for keys, (path, _) in page.draft.places.items():
-            if fault.startswith(str(path)) and ("weapons" in fault) == ("weapons_sheet" in keys):
-                yield f"#{tab[1]}", keys, f"{page.draft.file_name(path)}#{tab[1]}"
-
-
 def _faults(page: Page) -> None:
     faults = page.draft.loaded.faults
     with box("message fault").props("role=alert"):
@@ -44,9 +27,10 @@ def _faults(page: Page) -> None:
         text(f"{lead} First mend this:", "strong")
         for fault in faults[:_MOST_FAULTS]:
             text(short(page, fault))
-            for words, keys, value in _advice(page, fault):
-                name = keys[-1].replace("_", " ").capitalize()
-                button(f"Use {words}", partial(page.make, value_set, keys, value, name), main=True)
+            with box("line wraps"):
+                for words, keys, value in mends(page.draft, fault):
+                    name = keys[-1].replace("_", " ").capitalize()
+                    button(words, partial(page.make, value_set, keys, value, name), main=True)
         if faults[_MOST_FAULTS:]:
             text(f"And {len(faults) - _MOST_FAULTS} more.")
 
@@ -84,6 +68,7 @@ def show_messages(page: Page) -> None:
         if now == shown:
             return
         shown = now
+        set_class(holder, "alone", not page.design)
         with holder.clear():
             if page.workspace.warning:
                 text(page.workspace.warning, "message clash").props("role=alert")

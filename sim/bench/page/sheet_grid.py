@@ -7,9 +7,10 @@ from typing import Any
 from nicegui import ui
 
 from sim.bench.page.fields import Form, as_list, as_words
+from sim.bench.page.forms import games
 from sim.bench.page.messages import short
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import FIELD, box, button, heading, refusals_told, text
+from sim.bench.page.widgets import FIELD, box, button, heading, refusals_told, tell, text
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed
 from sim.bench.work.starting import pasted_rows
@@ -24,6 +25,8 @@ from sim.tables.reading import place_of
 from sim.tables.worksheet import check_size, letters, places_in
 
 _SPARE_ROWS, _MOST_COLUMNS = 3, 100
+_ROOM = 400  # pixels across the pane, on a small screen
+Rows = dict[int, dict[str, Any]]  # by line
 _MARKS = ("fault", "unsaved", "outdated", "formula", "header")
 _OPTIONS = {
     ":getRowId": "row => row.data.line",
@@ -79,59 +82,84 @@ def _marks(draft: Draft, tab: Tab) -> Iterator[tuple[At, str, str]]:
             yield from (((line or tab.header_line, each), "fault", fault) for each in columns)
 
 
+def _columns(tab: Tab, rows: Rows, count: int) -> list[dict[str, Any]]:
+    def column(index: int) -> dict[str, Any]:
+        own = (row[f"c{index}"] for line, row in rows.items() if line >= tab.header_line)
+        width = min(max(26 + 8 * max(map(len, own), default=0), 52), 130)
+        name = str(index + 1) if tab.markdown else letters(index)
+        return {"field": f"c{index}", "headerName": name, "editable": True, "initialWidth": width}
+
+    numbers: dict[str, Any] = {"field": "line", "headerName": "", "pinned": "left"}
+    numbers |= {"initialWidth": 22 + 8 * len(str(max(rows))), "cellClass": "number"}
+    return [numbers | {"suppressNavigable": True}, *map(column, range(count))]
+
+
 class _Grid:
     def __init__(self, page: Page, key: TabKey) -> None:
         self.page, self.key = page, key
-        self.rows: dict[int, dict[str, Any]] = {}
+        self.rows: Rows = {}
         self.columns = 0
+        # Each layout that the file has had. What is typed is for the one that was then in view.
+        self.layouts = [page.draft.tabs[key]]
         self.holder = box("sheet")
         self.holder.on("cellspasted", self._pasted, js_handler="(event) => emit(event.detail)")
 
     def show(self) -> None:
         draft = self.page.draft
         tab, typed = draft.tabs[self.key], draft.typed[self.key]
+        if tab.data is not self.layouts[-1].data and tab.labels != self.layouts[-1].labels:
+            self.layouts.append(tab)
+            self.grid.run_grid_method("stopEditing")
         lines = {*tab.lines, *(line for line, _ in typed)}
         last = max([*(x for cells in tab.lines.values() for x in cells), *(x for _, x in typed), 0])
         if not tab.markdown:
             end = max(lines, default=0)
             lines |= {line + 1 for line in lines} | {*range(end + 1, end + 1 + _SPARE_ROWS)}
         columns = min(last + (1 if tab.markdown else 2), _MOST_COLUMNS)
-        rows: dict[int, dict[str, Any]] = {
-            line: {"line": str(line), "marks": {}}
+        rows: Rows = {
+            line: {"line": str(line), "layout": len(self.layouts) - 1, "marks": {}}
             | {f"c{x}": draft.text(tab, (line, x)) for x in range(columns)}
             for line in sorted(lines)
         }
         for (line, column), mark, words in _marks(draft, tab):
             if line in rows:
                 rows[line]["marks"][f"c{column}"] = mark, words
-        if columns != self.columns:
+        if not self.rows:
             self._build(tab, rows, columns)
         elif list(rows) != list(self.rows):
             self.grid.run_grid_method("setGridOption", "rowData", list(rows.values()))
         elif changed := [row for line, row in rows.items() if row != self.rows[line]]:
             self.grid.run_grid_method("applyTransaction", {"update": changed})
+        if self.rows and columns != self.columns:
+            self.grid.run_grid_method("setGridOption", "columnDefs", _columns(tab, rows, columns))
         self.rows, self.columns = rows, columns
 
-    def _build(self, tab: Tab, rows: dict[int, dict[str, Any]], columns: int) -> None:
-        def column(index: int) -> dict[str, Any]:
-            own = (row[f"c{index}"] for line, row in rows.items() if line >= tab.header_line)
-            width = min(max(26 + 8 * max(map(len, own), default=0), 52), 130)
-            name = str(index + 1) if tab.markdown else letters(index)
-            return {"field": f"c{index}", "headerName": name, "editable": True, "width": width}
-
-        numbers = {"field": "line", "headerName": "", "pinned": "left", "cellClass": "number"}
-        numbers |= {"width": 22 + 8 * len(str(max(rows))), "suppressNavigable": True}  # type: ignore[dict-item]
-        definitions = [numbers, *map(column, range(columns))]
-        options = _OPTIONS | {"columnDefs": definitions, "rowData": list(rows.values())}
-        with self.holder.clear():
+    def _build(self, tab: Tab, rows: Rows, count: int) -> None:
+        columns, first = _columns(tab, rows, count), 0
+        if (
+            sum(each["initialWidth"] for each in columns[:-1]) > _ROOM
+            and tab.name_column + 1 < count
+        ):
+            first = tab.name_column + 1  # the names, and the ratings beside them, are in view
+            columns[first]["pinned"] = "left"
+        options = _OPTIONS | {"columnDefs": columns, "rowData": list(rows.values())}
+        options[":onFirstDataRendered"] = f"it => it.api.ensureColumnVisible('c{first}', 'start')"
+        with self.holder:
             self.grid = ui.aggrid(options, auto_size_columns=False)
-        self.grid.on("cellValueChanged", self._typed, ["rowId", "colId", "newValue"])
+        self.grid.on("cellValueChanged", self._typed, ["data", "colId", "newValue"])
 
     def _typed(self, event: Any) -> None:
-        line, field = int(event.args["rowId"]), event.args["colId"]
-        typed = event.args.get("newValue") or ""
-        self.rows[line] = self.rows[line] | {field: typed}  # as the browser now has it
-        self._make({(line, int(field[1:])): typed})
+        row, column, typed = event.args["data"], event.args["colId"], event.args.get("newValue")
+        line = int(row["line"])
+        if line in self.rows:
+            self.rows[line] = self.rows[line] | {column: typed}  # as the browser now has it
+        place = self.layouts[row["layout"]].place((line, int(column[1:])))
+        if at := self.page.draft.tabs[self.key].at(place):
+            self._make({at: typed or ""})
+        else:
+            tell(
+                f"{typed} wasn't kept: its row or its column has gone from the file.", refusal=True
+            )
 
     def _pasted(self, event: Any) -> None:
         top, left = int(event.args["line"]), int(event.args["column"][1:])
@@ -169,8 +197,8 @@ def _reading(page: Page, form: Form) -> None:
     def hero(own: Form) -> None:
         own.text("sheet", "HERO's location sheet", default="The standard table", read=as_words)
 
-    for system, fields in (("classified", classified), ("hero", hero)):
-        form.at(system).when(lambda name=system: form.value(name) is not None, fields)  # type: ignore[misc]
+    games_fields = {"classified": classified, "hero": hero}
+    form.each(partial(games, form), lambda own, system: games_fields[system](own.at(system)))
 
 
 def _copy_hero_table(page: Page, form: Form) -> None:

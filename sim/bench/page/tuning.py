@@ -60,6 +60,7 @@ class Tuner:
         self.tuned: Design | None = None
         self.result: Tuning | None = None
         self.said: list[str] = []
+        self.offered: set[str] = set()  # the fixes' words
 
     def start(self) -> None:
         with refusals_told():
@@ -127,7 +128,10 @@ class Tuner:
     def _found(self, *_: object) -> None:
         if result := self.result:
             if not self._is_current():
-                text("The design has changed since, so tune again to use these.", "message clash")
+                last = [change.words for change in self.page.draft.changes[-1:]]
+                applied = f"Applied. {last[0]}" if self.offered.intersection(last) else ""
+                changed = "The design has changed since, so tune again to use these."
+                text(applied or changed, "message preview")
             with box("stack" if self._is_current() else "stack stale"):
                 self._result(result)
         for words in dict.fromkeys([*(result.notes if result else ()), *self.said]):
@@ -162,6 +166,7 @@ class Tuner:
     def _fix(self, title: str, fix: Tuning | Fix | Closest) -> None:
         assert fix.design
         design, words = fix.design, f"{title}: {_edit_words(fix.edits)}"
+        self.offered.add(words)
 
         def preview() -> None:
             with refusals_told():

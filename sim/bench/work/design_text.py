@@ -80,27 +80,39 @@ def _edit(table: _Table, old: Values, new: Any) -> None:
     """`old` and `new` have what stands under the headings inside it, too."""
     if new is None:
         table.heading, new = "", {}
+        table.below = table.below.lstrip("\n") if "#" not in table.below else table.below
     if old == new:
         return
     document = parse_toml(table.lines)
 
-    def at(keys: Keys) -> Any:
+    def at(keys: tuple[Any, ...]) -> Any:
         """Looked up anew each time, as tomlkit's view of dotted keys goes stale."""
         found: Any = document
         for key in keys:
             found = found[key]
         return found
 
-    def update(keys: Keys, here: Values, old: Values, new: Values) -> None:
+    def update(keys: tuple[Any, ...], here: Values, old: Values, new: Values) -> None:
         for key, now in new.items():
             if isinstance(here.get(key), dict) and isinstance(now, dict):
                 update((*keys, key), here[key], old[key], now)
+                continue
+            if key in here and is_list((*table.keys, *keys, key)):  # written in brackets
+                update_list(key, by_name(here[key]), by_name(now))
                 continue
             is_new = key not in old and (keys or not _has_heading((*table.keys, key), now))
             if is_new or here.get(key, now) != now:
                 at(keys)[key] = _on_one_line(now)
         for key in here.keys() - new.keys():
             del at(keys)[key]
+
+    def update_list(key: str, was: Values, now: Values) -> None:
+        for index, name in reversed([*enumerate(was)]):
+            if name in now:
+                update((key, index), was[name], was[name], now[name])
+            else:
+                del at((key,))[index]
+        at((key,)).extend(_on_one_line(now[name]) for name in now if name not in was)
 
     update((), document.unwrap(), old, new)
     table.lines = tomlkit.dumps(document)

@@ -1,26 +1,23 @@
 """What the designer does, as a change to a draft."""
 
-import re
 from collections.abc import Iterator
-from contextlib import suppress
 from copy import deepcopy
 from dataclasses import replace
-from itertools import accumulate
 from typing import Any
 
 from sim.bench.work.changes import Change, Edit
 from sim.bench.work.draft import Draft
-from sim.bench.work.tabs import At, Tab, Typed
+from sim.bench.work.rolls import with_neighbours
+from sim.bench.work.tabs import Tab, Typed
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.values import Keys, Values, differences, value_at, with_value
 from sim.core.errors import InputError
-from sim.core.text import count, plain_dashes
+from sim.core.text import count
 from sim.design.games import GAMES
 from sim.design.model import Design, parts_of
 from sim.hero.locations import multiplier_words
 from sim.tables.calculated import sheet_values
-from sim.tables.cell_values import roll_values
-from sim.tables.sheet import Sheet, Source
+from sim.tables.sheet import Source
 from sim.tables.worksheet import place_at
 
 
@@ -56,57 +53,8 @@ def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
     if len(cells) == 1:
         [(at, text)] = cells.items()
         words = f"{tab.words(at)}: {value_words(draft.text(tab, at))} → {value_words(text)}"
-        cells = _with_neighbour(draft, tab, at, text) | cells
+        cells = with_neighbours(draft, tab, at, text) | cells
     return Change(words, tuple(draft.edit(tab.place(at), text) for at, text in cells.items()))
-
-
-def _with_neighbour(draft: Draft, tab: Tab, at: At, text: str) -> dict[At, str]:
-    """A row's rolls can't change alone, so the rows beside it give or take the difference."""
-    parts = parts_of(draft.design).values() if draft.design else ()
-    sheet = next((x.sheet for x in parts if x and draft.tab_of(x.sheet.source) is tab), None)
-    with suppress(ValueError):
-        if sheet and (moved := _with_rolls(sheet, at, text)):
-            rows = enumerate(zip(sheet.locations.rows, moved.locations.rows, strict=True))
-            values = (roll_values(sheet, index, new) for index, (old, new) in rows if new != old)
-            cells = {place_at(address): x for each in values for address, x in each.items()}
-            return {at: x for at, x in cells.items() if not _same_rolls(x, draft.text(tab, at))}
-    return {}
-
-
-def _numbers(text: str) -> list[int]:
-    return [int(number) for number in re.split(r"\s*(?:-|to)\s*", plain_dashes(text))]
-
-
-def _same_rolls(one: str, other: str) -> bool:
-    with suppress(ValueError):
-        return _numbers(one) == _numbers(other)
-    return one == other
-
-
-def _with_rolls(sheet: Sheet, at: At, text: str) -> Sheet | None:
-    """Raises ValueError unless this is a roll in a row of the sheet."""
-    read, rows = sheet.as_read, sheet.locations.rows
-    if not read or any(row.spans[1:] for row in rows):
-        return None
-    index, style = next(
-        (
-            (index, style)
-            for index, line in enumerate(read.lines)
-            for column, style in read.rolls.items()
-            if (line.number, column + line.shift) == at
-        ),
-        (0, ""),
-    )
-    faces = [sheet.every_roll().index(number) + 1 for number in _numbers(text)]
-    ends = [0, *accumulate(row.faces for row in rows)]
-    if style in ("from", "range"):
-        ends[index] = faces[0] - 1
-    if style in ("to", "range"):
-        ends[index + 1] = faces[-1]
-    sizes = [ends[row + 1] - ends[row] for row in range(len(rows))]
-    if min(sizes) < 1 or sum(sizes) != len(sheet.every_roll()):
-        return None
-    return replace(sheet, locations=sheet.locations.with_faces(sizes))
 
 
 def made_into(draft: Draft, design: Design, words: str) -> Change:

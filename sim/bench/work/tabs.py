@@ -74,7 +74,7 @@ class Tab:
         return max(sorted(counts), key=lambda x: min(counts[x], len(rows) // 2 + 1), default=0)
 
     @cached_property
-    def _labels(self) -> tuple[dict[int, str], dict[int, str]]:
+    def labels(self) -> tuple[dict[int, str], dict[int, str]]:
         names = {number: self.text((number, self.name_column)) for number in self.lines}
         totals = Counter(map(fold, names.values()))
         rows = {}
@@ -88,10 +88,10 @@ class Tab:
 
     @cached_property
     def _numbers(self) -> list[dict[str, int]]:
-        return [{label: number for number, label in each.items()} for each in self._labels]
+        return [{label: number for number, label in each.items()} for each in self.labels]
 
     def place(self, at: At) -> CellPlace:
-        row, column = (self._labels[side].get(at[side], str(at[side])) for side in (0, 1))
+        row, column = (self.labels[side].get(at[side], str(at[side])) for side in (0, 1))
         return CellPlace(*self.key, row, column)
 
     def at(self, place: CellPlace) -> At | None:
@@ -117,8 +117,8 @@ class Tab:
 
     def words(self, at: At) -> str:
         """As in "Shin, Lethal (E12)"."""
-        header = self.text((self.header_line, at[1])) if at[0] > self.header_line else ""
-        names = ", ".join(filter(None, (self.text((at[0], self.name_column)), header)))
+        own = self.text((at[0], self.name_column)), self.text((self.header_line, at[1]))
+        names = ", ".join(filter(None, own if at[0] > self.header_line else ()))
         return f"{names} ({self.address(at)})" if names else self.address(at)
 
 

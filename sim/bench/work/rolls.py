@@ -1,0 +1,70 @@
+"""A row's rolls can't change alone, so the rows beside it give or take the difference."""
+
+import re
+from contextlib import suppress
+from itertools import accumulate
+
+from sim.bench.work.draft import Draft
+from sim.bench.work.tabs import At, Tab
+from sim.core.text import plain_dashes
+from sim.design.model import parts_of
+from sim.tables.cell_values import roll_values
+from sim.tables.sheet import Sheet
+from sim.tables.worksheet import place_at
+
+
+def with_neighbours(draft: Draft, tab: Tab, at: At, text: str) -> dict[At, str]:
+    """The cells that go with this one. None, unless it gives rolls that the others can fit."""
+    parts = parts_of(draft.design).values() if draft.design else ()
+    sheet = next((x.sheet for x in parts if x and draft.tab_of(x.sheet.source) is tab), None)
+    with suppress(ValueError):
+        if sheet and (sizes := _sizes(sheet, at, text)):
+            rows = zip(sheet.locations.rows, sheet.locations.with_faces(sizes).rows, strict=True)
+            values = (roll_values(sheet, n, new) for n, (old, new) in enumerate(rows) if new != old)
+            cells = {place_at(address): x for each in values for address, x in each.items()}
+            return {at: x for at, x in cells.items() if not _is_same(x, draft.text(tab, at))}
+    return {}
+
+
+def _numbers(text: str) -> list[int]:
+    return [int(number) for number in re.split(r"\s*(?:-|to)\s*", plain_dashes(text))]
+
+
+def _is_same(one: str, other: str) -> bool:
+    with suppress(ValueError):
+        return _numbers(one) == _numbers(other)
+    return one == other
+
+
+def _sizes(sheet: Sheet, at: At, text: str) -> list[int]:
+    """Each row's faces, with this typed. Raises ValueError if it can't be read."""
+    read, rows, rolls = sheet.as_read, sheet.locations.rows, sheet.every_roll()
+    if not read or any(row.spans[1:] for row in rows):
+        return []
+    styles = {
+        (line.number, column + line.shift): (index, style)
+        for index, line in enumerate(read.lines)
+        for column, style in {**read.rolls, **read.repeats}.items()
+    }
+    index, style = styles.get(at, (0, ""))
+    ends = [0, *accumulate(row.faces for row in rows)]
+    if style in ("from", "to", "range"):
+        # 00 is the top of a die that starts at 1.
+        faces = [rolls.index(x if x or not rolls[0] else rolls[-1]) + 1 for x in _numbers(text)]
+        if style != "to":
+            ends[index] = faces[0] - 1
+        if style != "from":
+            ends[index + 1] = faces[-1]
+    elif style and sheet.locations.die.single:
+        whole = (
+            100 if "%" in text or style == "percent" else 1 if style == "fraction" else len(rolls)
+        )
+        size = round(float(text.rstrip("% ").replace(",", ".")) / whole * len(rolls), 4)
+        if not size.is_integer():
+            return []
+        if index + 1 < len(rows):
+            ends[index + 1] = ends[index] + int(size)
+        else:
+            ends[index] = len(rolls) - int(size)
+    sizes = [ends[row + 1] - ends[row] for row in range(len(rows))]
+    return sizes if min(sizes) > 0 and sum(sizes) == len(rolls) else []
