@@ -19,6 +19,7 @@ from sim.engine.estimates import is_chance
 from sim.engine.lists import spread
 from sim.engine.switches import ASSUMED, switches
 from sim.hero.rules import EDITIONS
+from sim.hero.section import HeroDesign
 from sim.output.labels import FIGURES, free_axes, words_for
 from sim.report.commands import Commands
 from sim.report.coverage import MOST_STEPS, MOST_TABLES, workable_dfs
@@ -38,21 +39,25 @@ def assumptions(design: Design, commands: Commands) -> Iterator[Block]:
         "min_df=0" if design.classified else "stunned_dcv=half",
     )
     if design.classified:
-        yield _classified_switches(design.classified.rules)
+        yield classified_switches(design.classified.rules)
         yield Bullets(GAMES["classified"].assumed, "Also assumed for Classified")
     if design.hero:
-        played = design.hero.played()
-        statuses = {key: status_in(played.name, key) for key in GAMES["hero"].switches}
-        yield _switches(played.rules, EDITIONS[played.name], f"HERO, {played}", statuses)
+        yield hero_switches(design.hero)
         yield Bullets(GAMES["hero"].assumed, "Also assumed for HERO")
 
 
-def _classified_switches(rules: ClassifiedRules) -> Table:
+def classified_switches(rules: ClassifiedRules) -> Table:
     """Some defaults follow the number of thresholds, and the posts speak only of their own."""
     defaults, statuses = rules.degree_defaults(), {}
     if rules.top != ClassifiedRules().top:
         statuses = dict.fromkeys(defaults, f"{ASSUMED} for {count(rules.top, 'threshold')}")
     return _switches(rules, replace(ClassifiedRules(), **defaults), "Classified", statuses)
+
+
+def hero_switches(part: HeroDesign) -> Table:
+    played = part.played()
+    statuses = {key: status_in(played.name, key) for key in GAMES["hero"].switches}
+    return _switches(played.rules, EDITIONS[played.name], f"HERO, {played}", statuses)
 
 
 def _switches(rules: object, published: object, name: str, statuses: Mapping[str, str]) -> Table:

@@ -26,6 +26,9 @@ DUELS, MOST_FIGHTERS = 100_000, 12
 def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
     part = hero_part(design)
     cast = part.characters[:MOST_FIGHTERS]
+    if len(cast) < len(part.characters):
+        words = f"What follows covers the first {len(cast)} of {len(part.characters)} characters."
+        yield Text(words, aside=True)
     if cast:
         yield _hits_to_drop(design, cast)
     if recovering := [each for each in cast if each.rec]:
@@ -35,7 +38,7 @@ def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
         return
     design = replace(design, hero=replace(part, characters=cast))
     sampling = {**sampling, "trials": DUELS}
-    yield _duels(hero.fight(design, **sampling), len(part.characters))
+    yield _duels(hero.fight(design, **sampling))
 
 
 def _hits_to_drop(design: Design, cast: Sequence[Character]) -> Table:
@@ -90,10 +93,11 @@ def _waking(cast: Sequence[Character]) -> Exhibit:
         "Exact",
         [Panel("", draw, 2.2 + 0.25 * len(cast))],
         [Table.across(times, ["stun_left"], "target", "mean_seconds_out")],
+        dense=True,
     )
 
 
-def _duels(frame: pd.DataFrame, cast: int) -> Exhibit:
+def _duels(frame: pd.DataFrame) -> Exhibit:
     wins = pd.concat(
         frame.assign(a=frame[one], b=frame[other]).assign(
             **{f"p_win_a{end}": frame[f"p_win_{one}{end}"] for end in ("", "_low", "_high")}
@@ -101,9 +105,14 @@ def _duels(frame: pd.DataFrame, cast: int) -> Exhibit:
         for one, other in ("ab", "ba")
     )
     best = wins.sort_values("p_win_a", kind="stable").iloc[[-1]]
-    overall = wins.groupby("a", sort=False)["p_win_a"].mean()
+    means = wins.groupby("a", sort=False)[["p_win_a", "p_win_a_low", "p_win_a_high"]].mean()
+    overall = means["p_win_a"]
+    leaders = list(means.index[means["p_win_a_high"] >= means["p_win_a_low"].max()])
+    lead = f"{leaders[0]} wins most often,"
+    if leaders[1:]:
+        lead = f"{listing(leaders, most=4)} lead, too close to call, and win about"
     title = (
-        f"{overall.idxmax()} wins most often, {overall.max():.0%} of duels; the most lopsided is "
+        f"{lead} {overall.max():.0%} of duels; the most lopsided is "
         f"{best['a'].iloc[0]} against {best['b'].iloc[0]}, at {shown(best, 'p_win_a')}"
     )
     fighters = len(overall)
@@ -111,10 +120,9 @@ def _duels(frame: pd.DataFrame, cast: int) -> Exhibit:
     return Exhibit(
         "Duels",
         title if overall.max() else "Nobody can win: every duel is a draw",
-        "How often the character on the left beats the one below, in percent. A report fights at "
-        f"most {MOST_FIGHTERS} characters"
-        + (f": these are the first {fighters} of {cast}." if cast > fighters else "."),
+        "How often the character on the left beats the one below, in percent.",
         f"Sampled, {count(DUELS, 'duel')} a pair",
         [Panel("", partial(plots.win_rates, frame), 2.4 + 0.25 * fighters + 0.05 * longest)],
         [Table.of(frame, "a", "b", *(figure.name for figure in FIGHT.figures))],
+        dense=True,
     )

@@ -41,8 +41,8 @@ def change_blocks(changes: Comparison, old: Design, new: Design) -> Iterator[Blo
     yield Bullets(list(changes.edits["edit"][:_MOST_EDITS]), heading)
     for heading, *items in (goal_lines(changes), cell_lines(changes, _MOST_CELLS)):
         yield Bullets([item.strip() for item in items], heading) if items else Text(heading)
-    if note := scene_note(changes):
-        yield Text(note.replace("`", ""))
+    if scene_note(changes):
+        yield Text("Some edits move only scenes, which are sampled, and aren't compared here.")
     if not changes.grid.empty:
         yield from _before_and_after(old, new)
 
@@ -74,4 +74,5 @@ def _before_and_after(old: Design, new: Design) -> Iterator[Block]:
             for table in grid["table"].unique()
         ],
         [Table.of(grid, "table", "df", "toughness", before, after)],
+        dense=True,
     )

@@ -30,9 +30,9 @@ def _classified(part: ClassifiedDesign) -> Iterator[Block]:
     rules = part.rules
     yield from hit_rules(part)
     if "df" in rules.damage_formula.names:
+        price = "point of" if rules.cool_per_df == 1 else rules.cool_per_df
         yield Text(
-            f"Each {rules.cool_per_df} Cool spent on a hit lowers its DF by 1, but not below "
-            f"{rules.min_df}."
+            f"Each {price} Cool spent on a hit lowers its DF by 1, but not below {rules.min_df}."
         )
     yield from roster.equipment(part)
     yield from play_aid.effects(part)

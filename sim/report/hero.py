@@ -69,9 +69,15 @@ class HeroSection:
     def _setting(self) -> Text:
         usual, follow = self.usual, "The design has no characters for these to follow."
         if self.part.characters:
-            follow = "These follow the characters' most common attack and their median stats."
+            follow = "These follow the characters' most common Damage Class and median stats."
             if not cast_dcs(self.design):
                 follow += " Their attacks have no plain DC, so only the dice are followed."
+            own = (attack for each in self.part.characters for attack in each.attacks)
+            if special := dict.fromkeys(str(attack) for attack in own if not attack.dc):
+                follow += (
+                    f" These two don't stand for {listing(special, 'or', 4)}: see the table of "
+                    "mean hits for each character's attack."
+                )
         if self.edition.rules.hit_locations:
             table = "standard" if self.part.locations == STANDARD.locations else "design's own"
             follow += (

@@ -46,6 +46,7 @@ def heatmaps(covered: Coverage) -> Exhibit:
         "Exact",
         [Panel(t, partial(plots.heatmap, where(frame, table=t), figure=bad)) for t in tables],
         [Table.across(frame, ["table", "df"], "toughness", bad)],
+        dense=True,
     )
 
 

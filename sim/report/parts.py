@@ -6,6 +6,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Any, ClassVar, NamedTuple
 
+import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
@@ -103,6 +104,7 @@ class Exhibit:
     method: str
     panels: Sequence[Panel]
     tables: Sequence[Table]
+    dense: bool = False  # its numbers may be small, so it is printed at full size
 
     @property
     def columns(self) -> int:
@@ -135,6 +137,21 @@ class PlayAid:
     grids: Sequence[Grid]
     bands: Sequence[Table] = ()  # the damage that brings each degree, by Toughness
     number: int = 1
+
+    @property
+    def scales(self) -> tuple[float, float]:
+        """What would fit it across and down A4 or Letter. Sizes are CSS pixels, and generous."""
+        longest = max(len(name) for _, name in self.places)
+        lines = sum(1 + max(len(rolls) // 12, len(name) // 20) for rolls, name in self.places)
+        digits = len(str(np.max([grid.cells for grid in self.grids])))
+        wide = 155 + min(220, 10 * max(8, longest)) + len(self.dfs) * (37 + 7 * digits)
+        high = 130 + (90 + 27 * self.top) * len(self.bands) + (70 + 25.5 * lines) * len(self.grids)
+        high += 22 * max(0, len(self.shows) // 90 - 1)  # longer directions take more lines
+        return 700 / wide, 950 / high
+
+    @property
+    def zoom(self) -> float:
+        return round(min(1, *self.scales), 2)
 
     @property
     def topic(self) -> str:

@@ -1,8 +1,8 @@
 """The pages to print for the table: degrees by location and DF."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise, product
+from itertools import pairwise, product, starmap
 from statistics import median_low
 from typing import TypeVar
 
@@ -21,8 +21,8 @@ from sim.report.parts import Block, Grid, PlayAid, Table, Text
 Item = TypeVar("Item")
 
 _MOST_PAGES = 12  # in a report; a handout has them all
-# More of these, and a page would have to shrink until it is too small to read.
-_DFS_A_PAGE, _ROWS_A_PAGE, _TOUGHNESSES_A_TABLE = 16, 30, 10
+_TOUGHNESSES_A_TABLE = 10
+_LEAST_ZOOM = 0.78  # at which a grid's smallest text, of 9 points, prints at 7
 
 
 def in_report(part: ClassifiedDesign, commands: Commands) -> Iterator[Block]:
@@ -76,37 +76,44 @@ def _left_out(part: ClassifiedDesign, toughnesses: Sequence[int]) -> Iterator[Bl
 
 
 def _pages(part: ClassifiedDesign, toughness: int) -> list[PlayAid]:
-    table = part.locations
+    table, bands = part.locations, _bands(part)
     dfs = workable_dfs(part, table.tables, _wanted_dfs(part), [toughness])
     places = [(part.sheet.rolls([row]), row.location) for row in table.rows]
-    together = max(1, _ROWS_A_PAGE // len(places) - (len(places) < 7) * 2)
-    pages = []
-    for tables, columns, rows in product(
-        _batches(table.tables, together),
-        _batches(dfs, _DFS_A_PAGE),
-        _batches(range(len(places)), _ROWS_A_PAGE),
-    ):
-        ratings, dealt, degrees = (
-            each[:, rows] for each in _hits(part, tables, columns, toughness)
-        )
-        grids = map(Grid, tables, ratings.tolist(), np.stack([degrees, dealt], axis=-1).tolist())
-        title = f"Injuries at Toughness {toughness}"
-        some = [places[row] for row in rows]
-        pages.append(
-            PlayAid(title, _directions(part), toughness, part.rules.top, columns, some, [*grids])
-        )
-    return pages
+    if not dfs:
+        return []
+    ratings, dealt, degrees = _hits(part, table.tables, dfs, toughness)
+    cells = np.stack([degrees, dealt], axis=-1)
+    # Each page has the bands if they fit, so that it can be used by itself.
+    bands = bands if len(bands) * (part.rules.top + 2) <= 12 else []
+    words = f"Injuries at Toughness {toughness}", _directions(part)
+
+    def page(tables: Sequence[int], columns: Sequence[int], rows: Sequence[int]) -> PlayAid:
+        grids = [
+            Grid(table.tables[t], ratings[t, rows].tolist(), cells[t, rows][:, columns].tolist())
+            for t in tables
+        ]
+        some = [dfs[column] for column in columns], [places[row] for row in rows]
+        return PlayAid(*words, toughness, part.rules.top, *some, grids, bands)
+
+    tables, rows, columns = map(range, cells.shape[:3])
+    across = _fewest(columns, lambda some: page(tables, some, rows).scales[0])
+    down = _fewest(rows, lambda some: page([0], [0], some).scales[1])
+    together = _fewest(tables, lambda some: page(some, [0], rows).scales[1])
+    return list(starmap(page, product(together, across, down)))
+
+
+def _fewest(items: range, scale: Callable[[Sequence[int]], float]) -> list[Sequence[int]]:
+    """Batches, each of which can be read when it is scaled to a page."""
+    tried = (_batches(items, -(-len(items) // pages)) for pages in range(1, len(items)))
+    legible = (each for each in tried if all(scale(some) >= _LEAST_ZOOM for some in each))
+    return next(legible, _batches(items, 1))
 
 
 def _with_bands(part: ClassifiedDesign, pages: Sequence[PlayAid]) -> Iterator[Block]:
-    """Each page has them if they fit, so that it can be used by itself."""
-    bands = [_bands(part, some) for some in _batches(_every_toughness(part), _TOUGHNESSES_A_TABLE)]
-    bands[1:] = [replace(each, heading="") for each in bands[1:]]
-    fit = bool(pages) and len(bands) * (part.rules.top + 2) <= 12
-    if not fit:
-        yield from bands
+    if not (pages and pages[0].bands):
+        yield from _bands(part)
     for number, page in enumerate(pages, start=1):
-        yield replace(page, number=number, bands=bands if fit else ())
+        yield replace(page, number=number)
 
 
 def _directions(part: ClassifiedDesign) -> str:
@@ -159,7 +166,13 @@ def _worst_places(part: ClassifiedDesign, pages: Sequence[PlayAid]) -> str:
     )
 
 
-def _bands(part: ClassifiedDesign, toughnesses: Sequence[int]) -> Table:
+def _bands(part: ClassifiedDesign) -> list[Table]:
+    batches = _batches(_every_toughness(part), _TOUGHNESSES_A_TABLE)
+    first, *rest = (_band_table(part, some) for some in batches)
+    return [first, *(replace(each, heading="") for each in rest)]
+
+
+def _band_table(part: ClassifiedDesign, toughnesses: Sequence[int]) -> Table:
     rows = []
     for toughness in toughnesses:
         starts = [0, *map(int, least_damages(part.rules, toughness))]

@@ -1,22 +1,19 @@
 """The report in a real browser. HITLAB_BROWSER names one that is not on the PATH."""
 
-import os
+import base64
 import re
-import shutil
 
 import pytest
-from playwright.sync_api import sync_playwright
 
 import sim
+from tests.browsers import BROWSER, NO_BROWSER, chromium
 from tests.report.designs import DESIGNS
 from tests.report.test_report import words
 from tests.report.test_text import RIGHT_TO_LEFT
 
-NAMES = (os.environ.get("HITLAB_BROWSER"), "chromium", "chromium-browser", "google-chrome")
-BROWSER = next(filter(None, map(shutil.which, filter(None, NAMES))), None)
-pytestmark = pytest.mark.skipif(
-    BROWSER is None, reason="found no Chromium or Chrome on the PATH or in HITLAB_BROWSER"
-)
+pytestmark = pytest.mark.skipif(BROWSER is None, reason=NO_BROWSER)
+SMALLEST_GRID_TEXT = """Math.min(...[...document.querySelectorAll('.aid *')].map(
+    it => 0.75 * parseFloat(getComputedStyle(it).fontSize) * it.currentCSSZoom))"""
 
 
 @pytest.fixture(params=["starter", "large"])
@@ -31,11 +28,8 @@ def report(request, write_design, tmp_path):
 
 @pytest.fixture
 def page():
-    quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
-    with sync_playwright() as playwright:
-        browser = playwright.chromium.launch(executable_path=BROWSER, args=quiet)
+    with chromium() as browser:
         yield browser.new_page()
-        browser.close()
 
 
 def test_it_loads_nothing_fits_the_screen_and_prints_its_grid_on_one_page(report, page):
@@ -59,8 +53,11 @@ def test_it_loads_nothing_fits_the_screen_and_prints_its_grid_on_one_page(report
     page.emulate_media(media="print")
     page.set_viewport_size({"width": 700, "height": 1000})  # A4, within its margins
     assert page.evaluate("document.documentElement.scrollWidth") <= 700
-    # A chart's text of 8.5 points stays above 6.
-    assert page.evaluate("[...document.images].every(it => it.width > 0.72 * it.naturalWidth)")
+    charts = "[...document.images].map(it => [it.src.split(',')[1], it.width / it.naturalWidth])"
+    for svg, scale in page.evaluate(charts):
+        sizes = re.findall(rb'font-size="([\d.]+)"', base64.b64decode(svg))
+        assert scale > 0.72 and scale * min(map(float, sizes)) >= 7  # points
+    assert page.evaluate(SMALLEST_GRID_TEXT) >= 7
 
     grids = page.locator(".aid").count()
     page.evaluate(

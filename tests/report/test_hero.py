@@ -98,3 +98,15 @@ def test_locations_are_shown_only_in_play(cast):
     assert "Hit locations" not in exhibits(cast("3d6"))
     found = exhibits(cast("3d6", rules="hit_locations = true"))["Hit locations"]
     assert "1d6K does from 3.50 (hands) to 17.50 (head)" in found.title  # 3.5 × 1, and × 5
+
+
+def test_plain_attacks_are_not_said_to_stand_for_a_mental_one(write_design):
+    text = "format = 1\n" + character("Psi", "6d6 mental") + character("Cop", "4d6")
+    setting = next(HeroSection(sim.load(write_design(text=text))).blocks()).text
+    assert "4d6 (normal)" in setting and "don't stand for 6d6 mental:" in setting
+
+
+def test_the_dice_crown_neither_of_two_equals(write_design):
+    text = "format = 1\n" + character("Castor", "9d6") + character("Pollux", "9d6")
+    *_, duels = cast_blocks(sim.load(write_design(text=text)), SAMPLING)
+    assert duels.title.startswith("Castor and Pollux lead, too close to call")

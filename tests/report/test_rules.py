@@ -149,6 +149,12 @@ def test_before_and_after_shows_a_degree_that_moved_or_nothing(design):
     assert "a 5DI went from 40.0% to 0%" in exhibits(compared(old, new))["Before and after"].title
 
 
+def test_an_edit_to_a_scene_names_no_command_that_would_open_another_design(design):
+    old = design("", CAST, 'gun = { table = "hurt", df = 8 }\nstraw = { table = "hurt", df = 1 }')
+    note = compared(old, old.with_value("Ace.skill", 10))[-1].text
+    assert "move only scenes" in note and "hitlab" not in note
+
+
 def test_headlines_take_a_degree_that_the_weapons_reach(design):
     found = exhibits(blocks(design("thresholds = [1, 3, 5, 7, 9]")))  # nothing is over 25
     assert "the chance of a 2DI or worse is 40.0%" in found["Injury degrees"].title
