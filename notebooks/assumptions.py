@@ -1,19 +1,14 @@
 """What a notebook's figures rest on: the loaded design, and its rules in force."""
 
-from collections.abc import Mapping
-from dataclasses import replace
-from typing import Any
-
 import pandas as pd
 from showing import say, table
 
 import sim
-from sim.balance.hero_in_play import status_in
-from sim.classified.rules import ClassifiedRules
 from sim.core.text import listing, percent, runs
-from sim.core.toml import spell
-from sim.engine.switches import ASSUMED, switches
+from sim.design.games import GAMES
 from sim.hero.rules import EDITIONS
+from sim.report.assumptions import classified_switches, hero_switches
+from sim.report.parts import Table
 
 
 def introduce(design: sim.Design) -> None:
@@ -22,20 +17,16 @@ def introduce(design: sim.Design) -> None:
 
 def classified_rules(design: sim.Design, question: str) -> None:
     """Those that bear on this question: "sweep", "survive" or "scene"."""
-    rules, published = design.classified.rules, ClassifiedRules()
+    rules = design.classified.rules
     steps = (
         f"{'over' if tie == 'lower' else 'of at least'} {multiple} × Toughness is a {degree}DI"
         for degree, (multiple, tie) in enumerate(zip(rules.thresholds, rules.ties, strict=True), 1)
     )
     say(
         f"The location is rolled on {design.classified.locations.die.words}, and the damage is "
-        f"{rules.damage}. Damage {listing(steps)}. Less is a 0DI."
+        f"{rules.damage}. Damage {listing(steps)}. Any other is a 0DI."
     )
-    statuses = {name: switch.status for name, switch in switches(ClassifiedRules).items()}
-    if rules.top != published.top:  # the posts speak only of their own number of degrees
-        published = replace(published, **rules.degree_defaults())
-        statuses |= dict.fromkeys(rules.degree_defaults(), ASSUMED)
-    _switches(rules, published, statuses, question)
+    _bearing_on(question, "classified", classified_switches(rules))
 
 
 def hero_rules(design: sim.Design, question: str) -> None:
@@ -43,18 +34,12 @@ def hero_rules(design: sim.Design, question: str) -> None:
     played = design.hero.played()
     house = "" if played.rules == EDITIONS[played.name] else ", with house rules"
     say(f"The edition is {played.name}{house}.")
-    statuses = {name: status_in(played.name, name) for name in switches(type(played.rules))}
-    _switches(played.rules, EDITIONS[played.name], statuses, question)
+    _bearing_on(question, "hero", hero_switches(design.hero))
 
 
-def _switches(rules: Any, published: Any, statuses: Mapping[str, str], question: str) -> None:
-    rows = []
-    for name, switch in switches(type(rules)).items():
-        if question in switch.affects:
-            value = getattr(rules, name)
-            status = statuses[name] if value == getattr(published, name) else "this design's own"
-            rows.append([name, spell(value), switch.meaning, status])
-    table(pd.DataFrame(rows, columns=["Rule", "In force", "Meaning", "Source"]))
+def _bearing_on(question: str, system: str, every: Table) -> None:
+    rows = [row for row in every.rows if question in GAMES[system].switches[row[0]].affects]
+    table(pd.DataFrame(rows, columns=every.headings))
 
 
 def location_table(design: sim.Design) -> None:

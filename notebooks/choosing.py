@@ -7,7 +7,6 @@ design has nothing to choose from, it says so in one line and gives none.
 from collections.abc import Callable, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from statistics import median_high
 from typing import Any
 
 import pandas as pd
@@ -20,10 +19,10 @@ from sim.core.text import count, listing, quote
 from sim.core.values import whole_number
 from sim.hero.attack import KINDS, Attack
 from sim.output.labels import cell_words, top_degree
+from sim.report.hero_typical import Typical
 
 Keywords = dict[str, Any]
 
-EXAMPLE_DC = 12
 EXAMPLE_TARGET = {"defense": 25, "resistant": 25, "con": 23, "stun": 40, "body": 10}
 MOST_ENEMIES = 8
 AMPLE_COOL = 10
@@ -130,13 +129,10 @@ def choose_attacks(design: sim.Design, dc: object) -> list[str]:
     """A normal and a killing attack of one cost, like those of the design's characters."""
     if not design.hero:
         return list(skip("this notebook is about HERO, and the design has no [hero] part"))
-    own = [attack for each in design.hero.characters for attack in each.attacks]
-    if dc is None:
-        sizes = [each.dc or max(1, each.dice * (3 if each.killing else 1)) for each in own]
-        dc = median_high(sizes or [EXAMPLE_DC])
+    usual = Typical.of(design)
     with at("DC"):
-        dc = whole_number(dc, 1, 100)
-    energy = 2 * sum(each.energy for each in own) > len(own)
+        dc = usual.dc if dc is None else whole_number(dc, 1, 100)
+    energy = usual.attacks[0].energy
     attacks = [str(replace(Attack.of_dc(dc, kind), energy=energy)) for kind in KINDS]
     say(f"The attacks to study: {listing(attacks)}, both of DC {dc}.")
     return attacks
@@ -167,6 +163,13 @@ def choose_target(design: sim.Design, attacks: list[str], target: object) -> Key
         f"The target: {chosen['target']} ({stats})." if "target" in row else f"The target: {stats}."
     )
     return chosen
+
+
+def dcs_and_defenses(dc: int) -> Keywords:
+    """About ten of each, around an attack of this DC."""
+    step = -(-dc // 6)
+    dcs = [each for each in range(dc - 5 * step, dc + 5 * step, step) if 1 <= each <= 100]
+    return {"dc": dcs, "defense": range(0, 4 * dc + 3, 1 + 2 * dc // 5)}
 
 
 def telling_figure(sweep: pd.DataFrame) -> str:

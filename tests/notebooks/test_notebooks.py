@@ -24,7 +24,7 @@ ANSWERS = {
         "was tried: 0DI 0%, 1DI 7%, 2DI 24%, 3DI 69%",  # 4 × 6 + 2 is over 25, on 20 more faces
     ],
     ("starter", 2): [
-        3,
+        5,
         "The target: Acrobat (defense 14, resistant 0, CON 18, STUN 32, BODY 10)",
         "classic 12d6 28.00",  # 42 − 14
         "classic 4d6K 35.00",  # 14 × 2.5
@@ -81,7 +81,7 @@ ANSWERS = {
     ("hero", 1): [0, "Skipped: this notebook is about Classified"],
     # Against ED 2, a knockout takes 17 STUN and Stunning takes 13.
     ("hero", 2): [
-        3,
+        5,
         "The edition is 6e.",
         "The target: Ember (defense 2,",
         "3d6 energy knocks the target out with 1.9% of single hits, and Stuns it with 25.9%",
@@ -101,6 +101,7 @@ ANSWERS = {
         3,
         "rolled on 3d6, and the damage is rating + df",
         "over 5 × Toughness is a 5DI",
+        'die "3d6" house rule, in place of 100 (stated)',
         "3-6 9.3% <b>Core</b> & $x^$ 9",
         "with no Cool: 0DI 0%, 1DI 50%, 2DI 0%, 3DI 40.7%, 4DI 0%, 5DI 9.3%.",
         "from DF 3 to 4, the chance of a 2DI or worse goes from 50% to 100%",
