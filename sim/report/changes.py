@@ -65,7 +65,8 @@ def _before_and_after(old: Design, new: Design) -> Iterator[Block]:
     grid = grid[grid["table"].isin(tables) & grid["toughness"].isin(toughness)]
     yield Exhibit(
         "Before and after",
-        f"The tables moved most at {cell['table']} DF {cell['df']}, Toughness {cell['toughness']}: "
+        f"Of DFs {grid['df'].min()} to {grid['df'].max()}, the tables moved most at "
+        f"{cell['table']} DF {cell['df']}, Toughness {cell['toughness']}: "
         f"{injury} went from {shown(most, before)} to {shown(most, after)}",
         f"The chance of {injury}, in percent, by DF and Toughness: old → new where it moved.",
         "Exact",

@@ -145,7 +145,8 @@ class PlayAid:
         lines = sum(1 + max(len(rolls) // 12, len(name) // 20) for rolls, name in self.places)
         digits = len(str(np.max([grid.cells for grid in self.grids])))
         wide = 155 + min(220, 10 * max(8, longest)) + len(self.dfs) * (37 + 7 * digits)
-        high = 130 + (90 + 27 * self.top) * len(self.bands) + (70 + 25.5 * lines) * len(self.grids)
+        grid = 70 + 20.5 * lines + 5 * len(self.places)
+        high = 130 + (90 + 27 * self.top) * len(self.bands) + grid * len(self.grids)
         high += 22 * max(0, len(self.shows) // 90 - 1)  # longer directions take more lines
         return 700 / wide, 950 / high
 

@@ -144,6 +144,7 @@ def test_before_and_after_shows_a_degree_that_moved_or_nothing(design):
     # Every hit is a 2DI or worse. A 4DI is over 10, which the body first takes at 2 × 6.
     [moved] = exhibits(compared(old, old.with_rating("body", "hurt", 2))).values()
     assert "DF 6, Toughness 5: a 4DI or worse went from 40.0% to 100%" in moved.title
+    assert moved.title.startswith("Of DFs 1 to 8, ")  # a weapon beyond them may have moved more
     # Only the last threshold moves, from 15 to 20, past the head's 2 × 8.
     new = old.with_value("thresholds", [0.01, 0.02, 1, 2, 4])
     assert "a 5DI went from 40.0% to 0%" in exhibits(compared(old, new))["Before and after"].title
