@@ -33,7 +33,7 @@ def bench(folder, *flags):
             process.kill()
             process.wait()
             process.stdout.close()
-        assert "Traceback" not in said.read_text(), said.read_text()
+            assert "Traceback" not in said.read_text(), said.read_text()
 
 
 class Designer:

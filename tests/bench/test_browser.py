@@ -122,6 +122,7 @@ def test_it_follows_the_files_and_loses_nothing(context, tmp_path):
         expect(other.page.locator(".status")).to_have_text("2 unsaved changes")
         assert not user.errors and not other.errors
         other.page.close()
+    expect(user.page.get_by_text("The bench has stopped")).to_be_visible()
     with bench(tmp_path.parent, "-d", str(design)) as server:  # the first was killed
         user.go_to(server.address)
         expect(user.cell("C6")).to_have_text("3")

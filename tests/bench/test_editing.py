@@ -5,6 +5,7 @@ from sim.bench.work import editing, starting
 from sim.bench.work.clashes import clashes
 from sim.bench.work.mends import mends
 from sim.bench.work.typing_values import as_text, from_text
+from sim.bench.work.values import with_value
 from sim.tables.worksheet import places_in
 from tests.bench.cellar import PIPE, SHEET, TEXT, Work, rewrite, write
 from tests.tables.making import workbook
@@ -176,7 +177,7 @@ def test_a_file_that_is_missing_or_half_written_loses_nothing(work, tmp_path, na
 
 @pytest.mark.parametrize("name", ["hits.xlsx", "hits.ods"])
 def test_a_workbooks_formulas_are_marked_and_not_passed_off_as_current(tmp_path, name):
-    rows = "d20|Where|Blunt|Sharp|Pipe\n1-2|Head|7|=C2|=C2*3\n3-20|Body|2|5|=C3*3"
+    rows = "d20|Where|Blunt|Sharp|Pipe\n1-2|Head|7|=C2-1|=C2*3\n3-20|Body|2|5|=C3*3"
     text = TEXT.replace('"hits.csv"', f'"{name}"\ntables = ["Blunt", "Sharp"]')
     work = Work(write(tmp_path, text, Book(Hits=rows).save(tmp_path / name).read_bytes(), name))
     work.type(C2=8)
@@ -185,6 +186,7 @@ def test_a_workbooks_formulas_are_marked_and_not_passed_off_as_current(tmp_path,
         ("(out of date)",),
         ("6",),
     ]
+    assert [at for _, at in editing.old_numbers(work.draft, work.design)] == [(2, 3)]
     assert "keeps the old value of D2" in " ".join(work.draft.loaded.notices)
 
 
@@ -198,12 +200,56 @@ def test_a_goal_keeps_its_place_and_comments_under_a_new_name(work, tmp_path):
     assert (tmp_path / "design.toml").read_text().endswith(f"# What I meant.\n\n{tail}")
 
 
+@pytest.mark.parametrize("name", ["hits.xlsx", "hits.ods"])
+def test_a_formula_that_repeats_a_cell_follows_it_unless_a_fix_needs_it_to_stay(tmp_path, name):
+    book = Book(Hits="d20|Where|Blunt|Sharp\n1-2|Head|7|6\n3-9|Arm|2|5\n10-20|Leg|=C3|=C4")
+    text = TEXT.replace("hits.csv", name)
+    work = Work(write(tmp_path, text, book.save(tmp_path / name).read_bytes(), name))
+    work.type(C3=3)
+    assert (work.design.ratings["blunt"]["leg"], work.design.ratings["sharp"]["leg"]) == (3, 3)
+    work.undo()
+    work.make(editing.made_into(work.draft, work.design.with_rating("arm", "blunt", 4), "The fix"))
+    assert not list(editing.old_numbers(work.draft, work.design))
+    assert work.draft.cells_to_type(*work.draft.tabs.values()) == {(3, 2): "4", (4, 2): "2", (4, 3): "2"}
+
+
+def test_rows_renamed_or_added_here_are_known_again_in_the_file(work, tmp_path):
+    work.type(B5="Wings", C5=1, A6="17-19", A7="20", B7="Foot", C7="1", D7="2")
+    rewrite(tmp_path / "hits.csv", "1-2;Head", "1;Face;9;9\n2;Head")
+    work.settle()
+    assert [*work.design.ratings["blunt"].values()] == [9, 7, 4, 1, 2, 1] and not clashes(
+        work.draft
+    )
+    rewrite(
+        tmp_path / "hits.csv", "Arms;3;3\n17-20;Legs;2;4", "Wings;1;3\n17-19;Legs;2;4\n20;Foot;1;2"
+    )
+    work.settle()
+    assert not work.draft.changes
+
+
+def test_a_removal_outlasts_a_file_that_is_cut_short_for_a_moment(work, tmp_path):
+    work.set("goals", "A pipe always hurts", to=None)
+    write(tmp_path, TEXT.split("[[goals]]")[0])
+    work.follow()
+    write(tmp_path)
+    work.settle()
+    assert [goal.name for goal in work.design.goals] == ["A knife seldom ends it"]
+
+
+def test_settings_in_a_new_table_are_taken_back_one_by_one(work):
+    values = with_value(work.draft.values, ("classified", "tune", "lock_weapons"), ["pipe"])
+    work.make(editing.values_set(work.draft, values, "Locked"))
+    work.set("classified", "tune", "ratings", to="2-8")
+    work.drop(work.draft.changes[0].edits)
+    assert work.draft.in_draft(("classified", "tune")) == {"ratings": "2-8"}
+
+
 def rename(work, kind, old, new):
     work.make(editing.renamed(work.draft, ("classified", kind, old), new))
 
 
 def test_other_changes_hold_when_one_is_taken_back_across_a_new_name(work):
-    work.set("scenes", "The stairs", "b", to="9 Thug")
+    work.set("scenes", "The stairs", "b", to="9×Thug")
     rename(work, "characters", "Thug", "Mook")
     rename(work, "weapons", "pipe", "bar")
     work.set("classified", "weapons", "bar", "df", to=4)
@@ -331,7 +377,7 @@ def test_edits_to_rolls_listed_weapons_and_heros_sheet_reach_their_cells(tmp_pat
         editing.made_into(work.draft, type(edited)(**vars(edited) | {"classified": part}), "x")
     )
     work.save()
-    assert (tmp_path / "w.csv").read_text().endswith("Bat,Blunt,5\n")
+    assert (tmp_path / "w.csv").read_text().endswith("Bat,Blunt,x5\n")
     assert (tmp_path / "h.csv").read_text().endswith("Rest,3,1,x½\n")
     assert (tmp_path / "hits.csv").read_text() == SHEET.replace("1-2", "1-3").replace(
         "3-10", "4-10"

@@ -133,7 +133,7 @@ def test_a_workbook_is_never_written_and_its_edits_wait_to_be_typed(tmp_path):
     copy = sim.load(sim.save(work.draft.whole_design(), tmp_path / "copy"))
     assert (copy.ratings["blunt"]["body"], copy.weapons["pipe"]) == (3, 4)
     (tmp_path / "hits.xlsx").write_bytes(workbook(Hits=[*BOOK[:2], [3, 20, "Body", 3, 5]]))
-    work.follow()
+    work.settle()
     assert not work.draft.changes and work.design.ratings["blunt"]["body"] == 3
 
 

@@ -4,6 +4,21 @@ function whenConnected(work) {
   window.did_handshake ? work() : setTimeout(() => whenConnected(work), 20);
 }
 
+// What was typed with no server to take it would be lost.
+whenConnected(() => {
+  const notice = Object.assign(document.createElement("div"), { className: "stopped", role: "alert" });
+  notice.textContent =
+    "The bench has stopped, or can't be reached. Your changes are kept: run hitlab bench again.";
+  window.socket.on("disconnect", () => {
+    for (const each of document.body.children) each.inert = each !== notice;
+    document.body.append(notice);
+  });
+  window.socket.on("connect", () => {
+    notice.remove();
+    for (const each of document.body.children) each.inert = false;
+  });
+});
+
 function sheetCell() {
   return document.activeElement.matches(".sheet .ag-cell") ? document.activeElement : null;
 }

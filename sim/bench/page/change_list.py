@@ -85,7 +85,7 @@ def _cells_to_type(tab: Tab, cells: Typed) -> None:
 def changes(page: Page, form: Form) -> None:
     def to_type() -> list[tuple[Tab, tuple[tuple[At, str], ...]]]:
         tabs = (tab for tab in page.draft.tabs.values() if not tab.writable)
-        return [(tab, tuple(x.items())) for tab in tabs if (x := page.draft.unsaved_cells(tab))]
+        return [(tab, tuple(x.items())) for tab in tabs if (x := page.draft.cells_to_type(tab))]
 
     def listed() -> dict[int, Change]:
         return {id(change): change for change in reversed(page.draft.changes)}

@@ -17,6 +17,14 @@ from sim.bench.work.draft import Draft
 from sim.core.errors import InputError
 
 
+class _Chart(ui.echart):
+    """Drawn by `drawChart`, since each number in its own options would be watched and copied."""
+
+    def __init__(self) -> None:
+        super().__init__({})
+        self._update_method = None  # which would draw those empty options over it
+
+
 class ChartResults:
     def __init__(self, page: Page) -> None:
         self.page, self.title, self.as_table = page, "", False
@@ -129,9 +137,8 @@ class ChartResults:
         self.keys = chart.keys
         if self.drawn is None:
             with self.holder.clear(), box("frame").props("role=img") as self.frame:
-                self.drawn = ui.echart({})
+                self.drawn = _Chart()
             self.drawn.on("componentClick", self._clicked, ["seriesIndex", "dataIndex"])
-        # As the element's own options, each of its numbers would be watched and copied.
         ui.run_javascript(f"drawChart({self.drawn.id}, {json.dumps(chart.options)})")
         set_props(self.frame, {"aria-label": now.plan.title})
         sizes = f"min-height: {chart.height}px; max-height: {chart.height * 2}px"

@@ -207,7 +207,7 @@ def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
             keys.append((row.key, column.key))
             point, old = table.points[keys[-1]], was(table, before, keys[-1])
             colour = colours[round(100 * float(np.nan_to_num(point.value / most).clip(0, 1)))]
-            words = point.text + (f"\nwas {old.text}" if old else "")
+            words = point.text + (f"\n({old.text})" if old else "")
             label = {
                 "formatter": words,
                 "color": palette.ink_on(colour),
@@ -216,11 +216,17 @@ def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
             style = {"color": colour, "borderColor": theme.paper, "borderWidth": 2}
             tip = _tip(table, before, row, column)
             items.append({"value": [x, y, 0], "label": label, "itemStyle": style, "tip": tip})
+    moved = any(was(table, before, key) for key in keys)
     longest = max(len(word) for column in columns for word in column.label.split())
     across = min(max(62, 7 * longest), 100)
     names = _names(columns, max(across, (_ROOM - _LABELS) // len(columns)))
     label = {"lineHeight": 14, "interval": 0}
-    options = _common(table, theme, "Click a square to see why.", top=36) | {
+    options = _common(
+        table,
+        theme,
+        "In brackets is how it was." if moved else "Click a square to see why.",
+        top=36,
+    ) | {
         "xAxis": _axis(
             theme,
             table.plan.column_label,

@@ -87,7 +87,10 @@ def weapons(page: Page, form: Form) -> None:
 def armor(page: Page, form: Form) -> None:
     def group(own: Form) -> None:
         def others() -> list[str]:
-            return [place for place in _places(page) if fold(place) != fold(own.owner)]
+            """A group may hold only the groups above it."""
+            groups = [*map(fold, _names(page, "classified", "groups"))]
+            below = groups[groups.index(fold(own.owner)) :]
+            return [place for place in _places(page) if fold(place) not in below]
 
         own.menu((), "Locations", others, several=True)
 

@@ -9,6 +9,7 @@ from sim.bench.page.widgets import box, button, set_class, text
 from sim.bench.work.clashes import Clash, clashes
 from sim.bench.work.editing import value_set, value_words
 from sim.bench.work.mends import mends
+from sim.core.text import listing
 
 _MOST_FAULTS = 20
 
@@ -59,12 +60,8 @@ def show_messages(page: Page) -> None:
         nonlocal shown
         clashing = clashes(page.draft)
         # A clash's buttons are for one draft's edits.
-        now = (
-            page.draft.loaded.faults,
-            clashing and page.draft,
-            page.workspace.warning,
-            page.preview,
-        )
+        said = page.draft.loaded.faults, page.workspace.warning, page.old_numbers
+        now = said, clashing and page.draft, page.preview
         if now == shown:
             return
         shown = now
@@ -76,6 +73,13 @@ def show_messages(page: Page) -> None:
                 _clash(page, clash)
             if page.draft.loaded.faults:
                 _faults(page)
+            if cells := listing(page.old_numbers, most=6):
+                text(
+                    f"These results are out of date. Your workbook calculates {cells} from a cell "
+                    "that you edited, and the bench doesn't. Type what each comes to, or make the "
+                    "edit in the workbook.",
+                    "message clash",
+                ).props("role=alert")
             if page.preview:
                 change = page.preview.changes[-1]
                 with box("message preview line").props("role=status"):

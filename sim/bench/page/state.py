@@ -9,6 +9,7 @@ from nicegui import background_tasks, ui
 from sim.bench.page.widgets import refusals_told
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
+from sim.bench.work.editing import old_numbers
 from sim.bench.work.workspace import Workspace
 from sim.design.model import Design
 
@@ -46,6 +47,12 @@ class Page:
             return self.workspace.good
         before = self.workspace.as_saved if self.against_saved else self.workspace.before
         return before if before and before.design else None
+
+    @property
+    def old_numbers(self) -> list[str]:
+        """The formulas whose old values the results use."""
+        design = self.draft.design
+        return [tab.words(at) for tab, at in old_numbers(self.draft, design)] if design else []
 
     def follow(self, show: Callable[[], object]) -> None:
         """Call this now, and whenever anything changes."""

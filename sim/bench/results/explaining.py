@@ -47,6 +47,11 @@ def axes_of(question: Question, design: Design, cell: Cell) -> Axes:
     given = [axis for axis in given if axis.name != "scene"]  # which may list several sides
     following = {name for axis in given for name in axis.replaces}
     axes = {axis.name: cell[axis.name] for axis in given if axis.name not in following}
+    if (
+        axes.get("location") == "all"
+        and "all" not in game_part(design, question.system).locations.names
+    ):
+        del axes["location"]  # a hit anywhere
     edition = axes.pop("edition", None)
     if edition and edition != hero_part(design).played():
         axes["edition"] = edition.name

@@ -65,6 +65,10 @@ class Draft:
         self.sheets = {place: sheet_file(place) for place in self.places.values()}
         self.tabs = {tab.key: tab for place in self.sheets for tab in self.tabs_at(place)}
         self.typed: dict[TabKey, dict[At, str]] = {key: {} for key in self.tabs}
+        self._by_row: dict[CellPlace, dict[str, str]] = {}
+        for edit in edits_of(changes):
+            if isinstance(place := edit.place, CellPlace):
+                self._by_row.setdefault(replace(place, column=""), {})[place.column] = edit.new
         # What the files now have at each edit's place, under the names given before that edit.
         self.under_edits: list[Any] = []
         self._saved_renamed = self.saved
@@ -105,7 +109,7 @@ class Draft:
 
     def _cell(self, place: CellPlace) -> tuple[Tab, At] | None:
         tab = self.tabs.get((place.file, place.tab))
-        at = tab.at(place) if tab else None
+        at = tab.at(place, self._by_row.get(replace(place, column=""))) if tab else None
         return (tab, at) if tab and at else None
 
     def text(self, tab: Tab, at: At) -> str:
@@ -113,6 +117,11 @@ class Draft:
 
     def unsaved_cells(self, tab: Tab) -> dict[At, str]:
         return {at: x for at, x in sorted(self.typed[tab.key].items()) if x != tab.text(at)}
+
+    def cells_to_type(self, tab: Tab) -> dict[At, str]:
+        """With the formulas that must keep their value, though what they use changes."""
+        held = {at: text for at, text in self.typed[tab.key].items() if tab.is_formula(at)}
+        return self.unsaved_cells(tab) | held
 
     def _in_file(self, saved: Values, edit: Edit) -> Any:
         if isinstance(edit.place, CellPlace):
@@ -184,10 +193,12 @@ class Draft:
         """The addresses of its formulas that use a cell which was typed here."""
         book = [each for each in self.tabs.values() if each.path == tab.path]
         typed = {(x.key[1], x.address(at)) for x in book for at in self.unsaved_cells(x)}
+        held = {(x.key[1], x.address(at)) for x in book for at in self.typed[x.key]}
         if not typed or not tab.worksheets[0].formulas:
             return set()
         formulas = read_formulas(tab.data, tuple(each.key[1] for each in book))
-        return {address for name, address in formulas.reached(typed, typed) if name == tab.key[1]}
+        reached = set(formulas.reached(typed, held)) - held
+        return {address for name, address in reached if name == tab.key[1]}
 
     def _without_old_results(self, design: Design) -> Design:
         """A workbook's formulas aren't calculated here."""

@@ -7,8 +7,8 @@ from typing import Any
 
 from sim.bench.work.changes import Change, Edit
 from sim.bench.work.draft import Draft
-from sim.bench.work.rolls import with_neighbours
-from sim.bench.work.tabs import Tab, Typed
+from sim.bench.work.rolls import with_neighbours, written_like
+from sim.bench.work.tabs import At, Tab, Typed
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.values import Keys, Values, differences, value_at, with_value
 from sim.core.errors import InputError
@@ -54,6 +54,10 @@ def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
         [(at, text)] = cells.items()
         words = f"{tab.words(at)}: {value_words(draft.text(tab, at))} → {value_words(text)}"
         cells = with_neighbours(draft, tab, at, text) | cells
+    while copies := {
+        at: cells[x] for at, x in tab.copies.items() if x in cells and at not in cells
+    }:
+        cells |= copies
     return Change(words, tuple(draft.edit(tab.place(at), text) for at, text in cells.items()))
 
 
@@ -65,6 +69,10 @@ def made_into(draft: Draft, design: Design, words: str) -> Change:
             GAMES[name].write(values, part)
     change = values_set(draft, values, words)
     change = replace(change, edits=(*change.edits, *_cell_edits(draft, design)))
+    # A formula that uses one of those cells must keep the value that this design has there.
+    kept = old_numbers(draft.with_changes((*draft.changes, change)), design)
+    held = (draft.edit(tab.place(at), draft.text(tab, at)) for tab, at in kept)
+    change = replace(change, edits=(*change.edits, *held))
     reached = draft.with_changes((*draft.changes, change)).design
     if not reached or _numbers_of(reached) != _numbers_of(design):
         raise InputError(
@@ -72,6 +80,17 @@ def made_into(draft: Draft, design: Design, words: str) -> Change:
             "that has it"
         )
     return change
+
+
+def old_numbers(draft: Draft, design: Design) -> Iterator[tuple[Tab, At]]:
+    """The cells that the design reads, and that a workbook would calculate from an edited one."""
+    for source, read in (
+        _cells(design) if any(x.worksheets[0].formulas for x in draft.tabs.values()) else ()
+    ):
+        if tab := draft.tab_of(source):
+            yield from (
+                (tab, at) for at in sorted(map(place_at, draft.outdated(tab) & read.keys()))
+            )
 
 
 def _numbers_of(design: Design) -> list[object]:
@@ -88,7 +107,8 @@ def _cell_edits(draft: Draft, design: Design) -> Iterator[Edit]:
     for (source, old), (_, new) in zip(_cells(draft.design), _cells(design), strict=True):
         if tab := draft.tab_of(source):
             changed = ((address, text) for address, text in new.items() if text != old.get(address))
-            yield from (draft.edit(tab.place(place_at(address)), x) for address, x in changed)
+            for at, text in ((place_at(address), text) for address, text in changed):
+                yield draft.edit(tab.place(at), written_like(draft.text(tab, at), text))
 
 
 def _cells(design: Design) -> Iterator[tuple[Source, dict[str, str]]]:

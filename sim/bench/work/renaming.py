@@ -50,7 +50,7 @@ def uses(values: Values, keys: Keys, name: str) -> Iterator[tuple[Keys, Any, boo
         """As a whole item of a list or of a side, after any count."""
         if not isinstance(value, str):
             return [*map(in_value, value)] if isinstance(value, list) else value
-        item = rf"((?:^|{_JOINS})\s*(?:[\d:-]+\s+)?){re.escape(old)}(?=\s*(?:$|{_JOINS}))"
+        item = rf"((?:^|{_JOINS})\s*(?:[\d:-]+\s*[x×]?\s*)??){re.escape(old)}(?=\s*(?:$|{_JOINS}))"
         return re.sub(item, lambda found: found[1] + name, value, flags=re.IGNORECASE)
 
     def in_key(key: str, above: Keys) -> str:

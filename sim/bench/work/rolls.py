@@ -22,12 +22,20 @@ def with_neighbours(draft: Draft, tab: Tab, at: At, text: str) -> dict[At, str]:
             rows = zip(sheet.locations.rows, sheet.locations.with_faces(sizes).rows, strict=True)
             values = (roll_values(sheet, n, new) for n, (old, new) in enumerate(rows) if new != old)
             cells = {place_at(address): x for each in values for address, x in each.items()}
-            return {at: x for at, x in cells.items() if not _is_same(x, draft.text(tab, at))}
+            texts = ((at, draft.text(tab, at), new) for at, new in cells.items())
+            return {at: written_like(old, new) for at, old, new in texts if not _is_same(old, new)}
     return {}
 
 
+def written_like(old: str, new: str) -> str:
+    """With the old text's way of writing a range, and its x before a number."""
+    if not re.search(r"\b0[1-9]", old):
+        new = re.sub(r"(?<![\d.,])0(?=[1-9])", "", new)
+    return old[0] + new if old.startswith(("'", "x", "×")) and new[:1].isdigit() else new
+
+
 def _numbers(text: str) -> list[int]:
-    return [int(number) for number in re.split(r"\s*(?:-|to)\s*", plain_dashes(text))]
+    return [int(number) for number in re.split(r"\s*(?:-|to)\s*", plain_dashes(text.lstrip("'")))]
 
 
 def _is_same(one: str, other: str) -> bool:

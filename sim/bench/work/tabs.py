@@ -10,8 +10,9 @@ from pathlib import Path
 from sim.bench.work.changes import CellPlace
 from sim.core.text import fold
 from sim.tables.file_formats import is_workbook
+from sim.tables.formula_text import formula_text
 from sim.tables.reading import Opened
-from sim.tables.worksheet import Line, Worksheet
+from sim.tables.worksheet import Line, Worksheet, place_at
 
 At = tuple[int, int]  # a line from 1, a column from 0
 Typed = Mapping[At, str]
@@ -91,16 +92,29 @@ class Tab:
         return [{label: number for number, label in each.items()} for each in self.labels]
 
     def place(self, at: At) -> CellPlace:
-        row, column = (self.labels[side].get(at[side], str(at[side])) for side in (0, 1))
-        return CellPlace(*self.key, row, column)
+        """An empty row is counted from the last, so that a new one stays below the others."""
+        row = self.labels[0].get(at[0], str(at[0] - self._last_line))
+        return CellPlace(*self.key, row, self.labels[1].get(at[1], str(at[1])))
 
-    def at(self, place: CellPlace) -> At | None:
-        """None if its row or its column is gone."""
-        row, column = (
-            int(label) if label.isdecimal() else numbers.get(label)
-            for label, numbers in zip((place.row, place.column), self._numbers, strict=True)
-        )
-        return None if row is None or column is None else (row, column)
+    @cached_property
+    def _last_line(self) -> int:
+        return max(self.lines, default=0)
+
+    def at(self, place: CellPlace, typed: Mapping[str, str] | None = None) -> At | None:
+        """None if its row or its column is gone. `typed` is all that was typed in its row.
+
+        A row that was renamed or added here is found again once the file has it.
+        """
+        rows, columns = self._numbers
+        column = int(place.column) if place.column.isdecimal() else columns.get(place.column)
+        row = rows.get(place.row)
+        if row is None and typed:
+            name = typed.get(self.labels[1].get(self.name_column, ""), "")
+            row = rows.get(_labels({0: name}).get(0, ""))
+        if place.row.lstrip("-").isdecimal():
+            has_all = row and {*filter(None, (typed or {}).values())} == {*self.lines[row].values()}
+            row = row if has_all else self._last_line + int(place.row)
+        return None if row is None or row < 1 or column is None else (row, column)
 
     def text(self, at: At) -> str:
         return self.lines.get(at[0], {}).get(at[1], "")
@@ -110,6 +124,13 @@ class Tab:
 
     def is_formula(self, at: At) -> bool:
         return at in self.worksheets[0].formulas
+
+    @cached_property
+    def copies(self) -> dict[At, At]:
+        """The cell that each formula such as =F13 repeats."""
+        written = self.worksheets[0].formulas.items()
+        texts = ((at, formula_text(each, at).replace("$", "")) for at, each in written)
+        return {at: place_at(x[1:]) for at, x in texts if re.fullmatch(r"=[A-Z]{1,3}\d+", x)}
 
     def is_merged(self, at: At) -> bool:
         merged = self.worksheets[0].merged

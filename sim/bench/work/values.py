@@ -93,6 +93,8 @@ def differences(old: Any, new: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any
         return
     if is_list(keys):
         old, new = by_name(old), by_name(new)
+    if old is None and isinstance(new, dict) and new:
+        old = {}  # a table that only holds what is set is no edit of its own
     if not isinstance(new, dict) or not isinstance(old, dict):
         yield keys, new
         return

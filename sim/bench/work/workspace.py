@@ -17,6 +17,8 @@ from sim.core.errors import InputError
 from sim.core.files import cause_of
 from sim.tables.reading import Place, open_sheet
 
+STILL = 15  # looks at the files with no change, after which they are taken as whole
+
 
 class Workspace:
     def __init__(self, path: Path) -> None:
@@ -30,6 +32,7 @@ class Workspace:
         self._file = Followed(path, partial(DesignFile.read, path)).now()
         self._sheets: dict[Place, SheetFile] = {}
         self._draft_stamp: object = None
+        self._still_for = 0
         self._show(self._kept_changes() or ())
 
     def _sheet_file(self, place: Place) -> SheetFile:
@@ -39,9 +42,6 @@ class Workspace:
 
     def _show(self, changes: Changes) -> None:
         draft = Draft(self._file, changes, self._sheet_file)
-        if draft.design and (left := without_those_done(draft)) != changes:
-            draft = draft.with_changes(left)
-            self._write_draft(draft.changes)
         self.draft, self._as_saved = draft, None if draft.changes else draft
         if draft.design:
             if self.good and self.good.design == draft.design:
@@ -65,6 +65,12 @@ class Workspace:
         changes = self._kept_changes()
         if changed or changes is not None:
             self._show(self.draft.changes if changes is None else changes)
+        self._still_for = 0 if changed else self._still_for + 1
+        # Not at once, as a file that is half written may seem to have lost what was removed here.
+        if self._still_for == STILL and self.draft.design:
+            left = without_those_done(self.draft)
+            if left != self.draft.changes:
+                self._go_to(left)
 
     def _kept_changes(self) -> Changes | None:
         """None unless the draft's file has changed."""
