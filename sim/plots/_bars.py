@@ -36,7 +36,6 @@ from sim.plots._style import (
     as_percent,
     axes_for,
     font_for,
-    ink_on,
     legend,
     name_axes,
     need,
@@ -134,7 +133,7 @@ def _stacked(
     for figure, colour in zip(parts, colours, strict=True):
         widths = np.nan_to_num(frame[figure].to_numpy(float))
         rows.bars(left, widths, facecolor=colour, edgecolor="white", linewidth=0.5)
-        ink = ink_on(colour)
+        ink = palette.ink_on(colour)
         for start, middle, width in zip(left, rows.middles, widths, strict=True):
             text = whole_percent(width) if width >= 0.01 else f"{width * 100:.1g}"
             if rows.holds(text, width / full):

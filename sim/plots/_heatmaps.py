@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.collections import QuadMesh
-from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize
+from matplotlib.colors import Colormap, LinearSegmentedColormap, Normalize, to_hex
 from pandas.api.types import is_numeric_dtype
 
 from sim.core.errors import InputError
@@ -29,7 +29,6 @@ from sim.plots._style import (
     RAMP,
     as_percent,
     axes_for,
-    ink_on,
     name_axes,
     need,
     title_of,
@@ -143,7 +142,7 @@ def _draw(
         fills = ramp(scale(np.nan_to_num(values)))
         style: dict[str, Any] = {"ha": "center", "va": "center", "size": size, "in_layout": False}
         for (row, column), number in texts.items():
-            ax.text(column, row, number, color=ink_on(tuple(fills[row, column])), **style)
+            ax.text(column, row, number, color=palette.ink_on(to_hex(fills[row, column])), **style)
     ax.spines[:].set_visible(False)
     _colour_bar(ax, mesh, key, chance)
 

@@ -8,7 +8,7 @@ import matplotlib
 import pandas as pd
 from matplotlib.artist import Artist
 from matplotlib.axes import Axes
-from matplotlib.colors import LinearSegmentedColormap, to_rgb
+from matplotlib.colors import LinearSegmentedColormap
 from matplotlib.ticker import FuncFormatter
 
 from sim.core.errors import InputError
@@ -82,11 +82,6 @@ def whole_percent(chance: float) -> str:
     return ">99" if 0.995 <= chance < 1 else f"{chance * 100:.0f}"
 
 
-def ink_on(colour: Any) -> str:
-    red, green, blue = to_rgb(colour)
-    return "white" if 0.3 * red + 0.59 * green + 0.11 * blue < 0.52 else palette.INK
-
-
 def _legend_labels(
     names: Sequence[str], width: float, height: float, handle: float
 ) -> tuple[list[str], int]:
@@ -138,7 +133,7 @@ def legend(
         place.set_text(texts[index])
 
 
-def set_title(ax: Axes, text: str, _letters: int = 0) -> None:
+def set_title(ax: Axes, text: str) -> None:
     """Of a panel in a picture, which puts it over the legend."""
     box = Box(panel_size(ax)[0] - 2 * EDGE, 3, TITLE, bold=True)
     ax.set_title(box.label(text), loc="left")

@@ -18,7 +18,7 @@ from sim.core.text import printable
 from sim.design.saving import REPORT_MARK
 from sim.output import palette
 from sim.plots._pictures import picture
-from sim.plots._style import ink_on, set_title
+from sim.plots._style import set_title
 from sim.report.parts import Block, Exhibit, Panel, PlayAid, Section
 
 
@@ -48,7 +48,7 @@ def _draw(panels: Sequence[Panel], columns: int, figure: Figure) -> None:
     for place, panel in enumerate(panels, start=1):
         ax = figure.add_subplot(rows, columns, place)
         panel.draw(ax)
-        set_title(ax, panel.title, 36)
+        set_title(ax, panel.title)
 
 
 def _each_exhibit(report: Report, draw: Callable[[Exhibit], list[bytes]]) -> dict[str, list[bytes]]:
@@ -120,7 +120,8 @@ def _print_zoom(aid: PlayAid) -> float:
 def _degree_colours(report: Report) -> list[tuple[str, str]]:
     """The background and the ink of each degree in the printable grids."""
     tops = [block.top for block in report.blocks() if isinstance(block, PlayAid)]
-    return [(colour, ink_on(colour)) for colour in palette.degree_colours(tops[0])] if tops else []
+    colours = palette.degree_colours(tops[0]) if tops else []
+    return [(colour, palette.ink_on(colour)) for colour in colours]
 
 
 def html(report: Report, path: Path) -> dict[Path, bytes]:
