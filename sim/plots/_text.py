@@ -14,8 +14,9 @@ SMALL, NORMAL, TITLE = 9.0, 9.5, 10.5
 LEADING = 1.2  # from one line to the next, in ems
 
 _LEFT_TO_RIGHT_MARK = "\u200e"
-# Over a text in which R stands for each right-to-left letter. A comma or a plus ends a name.
-_RIGHT_TO_LEFT_NAME = re.compile(r"R(?:[\d '\"./…–-]*R| \([R\d ]*R[R\d ]*\))*")
+# Over a text in which R stands for each right-to-left letter. A plus ends a name. So does a
+# comma, unless such a letter is next: the halves of one name would otherwise change places.
+_RIGHT_TO_LEFT_NAME = re.compile(r"R(?:[\d '\"./…–-]*R|, ?R| \([R\d ]*R[R\d ]*\))*")
 _NUMBER_OR_LETTER = re.compile(r"\d+(?:[.,]\d+)*%?|.")
 
 

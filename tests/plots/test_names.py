@@ -123,7 +123,7 @@ def test_a_cut_keeps_what_tells_names_apart_and_never_part_of_a_number():
         assert set(re.findall(r"\d+", label)) <= {"59012", "1234"}
 
 
-@pytest.mark.parametrize("name", ["سيف دمشقي", "אלה (משטרתית)", "סַכִּין"])
+@pytest.mark.parametrize("name", ["سيف دمشقي", "אלה (משטרתית)", "סַכִּין", "סכין, גדולה"])
 def test_a_right_to_left_name_is_set_apart_from_the_numbers_beside_it(name):
     assert Box(400).label(f"{name}: 20% → 0%") == f"{MARK}{name}{MARK}: 20% → 0%"
     assert Box(400).label(f"{name}, 2 {name}") == f"{MARK}{name}{MARK}, 2 {MARK}{name}{MARK}"
