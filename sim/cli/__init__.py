@@ -9,6 +9,7 @@ from collections.abc import Sequence
 from sim.cli import console
 from sim.core import signals
 from sim.core.errors import InputError
+from sim.engine import forks
 
 
 def run(arguments: Sequence[str] | None = None) -> int:
@@ -50,7 +51,7 @@ def main() -> None:
     sys.unraisablehook = lambda _: None
     # Looking for garbage among the libraries' objects is slow, so do it seldom, and not at exit.
     gc.set_threshold(100_000)
-    with signals.as_exits():
+    with signals.as_exits(), forks.allowed():
         code = run()
     gc.freeze()
     if code in console.STOPS:

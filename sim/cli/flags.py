@@ -85,7 +85,7 @@ SHARED = {
     "exact": on_or_off("--exact", "Count every roll instead."),
     "trials": value("N", "Rolls for each cell. Default: 1e6."),
     "seed": value("S", "Default: 0."),
-    "workers": value("N", "Threads. Default: all cores."),
+    "workers": value("N", "Cores to use. Default: all."),
     "format": Flag(
         Format, typer.Option(Format.table, "--format", case_sensitive=False, help="How to print.")
     ),

@@ -22,6 +22,7 @@ from sim.design.loading import opened
 from sim.design.model import BASE, Design, changed, parts_of
 from sim.design.paths import Pairs, Settings, find, pairs
 from sim.design.saving import check_destination
+from sim.engine import forks
 from sim.engine.sampling import TRIALS, Sampling
 from sim.report import assumptions, rendering, verdict
 from sim.report.cast import cast_blocks
@@ -91,7 +92,7 @@ def write_report(
         settings = _in_design(new, settings)
         variants = variant_blocks(written, settings, sampling)
         report = _gather(new, old, variants, sampling, commands_for(new, design, sheet, settings))
-    contents = _RENDERERS[path.suffix.lower()](report, path)
+    contents = _RENDERERS[path.suffix.lower()](report, path, how.workers)
     for beside in contents:
         check_destination(beside, [beside.suffix.lower()], designs)
     writes.write_files(contents)
@@ -131,41 +132,54 @@ def _gather(
 ) -> rendering.Report:
     in_play = without_idle(design)  # the audit tells of the rest, once
     changes = compare(old, design) if old else None
-    sections = []
-    with progress("Working out the figures", 2, timed=False):
+    judged = verdicts(in_play)
+
+    def on_goals() -> tuple[str, list[Block], list[Block]]:
+        """The verdict, the first screen and the goals' section, which all need the tuner."""
+        tuning = verdict.fix_for(design, judged)
+        return (
+            verdict.sentence(design, judged, tuning),
+            list(verdict.opening(design, judged, tuning, changes, commands)),
+            list(verdict.goal_blocks(design, judged, tuning, commands)) if design.goals else [],
+        )
+
+    # Each is a generator, so its work is done in the loop below.
+    plan: dict[str, Iterable[Block]] = {}
+    if old and changes:
+        plan["What changed"] = change_blocks(changes, old, design)
+    plan["Weapons, armor and characters" if design.classified else "Characters"] = roster(design)
+    if design.classified:
+        plan["Classified"] = classified_blocks(design, sampling, commands)
+    if design.hero:
+        plan["HERO"] = _hero_blocks(in_play, sampling)
+    if design.variants:
+        plan["Variants"] = variants
+    plan["Audit"] = audit = verdict.audit_blocks(design, commands)
+    plan["Assumptions and method"] = chain(
+        assumptions.assumptions(design, commands), assumptions.method(in_play, sampling)
+    )
+    sections, workers = [], sampling["workers"]
+    forking = forks.possible(workers)
+    with (
+        forks.beside(on_goals, workers) as tuned,
+        forks.beside(lambda: list(audit), workers) as audited,
+        progress("Working out the figures", len(plan) + 1, timed=False),
+    ):
         with step():
-            judged = verdicts(in_play)
-            tuning = verdict.fix_for(design, judged)
-        # Each is a generator, so its work is done in the loop below.
-        plan: dict[str, Iterable[Block]] = {}
-        if design.goals:
-            plan["Goals"] = verdict.goal_blocks(design, judged, tuning, commands)
-        if old and changes:
-            plan["What changed"] = change_blocks(changes, old, design)
-        plan["Weapons, armor and characters" if design.classified else "Characters"] = roster(
-            design
-        )
-        if design.classified:
-            plan["Classified"] = classified_blocks(design, sampling, commands)
-        if design.hero:
-            plan["HERO"] = _hero_blocks(in_play, sampling)
-        if design.variants:
-            plan["Variants"] = variants
-        plan["Audit"] = verdict.audit_blocks(design, commands)
-        plan["Assumptions and method"] = chain(
-            assumptions.assumptions(design, commands), assumptions.method(in_play, sampling)
-        )
+            # A fork can be heard last: it only repeats the goals' notices, which a command drops.
+            early = None if forking else tuned()
         for title, blocks in plan.items():
-            with step(1 / len(plan)):
-                sections.append(Section(title, list(blocks)))
+            with step():
+                sections.append(Section(title, audited() if blocks is audit else list(blocks)))
+        sentence, opening, goals = early or tuned()
     return rendering.Report(
         _name(design),
         "balance report",
-        [section for section in sections if section.blocks],
+        [section for section in (Section("Goals", goals), *sections) if section.blocks],
         right_to_left(design, old or design),
-        verdict.sentence(design, judged, tuning),
+        sentence,
         all(each.passed for each in judged) if judged else None,
-        list(verdict.opening(design, judged, tuning, changes, commands)),
+        opening,
     )
 
 

@@ -16,6 +16,7 @@ from matplotlib.figure import Figure
 from sim.core.listener import advance, progress
 from sim.core.text import printable
 from sim.design.saving import REPORT_MARK
+from sim.engine import forks
 from sim.output import palette
 from sim.plots._pictures import picture
 from sim.plots._style import set_title
@@ -51,13 +52,24 @@ def _draw(panels: Sequence[Panel], columns: int, figure: Figure) -> None:
         set_title(ax, panel.title)
 
 
-def _each_exhibit(report: Report, draw: Callable[[Exhibit], list[bytes]]) -> dict[str, list[bytes]]:
-    drawn = {}
-    with progress("Drawing", len(report.exhibits())):
-        for exhibit in report.exhibits():
-            drawn[exhibit.name] = draw(exhibit)
-            advance(1)
-    return drawn
+def _each_exhibit(
+    report: Report, draw: Callable[[Exhibit], list[bytes]], workers: int
+) -> dict[str, list[bytes]]:
+    def each(exhibits: Sequence[Exhibit]) -> dict[str, list[bytes]]:
+        drawn = {}
+        with progress("Drawing", len(exhibits)):
+            for exhibit in exhibits:
+                drawn[exhibit.name] = draw(exhibit)
+                advance(1)
+        return drawn
+
+    exhibits = report.exhibits()
+    if len(exhibits) < 2 or not forks.possible(workers):
+        return each(exhibits)
+    panels = np.cumsum([len(exhibit.panels) for exhibit in exhibits])
+    half = 1 + int(np.abs(panels - panels[-1] / 2).argmin())
+    with forks.beside(partial(each, exhibits[half:]), workers) as rest:
+        return each(exhibits[:half]) | rest()
 
 
 def _one_line(text: str) -> str:
@@ -124,14 +136,14 @@ def _degree_colours(report: Report) -> list[tuple[str, str]]:
     return [(colour, palette.ink_on(colour)) for colour in colours]
 
 
-def html(report: Report, path: Path) -> dict[Path, bytes]:
+def html(report: Report, path: Path, workers: int = 1) -> dict[Path, bytes]:
     def draw(exhibit: Exhibit) -> list[bytes]:
         return [picture(partial(_draw, [p], 1), (_WIDTH, p.height), "svg") for p in exhibit.panels]
 
     template = _templates(report, escape=True).get_template("report.html")
     page = template.render(
         report=report,
-        pictures=_each_exhibit(report, draw),
+        pictures=_each_exhibit(report, draw, workers),
         palette=palette,
         degree_colours=_degree_colours(report),
         zoom=_print_zoom,
@@ -139,14 +151,14 @@ def html(report: Report, path: Path) -> dict[Path, bytes]:
     return {path: page.encode()}
 
 
-def markdown(report: Report, path: Path) -> dict[Path, bytes]:
+def markdown(report: Report, path: Path, workers: int = 1) -> dict[Path, bytes]:
     def draw(exhibit: Exhibit) -> list[bytes]:
         panels, columns = exhibit.panels, exhibit.columns
         height = max(panel.height for panel in panels) * -(-len(panels) // columns)
         size = _WIDTH * columns, height
         return [picture(partial(_draw, panels, columns), size, "png")]
 
-    drawn = _each_exhibit(report, draw)
+    drawn = _each_exhibit(report, draw, workers)
     beside = {name: path.with_name(f"{path.stem}-{name}.png") for name in drawn}
     page = (
         _templates(report, escape=False)
