@@ -5,7 +5,6 @@ design has nothing to choose from, it says so in one line and gives none.
 """
 
 from collections.abc import Callable, Mapping
-from contextlib import suppress
 from dataclasses import replace
 from typing import Any
 
@@ -14,6 +13,7 @@ from showing import say
 
 import sim
 from sim.classified.axes import DEFAULT_DF
+from sim.classified.blows import workable_dfs
 from sim.core.errors import at
 from sim.core.text import count, listing, quote
 from sim.core.values import whole_number
@@ -46,12 +46,8 @@ def hit_words(hit: Keywords) -> str:
 def dfs_to_show(design: sim.Design, table: str) -> list[int]:
     """The usual DFs and those of the table's weapons, where the damage formula has an answer."""
     own = (weapon.df for weapon in design.classified.weapons if weapon.table == table)
-    found = []
-    for df in sorted({*DEFAULT_DF, *own}):
-        with suppress(sim.InputError):
-            quietly(sim.classified.sweep, design, table=table, df=df, cool=0, exact=True)
-            found.append(df)
-    return found
+    part = design.classified
+    return workable_dfs(part, [table], sorted({*DEFAULT_DF, *own}), part.toughness)
 
 
 def _hits(design: sim.Design, weapon: object, toughness: object) -> Keywords:

@@ -9,7 +9,7 @@ from sim.balance.hero_in_play import without_idle
 from sim.core import limits
 from sim.design.model import Design, hero_part
 from sim.engine.arrays import Bools, Floats
-from sim.hero.attack import KINDS
+from sim.hero.attack import KINDS, Attack
 from sim.hero.rolling import DIE
 
 _WITHOUT_A_CAST = {"dc": 12, "con": 23, "stun": 40, "body": 10, "pd": 20, "rpd": 10}
@@ -24,7 +24,14 @@ def cast_dcs(design: Design) -> list[int]:
 
 def typical_dc(design: Design) -> int:
     """The cast's most common Damage Class."""
-    return median_high(multimode(cast_dcs(design) or [_WITHOUT_A_CAST["dc"]]))
+    by_dice = [_nearest_dc(it) for each in hero_part(design).characters for it in each.attacks]
+    return median_high(multimode(cast_dcs(design) or by_dice or [_WITHOUT_A_CAST["dc"]]))
+
+
+def _nearest_dc(attack: Attack) -> int:
+    """By its dice alone."""
+    dc = 3 * attack.dice + 2 * attack.half if attack.killing else attack.dice + attack.half
+    return min(max(dc, 1), limits.DICE)
 
 
 def typical(design: Design, stat: str) -> int:
@@ -33,9 +40,9 @@ def typical(design: Design, stat: str) -> int:
     return median_low(stats or [_WITHOUT_A_CAST[stat]])
 
 
-def race(design: Design, edition: str | None = None, dc: int | None = None) -> pd.DataFrame:
+def race(design: Design, edition: str | None = None) -> pd.DataFrame:
     """Both kinds against each defense from 0, all resistant, until the normal attack is spent."""
-    dc, con = dc or typical_dc(design), typical(design, "con")
+    dc, con = typical_dc(design), typical(design, "con")
     design = without_idle(design, edition)
     defenses = range(max(DIE) * dc + 1)
     return hero.sweep(

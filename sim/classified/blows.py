@@ -1,6 +1,6 @@
 """One table's hits on the rows of a design's sheet."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 
 import numpy as np
 
@@ -49,3 +49,24 @@ def hits_on(
         cell = f"{blow} to the {part.locations.row_locations[row]}, Toughness {at['toughness']}"
         cell += f", Cool {at['cool']}" + ("" if armor == NO_ARMOR else f", armor {armor}")
         raise InputError(f"{error}: {printable(cell)}") from None
+
+
+def workable_dfs(
+    part: ClassifiedDesign,
+    tables: Sequence[str],
+    dfs: Iterable[int],
+    toughnesses: Sequence[int],
+    cools: Sequence[int] = (0,),
+) -> list[int]:
+    """Those at which the damage formula has an answer. It may lack one where no weapon goes."""
+    ratings = np.unique([part.locations.ratings(table) for table in tables])
+    target = Target(np.array(toughnesses)[:, None, None], np.array(cools)[:, None])
+
+    def works(df: int) -> bool:
+        try:
+            resolve(part.rules, ratings, df, target)
+        except DamageError:
+            return False
+        return True
+
+    return [df for df in dfs if works(df)]

@@ -13,9 +13,12 @@ from sim.core.slips import is_slip
 _DASHES = str.maketrans(dict.fromkeys("‐‑‒–—―−﹣－", "-"))
 _INVISIBLE = str.maketrans(dict.fromkeys("\ufeff\u200b\u2060\u00ad"))
 _CONTROL = re.compile("[\x00-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\ud800-\udfff\ufffe\uffff]")
-RIGHT_TO_LEFT = (
+RIGHT_TO_LEFT = re.compile(
     "[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
 )
+# Over a text in which R stands for each right-to-left letter. A plus ends a name. So does a
+# comma, unless such a letter is next: the halves of one name would otherwise change places.
+_RIGHT_TO_LEFT_NAME = re.compile(r"R(?:[\d '\"./…–-]*R|, ?R| \([R\d ]*R[R\d ]*\))*")
 _FORMULA = re.compile(r"'*[=+\-@\t\r]")
 _SIGNED_NUMBER = re.compile(r"[+-](\d+(,\d{3})*([.,]\d+)?|[.,]\d+)( ?%)?", re.ASCII)
 
@@ -41,9 +44,21 @@ def printable(text: str) -> str:
     return _CONTROL.sub(lambda found: ascii(found[0])[1:-1], text)
 
 
-def left_to_right(text: str) -> str:
-    """Without this mark after a right-to-left name, a screen would turn "2 → 3" round."""
-    return re.sub(rf"(?<={RIGHT_TO_LEFT})(?![\w\u0591-\u06ff]|,? {RIGHT_TO_LEFT})", "\u200e", text)
+def left_to_right(line: str) -> str:
+    """A right-to-left name would otherwise turn the numbers beside it round.
+
+    Unicode's isolates would do the same, but matplotlib's font has only the older mark.
+    """
+    if not RIGHT_TO_LEFT.search(line):
+        return line
+    kinds = ""
+    for letter in line:
+        accent = unicodedata.category(letter) in ("Mn", "Cf") and kinds.endswith("R")
+        kinds += "R" if accent or RIGHT_TO_LEFT.match(letter) else letter.replace("R", "L")
+    for name in reversed(list(_RIGHT_TO_LEFT_NAME.finditer(kinds))):
+        parts = line[: name.start()], line[name.start() : name.end()], line[name.end() :]
+        line = "\u200e".join(parts)
+    return line
 
 
 def quote(value: object) -> str:

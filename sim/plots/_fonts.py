@@ -1,6 +1,5 @@
 """How wide a letter is, and which installed fonts have it."""
 
-import unicodedata
 import warnings
 from collections.abc import Iterable
 from functools import cache, lru_cache
@@ -10,6 +9,7 @@ import matplotlib
 from matplotlib import font_manager
 
 from sim.core.listener import notice
+from sim.core.text import RIGHT_TO_LEFT
 
 # Of a letter from another font, in ems: a CJK one, or the box that stands for a missing one.
 _WIDEST = 1.15
@@ -36,10 +36,6 @@ def letter_width(letter: str, bold: bool) -> float:
     font = font_manager.get_font(_own_font(bold))
     font.set_size(100, 72)
     return round(font.load_char(ord(letter)).linearHoriAdvance / 65536 / 100, 3)
-
-
-def is_right_to_left(letter: str) -> bool:
-    return unicodedata.bidirectional(letter) in ("R", "AL")
 
 
 @lru_cache(maxsize=256)
@@ -73,6 +69,6 @@ def families_for(texts: Iterable[str]) -> list[str]:
         # It would warn of each letter, whenever it draws. `catch_warnings` is unsafe with threads.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         notice("no installed font has some of these names' letters; SVG and HTML will show them")
-    if not _SETS_RIGHT_TO_LEFT and any(map(is_right_to_left, letters)):
+    if not _SETS_RIGHT_TO_LEFT and any(map(RIGHT_TO_LEFT.match, letters)):
         notice("matplotlib before 3.11 draws right-to-left names backwards; SVG and HTML don't")
     return [*matplotlib.rcParams["font.family"], *others]

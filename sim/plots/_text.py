@@ -7,16 +7,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
-from sim.core.text import printable
-from sim.plots._fonts import is_right_to_left, letter_width
+from sim.core.text import left_to_right, printable
+from sim.plots._fonts import letter_width
 
 SMALL, NORMAL, TITLE = 9.0, 9.5, 10.5
 LEADING = 1.2  # from one line to the next, in ems
 
-_LEFT_TO_RIGHT_MARK = "\u200e"
-# Over a text in which R stands for each right-to-left letter. A plus ends a name. So does a
-# comma, unless such a letter is next: the halves of one name would otherwise change places.
-_RIGHT_TO_LEFT_NAME = re.compile(r"R(?:[\d '\"./…–-]*R|, ?R| \([R\d ]*R[R\d ]*\))*")
 _NUMBER_OR_LETTER = re.compile(r"\d+(?:[.,]\d+)*%?|.")
 
 
@@ -35,23 +31,6 @@ def width_of(label: str, size: float = SMALL, bold: bool = False) -> float:
 
 def height_of(label: str, size: float = SMALL) -> float:
     return size * LEADING * (label.count("\n") + 1) if label else 0
-
-
-def _isolated(line: str) -> str:
-    """A right-to-left name would otherwise turn the numbers beside it round.
-
-    Unicode's isolates would do the same, but matplotlib's font has only the older mark.
-    """
-    if not any(map(is_right_to_left, line)):
-        return line
-    kinds = ""
-    for letter in line:
-        accent = unicodedata.category(letter) in ("Mn", "Cf") and kinds.endswith("R")
-        kinds += "R" if accent or is_right_to_left(letter) else letter.replace("R", "L")
-    for name in reversed(list(_RIGHT_TO_LEFT_NAME.finditer(kinds))):
-        parts = line[: name.start()], line[name.start() : name.end()], line[name.end() :]
-        line = _LEFT_TO_RIGHT_MARK.join(parts)
-    return line
 
 
 def _letters(word: str) -> list[str]:
@@ -91,7 +70,7 @@ class Box:
         }
         if not self.numbered and len({"".join(it) for it in fitted.values()}) < len(names):
             return replace(self, numbered=True).labels(texts)
-        return ["\n".join(map(_isolated, fitted[name])).replace("$", r"\$") for name in wholes]
+        return ["\n".join(map(left_to_right, fitted[name])).replace("$", r"\$") for name in wholes]
 
     def holds(self, text: str) -> bool:
         """Without cutting it, or breaking a word."""

@@ -10,6 +10,7 @@ import pandas as pd
 import sim
 from sim.balance.hero_in_play import status_in
 from sim.classified.axes import DEFAULT_DF
+from sim.classified.blows import workable_dfs
 from sim.classified.rules import ClassifiedRules
 from sim.core.text import count
 from sim.core.toml import spell
@@ -22,7 +23,7 @@ from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
 from sim.output.labels import FIGURES, free_axes, words_for
 from sim.report.commands import Commands
-from sim.report.coverage import MOST_STEPS, MOST_TABLES, workable_dfs
+from sim.report.coverage import MOST_STEPS, MOST_TABLES
 from sim.report.hero import HeroSection
 from sim.report.parts import Block, Bullets, Table, Text
 

@@ -1,18 +1,17 @@
 """How much of a Classified design a report shows, and the sweeps over that."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 from functools import cached_property
 from statistics import median_low
 from typing import Any
 
-import numpy as np
 import pandas as pd
 
 from sim import classified
 from sim.classified.axes import DEFAULT_DF
-from sim.classified.injury import SERIOUS, DamageError, Target, resolve
+from sim.classified.blows import workable_dfs
+from sim.classified.injury import SERIOUS
 from sim.classified.rules import ClassifiedRules
-from sim.classified.section import ClassifiedDesign
 from sim.design.model import Design, classified_part
 from sim.engine.lists import spread
 from sim.output.labels import cell_words, injury_words, or_worse
@@ -80,24 +79,3 @@ class Coverage:
         """A row's attack, in words and as axes."""
         cell = {axis: row[axis] for axis in self.lead}
         return cell_words(cell), cell
-
-
-def workable_dfs(
-    part: ClassifiedDesign,
-    tables: Sequence[str],
-    dfs: Iterable[int],
-    toughnesses: Sequence[int],
-    cools: Sequence[int] = (0,),
-) -> list[int]:
-    """Those at which the damage formula has an answer. It may lack one where no weapon goes."""
-    ratings = np.unique([part.locations.ratings(table) for table in tables])
-    target = Target(np.array(toughnesses)[:, None, None], np.array(cools)[:, None])
-
-    def works(df: int) -> bool:
-        try:
-            resolve(part.rules, ratings, df, target)
-        except DamageError:
-            return False
-        return True
-
-    return [df for df in dfs if works(df)]

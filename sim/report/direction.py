@@ -6,11 +6,10 @@ Otherwise a browser lays out the numbers after such a name from the right: 20% â
 import re
 from collections.abc import Iterator
 
+from sim.core.text import RIGHT_TO_LEFT
 from sim.design.model import Design, parts_of
 
-_LETTER = (
-    "[\u0590-\u08ff\u200f\ufb1d-\ufdff\ufe70-\ufefc\U00010800-\U00010fff\U0001e800-\U0001efff]"
-)
+_LETTER = RIGHT_TO_LEFT.pattern
 _WORDS = rf"{_LETTER}+(?:[ \u200c\u200d'\"-]{_LETTER}+)*"
 
 

@@ -151,7 +151,7 @@ class HeroSection:
         )
 
     def _race(self) -> Exhibit:
-        exact = race(self.design, dc=self.usual.dc)
+        exact = race(self.design)
         figures = {"mean_stun_taken": "Mean STUN", "p_stunned": "Stunned"}
         measures = {"mean_stun_taken": "on mean STUN", "p_stunned": "on the chance to stun"}
         shows = (

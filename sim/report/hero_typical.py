@@ -1,11 +1,9 @@
 """The attacks and the target that stand for a HERO cast."""
 
 from dataclasses import dataclass, replace
-from statistics import median_high, multimode
 from typing import Any
 
-from sim.balance.normal_vs_killing import cast_dcs, typical, typical_dc
-from sim.core import limits
+from sim.balance.normal_vs_killing import typical, typical_dc
 from sim.design.model import Design, hero_part
 from sim.hero.attack import KINDS, Attack
 
@@ -25,8 +23,6 @@ class Typical:
     def of(cls, design: Design) -> "Typical":
         own = [attack for each in hero_part(design).characters for attack in each.attacks]
         dc = typical_dc(design)
-        if own and not cast_dcs(design):
-            dc = median_high(multimode(map(_nearest_dc, own)))
         # A normal and a killing attack meet PD or ED, so mental attacks and NNDs have no say.
         physical = [not each.energy for each in own if each.has_location]
         energy = 2 * sum(physical) < len(physical)
@@ -47,9 +43,3 @@ class Typical:
     @property
     def target_words(self) -> str:
         return f"{self.defense_name} {self.defense} ({self.resistant} resistant)"
-
-
-def _nearest_dc(attack: Attack) -> int:
-    """By its dice alone."""
-    dc = 3 * attack.dice + 2 * attack.half if attack.killing else attack.dice + attack.half
-    return min(max(dc, 1), limits.DICE)

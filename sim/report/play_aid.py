@@ -9,13 +9,13 @@ from typing import TypeVar
 import numpy as np
 
 from sim.classified.axes import DEFAULT_DF
+from sim.classified.blows import workable_dfs
 from sim.classified.calculated import current_sheets
 from sim.classified.injury import DEGREES, Target, effective_df, least_damages, resolve
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import count, listing
 from sim.engine.arrays import Ints
 from sim.report.commands import Commands
-from sim.report.coverage import workable_dfs
 from sim.report.parts import Block, Grid, PlayAid, Table, Text
 
 Item = TypeVar("Item")

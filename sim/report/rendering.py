@@ -118,17 +118,6 @@ def as_markdown(text: str) -> str:
     return re.sub(r"^(\d+)?([-+=.)])(?= |[-=])", r"\1\\\2", text)
 
 
-def _print_zoom(aid: PlayAid) -> float:
-    """Shrinks the grid to one page of A4 or Letter. The sizes are CSS pixels, and generous."""
-    longest = max(len(name) for _, name in aid.places)
-    lines = sum(1 + max(len(rolls) // 12, len(name) // 20) for rolls, name in aid.places)
-    digits = len(str(np.max([grid.cells for grid in aid.grids])))
-    wide = 155 + min(220, 10 * max(8, longest)) + len(aid.dfs) * (37 + 7 * digits)
-    high = 130 + (90 + 27 * aid.top) * len(aid.bands) + (70 + 25.5 * lines) * len(aid.grids)
-    high += 22 * max(0, len(aid.shows) // 90 - 1)  # longer directions take more lines
-    return round(min(1, 700 / wide, 950 / high), 2)
-
-
 def _degree_colours(report: Report) -> list[tuple[str, str]]:
     """The background and the ink of each degree in the printable grids."""
     tops = [block.top for block in report.blocks() if isinstance(block, PlayAid)]
@@ -146,7 +135,6 @@ def html(report: Report, path: Path, workers: int = 1) -> dict[Path, bytes]:
         pictures=_each_exhibit(report, draw, workers),
         palette=palette,
         degree_colours=_degree_colours(report),
-        zoom=_print_zoom,
     )
     return {path: page.encode()}
 

@@ -266,3 +266,8 @@ def test_a_name_cannot_steer_the_terminal(tmp_path):
 def test_a_missing_file_is_bad_input(starter, tmp_path):
     with pytest.raises(sim.InputError, match=r"gone\.toml"):
         compare(starter, tmp_path / "gone.toml")
+
+
+def test_a_df_at_which_a_formula_has_no_answer_is_left_out_of_the_grid(alley):
+    grid = sim.compare(alley, alley.with_value("damage", "rating * 12 / (8 - df)")).grid
+    assert sorted(set(grid["df"])) == [1, 2, 3, 4, 5, 6, 7]

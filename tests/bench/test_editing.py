@@ -210,7 +210,11 @@ def test_a_formula_that_repeats_a_cell_follows_it_unless_a_fix_needs_it_to_stay(
     work.undo()
     work.make(editing.made_into(work.draft, work.design.with_rating("arm", "blunt", 4), "The fix"))
     assert not list(editing.old_numbers(work.draft, work.design))
-    assert work.draft.cells_to_type(*work.draft.tabs.values()) == {(3, 2): "4", (4, 2): "2", (4, 3): "2"}
+    assert work.draft.cells_to_type(*work.draft.tabs.values()) == {
+        (3, 2): "4",
+        (4, 2): "2",
+        (4, 3): "2",
+    }
 
 
 def test_rows_renamed_or_added_here_are_known_again_in_the_file(work, tmp_path):

@@ -50,6 +50,9 @@ DESIGNS = {
     "ranges of sides, and armor": TEXT.replace("2 Thug", "1-2 Thug then Ann")
     + "[classified.armor]\nhat.head = 2",
     "no weapons, one threshold": TEXT.split("[classified.weapons]")[0] + "rules.thresholds = [2]",
+    "no answer at DF 8": TEXT.replace(
+        "rules.die", 'rules.damage = "rating * 12 / (8 - df)"\nrules.die'
+    ),
     "no cast": "format = 1\n[hero]",
     "located": "format = 1\nhero.rules.hit_locations = true\n[hero.characters"
     + alley.TEXT.split("[hero.characters", 1)[1].split("[[goals]]")[0]

@@ -7,6 +7,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from sim.classified.axes import DEFAULT_DF
+from sim.classified.blows import workable_dfs
 from sim.classified.character import NO_ARMOR, POLICIES
 from sim.core.text import count
 from sim.design.asking import answer
@@ -191,8 +192,10 @@ def _map_menus(design: Design) -> Iterable[Menu]:
 
 def _map(design: Design, chosen: Axes) -> Plan:
     part, figure, fixed = classified_part(design), chosen["figure"], _fixed(chosen)
+    part.locations.table_names.find(chosen["table"])  # the design before an edit may lack it
     dfs = {*DEFAULT_DF, *(each.df for each in part.weapons if each.table == chosen["table"])}
-    rows, columns = _along("toughness", sorted(part.toughness)), _along("df", sorted(dfs))
+    some = workable_dfs(part, [chosen["table"]], sorted(dfs), part.toughness, [chosen["cool"]])
+    rows, columns = _along("toughness", sorted(part.toughness)), _along("df", some or sorted(dfs))
     title = f"{FIGURES[figure].title}: {cell_words(fixed)}"
     return Plan(title, rows, columns, "Toughness", "DF", fixed, figure)
 
