@@ -11,12 +11,13 @@ import tomlkit
 
 import sim
 from benchmarks.measuring import Row
+from sim.bench.results.views import PAGE
 from sim.core.toml import read_toml
 from sim.design.loading import STARTER
 from tests.bench.driving import Designer, bench, context_of
 from tests.browsers import BROWSER, NO_BROWSER, chromium
 
-EDITS = 15
+EDITS = 20
 # From the Enter key until the frame after both the goals and the chart have changed.
 _TIMER = """() => {
     const goals = () => document.querySelector('.goal-list').textContent
@@ -74,7 +75,7 @@ def _write(folder: Path, times: int, more: str = "") -> sim.Design:
 def _direct(design: sim.Design) -> float:
     start = time.perf_counter()
     sim.check(design)
-    sim.classified.sweep(design, weapon="all", toughness=5, cool=0, exact=True)
+    sim.classified.sweep(design, weapon=[*design.weapons][:PAGE], toughness=5, cool=0, exact=True)
     return 1000 * (time.perf_counter() - start)
 
 
@@ -86,7 +87,9 @@ def _edit(user: Designer, rating: int) -> float:
     user.page.wait_for_timeout(200)
     user.page.evaluate(_TIMER)
     user.page.keyboard.press("Enter")
-    return float(user.page.evaluate("window.took"))
+    took = float(user.page.evaluate("window.took"))
+    user.page.wait_for_timeout(200)  # so that the browser's last work doesn't slow the baseline
+    return took
 
 
 def _row(browser: Any, work: str, times: int, busy: bool = False) -> Row:
@@ -97,20 +100,20 @@ def _row(browser: Any, work: str, times: int, busy: bool = False) -> Row:
             user = Designer(context, server.address)
             user.chart("Exact")
             user.page.wait_for_timeout(4_000)  # for the other processes' imports
-            direct = statistics.median(_direct(design) for _ in range(EDITS))
             if busy:
                 user.tab("Tune")
                 user.pick("At most", "600 s")
                 user.button("Tune").click()
                 user.tab("Sheets")
                 user.page.wait_for_timeout(3_000)
-            took = [_edit(user, 2 if number % 2 == 0 else 4) for number in range(EDITS)]
+            turns = [(_direct(design), _edit(user, rating)) for rating in (2, 4) * (EDITS // 2)]
             if busy:
                 assert "so far" in user.page.locator(".goals").inner_text()
                 user.tab("Tune")
                 user.button("Cancel").click()
-    usual, allowed = statistics.median(took), 3 * direct + 100
-    measured = f"{usual:.0f} ms, at worst {max(took):.0f}; allowed 3 × {direct:.0f} + 100"
+    direct, usual = map(statistics.median, zip(*turns, strict=True))
+    worst, allowed = max(took for _, took in turns), 3 * direct + 100
+    measured = f"{usual:.0f} ms, at worst {worst:.0f}; allowed 3 × {direct:.0f} + 100"
     return Row(work, measured, usual / allowed, most=1)
 
 

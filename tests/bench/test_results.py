@@ -3,7 +3,7 @@ import pytest
 import sim
 from sim.balance.goals import judge
 from sim.bench.results.explaining import axes_of, cell_at, explain
-from sim.bench.results.judging import STAGES, quick_verdicts, sentence, slow_verdicts
+from sim.bench.results.judging import sentence, stages, verdicts
 from sim.bench.results.views import VIEWS, table
 from sim.design.model import Goal
 from tests.bench.cellar import TEXT, write
@@ -29,6 +29,13 @@ def test_the_views_figures_by_arithmetic(cellar):
     # Only a knife to the head, 24, passes 20.
     survival = values(cellar, "Survival", blow="knife", toughness=4)
     assert survival[0, 3] == pytest.approx(1 - 0.9**3)
+
+
+def test_many_weapons_come_a_page_at_a_time(tmp_path):
+    more = "".join(f'w{n} = {{ table = "blunt", df = {n} }}\n' for n in range(24))
+    design = sim.load(write(tmp_path, TEXT.replace("pipe = {", more + "pipe = {")))
+    last = values(design, "Injuries", toughness=6, rows=24)
+    assert {name for name, _ in last} == {"pipe", "knife"} and last["pipe", "p_0di"] == 0.2
 
 
 def test_heros_figures_by_arithmetic(write_design):
@@ -79,11 +86,11 @@ def test_the_goals_end_as_check_has_them_and_read_as_sentences(tmp_path):
     goals += 'metric = "p_win_a"\nmin = "70%"\n[[goals]]\nname = "Lasts"\nquestion = "survive"\n'
     goals += 'weapon = ["pipe", "knife"]\ntoughness = 3\nmetric = "mean_attacks"\nmin = 2'
     design = sim.load(write(tmp_path, TEXT + goals))
-    verdicts = quick_verdicts(design)
-    for trials in STAGES:
-        verdicts |= slow_verdicts(design, trials)
+    found = {}
+    for stage in stages(design.goals):
+        found |= verdicts(design, *stage)
     checked = sim.check(design).set_index("goal")["value"].to_dict()
-    assert {name: verdict.value for name, verdict in verdicts.items()} == checked
+    assert {name: verdict.value for name, verdict in found.items()} == checked
     assert [*map(sentence, design.goals[2:])] == [
         "For Ann, against 2 Thug, the chance that A wins must be at least 70%.",
         "For pipe or knife, Toughness 3, the mean attacks until down must be at least 2.",

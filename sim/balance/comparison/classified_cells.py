@@ -9,6 +9,7 @@ import pandas as pd
 from sim.balance.comparison.matching import either, shared
 from sim.balance.comparison.shifts import most_moved
 from sim.classified.axes import DEFAULT_DF
+from sim.classified.blows import workable_dfs
 from sim.classified.injury import effective_df
 from sim.classified.questions import SURVIVE, SWEEP
 from sim.classified.section import ClassifiedDesign
@@ -104,7 +105,18 @@ def _shared_blows(old: ClassifiedDesign, new: ClassifiedDesign) -> dict[str, tup
     for axis, pairs in both.items():
         if pairs:
             was, now = zip(*pairs, strict=True)
-            found[axis] = _Side(old, asked | {axis: was}), _Side(new, asked | {axis: now})
+            dfs: Asked = {}
+            if axis == "table":  # a formula need have no answer where no weapon goes
+                toughness, cools = (
+                    sorted({*old.toughness, *new.toughness}),
+                    [0, *old.cool, *new.cool],
+                )
+                usable = workable_dfs(old, was, DEFAULT_DF, toughness, cools)
+                dfs = {"df": workable_dfs(new, now, usable, toughness, cools) or DEFAULT_DF}
+            found[axis] = (
+                _Side(old, asked | dfs | {axis: was}),
+                _Side(new, asked | dfs | {axis: now}),
+            )
     return found
 
 

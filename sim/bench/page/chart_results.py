@@ -68,7 +68,8 @@ class ChartResults:
                 answers.CHARTS.get_ready()
         self.title = self.title if self.title in offered else offered[0]
         self.tabs.value, view = self.title, VIEWS[self.title]
-        chosen, menus = view.chosen(design, self.picked[self.title]), list(view.menus(design))
+        chosen = view.chosen(design, self.picked[self.title])
+        menus = [*view.menus(design), *view.pages(design, chosen)]
         self.picked[self.title] = dict(chosen)  # so that a default doesn't move with an edit
         if self._changed("menus", (self.title, menus)):
             with self.menus.clear():
@@ -105,11 +106,11 @@ class ChartResults:
         ask = partial(answers.answer, worker=worker, job=table, title=view.title, chosen=chosen)
 
         async def tables(trials: int) -> tuple[Table, Table | None]:
-            now, notices = await ask(shown, trials=trials)
+            now, notices = await ask(shown, view.question.system, trials=trials)
             self.notices.text = " ".join(notices)
             with suppress(InputError):  # it may not have had the weapon that is picked
                 if before and before.design and view.offered(before.design):
-                    return now, (await ask(before, trials=trials))[0]
+                    return now, (await ask(before, view.question.system, trials=trials))[0]
             return now, None
 
         first, *finer = SAMPLES if view.question.sampled else [0]
@@ -152,7 +153,7 @@ class ChartResults:
         self.explain(self.points[self.keys[series][item]])
 
     def _draw_table(self, now: Table, old: Table | None) -> None:
-        rows, columns = charts.headings(now)
+        rows, columns = now.plan.rows, now.plan.columns
         self.keys = [[(row.key, column.key) for row in rows] for column in columns]
         data = [
             {"id": str(y), "name": row.label}

@@ -5,7 +5,7 @@ No name is ever a key or a formatter there, where it could be read as code or as
 
 import math
 import textwrap
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -40,13 +40,6 @@ class Chart(NamedTuple):
     height: int  # the least, in pixels
     width: int
     keys: list[list[Key]]  # of each series' items
-
-
-def headings(table: Table) -> tuple[list[Heading], list[Heading]]:
-    """Those that have figures."""
-    rows, columns = ({key[side] for key in table.points} for side in (0, 1))
-    plan = table.plan
-    return [x for x in plan.rows if x.key in rows], [x for x in plan.columns if x.key in columns]
 
 
 def was(table: Table, before: Table | None, key: Key) -> Point | None:
@@ -118,11 +111,11 @@ def _axis(theme: Theme, name: str = "", **own: Any) -> Options:
     }
 
 
-def _label_width(rows: list[Heading]) -> int:
+def _label_width(rows: Sequence[Heading]) -> int:
     return min(_LABELS, 12 + 7 * max(len(row.label) for row in rows))
 
 
-def _row_axis(theme: Theme, table: Table, rows: list[Heading]) -> Options:
+def _row_axis(theme: Theme, table: Table, rows: Sequence[Heading]) -> Options:
     label = {"interval": 0, "lineHeight": 14}
     name = table.plan.row_label if all(len(row.label) < 5 for row in rows) else ""
     return _axis(theme, name, type="category", data=_names(rows), inverse=True, label=label)
@@ -145,7 +138,7 @@ def _legend(theme: Theme, names: list[str]) -> Options:
     }
 
 
-def _row_height(rows: list[Heading], least: int) -> int:
+def _row_height(rows: Sequence[Heading], least: int) -> int:
     return max(least, 6 + _height(_names(rows)))
 
 
@@ -157,7 +150,7 @@ def _tip(table: Table, before: Table | None, row: Heading, column: Heading) -> s
 
 
 def bars(table: Table, before: Table | None, theme: Theme) -> Chart:
-    rows, columns = headings(table)
+    rows, columns = table.plan.rows, table.plan.columns
     sampled = columns[0].figure == "p_win_a"
     colours = _SIDES if sampled else palette.degree_colours(len(columns) - 1)
     moved = [any(was(table, before, (row.key, x.key)) for x in columns) for row in rows]
@@ -198,7 +191,7 @@ def bars(table: Table, before: Table | None, theme: Theme) -> Chart:
 
 
 def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
-    rows, columns = headings(table)
+    rows, columns = table.plan.rows, table.plan.columns
     finite = [point.value for point in table.points.values() if math.isfinite(point.value)]
     most = 1 if is_chance(table.plan.figure) else max(finite, default=0) or 1
     colours, items, keys = palette.degree_colours(100), [], []
@@ -250,7 +243,7 @@ def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
 
 
 def lines(table: Table, before: Table | None, theme: Theme) -> Chart:
-    rows, columns = headings(table)
+    rows, columns = table.plan.rows, table.plan.columns
     keys = [[(row.key, column.key) for column in columns] for row in rows]
     now, earlier = [], []
     for row, own, colour, shape in zip(rows, keys, theme.series, _SHAPES, strict=False):

@@ -68,7 +68,9 @@ def _working(
     async def fill(seed: int) -> None:
         try:
             found = [
-                await answers.answer(shown, worker, explain, axes=x, seed=seed, **kind)
+                await answers.answer(
+                    shown, question.system, worker, explain, axes=x, seed=seed, **kind
+                )
                 for x in cells
             ]
         except InputError as error:

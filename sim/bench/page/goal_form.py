@@ -13,7 +13,7 @@ from sim.bench.page.fields import Form, as_list, as_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, dialog, heading, icon_button, refusals_told, text
 from sim.bench.results import answers
-from sim.bench.results.judging import is_quick, one_verdict, sentence
+from sim.bench.results.judging import is_quick, sentence, verdicts
 from sim.bench.work.changes import Change
 from sim.bench.work.editing import renamed, value_set
 from sim.bench.work.typing_values import as_text
@@ -207,7 +207,9 @@ class _GoalDialog:
     async def _judge(self, goal: Goal, bounded: bool) -> None:
         assert self.page.workspace.good
         worker = None if is_quick(goal) else answers.GOALS
-        verdict, _ = await answers.answer(self.page.workspace.good, worker, one_verdict, goal=goal)
+        draft = self.page.workspace.good
+        found, _ = await answers.answer(draft, goal.system, worker, verdicts, goals=[goal])
+        verdict = found[goal.name]
         if isinstance(verdict, str):
             self.now.text = verdict
         elif bounded:

@@ -12,8 +12,7 @@ from sim.bench.page.goal_form import edit_goal
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, dimmed_if_slow, heading, set_props, text
 from sim.bench.results import answers
-from sim.bench.results.judging import STAGES, Verdicts, is_quick, quick_verdicts, slow_verdicts
-from sim.bench.results.worker import Worker
+from sim.bench.results.judging import Verdicts, is_quick, stages, verdicts
 from sim.bench.work.draft import Draft
 from sim.core.text import count, left_to_right
 from sim.design.model import Goal
@@ -41,6 +40,21 @@ def _row(goal: Goal, now: Verdict | str | None, old: Verdict | str | None, rough
     shown = {"sign": _SIGNS[state], "name": goal.name, "value": value, "was": was}
     title = left_to_right(f"{goal.name}: {state}. {value}{more}")
     return shown | {"key": goal.name, "wanted": bound_words(goal), "state": state, "title": title}
+
+
+async def _verdicts(
+    draft: Draft, goals: list[Goal], trials: tuple[int, ...], notices: list[str]
+) -> Verdicts:
+    found: Verdicts = {}
+    for system in dict.fromkeys(goal.system for goal in goals):
+        own = [goal for goal in goals if goal.system == system]
+        worker = None if all(map(is_quick, own)) else answers.GOALS
+        judged, said = await answers.answer(
+            draft, system, worker, verdicts, goals=own, trials=trials
+        )
+        found |= judged
+        notices += said
+    return found
 
 
 class _GoalList(ui.element, component="goal_list.js"):
@@ -74,21 +88,23 @@ class GoalResults:
     async def _judge(self, shown: Draft, before: Draft | None) -> None:
         assert shown.design
         goals, now, old, notices = shown.design.goals, Verdicts(), Verdicts(), list[str]()
+        earlier = (
+            {goal.name: goal for goal in before.design.goals} if before and before.design else {}
+        )
 
-        async def judged(worker: Worker | None, job: Any, **how: object) -> None:
-            found, said = await answers.answer(shown, worker, job, **how)
-            now.update(found)
-            notices.extend(said)
+        async def judge(some: list[Goal], trials: tuple[int, ...]) -> None:
+            now.update(await _verdicts(shown, some, trials, notices))
             if before:
-                old.update((await answers.answer(before, worker, job, **how))[0])
+                as_it_was = [earlier[goal.name] for goal in some if goal.name in earlier]
+                old.update(await _verdicts(before, as_it_was, trials, []))
 
+        first, *later = stages(goals)
         with dimmed_if_slow(self.section):
-            await judged(None, quick_verdicts)
+            await judge(*first)
         self._show(goals, now, old, rough=True)
-        slow = [goal for goal in goals if not is_quick(goal)]
-        for trials in STAGES if any(x.question.sampled for x in slow) else STAGES[: bool(slow)]:
-            await judged(answers.GOALS, slow_verdicts, trials=trials)
-            self._show(goals, now, old, rough=trials != STAGES[-1])
+        for stage in later:
+            await judge(*stage)
+            self._show(goals, now, old, rough=stage is not later[-1])
         self.notices.text = " ".join(dict.fromkeys(notices))
 
     def _show(self, goals: tuple[Goal, ...], now: Verdicts, old: Verdicts, rough: bool) -> None:

@@ -18,11 +18,15 @@ TUNER, REPORTS = Worker("sim.balance.tuner"), Worker("sim.report")
 
 
 async def answer(
-    draft: Draft, worker: Worker | None, job: Callable[..., Result], **keywords: Any
+    draft: Draft, system: str, /, worker: Worker | None, job: Callable[..., Result], **keywords: Any
 ) -> tuple[Result, list[str]]:
-    """`job(design=..., **keywords)`, and its notices. With no worker, in a thread."""
+    """`job(design=..., **keywords)`, and its notices. With no worker, in a thread.
+
+    It must read only that game's part of the design, so that it holds while the part does.
+    """
+    known = draft.answers[system]
     key, notices = (job, repr(keywords)), list[str]()
-    if key not in draft.answers:
+    if key not in known:
         work = partial(job, design=draft.design, **keywords)
         if worker:
             result = await worker.run(work, notices)
@@ -35,6 +39,6 @@ async def answer(
                 result = running.result() if is_quick else await asyncio.wrap_future(running)
             finally:
                 listener.cancel()
-        draft.answers[key] = result, list(dict.fromkeys(notices))
-    found: tuple[Result, list[str]] = draft.answers[key]
+        known[key] = result, list(dict.fromkeys(notices))
+    found: tuple[Result, list[str]] = known[key]
     return found

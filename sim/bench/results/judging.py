@@ -1,5 +1,7 @@
 """Goals, judged in the order in which their answers can be had, and told as sentences."""
 
+from collections.abc import Sequence
+
 from sim.balance.goal_words import bound_words
 from sim.balance.goals import TRIALS, Verdict, judge, measure_words
 from sim.bench.results.views import SAMPLES
@@ -9,29 +11,28 @@ from sim.design.model import Design, Goal
 from sim.output.labels import axis_of
 
 Verdicts = dict[str, Verdict | str]  # by goal; text says why it can't be judged
-# The last is how `check` judges.
-STAGES = (SAMPLES[:1], SAMPLES[1:2], TRIALS)
 
 
 def is_quick(goal: Goal) -> bool:
     return goal.asks == "sweep"
 
 
-def quick_verdicts(design: Design) -> Verdicts:
-    return {goal.name: one_verdict(design, goal) for goal in design.goals if is_quick(goal)}
+def stages(goals: Sequence[Goal]) -> list[tuple[list[Goal], tuple[int, ...]]]:
+    """The goals to judge in turn, with their trials. The last are those of `check`."""
+    quick, slow = [x for x in goals if is_quick(x)], [x for x in goals if not is_quick(x)]
+    sampled = [goal for goal in slow if goal.question.sampled]
+    later = [(slow, SAMPLES[:1]), (sampled, SAMPLES[1:2]), (sampled, TRIALS)]
+    return [(quick, TRIALS), *(stage for stage in later if stage[0])]
 
 
-def slow_verdicts(design: Design, trials: tuple[int, ...]) -> Verdicts:
-    """Survival is exact, so it is judged at the first stage only."""
-    goals = (x for x in design.goals if x.question.sampled or trials == STAGES[0])
-    return {goal.name: one_verdict(design, goal, trials) for goal in goals if not is_quick(goal)}
-
-
-def one_verdict(design: Design, goal: Goal, trials: tuple[int, ...] = TRIALS) -> Verdict | str:
-    try:
-        return judge(design, goal, trials=trials)
-    except InputError as error:
-        return str(error)
+def verdicts(design: Design, goals: Sequence[Goal], trials: tuple[int, ...] = TRIALS) -> Verdicts:
+    found: Verdicts = {}
+    for goal in goals:
+        try:
+            found[goal.name] = judge(design, goal, trials=trials)
+        except InputError as error:
+            found[goal.name] = str(error)
+    return found
 
 
 def sentence(goal: Goal) -> str:

@@ -1,7 +1,7 @@
 """Each view of a design: its menus, and the table of figures that they pick."""
 
-from collections.abc import Callable, Iterable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import pandas as pd
@@ -9,6 +9,7 @@ import pandas as pd
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.blows import workable_dfs
 from sim.classified.character import NO_ARMOR, POLICIES
+from sim.core.errors import InputError
 from sim.core.text import count
 from sim.design.asking import answer
 from sim.design.games import GAMES
@@ -20,7 +21,7 @@ from sim.output.rounding import errors, rounded
 
 Axes = dict[str, Any]
 SAMPLES = (2_000, 20_000, scenes.TRIALS)
-MOST_ROWS, MOST_COLUMNS = 150, 24
+PAGE = 24  # rows or columns
 _POOLS, _ATTACKS = (0, 2, 4, 6, 10), 20
 
 
@@ -80,10 +81,28 @@ class View:
 
     def chosen(self, design: Design, picked: Axes) -> Axes:
         """What was picked, if the design still has it."""
-        return {
-            menu.name: picked[menu.name] if picked.get(menu.name) in menu.options else menu.default
-            for menu in self.menus(design)
-        }
+
+        def among(menus: Iterable[Menu]) -> Axes:
+            return {
+                x.name: picked[x.name] if picked.get(x.name) in x.options else x.default
+                for x in menus
+            }
+
+        chosen = among(self.menus(design))
+        return chosen | among(self.pages(design, chosen))
+
+    def pages(self, design: Design, chosen: Axes) -> Iterator[Menu]:
+        """A menu for the rows, and one for the columns, if there are too many to show at once."""
+        plan = self.plan(design, _without_pages(chosen))
+        for name, size in (("rows", len(plan.rows)), ("columns", len(plan.columns))):
+            if size > PAGE:
+                starts = range(0, size, PAGE)
+                options = {x: f"{x + 1}-{min(x + PAGE, size)} of {size}" for x in starts}
+                yield Menu(name, name.capitalize(), options, 0)
+
+
+def _without_pages(chosen: Axes) -> Axes:
+    return {name: value for name, value in chosen.items() if name not in ("rows", "columns")}
 
 
 def ask(question: Question, design: Design, axes: Axes, trials: int = 0) -> pd.DataFrame:
@@ -96,16 +115,20 @@ def ask(question: Question, design: Design, axes: Axes, trials: int = 0) -> pd.D
 
 def table(title: str, design: Design, chosen: Axes, trials: int = 0) -> Table:
     """Of the view with this title."""
-    question, plan = VIEWS[title].question, VIEWS[title].plan(design, chosen)
+    question, plan = VIEWS[title].question, VIEWS[title].plan(design, _without_pages(chosen))
+    rows, columns = (getattr(plan, x)[chosen.get(x, 0) :][:PAGE] for x in ("rows", "columns"))
+    if not rows or not columns:
+        raise InputError("the design has fewer rows or columns than that")
+    plan = replace(plan, rows=rows, columns=columns)
     cells = {
         (row.key, column.key): (plan.fixed | row.axes | column.axes, column.figure or plan.figure)
-        for row in plan.rows[:MOST_ROWS]
-        for column in plan.columns[:MOST_COLUMNS]
+        for row in plan.rows
+        for column in plan.columns
     }
     names = list(next(iter(cells.values()))[0])
     distinct = {name: [*dict.fromkeys(x[name] for x, _ in cells.values())] for name in names}
     if question.sampled:  # the rows are the design's scenes
-        distinct = {}
+        distinct = {"scene": distinct["scene"]}
     frame = ask(question, design, distinct, trials)
     own = frame[names].itertuples(index=False, name=None)
     row_of = {values: row for row, values in enumerate(own)}
@@ -117,14 +140,7 @@ def table(title: str, design: Design, chosen: Axes, trials: int = 0) -> Table:
     for key, (axes, figure) in cells.items():
         value, text, error = (each[row_of[tuple(axes.values())]] for each in found[figure])
         points[key] = Point(value, text, error, figure, axes)
-    method = method_words(frame).removesuffix(" a cell")
-    for kind, headings, most in (
-        ("row", plan.rows, MOST_ROWS),
-        ("column", plan.columns, MOST_COLUMNS),
-    ):
-        if len(headings) > most:
-            method += f"; the first {most} of {count(len(headings), kind)}"
-    return Table(plan, points, method)
+    return Table(plan, points, method_words(frame).removesuffix(" a cell"))
 
 
 def _along(axis: str, values: Iterable[Any], words: str = "{}") -> list[Heading]:

@@ -68,7 +68,9 @@ class Worker:
 def _serve(pipe: Any, module: str) -> None:
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the server takes Ctrl-C, and this ends with it
     if hasattr(os, "nice"):
-        os.nice(5)
+        os.nice(19)
+    if hasattr(os, "sched_setaffinity") and (others := sorted(os.sched_getaffinity(0))[1:]):
+        os.sched_setaffinity(0, others)  # which leaves a core for the edits
     import_module(module)
     jobs: SimpleQueue[tuple[Callable[[], object], Listener, list[str]]] = SimpleQueue()
     threading.Thread(target=_listen, args=(pipe, jobs), daemon=True).start()

@@ -18,6 +18,7 @@ from sim.core.errors import Faults, InputError
 from sim.core.listener import Listener
 from sim.core.toml import Section, read_toml
 from sim.design import loading
+from sim.design.games import GAMES
 from sim.design.model import Design
 from sim.tables import reading
 from sim.tables.calculated import OUT_OF_DATE, current_sheet
@@ -78,7 +79,8 @@ class Draft:
                 self._saved_renamed = edit.applied(self._saved_renamed)
             elif isinstance(edit.place, CellPlace) and (found := self._cell(edit.place)):
                 self.typed[found[0].key][found[1]] = edit.new
-        self.answers: dict[object, Any] = {}  # results that were worked out for its design
+        # By game, the results that were worked out for its part of the design.
+        self.answers: dict[str, dict[object, Any]] = {system: {} for system in GAMES}
 
     def with_changes(self, changes: Changes) -> "Draft":
         """On the files as this one read them."""

@@ -15,6 +15,7 @@ from sim.bench.work.followed import Followed, stamp
 from sim.core import writes
 from sim.core.errors import InputError
 from sim.core.files import cause_of
+from sim.design.model import parts_of
 from sim.tables.reading import Place, open_sheet
 
 STILL = 15  # looks at the files with no change, after which they are taken as whole
@@ -44,10 +45,13 @@ class Workspace:
         draft = Draft(self._file, changes, self._sheet_file)
         self.draft, self._as_saved = draft, None if draft.changes else draft
         if draft.design:
-            if self.good and self.good.design == draft.design:
-                draft.answers = self.good.answers
-            else:
-                self.before = self.good
+            if self.good and self.good.design:
+                old = parts_of(self.good.design)
+                for system, part in parts_of(draft.design).items():
+                    if part == old[system]:
+                        draft.answers[system] = self.good.answers[system]
+                if draft.design != self.good.design:
+                    self.before = self.good
             self.good = draft
         for watcher in list(self.watchers):
             watcher()
