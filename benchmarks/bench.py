@@ -11,7 +11,7 @@ import tomlkit
 
 import sim
 from benchmarks.measuring import Row
-from sim.bench.results.views import PAGE
+from sim.bench.results.tables import PAGE
 from sim.core.toml import read_toml
 from sim.design.loading import STARTER
 from tests.bench.driving import Designer, bench, context_of

@@ -24,7 +24,9 @@ def bench(given: Given) -> None:
     with at("port"):
         port = whole_number(given.get("port", 0), 0, 65_535)
     path = as_path(given.get("design", Path()), "design")
-    if path.is_dir():
+    if path.is_dir() or not (
+        path.suffix or os.path.lexists(path)
+    ):  # a new one is made at the start
         path /= STARTER.name
     elif not os.path.isfile(path) or path.suffix.lower() != ".toml":
         # It may be no design at all. A design's own faults are shown on the page.

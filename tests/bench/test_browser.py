@@ -153,8 +153,8 @@ def test_it_follows_the_files_and_loses_nothing(context, tmp_path):
         user.type_in_cell("B2", "4")
         user.button("Save").click()
         expect(user.page.locator(".pane")).to_contain_text(re.compile("A3: 5.*B2: 4"))
-        server.process.send_signal(signal.SIGINT)
-        assert server.process.wait() == 130
+        server.process.terminate()
+        assert server.process.wait() == 128 + signal.SIGTERM
 
 
 def test_a_hero_design_with_a_scene_goal_that_cannot_be_met(context, tmp_path):
@@ -197,7 +197,7 @@ def test_a_hero_design_with_a_scene_goal_that_cannot_be_met(context, tmp_path):
 
 
 def test_only_its_owner_gets_in(context, tmp_path):
-    with bench(tmp_path) as server:
+    with bench(tmp_path, "-d", "new") as server:
         address = urlsplit(server.address)
         sockets = f"{address.path}_nicegui_ws/socket.io/?EIO=4&transport="
         upgrade = {"Connection": "Upgrade", "Upgrade": "websocket", "Sec-WebSocket-Version": "13"}

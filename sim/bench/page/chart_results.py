@@ -12,7 +12,8 @@ from sim.bench.page.explanation import explain_point
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import FIELD, box, dimmed_if_slow, icon_button, set_props, text
 from sim.bench.results import answers
-from sim.bench.results.views import SAMPLES, VIEWS, Axes, Menu, Table, View, table
+from sim.bench.results.tables import SAMPLES, Axes, Menu, Table, View
+from sim.bench.results.views import VIEWS, table
 from sim.bench.work.draft import Draft
 from sim.core.errors import InputError
 

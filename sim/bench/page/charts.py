@@ -10,7 +10,7 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.bench.results.views import Heading, Point, Table
+from sim.bench.results.tables import Heading, Point, Table
 from sim.core.text import left_to_right
 from sim.engine.estimates import is_chance
 from sim.output import palette

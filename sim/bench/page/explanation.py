@@ -6,15 +6,14 @@ from itertools import count
 
 from nicegui import ui
 
-from sim.balance.goal_words import interval_words, state_words, value_words
 from sim.balance.goals import Verdict
 from sim.bench.page.goal_form import edit_goal, goal_about
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, dialog, text
 from sim.bench.results import answers
 from sim.bench.results.explaining import Explanation, axes_of, cell_at, explain
-from sim.bench.results.judging import sentence
-from sim.bench.results.views import Axes, Point
+from sim.bench.results.judging import sentence, standing
+from sim.bench.results.tables import Axes, Point
 from sim.bench.work.draft import Draft
 from sim.core.errors import InputError
 from sim.design.model import Goal
@@ -39,9 +38,7 @@ def explain_goal(page: Page, goal: Goal | None, verdict: Verdict | str | None) -
     with dialog(goal.name) as opened:
         text(sentence(goal))
         if isinstance(verdict, Verdict):
-            value = value_words(verdict) + interval_words(verdict)
-            state = state_words(verdict).replace("too", "is too")
-            text(f"It {state}, at {value}: {verdict.cell}.", "strong")
+            text(f"It {standing(verdict)}", "strong")
             cells = [grid.cell(verdict.row) for grid in goal.grids(shown.design)]
             if goal.over == "average" and goal.grid(shown.design).size > 1:
                 text("This is the first of the cases that are averaged:", "muted")

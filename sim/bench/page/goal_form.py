@@ -8,19 +8,19 @@ from typing import Any
 
 from nicegui import ui
 
-from sim.balance.goal_words import amount, interval_words, state_words, value_words
+from sim.balance.goal_words import amount
 from sim.bench.page.fields import Form, as_list, as_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, dialog, heading, icon_button, refusals_told, text
 from sim.bench.results import answers
-from sim.bench.results.judging import is_quick, sentence, verdicts
+from sim.bench.results.judging import is_quick, sentence, standing, verdicts
 from sim.bench.work.changes import Change
 from sim.bench.work.editing import renamed, value_set
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.values import Keys, Values, by_name, value_at, with_value
 from sim.core.errors import Faults, InputError
 from sim.core.listener import Listener
-from sim.core.text import fold, quote
+from sim.core.text import fold, left_to_right, quote
 from sim.design.games import GAMES, QUESTIONS
 from sim.design.goals import read_goals
 from sim.design.model import Design, Goal, game_part, parts_of
@@ -88,13 +88,9 @@ def _axis_field(design: Design, question: Question, form: Form, axis: Axis, seve
     part = game_part(design, question.system)
     default = axis.goal_default if axis.goal_default is not None else axis.default
     default = default(part) if callable(default) else default
-    unset = (
-        ""
-        if default is None or not several
-        else as_text(default)
-        if isinstance(default, tuple)
-        else str(default)
-    )
+    unset = ""
+    if several and default is not None:
+        unset = as_text(default) if isinstance(default, tuple) else str(default)
     if choices := _choices(design, question, axis):
         form.menu(axis.name, axis.label, lambda: choices, default=unset or " ", several=several)
     else:
@@ -205,19 +201,21 @@ class _GoalDialog:
         self.page.start("goal", self._judge(goal, bounded))
 
     async def _judge(self, goal: Goal, bounded: bool) -> None:
-        assert self.page.workspace.good
         worker = None if is_quick(goal) else answers.GOALS
         draft = self.page.workspace.good
+        if not draft:  # this goal's fault has kept the design from ever opening
+            return
         found, _ = await answers.answer(draft, goal.system, worker, verdicts, goals=[goal])
         verdict = found[goal.name]
         if isinstance(verdict, str):
             self.now.text = verdict
         elif bounded:
-            value = value_words(verdict) + interval_words(verdict)
-            state = state_words(verdict).replace("too", "is too")
-            self.now.text = f"Now it {state}, at {value}: {verdict.cell}."
+            self.now.text = left_to_right(f"Now it {standing(verdict)}")
         else:
-            self.now.text = f"Now its least is {amount(goal, verdict.value)}: {verdict.cell}."
+            lowest = "Now it is" if goal.over == "average" else "Now its lowest is"
+            self.now.text = left_to_right(
+                f"{lowest} {amount(goal, verdict.value)}: {verdict.cell}."
+            )
 
     def _keep(self) -> None:
         with refusals_told():

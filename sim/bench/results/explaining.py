@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim import classified, hero
-from sim.bench.results.views import SAMPLES, Axes, ask
+from sim.bench.results.tables import SAMPLES, Axes, ask
 from sim.classified.blows import hits_on, rows_hit
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Target

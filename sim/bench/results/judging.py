@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from sim.balance.goal_words import bound_words
+from sim.balance.goal_words import bound_words, interval_words, state_words, value_words
 from sim.balance.goals import TRIALS, Verdict, judge, measure_words
-from sim.bench.results.views import SAMPLES
+from sim.bench.results.tables import SAMPLES
 from sim.core.errors import InputError
-from sim.core.text import listing
+from sim.core.text import left_to_right, listing
 from sim.design.model import Design, Goal
 from sim.output.labels import axis_of
 
@@ -35,6 +35,12 @@ def verdicts(design: Design, goals: Sequence[Goal], trials: tuple[int, ...] = TR
     return found
 
 
+def standing(verdict: Verdict) -> str:
+    """After "It": "fails, at 43%: club, Toughness 6."."""
+    state = state_words(verdict) if verdict.certain else f"is {state_words(verdict)}"
+    return f"{state}, at {value_words(verdict)}{interval_words(verdict)}: {verdict.cell}."
+
+
 def sentence(goal: Goal) -> str:
     """As in "For club or knife, Toughness 3-6, the chance of a 0DI must be at most 10%"."""
     given, parts = dict(goal.axes), []
@@ -44,4 +50,4 @@ def sentence(goal: Goal) -> str:
     measure = measure_words(goal)
     measure = measure[0].lower() + measure[1:] + ("," if "," in measure else "")
     start = f"For {', '.join(parts)}, the" if parts else "The"
-    return f"{start} {measure} must be {bound_words(goal)}."
+    return left_to_right(f"{start} {measure} must be {bound_words(goal)}.")

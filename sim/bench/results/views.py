@@ -1,146 +1,25 @@
-"""Each view of a design: its menus, and the table of figures that they pick."""
+"""The views that the bench offers."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
-from typing import Any, NamedTuple
+from collections.abc import Iterable
+from typing import Any
 
-import pandas as pd
-
+from sim.bench.results.tables import Axes, Heading, Menu, Plan, Table, View, table_of
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.blows import workable_dfs
 from sim.classified.character import NO_ARMOR, POLICIES
-from sim.core.errors import InputError
 from sim.core.text import count
-from sim.design.asking import answer
 from sim.design.games import GAMES
 from sim.design.model import Design, classified_part, game_part, hero_part
-from sim.engine import lists, scenes
+from sim.engine import lists
 from sim.engine.questions import Question
-from sim.output.labels import FIGURES, axis_of, cell_words, method_words, or_worse
-from sim.output.rounding import errors, rounded
+from sim.output.labels import FIGURES, axis_of, cell_words, or_worse
 
-Axes = dict[str, Any]
-SAMPLES = (2_000, 20_000, scenes.TRIALS)
-PAGE = 24  # rows or columns
 _POOLS, _ATTACKS = (0, 2, 4, 6, 10), 20
 
 
-class Menu(NamedTuple):
-    name: str  # an axis, or "figure"
-    label: str
-    options: Mapping[Any, str]
-    default: Any
-
-
-class Heading(NamedTuple):
-    """A row or a column. Its key stays the same when the design is edited."""
-
-    key: object
-    label: str
-    axes: Axes
-    figure: str = ""
-
-
-class Point(NamedTuple):
-    value: float
-    text: str
-    error: float
-    figure: str
-    axes: Axes
-
-
-@dataclass(frozen=True)
-class Plan:
-    title: str
-    rows: Sequence[Heading]
-    columns: Sequence[Heading]
-    row_label: str = ""
-    column_label: str = ""
-    fixed: Axes = field(default_factory=dict)
-    figure: str = ""  # unless each column has its own
-
-
-@dataclass(frozen=True)
-class Table:
-    plan: Plan
-    points: Mapping[tuple[object, object], Point]  # by the keys of their row and column
-    method: str
-
-
-@dataclass(frozen=True)
-class View:
-    title: str
-    question: Question
-    chart: str  # "bars", "map" or "lines"
-    plan: Callable[[Design, Axes], Plan]
-    menus: Callable[[Design], Iterable[Menu]] = lambda design: ()
-
-    def offered(self, design: Design) -> bool:
-        part = getattr(design, self.question.system)
-        return bool(part) and (self.question.name != "scene" or bool(part.scenes))
-
-    def chosen(self, design: Design, picked: Axes) -> Axes:
-        """What was picked, if the design still has it."""
-
-        def among(menus: Iterable[Menu]) -> Axes:
-            return {
-                x.name: picked[x.name] if picked.get(x.name) in x.options else x.default
-                for x in menus
-            }
-
-        chosen = among(self.menus(design))
-        return chosen | among(self.pages(design, chosen))
-
-    def pages(self, design: Design, chosen: Axes) -> Iterator[Menu]:
-        """A menu for the rows, and one for the columns, if there are too many to show at once."""
-        plan = self.plan(design, _without_pages(chosen))
-        for name, size in (("rows", len(plan.rows)), ("columns", len(plan.columns))):
-            if size > PAGE:
-                starts = range(0, size, PAGE)
-                options = {x: f"{x + 1}-{min(x + PAGE, size)} of {size}" for x in starts}
-                yield Menu(name, name.capitalize(), options, 0)
-
-
-def _without_pages(chosen: Axes) -> Axes:
-    return {name: value for name, value in chosen.items() if name not in ("rows", "columns")}
-
-
-def ask(question: Question, design: Design, axes: Axes, trials: int = 0) -> pd.DataFrame:
-    """Exactly, with no trials."""
-    how = {"exact": not trials, "trials": trials or 1, "seed": 0, "workers": 1, "executor": None}
-    return answer(
-        question, dict.fromkeys(("set", "variant", "across")) | how | axes | {"design": design}
-    )
-
-
 def table(title: str, design: Design, chosen: Axes, trials: int = 0) -> Table:
-    """Of the view with this title."""
-    question, plan = VIEWS[title].question, VIEWS[title].plan(design, _without_pages(chosen))
-    rows, columns = (getattr(plan, x)[chosen.get(x, 0) :][:PAGE] for x in ("rows", "columns"))
-    if not rows or not columns:
-        raise InputError("the design has fewer rows or columns than that")
-    plan = replace(plan, rows=rows, columns=columns)
-    cells = {
-        (row.key, column.key): (plan.fixed | row.axes | column.axes, column.figure or plan.figure)
-        for row in plan.rows
-        for column in plan.columns
-    }
-    names = list(next(iter(cells.values()))[0])
-    distinct = {name: [*dict.fromkeys(x[name] for x, _ in cells.values())] for name in names}
-    if question.sampled:  # the rows are the design's scenes
-        distinct = {"scene": distinct["scene"]}
-    frame = ask(question, design, distinct, trials)
-    own = frame[names].itertuples(index=False, name=None)
-    row_of = {values: row for row, values in enumerate(own)}
-    found = {
-        figure: (frame[figure].tolist(), rounded(frame, figure), errors(frame, figure).tolist())
-        for figure in {figure for _, figure in cells.values()}
-    }
-    points = {}
-    for key, (axes, figure) in cells.items():
-        value, text, error = (each[row_of[tuple(axes.values())]] for each in found[figure])
-        points[key] = Point(value, text, error, figure, axes)
-    return Table(plan, points, method_words(frame).removesuffix(" a cell"))
+    """By its title, which unlike a view can be sent to another process."""
+    return table_of(VIEWS[title], design, chosen, trials)
 
 
 def _along(axis: str, values: Iterable[Any], words: str = "{}") -> list[Heading]:

@@ -84,13 +84,12 @@ def made_into(draft: Draft, design: Design, words: str) -> Change:
 
 def old_numbers(draft: Draft, design: Design) -> Iterator[tuple[Tab, At]]:
     """The cells that the design reads, and that a workbook would calculate from an edited one."""
-    for source, read in (
-        _cells(design) if any(x.worksheets[0].formulas for x in draft.tabs.values()) else ()
-    ):
+    if not any(tab.worksheets[0].formulas for tab in draft.tabs.values()):
+        return
+    for source, read in _cells(design):
         if tab := draft.tab_of(source):
-            yield from (
-                (tab, at) for at in sorted(map(place_at, draft.outdated(tab) & read.keys()))
-            )
+            outdated = draft.outdated(tab) & read.keys()
+            yield from ((tab, at) for at in sorted(map(place_at, outdated)))
 
 
 def _numbers_of(design: Design) -> list[object]:

@@ -47,9 +47,8 @@ def save(draft: Draft) -> tuple[list[Path], Path | None]:
     }
     if draft.values != draft.saved:
         old, text = draft.file.content.data, draft.design_text()
-        Listener(notice=bool).run(
-            draft.load, read_toml(text)
-        )  # the order of its groups matters, and may differ
+        # The order of its groups matters, and may differ from the draft's.
+        Listener(notice=bool).run(draft.load, read_toml(text))
         text = with_line_ends(text, like=files.decode(old)[0])
         with at(str(draft.file.path)):
             versions[draft.file.path] = old, files.encode_like(old, text)

@@ -6,12 +6,14 @@ import os
 from contextlib import suppress
 from pathlib import Path
 
+from sim.classified.weapons_sheet import weapon_headers
 from sim.core import limits, writes
 from sim.core.errors import InputError
 from sim.core.files import as_path
 from sim.core.text import guard_formula
 from sim.core.toml import spell
 from sim.design.loading import FORMAT, STARTER
+from sim.tables import holds_sheet
 from sim.tables.reading import open_sheet, split_tab
 from sim.tables.writing import SHEET_NAME
 
@@ -20,8 +22,10 @@ SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods", ".md")
 
 def sheets_in(folder: Path) -> list[str]:
     with suppress(OSError):
-        names = (path.name for path in folder.iterdir() if path.suffix.lower() in SUFFIXES)
-        return sorted(name for name in names if not name.startswith((".", "~$")))
+        paths = (
+            x for x in folder.iterdir() if x.suffix.lower() in SUFFIXES and x.name[0] not in ".~"
+        )
+        return sorted(x.name for x in paths if x.suffix != ".md" or holds_sheet(x, weapon_headers))
     return []
 
 
