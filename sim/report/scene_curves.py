@@ -13,11 +13,13 @@ from sim import plots
 from sim.balance.scenes import play
 from sim.classified.character import Character
 from sim.core import limits
+from sim.core.text import listing
 from sim.design.model import Design, classified_part, game_part
 from sim.engine.lists import spread
 from sim.engine.sides import Scene, Side
+from sim.output.rounding import rounded
 from sim.report import scenes
-from sim.report.parts import Block, Exhibit, Panel, Table, shown, where
+from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
 
 _MOST_SCENES, _MOST_NUMBERS, _MOST_POOLS = 4, 10, 7
 _WINS = ["p_win_a", "p_win_a_low", "p_win_a_high", "method"]
@@ -118,7 +120,7 @@ def _exhibit(
     design: Design,
     system: str,
     sampling: dict[str, Any],
-) -> Exhibit:
+) -> Block:
     lines = [where(frame, scene=name) for name in frame["scene"].unique()]
     line = max(lines, key=lambda rows: rows["p_win_a"].max() - rows["p_win_a"].min())
     even = int((line["p_win_a"] - 0.5).abs().argmin())
@@ -129,6 +131,11 @@ def _exhibit(
     shows = f"The chance that the side named first wins, {by}."
     if (every := len(game_part(design, system).scenes)) > len(lines):
         shows += f" These are the first {len(lines)} of {every} scenes."
+
+    if len(chances := set(rounded(frame, "p_win_a"))) == 1:
+        scene = listing(frame["scene"].unique())
+        words = f"{scene}. The chance to win is {chances.pop()} at every number tried."
+        return Text(f"{words} {scenes.method(sampling)}.", lead=f"{topic}.")
 
     def draw(rows: pd.DataFrame, ax: Axes) -> None:
         plots.curves(rows, ax, figure="p_win_a", x=axis)

@@ -106,7 +106,7 @@ def test_it_follows_the_files_and_loses_nothing(context, tmp_path):
         user.button("Edit A knife seldom ends it").click()
         user.type_in("Toughness", "5")
         rewrite(design, '"50%"', '"60%"')
-        expect(other.goal("A knife")).to_contain_text("at most 60%")
+        expect(other.goal("A knife")).to_contain_text("wanted at most 60%")
         user.button("Keep this goal").click()
         expect(user.page.locator(".pane")).to_contain_text(
             "Toughness 5, the chance of a 3DI must be at most 60%"

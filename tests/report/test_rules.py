@@ -8,7 +8,9 @@ from sim.report.changes import change_blocks
 from sim.report.classified import classified_blocks
 from sim.report.commands import Commands
 from sim.report.parts import Bullets, Exhibit, PlayAid, Table, Text
+from sim.report.scene_curves import against_enemies
 from sim.report.variants import variant_blocks
+from tests.bench import cellar
 from tests.report.designs import CLASSIFIED
 from tests.report.test_report import words
 
@@ -202,3 +204,10 @@ min = "50%"
     assert goals.rows == [["Hurts (at least 50%)", "passes: 100%", "FAILS: 0%", "passes: 100%"]]
     assert injuries.rows == [["gun", "100%", "0%", "100%"]]
     assert hits.rows == [["gun", "never", "never", "1.00"]]
+
+
+def test_odds_that_never_move_get_a_sentence_and_no_chart(tmp_path):
+    # A pipe does at most 21, and only over 25 would put Ann down.
+    design, how = sim.load(cellar.write(tmp_path)), {"trials": 200, "seed": 0, "executor": None}
+    [block] = against_enemies(design, "classified", how)
+    assert "The chance to win is 100% at every number tried" in block.text

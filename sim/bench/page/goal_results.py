@@ -39,7 +39,12 @@ def _row(goal: Goal, now: Verdict | str | None, old: Verdict | str | None, rough
     more = f"{interval_words(now)} at {now.cell}" if isinstance(now, Verdict) else now or ""
     shown = {"sign": _SIGNS[state], "name": goal.name, "value": value, "was": was}
     title = left_to_right(f"{goal.name}: {state}. {value}{more}")
-    return shown | {"key": goal.name, "wanted": bound_words(goal), "state": state, "title": title}
+    return shown | {
+        "key": goal.name,
+        "wanted": f"wanted {bound_words(goal)}",
+        "state": state,
+        "title": title,
+    }
 
 
 async def _verdicts(

@@ -136,8 +136,9 @@ class _Grid:
 
     def _build(self, tab: Tab, rows: Rows, count: int) -> None:
         columns, first = _columns(tab, rows, count), 0
+        to_two_ratings = columns[: min(tab.name_column + 4, count)]
         if (
-            sum(each["initialWidth"] for each in columns[:-1]) > _ROOM
+            sum(each["initialWidth"] for each in to_two_ratings) > _ROOM
             and tab.name_column + 1 < count
         ):
             first = tab.name_column + 1  # the names, and the ratings beside them, are in view
