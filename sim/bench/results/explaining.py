@@ -124,4 +124,4 @@ def _fight(question: Question, design: Design, axes: Axes, seed: int) -> Iterato
     clock = clock[1:] if "fight" in clock and events["fight"].nunique() == 1 else clock
     for when, some in events.groupby(clock, sort=False):
         lead = ", ".join(f"{name} {value}" for name, value in zip(clock, when, strict=True))
-        yield Line(lead.capitalize(), " ".join(some["text"]))
+        yield Line(lead.capitalize(), "\n".join(some["text"]))
