@@ -24,9 +24,8 @@ def bench(given: Given) -> None:
     with at("port"):
         port = whole_number(given.get("port", 0), 0, 65_535)
     path = as_path(given.get("design", Path()), "design")
-    if path.is_dir() or not (
-        path.suffix or os.path.lexists(path)
-    ):  # a new one is made at the start
+    is_new_folder = not path.suffix and not os.path.lexists(path)
+    if path.is_dir() or is_new_folder:
         path /= STARTER.name
     elif not os.path.isfile(path) or path.suffix.lower() != ".toml":
         # It may be no design at all. A design's own faults are shown on the page.

@@ -60,6 +60,39 @@ toughness = 4
 metric = "p_3di"
 max = "50%"
 """
+# More things that use names, to follow TEXT.
+RENAMED = """
+[classified.groups]
+top = ["head", "arms"]
+most = ["top", "torso"]
+[classified.armor]
+hat = { top = 1 }
+[classified.tune]
+lock_weapons = "pipe, knife"
+free = { "Thug.skill" = "6-9" }
+[variants.mean]
+pipe.df = 4
+"Thug.armor" = "hat"
+"top.blunt" = 5
+[hero.characters.Thug]
+attack = "8d6"
+stun = 9
+body = 9
+con = 9
+pd = 9
+ed = 9
+rec = 9
+spd = 2
+dex = 9
+ocv = 3
+dcv = 3
+[[scenes]]
+name = "Mirror"
+system = "hero"
+a = "Thug"
+b = "Thug"
+"""
+BOOK = [["From", "To", "Location", "Blunt", "Sharp"], [1, 2, "Head", 7, 6], [3, 20, "Body", 2, 5]]
 PIPE = ("classified", "weapons", "pipe")
 
 

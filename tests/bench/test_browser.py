@@ -12,9 +12,8 @@ import pytest
 from playwright.sync_api import expect
 
 import sim
-from tests.bench.cellar import SHEET, TEXT, rewrite, write
+from tests.bench.cellar import BOOK, SHEET, TEXT, rewrite, write
 from tests.bench.driving import Designer, bench, context_of
-from tests.bench.test_editing import BOOK
 from tests.browsers import BROWSER, NO_BROWSER, chromium
 from tests.design import alley
 from tests.tables.making import workbook

@@ -7,11 +7,9 @@ from sim.bench.work.mends import mends
 from sim.bench.work.typing_values import as_text, from_text
 from sim.bench.work.values import with_value
 from sim.tables.worksheet import places_in
-from tests.bench.cellar import PIPE, SHEET, TEXT, Work, rewrite, write
+from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
 from tests.tables.making import workbook
 from tests.tables.typing_in import Book
-
-BOOK = [["From", "To", "Location", "Blunt", "Sharp"], [1, 2, "Head", 7, 6], [3, 20, "Body", 2, 5]]
 
 
 @pytest.fixture
@@ -181,7 +179,7 @@ def test_a_workbooks_formulas_are_marked_and_not_passed_off_as_current(tmp_path,
     text = TEXT.replace('"hits.csv"', f'"{name}"\ntables = ["Blunt", "Sharp"]')
     work = Work(write(tmp_path, text, Book(Hits=rows).save(tmp_path / name).read_bytes(), name))
     work.type(C2=8)
-    assert work.draft.outdated(*work.draft.tabs.values()) == {"D2", "E2"}
+    assert [*work.draft.outdated.values()] == [{"D2", "E2"}]
     assert [row.texts for row in work.design.classified.locations.rows] == [
         ("(out of date)",),
         ("6",),
@@ -293,39 +291,6 @@ def test_rows_that_are_much_alike_are_not_mixed_up_when_sorted(tmp_path, header,
     write(tmp_path, sheet="\n".join([header, *rows[::-1]]))
     work.follow()
     assert work.design.classified.locations.ratings("blunt").tolist() == [9, 3]
-
-
-RENAMED = """
-[classified.groups]
-top = ["head", "arms"]
-most = ["top", "torso"]
-[classified.armor]
-hat = { top = 1 }
-[classified.tune]
-lock_weapons = "pipe, knife"
-free = { "Thug.skill" = "6-9" }
-[variants.mean]
-pipe.df = 4
-"Thug.armor" = "hat"
-"top.blunt" = 5
-[hero.characters.Thug]
-attack = "8d6"
-stun = 9
-body = 9
-con = 9
-pd = 9
-ed = 9
-rec = 9
-spd = 2
-dex = 9
-ocv = 3
-dcv = 3
-[[scenes]]
-name = "Mirror"
-system = "hero"
-a = "Thug"
-b = "Thug"
-"""
 
 
 @pytest.mark.parametrize(

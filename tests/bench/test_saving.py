@@ -12,8 +12,7 @@ from sim.bench.work.values import with_value
 from sim.core.toml import comments, read_toml
 from sim.design.loading import STARTER
 from sim.tables.delimited import with_cells
-from tests.bench.cellar import PIPE, SHEET, TEXT, Work, rewrite, write
-from tests.bench.test_editing import BOOK, RENAMED
+from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
 from tests.design import alley
 from tests.tables.making import workbook
 

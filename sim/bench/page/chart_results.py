@@ -65,7 +65,7 @@ class ChartResults:
             with self.tabs.clear():
                 for title in offered:
                     ui.tab(title)
-            if any(VIEWS[title].question.name != "sweep" for title in offered):
+            if any(answers.worker_for(VIEWS[title].question) for title in offered):
                 answers.CHARTS.get_ready()
         self.title = self.title if self.title in offered else offered[0]
         self.tabs.value, view = self.title, VIEWS[self.title]
@@ -103,7 +103,7 @@ class ChartResults:
         )
 
     async def _work_out(self, view: View, chosen: Axes, shown: Draft, before: Draft | None) -> None:
-        worker = None if view.question.name == "sweep" else answers.CHARTS
+        worker = answers.worker_for(view.question)
         ask = partial(answers.answer, worker=worker, job=table, title=view.title, chosen=chosen)
 
         async def tables(trials: int) -> tuple[Table, Table | None]:

@@ -59,7 +59,7 @@ def _working(
     action: tuple[str, Callable[[], object]],
 ) -> None:
     seeds, holder = count(), box("scroll stack").props("tabindex=0")
-    worker = None if question.name == "sweep" else answers.CHARTS
+    worker = answers.worker_for(question)
     kind = {"system": question.system, "asks": question.name, "figure": figure}
 
     async def fill(seed: int) -> None:

@@ -58,9 +58,9 @@ def show_messages(page: Page) -> None:
 
     def show() -> None:
         nonlocal shown
-        clashing = clashes(page.draft)
+        clashing, old_numbers = clashes(page.draft), page.old_numbers
+        said = page.draft.loaded.faults, page.workspace.warning, old_numbers
         # A clash's buttons are for one draft's edits.
-        said = page.draft.loaded.faults, page.workspace.warning, page.old_numbers
         now = said, clashing and page.draft, page.preview
         if now == shown:
             return
@@ -73,7 +73,7 @@ def show_messages(page: Page) -> None:
                 _clash(page, clash)
             if page.draft.loaded.faults:
                 _faults(page)
-            if cells := listing(page.old_numbers, most=6):
+            if cells := listing(old_numbers, most=6):
                 text(
                     f"These results are out of date. Your workbook calculates {cells} from a cell "
                     "that you edited, and the bench doesn't. Type what each comes to, or make the "

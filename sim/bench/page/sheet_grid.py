@@ -66,7 +66,7 @@ def _tabs(page: Page) -> dict[TabKey, Tab]:
 def _marks(draft: Draft, tab: Tab) -> Iterator[tuple[At, str, str]]:
     """Each cell's look and what that means. The later count for more."""
     yield from (((tab.header_line, x), "header", "") for x in tab.lines.get(tab.header_line, ()))
-    outdated = draft.outdated(tab)
+    outdated = draft.outdated[tab]
     for at in tab.worksheets[0].formulas:
         if tab.address(at) in outdated:
             yield at, "outdated", "A formula that uses an edited cell. It isn't calculated here."

@@ -9,12 +9,18 @@ from typing import Any, TypeVar
 from sim.bench.results.worker import Worker
 from sim.bench.work.draft import Draft
 from sim.core.listener import Listener
+from sim.engine.questions import Question
 
 Result = TypeVar("Result")
 
 _THREADS, _MOMENT = ThreadPoolExecutor(), 0.2  # seconds
 GOALS, CHARTS = Worker("sim.bench.results.judging"), Worker("sim.bench.results.explaining")
 TUNER, REPORTS = Worker("sim.balance.tuner"), Worker("sim.report")
+
+
+def worker_for(question: Question) -> Worker | None:
+    """Of a chart or an explanation. A sweep is quick enough to need none."""
+    return None if question.name == "sweep" else CHARTS
 
 
 async def answer(

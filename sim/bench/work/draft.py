@@ -191,8 +191,12 @@ class Draft:
             design = loading.from_values(values, self.file.path)
         return self._without_old_results(loading.opened(design, None, (), in_full=True))
 
-    def outdated(self, tab: Tab) -> set[str]:
-        """The addresses of its formulas that use a cell which was typed here."""
+    @cached_property
+    def outdated(self) -> dict[Tab, set[str]]:
+        """By tab, the addresses of the formulas that use a cell which was typed here."""
+        return {tab: self._outdated_in(tab) for tab in self.tabs.values()}
+
+    def _outdated_in(self, tab: Tab) -> set[str]:
         book = [each for each in self.tabs.values() if each.path == tab.path]
         typed = {(x.key[1], x.address(at)) for x in book for at in self.unsaved_cells(x)}
         held = {(x.key[1], x.address(at)) for x in book for at in self.typed[x.key]}
@@ -207,7 +211,7 @@ class Draft:
 
         def marks(source: Source) -> dict[str, str]:
             tab = self.tab_of(source)
-            return dict.fromkeys(self.outdated(tab) if tab else (), OUT_OF_DATE)
+            return dict.fromkeys(self.outdated[tab] if tab else (), OUT_OF_DATE)
 
         if (part := design.classified) and any(map(marks, part.sources)):
             sheet, weapons = sheets_with(part, marks)

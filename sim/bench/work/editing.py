@@ -88,7 +88,7 @@ def old_numbers(draft: Draft, design: Design) -> Iterator[tuple[Tab, At]]:
         return
     for source, read in _cells(design):
         if tab := draft.tab_of(source):
-            outdated = draft.outdated(tab) & read.keys()
+            outdated = draft.outdated[tab] & read.keys()
             yield from ((tab, at) for at in sorted(map(place_at, outdated)))
 
 
