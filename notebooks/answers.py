@@ -7,6 +7,7 @@ from showing import figures, say, table
 
 import sim
 from sim.balance.comparison import Comparison, comparison_lines
+from sim.balance.comparison.lines import SCENES_LEFT_OUT, scene_note
 from sim.balance.goal_words import bound_words, interval_words, state_words, value_words
 from sim.balance.goals import Verdict, measure_words
 from sim.balance.tuner import sheet_change_lines, tuning_lines
@@ -17,6 +18,7 @@ from sim.core.text import count, exact_percent, listing, percent, runs
 from sim.core.values import chance
 from sim.hero.attack import KINDS
 from sim.output.labels import injury_words, or_worse, top_degree, with_standing
+from sim.output.ranking import ranking
 from sim.output.rounding import rounded
 
 _LAST_DIGITS = 1e-9  # exact chances that differ by less than this share of them are equal
@@ -140,23 +142,17 @@ def scene_table(scenes: pd.DataFrame) -> None:
 
 def tell_duels(duels: pd.DataFrame) -> None:
     """From a `fight` in which each pair meets once."""
-    ends = ["wins", "low", "high"]
-    sides = (
-        duels.set_index(side)[[f"p_win_{side}{end}" for end in ("", "_low", "_high")]]
-        for side in "ab"
-    )
-    cast = pd.concat(side.set_axis(ends, axis=1) for side in sides)
-    cast = cast.groupby(level=0, observed=True).mean().sort_values("wins", ascending=False)
-    if not cast["wins"].any():
+    cast = ranking(duels)
+    if not cast["p_win_a"].any():
         say("Every duel that was played ended in a draw.")
         return
-    leaders = list(cast.index[cast["high"] >= cast["low"].iloc[0]])
+    leaders = list(cast.index[cast["leads"]])
     lead = (
         f"{listing(leaders)} lead, too close to call" if leaders[1:] else f"{leaders[0]} wins most"
     )
-    shares = rounded(cast.set_axis(["p_win_a", "p_win_a_low", "p_win_a_high"], axis=1), "p_win_a")
-    ranking = ", ".join(f"{name} {share}" for name, share in zip(cast.index, shares, strict=True))
-    say(f"{lead}. Each one's share of duels won: {ranking}.")
+    shares = zip(cast.index, rounded(cast, "p_win_a"), strict=True)
+    won = ", ".join(f"{name} {share}" for name, share in shares)
+    say(f"{lead}. Each one's share of duels won: {won}.")
     if len(duels) > 1:
         gap = (duels["p_win_a"] - duels["p_win_b"]).abs()
         for words, index in (("closest", gap.idxmin()), ("most one-sided", gap.idxmax())):
@@ -173,13 +169,15 @@ def goal_table(design: sim.Design, verdicts: pd.DataFrame) -> None:
         fields = ("passed", "value", "cell", "low", "high", "certain")
         verdict = Verdict(goal=goal, **{name: getattr(row, name) for name in fields})
         value = f"{measure_words(goal)}: {value_words(verdict)}{interval_words(verdict)}"
-        state = state_words(verdict).replace("fails", "FAILS")
+        state = state_words(verdict, loud=True)
         rows.append([state, goal.name, value, bound_words(goal), verdict.cell])
     table(pd.DataFrame(rows, columns=["Verdict", "Goal", "Value", "Wanted", "Where"]))
 
 
 def tell_comparison(changes: Comparison) -> None:
-    say("\n".join(comparison_lines(changes, most=5)))
+    # The note's command would open the design in the folder, which may not be this one.
+    note, lines = scene_note(changes), comparison_lines(changes, most=5)
+    say("\n".join(SCENES_LEFT_OUT if note and line == note else line for line in lines))
 
 
 def tell_tuning(tuning: Tuning) -> None:

@@ -9,10 +9,11 @@ from sim.design.model import Goal
 from sim.engine.estimates import is_chance
 
 
-def state_words(verdict: Verdict) -> str:
+def state_words(verdict: Verdict, loud: bool = False) -> str:
+    """`loud` makes a failure stand out in a table."""
     if not verdict.certain:
         return "too close to call"
-    return "passes" if verdict.passed else "fails"
+    return "passes" if verdict.passed else "FAILS" if loud else "fails"
 
 
 def interval_words(verdict: Verdict) -> str:

@@ -190,7 +190,10 @@ def changed(design: Design, given: Mapping[str, paths.Pairs], variant: object = 
         with at("variant"):
             name, *others = lists.names(variant, variant_names(design))
             if others:
-                raise InputError("only a grid takes several; give one")
+                raise InputError(
+                    "only sweep, survive, fight and scene take several; "
+                    f"give one of {listing(map(quote, [name, *others]), most=6)}"
+                )
         values = next((each.values for each in design.variants if each.name == name), ())
         design, given = replace(design, variant=name), {f"variant {quote(name)}": values, **given}
     parts, faults = parts_of(design), Faults()

@@ -15,7 +15,7 @@ from sim.classified.rules import ClassifiedRules
 from sim.core.text import count
 from sim.core.toml import spell
 from sim.design.games import GAMES
-from sim.design.model import Design
+from sim.design.model import Design, hero_part
 from sim.engine.estimates import is_chance
 from sim.engine.lists import spread
 from sim.engine.switches import ASSUMED, switches
@@ -37,7 +37,7 @@ def assumptions(design: Design, commands: Commands) -> Iterator[Block]:
         "nothing settles it. Change a switch in the design file, or try one for a single run:",
         "report",
         "--set",
-        "min_df=0" if design.classified else "stunned_dcv=half",
+        _another_value(design),
     )
     if design.classified:
         yield classified_switches(design.classified.rules)
@@ -45,6 +45,13 @@ def assumptions(design: Design, commands: Commands) -> Iterator[Block]:
     if design.hero:
         yield hero_switches(design.hero)
         yield Bullets(GAMES["hero"].assumed, "Also assumed for HERO")
+
+
+def _another_value(design: Design) -> str:
+    """Of a switch, for an example that changes something."""
+    if design.classified:
+        return f"min_df={0 if design.classified.rules.min_df else 1}"
+    return f"stunned_dcv={'zero' if hero_part(design).rules.stunned_dcv == 'half' else 'half'}"
 
 
 def classified_switches(rules: ClassifiedRules) -> Table:

@@ -17,6 +17,7 @@ from sim.hero.damage import BAND_FLOORS
 from sim.hero.duels.recovery import seconds_to_wake
 from sim.hero.duels.speed import SEGMENTS
 from sim.hero.questions import FIGHT
+from sim.output.ranking import from_both_sides, ranking
 from sim.output.rounding import rounded
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
 
@@ -98,28 +99,21 @@ def _waking(cast: Sequence[Character]) -> Exhibit:
 
 
 def _duels(frame: pd.DataFrame) -> Exhibit:
-    wins = pd.concat(
-        frame.assign(a=frame[one], b=frame[other]).assign(
-            **{f"p_win_a{end}": frame[f"p_win_{one}{end}"] for end in ("", "_low", "_high")}
-        )
-        for one, other in ("ab", "ba")
-    )
-    best = wins.sort_values("p_win_a", kind="stable").iloc[[-1]]
-    means = wins.groupby("a", sort=False)[["p_win_a", "p_win_a_low", "p_win_a_high"]].mean()
-    overall = means["p_win_a"]
-    leaders = list(means.index[means["p_win_a_high"] >= means["p_win_a_low"].max()])
+    best = from_both_sides(frame).sort_values("p_win_a", kind="stable").iloc[[-1]]
+    overall = ranking(frame)
+    leaders = list(overall.index[overall["leads"]])
     lead = f"{leaders[0]} wins most often,"
     if leaders[1:]:
         lead = f"{listing(leaders, most=4)} lead, too close to call, and win about"
     title = (
-        f"{lead} {overall.max():.0%} of duels; the most lopsided is "
+        f"{lead} {shown(overall, 'p_win_a')} of duels; the most lopsided is "
         f"{best['a'].iloc[0]} against {best['b'].iloc[0]}, at {shown(best, 'p_win_a')}"
     )
     fighters = len(overall)
     longest = min(max(len(name) for name in overall.index), 22)
     return Exhibit(
         "Duels",
-        title if overall.max() else "Nobody can win: every duel is a draw",
+        title if overall["p_win_a"].any() else "Nobody can win: every duel is a draw",
         "How often the character on the left beats the one below, in percent.",
         f"Sampled, {count(DUELS, 'duel')} a pair",
         [Panel("", partial(plots.win_rates, frame), 2.4 + 0.25 * fighters + 0.05 * longest)],

@@ -6,7 +6,7 @@ from functools import partial
 from sim import plots
 from sim.balance.comparison import Comparison
 from sim.balance.comparison.heat_grid import heat_grid
-from sim.balance.comparison.lines import cell_lines, goal_lines, scene_note
+from sim.balance.comparison.lines import SCENES_LEFT_OUT, cell_lines, goal_lines, scene_note
 from sim.core.text import count, listing, quote
 from sim.design.model import Design
 from sim.engine.lists import spread
@@ -42,7 +42,7 @@ def change_blocks(changes: Comparison, old: Design, new: Design) -> Iterator[Blo
     for heading, *items in (goal_lines(changes), cell_lines(changes, _MOST_CELLS)):
         yield Bullets([item.strip() for item in items], heading) if items else Text(heading)
     if scene_note(changes):
-        yield Text("Some edits move only scenes, which are sampled, and aren't compared here.")
+        yield Text(SCENES_LEFT_OUT)
     if not changes.grid.empty:
         yield from _before_and_after(old, new)
 

@@ -97,7 +97,7 @@ def _verdict_words(design: Design, goal: Goal) -> str:
     if not goal.is_measured(design):
         return "no such figure"
     verdict = judge(design, goal)
-    state = state_words(verdict).replace("fails", "FAILS")
+    state = state_words(verdict, loud=True)
     return f"{state}: {value_words(verdict)}{interval_words(verdict)}"
 
 

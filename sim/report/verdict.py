@@ -119,7 +119,7 @@ def goal_blocks(
     for verdict in verdicts:
         goal = verdict.goal
         fixed = [value_words(after.get(goal.name, verdict))] if after else []
-        state = state_words(verdict).replace("fails", "FAILS")
+        state = state_words(verdict, loud=True)
         rows.append([goal.name, state, *_measured(verdict), *fixed, verdict.cell])
     fixed = ["After the fix"] if after else []
     yield Table(["Goal", "Verdict", *_MEASURED, *fixed, "Where"], rows)

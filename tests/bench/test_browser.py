@@ -195,6 +195,50 @@ def test_a_hero_design_with_a_scene_goal_that_cannot_be_met(context, tmp_path):
         assert sim.load(tmp_path).hero.character("Bull").pd == 20 and not user.errors
 
 
+def test_from_the_keyboard_alone(context, tmp_path):
+    design = write(tmp_path)
+    with bench(tmp_path) as server:
+        user = Designer(context, server.address)
+        keys = user.page.keyboard
+
+        def reach(target, key="Tab"):
+            target.wait_for()
+            for _ in range(60):
+                if target.evaluate("it => it.contains(document.activeElement)"):
+                    return
+                keys.press(key)
+            pytest.fail(f"{key} never reaches {target}")
+
+        def press(target, key="Tab"):
+            reach(target, key)
+            keys.press("Enter")
+
+        def open_tab(name):
+            reach(user.page.locator(".rail"), "Shift+Tab")
+            keys.press("Home")
+            press(user.page.get_by_role("tab", name=name, exact=True), "ArrowDown")
+
+        press(user.goal("A pipe always hurts"))
+        expect(user.page.locator(".dialog")).to_contain_text("2 × 3 = 6")
+        keys.press("Escape")
+        user.page.locator(".dialog").wait_for(state="detached")
+        open_tab("Rules")
+        menu = user.page.get_by_role("combobox", name="Penalties add")
+        press(menu)
+        expect(user.page.get_by_role("option")).to_have_count(3)
+        keys.type("y")
+        keys.press("Enter")
+        expect(user.page.locator(".status")).to_have_text("1 unsaved change")
+        open_tab("Tune")
+        press(user.button("Tune"))
+        press(user.button("Apply").first)
+        expect(user.page.locator(".goals")).to_contain_text("2 of 2 goals met")
+        press(user.button("Save"))
+        expect(user.page.locator(".status")).to_have_text("Saved")
+        saved = sim.load(design)
+        assert saved.classified.rules.penalties_add and sim.check(saved)["passed"].all()
+
+
 def test_only_its_owner_gets_in(context, tmp_path):
     with bench(tmp_path, "-d", "new") as server:
         address = urlsplit(server.address)

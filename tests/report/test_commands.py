@@ -13,6 +13,8 @@ from markdown_it import MarkdownIt
 
 import sim
 from sim.cli import run
+from sim.design.loading import as_design
+from sim.report.assumptions import assumptions
 from sim.report.commands import Commands, commands_for
 from tests.report.designs import CLASSIFIED
 
@@ -98,3 +100,9 @@ def test_on_windows_they_are_quoted_for_powershell(monkeypatch):
     commands = Commands(("-d", r"C:\games\design.toml", "--set", "Jo's $gun.df=2"))
     expected = r"hitlab tune -d C:\games\design.toml --set 'Jo''s $gun.df=2' --vary 'df,ranges'"
     assert commands.offer("Run:", "tune", "--vary", "df,ranges").command == expected
+
+
+@pytest.mark.parametrize("least", [0, 1])
+def test_the_switch_to_try_is_not_as_it_is_already(file, least):
+    design = as_design(sim.load(file), [f"min_df={least}"])
+    assert next(assumptions(design, Commands(()))).command.endswith(f"min_df={1 - least}")

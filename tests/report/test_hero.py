@@ -4,7 +4,7 @@ import pytest
 
 import sim
 from sim.core.listener import Listener
-from sim.report.cast import cast_blocks
+from sim.report.cast import _duels, cast_blocks
 from sim.report.hero import HeroSection
 from sim.report.parts import Exhibit
 from tests.balance.test_hero_rules import BRAWL, LOCATED, SHEET
@@ -110,3 +110,10 @@ def test_the_dice_crown_neither_of_two_equals(write_design):
     text = "format = 1\n" + character("Castor", "9d6") + character("Pollux", "9d6")
     *_, duels = cast_blocks(sim.load(write_design(text=text)), SAMPLING)
     assert duels.title.startswith("Castor and Pollux lead, too close to call")
+
+
+def test_a_near_certain_winner_is_not_said_to_win_every_duel():
+    duels = sim.hero.fight(a="Brick", b="Blaster", trials=9)
+    for side, wins in (("a", 0.997), ("b", 0.003)):
+        duels[[f"p_win_{side}{end}" for end in ("", "_low", "_high")]] = wins
+    assert _duels(duels).title.startswith("Brick wins most often, 99.7% of duels")

@@ -9,6 +9,8 @@ from sim.balance.goal_words import value_words
 from sim.balance.goals import Verdict, measure_words
 from sim.core.text import count, listing, percent, printable
 
+SCENES_LEFT_OUT = "Some edits move only scenes, which are sampled, and aren't compared here."
+
 
 def comparison_lines(comparison: Comparison, most: int = 10) -> list[str]:
     """Every edit, every goal that flipped or that one design lacks, and `most` moved cells."""

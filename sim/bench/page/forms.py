@@ -24,6 +24,7 @@ from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
 
 _WEAPONS = ("classified", "weapons")
+_YES_OR_NO = {"true": "yes", "false": "no"}
 _NEW_HERO = dict(zip(hero_character.NEEDED, (40, 10, 20, 20, 20, 8, 4, 18, 6, 6), strict=True))
 
 
@@ -118,8 +119,12 @@ def _switches(page: Page, system: str, defaults: Callable[[], dict[str, Any]], f
             listed = isinstance(defaults()[name], tuple)
             form.text(name, label, hint, default, as_list if listed else from_text)
         else:
-            options = {each: as_text(each) for each in switch.choices}
-            form.menu(name, label, lambda: options, hint, lambda: f"{default()} (the default)")
+            options = {x: _YES_OR_NO.get(as_text(x), as_text(x)) for x in switch.choices}
+
+            def unset() -> str:
+                return f"{options[defaults()[name]]} (the default)"
+
+            form.menu(name, label, lambda: options, hint, unset)
 
     for name, switch in GAMES[system].switches.items():
         field(name, switch)
