@@ -10,10 +10,11 @@ from typing import Any
 import tomlkit
 
 import sim
-from benchmarks.measuring import Row
+from benchmarks.measuring import Row, best_seconds
 from sim.bench.results.tables import PAGE
 from sim.core.toml import read_toml
 from sim.design.loading import STARTER
+from sim.engine.scenes import TRIALS
 from tests.bench.driving import Designer, bench, context_of
 from tests.browsers import BROWSER, NO_BROWSER, chromium
 
@@ -117,9 +118,32 @@ def _row(browser: Any, work: str, times: int, busy: bool = False) -> Row:
     return Row(work, measured, usual / allowed, most=1)
 
 
+def _sampled_row(browser: Any) -> Row:
+    def turn(rating: int) -> tuple[float, float]:
+        rough = _edit(user, rating)
+        user.chart(sharp)
+        direct = best_seconds(lambda: sim.classified.scene(design), rounds=1)[0]
+        return rough, 1000 * direct
+
+    sharp = f"Sampled, {TRIALS:,} trials"
+    with tempfile.TemporaryDirectory() as scratch:
+        design = _write(Path(scratch), 1)
+        with bench(scratch) as server, context_of(browser) as context:
+            user = Designer(context, server.address)
+            user.page.locator(".views").get_by_role("tab", name="Scenes", exact=True).click()
+            user.chart(sharp)
+            turns = [turn(rating) for rating in (2, 4) * (EDITS // 2)]
+    rough, direct = map(statistics.median, zip(*turns, strict=True))
+    measured = f"{rough:.0f} ms; `scene` takes {direct:.0f} to give the final figures"
+    return Row(
+        "An edit, to the first rough chart of the starter's scenes", measured, rough / direct
+    )
+
+
 def rows() -> Iterator[Row]:
     assert BROWSER, NO_BROWSER
     with chromium() as browser:
         for size, times in (("the starter", 1), ("ten times the starter", 10)):
             yield _row(browser, f"An edit, on {size}", times)
             yield _row(browser, "The same, while a tune and a scene run", times, busy=True)
+        yield _sampled_row(browser)
