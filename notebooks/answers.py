@@ -129,13 +129,13 @@ def tell_fairest(fights: pd.DataFrame, opening: str) -> None:
     else:
         fight, verdict = fights.loc[[lead.abs().idxmin()]], "this fight came out most even"
     say(
-        f"{opening}, {verdict}: against {fight['b'].iloc[0]}, {fight['a'].iloc[0]} wins "
-        f"{_text(fight, 'p_win_a')} and loses {_text(fight, 'p_win_b')}."
+        f"{opening}, {verdict}: against {fight['b'].iloc[0]}, side A ({fight['a'].iloc[0]}) "
+        f"wins {_text(fight, 'p_win_a')} and loses {_text(fight, 'p_win_b')}."
     )
 
 
 def scene_table(scenes: pd.DataFrame) -> None:
-    shown = ("variant", "scene", "a", "b", "p_win_a", "p_win_b", "p_draw")
+    shown = ("variant", "scene", "a", "b", "first", "p_win_a", "p_win_b", "p_draw")
     length = "mean_rounds" if "mean_rounds" in scenes else "mean_seconds"
     figures(scenes, *(name for name in shown if name in scenes), length)
 

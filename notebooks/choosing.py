@@ -112,12 +112,13 @@ def choose_danger(
 
 def choose_moved_hit(design: sim.Design, tuned: sim.Design) -> Keywords:
     """The hit whose degrees the tuning moves most."""
-    if design.classified:
-        hits = _hits(design, None, None) | {"cool": 0, "exact": True}
-        old, new = (quietly(sim.classified.sweep, each, **hits) for each in (design, tuned))
-        moved = (_degree_shares(new) - _degree_shares(old)).abs().sum(axis=1).round(9)
-        if moved.any():
-            return _best_hit(design, old[moved == moved.max()], moved[moved == moved.max()])
+    if not design.classified:
+        return skip("these rolls are Classified's, and the design has no [classified] part")
+    hits = _hits(design, None, None) | {"cool": 0, "exact": True}
+    old, new = (quietly(sim.classified.sweep, each, **hits) for each in (design, tuned))
+    moved = (_degree_shares(new) - _degree_shares(old)).abs().sum(axis=1).round(9)
+    if moved.any():
+        return _best_hit(design, old[moved == moved.max()], moved[moved == moved.max()])
     return skip("with no Cool or armor, the edit moves none of the design's Classified hits")
 
 
@@ -186,7 +187,11 @@ def choose_matchup(design: sim.Design, side: object, enemy: object) -> Keywords:
     matchup = {"a": ours if side is None else side, "b": f"1-{MOST_ENEMIES} {theirs}"}
     if len(quietly(sim.classified.scene, design, **matchup, trials=1)) > MOST_ENEMIES:
         raise sim.InputError("SIDE: give one side, with no list or range")
-    say(f"Side A is {matchup['a']}. Side B is {matchup['b']}.")
+    words = f"Side A is {matchup['a']}. Side B is {matchup['b']}."
+    if side is enemy is None and part.scenes and (first := part.scenes[0].first):
+        matchup["first"] = first
+        words += f" As in {quote(part.scenes[0].name)}, the side that acts first is {quote(first)}."
+    say(words)
     return matchup
 
 

@@ -10,6 +10,7 @@ import pandas as pd
 from IPython.display import display
 from matplotlib.axes import Axes
 
+from sim.core.text import left_to_right
 from sim.output.labels import FIGURES, method_words
 from sim.output.rounding import readable
 
@@ -22,9 +23,13 @@ def _show(html: str, plain: str) -> None:
     display({"text/html": html, "text/plain": plain}, raw=True)
 
 
+def _text(value: object) -> str:
+    return escape(left_to_right(str(value)))
+
+
 def say(*lines: str, style: str = "") -> None:
     style = f"margin: 0.4em 0; white-space: pre-wrap; {style}"
-    html = "".join(f'<p style="{style}">{escape(line)}</p>' for line in lines)
+    html = "".join(f'<p style="{style}">{_text(line)}</p>' for line in lines)
     _show(html, "\n".join(lines))
 
 
@@ -35,7 +40,7 @@ def heading(text: str) -> None:
 def table(frame: pd.DataFrame) -> None:
     def row(tag: str, values: Iterable[object]) -> str:
         style = "text-align: left; padding: 0.2em 0.6em; max-width: none"
-        cells = (f'<{tag} style="{style}">{escape(str(value))}</{tag}>' for value in values)
+        cells = (f'<{tag} style="{style}">{_text(value)}</{tag}>' for value in values)
         return f"<tr>{''.join(cells)}</tr>"
 
     body = "\n".join(row("td", values) for values in frame.itertuples(index=False))

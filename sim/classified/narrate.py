@@ -7,7 +7,7 @@ from fractions import Fraction
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import DEGREES, Hit, degree_words
 from sim.classified.rules import ClassifiedRules
-from sim.core.text import count, fold
+from sim.core.text import count, fold, listing
 from sim.engine.grid import Cell
 from sim.tables.locations import LocationTable
 
@@ -54,16 +54,16 @@ def meaning(rules: ClassifiedRules, degree: int) -> str:
 
 def _effect(rules: ClassifiedRules, degree: int) -> str:
     """The post's, while the degrees and what they do are the post's."""
-    effects = ("top", "down_at", "penalties", "lasts")
+    effects = ("top", "down_at", "penalties", "lasts", "never_down")
     if not degree or all(getattr(rules, it) == getattr(ClassifiedRules(), it) for it in effects):
         return _POSTS_MEANINGS[degree]
-    if degree >= rules.down_at:
-        return "puts the target down" + (
-            ", except at a never_down location" if rules.never_down else ""
-        )
-    if not rules.penalties[degree - 1]:
-        return "costs no skill"
-    return f"costs {rules.penalties[degree - 1]} skill {UNTIL[rules.lasts[degree - 1]]}"
+    cost = "costs no skill"
+    if penalty := rules.penalties[degree - 1]:
+        cost = f"costs {penalty} skill {UNTIL[rules.lasts[degree - 1]]}"
+    if degree < rules.down_at:
+        return cost
+    places = listing(rules.never_down, "or", len(rules.never_down))
+    return "puts the target down" + (f", except at the {places}, where it {cost}" if places else "")
 
 
 def _damage(rules: ClassifiedRules, values: dict[str, int], damage: int) -> str:

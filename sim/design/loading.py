@@ -175,9 +175,10 @@ def from_values(
         design = _read(
             top, classified_file.read(section, sheet, weapons, misfits), hero, misfits, misfits
         )
-    design = replace(design, left_out=tuple(faults.found), path=file)
+    lost = _places([*faults.found, *misfits.found])
+    design = replace(design, left_out=tuple(faults.found), path=file, _lost=lost)
     if design.classified and (file != STARTER or other):
-        _give_notices(design.classified, file, [*design.left_out, *misfits.found])
+        _give_notices(design.classified, file, lost)
     return design
 
 
@@ -265,14 +266,17 @@ def _thing_at_fault(fault: str) -> str:
     return thing[0] if thing else re.sub(r"(?<=\])\.\w+$", "", place)
 
 
-def _give_notices(part: ClassifiedDesign, file: Path, misfits: list[str]) -> None:
+def _places(misfits: list[str]) -> str:
     by_kind: dict[str, dict[str, None]] = {}
     for place in map(_thing_at_fault, misfits):
         kind = re.split(r"[.\[]", place.removeprefix("classified."))[0]
         by_kind.setdefault(kind, {})[place] = None
-    if by_kind:
-        places = "; ".join(listing(each, most=3) for each in by_kind.values())
-        notice(f"left out, for naming what this sheet lacks: {places}")
+    return "; ".join(listing(each, most=3) for each in by_kind.values())
+
+
+def _give_notices(part: ClassifiedDesign, file: Path, lost: str) -> None:
+    if lost:
+        notice(f"left out, for naming what this sheet lacks: {lost}")
     for weapon in part.weapons:
         if weapon.df_range and not weapon.df_range[0] <= weapon.df <= weapon.df_range[1]:
             notice(f"{file}: the DF of {quote(weapon.name)} is outside its df_range")

@@ -107,6 +107,7 @@ class Design:
     path: Path | None = field(default=None, compare=False)
     text: str = field(default="", compare=False)  # the file, so that saving keeps its comments
     free: tuple[Free, ...] = ()
+    _lost: str = field(default="", compare=False)  # all that such a sheet leaves out, in words
 
     def __repr__(self) -> str:
         return f"<Design {self.name!r}>"

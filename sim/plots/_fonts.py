@@ -2,6 +2,7 @@
 
 import warnings
 from collections.abc import Iterable
+from contextlib import suppress
 from functools import cache, lru_cache
 from pathlib import Path
 
@@ -41,6 +42,8 @@ def letter_width(letter: str, bold: bool) -> float:
 @lru_cache(maxsize=256)
 def _families_with(letters: frozenset[str]) -> tuple[list[str], bool]:
     """Installed families that have these letters, and whether they have them all."""
+    if letters:
+        _list_new_fonts()
     plain = [
         font
         for font in font_manager.fontManager.ttflist
@@ -59,6 +62,15 @@ def _families_with(letters: frozenset[str]) -> tuple[list[str], bool]:
             families.append(font.name)
             letters -= found
     return families, not letters
+
+
+@cache
+def _list_new_fonts() -> None:
+    """Matplotlib's list is from its first run, and lacks any font that was installed since."""
+    listed = {font.fname for font in font_manager.fontManager.ttflist}
+    for file in sorted({*font_manager.findSystemFonts()} - listed):
+        with suppress(OSError, RuntimeError, NotImplementedError):  # one that it can't read
+            font_manager.fontManager.addfont(file)
 
 
 def families_for(texts: Iterable[str]) -> list[str]:

@@ -19,9 +19,10 @@ from sim.hero.duels.speed import SEGMENTS
 from sim.hero.questions import FIGHT
 from sim.output.ranking import from_both_sides, ranking
 from sim.output.rounding import rounded
+from sim.plots._style import whole_percent
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
 
-DUELS, MOST_FIGHTERS = 100_000, 12
+DUELS, MOST_FIGHTERS, _MANY_DRAWS = 100_000, 12, 0.1
 
 
 def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
@@ -37,9 +38,13 @@ def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
     if len(cast) < 2:
         yield Text("The design needs two characters for a duel.", lead="No duels.", aside=True)
         return
-    design = replace(design, hero=replace(part, characters=cast))
-    sampling = {**sampling, "trials": DUELS}
-    yield _duels(hero.fight(design, **sampling))
+    yield _duel_exhibit(duels(design, {**sampling, "trials": DUELS}))
+
+
+def duels(design: Design, sampling: dict[str, Any]) -> pd.DataFrame:
+    part = hero_part(design)
+    first = replace(part, characters=part.characters[:MOST_FIGHTERS])
+    return hero.fight(replace(design, hero=first), **sampling)
 
 
 def _hits_to_drop(design: Design, cast: Sequence[Character]) -> Table:
@@ -98,7 +103,7 @@ def _waking(cast: Sequence[Character]) -> Exhibit:
     )
 
 
-def _duels(frame: pd.DataFrame) -> Exhibit:
+def _duel_exhibit(frame: pd.DataFrame) -> Exhibit:
     best = from_both_sides(frame).sort_values("p_win_a", kind="stable").iloc[[-1]]
     overall = ranking(frame)
     leaders = list(overall.index[overall["leads"]])
@@ -109,6 +114,8 @@ def _duels(frame: pd.DataFrame) -> Exhibit:
         f"{lead} {shown(overall, 'p_win_a')} of duels; the most lopsided is "
         f"{best['a'].iloc[0]} against {best['b'].iloc[0]}, at {shown(best, 'p_win_a')}"
     )
+    if (draws := frame["p_draw"].mean()) >= _MANY_DRAWS:
+        title += f"; {whole_percent(draws)}% are draws"
     fighters = len(overall)
     longest = min(max(len(name) for name in overall.index), 22)
     return Exhibit(

@@ -68,9 +68,6 @@ def hit_rules(part: ClassifiedDesign) -> Iterator[Block]:
     if not {"blunt", "lethal"} <= {*part.locations.tables}:  # the last speaks of those tables
         meanings[-1] = re.sub(";.*", ".", meanings[-1])
     yield Bullets(meanings)
-    if rules.never_down:
-        places = listing(rules.never_down, "or", len(rules.never_down))
-        yield Text(f"No injury to the {places} puts the target down (never_down).")
     if any(rules.stacking):
         yield Text(f"Injuries stack: {_stacking_words(rules)}.")
 

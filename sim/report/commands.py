@@ -1,11 +1,13 @@
 """The commands that a report prints. Each acts on the very design that the report is about."""
 
+import os
 import re
 import shlex
 import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass
+from itertools import count
 from pathlib import Path
 
 from sim.core.errors import InputError
@@ -56,7 +58,8 @@ def commands_for(
         return Commands(None)
     file, variant = design.path, None if design.variant == BASE else design.variant
     # A tuned copy is never written over another.
-    folder = "tuned-again" if "tuned" in file.parts[-2:] else "tuned"
+    folders = (f"tuned-{number}" if number > 1 else "tuned" for number in count(1))
+    folder = next(name for name in folders if not os.path.lexists(name))
     text = given.text if isinstance(given, Design) else design.text
     typed = [_typed(path, value) for path, value in settings]
     quietly = Listener(notice=lambda _: None).run

@@ -69,7 +69,7 @@ class HeroSection:
     def _setting(self) -> Text:
         usual, follow = self.usual, "The design has no characters for these to follow."
         if self.part.characters:
-            follow = "These follow the characters' most common Damage Class and median stats."
+            follow = "These follow the characters' most common Damage Class and middle stats."
             if not cast_dcs(self.design):
                 follow += " Their attacks have no plain DC, so only the dice are followed."
             own = (attack for each in self.part.characters for attack in each.attacks)

@@ -38,8 +38,7 @@ def against_enemies(design: Design, system: str, sampling: dict[str, Any]) -> It
         fight = [_side_words(others[:start]), f"n {enemy}", _side_words(others[start:])]
         text = " then ".join([" + ".join(filter(None, fight)), *after])
         for number in sorted({own, *spread(range(1, most + 1), _MOST_NUMBERS)}):
-            fighters = (*others[:start], *[enemy] * number, *others[start:])
-            side = Side(text, (fighters, *later))
+            side = Side(text, (_with_number(first, enemy, number), *later))
             rows.append((f"{scene.name}: {a} against {text}", number, replace(scene, b=(side,))))
     if rows:
         frame = _wins(design, system, rows, "enemies", sampling)
@@ -53,6 +52,14 @@ def against_enemies(design: Design, system: str, sampling: dict[str, Any]) -> It
             system,
             sampling,
         )
+
+
+def _with_number(fighters: Sequence[str], name: str, number: int) -> tuple[str, ...]:
+    """The order counts, so the last of this name leave, and more join after the last."""
+    places = [place for place, each in enumerate(fighters) if each == name]
+    end = places[:number][-1] + 1
+    later = (each for each in fighters[end:] if each != name)
+    return (*fighters[:end], *[name] * (number - len(places)), *later)
 
 
 def against_cool(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from math import isqrt
 from typing import Any
 
 import pandas as pd
@@ -80,8 +81,9 @@ def _few(scenes: Sequence[Scene]) -> tuple[Scene, ...]:
 
 
 def _trimmed(scene: Scene, most: int) -> Scene:
-    b = spread(scene.b, most)
-    return replace(scene, a=tuple(spread(scene.a, most // len(b))), b=tuple(b))
+    """Where both sides list many, they share the room."""
+    a = spread(scene.a, max(isqrt(most), most // len(scene.b)))
+    return replace(scene, a=tuple(a), b=tuple(spread(scene.b, most // len(a))))
 
 
 def _title(frame: pd.DataFrame) -> str:

@@ -12,12 +12,24 @@ from sim.balance.goal_words import bound_words, interval_words, state_words, val
 from sim.balance.goals import judge
 from sim.balance.hero_in_play import without_idle
 from sim.core.errors import InputError
-from sim.core.text import listing
-from sim.design.model import BASE, Design, Goal, changed, classified_part, game_part, parts_of
+from sim.core.listener import Listener
+from sim.core.text import count, listing
+from sim.design.model import (
+    BASE,
+    Design,
+    Goal,
+    changed,
+    classified_part,
+    game_part,
+    hero_part,
+    parts_of,
+)
 from sim.design.paths import Pairs
 from sim.output.labels import injury_words, or_worse, pairing_words
+from sim.output.ranking import ranking
 from sim.output.rounding import rounded
 from sim.report import scenes
+from sim.report.cast import MOST_FIGHTERS, duels
 from sim.report.coverage import Coverage
 from sim.report.hero_typical import Typical
 from sim.report.parts import Block, Bullets, Table, Text
@@ -49,7 +61,7 @@ def variant_blocks(written: Design, settings: Pairs, sampling: dict[str, Any]) -
         base = game_part(versions[BASE], system)
         some = {n: it for n, it in versions.items() if n == BASE or game_part(it, system) != base}
         if len(some) > 1:
-            yield from _classified(some) if system == "classified" else _hero(some)
+            yield from _classified(some) if system == "classified" else _hero(some, sampling)
             yield from _scenes(some, system, sampling)
 
 
@@ -57,7 +69,10 @@ def _changes(versions: Versions, variants: int) -> Iterator[Block]:
     words = f"A variant is a set of changes to try, and {BASE} is the design without any."
     if variants > _MOST_VARIANTS:
         words += f" These are the first {_MOST_VARIANTS} of {variants}."
-    yield Text(f"{words} A game's tables leave out the variants that don't change that game.")
+    yield Text(
+        f"{words} A game's tables leave out the variants that don't change that game. "
+        "A change to a character shows only in goals, duels and scenes."
+    )
     yield Bullets(
         [
             f"{name}: {listing(row.edit for row in edits(versions[BASE], each)) or 'no change'}"
@@ -94,11 +109,13 @@ def _goals(known: dict[tuple[str, object], str], design: Design) -> Column:
 
 
 def _verdict_words(design: Design, goal: Goal) -> str:
-    if not goal.is_measured(design):
-        return "no such figure"
-    verdict = judge(design, goal)
-    state = state_words(verdict, loud=True)
-    return f"{state}: {value_words(verdict)}{interval_words(verdict)}"
+    if goal.is_measured(design):
+        verdict = judge(design, goal)
+        remark = interval_words(verdict)
+    else:  # the notice wouldn't say which variant it is about
+        verdict = Listener(notice=lambda _: None).run(judge, design, goal)
+        remark = " (no such degree)"
+    return f"{state_words(verdict, loud=True)}: {value_words(verdict)}{remark}"
 
 
 def _classified(versions: Versions) -> Iterator[Block]:
@@ -126,7 +143,7 @@ def _classified(versions: Versions) -> Iterator[Block]:
     yield from _table(f"Mean hits until down, {target}", "Attack", versions, hits)
 
 
-def _hero(versions: Versions) -> Iterator[Block]:
+def _hero(versions: Versions, sampling: dict[str, Any]) -> Iterator[Block]:
     usual = Typical.of(versions[BASE])
 
     def hits(design: Design) -> Column:
@@ -135,6 +152,18 @@ def _hero(versions: Versions) -> Iterator[Block]:
 
     heading = f"Mean hits to drop a target with {usual.target_words} and STUN {usual.stun}. Exact"
     yield from _table(heading, "Attack", versions, hits)
+
+    def wins(design: Design) -> Column:
+        ranked = ranking(duels(design, sampling)).loc[names]
+        return dict(zip(names, rounded(ranked, "p_win_a"), strict=True))
+
+    sampling = scenes.bounded(sampling)
+    names = [each.name for each in hero_part(versions[BASE]).characters[:MOST_FIGHTERS]]
+    if names[1:]:
+        method = f"Sampled, {count(sampling['trials'], 'duel')} a pair"
+        yield from _table(
+            f"The share of its duels that each wins. {method}", "Character", versions, wins
+        )
 
 
 def _scenes(versions: Versions, system: str, sampling: dict[str, Any]) -> Iterator[Block]:

@@ -68,13 +68,9 @@ def opening(
     findings += [] if changes is None else [summary(changes)]
     # Straight after the first finding, since a long fix would push it off the first screen.
     yield from (*findings[:1], *glossary(design, findings), *findings[1:])
-    if design.left_out:
-        yield Text(
-            f"The design names {count(len(design.left_out), 'thing')} that this sheet lacks. "
-            "The weapons, goals and rules that depend on them are left out of this report.",
-            lead="Another sheet.",
-            aside=True,
-        )
+    if design._lost:
+        words = f"Left out of this report, for naming what this sheet lacks: {design._lost}."
+        yield Text(words, lead="Another sheet.", aside=True)
     if design.note:
         yield Text(design.note, lead="Note.", aside=True)
 

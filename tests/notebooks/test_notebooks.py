@@ -230,3 +230,22 @@ def test_a_design_that_fails_to_load_leaves_no_earlier_answer(run):
     _, fault, *later = shown(notebook, "text/plain")
     assert "missing.toml" in fault
     assert {text.partition(":")[0] for text in later} == {"Not run"}
+
+
+def test_a_scene_keeps_who_acts_first_and_its_names_in_their_places(run):
+    # Every attack hits and puts its target down, so whoever acts first wins.
+    text = """format = 1
+[classified]
+sheet = "hits.csv"
+rules = { die = 20, to_hit = 1 }
+weapons.gun = { table = "blunt", df = 30 }
+characters."אביר" = { toughness = 1, skill = 9, weapon = "gun" }
+[[scenes]]
+name = "Duel"
+a = "אביר"
+b = "אביר"
+first = "a"
+"""
+    notebook = run(3, TUTORIAL | {"design.toml": text}, "CHANGE = {'min_df': 0}")
+    assert "1 אביר 100% 0%" in words(notebook).replace("\u200e", "")
+    assert "side A (\u200eאביר\u200e) wins" in "".join(shown(notebook, "text/html"))

@@ -6,12 +6,14 @@ from xml.etree import ElementTree
 
 import pandas as pd
 import pytest
+from matplotlib import font_manager
 from matplotlib.backends.backend_agg import FigureCanvasAgg
 from matplotlib.figure import Figure
 from matplotlib.textpath import TextPath
 
 import sim
 from sim import plots
+from sim.plots import _fonts
 from sim.plots._pictures import picture
 from sim.plots._style import set_title
 from sim.plots._text import Box
@@ -160,3 +162,11 @@ def test_duels_of_long_names_go_by_number_and_keep_what_tells_them_apart():
     assert [tick.get_text() for tick in ax.get_xticklabels()] == list("12345678")
     squares = {text.get_position(): text.get_text() for text in ax.texts}
     assert (squares[2, 1], squares[1, 2]) == ("25", "75")  # the earlier name wins a quarter
+
+
+def test_a_font_installed_since_matplotlib_listed_them_is_found(monkeypatch):
+    stix = font_manager.findfont("STIXGeneral")
+    monkeypatch.setattr(font_manager.fontManager, "ttflist", [])
+    monkeypatch.setattr(font_manager, "findSystemFonts", lambda: [str(stix)])
+    monkeypatch.setattr(_fonts, "_list_new_fonts", _fonts._list_new_fonts.__wrapped__)
+    assert _fonts._families_with.__wrapped__(frozenset("\U0001d49c")) == (["STIXGeneral"], True)

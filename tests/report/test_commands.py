@@ -106,3 +106,9 @@ def test_on_windows_they_are_quoted_for_powershell(monkeypatch):
 def test_the_switch_to_try_is_not_as_it_is_already(file, least):
     design = as_design(sim.load(file), [f"min_df={least}"])
     assert next(assumptions(design, Commands(()))).command.endswith(f"min_df={1 - least}")
+
+
+def test_a_tuned_copy_goes_to_a_folder_that_is_free(file):
+    for taken in ("tuned", "tuned-2"):
+        Path(taken).mkdir()
+    assert commands_for(sim.load(file), file, None, []).folder == "tuned-3"

@@ -4,9 +4,10 @@ import pytest
 
 import sim
 from sim.core.listener import Listener
-from sim.report.cast import _duels, cast_blocks
+from sim.report.cast import _duel_exhibit, cast_blocks
 from sim.report.hero import HeroSection
 from sim.report.parts import Exhibit
+from sim.report.variants import variant_blocks
 from tests.balance.test_hero_rules import BRAWL, LOCATED, SHEET
 from tests.report.designs import STATS, character
 from tests.report.test_report import words
@@ -116,4 +117,17 @@ def test_a_near_certain_winner_is_not_said_to_win_every_duel():
     duels = sim.hero.fight(a="Brick", b="Blaster", trials=9)
     for side, wins in (("a", 0.997), ("b", 0.003)):
         duels[[f"p_win_{side}{end}" for end in ("", "_low", "_high")]] = wins
-    assert _duels(duels).title.startswith("Brick wins most often, 99.7% of duels")
+    assert _duel_exhibit(duels).title.startswith("Brick wins most often, 99.7% of duels")
+
+
+def test_a_variant_of_a_character_shows_in_its_duels(write_design):
+    # Nothing gets through PD 8 from 1d6, and 30d6 always does.
+    text = "format = 1\n" + character("Ann", "1d6") + character("Bo", "1d6")
+    design = sim.load(write_design(text=f'{text}[variants.armed]\n"Bo.attack" = "30d6"'))
+    *_, wins = variant_blocks(design, [], SAMPLING)
+    assert wins.rows == [["Ann", "0%", "0%"], ["Bo", "0%", "100%"]]
+
+
+def test_many_draws_are_in_the_headline():
+    duels = sim.hero.fight(a="Brick", b="Blaster", trials=9).assign(p_draw=0.98)
+    assert _duel_exhibit(duels).title.endswith("; 98% are draws")

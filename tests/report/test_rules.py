@@ -8,8 +8,10 @@ from sim.report.changes import change_blocks
 from sim.report.classified import classified_blocks
 from sim.report.commands import Commands
 from sim.report.parts import Bullets, Exhibit, PlayAid, Table, Text
-from sim.report.scene_curves import against_enemies
+from sim.report.scene_curves import _with_number, against_enemies
+from sim.report.scenes import played
 from sim.report.variants import variant_blocks
+from sim.report.verdict import opening
 from tests.bench import cellar
 from tests.report.designs import CLASSIFIED
 from tests.report.test_report import words
@@ -211,3 +213,38 @@ def test_odds_that_never_move_get_a_sentence_and_no_chart(tmp_path):
     design, how = sim.load(cellar.write(tmp_path)), {"trials": 200, "seed": 0, "executor": None}
     [block] = against_enemies(design, "classified", how)
     assert "The chance to win is 100% at every number tried" in block.text
+
+
+def test_more_enemies_keeps_the_order_of_the_scene():
+    fighters = ("Rat", "Knight", "Rat", "Ogre")
+    assert [" ".join(_with_number(fighters, "Rat", number)) for number in (1, 2, 3)] == [
+        "Rat Knight Ogre",
+        "Rat Knight Rat Ogre",
+        "Rat Knight Rat Rat Ogre",
+    ]
+
+
+def test_a_long_range_on_one_side_leaves_room_for_the_other(design):
+    weapons = 'gun = { table = "hurt", df = 8 }\nstraw = { table = "hurt", df = 0 }'
+    both = design("", CAST.replace('a = "Ace"', 'a = "1-2 Ace"'), weapons)
+    frame = played(both, "classified", SAMPLING)
+    assert {("1 Ace", "1 Dud"), ("2 Ace", "20 Dud")} < {*zip(frame["a"], frame["b"], strict=True)}
+
+
+def test_a_variant_that_removes_a_goals_degree_fails_it(design):
+    more = '[variants.two]\nthresholds = [1, 3]\n[[goals]]\nname = "Kills"\nweapon = "gun"\n'
+    written = design("thresholds = [1, 2, 3]", f'{more}metric = "p_3di"\nmin = "30%"')
+    goals = next(x for x in variant_blocks(written, [], SAMPLING) if isinstance(x, Table))
+    assert goals.rows[0][1:] == ["passes: 40%", "FAILS: 0% (no such degree)"]
+
+
+def test_a_spared_location_is_named_with_what_its_injury_costs(design):
+    text = sentences(design('never_down = ["head"]\npenalties = [1, 2, 3]\nlasts = "scene"'))
+    assert "down, except at the head, where it costs 3 skill for the rest of the fight." in text
+
+
+def test_all_that_another_sheet_loses_is_named(design, tmp_path):
+    (tmp_path / "other.csv").write_text("Roll,Location,Hurt\n1-100,Body,1")
+    loaded = sim.load(design("", ARMOR).path, sheet=tmp_path / "other.csv")
+    note = list(opening(loaded, [], None, None, Commands(())))[-1]
+    assert note.text.endswith("this sheet lacks: classified.armor.helmet.")
