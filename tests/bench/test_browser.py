@@ -17,6 +17,7 @@ from tests.bench.driving import Designer, bench, context_of
 from tests.browsers import BROWSER, NO_BROWSER, chromium
 from tests.design import alley
 from tests.tables.making import workbook
+from tests.tables.typing_in import Book
 
 pytestmark = pytest.mark.skipif(BROWSER is None, reason=NO_BROWSER)
 expect.set_options(timeout=30_000)
@@ -192,7 +193,49 @@ def test_a_hero_design_with_a_scene_goal_that_cannot_be_met(context, tmp_path):
         expect(user.goal("Mean STUN taken")).to_contain_text(re.compile(r"✓.*15\.00\d*was 20"))
         user.button("Save").click()
         expect(user.page.locator(".status")).to_have_text("Saved")
-        assert sim.load(tmp_path).hero.character("Bull").pd == 20 and not user.errors
+        assert sim.load(tmp_path).hero.character("Bull").pd == 20
+        user.tab("Design")
+        user.button("Add Classified").click()
+        user.tab("Sheets")
+        expect(user.cell("C2")).to_have_text(re.compile("head", re.IGNORECASE))
+        assert not user.errors
+
+
+def test_nothing_old_passes_for_new_and_a_quick_click_keeps_what_was_typed(context, tmp_path):
+    write(tmp_path)
+    with bench(tmp_path) as server:
+        user, sheet = Designer(context, server.address), tmp_path / "hits.csv"
+        user.cell("C6").click()
+        user.page.keyboard.press("3")
+        expect(user.cell("C6").locator("input")).to_have_value("3")
+        user.button("Save").click()
+        expect(user.page.get_by_text("Saved hits.csv")).to_be_visible()
+        assert "Legs;3" in sheet.read_text()
+
+        user.goal("A pipe always hurts").click()
+        dialog = user.page.locator(".dialog")
+        expect(dialog).to_contain_text("It passes, at 0%")
+        rewrite(sheet, "Arms;3", "Arms;1")
+        expect(dialog.get_by_text("This is out of date")).to_be_visible()
+        user.button("Edit this goal").click()
+        expect(user.page.locator(".sentence")).to_contain_text("Now it fails, at 30%")
+        rewrite(sheet, "Torso;4", "Torso;1")
+        expect(user.page.locator(".sentence")).to_contain_text("Now it fails, at 70%")
+        user.pick("Location", "arms")
+        user.unfold("Subtract")
+        user.pick("Location", "anywhere")
+        expect(user.page.locator(".sentence")).to_contain_text("Now it fails, at 30%")  # 100 − 70
+        user.button("Keep this goal").click()
+
+        book = Book(Hits="d20|Where|Blunt|Sharp\n1-2|Head|7|=C2-1\n3-20|Body|2|5")
+        book.save(tmp_path / "hits.xlsx")
+        rewrite(tmp_path / "design.toml", "hits.csv", "hits.xlsx")
+        user.button("Undo (Ctrl+Z)").click()
+        expect(user.cell("B3")).to_have_text("Body")
+        user.type_in_cell("C2", "9")
+        user.button("Handout").click()
+        expect(user.page.locator(".refusal")).to_contain_text("calculates Head, Sharp (D2) from")
+        assert not user.errors
 
 
 def test_from_the_keyboard_alone(context, tmp_path):
@@ -221,7 +264,7 @@ def test_from_the_keyboard_alone(context, tmp_path):
         press(user.goal("A pipe always hurts"))
         expect(user.page.locator(".dialog")).to_contain_text("2 × 3 = 6")
         keys.press("Escape")
-        user.page.locator(".dialog").wait_for(state="detached")
+        expect(user.goal("A pipe always hurts")).to_be_focused()
         open_tab("Rules")
         menu = user.page.get_by_role("combobox", name="Penalties add")
         press(menu)

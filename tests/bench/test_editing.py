@@ -1,4 +1,8 @@
+import re
+
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 import sim
 from sim.bench.work import editing, starting
@@ -6,7 +10,8 @@ from sim.bench.work.clashes import clashes
 from sim.bench.work.mends import mends
 from sim.bench.work.typing_values import as_text, from_text
 from sim.bench.work.values import with_value
-from sim.tables.worksheet import places_in
+from sim.tables.delimited import with_cells
+from sim.tables.worksheet import place_at, places_in
 from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
 from tests.tables.making import workbook
 from tests.tables.typing_in import Book
@@ -389,3 +394,105 @@ def test_starting_overwrites_nothing_and_keeps_to_the_limits(tmp_path):
     assert sim.load(path).ratings == {"blunt": {"body": 3}} and (tmp_path / "new/up.csv").exists()
     with pytest.raises(sim.InputError, match="never overwritten"):
         starting.from_file(tmp_path / "new", '"../hits.csv"')
+
+
+WEAPONS = ["Weapon,Table,DF", "Club,Blunt,2", "Dirk,Sharp,4", "Epee,Sharp,6", "Foil,Sharp,8"]
+ARMED = TEXT.replace("toughness =", 'weapons_sheet = "w.csv"\ntoughness =', 1)
+
+
+def weapons_work(folder):
+    (folder / "w.csv").write_text("\n".join(WEAPONS))
+    return Work(write(folder, ARMED))
+
+
+def paste(work, lines, tab=1):
+    rows = (line.split(",") for line in lines)
+    cells = {(y, x): text for y, row in enumerate(rows, 1) for x, text in enumerate(row)}
+    work.make(editing.cells_typed(work.draft, [*work.draft.tabs.values()][tab], cells))
+
+
+def shown(work):
+    tab = [*work.draft.tabs.values()][1]
+    lines = (",".join(work.draft.text(tab, (y, x)) for x in range(3)) for y in range(1, 9))
+    return [line for line in lines if line != ",,"]
+
+
+@settings(max_examples=40)
+@given(
+    st.lists(
+        st.tuples(st.sampled_from(["Axe", "Club", "Dirk", "Epee", "Foil"]), st.sampled_from("246")),
+        min_size=1,
+        unique_by=lambda row: row[0],
+    ),
+    st.booleans(),
+)
+def test_any_table_pasted_over_another_is_what_the_file_gets(tmp_path_factory, rows, by_hand):
+    folder = tmp_path_factory.mktemp("pasted")
+    work, wanted = weapons_work(folder), [WEAPONS[0], *(f"{x},Sharp,{df}" for x, df in rows)]
+    paste(work, [*wanted, *[",,"] * 4])
+    work.settle()
+    assert shown(work) == wanted and not clashes(work.draft)
+    if by_hand:  # as in a workbook
+        (folder / "w.csv").write_text("\n".join(wanted))
+        work.follow()
+        assert shown(work) == wanted
+        return
+    work.save()
+    assert [x for x in (folder / "w.csv").read_text().split() if x != ",,"] == wanted
+    work.undo()
+    assert shown(work) == WEAPONS
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [{"B5": "Legs", "B6": "Arms"}, {"C2": "Sharp", "D2": "Blunt"}, {"B5": "Wings", "C5": "8"}],
+)
+def test_new_names_leave_the_list_once_the_file_has_them(work, tmp_path, cells):
+    work.type(**cells)
+    ratings = work.design.ratings
+    typed = {place_at(address): text for address, text in cells.items()}
+    write(tmp_path, sheet=with_cells(SHEET, typed))
+    work.settle()
+    assert work.design.ratings == ratings and not work.draft.changes
+
+
+def test_an_edit_follows_its_row_and_column_to_names_that_the_file_has_taken(work, tmp_path):
+    work.type(B5="Wings", E2="Note", E5="Frail", C5="8")
+    write(tmp_path, sheet=with_cells(SHEET, {(5, 1): "Wings", (2, 4): "Note"}))
+    work.settle()
+    rewrite(tmp_path / "hits.csv", "1-2;Head", "1;Face;9;9\n2;Head")
+    work.settle()
+    assert work.draft.unsaved_cells(*work.draft.tabs.values()) == {(6, 2): "8", (6, 4): "Frail"}
+    assert not clashes(work.draft)
+
+
+def test_swapped_names_are_not_guessed_at_when_their_rows_move(work, tmp_path):
+    work.type(B5="Legs", B6="Arms")
+    rewrite(tmp_path / "hits.csv", "1-2;Head", "1;Face;9;9\n2;Head")
+    work.settle()
+    assert work.design == sim.load(tmp_path)
+    assert [clash.can_keep for clash in clashes(work.draft)] == [False, False]
+
+
+def test_a_copy_of_the_last_row_goes_below_it(tmp_path):
+    work = weapons_work(tmp_path)
+    paste(work, [*WEAPONS, WEAPONS[-1]])
+    work.settle()
+    assert shown(work) == [*WEAPONS, WEAPONS[-1]]
+
+
+def test_a_fix_is_not_for_a_sheet_whose_columns_have_moved(tmp_path):
+    work = weapons_work(tmp_path)
+    tuned = work.design
+    noted = (re.sub(r",(\w+)$", r",Notes,\1", line) for line in WEAPONS)
+    (tmp_path / "w.csv").write_text("\n".join(noted))
+    work.follow()
+    assert editing.in_the_same_cells(tuned, tuned)
+    assert not editing.in_the_same_cells(work.design, tuned)
+
+
+def test_renaming_a_weapon_leaves_a_location_of_that_name_alone(tmp_path):
+    text = TEXT.replace("pipe", "head") + '[variants.v]\n"head.blunt" = 5\n"head.df" = 4'
+    work = Work(write(tmp_path, text))
+    rename(work, "weapons", "head", "butt")
+    assert work.draft.in_draft(("variants", "v")) == {"head.blunt": 5, "butt.df": 4}

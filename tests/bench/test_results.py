@@ -41,8 +41,20 @@ def test_many_weapons_come_a_page_at_a_time(tmp_path):
 def test_heros_figures_by_arithmetic(write_design):
     design = sim.load(write_design(text=alley.TEXT.replace('"10d6"', '"3d6"'), sheet=alley.SHEET))
     # 16, 17 and 18 pass PD 15, in 6, 3 and 1 ways.
-    assert values(design, "HERO hits")[("Ox", 0), "Dr. No"] == pytest.approx((6 + 6 + 3) / 216)
-    assert values(design, "Knockouts", within=11)[("Ox", 0), "Dr. No"] == 0
+    cell = ("Ox", ("d", 0, 1)), "Dr. No"
+    assert values(design, "HERO hits")[cell] == pytest.approx((6 + 6 + 3) / 216)
+    assert values(design, "Knockouts", within=11)[cell] == 0
+
+
+def test_an_attack_is_compared_with_what_it_was_and_not_with_another(write_design):
+    def rows(attacks):
+        design = sim.load(write_design(text=alley.TEXT, sheet=alley.SHEET))
+        design = design.with_value("hero.Ox.attack", attacks)
+        plan = table("HERO hits", design, VIEWS["HERO hits"].chosen(design, {})).plan
+        return {row.label: row.key for row in plan.rows}
+
+    before, after = rows("12d6, 2d6K"), rows("3d6K")
+    assert after["Ox: 3d6K"] == before["Ox: 2d6K"] != before["Ox: 12d6"]
 
 
 def test_an_explanation_marks_the_rows_that_make_the_figure(cellar):

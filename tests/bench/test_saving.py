@@ -7,6 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
+from sim.bench.work.clashes import clashes
 from sim.bench.work.design_text import text_with
 from sim.bench.work.values import with_value
 from sim.core.toml import comments, read_toml
@@ -119,6 +120,32 @@ def test_a_save_can_be_undone(tmp_path):
     _, second = work.save()
     assert [(tmp_path / x).read_text() for x in ("design.toml", "hits.csv")] == [TEXT, SHEET]
     assert "Shins" in (second / "hits.csv").read_text() and first != second
+
+
+def test_saving_nothing_keeps_undo_and_undo_stops_at_the_version_before(tmp_path):
+    work = Work(write(tmp_path))
+    work.type(C6=5)
+    work.discard()
+    work.save()
+    work.undo()
+    assert work.save()[0] and not work.save()[0]
+    work.undo()
+    work.undo()
+    assert work.design.ratings["blunt"]["legs"] == 2
+
+
+def test_a_spreadsheet_that_writes_the_old_cells_back_is_a_clash(tmp_path):
+    work = Work(write(tmp_path))
+    for cells in ({"C6": 5, "C5": 1}, {"C6": 6, "D6": 1}):
+        work.type(**cells)
+        work.save()
+    write(tmp_path, sheet=SHEET.replace("Arms;3", "Arms;9").replace("2;4", "2;1"))
+    work.settle()
+    [clash] = clashes(work.draft)
+    assert (clash.cell, clash.mine, clash.theirs) == ("Legs, Blunt (C6)", "6", "2")
+    work.keep(clash.edits)
+    work.save()
+    assert sim.load(tmp_path).ratings["blunt"] == {"head": 7, "torso": 4, "arms": 9, "legs": 6}
 
 
 def test_a_workbook_is_never_written_and_its_edits_wait_to_be_typed(tmp_path):

@@ -23,6 +23,15 @@ function sheetCell() {
   return document.activeElement.matches(".sheet .ag-cell") ? document.activeElement : null;
 }
 
+// The grid's own event comes a moment later, and so after a quick click on Save.
+window.cellTyped = ({ data, colDef, newValue }) => {
+  const detail = { line: data.line, layout: data.layout, column: colDef.field, text: newValue ?? "" };
+  if (data[detail.column] === detail.text) return false;
+  data[detail.column] = detail.text;
+  document.querySelector(".sheet").dispatchEvent(new CustomEvent("celltyped", { detail }));
+  return true;
+};
+
 document.addEventListener("paste", (event) => {
   const cell = sheetCell();
   if (!cell) return;
@@ -54,7 +63,7 @@ document.addEventListener("keydown", (event) => {
   if (!action || (typing && action !== "save")) return;
   event.preventDefault();
   if (typing) document.activeElement.blur(); // so that what was typed is saved too
-  setTimeout(() => emitEvent("shortcut", action), typing ? 100 : 0);
+  emitEvent("shortcut", action);
 }, true);
 
 let wasDark = false;

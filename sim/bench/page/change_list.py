@@ -20,6 +20,7 @@ from sim.bench.page.widgets import (
 )
 from sim.bench.work.changes import Change
 from sim.bench.work.tabs import At, Tab, Typed
+from sim.core.errors import InputError
 from sim.core.files import as_path
 from sim.core.listener import Listener
 from sim.core.text import guard_formula, listing
@@ -28,6 +29,8 @@ from sim.core.text import guard_formula, listing
 def save(page: Page) -> None:
     notices: list[str] = []
     with refusals_told():
+        if page.preview:
+            raise InputError("this is only a preview; apply it or end it, and then save")
         written, kept = Listener(notice=notices.append).run(page.workspace.save)
         if kept:
             earlier = kept.relative_to(page.draft.file.path.parent)
@@ -43,7 +46,7 @@ def _save_copy(page: Page, folder: str) -> None:
     notices: list[str] = []
     with refusals_told():
         target = page.draft.file.path.parent / as_path(folder.strip(), "folder")
-        path = Listener(notice=notices.append).run(sim.save, page.draft.whole_design(), target)
+        path = Listener(notice=notices.append).run(sim.save, page.whole_design(), target)
         tell(" ".join([f"Saved a copy as {path}.", *notices]))
 
 

@@ -9,6 +9,7 @@ from nicegui import ui
 
 from sim.bench.page import charts
 from sim.bench.page.explanation import explain_point
+from sim.bench.page.messages import notice_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import FIELD, box, dimmed_if_slow, icon_button, set_props, text
 from sim.bench.results import answers
@@ -108,7 +109,7 @@ class ChartResults:
 
         async def tables(trials: int) -> tuple[Table, Table | None]:
             now, notices = await ask(shown, view.question.system, trials=trials)
-            self.notices.text = " ".join(notices)
+            self.notices.text = notice_words(self.page, notices)
             with suppress(InputError):  # it may not have had the weapon that is picked
                 if before and before.design and view.offered(before.design):
                     return now, (await ask(before, view.question.system, trials=trials))[0]

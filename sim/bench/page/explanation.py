@@ -9,7 +9,7 @@ from nicegui import ui
 from sim.balance.goals import Verdict
 from sim.bench.page.goal_form import edit_goal, goal_about
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import box, button, dialog, text
+from sim.bench.page.widgets import box, button, dialog, set_class, text
 from sim.bench.results import answers
 from sim.bench.results.explaining import Explanation, axes_of, cell_at, explain
 from sim.bench.results.judging import sentence, standing
@@ -30,10 +30,9 @@ def explain_point(page: Page, shown: Draft, question: Question, point: Point) ->
         _working(page, opened, shown, question, [axes], point.figure, action)
 
 
-def explain_goal(page: Page, goal: Goal | None, verdict: Verdict | str | None) -> None:
+def explain_goal(page: Page, goal: Goal, verdict: Verdict | str) -> None:
     shown = page.shown
-    if not goal or not shown or not shown.design or goal not in shown.design.goals:
-        return
+    assert shown and shown.design
     cells = []
     with dialog(goal.name) as opened:
         text(sentence(goal))
@@ -42,7 +41,7 @@ def explain_goal(page: Page, goal: Goal | None, verdict: Verdict | str | None) -
             cells = [grid.cell(verdict.row) for grid in goal.grids(shown.design)]
             if goal.over == "average" and goal.grid(shown.design).size > 1:
                 text("This is the first of the cases that are averaged:", "muted")
-        elif verdict:
+        else:
             text(verdict, "message fault")
         every = [axes_of(goal.question, shown.design, cell) for cell in cells]
         action = "Edit this goal", partial(edit_goal, page, goal.name)
@@ -83,8 +82,16 @@ def _working(
         opened.close()
         action[1]()
 
+    def mark() -> None:
+        is_old = (page.preview or page.draft).design != shown.design or bool(page.old_numbers)
+        out_of_date.set_visibility(is_old)
+        set_class(holder, "stale", is_old)
+
     with holder:
         text("Working it out…", "muted")
+    out_of_date = text("This is out of date: the design has changed.", "message clash")
+    out_of_date.props("role=alert").move(target_index=1)
+    page.follow(mark, until=opened)
     with box("line end"):
         again = button("Roll again", lambda: page.start("explanation", fill(next(seeds))))
         button(action[0], act, main=True)

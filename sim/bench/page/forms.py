@@ -7,7 +7,8 @@ from typing import Any
 from sim.bench.page.entries import entries
 from sim.bench.page.fields import Form, as_list, as_lists, as_words
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import box, button, heading, sentence_case, text
+from sim.bench.page.widgets import box, button, heading, refusals_told, sentence_case, text
+from sim.bench.work.starting import first_values
 from sim.bench.work.typing_values import as_text, from_text
 from sim.bench.work.values import by_name
 from sim.classified.character import NO_ARMOR, SCENE_POLICIES, Character
@@ -268,8 +269,12 @@ def design(page: Page, form: Form) -> None:
     def game(own: Form, system: str) -> None:
         title = GAMES[system].title
         has = partial(own.value, system)
-        new = {"sheet": "locations.csv"} if system == "classified" else {"edition": "classic"}
-        add, remove = (partial(own.set, (system,), value, title) for value in (new, None))
+        remove = partial(own.set, (system,), None, title)
+
+        def add() -> None:
+            with refusals_told():
+                own.set((system,), first_values(page.draft.file.path.parent, system), title)
+
         own.when(lambda: has() is None, lambda _: button(f"Add {title}", add))
         own.when(lambda: has() is not None, lambda _: button(f"Remove {title}", remove))
 

@@ -28,6 +28,7 @@ from sim.engine.grid import Axis
 from sim.engine.questions import Question
 
 _ABOUT = {"sweep": "one hit", "survive": "survival", "fight": "a duel", "scene": "a whole fight"}
+_ANYWHERE = "all"  # as the whole of `versus`
 _OWN_KEYS = ("name", "min", "max", "over")
 
 
@@ -91,7 +92,9 @@ def _axis_field(design: Design, question: Question, form: Form, axis: Axis, seve
     unset = ""
     if several and default is not None:
         unset = as_text(default) if isinstance(default, tuple) else str(default)
-    if choices := _choices(design, question, axis):
+    if choices := {name: name for name in _choices(design, question, axis)}:
+        if axis.name == "location" and not several:
+            choices = {_ANYWHERE: "anywhere"} | choices
         form.menu(axis.name, axis.label, lambda: choices, default=unset or " ", several=several)
     else:
         read = as_words if axis.name in ("a", "b", "attack") else as_list
@@ -121,6 +124,7 @@ class _GoalDialog:
                 button("Cancel", self.dialog.close)
                 button("Keep this goal", self._keep, main=True)
         self.form.follow(self._show)
+        page.follow(self._show, until=self.dialog)
 
     def _kind_menu(self) -> None:
         has = [name for name, part in parts_of(self.design).items() if part]
@@ -175,6 +179,15 @@ class _GoalDialog:
             self.goal = with_value(self.goal, ("versus",), None)
         self.form.refresh()
 
+    def _as_written(self) -> Values:
+        """The form holds `versus` as a table, which a file may give as just a location."""
+        versus = value_at(self.goal, ("versus",))
+        if versus == value_at(self.at_first, ("versus",)):
+            versus = value_at(self.as_given, ("versus",))
+        elif versus == {"location": _ANYWHERE}:
+            versus = _ANYWHERE
+        return with_value(self.goal, ("versus",), versus)
+
     def _read(self, values: Values) -> Goal:
         faults, values = Faults(), with_value(values, ("name",), "this")
         found = Listener(notice=bool).run(read_goals, [values], self.design, faults)
@@ -191,7 +204,7 @@ class _GoalDialog:
         self.page.stop("goal")
         self.now.text = ""
         try:
-            goal = self._read(self.goal if bounded else self.goal | {"min": 0})
+            goal = self._read(self._as_written() | ({} if bounded else {"min": 0}))
         except InputError as error:
             self.sentence.text = f"Not a goal yet: {'; '.join(error.faults)}."
             return
@@ -209,6 +222,8 @@ class _GoalDialog:
         verdict = found[goal.name]
         if isinstance(verdict, str):
             self.now.text = verdict
+        elif draft is not self.page.draft or self.page.old_numbers:
+            self.now.text = "How it stands can't be said while the results are out of date."
         elif bounded:
             self.now.text = left_to_right(f"Now it {standing(verdict)}")
         else:
@@ -219,7 +234,8 @@ class _GoalDialog:
 
     def _keep(self) -> None:
         with refusals_told():
-            goal, taken = self._read(self.goal), by_name(self.page.draft.in_draft(("goals",)))
+            written = self._as_written()
+            goal, taken = self._read(written), by_name(self.page.draft.in_draft(("goals",)))
             others = {fold(name) for name in taken} - {fold(self.name)}
             names = (f"{goal.figure.title} ({n})" if n > 1 else goal.figure.title for n in count(1))
             name = as_text(value_at(self.goal, ("name",))) or next(
@@ -227,11 +243,8 @@ class _GoalDialog:
             )
             if fold(name) in others:
                 raise InputError(f"another goal is called {quote(name)}; pick another name")
-            values = with_value(
-                {"name": name} | self.goal if not self.name else self.goal, ("name",), name
-            )
-            if value_at(values, ("versus",)) == value_at(self.at_first, ("versus",)):
-                values = with_value(values, ("versus",), value_at(self.as_given, ("versus",)))
+            written = written if self.name else {"name": name} | written
+            values = with_value(written, ("name",), name)
             self.dialog.close()
             self.page.workspace.make(self._change(name, values))
 

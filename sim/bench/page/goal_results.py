@@ -9,6 +9,7 @@ from sim.balance.goal_words import bound_words, interval_words, state_words, val
 from sim.balance.goals import Verdict
 from sim.bench.page.explanation import explain_goal
 from sim.bench.page.goal_form import edit_goal
+from sim.bench.page.messages import notice_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, dimmed_if_slow, heading, set_props, text
 from sim.bench.results import answers
@@ -72,6 +73,8 @@ class GoalResults:
         self.asked: tuple[Draft | None, ...] = ()
         self.goals: dict[str, Goal] = {}
         self.verdicts: Verdicts = {}
+        self.judged: set[str] = set()  # for the design that is shown
+        self.to_explain: str | None = None  # once it is judged
         with box("goals", "section") as self.section:
             with box("line"):
                 self.title = heading("").classes("grow").props("aria-live=polite")
@@ -81,13 +84,15 @@ class GoalResults:
         page.follow(self._refresh)
 
     def _explain(self, name: str) -> None:
-        explain_goal(self.page, self.goals.get(name), self.verdicts.get(name))
+        self.to_explain = None if name in self.judged else name
+        if name in self.judged:
+            explain_goal(self.page, self.goals[name], self.verdicts[name])
 
     def _refresh(self) -> None:
         shown, before = self.page.shown, self.page.before
         self.section.set_visibility(bool(shown))
         if shown and self.asked != (shown, before):
-            self.asked = shown, before
+            self.asked, self.judged, self.to_explain = (shown, before), set(), None
             self.page.start("goals", self._judge(shown, before))
 
     async def _judge(self, shown: Draft, before: Draft | None) -> None:
@@ -110,7 +115,7 @@ class GoalResults:
         for stage in later:
             await judge(*stage)
             self._show(goals, now, old, rough=stage is not later[-1])
-        self.notices.text = " ".join(dict.fromkeys(notices))
+        self.notices.text = notice_words(self.page, notices)
 
     def _show(self, goals: tuple[Goal, ...], now: Verdicts, old: Verdicts, rough: bool) -> None:
         """Those that need a look come first. One that isn't judged yet keeps its last figure."""
@@ -126,3 +131,6 @@ class GoalResults:
         title = f"{met} of {count(len(goals), 'goal')} met" if goals else "No goals yet"
         waiting = len(now) < len(goals) or (rough and any(x.question.sampled for x in goals))
         self.title.text = title + (", so far" if waiting else "")
+        self.judged = set(now)
+        if self.to_explain:
+            self._explain(self.to_explain)

@@ -75,7 +75,7 @@ def _header(page: Page) -> None:
         changes = page.draft.changes
         name.text = as_text(page.draft.in_draft(("name",))) or page.draft.file.path.name
         status.text = count(len(changes), "unsaved change") if changes else "Saved"
-        undo.set_enabled(bool(workspace.undos or changes))
+        undo.set_enabled(bool(workspace.undos))
         redo.set_enabled(bool(workspace.redos))
 
     page.follow(show)
@@ -83,7 +83,7 @@ def _header(page: Page) -> None:
 
 def _download_button(page: Page, label: str) -> None:
     async def download() -> None:
-        job = partial(report_bytes, page.draft.whole_design(), handout=label == "Handout")
+        job = partial(report_bytes, page.whole_design(), handout=label == "Handout")
         set_props(made, {"loading": True})
         try:
             ui.download.content(

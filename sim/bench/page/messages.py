@@ -2,14 +2,15 @@
 
 import os
 import re
+from collections.abc import Iterable
 from functools import partial
 
-from sim.bench.page.state import Page
-from sim.bench.page.widgets import box, button, set_class, text
+from sim.bench.page.state import Page, old_numbers_words
+from sim.bench.page.widgets import box, button, sentence_case, set_class, text
 from sim.bench.work.clashes import Clash, clashes
 from sim.bench.work.editing import value_set, value_words
 from sim.bench.work.mends import mends
-from sim.core.text import listing
+from sim.core.text import count
 
 _MOST_FAULTS = 20
 
@@ -17,8 +18,13 @@ _MOST_FAULTS = 20
 def short(page: Page, words: str) -> str:
     """Without the design's folder, or advice for the command line."""
     folder = str(page.draft.file.path.parent)
-    words = re.sub(r" or give --set \S+?(?=;|$)", "", words)
+    words = re.sub(r" or give --set \S+?(?=;|$)|, or with --set", "", words)
+    words = words.replace("[hero.overrides]", '"For every edition" in Rules')
     return words if folder == "." else words.replace(folder + os.sep, "")
+
+
+def notice_words(page: Page, notices: Iterable[str]) -> str:
+    return " ".join(f"{sentence_case(short(page, x)).rstrip('.')}." for x in dict.fromkeys(notices))
 
 
 def _faults(page: Page) -> None:
@@ -43,7 +49,8 @@ def _clash(page: Page, clash: Clash) -> None:
         with box("line"):
             if clash.can_keep:
                 mine, theirs = value_words(clash.mine), value_words(clash.theirs)
-                text(f"The file now has {theirs}. The results use yours: {mine}.", "grow")
+                where = f" at {clash.cell}" if clash.cell not in clash.words else ""
+                text(f"The file now has {theirs}{where}. The results use yours: {mine}.", "grow")
                 button("Keep mine", partial(page.workspace.keep, clash.edits))
                 button("Take the file's", drop)
             else:
@@ -51,6 +58,15 @@ def _clash(page: Page, clash: Clash) -> None:
                 cause = name if clash.edits[0].renames else "Its row, column or sheet is gone"
                 text(f"{cause}, so the results leave it out.", "grow")
                 button("Drop my edit", drop)
+
+
+def _all_clashes(page: Page, clashing: list[Clash]) -> None:
+    edits = [edit for clash in clashing for edit in clash.edits]
+    with box("message clash line"):
+        text(f"{count(len(clashing), 'edit')} clash with the files.", "strong grow")
+        if all(clash.can_keep for clash in clashing):
+            button("Keep all mine", partial(page.workspace.keep, edits))
+        button("Take all the files'", partial(page.workspace.drop, edits))
 
 
 def show_messages(page: Page) -> None:
@@ -69,17 +85,15 @@ def show_messages(page: Page) -> None:
         with holder.clear():
             if page.workspace.warning:
                 text(page.workspace.warning, "message clash").props("role=alert")
+            if clashing[1:]:
+                _all_clashes(page, clashing)
             for clash in clashing[:_MOST_FAULTS]:
                 _clash(page, clash)
             if page.draft.loaded.faults:
                 _faults(page)
-            if cells := listing(old_numbers, most=6):
-                text(
-                    f"These results are out of date. Your workbook calculates {cells} from a cell "
-                    "that you edited, and the bench doesn't. Type what each comes to, or make the "
-                    "edit in the workbook.",
-                    "message clash",
-                ).props("role=alert")
+            if old_numbers:
+                words = f"These results are out of date. {old_numbers_words(old_numbers)}"
+                text(words, "message clash").props("role=alert")
             if page.preview:
                 change = page.preview.changes[-1]
                 with box("message preview line").props("role=status"):

@@ -11,6 +11,7 @@ from sim.bench.page.forms import games
 from sim.bench.page.messages import short
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import FIELD, box, button, heading, refusals_told, tell, text
+from sim.bench.work.changes import CellPlace
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed
 from sim.bench.work.starting import pasted_rows
@@ -43,6 +44,7 @@ _OPTIONS = {
     "defaultColDef": {
         "sortable": False,
         "cellDataType": False,
+        ":valueSetter": "cell => cellTyped(cell)",
         ":tooltipValueGetter": "cell => cell.data?.marks[cell.colDef.field]?.[1]",
         "cellClassRules": {
             f":{mark}": f"cell => cell.data.marks[cell.colDef.field]?.[0] === '{mark}'"
@@ -102,12 +104,14 @@ class _Grid:
         # Each layout that the file has had. What is typed is for the one that was then in view.
         self.layouts = [page.draft.tabs[key]]
         self.holder = box("sheet")
-        self.holder.on("cellspasted", self._pasted, js_handler="(event) => emit(event.detail)")
+        for name, handler in (("celltyped", self._typed), ("cellspasted", self._pasted)):
+            self.holder.on(name, handler, js_handler="(event) => emit(event.detail)")
 
     def show(self) -> None:
         draft = self.page.draft
         tab, typed = draft.tabs[self.key], draft.typed[self.key]
-        if tab.data is not self.layouts[-1].data and tab.labels != self.layouts[-1].labels:
+        old = self.layouts[-1]
+        if tab.data is not old.data and (tab.rows, tab.columns) != (old.rows, old.columns):
             self.layouts.append(tab)
             self.grid.run_grid_method("stopEditing")
         lines = {*tab.lines, *(line for line, _ in typed)}
@@ -147,16 +151,15 @@ class _Grid:
         options[":onFirstDataRendered"] = f"it => it.api.ensureColumnVisible('c{first}', 'start')"
         with self.holder:
             self.grid = ui.aggrid(options, auto_size_columns=False)
-        self.grid.on("cellValueChanged", self._typed, ["data", "colId", "newValue"])
 
     def _typed(self, event: Any) -> None:
-        row, column, typed = event.args["data"], event.args["colId"], event.args.get("newValue")
-        line = int(row["line"])
+        line, column, typed = int(event.args["line"]), event.args["column"], event.args["text"]
         if line in self.rows:
             self.rows[line] = self.rows[line] | {column: typed}  # as the browser now has it
-        place = self.layouts[row["layout"]].place((line, int(column[1:])))
-        if at := self.page.draft.tabs[self.key].at(place):
-            self._make({at: typed or ""})
+        edit = self.layouts[event.args["layout"]].edit((line, int(column[1:])), typed)
+        assert isinstance(edit.place, CellPlace)
+        if at := self.page.draft.tabs[self.key].find({edit.place: edit.seen}).get(edit.place):
+            self._make({at: typed})
         else:
             tell(
                 f"{typed} wasn't kept: its row or its column has gone from the file.", refusal=True

@@ -11,7 +11,16 @@ from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import old_numbers
 from sim.bench.work.workspace import Workspace
+from sim.core.errors import InputError
+from sim.core.text import listing
 from sim.design.model import Design
+
+
+def old_numbers_words(cells: list[str]) -> str:
+    return (
+        f"Your workbook calculates {listing(cells, most=6)} from a cell that you edited, and the "
+        "bench doesn't. Type what each comes to, or make the edit in the workbook."
+    )
 
 
 class Page:
@@ -21,7 +30,7 @@ class Page:
         self.against_saved = False  # or else against the design before the last edit
         self.dark = False
         self.pane = ""
-        self._shows: list[Callable[[], object]] = []
+        self._shows: list[tuple[Callable[[], object], ui.dialog | None]] = []
         self._tasks: dict[str, asyncio.Task[None]] = {}
         workspace.watchers.append(self._changed)
         self.client.on_delete(self._close)
@@ -54,15 +63,22 @@ class Page:
         design = self.draft.design
         return [tab.words(at) for tab, at in old_numbers(self.draft, design)] if design else []
 
-    def follow(self, show: Callable[[], object]) -> None:
-        """Call this now, and whenever anything changes."""
-        self._shows.append(show)
+    def whole_design(self) -> Design:
+        """For a file that the page's marks won't be in."""
+        if self.old_numbers:
+            raise InputError(f"the results are out of date. {old_numbers_words(self.old_numbers)}")
+        return self.draft.whole_design()
+
+    def follow(self, show: Callable[[], object], until: ui.dialog | None = None) -> None:
+        """Call this now, and whenever anything changes, or `until` a dialog closes."""
+        self._shows.append((show, until))
         show()
 
     def set(self, **values: Any) -> None:
         vars(self).update(values)
+        self._shows = [(show, x) for show, x in self._shows if x is None or not x.is_deleted]
         with self.client:
-            for show in self._shows:
+            for show, _ in self._shows:
                 show()
 
     def _changed(self) -> None:

@@ -17,7 +17,7 @@ from sim.bench.page.widgets import FIELD, box, button, heading, icon_button, ref
 from sim.bench.results.answers import TUNER
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
-from sim.bench.work.editing import made_into, value_set, values_set
+from sim.bench.work.editing import in_the_same_cells, made_into, value_set, values_set
 from sim.bench.work.typing_values import from_text
 from sim.bench.work.values import with_value
 from sim.core.errors import InputError
@@ -110,7 +110,8 @@ class Tuner:
         form.each(lambda: [(id(self.result), self._is_current(), *self.said)], self._found)
 
     def _is_current(self) -> bool:
-        return self.page.draft.design == self.tuned
+        now = self.page.draft.design
+        return bool(now and self.tuned and in_the_same_cells(now, self.tuned))
 
     def _progress(self, _: Form, started: float) -> None:
         def show() -> None:

@@ -1,5 +1,6 @@
 """The views that the bench offers."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
@@ -125,6 +126,13 @@ def _scenes(system: str, design: Design) -> Plan:
     return Plan("Who wins each scene", rows, [Heading(x, names[x], {}, x) for x in names])
 
 
+def _by_kind(attacks: list[str]) -> dict[object, str]:
+    """So that one with more dice is still the same row, but one that takes its place is not."""
+    kinds = [re.sub(r"[\d½+-]", "", attack) for attack in attacks]
+    keys = ((kind, kinds[:n].count(kind), kinds.count(kind)) for n, kind in enumerate(kinds))
+    return dict(zip(keys, attacks, strict=True))
+
+
 def _hero(design: Design, title: str, fixed: Axes, figure: str) -> Plan:
     """The cast's attacks on the cast, or with none a plain attack on plain defenses."""
     if not (cast := hero_part(design).characters):
@@ -133,9 +141,9 @@ def _hero(design: Design, title: str, fixed: Axes, figure: str) -> Plan:
         title = f"{title}: a normal attack, STUN 40, BODY 10, CON 20"
         return Plan(title, rows, columns, "DC", "Defense", fixed | {"resistant": 0}, figure)
     rows = [
-        Heading((each.name, number), f"{each.name}: {attack}", {"attack": str(attack)})
+        Heading((each.name, key), f"{each.name}: {attack}", {"attack": attack})
         for each in cast
-        for number, attack in enumerate(each.attacks)
+        for key, attack in _by_kind([*map(str, each.attacks)]).items()
     ]
     columns = _along("target", (each.name for each in cast))
     return Plan(title, rows, columns, "Attack", "Target", fixed, figure)

@@ -4,6 +4,7 @@ import json
 from dataclasses import asdict, dataclass
 from typing import Any
 
+from sim.bench.work.headings import Heading
 from sim.bench.work.renaming import with_name
 from sim.bench.work.values import Keys, Values, folded, with_value
 
@@ -16,8 +17,10 @@ class CellPlace:
 
     file: str  # from the design's folder
     tab: str | None
-    row: str
-    column: str
+    row: Heading
+    column: Heading
+    names_row: bool
+    names_column: bool
 
 
 Place = Keys | CellPlace
@@ -76,6 +79,7 @@ def from_json(data: bytes) -> Changes:
 
     def edit(place: Any, seen: Any, new: Any, renames: bool) -> Edit:
         if isinstance(place, dict):
+            place.update(row=Heading(**place["row"]), column=Heading(**place["column"]))
             return Edit(CellPlace(**place), str(seen), str(new))
         first, *others = map(str, place)
         return Edit((first, *others), seen, new, renames)

@@ -6,11 +6,13 @@ from typing import Any
 
 from sim.bench.work.changes import CellPlace, Changes, Edit, Place, edits_of, holds, moved
 from sim.bench.work.draft import Draft
+from sim.bench.work.tabs import Tab
 
 
 @dataclass(frozen=True)
 class Clash:
     words: str  # of the last change there
+    cell: str  # empty unless it is one that the file still has
     edits: tuple[Edit, ...]  # all that are there
     mine: Any
     theirs: Any
@@ -36,14 +38,14 @@ def _overtaken(draft: Draft) -> list[Clash]:
         if edit.seen == theirs or draft.unreadable:
             continue
         if edit.renames:
-            found[id(edit)] = Clash(said, (edit,), [False, True], theirs, can_keep=False)
+            found[id(edit)] = Clash(said, "", (edit,), [False, True], theirs, can_keep=False)
             continue
         there = (x for x, at in zip(edits, places, strict=True) if holds(place, at))
         is_gone = isinstance(place, CellPlace) and theirs is None
         own = tuple(each for each in there if not each.renames)
-        found[place] = Clash(
-            said, own, "" if is_gone else draft.in_draft(place), theirs, not is_gone
-        )
+        cell = Tab.words(*draft.cells[place]) if place in draft.cells else ""
+        mine = "" if is_gone else draft.in_draft(place)
+        found[place] = Clash(said, cell, own, mine, theirs, can_keep=not is_gone)
     return list(found.values())
 
 
@@ -52,9 +54,20 @@ def clashes(draft: Draft) -> list[Clash]:
 
 
 def without_those_done(draft: Draft) -> Changes:
-    """Without the edits that the files have come to hold, as when they are typed in a workbook."""
+    """Without the edits that the files have come to hold, as when they are typed in a workbook.
+
+    The others then go by the names that their rows and columns have now.
+    """
     done = {id(x) for each in _overtaken(draft) if each.mine == each.theirs for x in each.edits}
-    return _edited(draft.changes, lambda edit: None if id(edit) in done else edit)
+
+    def left(edit: Edit) -> Edit | None:
+        if id(edit) in done:
+            return None
+        if found := draft.cells.get(edit.place):
+            return replace(found[0].edit(found[1], edit.new), seen=edit.seen)
+        return edit
+
+    return _edited(draft.changes, left)
 
 
 def _edited(changes: Changes, new: Callable[[Edit], Edit | None]) -> Changes:

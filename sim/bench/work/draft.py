@@ -66,10 +66,11 @@ class Draft:
         self.sheets = {place: sheet_file(place) for place in self.places.values()}
         self.tabs = {tab.key: tab for place in self.sheets for tab in self.tabs_at(place)}
         self.typed: dict[TabKey, dict[At, str]] = {key: {} for key in self.tabs}
-        self._by_row: dict[CellPlace, dict[str, str]] = {}
-        for edit in edits_of(changes):
-            if isinstance(place := edit.place, CellPlace):
-                self._by_row.setdefault(replace(place, column=""), {})[place.column] = edit.new
+        cells = {x.place: x.new for x in edits_of(changes) if isinstance(x.place, CellPlace)}
+        self.cells: dict[Place, tuple[Tab, At]] = {}  # where each edited cell is now
+        for key, tab in self.tabs.items():
+            own = {place: text for place, text in cells.items() if (place.file, place.tab) == key}
+            self.cells.update((place, (tab, at)) for place, at in tab.find(own).items())
         # What the files now have at each edit's place, under the names given before that edit.
         self.under_edits: list[Any] = []
         self._saved_renamed = self.saved
@@ -77,7 +78,7 @@ class Draft:
             self.under_edits.append(self._in_file(self._saved_renamed, edit))
             if edit.renames:
                 self._saved_renamed = edit.applied(self._saved_renamed)
-            elif isinstance(edit.place, CellPlace) and (found := self._cell(edit.place)):
+            elif found := self.cells.get(edit.place):
                 self.typed[found[0].key][found[1]] = edit.new
         # By game, the results that were worked out for its part of the design.
         self.answers: dict[str, dict[object, Any]] = {system: {} for system in GAMES}
@@ -109,11 +110,6 @@ class Draft:
         named = [tab for tab in own if tab.key[1] == source.tab]
         return next(iter(named or own), None)
 
-    def _cell(self, place: CellPlace) -> tuple[Tab, At] | None:
-        tab = self.tabs.get((place.file, place.tab))
-        at = tab.at(place, self._by_row.get(replace(place, column=""))) if tab else None
-        return (tab, at) if tab and at else None
-
     def text(self, tab: Tab, at: At) -> str:
         return self.typed[tab.key].get(at, tab.text(at))
 
@@ -127,7 +123,7 @@ class Draft:
 
     def _in_file(self, saved: Values, edit: Edit) -> Any:
         if isinstance(edit.place, CellPlace):
-            found = self._cell(edit.place)
+            found = self.cells.get(edit.place)
             return found[0].text(found[1]) if found else None
         if edit.renames:
             names = edit.place[-1], edit.new
@@ -137,11 +133,11 @@ class Draft:
     def in_draft(self, place: Place) -> Any:
         if not isinstance(place, CellPlace):
             return value_at(self.values, place)
-        found = self._cell(place)
+        found = self.cells.get(place)
         return self.text(*found) if found else None
 
-    def edit(self, place: Place, new: Any, renames: bool = False) -> Edit:
-        edit = Edit(place, None, new, renames)
+    def edit(self, keys: Keys, new: Any, renames: bool = False) -> Edit:
+        edit = Edit(keys, None, new, renames)
         return replace(edit, seen=self._in_file(self._saved_renamed, edit))
 
     @property

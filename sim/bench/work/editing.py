@@ -58,11 +58,11 @@ def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
         at: cells[x] for at, x in tab.copies.items() if x in cells and at not in cells
     }:
         cells |= copies
-    return Change(words, tuple(draft.edit(tab.place(at), text) for at, text in cells.items()))
+    return Change(words, tuple(tab.edit(at, text) for at, text in cells.items()))
 
 
 def made_into(draft: Draft, design: Design, words: str) -> Change:
-    """The change after which the draft is this edited copy of its design."""
+    """The change after which the draft is this edited copy of its design, in the same cells."""
     values = deepcopy(draft.values)
     for name, part in parts_of(design).items():
         if part is not None:
@@ -71,7 +71,7 @@ def made_into(draft: Draft, design: Design, words: str) -> Change:
     change = replace(change, edits=(*change.edits, *_cell_edits(draft, design)))
     # A formula that uses one of those cells must keep the value that this design has there.
     kept = old_numbers(draft.with_changes((*draft.changes, change)), design)
-    held = (draft.edit(tab.place(at), draft.text(tab, at)) for tab, at in kept)
+    held = (tab.edit(at, draft.text(tab, at)) for tab, at in kept)
     change = replace(change, edits=(*change.edits, *held))
     reached = draft.with_changes((*draft.changes, change)).design
     if not reached or _numbers_of(reached) != _numbers_of(design):
@@ -80,6 +80,11 @@ def made_into(draft: Draft, design: Design, words: str) -> Change:
             "that has it"
         )
     return change
+
+
+def in_the_same_cells(one: Design, other: Design) -> bool:
+    """Equal designs may be from sheets that are laid out differently."""
+    return one == other and [x for _, x in _cells(one)] == [x for _, x in _cells(other)]
 
 
 def old_numbers(draft: Draft, design: Design) -> Iterator[tuple[Tab, At]]:
@@ -107,7 +112,7 @@ def _cell_edits(draft: Draft, design: Design) -> Iterator[Edit]:
         if tab := draft.tab_of(source):
             changed = ((address, text) for address, text in new.items() if text != old.get(address))
             for at, text in ((place_at(address), text) for address, text in changed):
-                yield draft.edit(tab.place(at), written_like(draft.text(tab, at), text))
+                yield tab.edit(at, written_like(draft.text(tab, at), text))
 
 
 def _cells(design: Design) -> Iterator[tuple[Source, dict[str, str]]]:

@@ -14,7 +14,9 @@ from sim.bench.work.values import (
     with_key,
     with_value,
 )
+from sim.classified import character as classified_character
 from sim.core.text import fold
+from sim.hero import character as hero_character
 
 # By kind, the keys whose values name one.
 _NAMED_BY = {
@@ -24,7 +26,11 @@ _NAMED_BY = {
     "characters": ("a", "b", "target", "attack"),
     "scenes": ("scene",),
 }
-_HAVE_PATHS = ("weapons", "groups", "characters")
+# By kind, how its paths end. A location may share a weapon's name, and its paths end in a table.
+_STATS = {
+    "weapons": {"df", "difficulty"},
+    "characters": {*classified_character.STATS, *hero_character.STATS, "attack", "dc"},
+}
 _JOINS = r"[,+]|\bthen\b"
 _OTHER_GAME = {"classified": "hero", "hero": "classified"}
 
@@ -53,9 +59,9 @@ def uses(values: Values, keys: Keys, name: str) -> Iterator[tuple[Keys, Any, boo
         item = rf"((?:^|{_JOINS})\s*(?:[\d:-]+\s*[x×]?\s*)??){re.escape(old)}(?=\s*(?:$|{_JOINS}))"
         return re.sub(item, lambda found: found[1] + name, value, flags=re.IGNORECASE)
 
-    def in_key(key: str, above: Keys) -> str:
+    def in_key(key: str, value: Any, above: Keys) -> str:
         has_paths = above[2:3] == ("free",) or (above[:1] == ("variants",) and above[1:])
-        if kind in _HAVE_PATHS and has_paths:
+        if has_paths and kind in _kinds_of_paths(key, value):
             start = rf"^((?:{keys[0]}\.)?(?:\w+\.)??){re.escape(old)}(?=\.|$)"
             return re.sub(start, lambda found: found[1] + name, key, flags=re.IGNORECASE)
         is_piece = kind == "groups" and above[:2] == ("classified", "armor") and above[2:]
@@ -73,10 +79,18 @@ def uses(values: Values, keys: Keys, name: str) -> Iterator[tuple[Keys, Any, boo
                 yield from walk(value, inner)
             elif names_one and in_value(value) != value:
                 yield inner, in_value(value), False
-            if in_key(key, above) != key:
-                yield inner, in_key(key, above), True
+            if (new_key := in_key(key, value, above)) != key:
+                yield inner, new_key, True
 
     return walk(values, ())
+
+
+def _kinds_of_paths(key: str, value: Any) -> set[str]:
+    """Whose stats the paths end in, of those that start with this key."""
+    if isinstance(value, dict):
+        return {kind for each in value.items() for kind in _kinds_of_paths(*each)}
+    end = fold(key).rpartition(".")[2]
+    return {kind for kind, stats in _STATS.items() if end in stats} or {"groups"}
 
 
 def _game_of(entry: Any, above: Keys) -> str:

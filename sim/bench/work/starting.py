@@ -66,6 +66,15 @@ def from_pasted(folder: Path, text: str) -> Path:
     return _write(folder, SHEET_NAME, {SHEET_NAME: written.getvalue().encode("utf-8-sig")})
 
 
+def first_values(folder: Path, system: str) -> dict[str, str]:
+    """Of a game that is added to a design. Classified needs a sheet, and may get the starter's."""
+    if system == "hero":
+        return {"edition": "classic"}
+    if not os.path.lexists(folder / SHEET_NAME):
+        writes.write_new_files(folder, {SHEET_NAME: STARTER.with_name(SHEET_NAME).read_bytes()})
+    return {"sheet": SHEET_NAME}
+
+
 def pasted_rows(text: str) -> list[list[str]]:
     """Cells as a spreadsheet copies them."""
     try:

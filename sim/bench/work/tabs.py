@@ -7,7 +7,8 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from sim.bench.work.changes import CellPlace
+from sim.bench.work.changes import CellPlace, Edit
+from sim.bench.work.headings import Headings
 from sim.core.text import fold
 from sim.tables.file_formats import is_workbook
 from sim.tables.formula_text import formula_text
@@ -23,16 +24,6 @@ _ROLLS = re.compile(r"([\W\d]|to|and|or|x)*", re.IGNORECASE)  # or a multiplier
 
 def _is_name(text: str) -> bool:
     return any(map(str.isalpha, text)) and not _ROLLS.fullmatch(text)
-
-
-def _labels(names: Mapping[int, str]) -> dict[int, str]:
-    """A name that repeats is known by its place among the same number of its like."""
-    named = {number: fold(name) for number, name in names.items() if name}
-    totals, so_far, labels = Counter(named.values()), Counter[str](), {}
-    for number, name in named.items():
-        so_far[name] += 1
-        labels[number] = f"{name} ({so_far[name]} of {totals[name]})"
-    return labels
 
 
 @dataclass(frozen=True, eq=False)
@@ -75,46 +66,39 @@ class Tab:
         return max(sorted(counts), key=lambda x: min(counts[x], len(rows) // 2 + 1), default=0)
 
     @cached_property
-    def labels(self) -> tuple[dict[int, str], dict[int, str]]:
+    def rows(self) -> Headings:
         names = {number: self.text((number, self.name_column)) for number in self.lines}
-        totals = Counter(map(fold, names.values()))
-        rows = {}
+        totals, words = Counter(map(fold, names.values())), {}
         for number, name in names.items():
             others = [text for text in self.lines[number].values() if text != name]
             # Rows of one name are told apart by their rolls, which come first.
-            rows[number] = (
-                name if name and totals[fold(name)] == 1 else ", ".join([name, *others[:1]])
-            )
-        return _labels(rows), _labels(self.lines.get(self.header_line, {}))
+            is_alone = name and totals[fold(name)] == 1
+            words[number] = name if is_alone else ", ".join([name, *others[:1]])
+        return Headings(names, words)
 
     @cached_property
-    def _numbers(self) -> list[dict[str, int]]:
-        return [{label: number for number, label in each.items()} for each in self.labels]
+    def columns(self) -> Headings:
+        headers = self.lines.get(self.header_line, {})
+        return Headings(headers, headers)
 
-    def place(self, at: At) -> CellPlace:
-        """An empty row is counted from the last, so that a new one stays below the others."""
-        row = self.labels[0].get(at[0], str(at[0] - self._last_line))
-        return CellPlace(*self.key, row, self.labels[1].get(at[1], str(at[1])))
+    def edit(self, at: At, text: str) -> Edit:
+        line, column = at
+        headings = self.rows.at(line), self.columns.at(column)
+        names = column == self.name_column, line == self.header_line
+        return Edit(CellPlace(*self.key, *headings, *names), self.text(at), text)
 
-    @cached_property
-    def _last_line(self) -> int:
-        return max(self.lines, default=0)
-
-    def at(self, place: CellPlace, typed: Mapping[str, str] | None = None) -> At | None:
-        """None if its row or its column is gone. `typed` is all that was typed in its row.
-
-        A row that was renamed or added here is found again once the file has it.
-        """
-        rows, columns = self._numbers
-        column = int(place.column) if place.column.isdecimal() else columns.get(place.column)
-        row = rows.get(place.row)
-        if row is None and typed:
-            name = typed.get(self.labels[1].get(self.name_column, ""), "")
-            row = rows.get(_labels({0: name}).get(0, ""))
-        if place.row.lstrip("-").isdecimal():
-            has_all = row and {*filter(None, (typed or {}).values())} == {*self.lines[row].values()}
-            row = row if has_all else self._last_line + int(place.row)
-        return None if row is None or row < 1 or column is None else (row, column)
+    def find(self, typed: Mapping[CellPlace, str]) -> dict[CellPlace, At]:
+        """Where these edited cells are now, but for those whose row or column is gone."""
+        row_names = {place.row: place.row.name for place in typed}
+        row_names |= {place.row: fold(x) for place, x in typed.items() if place.names_row}
+        headers = {place.column: place.column.name for place in typed}
+        headers |= {place.column: fold(x) for place, x in typed.items() if place.names_column}
+        rows, columns, found = self.rows.find(row_names), self.columns.find(headers), {}
+        for place in typed:
+            line, column = rows[place.row], columns[place.column]
+            if line is not None and column is not None:
+                found[place] = line, column
+        return found
 
     def text(self, at: At) -> str:
         return self.lines.get(at[0], {}).get(at[1], "")

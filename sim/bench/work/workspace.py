@@ -12,6 +12,7 @@ from sim.bench.work.clashes import dropping, keeping, without_those_done
 from sim.bench.work.draft import DesignFile, Draft, SheetFile
 from sim.bench.work.editing import values_set
 from sim.bench.work.followed import Followed, stamp
+from sim.bench.work.overwritten import SavedCells
 from sim.core import writes
 from sim.core.errors import InputError
 from sim.core.files import cause_of
@@ -34,7 +35,11 @@ class Workspace:
         self._sheets: dict[Place, SheetFile] = {}
         self._draft_stamp: object = None
         self._still_for = 0
-        self._show(self._kept_changes() or ())
+        self._saved_cells = SavedCells()
+        changes = self._kept_changes() or ()
+        # After a restart only the changes are known, and each of those was one step.
+        self.undos += (changes[:number] for number in range(len(changes)))
+        self._show(changes)
 
     def _sheet_file(self, place: Place) -> SheetFile:
         known = self._sheets.get(place) or Followed(place[0], partial(open_sheet, *place))
@@ -71,8 +76,9 @@ class Workspace:
             self._show(self.draft.changes if changes is None else changes)
         self._still_for = 0 if changed else self._still_for + 1
         # Not at once, as a file that is half written may seem to have lost what was removed here.
-        if self._still_for == STILL and self.draft.design:
-            left = without_those_done(self.draft)
+        if self._still_for == STILL and not self.draft.unreadable:
+            left = without_those_done(self.draft) if self.draft.design else self.draft.changes
+            left = (*self._saved_cells.overwritten(self.draft), *left)
             if left != self.draft.changes:
                 self._go_to(left)
 
@@ -133,9 +139,6 @@ class Workspace:
         self._move(self.redos, self.undos)
 
     def _move(self, source: list[Changes], target: list[Changes]) -> None:
-        # After a restart only the changes are known, and each of those was one step.
-        if not source and source is self.undos and self.draft.changes:
-            source.append(self.draft.changes[:-1])
         if source:
             target.append(self.draft.changes)
             self._go_to(source.pop())
@@ -144,13 +147,18 @@ class Workspace:
         """As `saving.save`. Undoing it brings the earlier values back, as an unsaved change."""
         old = self.draft
         written, kept = saving.save(old)
-        self._file = self._file.now()
         left = saving.left_to_type(old)
+        if not written:
+            if left != old.changes:  # they came to nothing
+                self._step(left)
+            return written, kept
+        self._file = self._file.now()
         new = Draft(self._file, left, self._sheet_file)
+        self._saved_cells.add(old, new)
         back = values_set(new, old.saved, "Back to before the save")
         for tab in (tab for tab in old.tabs.values() if tab.writable):
-            cells = ((new.tabs[tab.key].place(at), tab.text(at)) for at in old.unsaved_cells(tab))
-            back = replace(back, edits=(*back.edits, *(new.edit(*cell) for cell in cells)))
+            cells = (new.tabs[tab.key].edit(at, tab.text(at)) for at in old.unsaved_cells(tab))
+            back = replace(back, edits=(*back.edits, *cells))
         self.undos, self.redos = [(*left, back)] if back.edits else [], []
         self._go_to(left)
         return written, kept
