@@ -30,14 +30,16 @@ def explain_point(page: Page, shown: Draft, question: Question, point: Point) ->
         _working(page, opened, shown, question, [axes], point.figure, action)
 
 
-def explain_goal(page: Page, goal: Goal, verdict: Verdict | str) -> None:
+def explain_goal(page: Page, goal: Goal, verdict: Verdict | str, rough: bool) -> None:
     shown = page.shown
     assert shown and shown.design
     cells = []
     with dialog(goal.name) as opened:
         text(sentence(goal))
         if isinstance(verdict, Verdict):
-            text(f"It {standing(verdict)}", "strong")
+            text(
+                f"{'By a first, rough sample it' if rough else 'It'} {standing(verdict)}", "strong"
+            )
             cells = [grid.cell(verdict.row) for grid in goal.grids(shown.design)]
             if goal.over == "average" and goal.grid(shown.design).size > 1:
                 text("This is the first of the cases that are averaged:", "muted")

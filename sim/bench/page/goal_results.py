@@ -73,7 +73,7 @@ class GoalResults:
         self.asked: tuple[Draft | None, ...] = ()
         self.goals: dict[str, Goal] = {}
         self.verdicts: Verdicts = {}
-        self.judged: set[str] = set()  # for the design that is shown
+        self.judged: dict[str, bool] = {}  # for the design that is shown: whether only roughly
         self.to_explain: str | None = None  # once it is judged
         with box("goals", "section") as self.section:
             with box("line"):
@@ -86,13 +86,13 @@ class GoalResults:
     def _explain(self, name: str) -> None:
         self.to_explain = None if name in self.judged else name
         if name in self.judged:
-            explain_goal(self.page, self.goals[name], self.verdicts[name])
+            explain_goal(self.page, self.goals[name], self.verdicts[name], self.judged[name])
 
     def _refresh(self) -> None:
         shown, before = self.page.shown, self.page.before
         self.section.set_visibility(bool(shown))
         if shown and self.asked != (shown, before):
-            self.asked, self.judged, self.to_explain = (shown, before), set(), None
+            self.asked, self.judged, self.to_explain = (shown, before), {}, None
             self.page.start("goals", self._judge(shown, before))
 
     async def _judge(self, shown: Draft, before: Draft | None) -> None:
@@ -131,6 +131,6 @@ class GoalResults:
         title = f"{met} of {count(len(goals), 'goal')} met" if goals else "No goals yet"
         waiting = len(now) < len(goals) or (rough and any(x.question.sampled for x in goals))
         self.title.text = title + (", so far" if waiting else "")
-        self.judged = set(now)
+        self.judged = {x.name: rough and x.question.sampled for x in goals if x.name in now}
         if self.to_explain:
             self._explain(self.to_explain)

@@ -66,7 +66,7 @@ def _all_clashes(page: Page, clashing: list[Clash]) -> None:
         text(f"{count(len(clashing), 'edit')} clash with the files.", "strong grow")
         if all(clash.can_keep for clash in clashing):
             button("Keep all mine", partial(page.workspace.keep, edits))
-        button("Take all the files'", partial(page.workspace.drop, edits))
+        button("Drop all mine", partial(page.workspace.drop, edits))
 
 
 def show_messages(page: Page) -> None:
