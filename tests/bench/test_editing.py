@@ -471,7 +471,66 @@ def test_swapped_names_are_not_guessed_at_when_their_rows_move(work, tmp_path):
     rewrite(tmp_path / "hits.csv", "1-2;Head", "1;Face;9;9\n2;Head")
     work.settle()
     assert work.design == sim.load(tmp_path)
-    assert [clash.can_keep for clash in clashes(work.draft)] == [False, False]
+    assert [clash.can_keep for clash in clashes(work.draft)] == [False]
+
+
+@pytest.mark.parametrize("df", [1, 4])  # 4 is what the paste has in that cell
+def test_an_outside_edit_never_lands_on_a_row_that_a_paste_has_moved_in(tmp_path, df):
+    work = weapons_work(tmp_path)
+    paste(work, [*WEAPONS[:2], "Axe,Sharp,4", *WEAPONS[2:]])
+    rewrite(tmp_path / "w.csv", "Epee,Sharp,6", f"Epee,Sharp,{df}")
+    work.settle()
+    assert work.design.weapons["Epee"] == df and "Axe" not in work.design.weapons
+    assert [clash.can_keep for clash in clashes(work.draft)] == [False]
+
+
+def test_an_edit_to_a_moved_row_has_its_name_and_goes_back_with_it(tmp_path):
+    work = weapons_work(tmp_path)
+    paste(work, [*WEAPONS[:2], "Axe,Sharp,4", *WEAPONS[2:]])
+    work.type(1, C4=5)
+    assert work.draft.changes[-1].words == "Dirk, DF (C4): 4 → 5"
+    work.drop(work.draft.changes[0].edits)
+    assert shown(work) == WEAPONS
+
+
+def test_a_column_can_be_added_to_a_csv(work, tmp_path):
+    work.type(E2="Fire", E3=4, E4=3, E5=2, E6=1)
+    work.save()
+    assert [*sim.load(tmp_path).ratings["fire"].values()] == [4, 3, 2, 1]
+
+
+@pytest.mark.parametrize(
+    "cells",
+    [
+        {"A6": "17-19", "A7": "20", "B7": "Foot", "C7": "1", "D7": "2", "A8": "See page 4"},
+        {"A5": "11-20", "A6": "", "B6": "", "C6": "", "D6": ""},
+    ],
+)
+def test_what_is_listed_can_be_typed_in_the_file_cell_by_cell(tmp_path, cells):
+    sheet = SHEET + "See page 4\n"
+    work = Work(write(tmp_path, sheet=sheet))
+    work.type(**cells)
+    ratings = work.design.ratings
+    for address, text in cells.items():
+        write(tmp_path, sheet=(sheet := with_cells(sheet, {place_at(address): text})))
+        work.settle()
+        assert work.design.ratings == ratings and not clashes(work.draft)
+    assert not work.draft.changes
+
+
+def test_moved_rows_can_be_typed_in_the_file_from_their_names_on(work, tmp_path):
+    work.type(B5="Legs", B6="Arms", C5="2", C6="3")
+    write(tmp_path, sheet=with_cells(SHEET, {(5, 1): "Legs", (6, 1): "Arms"}))
+    work.settle()
+    assert work.draft.cells_to_type(*work.draft.tabs.values()) == {(5, 2): "2", (6, 2): "3"}
+
+
+def test_a_table_pasted_a_line_lower_leaves_the_list_once_the_file_has_it(tmp_path):
+    work, lines = weapons_work(tmp_path), ["Arms,,", *WEAPONS]
+    paste(work, lines)
+    (tmp_path / "w.csv").write_text("\n".join(lines))
+    work.settle()
+    assert shown(work) == lines and not work.draft.changes
 
 
 def test_a_copy_of_the_last_row_goes_below_it(tmp_path):

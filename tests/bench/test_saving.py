@@ -47,6 +47,8 @@ def test_only_what_changed_is_rewritten(tmp_path, encoding, bom, end):
     assert (tmp_path / "design.toml").read_bytes() == saved(TEXT.replace("df = 3", "df = 4"))
     assert earlier.is_relative_to(tmp_path / ".hitlab") and not work.draft.changes
     assert {path.read_bytes() for path in earlier.iterdir()} == {saved(TEXT), saved(SHEET)}
+    [copy] = tmp_path.glob(".hitlab/saved/*/hits.csv")
+    assert copy.read_bytes() == (tmp_path / "hits.csv").read_bytes()
 
 
 @pytest.mark.parametrize(
@@ -141,6 +143,9 @@ def test_a_spreadsheet_that_writes_the_old_cells_back_is_a_clash(tmp_path):
         work.save()
     write(tmp_path, sheet=SHEET.replace("Arms;3", "Arms;9").replace("2;4", "2;1"))
     work.settle()
+    work.undo()
+    assert work.draft.changes[0].words == "What you saved in hits.csv"
+    work.redo()
     [clash] = clashes(work.draft)
     assert (clash.cell, clash.mine, clash.theirs) == ("Legs, Blunt (C6)", "6", "2")
     work.keep(clash.edits)

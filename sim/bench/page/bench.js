@@ -62,7 +62,11 @@ document.addEventListener("keydown", (event) => {
   const typing = document.activeElement === typedIn || document.activeElement.matches(".sheet input");
   if (!action || (typing && action !== "save")) return;
   event.preventDefault();
-  if (typing) document.activeElement.blur(); // so that what was typed is saved too
+  if (typing) {
+    const place = document.activeElement.closest(".ag-cell") ?? document.activeElement;
+    document.activeElement.blur(); // so that what was typed is saved too
+    place.focus();
+  }
   emitEvent("shortcut", action);
 }, true);
 
@@ -89,6 +93,10 @@ window.drawChart = (id, options) => {
 };
 
 window.downloadChart = (id, name) => {
-  const href = getElement(id).chart.getDataURL({ pixelRatio: 2 });
+  const chart = getElement(id).chart;
+  const { subtext, left, top } = chart.getOption().title[0];
+  chart.setOption({ title: { subtext: subtext.replace(/ Click .*/, ""), left: 4, top: 3 } });
+  const href = chart.getDataURL({ pixelRatio: 2 });
+  chart.setOption({ title: { subtext, left, top } });
   Object.assign(document.createElement("a"), { href, download: name }).click();
 };

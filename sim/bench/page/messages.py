@@ -55,7 +55,8 @@ def _clash(page: Page, clash: Clash) -> None:
                 button("Take the file's", drop)
             else:
                 name = "That name is taken, or the old one is gone"
-                cause = name if clash.edits[0].renames else "Its row, column or sheet is gone"
+                row = "Its row, column or sheet is gone, or no longer fits the names that you moved"
+                cause = name if clash.edits[0].renames else row
                 text(f"{cause}, so the results leave it out.", "grow")
                 button("Drop my edit", drop)
 
@@ -64,8 +65,9 @@ def _all_clashes(page: Page, clashing: list[Clash]) -> None:
     edits = [edit for clash in clashing for edit in clash.edits]
     with box("message clash line"):
         text(f"{count(len(clashing), 'edit')} clash with the files.", "strong grow")
-        if all(clash.can_keep for clash in clashing):
-            button("Keep all mine", partial(page.workspace.keep, edits))
+        if kept := [edit for clash in clashing if clash.can_keep for edit in clash.edits]:
+            words = "Keep all mine" if kept == edits else "Keep those that can be kept"
+            button(words, partial(page.workspace.keep, kept))
         button("Drop all mine", partial(page.workspace.drop, edits))
 
 

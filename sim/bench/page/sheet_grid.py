@@ -1,6 +1,7 @@
 """A sheet's cells in a grid, and the settings by which the sheet is read."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -14,6 +15,7 @@ from sim.bench.page.widgets import FIELD, box, button, heading, refusals_told, t
 from sim.bench.work.changes import CellPlace
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed
+from sim.bench.work.finding import find
 from sim.bench.work.starting import pasted_rows
 from sim.bench.work.tabs import At, Tab, TabKey
 from sim.core import writes
@@ -113,7 +115,8 @@ class _Grid:
         old = self.layouts[-1]
         if tab.data is not old.data and (tab.rows, tab.columns) != (old.rows, old.columns):
             self.layouts.append(tab)
-            self.grid.run_grid_method("stopEditing")
+            # This ends any typing, and the next key then can't land in the row that has moved in.
+            ui.run_javascript("document.querySelector('.sheet input:focus')?.blur()")
         lines = {*tab.lines, *(line for line, _ in typed)}
         last = max([*(x for cells in tab.lines.values() for x in cells), *(x for _, x in typed), 0])
         if not tab.markdown:
@@ -158,7 +161,9 @@ class _Grid:
             self.rows[line] = self.rows[line] | {column: typed}  # as the browser now has it
         edit = self.layouts[event.args["layout"]].edit((line, int(column[1:])), typed)
         assert isinstance(edit.place, CellPlace)
-        if at := self.page.draft.tabs[self.key].find({edit.place: edit.seen}).get(edit.place):
+        if at := find(self.page.draft.tabs[self.key], [replace(edit, new=edit.seen)]).get(
+            edit.place
+        ):
             self._make({at: typed})
         else:
             tell(

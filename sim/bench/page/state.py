@@ -61,7 +61,7 @@ class Page:
     def old_numbers(self) -> list[str]:
         """The formulas whose old values the results use."""
         design = self.draft.design
-        return [tab.words(at) for tab, at in old_numbers(self.draft, design)] if design else []
+        return [self.draft.words(*x) for x in old_numbers(self.draft, design)] if design else []
 
     def whole_design(self) -> Design:
         """For a file that the page's marks won't be in."""

@@ -17,6 +17,8 @@ from sim.core.listener import POLL, Cancelled, Listener
 
 Result = TypeVar("Result")
 
+_TO_STOP = 5  # seconds, which allow for a process that is still importing
+
 
 class Worker:
     """Does one job at a time. Cancelling the task that awaits a job cancels the job."""
@@ -33,7 +35,10 @@ class Worker:
         if self._pipe is None:
             processes = multiprocessing.get_context("spawn")
             self._pipe, theirs = processes.Pipe()
-            processes.Process(target=_serve, args=(theirs, self._module), daemon=True).start()
+            self._process = processes.Process(
+                target=_serve, args=(theirs, self._module), daemon=True
+            )
+            self._process.start()
             theirs.close()
 
     async def run(self, job: Callable[[], Result], notices: list[str] | None = None) -> Result:
@@ -53,7 +58,7 @@ class Worker:
             self._pipe.send(job)
             while not self._pipe.poll(POLL / 5):
                 if cancelled.is_set():
-                    self._pipe.send(None)
+                    self._cancel()
                     break
             result, error, said = self._pipe.recv()
         except (EOFError, OSError):
@@ -63,6 +68,15 @@ class Worker:
         if error:
             raise error
         return result
+
+    def _cancel(self) -> None:
+        self._pipe.send(None)
+        if not self._pipe.poll(_TO_STOP):  # the solver can't be interrupted
+            self._process.kill()
+            self._process.join()
+            self._pipe = None
+            self._start()
+            raise Cancelled
 
 
 def _serve(pipe: Any, module: str) -> None:

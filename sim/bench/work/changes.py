@@ -22,6 +22,10 @@ class CellPlace:
     names_row: bool
     names_column: bool
 
+    @property
+    def at(self) -> tuple[int, int]:
+        return self.row.number, self.column.number
+
 
 Place = Keys | CellPlace
 
@@ -47,6 +51,7 @@ class Edit:
     new: Any
     # Then `new` is the thing's name, and `seen` says whether the file had the old and the new.
     renames: bool = False
+    version: str = ""  # of the tab that a cell was typed over
 
     def applied(self, values: Values) -> Values:
         if isinstance(self.place, CellPlace):
@@ -77,10 +82,10 @@ def as_json(changes: Changes) -> bytes:
 def from_json(data: bytes) -> Changes:
     """Raises ValueError for anything that `as_json` didn't write."""
 
-    def edit(place: Any, seen: Any, new: Any, renames: bool) -> Edit:
+    def edit(place: Any, seen: Any, new: Any, renames: bool, version: str) -> Edit:
         if isinstance(place, dict):
             place.update(row=Heading(**place["row"]), column=Heading(**place["column"]))
-            return Edit(CellPlace(**place), str(seen), str(new))
+            return Edit(CellPlace(**place), str(seen), str(new), version=str(version))
         first, *others = map(str, place)
         return Edit((first, *others), seen, new, renames)
 

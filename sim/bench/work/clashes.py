@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.bench.work.changes import CellPlace, Changes, Edit, Place, edits_of, holds, moved
 from sim.bench.work.draft import Draft
-from sim.bench.work.tabs import Tab
+from sim.bench.work.finding import moved_in, typed_by
 
 
 @dataclass(frozen=True)
@@ -40,12 +40,14 @@ def _overtaken(draft: Draft) -> list[Clash]:
         if edit.renames:
             found[id(edit)] = Clash(said, "", (edit,), [False, True], theirs, can_keep=False)
             continue
+        if isinstance(place, CellPlace) and theirs is None:  # one clash for all of a change
+            earlier = found[said].edits if said in found else ()
+            found[said] = Clash(said, "", (*earlier, edit), "", None, can_keep=False)
+            continue
         there = (x for x, at in zip(edits, places, strict=True) if holds(place, at))
-        is_gone = isinstance(place, CellPlace) and theirs is None
         own = tuple(each for each in there if not each.renames)
-        cell = Tab.words(*draft.cells[place]) if place in draft.cells else ""
-        mine = "" if is_gone else draft.in_draft(place)
-        found[place] = Clash(said, cell, own, mine, theirs, can_keep=not is_gone)
+        cell = draft.words(*draft.cells[place]) if place in draft.cells else ""
+        found[place] = Clash(said, cell, own, draft.in_draft(place), theirs, can_keep=True)
     return list(found.values())
 
 
@@ -53,12 +55,14 @@ def clashes(draft: Draft) -> list[Clash]:
     return [each for each in _overtaken(draft) if each.mine != each.theirs]
 
 
-def without_those_done(draft: Draft) -> Changes:
+def brought_up_to_date(draft: Draft) -> Changes:
     """Without the edits that the files have come to hold, as when they are typed in a workbook.
 
     The others then go by the names that their rows and columns have now.
     """
-    done = {id(x) for each in _overtaken(draft) if each.mine == each.theirs for x in each.edits}
+    # A file with a fault may be cut short, and only seem to have lost what was removed here.
+    overtaken = _overtaken(draft) if draft.design else []
+    done = {id(edit) for each in overtaken if each.mine == each.theirs for edit in each.edits}
 
     def left(edit: Edit) -> Edit | None:
         if id(edit) in done:
@@ -82,10 +86,26 @@ def keeping(draft: Draft, kept: Iterable[Edit]) -> Changes:
     return _edited(draft.changes, lambda x: replace(x, seen=under[id(x)]) if id(x) in chosen else x)
 
 
+def _with_their_rows(edits: list[Edit], dropped: Iterable[Edit]) -> set[int]:
+    """Their ids. Once a moved name goes back, what was typed beside it would be another's."""
+    gone, moved_cells = set(map(id, dropped)), moved_in(typed_by(edits))
+    rows, columns = set(), set()
+    for edit in edits:
+        if isinstance(place := edit.place, CellPlace) and place in moved_cells:
+            row, column = ((place.file, place.tab, x) for x in (place.row, place.column))
+            if row in rows or column in columns:
+                gone.add(id(edit))
+            if id(edit) in gone and place.names_row:
+                rows.add(row)
+            if id(edit) in gone and place.names_column:
+                columns.add(column)
+    return gone
+
+
 def dropping(draft: Draft, dropped: Iterable[Edit]) -> Changes:
     """Later edits to a thing go with the edit that added it, and stay if its new name goes."""
-    gone, added, renamed = set(map(id, dropped)), list[Place](), list[Edit]()
     edits, sound = edits_of(draft.changes), list[Edit]()
+    gone, added, renamed = _with_their_rows(edits, dropped), list[Place](), list[Edit]()
     under = dict(zip(map(id, edits), draft.under_edits, strict=True))
 
     def new(edit: Edit) -> Edit | None:

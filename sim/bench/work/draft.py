@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 
 from sim.bench.work.changes import CellPlace, Changes, Edit, Place, edits_of
 from sim.bench.work.design_text import text_with, text_with_key
+from sim.bench.work.finding import find
 from sim.bench.work.followed import Followed
 from sim.bench.work.renaming import uses
 from sim.bench.work.tabs import At, Tab, TabKey, tabs_in, with_typed
@@ -48,6 +49,10 @@ class Loaded(NamedTuple):
     notices: tuple[str, ...]
 
 
+def _tab_key(place: Place) -> TabKey | None:
+    return (place.file, place.tab) if isinstance(place, CellPlace) else None
+
+
 class Draft:
     """It never changes, and loads its design only when that is asked for."""
 
@@ -66,11 +71,10 @@ class Draft:
         self.sheets = {place: sheet_file(place) for place in self.places.values()}
         self.tabs = {tab.key: tab for place in self.sheets for tab in self.tabs_at(place)}
         self.typed: dict[TabKey, dict[At, str]] = {key: {} for key in self.tabs}
-        cells = {x.place: x.new for x in edits_of(changes) if isinstance(x.place, CellPlace)}
         self.cells: dict[Place, tuple[Tab, At]] = {}  # where each edited cell is now
         for key, tab in self.tabs.items():
-            own = {place: text for place, text in cells.items() if (place.file, place.tab) == key}
-            self.cells.update((place, (tab, at)) for place, at in tab.find(own).items())
+            own = [edit for edit in edits_of(changes) if _tab_key(edit.place) == key]
+            self.cells.update((place, (tab, at)) for place, at in find(tab, own).items())
         # What the files now have at each edit's place, under the names given before that edit.
         self.under_edits: list[Any] = []
         self._saved_renamed = self.saved
@@ -112,6 +116,9 @@ class Draft:
 
     def text(self, tab: Tab, at: At) -> str:
         return self.typed[tab.key].get(at, tab.text(at))
+
+    def words(self, tab: Tab, at: At) -> str:
+        return tab.words(at, self.typed[tab.key])
 
     def unsaved_cells(self, tab: Tab) -> dict[At, str]:
         return {at: x for at, x in sorted(self.typed[tab.key].items()) if x != tab.text(at)}

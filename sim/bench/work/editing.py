@@ -52,7 +52,7 @@ def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
     words = f"{count(len(cells), 'cell')} of {tab.title}"
     if len(cells) == 1:
         [(at, text)] = cells.items()
-        words = f"{tab.words(at)}: {value_words(draft.text(tab, at))} → {value_words(text)}"
+        words = f"{draft.words(tab, at)}: {value_words(draft.text(tab, at))} → {value_words(text)}"
         cells = with_neighbours(draft, tab, at, text) | cells
     while copies := {
         at: cells[x] for at, x in tab.copies.items() if x in cells and at not in cells

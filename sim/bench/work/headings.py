@@ -1,4 +1,4 @@
-"""Finding a row or a column again, in a file that may have changed since it was edited."""
+"""What a row or a column is known by, wherever it moves to."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -47,21 +47,8 @@ class Headings:
         name, label = fold(self.names.get(number, "")), self.labels.get(number, "")
         return Heading(number, name, label, 0 if label else max(number - self._last, 0))
 
-    def find(self, edited: Mapping[Heading, str]) -> dict[Heading, int | None]:
-        """Where each is now, or None. `edited` gives the name that each has once it is edited.
-
-        Where names were swapped, or moved along by a paste, a name no longer says which one is
-        meant. Those are found only if all are in their old places, as they were or as edited.
-        """
-        renamed = {each: name for each, name in edited.items() if name != each.name}
-        moved = ({each.name for each in renamed} & {*renamed.values()}) - {""}
-        fixed = [each for each, name in edited.items() if moved & {each.name, name}]
-        as_before = all(self.at(each.number).label == each.label for each in fixed)
-        in_place = as_before or all(self.at(each.number).name == edited[each] for each in fixed)
-        found = {each: self._follow(each, name) for each, name in edited.items()}
-        return found | {each: each.number if in_place else None for each in fixed}
-
-    def _follow(self, heading: Heading, name: str) -> int | None:
+    def find(self, heading: Heading, name: str) -> int | None:
+        """Where it is now. `name` is the one that it has once it is edited."""
         there = self.at(heading.number)
         if heading.label in self._numbers:
             return self._numbers[heading.label]

@@ -58,14 +58,17 @@ def save(draft: Draft) -> tuple[list[Path], Path | None]:
         return [], None
     for path in versions:
         writes.check_writable(path)
-    folder = _keep_earlier(draft.file.path.parent, {path: x[0] for path, x in versions.items()})
+    before, after = ({path: both[n] for path, both in versions.items()} for n in (0, 1))
+    folder = _keep(draft.file.path.parent / FOLDER / "earlier", before)
+    # A program that still holds the old file may write over the new one.
+    _keep(draft.file.path.parent / FOLDER / "saved", after)
 
     def refuse_changed() -> None:
-        for path, (old, _) in versions.items():
+        for path, old in before.items():
             if files.read_bytes(path, limits.SHEET_BYTES, "file") != old:
                 raise InputError(f"{path} has changed since it was read; look it over, then save")
 
-    writes.write_files({path: new for path, (_, new) in versions.items()}, refuse_changed)
+    writes.write_files(after, refuse_changed)
     return list(versions), folder
 
 
@@ -79,10 +82,10 @@ def _csv(draft: Draft, tab: Tab) -> bytes:
         return files.encode_like(tab.data, text)
 
 
-def _keep_earlier(beside: Path, contents: dict[Path, bytes]) -> Path:
+def _keep(under: Path, contents: dict[Path, bytes]) -> Path:
     moment = time.strftime("%Y-%m-%d %H.%M.%S")
     names = (f"{moment} ({number})" if number > 1 else moment for number in count(1))
-    folder = next(x for name in names if not (x := beside / FOLDER / "earlier" / name).exists())
+    folder = next(x for name in names if not (x := under / name).exists())
     named: dict[str, bytes] = {}
     for path, data in contents.items():  # sheets in two folders may share a name
         named[f"{len(named)} {path.name}" if path.name in named else path.name] = data

@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
+from hashlib import sha256
 from pathlib import Path
 
 from sim.bench.work.changes import CellPlace, Edit
@@ -85,20 +86,19 @@ class Tab:
         line, column = at
         headings = self.rows.at(line), self.columns.at(column)
         names = column == self.name_column, line == self.header_line
-        return Edit(CellPlace(*self.key, *headings, *names), self.text(at), text)
+        place = CellPlace(*self.key, *headings, *names)
+        return Edit(place, self.text(at), text, version=self.version)
 
-    def find(self, typed: Mapping[CellPlace, str]) -> dict[CellPlace, At]:
-        """Where these edited cells are now, but for those whose row or column is gone."""
-        row_names = {place.row: place.row.name for place in typed}
-        row_names |= {place.row: fold(x) for place, x in typed.items() if place.names_row}
-        headers = {place.column: place.column.name for place in typed}
-        headers |= {place.column: fold(x) for place, x in typed.items() if place.names_column}
-        rows, columns, found = self.rows.find(row_names), self.columns.find(headers), {}
-        for place in typed:
-            line, column = rows[place.row], columns[place.column]
-            if line is not None and column is not None:
-                found[place] = line, column
-        return found
+    @cached_property
+    def version(self) -> str:
+        return self.version_with({})
+
+    def version_with(self, typed: Typed) -> str:
+        """A short text that differs if any cell does, but for what formulas come to."""
+        cells = {(y, x): text for y, line in self.lines.items() for x, text in line.items()}
+        cells.update(typed)
+        plain = sorted((at, text) for at, text in cells.items() if text and not self.is_formula(at))
+        return sha256(ascii(plain).encode()).hexdigest()[:16]
 
     def text(self, at: At) -> str:
         return self.lines.get(at[0], {}).get(at[1], "")
@@ -120,9 +120,10 @@ class Tab:
         merged = self.worksheets[0].merged
         return at in merged or at in merged.values()
 
-    def words(self, at: At) -> str:
+    def words(self, at: At, typed: Typed) -> str:
         """As in "Shin, Lethal (E12)"."""
-        own = self.text((at[0], self.name_column)), self.text((self.header_line, at[1]))
+        headings = (at[0], self.name_column), (self.header_line, at[1])
+        own = [typed.get(each, self.text(each)) for each in headings]
         names = ", ".join(filter(None, own if at[0] > self.header_line else ()))
         return f"{names} ({self.address(at)})" if names else self.address(at)
 
@@ -140,5 +141,6 @@ def with_typed(worksheet: Worksheet, typed: Typed) -> Worksheet:
         if number in lines or not worksheet.markdown:  # or the line is another table's
             line = lines.get(number, Line(number, {}))
             cells = {x: cell for x, cell in sorted((line.cells | {column: text}).items()) if cell}
-            lines[number] = replace(line, cells=cells)
+            width = max(line.width, column + 1) if line.width and text else line.width
+            lines[number] = replace(line, cells=cells, width=width)
     return replace(worksheet, lines=[line for _, line in sorted(lines.items()) if line.cells])

@@ -8,7 +8,7 @@ from pathlib import Path
 
 from sim.bench.work import saving
 from sim.bench.work.changes import Change, Changes, Edit, as_json, from_json
-from sim.bench.work.clashes import dropping, keeping, without_those_done
+from sim.bench.work.clashes import brought_up_to_date, dropping, keeping
 from sim.bench.work.draft import DesignFile, Draft, SheetFile
 from sim.bench.work.editing import values_set
 from sim.bench.work.followed import Followed, stamp
@@ -75,12 +75,19 @@ class Workspace:
         if changed or changes is not None:
             self._show(self.draft.changes if changes is None else changes)
         self._still_for = 0 if changed else self._still_for + 1
-        # Not at once, as a file that is half written may seem to have lost what was removed here.
+        # Not at once, as the file may be half written.
         if self._still_for == STILL and not self.draft.unreadable:
-            left = without_those_done(self.draft) if self.draft.design else self.draft.changes
-            left = (*self._saved_cells.overwritten(self.draft), *left)
-            if left != self.draft.changes:
+            self._take_in_overwritten()
+            if (left := brought_up_to_date(self.draft)) != self.draft.changes:
                 self._go_to(left)
+
+    def _take_in_overwritten(self) -> None:
+        """Into every step, so that no undo settles it."""
+        if lost := tuple(self._saved_cells.overwritten(self.draft)):
+            self.undos, self.redos = (
+                [(*lost, *x) for x in each] for each in (self.undos, self.redos)
+            )
+            self._go_to((*lost, *self.draft.changes))
 
     def _kept_changes(self) -> Changes | None:
         """None unless the draft's file has changed."""
@@ -145,6 +152,8 @@ class Workspace:
 
     def save(self) -> tuple[list[Path], Path | None]:
         """As `saving.save`. Undoing it brings the earlier values back, as an unsaved change."""
+        if self.draft.design:
+            self._take_in_overwritten()
         old = self.draft
         written, kept = saving.save(old)
         left = saving.left_to_type(old)
