@@ -5,10 +5,11 @@ from contextlib import suppress
 from typing import Any
 
 import pandas as pd
-from choosing import Keywords, quietly, skip
+from choosing import Keywords, skip
 from showing import say
 
 import sim
+from sim.core.listener import quietly
 from sim.core.text import listing, quote
 from sim.core.toml import spell
 from sim.design.model import changed

@@ -4,7 +4,7 @@ Each `choose_` function says what it chose, and gives keywords for `sim`'s quest
 design has nothing to choose from, it says so in one line and gives none.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from dataclasses import replace
 from typing import Any
 
@@ -15,6 +15,7 @@ import sim
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.blows import workable_dfs
 from sim.core.errors import at
+from sim.core.listener import quietly
 from sim.core.text import count, listing, quote
 from sim.core.values import whole_number
 from sim.hero.attack import KINDS, Attack
@@ -31,11 +32,6 @@ AMPLE_COOL = 10
 def skip(reason: str) -> Keywords:
     say(f"Skipped: {reason}.")
     return {}
-
-
-def quietly(question: Callable[..., pd.DataFrame], *given: Any, **asked: Any) -> pd.DataFrame:
-    """The reader didn't ask this, so its notices would puzzle them."""
-    return sim.Listener(notice=lambda text: None).run(question, *given, **asked)
 
 
 def hit_words(hit: Keywords) -> str:

@@ -56,6 +56,13 @@ _deadline = ContextVar("deadline", default=math.inf)
 _said: ContextVar[set[str] | None] = ContextVar("said", default=None)
 
 
+def quietly(
+    job: Callable[Arguments, Result], /, *args: Arguments.args, **kwargs: Arguments.kwargs
+) -> Result:
+    """For what the reader didn't ask, whose notices would puzzle them."""
+    return Listener(notice=lambda _: None).run(job, *args, **kwargs)
+
+
 def notice(text: str) -> None:
     said = _said.get()
     if said is None or text not in said:

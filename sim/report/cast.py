@@ -22,7 +22,8 @@ from sim.output.rounding import rounded
 from sim.plots._style import whole_percent
 from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
 
-DUELS, MOST_FIGHTERS, _MANY_DRAWS = 100_000, 12, 0.1
+DUELS, MOST_FIGHTERS = 100_000, 12
+_MANY_DRAWS = 0.1  # a share of duels that the headline must mention
 
 
 def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:

@@ -12,7 +12,7 @@ from pathlib import Path
 
 from sim.core.errors import InputError
 from sim.core.files import FilePath
-from sim.core.listener import Listener
+from sim.core.listener import quietly
 from sim.core.text import printable
 from sim.core.toml import spell
 from sim.design import paths
@@ -62,7 +62,6 @@ def commands_for(
     folder = next(name for name in folders if not os.path.lexists(name))
     text = given.text if isinstance(given, Design) else design.text
     typed = [_typed(path, value) for path, value in settings]
-    quietly = Listener(notice=lambda _: None).run
     for other in [str(sheet)] if sheet is not None else _sheets(design):
         with suppress(InputError):
             saved = quietly(opened, file, other, paths.pairs(typed))

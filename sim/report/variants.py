@@ -12,7 +12,7 @@ from sim.balance.goal_words import bound_words, interval_words, state_words, val
 from sim.balance.goals import judge
 from sim.balance.hero_in_play import without_idle
 from sim.core.errors import InputError
-from sim.core.listener import Listener
+from sim.core.listener import quietly
 from sim.core.text import count, listing
 from sim.design.model import (
     BASE,
@@ -61,7 +61,11 @@ def variant_blocks(written: Design, settings: Pairs, sampling: dict[str, Any]) -
         base = game_part(versions[BASE], system)
         some = {n: it for n, it in versions.items() if n == BASE or game_part(it, system) != base}
         if len(some) > 1:
-            yield from _classified(some) if system == "classified" else _hero(some, sampling)
+            if system == "classified":
+                yield from _classified(some)
+            else:
+                yield from _hero(some)
+                yield from _duels(some, scenes.bounded(sampling))
             yield from _scenes(some, system, sampling)
 
 
@@ -113,7 +117,7 @@ def _verdict_words(design: Design, goal: Goal) -> str:
         verdict = judge(design, goal)
         remark = interval_words(verdict)
     else:  # the notice wouldn't say which variant it is about
-        verdict = Listener(notice=lambda _: None).run(judge, design, goal)
+        verdict = quietly(judge, design, goal)
         remark = " (no such degree)"
     return f"{state_words(verdict, loud=True)}: {value_words(verdict)}{remark}"
 
@@ -143,7 +147,7 @@ def _classified(versions: Versions) -> Iterator[Block]:
     yield from _table(f"Mean hits until down, {target}", "Attack", versions, hits)
 
 
-def _hero(versions: Versions, sampling: dict[str, Any]) -> Iterator[Block]:
+def _hero(versions: Versions) -> Iterator[Block]:
     usual = Typical.of(versions[BASE])
 
     def hits(design: Design) -> Column:
@@ -153,11 +157,12 @@ def _hero(versions: Versions, sampling: dict[str, Any]) -> Iterator[Block]:
     heading = f"Mean hits to drop a target with {usual.target_words} and STUN {usual.stun}. Exact"
     yield from _table(heading, "Attack", versions, hits)
 
+
+def _duels(versions: Versions, sampling: dict[str, Any]) -> Iterator[Block]:
     def wins(design: Design) -> Column:
         ranked = ranking(duels(design, sampling)).loc[names]
         return dict(zip(names, rounded(ranked, "p_win_a"), strict=True))
 
-    sampling = scenes.bounded(sampling)
     names = [each.name for each in hero_part(versions[BASE]).characters[:MOST_FIGHTERS]]
     if names[1:]:
         method = f"Sampled, {count(sampling['trials'], 'duel')} a pair"

@@ -85,7 +85,7 @@ def _working(
         action[1]()
 
     def mark() -> None:
-        is_old = (page.preview or page.draft).design != shown.design or bool(page.old_numbers)
+        is_old = page.is_out_of_date or (page.preview or page.draft).design != shown.design
         out_of_date.set_visibility(is_old)
         set_class(holder, "stale", is_old)
 

@@ -19,7 +19,7 @@ from sim.bench.work.editing import renamed, value_set
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.values import Keys, Values, by_name, value_at, with_value
 from sim.core.errors import Faults, InputError
-from sim.core.listener import Listener
+from sim.core.listener import quietly
 from sim.core.text import fold, left_to_right, quote
 from sim.design.games import GAMES, QUESTIONS
 from sim.design.goals import read_goals
@@ -190,7 +190,7 @@ class _GoalDialog:
 
     def _read(self, values: Values) -> Goal:
         faults, values = Faults(), with_value(values, ("name",), "this")
-        found = Listener(notice=bool).run(read_goals, [values], self.design, faults)
+        found = quietly(read_goals, [values], self.design, faults)
         if faults.found:
             own = (
                 x.removeprefix("goals[1]").removesuffix(' (in the goal "this")')
@@ -222,7 +222,7 @@ class _GoalDialog:
         verdict = found[goal.name]
         if isinstance(verdict, str):
             self.now.text = verdict
-        elif draft is not self.page.draft or self.page.old_numbers:
+        elif self.page.is_out_of_date:
             self.now.text = "How it stands can't be said while the results are out of date."
         elif bounded:
             self.now.text = left_to_right(f"Now it {standing(verdict)}")

@@ -40,7 +40,7 @@ def show_bench(workspace: Workspace) -> None:
             with box("figures-now") as figures:
                 GoalResults(page)
                 ChartResults(page)
-    page.follow(lambda: set_class(figures, "stale", not page.draft.design or page.old_numbers))
+    page.follow(lambda: set_class(figures, "stale", page.is_out_of_date))
 
 
 def _header(page: Page) -> None:

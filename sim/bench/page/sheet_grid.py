@@ -1,7 +1,6 @@
 """A sheet's cells in a grid, and the settings by which the sheet is read."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from functools import partial
 from typing import Any
 
@@ -12,10 +11,9 @@ from sim.bench.page.forms import games
 from sim.bench.page.messages import short
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import FIELD, box, button, heading, refusals_told, tell, text
-from sim.bench.work.changes import CellPlace
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed
-from sim.bench.work.finding import find
+from sim.bench.work.finding import find_again
 from sim.bench.work.starting import pasted_rows
 from sim.bench.work.tabs import At, Tab, TabKey
 from sim.core import writes
@@ -159,11 +157,8 @@ class _Grid:
         line, column, typed = int(event.args["line"]), event.args["column"], event.args["text"]
         if line in self.rows:
             self.rows[line] = self.rows[line] | {column: typed}  # as the browser now has it
-        edit = self.layouts[event.args["layout"]].edit((line, int(column[1:])), typed)
-        assert isinstance(edit.place, CellPlace)
-        if at := find(self.page.draft.tabs[self.key], [replace(edit, new=edit.seen)]).get(
-            edit.place
-        ):
+        in_view, now = self.layouts[event.args["layout"]], self.page.draft.tabs[self.key]
+        if at := find_again(in_view, (line, int(column[1:])), now):
             self._make({at: typed})
         else:
             tell(

@@ -63,6 +63,11 @@ class Page:
         design = self.draft.design
         return [self.draft.words(*x) for x in old_numbers(self.draft, design)] if design else []
 
+    @property
+    def is_out_of_date(self) -> bool:
+        """Of the results."""
+        return not self.draft.design or bool(self.old_numbers)
+
     def whole_design(self) -> Design:
         """For a file that the page's marks won't be in."""
         if self.old_numbers:

@@ -33,6 +33,11 @@ def find(tab: Tab, edits: Sequence[Edit]) -> dict[CellPlace, At]:
     return found
 
 
+def find_again(old: Tab, at: At, now: Tab) -> At | None:
+    """One cell of an earlier version of the tab."""
+    return next(iter(find(now, [old.edit(at, old.text(at))]).values()), None)
+
+
 def typed_by(edits: Sequence[Edit]) -> Cells:
     return {edit.place: edit.new for edit in edits if isinstance(edit.place, CellPlace)}
 

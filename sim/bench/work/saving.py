@@ -11,7 +11,7 @@ from sim.bench.work.draft import Draft
 from sim.bench.work.tabs import Tab, with_typed
 from sim.core import files, limits, writes
 from sim.core.errors import InputError, at
-from sim.core.listener import Listener
+from sim.core.listener import quietly
 from sim.core.toml import read_toml
 from sim.tables.delimited import read_delimited, with_cells
 
@@ -48,7 +48,7 @@ def save(draft: Draft) -> tuple[list[Path], Path | None]:
     if draft.values != draft.saved:
         old, text = draft.file.content.data, draft.design_text()
         # The order of its groups matters, and may differ from the draft's.
-        Listener(notice=bool).run(draft.load, read_toml(text))
+        quietly(draft.load, read_toml(text))
         text = with_line_ends(text, like=files.decode(old)[0])
         with at(str(draft.file.path)):
             versions[draft.file.path] = old, files.encode_like(old, text)
