@@ -243,6 +243,8 @@ def test_nothing_old_passes_for_new_and_a_quick_click_keeps_what_was_typed(conte
         user.type_in_cell("C2", "9")
         user.button("Handout").click()
         expect(user.page.locator(".refusal")).to_contain_text("calculates Head, Sharp (D2) from")
+        user.button("Light or dark").click()
+        expect(user.page.locator(".refusal")).to_have_css("color", "rgb(35, 34, 38)")
         assert not user.errors
 
 

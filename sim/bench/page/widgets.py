@@ -86,6 +86,7 @@ def tell(words: str, refusal: bool = False) -> None:
         close_button="Close",
         timeout=1000 * seconds,
         classes="refusal" if refusal else "told",
+        textColor="inherit",  # Quasar's white overrules the style sheet, even in the dark.
     )
 
 
