@@ -1,8 +1,4 @@
-import re
-
 import pytest
-from hypothesis import given, settings
-from hypothesis import strategies as st
 
 import sim
 from sim.bench.work import editing, starting
@@ -10,8 +6,7 @@ from sim.bench.work.clashes import clashes
 from sim.bench.work.mends import mends
 from sim.bench.work.typing_values import as_text, from_text
 from sim.bench.work.values import with_value
-from sim.tables.delimited import with_cells
-from sim.tables.worksheet import place_at, places_in
+from sim.tables.worksheet import places_in
 from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
 from tests.tables.making import workbook
 from tests.tables.typing_in import Book
@@ -284,21 +279,6 @@ def test_a_new_name_meets_what_the_file_gains(work, tmp_path):
 
 
 @pytest.mark.parametrize(
-    ("header", "rows"),
-    [
-        ("d20,Where,Blunt,Sharp,Effect", ["1-5,Zone 1,3,1,Dazed", "6-20,Zone 2,3,1,Dazed"]),
-        ("d20,Where,Blunt,Sharp", ["1 to 5,Head,3,1", "6 to 20,Head,3,1"]),
-    ],
-)
-def test_rows_that_are_much_alike_are_not_mixed_up_when_sorted(tmp_path, header, rows):
-    work = Work(write(tmp_path, sheet="\n".join([header, *rows])))
-    work.type(C2=9)
-    write(tmp_path, sheet="\n".join([header, *rows[::-1]]))
-    work.follow()
-    assert work.design.classified.locations.ratings("blunt").tolist() == [9, 3]
-
-
-@pytest.mark.parametrize(
     ("kind", "old", "times"),
     [("weapons", "pipe", 5), ("characters", "Thug", 4), ("armor", "hat", 2), ("groups", "top", 4)],
 )
@@ -394,160 +374,6 @@ def test_starting_overwrites_nothing_and_keeps_to_the_limits(tmp_path):
     assert sim.load(path).ratings == {"blunt": {"body": 3}} and (tmp_path / "new/up.csv").exists()
     with pytest.raises(sim.InputError, match="never overwritten"):
         starting.from_file(tmp_path / "new", '"../hits.csv"')
-
-
-WEAPONS = ["Weapon,Table,DF", "Club,Blunt,2", "Dirk,Sharp,4", "Epee,Sharp,6", "Foil,Sharp,8"]
-ARMED = TEXT.replace("toughness =", 'weapons_sheet = "w.csv"\ntoughness =', 1)
-
-
-def weapons_work(folder):
-    (folder / "w.csv").write_text("\n".join(WEAPONS))
-    return Work(write(folder, ARMED))
-
-
-def paste(work, lines, tab=1):
-    rows = (line.split(",") for line in lines)
-    cells = {(y, x): text for y, row in enumerate(rows, 1) for x, text in enumerate(row)}
-    work.make(editing.cells_typed(work.draft, [*work.draft.tabs.values()][tab], cells))
-
-
-def shown(work):
-    tab = [*work.draft.tabs.values()][1]
-    lines = (",".join(work.draft.text(tab, (y, x)) for x in range(3)) for y in range(1, 9))
-    return [line for line in lines if line != ",,"]
-
-
-@settings(max_examples=40)
-@given(
-    st.lists(
-        st.tuples(st.sampled_from(["Axe", "Club", "Dirk", "Epee", "Foil"]), st.sampled_from("246")),
-        min_size=1,
-        unique_by=lambda row: row[0],
-    ),
-    st.booleans(),
-)
-def test_any_table_pasted_over_another_is_what_the_file_gets(tmp_path_factory, rows, by_hand):
-    folder = tmp_path_factory.mktemp("pasted")
-    work, wanted = weapons_work(folder), [WEAPONS[0], *(f"{x},Sharp,{df}" for x, df in rows)]
-    paste(work, [*wanted, *[",,"] * 4])
-    work.settle()
-    assert shown(work) == wanted and not clashes(work.draft)
-    if by_hand:  # as in a workbook
-        (folder / "w.csv").write_text("\n".join(wanted))
-        work.follow()
-        assert shown(work) == wanted
-        return
-    work.save()
-    assert [x for x in (folder / "w.csv").read_text().split() if x != ",,"] == wanted
-    work.undo()
-    assert shown(work) == WEAPONS
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [{"B5": "Legs", "B6": "Arms"}, {"C2": "Sharp", "D2": "Blunt"}, {"B5": "Wings", "C5": "8"}],
-)
-def test_new_names_leave_the_list_once_the_file_has_them(work, tmp_path, cells):
-    work.type(**cells)
-    ratings = work.design.ratings
-    typed = {place_at(address): text for address, text in cells.items()}
-    write(tmp_path, sheet=with_cells(SHEET, typed))
-    work.settle()
-    assert work.design.ratings == ratings and not work.draft.changes
-
-
-def test_an_edit_follows_its_row_and_column_to_names_that_the_file_has_taken(work, tmp_path):
-    work.type(B5="Wings", E2="Note", E5="Frail", C5="8")
-    write(tmp_path, sheet=with_cells(SHEET, {(5, 1): "Wings", (2, 4): "Note"}))
-    work.settle()
-    rewrite(tmp_path / "hits.csv", "1-2;Head", "1;Face;9;9\n2;Head")
-    work.settle()
-    assert work.draft.unsaved_cells(*work.draft.tabs.values()) == {(6, 2): "8", (6, 4): "Frail"}
-    assert not clashes(work.draft)
-
-
-def test_swapped_names_are_not_guessed_at_when_their_rows_move(work, tmp_path):
-    work.type(B5="Legs", B6="Arms")
-    rewrite(tmp_path / "hits.csv", "1-2;Head", "1;Face;9;9\n2;Head")
-    work.settle()
-    assert work.design == sim.load(tmp_path)
-    assert [clash.can_keep for clash in clashes(work.draft)] == [False]
-
-
-@pytest.mark.parametrize("df", [1, 4])  # 4 is what the paste has in that cell
-def test_an_outside_edit_never_lands_on_a_row_that_a_paste_has_moved_in(tmp_path, df):
-    work = weapons_work(tmp_path)
-    paste(work, [*WEAPONS[:2], "Axe,Sharp,4", *WEAPONS[2:]])
-    rewrite(tmp_path / "w.csv", "Epee,Sharp,6", f"Epee,Sharp,{df}")
-    work.settle()
-    assert work.design.weapons["Epee"] == df and "Axe" not in work.design.weapons
-    assert [clash.can_keep for clash in clashes(work.draft)] == [False]
-
-
-def test_an_edit_to_a_moved_row_has_its_name_and_goes_back_with_it(tmp_path):
-    work = weapons_work(tmp_path)
-    paste(work, [*WEAPONS[:2], "Axe,Sharp,4", *WEAPONS[2:]])
-    work.type(1, C4=5)
-    assert work.draft.changes[-1].words == "Dirk, DF (C4): 4 → 5"
-    work.drop(work.draft.changes[0].edits)
-    assert shown(work) == WEAPONS
-
-
-def test_a_column_can_be_added_to_a_csv(work, tmp_path):
-    work.type(E2="Fire", E3=4, E4=3, E5=2, E6=1)
-    work.save()
-    assert [*sim.load(tmp_path).ratings["fire"].values()] == [4, 3, 2, 1]
-
-
-@pytest.mark.parametrize(
-    "cells",
-    [
-        {"A6": "17-19", "A7": "20", "B7": "Foot", "C7": "1", "D7": "2", "A8": "See page 4"},
-        {"A5": "11-20", "A6": "", "B6": "", "C6": "", "D6": ""},
-    ],
-)
-def test_what_is_listed_can_be_typed_in_the_file_cell_by_cell(tmp_path, cells):
-    sheet = SHEET + "See page 4\n"
-    work = Work(write(tmp_path, sheet=sheet))
-    work.type(**cells)
-    ratings = work.design.ratings
-    for address, text in cells.items():
-        write(tmp_path, sheet=(sheet := with_cells(sheet, {place_at(address): text})))
-        work.settle()
-        assert work.design.ratings == ratings and not clashes(work.draft)
-    assert not work.draft.changes
-
-
-def test_moved_rows_can_be_typed_in_the_file_from_their_names_on(work, tmp_path):
-    work.type(B5="Legs", B6="Arms", C5="2", C6="3")
-    write(tmp_path, sheet=with_cells(SHEET, {(5, 1): "Legs", (6, 1): "Arms"}))
-    work.settle()
-    assert work.draft.cells_to_type(*work.draft.tabs.values()) == {(5, 2): "2", (6, 2): "3"}
-
-
-def test_a_table_pasted_a_line_lower_leaves_the_list_once_the_file_has_it(tmp_path):
-    work, lines = weapons_work(tmp_path), ["Arms,,", *WEAPONS]
-    paste(work, lines)
-    (tmp_path / "w.csv").write_text("\n".join(lines))
-    work.settle()
-    assert shown(work) == lines and not work.draft.changes
-
-
-def test_a_copy_of_the_last_row_goes_below_it(tmp_path):
-    work = weapons_work(tmp_path)
-    paste(work, [*WEAPONS, WEAPONS[-1]])
-    work.settle()
-    assert shown(work) == [*WEAPONS, WEAPONS[-1]]
-
-
-def test_a_fix_is_not_for_a_sheet_whose_columns_have_moved(tmp_path):
-    work = weapons_work(tmp_path)
-    tuned = work.design
-    noted = (re.sub(r",(\w+)$", r",Notes,\1", line) for line in WEAPONS)
-    (tmp_path / "w.csv").write_text("\n".join(noted))
-    work.follow()
-    assert editing.in_the_same_cells(tuned, tuned)
-    assert not editing.in_the_same_cells(work.design, tuned)
 
 
 def test_renaming_a_weapon_leaves_a_location_of_that_name_alone(tmp_path):

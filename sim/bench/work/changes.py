@@ -2,13 +2,19 @@
 
 import json
 from dataclasses import asdict, dataclass
-from typing import Any
+from itertools import compress
+from typing import Any, NamedTuple
 
 from sim.bench.work.headings import Heading
 from sim.bench.work.renaming import with_name
 from sim.bench.work.values import Keys, Values, folded, with_value
 
 _FORMAT = 1
+
+
+class RowOrColumn(NamedTuple):
+    among: tuple[str, str | None, str]  # a file, its tab, and "rows" or "columns"
+    heading: Heading
 
 
 @dataclass(frozen=True)
@@ -25,6 +31,18 @@ class CellPlace:
     @property
     def at(self) -> tuple[int, int]:
         return self.row.number, self.column.number
+
+    @property
+    def lines(self) -> tuple[RowOrColumn, RowOrColumn]:
+        return (
+            RowOrColumn((self.file, self.tab, "rows"), self.row),
+            RowOrColumn((self.file, self.tab, "columns"), self.column),
+        )
+
+    @property
+    def named(self) -> list[RowOrColumn]:
+        """Those whose name this cell holds."""
+        return list(compress(self.lines, (self.names_row, self.names_column)))
 
 
 Place = Keys | CellPlace

@@ -4,9 +4,18 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from sim.bench.work.changes import CellPlace, Changes, Edit, Place, edits_of, holds, moved
+from sim.bench.work.changes import (
+    CellPlace,
+    Changes,
+    Edit,
+    Place,
+    RowOrColumn,
+    edits_of,
+    holds,
+    moved,
+)
 from sim.bench.work.draft import Draft
-from sim.bench.work.finding import moved_in, typed_by
+from sim.bench.work.finding import moved_lines, names_in, typed_by
 
 
 @dataclass(frozen=True)
@@ -86,26 +95,31 @@ def keeping(draft: Draft, kept: Iterable[Edit]) -> Changes:
     return _edited(draft.changes, lambda x: replace(x, seen=under[id(x)]) if id(x) in chosen else x)
 
 
-def _with_their_rows(edits: list[Edit], dropped: Iterable[Edit]) -> set[int]:
-    """Their ids. Once a moved name goes back, what was typed beside it would be another's."""
-    gone, moved_cells = set(map(id, dropped)), moved_in(typed_by(edits))
-    rows, columns = set(), set()
-    for edit in edits:
-        if isinstance(place := edit.place, CellPlace) and place in moved_cells:
-            row, column = ((place.file, place.tab, x) for x in (place.row, place.column))
-            if row in rows or column in columns:
-                gone.add(id(edit))
-            if id(edit) in gone and place.names_row:
-                rows.add(row)
-            if id(edit) in gone and place.names_column:
-                columns.add(column)
+def _with_their_rows(changes: Changes, dropped: Iterable[Edit]) -> set[int]:
+    """Their ids, and those of the edits that would otherwise be left in another's row or column."""
+    gone, names = set(map(id, dropped)), dict[RowOrColumn, str]()
+    moved_in_all = moved_lines(typed_by(edits_of(changes)), {})
+    touched, emptied = set[RowOrColumn](), set[RowOrColumn]()
+    for change in changes:
+        cells = {id(x): x.place for x in change.edits if isinstance(x.place, CellPlace)}
+        typed = typed_by(change.edits)
+        moved_here = moved_lines(typed, names)
+        if moved_here & touched:  # it copied what is dropped to another place
+            gone.update(cells)
+        for line in (line for each in gone & cells.keys() for line in cells[each].named):
+            was_added = not names.get(line, line.heading.name)
+            if was_added or line in moved_here or line in moved_in_all:
+                emptied.add(line)
+        gone.update(each for each, place in cells.items() if emptied.intersection(place.lines))
+        touched.update(line for each in gone & cells.keys() for line in cells[each].lines)
+        names.update(names_in(typed))
     return gone
 
 
 def dropping(draft: Draft, dropped: Iterable[Edit]) -> Changes:
     """Later edits to a thing go with the edit that added it, and stay if its new name goes."""
     edits, sound = edits_of(draft.changes), list[Edit]()
-    gone, added, renamed = _with_their_rows(edits, dropped), list[Place](), list[Edit]()
+    gone, added, renamed = _with_their_rows(draft.changes, dropped), list[Place](), list[Edit]()
     under = dict(zip(map(id, edits), draft.under_edits, strict=True))
 
     def new(edit: Edit) -> Edit | None:

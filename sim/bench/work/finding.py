@@ -2,12 +2,12 @@
 
 from collections.abc import Mapping, Sequence
 
-from sim.bench.work.changes import CellPlace, Edit
-from sim.bench.work.headings import Heading
+from sim.bench.work.changes import CellPlace, Edit, RowOrColumn
 from sim.bench.work.tabs import At, Tab
 from sim.core.text import fold
 
 Cells = Mapping[CellPlace, str]  # what was typed last at each
+Names = Mapping[RowOrColumn, str]
 
 
 def find(tab: Tab, edits: Sequence[Edit]) -> dict[CellPlace, At]:
@@ -17,15 +17,15 @@ def find(tab: Tab, edits: Sequence[Edit]) -> dict[CellPlace, At]:
     with its row's name and its column's header, unless those were moved.
     """
     typed = typed_by(edits)
-    rows, columns = _new_names(typed)
-    found, lost = {}, moved_in(typed)
+    names, moved = names_in(typed), moved_lines(typed, {})
+    found, lost = {}, {place for place in typed if moved.intersection(place.lines)}
     for place in typed.keys() - lost:
-        line = tab.rows.find(place.row, rows[place.row])
-        column = tab.columns.find(place.column, columns[place.column])
+        row_name, header = (names.get(each, each.heading.name) for each in place.lines)
+        line, column = tab.rows.find(place.row, row_name), tab.columns.find(place.column, header)
         if line is not None and column is not None:
             found[place] = line, column
     # Until the file has the moved names, a value typed there is for the name that it still has.
-    has_names = all(tab.text(x.at) == typed[x] for x in lost if x.names_row or x.names_column)
+    has_names = all(tab.text(x.at) == typed[x] for x in lost if x.named)
     for version in {edit.version for edit in edits}:
         own = [edit for edit in edits if edit.version == version]
         if version == tab.version or (has_names and version == _version_before(tab, own)):
@@ -42,24 +42,19 @@ def typed_by(edits: Sequence[Edit]) -> Cells:
     return {edit.place: edit.new for edit in edits if isinstance(edit.place, CellPlace)}
 
 
-def moved_in(typed: Cells) -> set[CellPlace]:
-    """Those in a row or column whose name was swapped with another, or moved along by a paste."""
-    rows, columns = map(_moved, _new_names(typed))
-    return {place for place in typed if place.row in rows or place.column in columns}
+def names_in(typed: Cells) -> Names:
+    return {line: fold(text) for place, text in typed.items() for line in place.named}
 
 
-def _new_names(typed: Cells) -> tuple[dict[Heading, str], dict[Heading, str]]:
-    rows = {place.row: place.row.name for place in typed}
-    rows |= {place.row: fold(text) for place, text in typed.items() if place.names_row}
-    columns = {place.column: place.column.name for place in typed}
-    columns |= {place.column: fold(text) for place, text in typed.items() if place.names_column}
-    return rows, columns
-
-
-def _moved(names: Mapping[Heading, str]) -> set[Heading]:
-    renamed = {heading: name for heading, name in names.items() if name != heading.name}
-    passed_on = ({heading.name for heading in renamed} & {*renamed.values()}) - {""}
-    return {heading for heading, name in names.items() if passed_on & {heading.name, name}}
+def moved_lines(typed: Cells, earlier: Names) -> set[RowOrColumn]:
+    """Those whose name is swapped with another's, or moved along by a paste."""
+    names, old_and_new = names_in(typed), {}
+    for line in {line for place in typed for line in place.lines}:
+        old = earlier.get(line, line.heading.name)
+        old_and_new[line] = (line.among, old), (line.among, names.get(line, old))
+    renamed = [(old, new) for old, new in old_and_new.values() if old != new]
+    passed_on = {old for old, _ in renamed if old[1]} & {new for _, new in renamed}
+    return {line for line, both in old_and_new.items() if passed_on.intersection(both)}
 
 
 def _version_before(tab: Tab, edits: Sequence[Edit]) -> str:
