@@ -22,9 +22,10 @@ from sim.tables.worksheet import TOO_MANY_ROWS, Line, Unsaved, Worksheet
 from sim.tables.writing import csv_bytes
 
 WEAPONS_NAME = "weapons.csv"
+NAME_HEADERS = ("weapon", "weapons", "weapon name", "name")
 # For each key, its headers; the first that a sheet has is taken.
 _HEADERS = {
-    "name": ("weapon", "weapons", "weapon name", "name"),
+    "name": NAME_HEADERS,
     "table": ("table",),
     "df": ("df", "damage factor"),
     "difficulty": ("difficulty",),

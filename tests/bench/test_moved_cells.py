@@ -219,3 +219,74 @@ def test_taking_back_a_new_row_takes_its_later_edits_but_a_new_name_does_not(tmp
     for _ in range(2):
         work.drop(work.draft.changes[0].edits)
     assert shown(work) == [WEAPONS[0], "Club,Blunt,3", *WEAPONS[2:]]
+
+
+def blunt(work):
+    return work.design.classified.locations.ratings("blunt").tolist()
+
+
+@pytest.mark.parametrize(
+    ("header", "left", "right"),
+    [
+        ("d20,Zone,Location", "Arms,Left arm", "Arms,Right arm"),
+        ("d20,Side,Location", "Left,Arm", "Right,Arm"),
+    ],
+)
+def test_like_rows_are_known_by_their_words_when_rolls_shift(tmp_path, header, left, right):
+    rows = [f"{header},Blunt,Sharp", "1-2,Top,Head,7,7", f"3-9,{left},3,3", f"10-20,{right},3,3"]
+    work = Work(write(tmp_path, sheet="\n".join(rows)))
+    work.type(D4=1)
+    assert work.draft.changes[0].words.startswith(right.split(",")[1])
+    rows[2:] = ["3,Top,Neck,6,6", f"4-11,{left},3,3", f"12-20,{right},3,3"]
+    write(tmp_path, sheet="\n".join(rows))
+    work.settle()
+    assert blunt(work) == [7, 6, 3, 1] and not clashes(work.draft)
+
+
+@pytest.mark.parametrize(
+    ("rows", "ratings"),
+    [(["1,Head,7,7", "2-11,Arm,3,3", "12-20,Arm,3,3"], [7, 3, 3]), (["1-20,Arm,3,3"], [3])],
+)
+def test_rows_that_only_their_rolls_told_apart_are_not_guessed_at(tmp_path, rows, ratings):
+    header = "d20,Location,Blunt,Sharp\n"
+    work = Work(write(tmp_path, sheet=header + "1-9,Arm,3,3\n10-20,Arm,3,3"))
+    work.type(C3=1)
+    write(tmp_path, sheet=header + "\n".join(rows))
+    work.settle()
+    assert blunt(work) == ratings and [clash.can_keep for clash in clashes(work.draft)] == [False]
+
+
+def test_weapons_are_known_by_name_when_their_tables_come_first(tmp_path):
+    work, sheet = (
+        weapons_work(tmp_path),
+        "Table,Weapon,DF\nBlunt,Club,2\nSharp,Dirk,4\nSharp,Epee,4",
+    )
+    (tmp_path / "w.csv").write_text(sheet)
+    work.settle()
+    work.type(1, C3=6)
+    assert work.draft.changes[0].words == "Dirk, DF (C3): 4 → 6"
+
+
+@pytest.mark.parametrize("is_taken", [False, True])
+def test_a_row_typed_above_a_footer_lands_on_no_other(tmp_path, is_taken):
+    work, footer = weapons_work(tmp_path), ["", "From the March playtest"]
+    (tmp_path / "w.csv").write_text("\n".join([*WEAPONS, *footer]))
+    work.settle()
+    work.type(1, A6="Axe", B6="Sharp", C6=1)
+    rows = [*WEAPONS]
+    rows.insert(5 if is_taken else 2, "Pick,Sharp,3")
+    (tmp_path / "w.csv").write_text("\n".join([*rows, *footer]))
+    work.settle()
+    assert shown(work)[:-1] == rows + ([] if is_taken else ["Axe,Sharp,1"])
+    assert [clash.can_keep for clash in clashes(work.draft)] == [False] * is_taken
+
+
+def test_an_edit_stays_in_a_column_that_has_no_header(tmp_path):
+    sheet = "d20,Location,Blunt,Sharp,\n1-9,Head,7,7,dazed\n10-20,Body,3,3,winded\n"
+    work = Work(write(tmp_path, sheet=sheet))
+    work.type(E2="out cold")
+    wider = sheet.replace("Sharp", "Sharp,Fire").replace("7,7", "7,7,1").replace("3,3", "3,3,2")
+    write(tmp_path, sheet=wider)
+    work.settle()
+    work.save()
+    assert (tmp_path / "hits.csv").read_text() == wider.replace("dazed", "out cold")

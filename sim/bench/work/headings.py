@@ -7,6 +7,8 @@ from functools import cached_property
 
 from sim.core.text import fold
 
+_START = "the start"
+
 
 @dataclass(frozen=True)
 class Heading:
@@ -15,7 +17,9 @@ class Heading:
     number: int
     name: str
     label: str  # which no other has; empty if it is blank
-    past: int  # how far after the last it is
+    # A blank one is known by how far it is past another: the last, unless `after` has a label.
+    past: int = 0
+    after: str = ""
 
 
 @dataclass(frozen=True)
@@ -37,28 +41,33 @@ class Headings:
 
     @cached_property
     def _numbers(self) -> dict[str, int]:
-        return {label: number for number, label in self.labels.items()}
+        return {_START: -1} | {label: number for number, label in self.labels.items()}
 
     @cached_property
     def _last(self) -> int:
         return max(self.names, default=0)
 
     def at(self, number: int) -> Heading:
-        name, label = fold(self.names.get(number, "")), self.labels.get(number, "")
-        return Heading(number, name, label, 0 if label else max(number - self._last, 0))
+        if number in self.names:
+            return Heading(number, fold(self.names[number]), self.labels[number])
+        if number > self._last:
+            return Heading(number, "", "", number - self._last)
+        before = max((each for each in self.names if each < number), default=-1)
+        return Heading(number, "", "", number - before, self.labels.get(before, _START))
 
     def find(self, heading: Heading, name: str) -> int | None:
         """Where it is now. `name` is the one that it has once it is edited."""
-        there = self.at(heading.number)
         if heading.label in self._numbers:
             return self._numbers[heading.label]
-        if there == heading or (name and there.name == name):
-            return heading.number
-        if name and _label(name) in self._numbers:  # the file has gained the new name
-            return self._numbers[_label(name)]
-        if heading.label:
-            return None
-        return self._last + heading.past if heading.past else heading.number
+        if name and name != heading.name:  # the file may have gained the new name
+            if fold(self.names.get(heading.number, "")) == name:
+                return heading.number
+            if _label(name) in self._numbers:
+                return self._numbers[_label(name)]
+        if heading.after in self._numbers:
+            number = self._numbers[heading.after] + heading.past
+            return None if number in self.names else number
+        return None if heading.label or heading.after else self._last + heading.past
 
 
 def _label(words: str, place: int = 1, total: int = 1) -> str:

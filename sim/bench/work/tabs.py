@@ -10,9 +10,11 @@ from pathlib import Path
 
 from sim.bench.work.changes import CellPlace, Edit
 from sim.bench.work.headings import Headings
+from sim.classified.weapons_sheet import NAME_HEADERS
 from sim.core.text import fold
 from sim.tables.file_formats import is_workbook
 from sim.tables.formula_text import formula_text
+from sim.tables.headers import WEAK, Role, meaning
 from sim.tables.reading import Opened
 from sim.tables.worksheet import Line, Worksheet, place_at
 
@@ -25,6 +27,23 @@ _ROLLS = re.compile(r"([\W\d]|to|and|or|x)*", re.IGNORECASE)  # or a multiplier
 
 def _is_name(text: str) -> bool:
     return any(map(str.isalpha, text)) and not _ROLLS.fullmatch(text)
+
+
+def _words_in(row: Mapping[int, str]) -> str:
+    return ", ".join(filter(_is_name, row.values()))
+
+
+def _rolls_in(row: Mapping[int, str]) -> str:
+    """They come before the other numbers."""
+    return next((text for text in row.values() if not _is_name(text)), "")
+
+
+def _doubt_of_names(header: str) -> int:
+    """That the column has weapons or locations: 0 for the word itself."""
+    if fold(header) in NAME_HEADERS:
+        return 0
+    role, doubt = meaning(header)
+    return doubt if role is Role.LOCATION else WEAK + 1
 
 
 @dataclass(frozen=True, eq=False)
@@ -59,27 +78,37 @@ class Tab:
         return max(lines, key=lambda number: sum(map(_is_name, lines[number].values())), default=1)
 
     @cached_property
+    def _body(self) -> list[dict[int, str]]:
+        return [cells for number, cells in self.lines.items() if number > self.header_line]
+
+    @cached_property
     def name_column(self) -> int:
-        """The first in which most rows have a name of their own, or else that has the most."""
-        rows = [cells for number, cells in self.lines.items() if number > self.header_line]
-        named = {(x, fold(text)) for cells in rows for x, text in cells.items() if _is_name(text)}
+        """The one whose header says so, or else in which most rows have a name of their own."""
+        named = {(x, fold(text)) for row in self._body for x, text in row.items() if _is_name(text)}
         counts = Counter(column for column, _ in named)
-        return max(sorted(counts), key=lambda x: min(counts[x], len(rows) // 2 + 1), default=0)
+
+        def likelihood(column: int) -> tuple[bool, int, int]:
+            doubt = _doubt_of_names(self.text((self.header_line, column)))
+            return doubt <= 1, min(counts[column], len(self._body) // 2 + 1), -doubt
+
+        return max(sorted(counts), key=likelihood, default=0)
 
     @cached_property
     def rows(self) -> Headings:
-        names = {number: self.text((number, self.name_column)) for number in self.lines}
-        totals, words = Counter(map(fold, names.values())), {}
-        for number, name in names.items():
-            others = [text for text in self.lines[number].values() if text != name]
-            # Rows of one name are told apart by their rolls, which come first.
-            is_alone = name and totals[fold(name)] == 1
-            words[number] = name if is_alone else ", ".join([name, *others[:1]])
+        names = words = {number: self.text((number, self.name_column)) for number in self.lines}
+        # Rows of one name are told apart by their other words, and then by their rolls.
+        for more in (_words_in, _rolls_in):
+            totals = Counter(map(fold, words.values()))
+            words = {
+                y: own if own and totals[fold(own)] == 1 else f"{own}, {more(self.lines[y])}"
+                for y, own in words.items()
+            }
         return Headings(names, words)
 
     @cached_property
     def columns(self) -> Headings:
-        headers = self.lines.get(self.header_line, {})
+        used = {x for row in (self.lines.get(self.header_line, {}), *self._body) for x in row}
+        headers = {column: self.text((self.header_line, column)) for column in sorted(used)}
         return Headings(headers, headers)
 
     def edit(self, at: At, text: str) -> Edit:
