@@ -153,6 +153,31 @@ def test_a_spreadsheet_that_writes_the_old_cells_back_is_a_clash(tmp_path):
     assert sim.load(tmp_path).ratings["blunt"] == {"head": 7, "torso": 4, "arms": 9, "legs": 6}
 
 
+def test_a_spreadsheet_that_was_opened_between_two_saves_clashes_at_once(tmp_path):
+    work = Work(write(tmp_path))
+    for rating in (5, 6, 7):
+        work.type(C6=rating)
+        work.save()
+    write(tmp_path, sheet=SHEET.replace("Arms;3", "Arms;9").replace("Legs;2", "Legs;5"))
+    for wait in (lambda: [work.follow(), work.follow()], work.settle):
+        wait()
+        assert [(clash.mine, clash.theirs) for clash in clashes(work.draft)] == [("7", "5")]
+        assert len(work.draft.changes) == 1
+
+
+def test_old_cells_that_are_written_back_slowly_all_clash(tmp_path):
+    sheet = "d20,Location,Blunt,Sharp,Note\n1-20,Body,3,3,sore"
+    work = Work(write(tmp_path, sheet=sheet))
+    work.type(C2=4, E2="bruised")
+    work.save()
+    write(tmp_path, sheet=sheet[:-2])
+    for _ in range(3):
+        work.follow()
+    write(tmp_path, sheet=sheet)
+    work.settle()
+    assert sorted(clash.mine for clash in clashes(work.draft)) == ["4", "bruised"]
+
+
 def test_a_workbook_is_never_written_and_its_edits_wait_to_be_typed(tmp_path):
     book = workbook(Hits=BOOK)
     work = Work(write(tmp_path, TEXT.replace("hits.csv", "hits.xlsx"), book, "hits.xlsx"))

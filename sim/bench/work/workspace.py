@@ -75,15 +75,17 @@ class Workspace:
         if changed or changes is not None:
             self._show(self.draft.changes if changes is None else changes)
         self._still_for = 0 if changed else self._still_for + 1
+        if self._still_for == 1 and self.draft.design:
+            self._take_in_overwritten(is_whole=False)
         # Not at once, as the file may be half written.
         if self._still_for == STILL and not self.draft.unreadable:
             self._take_in_overwritten()
             if (left := brought_up_to_date(self.draft)) != self.draft.changes:
                 self._go_to(left)
 
-    def _take_in_overwritten(self) -> None:
+    def _take_in_overwritten(self, is_whole: bool = True) -> None:
         """Into every step, so that no undo settles it."""
-        if lost := tuple(self._saved_cells.overwritten(self.draft)):
+        if lost := tuple(self._saved_cells.overwritten(self.draft, is_whole)):
             self.undos, self.redos = (
                 [(*lost, *x) for x in each] for each in (self.undos, self.redos)
             )
