@@ -330,3 +330,18 @@ def test_only_its_owner_gets_in(context, tmp_path):
         assert not list(tmp_path.iterdir())
         user.button("Start from the starter").click()
         expect(user.page.locator(".goals")).to_contain_text("7 of 9 goals met")
+
+
+def test_what_is_being_typed_stays_with_the_row_that_was_in_view(context, tmp_path):
+    write(tmp_path)
+    with bench(tmp_path) as server:
+        user = Designer(context, server.address)
+        user.paste("B5", "Legs\t2\t4\nArms\t3\t3\n")
+        expect(user.cell("B5")).to_have_text("Legs")
+        user.cell("C5").click()
+        user.page.keyboard.press("8")
+        expect(user.cell("C5").locator("input")).to_have_value("8")
+        rewrite(tmp_path / "hits.csv", "Head;7", "Head;9")  # so the paste is left out
+        expect(user.cell("B6")).to_have_text("Legs")
+        expect(user.cell("C6")).to_have_text("8")
+        expect(user.cell("C5")).to_have_text("3")

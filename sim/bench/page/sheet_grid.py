@@ -102,19 +102,24 @@ class _Grid:
         self.rows: Rows = {}
         self.columns = 0
         # Each layout that the file has had. What is typed is for the one that was then in view.
-        self.layouts = [page.draft.tabs[key]]
+        self.layouts = [self._as_typed()]
         self.holder = box("sheet")
         for name, handler in (("celltyped", self._typed), ("cellspasted", self._pasted)):
             self.holder.on(name, handler, js_handler="(event) => emit(event.detail)")
 
+    def _as_typed(self) -> Tab:
+        draft = self.page.draft
+        return draft.tabs[self.key].as_typed(draft.typed[self.key])
+
     def show(self) -> None:
         draft = self.page.draft
         tab, typed = draft.tabs[self.key], draft.typed[self.key]
-        old = self.layouts[-1]
-        if tab.data is not old.data and (tab.rows, tab.columns) != (old.rows, old.columns):
-            self.layouts.append(tab)
+        old, now = self.layouts[-1], self._as_typed()
+        if now.data is not old.data and (now.rows, now.columns) != (old.rows, old.columns):
+            self.layouts.append(now)
             # This ends any typing, and the next key then can't land in the row that has moved in.
             ui.run_javascript("document.querySelector('.sheet input:focus')?.blur()")
+        self.layouts[-1] = now
         lines = {*tab.lines, *(line for line, _ in typed)}
         last = max([*(x for cells in tab.lines.values() for x in cells), *(x for _, x in typed), 0])
         if not tab.markdown:
@@ -157,7 +162,7 @@ class _Grid:
         line, column, typed = int(event.args["line"]), event.args["column"], event.args["text"]
         if line in self.rows:
             self.rows[line] = self.rows[line] | {column: typed}  # as the browser now has it
-        in_view, now = self.layouts[event.args["layout"]], self.page.draft.tabs[self.key]
+        in_view, now = self.layouts[event.args["layout"]], self._as_typed()
         if at := find_again(in_view, (line, int(column[1:])), now):
             self._make({at: typed})
         else:

@@ -35,6 +35,8 @@ def find(tab: Tab, edits: Sequence[Edit]) -> dict[CellPlace, At]:
 
 def find_again(old: Tab, at: At, now: Tab) -> At | None:
     """One cell of an earlier version of the tab."""
+    if old.data is now.data:
+        return at
     return next(iter(find(now, [old.edit(at, old.text(at))]).values()), None)
 
 

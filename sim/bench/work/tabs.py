@@ -129,6 +129,9 @@ class Tab:
         plain = sorted((at, text) for at, text in cells.items() if text and not self.is_formula(at))
         return sha256(ascii(plain).encode()).hexdigest()[:16]
 
+    def as_typed(self, typed: Typed) -> "Tab":
+        return replace(self, worksheets=tuple(with_typed(x, typed) for x in self.worksheets))
+
     def text(self, at: At) -> str:
         return self.lines.get(at[0], {}).get(at[1], "")
 
