@@ -206,11 +206,12 @@ def test_a_paste_that_moved_an_edit_is_taken_back_with_it(tmp_path, cells, paste
 
 @settings(max_examples=40)
 @given(
-    st.lists(st.tuples(st.permutations(range(4)), st.sampled_from("246")), min_size=2), st.data()
+    st.lists(st.tuples(st.permutations(range(4)), st.sampled_from("246")), min_size=2, max_size=4),
+    st.data(),
 )
 def test_a_take_back_leaves_what_the_other_changes_made(tmp_path_factory, steps, data):
     work, made = weapons_work(tmp_path_factory.mktemp("back")), []
-    for order, df in steps[:4]:  # each sorts the rows, and sets the first one's DF
+    for order, df in steps:  # each sorts the rows, and sets the first one's DF
         rows = [shown(work)[1:][number] for number in order]
         is_new = rows[0][-1] != df
         rows[0] = rows[0][:-1] + df
@@ -221,7 +222,8 @@ def test_a_take_back_leaves_what_the_other_changes_made(tmp_path_factory, steps,
     work.drop(data.draw(st.sampled_from(work.draft.changes)).edits)
     left, wanted = [x.edits for x in work.draft.changes], {row[:4]: row for row in WEAPONS[1:]}
     for edits, row in made:
-        wanted |= row if any(edits[0].place is x[0].place for x in left) else {}
+        if any(edits[0].place is x[0].place for x in left):
+            wanted |= row
     assert sorted(shown(work)[1:]) == sorted(wanted.values())
 
 
