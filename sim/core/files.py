@@ -2,7 +2,9 @@
 
 import codecs
 import os
+import re
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import TypeAlias
 
@@ -18,6 +20,9 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
+# Excel's CSV on Japanese and on Russian Windows, each with what a word in its script looks like.
+_SCRIPTS = {"cp932": "[\u3005-\u30ff\u4e00-\u9fff]+", "cp1251": "[\u0400-\u04ff]{3,}"}
+_WINDOWS = {"cp932": "Shift JIS", "cp1251": "Windows-1251", "cp1252": "Windows-1252"}
 
 
 def as_path(path: object, name: str) -> Path:
@@ -48,13 +53,12 @@ def encode_like(data: bytes, text: str) -> bytes:
     try:
         return bom + text.encode(encoding)
     except UnicodeEncodeError as error:
-        raise InputError(
-            f"its encoding, {encoding}, has no {quote(text[error.start])}; save it as UTF-8"
-        ) from None
+        name, letter = _WINDOWS.get(encoding, encoding), quote(text[error.start])
+        raise InputError(f"its encoding, {name}, has no {letter}; save it as UTF-8") from None
 
 
 def _decoded(data: bytes) -> tuple[str, str | None, bytes, str]:
-    """Encoding detectors garble short tables, so the order is fixed: a BOM, UTF-8, Windows-1252."""
+    """Encoding detectors garble short tables, so the order is fixed: a BOM, UTF-8, Windows' own."""
     bom, encoding = next((each for each in _BOMS if data.startswith(each[0])), (b"", None))
     assumed = None
     if encoding is None and b"\0" in data:
@@ -67,10 +71,21 @@ def _decoded(data: bytes) -> tuple[str, str | None, bytes, str]:
     except UnicodeDecodeError:
         if encoding:
             raise InputError(f"its text is damaged: it starts as {encoding}, then isn't") from None
+    encoding = next((each for each in _SCRIPTS if _is_in_script(data, each)), "cp1252")
+    assumed = f"not UTF-8, so read as {_WINDOWS[encoding]}; if names look wrong, save it as UTF-8"
     try:
-        return data.decode("cp1252"), "not UTF-8, so read as Windows-1252", bom, "Windows-1252"
+        return data.decode(encoding), assumed, bom, encoding
     except UnicodeDecodeError:
         raise InputError("its encoding is unknown; save it as UTF-8") from None
+
+
+def _is_in_script(data: bytes, encoding: str) -> bool:
+    """Misread Western text has odd letters inside Latin words, not whole words of them."""
+    with suppress(UnicodeDecodeError):
+        words = [x for x in re.findall(r"[^\W\d_]+", data.decode(encoding)) if not x.isascii()]
+        fitting = "".join(word for word in words if re.fullmatch(_SCRIPTS[encoding], word))
+        return len(set(fitting)) > 1 and 2 * len(fitting) > len("".join(words))
+    return False
 
 
 def cause_of(error: Exception, path: Path | None = None) -> str:

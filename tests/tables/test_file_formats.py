@@ -9,6 +9,7 @@ import pytest
 
 from sim.core import limits
 from sim.core.errors import InputError
+from sim.core.files import encode_like
 from sim.tables.file_formats import read_worksheets
 from sim.tables.markdown import plain
 from sim.tables.worksheet import FIRST_LINES, Unsaved, letters
@@ -34,6 +35,28 @@ def test_separators_line_ends_and_encodings(separator, end, encoding):
     text = "Roll,Location,Blunt\n\n00, Épaule ,8\n".replace(",", separator).replace("\n", end)
     expected = {1: ["Roll", "Location", "Blunt"], 3: ["00", "Épaule", "8"]}
     assert cells(text.encode(encoding)) == [expected]
+
+
+@pytest.mark.parametrize(
+    ("encoding", "names"),
+    [
+        ("cp1251", "Голова,Шея"),
+        ("cp1251", "Обличчя,3DI ефект"),
+        ("cp932", "頭,足"),
+        ("cp932", "ボディ,あたま,3DI効果"),
+        # Each of these is valid in one of those encodings too.
+        *(("cp1252", names) for names in ("Tête,Cuisse", "Pää,Sääri", "Leg’s,Hand×2", "à,él")),
+    ],
+)
+def test_excels_csv_keeps_its_names_and_is_saved_alike(encoding, names):
+    data = f"Roll,Location\n{names}".encode(encoding)
+    assert cells(data)[0][2] == names.split(",")
+    assert encode_like(data, names) == names.encode(encoding)
+
+
+def test_an_encoding_that_is_not_known_gets_advice():
+    _, said = read_worksheets("Roll,Location\n1,Głowa".encode("cp1250"), ".csv")
+    assert "if names look wrong, save it as UTF-8" in said
 
 
 @pytest.mark.parametrize(
