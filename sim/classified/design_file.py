@@ -83,7 +83,7 @@ def _read_weapons(section: Section, tables: Names, listed: WeaponsSheet | None) 
     rows = {fold(row.name): row for row in (listed.rows if listed else ())}
     for row in rows.values():
         table = ""
-        with section.faults.at(f"{printable(row.name)} ({row.table_cell})"):
+        with section.faults.at(f"{printable(row.name)}: {row.table_cell}"):
             table = tables.find(row.table)
         yield Weapon(row.name, table, row.df, row.df_range, row.difficulty)
     for name, entry in section.named_sections("weapons", ("table", "df", "df_range", "difficulty")):

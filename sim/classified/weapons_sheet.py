@@ -12,13 +12,13 @@ from sim.core.listener import check_cancelled
 from sim.core.text import fold, listing, printable, quote, tidy
 from sim.tables.blocks import has_figures
 from sim.tables.choosing import first_choice, pick_one
-from sim.tables.file_formats import peek_worksheets
 from sim.tables.headers import says_total
+from sim.tables.notes import read_notes
 from sim.tables.numbers import check_cell, multiplier, read_rating
-from sim.tables.reading import open_sheet, place_of, refusal, source_of
+from sim.tables.reading import hidden_names, open_sheet, place_of, refusal, source_of
 from sim.tables.rolls import try_rolls
 from sim.tables.sheet import LayoutNote, Source
-from sim.tables.worksheet import TOO_MANY_ROWS, Line, Unsaved, Worksheet
+from sim.tables.worksheet import TOO_MANY_ROWS, Line, Worksheet
 from sim.tables.writing import csv_bytes
 
 WEAPONS_NAME = "weapons.csv"
@@ -95,10 +95,7 @@ def weapon_headers(worksheet: Worksheet) -> Line | None:
 
 
 def holds_weapons(path: Path) -> bool:
-    try:
-        return any(map(weapon_headers, peek_worksheets(path)))
-    except (OSError, ValueError):
-        return False
+    return any(map(weapon_headers, open_sheet(path, None).worksheets))
 
 
 def _plain(header: str, without: str = "") -> str:
@@ -135,11 +132,12 @@ def read_weapons(path: Path, tab: str | None) -> WeaponsSheet:
     worksheet, header = found[0]
     try:
         reader = _Reader(path, worksheet, header)
-        rows = reader.rows()
+        text_headers, rows = reader.read()
     except InputError as error:
         raise refusal(path, worksheet, error.faults) from None
     source = source_of(data, path, tab, worksheet, (assumed, *reader.notices))
-    return WeaponsSheet(rows, tuple(tidy(header.cells[x]) for x in reader.others), source)
+    source = replace(source, hidden_names=hidden_names(path, worksheet, reader.columns["name"]))
+    return WeaponsSheet(rows, text_headers, source)
 
 
 def _no_headers(worksheets: list[Worksheet]) -> str:
@@ -179,19 +177,25 @@ class _Reader:
     def _place(self, line: Line, key: str) -> str:
         return self.worksheet.cell(line.number, self.columns[key])
 
-    def rows(self) -> tuple[WeaponRow, ...]:
+    def read(self) -> tuple[tuple[str, ...], tuple[WeaponRow, ...]]:
+        """The headers of the other columns, and the weapons."""
+        lines = list(self._lines())
+        if stale := self.worksheet.stale_faults((self.header, *lines), self.columns.values()):
+            raise InputError(*stale)
+        others = {column: tidy(self.header.cells[column]) for column in self.others}
+        text_headers, notes = read_notes(self.worksheet, others, lines, self.notices)
         rows, first_at = [], dict[str, int]()
-        for line in self._lines():
+        for line, texts in zip(lines, notes, strict=True):
             check_cancelled()
             name, place = tidy(self._cell(line, "name")), self._place(line, "name")
             if name and first_at.setdefault(fold(name), line.number) != line.number:
                 earlier = self.worksheet.rows(first_at[fold(name)])
                 self.faults.add(f"{place}: {quote(name)} is in {earlier} too; keep one of them")
-            rows.append(self._row(line, name))
+            rows.append(self._row(line, name, texts))
         if not rows:
             self.faults.add("there are no weapons under the header; add a row for each")
         self.faults.raise_any()
-        return tuple(rows)
+        return text_headers, tuple(rows)
 
     def _lines(self) -> Iterator[Line]:
         """Those that are weapons, sound or faulty."""
@@ -219,7 +223,7 @@ class _Reader:
             rows = self.worksheet.rows(*skipped)
             self.notices.append(f"left out {rows}: no weapon with a table and a DF")
 
-    def _row(self, line: Line, name: str) -> WeaponRow:
+    def _row(self, line: Line, name: str, texts: tuple[str, ...]) -> WeaponRow:
         label, numbers = quote(name)[1:-1] or "the weapon", {}
         for key, wanted in (("name", "its name"), ("table", "a table of the location sheet")):
             with self._at(line, key, f"{label}'s {key}"):
@@ -243,14 +247,13 @@ class _Reader:
         elif self._cell(line, "range") not in ("", "-"):
             with self._at(line, "range", f"{label}'s DF range"):
                 span = self._range(line)
-        texts = (line.cells.get(column, "") for column in self.others)
         return WeaponRow(
             name,
             tidy(self._cell(line, "table")),
             numbers.get("df", 0),
             span,
             numbers.get("difficulty"),
-            tuple("" if isinstance(text, Unsaved) else text for text in texts),
+            texts,
             f"{self.place}, {self._place(line, 'table')}",
             {key: self.worksheet.address(line.number, x) for key, x in self.columns.items()},
             tuple(self.worksheet.address(line.number, column) for column in self.others),

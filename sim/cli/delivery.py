@@ -7,7 +7,7 @@ from typing import Any
 import pandas as pd
 
 from sim.cli import console
-from sim.core import files, writes
+from sim.core import files, outputs
 from sim.core.listener import progress
 from sim.core.text import printable
 from sim.design.model import Design
@@ -56,7 +56,7 @@ class Delivery:
     def _write(self, result: Result, record: pd.DataFrame | Mapping[str, Any]) -> None:
         assert self.path is not None
         kind = self.path.suffix.lower()
-        with writes.whole_file(self.path) as file, progress("Writing", len(result.frame)):
+        with outputs.whole_file(self.path) as file, progress("Writing", len(result.frame)):
             if kind == ".csv":
                 export.write_csv(result.frame, file)
             elif kind == ".json":

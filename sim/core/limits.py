@@ -4,6 +4,7 @@ CELLS = 1_000_000
 CHANGES = 10_000  # combinations of variants and of values by path, in one grid
 TRIALS = 10**11
 ROLL_ROWS = 10**8
+XLSX_ROWS = 2**20  # of a tab, in Excel and LibreOffice
 SEED = 2**128 - 1
 WORKERS = 1_024
 DICE = 100

@@ -33,6 +33,7 @@ from sim.hero.section import HeroDesign
 from sim.tables import Sheet, split_tab
 from sim.tables.groups import Places
 from sim.tables.locations import LocationTable, Row
+from sim.tables.reading import open_sheet
 from sim.tables.sheet import LayoutNote, Source
 
 FORMAT = 1
@@ -183,8 +184,10 @@ def from_values(
 
 
 def _is_heros(sheet: Path) -> bool:
+    """Not if the file has other tables too, one of which may be Classified's, with a fault."""
+    place = split_tab(sheet)
     with suppress(InputError):
-        return bool(read_locations(*split_tab(sheet)))
+        return bool(read_locations(*place)) and len(open_sheet(*place).worksheets) == 1
     return False
 
 
@@ -239,6 +242,7 @@ def _free(top: Section, design: Design) -> tuple[Free, ...]:
 
 
 def _raise_all(faults: list[str]) -> None:
+    faults = list(dict.fromkeys(faults))  # two sheets may be in one file that can't be read
     if len(faults) > _MOST_FAULTS:
         faults[_MOST_FAULTS:] = [f"and {count(len(faults) - _MOST_FAULTS, 'more fault')}"]
     if faults:

@@ -2,12 +2,10 @@
 
 import os
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 from sim.classified import sheet_files
-from sim.classified.weapons_sheet import weapon_headers
-from sim.core import writes
+from sim.core import outputs, writes
 from sim.core.errors import InputError, at
 from sim.core.files import FilePath, as_path
 from sim.core.listener import notice
@@ -16,10 +14,7 @@ from sim.design.loading import STARTER, as_design
 from sim.design.model import BASE, Design, changed, parts_of
 from sim.design.rewriting import design_text
 from sim.hero import sheet_file
-from sim.tables import holds_sheet
 from sim.tables.writing import SHEET_NAME
-
-REPORT_MARK = "<!-- Written by hitlab report, which overwrites this file. -->"
 
 
 def init(folder: FilePath = ".") -> Path:
@@ -76,28 +71,19 @@ def refuse_left_out(design: Design, done: str) -> None:
         )
 
 
-def check_destination(path: Path, kinds: Sequence[str], designs: Sequence[Design]) -> None:
-    """Raise unless a result may be written here: never over a design or anyone's sheet."""
+def check_destination(
+    path: Path, kinds: Sequence[str], designs: Sequence[Design], beside: Sequence[Path] = ()
+) -> None:
+    """Raise unless a result may be written here. A design may read even hitlab's own output."""
     if os.path.isfile(path):
         sources = [design.path for design in designs]
         parts = [part for design in designs for part in parts_of(design).values() if part]
         sources += [source.path for part in parts for source in part.sources]
-        in_use = any(source and source.exists() and path.samefile(source) for source in sources)
-        if in_use or path.resolve().suffix.lower() == ".toml" or _is_sheet(path):
+        if any(source and source.exists() and path.samefile(source) for source in sources):
             raise InputError(
-                f"{path} holds a design or one of its sheets, and is never overwritten; "
+                f"{path} holds the design or one of its sheets, and is never overwritten; "
                 "pick another name"
             )
     if path.suffix.lower() not in kinds:
         raise InputError(f"can't write {path}: its name must end in {listing(kinds, 'or')}")
-    writes.check_writable(path)
-
-
-def _is_sheet(path: Path) -> bool:
-    """A Markdown report quotes the location table, but is ours to write again."""
-    with suppress(OSError), path.open("rb") as file:
-        if file.readline(200).startswith(REPORT_MARK.encode()):
-            return False
-    return path.suffix.lower() not in (".png", ".svg", ".html", ".json") and holds_sheet(
-        path, weapon_headers
-    )
+    outputs.check([path, *beside])

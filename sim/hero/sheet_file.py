@@ -23,9 +23,13 @@ def copies(part: HeroDesign) -> tuple[dict[str, bytes], dict[str, object]]:
     """The files of a saved design, and the keys that it needs to read them."""
     if part.sheet.source.path is None and part.locations == STANDARD.locations:
         return {}, {}
-    sheet, source = part.sheet, part.sheet.source
-    if sheet.edited:
-        old, new = (sheet_values(sheet, edited=edited) for edited in (False, True))
-        formulas = read_formulas(source.workbook, (source.tab,))
-        sheet = current_sheet(sheet, new_texts(source, formulas, old, new))
-    return {SHEET_NAME: locations_csv(sheet)}, {"sheet": SHEET_NAME}
+    return {SHEET_NAME: locations_csv(up_to_date(part.sheet))}, {"sheet": SHEET_NAME}
+
+
+def up_to_date(sheet: Sheet) -> Sheet:
+    """The sheet to save or print: no text in it was calculated from a value since edited."""
+    if not sheet.edited:
+        return sheet
+    old, new = (sheet_values(sheet, edited=edited) for edited in (False, True))
+    formulas = read_formulas(sheet.source.workbook, (sheet.source.tab,))
+    return current_sheet(sheet, new_texts(sheet.source, formulas, old, new))

@@ -8,6 +8,8 @@ from typing import Any, BinaryIO
 
 import pandas as pd
 
+from sim.core import limits
+from sim.core.errors import InputError
 from sim.core.listener import advance
 from sim.core.text import guard_formula, printable
 from sim.engine.estimates import is_chance
@@ -85,6 +87,11 @@ def write_xlsx(
     from openpyxl.styles import Font
     from openpyxl.utils import get_column_letter
 
+    if (rows := max(map(len, tabs.values()))) >= limits.XLSX_ROWS:  # the header takes one
+        raise InputError(
+            f"the answer has {rows:,} rows, and a workbook's tab holds {limits.XLSX_ROWS - 1:,} "
+            "under its header; give -o a name that ends in .csv"
+        )
     book = Workbook(write_only=True)
     for title, frame in tabs.items():
         tab = book.create_sheet(title)

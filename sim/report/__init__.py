@@ -13,7 +13,7 @@ from urllib.parse import unquote
 from sim.balance.comparison import compare, load_both
 from sim.balance.goals import verdicts
 from sim.balance.hero_in_play import without_idle
-from sim.core import writes
+from sim.core import outputs, writes
 from sim.core.errors import InputError
 from sim.core.files import FilePath, as_path
 from sim.core.listener import notice, progress, step
@@ -77,13 +77,14 @@ def write_report(
         old, new = None, changed(written, {"set": settings}, variant)
     else:
         old, new = load_both(against, written, dict(settings), variant)
+    for part in filter(None, [*parts_of(new).values(), *parts_of(old or new).values()]):
+        if hidden := [source.hidden_names for source in part.sources if source.hidden_names]:
+            raise InputError(*hidden)
     if output is None:
         writes.make_folder(_FOLDER)
     default = _FOLDER / ("handout.html" if handout else "balance.html")
-    path, designs = as_path(output or default, "output"), [new, old or new]
-    check_destination(path, list(_RENDERERS), designs)
-    for picture in _earlier_pictures(path):
-        writes.check_writable(picture)
+    path = as_path(output or default, "output")
+    check_destination(path, list(_RENDERERS), [new, old or new], _earlier_pictures(path))
     if handout:
         if (how.trials, how.seed) != (TRIALS, 0):
             notice("a handout rolls no dice, so the trials and the seed change nothing")
@@ -93,9 +94,7 @@ def write_report(
         variants = variant_blocks(written, settings, sampling)
         report = _gather(new, old, variants, sampling, commands_for(new, design, sheet, settings))
     contents = _RENDERERS[path.suffix.lower()](report, path, how.workers)
-    for beside in contents:
-        check_destination(beside, [beside.suffix.lower()], designs)
-    writes.write_files(contents)
+    outputs.write_files(contents)
     if open and not webbrowser.open(path.resolve().as_uri()):
         notice(f"found no browser to show {path} in")
     return path
@@ -104,7 +103,8 @@ def write_report(
 def _earlier_pictures(path: Path) -> list[Path]:
     """The pictures' names are known only after the work, but the page being replaced has them."""
     with suppress(OSError):
-        links = re.findall(r"\]\(([\w.~%-]+\.png)\)", path.read_text("utf-8", "replace"))
+        page = path.read_text("utf-8", "replace") if path.is_file() else ""
+        links = re.findall(r"\]\(([\w.~%-]+\.png)\)", page)
         return [path.parent / n for n in map(unquote, links) if n.startswith(f"{path.stem}-")]
     return []
 

@@ -84,8 +84,8 @@ def method(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
         f"Made by hitlab {sim.__version__} with seed {sampling['seed']}. Every figure is exact, "
         "counted over all possible rolls, except those of duels and scenes. These are sampled, "
         "and rounded to their 95% interval; a sampled 0% means not seen, and only an exact one "
-        "means never. A command on this page is for the folder in which the "
-        "report was made.",
+        "means never. Unless it says otherwise, a command on this page is for the folder in which "
+        "the report was made.",
         lead="Method.",
     )
     sweeps: dict[str, Any] = {}

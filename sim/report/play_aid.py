@@ -17,6 +17,7 @@ from sim.core.text import count, listing
 from sim.engine.arrays import Ints
 from sim.report.commands import Commands
 from sim.report.parts import Block, Grid, PlayAid, Table, Text
+from sim.tables.notes import shared_notes
 
 Item = TypeVar("Item")
 
@@ -48,9 +49,14 @@ def for_players(part: ClassifiedDesign) -> Iterator[Block]:
 
 def effects(part: ClassifiedDesign) -> Iterator[Block]:
     rows = current_sheets(part)[0].locations.rows
-    if noted := [[part.sheet.rolls([it]), it.location, *it.texts] for it in rows if any(it.texts)]:
-        headings = ["Roll", "Location", *part.locations.text_headers]
-        yield Table(headings, noted, "Effects and notes, from the sheet")
+    headers, notes = shared_notes(part.locations.text_headers, [row.texts for row in rows])
+    noted = [
+        [part.sheet.rolls([row]), row.location, *texts]
+        for row, texts in zip(rows, notes, strict=True)
+        if any(texts)
+    ]
+    if noted:
+        yield Table(["Roll", "Location", *headers], noted, "Effects and notes, from the sheet")
 
 
 def _every_toughness(part: ClassifiedDesign) -> list[int]:

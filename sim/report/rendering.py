@@ -15,7 +15,6 @@ from matplotlib.figure import Figure
 
 from sim.core.listener import advance, progress
 from sim.core.text import printable
-from sim.design.saving import REPORT_MARK
 from sim.engine import forks
 from sim.output import palette
 from sim.plots._pictures import picture
@@ -151,11 +150,7 @@ def markdown(report: Report, path: Path, workers: int = 1) -> dict[Path, bytes]:
     page = (
         _templates(report, escape=False)
         .get_template("report.md")
-        .render(
-            report=report,
-            mark=REPORT_MARK,
-            links={name: in_url(p.name) for name, p in beside.items()},
-        )
+        .render(report=report, links={name: in_url(p.name) for name, p in beside.items()})
     )
     page = re.sub(r"\n{3,}", "\n\n", page).rstrip() + "\n"
     return {path: page.encode(), **{beside[name]: data for name, [data] in drawn.items()}}

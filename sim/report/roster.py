@@ -11,8 +11,10 @@ from sim.design.model import Design
 from sim.hero.character import Character
 from sim.hero.locations import COLUMNS, multiplier_words
 from sim.hero.section import HeroDesign
+from sim.hero.sheet_file import up_to_date
 from sim.output.characters import attack_words, stat_words
 from sim.report.parts import Block, Table
+from sim.tables.notes import shared_notes
 
 
 def roster(design: Design) -> Iterator[Block]:
@@ -33,8 +35,9 @@ def equipment(part: ClassifiedDesign) -> Iterator[Block]:
 
 def _weapons(part: ClassifiedDesign) -> Table:
     sheet = current_sheets(part)[1]
-    headers = sheet.text_headers if sheet else ()
-    notes = {row.name: row.texts for row in sheet.rows} if sheet else {}
+    listed = sheet.rows if sheet else ()
+    headers, texts = shared_notes(sheet.text_headers if sheet else (), [x.texts for x in listed])
+    notes = {row.name: each for row, each in zip(listed, texts, strict=True)}
     rows = [
         [
             *(each.name, each.table, str(each.df)),
@@ -89,15 +92,18 @@ def hero_cast(part: HeroDesign) -> Iterator[Block]:
 def hero_locations(part: HeroDesign) -> Iterator[Block]:
     if not part.played().rules.hit_locations:
         return
-    table = part.locations
+    table = up_to_date(part.sheet).locations
+    headers, notes = shared_notes(table.text_headers, [row.texts for row in table.rows])
     columns = [table.ratings(name.lower()).tolist() for name in COLUMNS]
     rows = [
         [
             *(part.sheet.rolls([row]), row.location, percent(ways / table.die.all_ways)),
             *(f"×{multiplier_words(parts)}" for parts in multipliers),
-            *row.texts,
+            *texts,
         ]
-        for row, ways, *multipliers in zip(table.rows, table.ways().tolist(), *columns, strict=True)
+        for row, texts, ways, *multipliers in zip(
+            table.rows, notes, table.ways().tolist(), *columns, strict=True
+        )
     ]
-    headings = ["3d6", "Location", "Chance", *COLUMNS, *table.text_headers]
+    headings = ["3d6", "Location", "Chance", *COLUMNS, *headers]
     yield Table(headings, rows, "HERO hit locations").without_empty_columns()

@@ -1,7 +1,5 @@
 """The third layer: columns to a table."""
 
-import re
-import unicodedata
 from functools import partial
 
 from sim.core import limits
@@ -13,6 +11,7 @@ from sim.tables.column import Column
 from sim.tables.coverage import Claim, Cover, cover_die
 from sim.tables.layout import LIST_TABLES, Layout
 from sim.tables.locations import LocationTable, Row
+from sim.tables.notes import read_notes
 from sim.tables.numbers import GROUPED, Share, check_cell, is_broken, multiplier, read_rating, whole
 from sim.tables.other_dice import dice_faults, is_percentile, unlike_dice_fault
 from sim.tables.redundant_columns import check_redundant, counts_faces
@@ -69,9 +68,15 @@ class _Builder:
                 'table\'s name, such as "Blunt"'
             )
         ratings = list(zip(*map(self._ratings, tables), strict=True))
+        used = [column.index for column in (self.location, *layout.rolls, *tables)]
+        headings = (Line(number, {}) for number in layout.block.header_lines)
+        layout.stale = self.worksheet.stale_faults((*headings, *self.lines), used)
         self.faults.raise_any()
 
-        words = [self._texts(column) for column in texts]
+        for column in texts:
+            self._note_errors(column)
+        named = {column.index: column.header for column in texts}
+        text_headers, words = read_notes(self.worksheet, named, self.lines, self.notices)
         rows, lines = [], []
         for row in sorted(range(len(self.lines)), key=cover.spans.__getitem__):
             line = self.lines[row]
@@ -79,15 +84,13 @@ class _Builder:
                 place = self.worksheet.rows(line.number)
                 layout.note(f"left out {place}: {self.labels[row]} has no chance of a hit")
                 continue
-            row_texts = tuple(column[row] for column in words)
-            rows.append(Row(self.names[row], cover.spans[row], ratings[row], row_texts))
+            rows.append(Row(self.names[row], cover.spans[row], ratings[row], words[row]))
             lines.append(line)
         note_left_out(layout, self.lines, totals)
         self._note_shape(tables)
         headers = fixed.tables if fixed else tuple(column.header for column in tables)
         found = "tables" if len(headers) > 1 else "table"
         layout.note(f"found the {found} {listing(map(printable, headers), most=40)}")
-        text_headers = tuple(column.header for column in texts)
         table = LocationTable(
             headers, tuple(rows), text_headers, None if self.die.single else self.die
         )
@@ -240,13 +243,13 @@ class _Builder:
                     hint = ""
         return [known.get(cell, 0) for cell in cells]
 
-    def _texts(self, column: Column) -> list[str]:
-        cells = self._cells(column)
-        if broken := [x.number for x, c in zip(self.lines, cells, strict=True) if is_broken(c)]:
+    def _note_errors(self, column: Column) -> None:
+        cells = zip(self.lines, self._cells(column), strict=True)
+        if broken := [
+            x.number for x, cell in cells if is_broken(cell) and not isinstance(cell, Unsaved)
+        ]:
             place = f"{self.layout.place(column)}, {self.worksheet.rows(*broken)}"
             self.layout.note(f"{place}: a formula gives no text")
-        texts = ("" if isinstance(cell, Unsaved) else re.sub("\r\n?", "\n", cell) for cell in cells)
-        return [unicodedata.normalize("NFC", text) for text in texts]
 
     def _note_shape(self, tables: list[Column]) -> None:
         for column in tables:

@@ -27,9 +27,9 @@ def _separated(text: str) -> tuple[str, str]:
     return max(_SEPARATORS, key=lambda separator: _fit(sample, separator)), text
 
 
-def read_delimited(text: str, *, peek: bool = False) -> Worksheet:
+def read_delimited(text: str) -> Worksheet:
     separator, text = _separated(text)
-    cut = peek or any(islice(_records(text, separator), most_lines(len(text)), None))
+    cut = any(islice(_records(text, separator), most_lines(len(text)), None))
     lines = []
     for number, cells in islice(_records(text, separator), FIRST_LINES if cut else None):
         check_size(1, len(cells))

@@ -2,9 +2,8 @@
 
 import io
 import re
-from pathlib import Path
 
-from sim.core import files, limits
+from sim.core import files
 from sim.core.errors import InputError
 from sim.core.text import Names, quote
 from sim.tables.archive import OTHER_FORMAT
@@ -52,22 +51,8 @@ def read_worksheets(
     return worksheets, assumed
 
 
-def peek_worksheets(path: Path) -> list[Worksheet]:
-    """The first lines of each worksheet in a file of any size."""
-    with path.open("rb") as file:
-        data = file.read(limits.SHEET_BYTES)
-        if is_workbook(data):
-            return read_workbook(file, peek=True)
-    # Cutting a long file may split a character, and a stray byte makes it no less a sheet.
-    try:
-        text, _ = files.decode(data)
-    except InputError:
-        text = data.replace(b"\0", b"").decode(errors="ignore")
-    return _text_worksheets(text, path.suffix, peek=True)
-
-
-def _text_worksheets(text: str, suffix: str, *, peek: bool = False) -> list[Worksheet]:
+def _text_worksheets(text: str, suffix: str) -> list[Worksheet]:
     # A note in a CSV may hold anything, a Markdown table included.
     delimited = suffix.lower() in (".csv", ".tsv") and not text.lstrip().startswith(("|", "#"))
-    tables = read_markdown(text, peek=peek) if not delimited and has_table(text) else []
-    return tables or [read_delimited(text, peek=peek)]
+    tables = read_markdown(text) if not delimited and has_table(text) else []
+    return tables or [read_delimited(text)]

@@ -35,12 +35,12 @@ def has_table(text: str) -> bool:
     return bool(_RULE.search(text.replace("\r", "\n")))
 
 
-def read_markdown(text: str, *, peek: bool = False) -> list[Worksheet]:
+def read_markdown(text: str) -> list[Worksheet]:
     text = io.StringIO(text, newline=None).read()
     text = _COMMENT.sub(lambda found: "\n" * found[0].count("\n"), text)
     most = most_lines(len(text))
     rows = list(islice(_rows(text), most + 1))
-    cut = peek or len(rows) > most
+    cut = len(rows) > most
     tables: dict[int, Worksheet] = {}
     for start, where, number, row in rows:
         if start not in tables:

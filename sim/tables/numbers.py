@@ -10,7 +10,7 @@ from sim.core.errors import InputError
 from sim.core.listener import check_cancelled
 from sim.core.text import quote
 from sim.core.values import decimal_number, typed
-from sim.tables.worksheet import Unsaved
+from sim.tables.worksheet import RECALCULATE, Unsaved
 
 GROUPED = re.compile(r"\d+[.,]\d{3}")
 _ERROR = re.compile(r"#(N/A|NV|N/D|Н/Д|[¡¿]?[^\W\d][\w/]{1,14}[!?]|#{3,})|Err:\d{3}")
@@ -67,10 +67,7 @@ def check_cell(text: str, wanted: str) -> None:
     """Refuse a cell that has no value."""
     check_cancelled()
     if isinstance(text, Unsaved):
-        raise InputError(
-            "is a formula with no saved value; recalculate the workbook in a spreadsheet "
-            f"(Ctrl+Shift+F9 in LibreOffice, Ctrl+Alt+F9 in Excel) and save it, or type in {wanted}"
-        )
+        raise InputError(f"is a formula with no saved value; {RECALCULATE}, or type in {wanted}")
     if is_broken(text):
         raise InputError(f"is the error {quote(text)}; mend its formula, or type in {wanted}")
     if not text:

@@ -18,6 +18,7 @@ from sim.tables.tab import NO_TABS, UNSAVED, Area, Tab, Tally, add_name, check_l
 from sim.tables.worksheet import FIRST_LINES, Worksheet, Written, check_size, most_lines
 
 _MANIFEST = "META-INF/manifest.xml"
+_SETTINGS = "settings.xml"
 _CELLS = ("table-cell", "covered-table-cell")
 _PARAGRAPHS = ("p", "h")
 _SPACES = {"s": " ", "tab": "\t", "line-break": "\n"}
@@ -37,16 +38,11 @@ def is_opendocument(archive: Archive) -> bool:
     return "content.xml" in archive or "encrypted-package" in archive
 
 
-def read_ods(archive: Archive, tab: str | None, *, peek: bool) -> list[Worksheet]:
+def read_ods(archive: Archive, tab: str | None) -> list[Worksheet]:
     if _MANIFEST in archive:
         archive.parse(_MANIFEST, _refuse_password)
-    reader = _Reader(tab, peek=peek)
-    try:
-        archive.parse("content.xml", reader.start, reader.end, reader.add)
-    except InputError:
-        # All tabs are in one part, so a peek can't get past a limit, and keeps what it has.
-        if not peek:
-            raise
+    reader = _Reader(tab, uncalculated=_calculates_by_hand(archive))
+    archive.parse("content.xml", reader.start, reader.end, reader.add)
     if not reader.is_spreadsheet:
         raise InputError(
             "this OpenDocument file is a text (.odt), a presentation or the like, and no "
@@ -61,6 +57,23 @@ def read_ods(archive: Archive, tab: str | None, *, peek: bool) -> list[Worksheet
 def _refuse_password(tag: str, _: Attributes) -> None:
     if tag == "encryption-data":
         raise InputError(f"an OpenDocument file with a password can't be read; {OTHER_FORMAT}")
+
+
+def _calculates_by_hand(archive: Archive) -> bool:
+    """With AutoCalculate off, LibreOffice saves whatever each formula last came to."""
+    name, value = "", []
+
+    def start(tag: str, attributes: Attributes) -> None:
+        nonlocal name
+        name = unprefixed(attributes).get("name", "")
+
+    def add(text: str) -> None:
+        if name == "AutoCalculate":
+            value.append(text)
+
+    if _SETTINGS in archive:
+        archive.parse(_SETTINGS, start, text=add)
+    return "false" in "".join(value)
 
 
 def _count(attributes: Attributes, name: str) -> int:
@@ -116,10 +129,10 @@ def _value(cell: Attributes, text: str | None, day_zero: date) -> str:
                 value = number_text(number, kind, day_zero)
     if "formula" not in cell:
         return value
-    zero = value in ("0", "0%")
-    # A program that calculates writes a paragraph. One that doesn't saves 0, or nothing.
-    if text is None and (zero or not value) and "string-value" not in cell:
+    # A program that calculates writes a paragraph, even an empty one.
+    if text is None and "string-value" not in cell:
         return UNSAVED
+    zero = value in ("0", "0%")
     # Some programs save an error as the number 0, and a truth as 0 or 1.
     return shown if (zero and is_broken(shown)) or shown == _TRUTHS.get(value) else value
 
@@ -127,16 +140,16 @@ def _value(cell: Attributes, text: str | None, day_zero: date) -> str:
 class _Reader:
     """Reads the one part that holds every tab. Repeats are counted here, and made later."""
 
-    def __init__(self, wanted: str | None, *, peek: bool) -> None:
+    def __init__(self, wanted: str | None, *, uncalculated: bool) -> None:
         self.tabs: list[Tab] = []
         self.names: dict[str, str] = {}
         self.is_spreadsheet = False
-        self._wanted, self._peek = wanted, peek
+        self._wanted, self._uncalculated = wanted, uncalculated
         self._tally = Tally()
         self._day_zero = DAY_ZERO
         self._style = ""
         self._hidden_styles: set[str] = set()
-        self._in_tab = self._in_paragraph = self._full = False
+        self._in_tab = self._in_paragraph = self._full = self._row_is_hidden = False
         self._rows = range(0)  # that the row in hand stands for
         self._next_row = self._column = self._cells = 0
         self._cell: Attributes = {}
@@ -157,10 +170,11 @@ class _Reader:
 
     def _start_other(self, tag: str, attributes: Attributes) -> bool:
         if tag == "table-row":
-            room = (FIRST_LINES if self._peek else most_lines(0)) + 1 - len(self.tabs[-1].rows)
+            room = most_lines(0) + 1 - len(self.tabs[-1].rows)
             first, count = self._next_row, _count(attributes, "number-rows-repeated")
             self._rows = range(first, first + min(count, room))
             self._next_row, self._column = first + count, 0
+            self._row_is_hidden = attributes.get("visibility", "visible") != "visible"
         elif tag in _SPACES:
             check_length(count := _count(attributes, "c"))
             self.add(_SPACES[tag] * count)
@@ -192,7 +206,7 @@ class _Reader:
         if not _OTHER_FILE.match(name):
             self._tally.add("tabs", 1)
             hidden = attributes.get("style-name") in self._hidden_styles
-            self.tabs.append(Tab(name, hidden=hidden, cut=self._peek, tally=self._tally))
+            self.tabs.append(Tab(name, hidden, uncalculated=self._uncalculated, tally=self._tally))
             self._in_tab = self._wanted is None or fold(name) == fold(self._wanted)
             self._next_row, self._column, self._cells = 1, 0, 0
 
@@ -230,6 +244,7 @@ class _Reader:
         if rows[0] not in tab.rows:
             self._tally.add("rows in all tabs", len(rows))
             tab.rows.update({row: {} for row in rows})
+            tab.hidden_rows.update(rows if self._row_is_hidden else ())
         tab.rows[rows[0]][left] = value
         if count > 1:
             tab.repeats.append((rows[0], left, rows[-1], columns[-1]))
@@ -241,6 +256,6 @@ class _Reader:
             tab.merges += (_spanned(cell, "number", *place) for place in product(rows, columns))
 
     def _end_row(self, tab: Tab) -> None:
-        if len(tab.rows) > (FIRST_LINES if self._peek else most_lines(self._cells * 4)):
+        if len(tab.rows) > most_lines(self._cells * 4):
             tab.rows = dict(islice(tab.rows.items(), FIRST_LINES))
             tab.cut = self._full = True

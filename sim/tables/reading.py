@@ -100,10 +100,17 @@ def _sheet(
     with at(printable(str(path))):
         (layout, sheet), passed = the_table(worksheets, declared, path, tab)
     worksheet = layout.block.worksheet
+    if layout.stale:  # which may be the cause of any other fault
+        raise refusal(path, worksheet, layout.stale)
     if isinstance(sheet, InputError):
         raise refusal(path, worksheet, sheet.faults)
     notices = (*said, *passed, *sheet.source.notices)
-    return replace(sheet, source=source_of(data, path, tab, worksheet, notices))
+    source = source_of(data, path, tab, worksheet, notices)
+    if layout.location and "location" not in layout.picked:
+        other = "" if declared.fixed else f", or {layout.name_columns(location=[layout.location])}"
+        fault = hidden_names(path, worksheet, layout.location.index, other)
+        source = replace(source, hidden_names=fault)
+    return replace(sheet, source=source)
 
 
 def place_of(path: Path, worksheet: Worksheet) -> str:
@@ -131,6 +138,16 @@ def source_of(
         worksheet.addresses(cell for pair in worksheet.merged.items() for cell in pair),
         data if is_workbook(data) else b"",
         tuple(type(text)(f"{place_of(path, worksheet)}: {text}") for text in texts),
+    )
+
+
+def hidden_names(path: Path, worksheet: Worksheet, column: int, other_fix: str = "") -> str:
+    """The fault, if a page would show names from a hidden column. It can't do without them."""
+    if column not in worksheet.hidden_columns:
+        return ""
+    return (
+        f"{place_of(path, worksheet)}: the names are in {worksheet.column(column)}, which is "
+        f"hidden, and the page would show them; unhide it{other_fix}"
     )
 
 

@@ -1,45 +1,24 @@
-"""Telling someone's sheet from one of hitlab's results, so that it is never overwritten."""
+"""Telling a sheet from other text, where its name (.txt, .md) doesn't say."""
 
 import re
 from collections.abc import Callable
 from pathlib import Path
 
-from sim.core.text import fold
 from sim.tables.blocks import find_blocks
-from sim.tables.file_formats import peek_worksheets
+from sim.tables.reading import open_sheet
 from sim.tables.roles import find_layout
 from sim.tables.worksheet import Worksheet
 
 _RANGE = re.compile(r"\d{1,4} ?[-–—] ?\d{1,4}")
-# Columns that mark one of hitlab's own results, which may name locations too.
-_RESULTS = (
-    {"method", "trials"},
-    {"kind", "name", "table", "old", "new"},
-    {"cell", "figure", "old", "new", "change"},
-    {"p_2di_plus_old", "p_2di_plus_new"},
-    {"goal", "passed", "value"},
-    {"goal", "passed_old", "passed_new"},
-    {"effective_df", "degree"},
-    {"rank", "finding"},
-)
 
 
 def holds_sheet(path: Path, also: Callable[[Worksheet], object] = lambda worksheet: False) -> bool:
     """Whether it looks like a location sheet, even a faulty one, or `also` fits. Never raises."""
     try:
-        if not path.is_file():
-            return False
-        if path.suffix.lower() in (".xls", ".ods"):
-            return True
-        worksheets = (each for each in peek_worksheets(path) if not _is_result(each))
+        worksheets = open_sheet(path, None).worksheets if path.is_file() else []
         return any(_is_sheet(each) or also(each) for each in worksheets)
     except (OSError, ValueError):
         return False
-
-
-def _is_result(worksheet: Worksheet) -> bool:
-    headers = {fold(cell) for line in worksheet.lines[:1] for cell in line.cells.values()}
-    return any(marks <= headers for marks in _RESULTS)
 
 
 def _is_sheet(worksheet: Worksheet) -> bool:

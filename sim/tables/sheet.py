@@ -25,6 +25,7 @@ class Source:
     # A workbook as it was read, since its formulas are traced only once a cell changes.
     workbook: bytes = field(default=b"", repr=False)
     notices: tuple[str, ...] = ()
+    hidden_names: str = ""  # a fault, for a page that is passed on
 
 
 @dataclass(frozen=True)

@@ -67,13 +67,15 @@ class Tab:
 
     name: str
     hidden: bool
-    cut: bool
+    cut: bool = False
+    uncalculated: bool = False  # the workbook doesn't vouch for what its formulas came to
     tally: Tally = field(default_factory=Tally)
     rows: dict[int, dict[int, str]] = field(default_factory=dict)
     formulas: dict[Place, Written] = field(default_factory=dict)
     repeats: list[Area] = field(default_factory=list)
     arrays: list[Area] = field(default_factory=list)  # each is filled by one formula
     merges: list[Area] = field(default_factory=list)
+    hidden_rows: set[int] = field(default_factory=set)
     _hidden_columns: int = 0  # a bit for each
 
     def hide(self, first: int, count: int) -> None:
@@ -87,6 +89,10 @@ class Tab:
                 self.rows[row].update(cells)
         self._mark_arrays()
         merged = self._spread_merged()
+        doubted = self.formulas if self.uncalculated else ()
+        stale = frozenset(
+            (y, x) for y, x in doubted if not isinstance(self.rows.get(y, {}).get(x), Unsaved)
+        )
         lines = [
             Line(number, cells)
             for number in sorted(self.rows)
@@ -100,6 +106,8 @@ class Tab:
             merged=merged,
             hidden=self.hidden,
             hidden_columns=frozenset(c for c in used if self._hidden_columns >> c & 1),
+            hidden_rows=frozenset(self.hidden_rows),
+            stale=stale,
             formulas=self.formulas,
             names=names,
         )

@@ -1,5 +1,6 @@
 """A workbook's tabs, as cells. Its format is told from the parts that it holds."""
 
+from dataclasses import replace
 from typing import BinaryIO
 
 from sim.tables.archive import open_archive
@@ -8,10 +9,9 @@ from sim.tables.worksheet import Worksheet
 from sim.tables.xlsx import read_xlsx
 
 
-def read_workbook(file: BinaryIO, tab: str | None = None, *, peek: bool = False) -> list[Worksheet]:
-    """Every tab, hidden or not, or the one named. `peek` takes the first lines, at any size."""
+def read_workbook(file: BinaryIO, tab: str | None = None) -> list[Worksheet]:
+    """Every tab, hidden or not, or the one named."""
     with open_archive(file) as archive:
-        if not peek:
-            archive.check_size()
+        archive.check_size()
         read = read_ods if is_opendocument(archive) else read_xlsx
-        return read(archive, tab, peek=peek)
+        return [replace(x, hides_notes=x.hidden and tab is None) for x in read(archive, tab)]

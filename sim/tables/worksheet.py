@@ -1,7 +1,7 @@
 """Cells as text, whatever kind of file they came from."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import lru_cache
 from itertools import starmap
@@ -9,12 +9,17 @@ from typing import NamedTuple
 
 from sim.core import limits
 from sim.core.errors import InputError
-from sim.core.text import fold, quote, runs
+from sim.core.text import fold, listing, quote, runs
 
 FIRST_LINES = 200  # enough to tell what a sheet is
 MOST_COLUMNS = 16_384  # as in Excel
 MOST_CELLS = limits.SHEET_BYTES // 2  # what the largest CSV can fill
 TOO_MANY_ROWS = f"past the limit of {limits.SHEET_ROWS:,} rows for a sheet"
+# Opening and saving isn't enough: LibreOffice would keep the old values, and vouch for them.
+RECALCULATE = (
+    "recalculate the workbook in a spreadsheet (Ctrl+Shift+F9 in LibreOffice, Ctrl+Alt+F9 in "
+    "Excel) and save it, with automatic calculation on"
+)
 
 
 class Unsaved(str):
@@ -52,6 +57,11 @@ class Worksheet:
     fenced: bool = False  # a Markdown table in a code block
     headings: tuple[tuple[str, int], ...] = ()  # those that pick it, each with how far off it is
     hidden_columns: frozenset[int] = frozenset()
+    hidden_rows: frozenset[int] = frozenset()
+    hides_notes: bool = False  # a hidden tab that wasn't asked for by name
+    stale: frozenset[tuple[int, int]] = (
+        frozenset()
+    )  # saved values that the workbook won't vouch for
     formulas: Mapping[tuple[int, int], Written] = field(default_factory=dict)  # by (line, column)
     names: Mapping[str, str] = field(default_factory=dict)  # what each name in them stands for
 
@@ -71,6 +81,19 @@ class Worksheet:
         """Where a cell's value was typed."""
         address = self.address(*self.merged.get((line, column), (line, column)))
         return address if self.markdown else f"cell {address}"
+
+    def cells(self, places: Iterable[tuple[int, int]]) -> str:
+        return listing(dict.fromkeys(starmap(self.cell, sorted(places))), most=6)
+
+    def stale_faults(self, lines: Iterable[Line], columns: Collection[int]) -> list[str]:
+        """Of cells that a figure rests on."""
+        used = ((line.number, column + line.shift) for line in lines for column in columns)
+        if not self.stale or not (found := self.stale.intersection(used)):
+            return []
+        return [
+            f"{self.cells(found)}: the workbook doesn't say that its formulas were worked out "
+            f"before it was saved, so the saved value may be old; {RECALCULATE}"
+        ]
 
     def column(self, index: int, header: str = "") -> str:
         place = f"column {index + 1 if self.markdown else letters(index)}"

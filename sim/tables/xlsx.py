@@ -5,6 +5,7 @@ merged ranges, and shows either a formula or its saved value, never both.
 """
 
 import re
+from collections.abc import Container
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date
@@ -46,14 +47,14 @@ class _Book:
     formats: list[str] = field(default_factory=list)  # each style's: "date", "percentage" or ""
 
 
-def read_xlsx(archive: Archive, tab: str | None, *, peek: bool) -> list[Worksheet]:
+def read_xlsx(archive: Archive, tab: str | None) -> list[Worksheet]:
     book = _read_book(archive)
     names = list(book.tabs) if tab is None else [find(tab, list(book.tabs), "tab")]
     parts = {book.tabs[name] for name in names}
     # Unpacking is far quicker than parsing, so a first pass finds what is past a limit.
     texts_part = book.parts.get("sharedStrings", "")
     survey = parts | {part for part in book.parts.values() if part in archive}
-    long = parts if peek else {part for part in survey if _is_long(archive, part)}
+    long = {part for part in survey if _is_long(archive, part)}
     book.formats = _read_formats(archive, book.parts.get("styles", ""))
     tabs = [_TabReader(archive, book, name, cut=book.tabs[name] in long) for name in names]
     wanted = [index for each in tabs for _, _, index in each.shared]
@@ -81,7 +82,7 @@ def _read_book(archive: Archive) -> _Book:
         elif tag == "workbookPr" and attributes.get("date1904") in _TRUE:
             book.day_zero = date(1904, 1, 1)
         elif tag == "calcPr":
-            book.uncalculated = attributes.get("fullCalcOnLoad") in _TRUE
+            book.uncalculated = not _is_calculated(attributes, dict(links.values()))
 
     archive.parse(main, start, text=lambda text: names[-1][1].append(text) if names else None)
     for name, pieces in names:
@@ -89,6 +90,22 @@ def _read_book(archive: Archive) -> _Book:
     if not book.tabs:
         raise InputError(NO_TABS)
     return book
+
+
+def _is_calculated(settings: Attributes, parts: Container[str]) -> bool:
+    """Whether these settings vouch for the formulas' saved values."""
+    # Excel calculates on saving unless it says not. A library sets manual mode and says nothing,
+    # and has no chain of calculation to save.
+    on_saving = settings.get("calcOnSave", "1" if "calcChain" in parts else "0") in _TRUE
+    return (
+        settings.get("fullCalcOnLoad") not in _TRUE
+        and settings.get("calcCompleted", "1") in _TRUE
+        and (settings.get("calcMode") != "manual" or on_saving)
+    )
+
+
+def _is_hidden(attributes: Attributes, size: str) -> bool:
+    return attributes.get("hidden") in _TRUE or attributes.get(size) in ("0", "0.0")
 
 
 def _is_long(archive: Archive, part: str) -> bool:
@@ -205,7 +222,7 @@ class _TabReader:
     def __init__(self, archive: Archive, book: _Book, name: str, *, cut: bool) -> None:
         self.shared: list[tuple[int, int, int]] = []  # row, column, index of the shared text
         self._book = book
-        self._tab = Tab(name, hidden=name in book.hidden, cut=cut)
+        self._tab = Tab(name, name in book.hidden, cut, book.uncalculated)
         self._row, self._column = 0, -1
         self._cell: Attributes = {}
         self._formula: Attributes | None = None
@@ -213,7 +230,7 @@ class _TabReader:
         self._text = _Text()
         archive.parse(book.tabs[name], self._start, self._end, self._text.add)
 
-    def _start(self, tag: str, attributes: Attributes) -> None:
+    def _start(self, tag: str, attributes: Attributes) -> bool:
         if tag == "c":
             self._cell, self._formula = attributes, None
             self._column += 1
@@ -221,6 +238,8 @@ class _TabReader:
                 self._row, self._column = position(address)
         elif tag == "row":
             self._row, self._column = int(attributes.get("r") or self._row + 1), -1
+            if _is_hidden(attributes, "ht"):
+                self._tab.hidden_rows.add(self._row)
         elif tag == "f":
             self._formula = attributes
             self._text.enter(tag)
@@ -230,11 +249,14 @@ class _TabReader:
                     self._tab.arrays.append(_area(attributes.get("ref", "")))
         elif tag == "mergeCell" and ":" in attributes["ref"]:
             self._tab.merges.append(_area(attributes["ref"]))
-        elif tag == "col" and attributes.get("hidden") in _TRUE:
+        elif tag == "col" and _is_hidden(attributes, "width"):
             first = int(attributes.get("min") or 0)
             self._tab.hide(first - 1, int(attributes.get("max") or first) - first + 1)
+        elif tag == "sheetCalcPr" and attributes.get("fullCalcOnLoad") in _TRUE:
+            self._tab.uncalculated = True
         else:
             self._text.enter(tag)
+        return tag == "extLst"  # whose formulas, as of a drop-down list, are no cell's
 
     def _end(self, tag: str) -> None:
         self._text.leave(tag)

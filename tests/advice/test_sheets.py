@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from tests.advice.following import cases, follow, refusal
-from tests.tables.making import SAMPLES, rewritten, workbook
+from tests.tables.making import SAMPLES, rewritten, with_calculation, workbook
 
 DIE, COLUMNS = r"set `(die = .*?)` under \[classified.rules\]", "as in `(columns = .*?)`"
 SET_DIE, TABLES = r"rules.\1", r"list the tables in the design, as `(tables)` under \[classified\]"
@@ -239,6 +239,8 @@ def test_a_formula_is_read_once_it_is_recalculated(read, tmp_path):
     assert re.search("no saved value; recalculate .* and save it", refusal(read, text))
     saved = rewritten(data, "sheet1.xml", lambda xml: re.sub(rb"<v ?/>|<v></v>", b"<v>5</v>", xml))
     (tmp_path / "a.xlsx").write_bytes(saved)
+    assert re.search("may be old; recalculate .* and save it", refusal(read, text))
+    (tmp_path / "a.xlsx").write_bytes(with_calculation(saved))
     assert read(text).ratings == {"cut": {"a": 5}}
 
 

@@ -183,7 +183,7 @@ def test_another_sheet_with_no_weapons_keeps_the_designs_as_edited(caplog):
     frame = sim.classified.sweep(edited, sheet="other.csv", weapon="all", cool=0, exact=True)
     assert frame[["weapon", "df"]].values.tolist() == [["Pin", 3], ["oar", 1]]
     assert "so those of game.xlsx are used" in caplog.text
-    assert 'lacks: =Hook (game.xlsx, tab "Arms", cell B4)' in caplog.text
+    assert "lacks: =Hook\n" in caplog.text
 
 
 def test_layout_notices_take_one_line_except_in_check(capsys):

@@ -7,8 +7,14 @@ import sys
 
 import pytest
 
+from sim.core import outputs
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="needs Linux's signals and devices")
 PIPE = subprocess.PIPE
+
+
+def left_in(folder):
+    return [path.read_text() for path in folder.iterdir() if path.name != outputs.FOLDER]
 
 
 def start(command, folder, encoding="utf-8", stdout=PIPE, stderr=PIPE):
@@ -53,11 +59,11 @@ signal.signal(signal.SIGHUP, signal.{hang_up})
 export.write_csv = write_csv
 main()
 """
-    (tmp_path / "out.csv").write_text("old")
+    outputs.write_files({tmp_path / "out.csv": b"old"})
     command = [sys.executable, "-c", script, "sweep", "hero", "--dc=2", "--exact", "-o", "out.csv"]
     run = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True)
     assert run.returncode == code and run.stderr.endswith(f"stopped: {said}\n")
-    assert [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert left_in(tmp_path) == ["old"]
 
 
 def test_a_closed_pipe_gives_a_plain_message(tmp_path):
@@ -81,11 +87,11 @@ def test_a_file_that_does_not_fit_gives_a_plain_message_and_keeps_the_old_one(tm
     import matplotlib.font_manager  # noqa: F401  # builds its cache now, before the limit
 
     old = tmp_path / f"out.{kind}"
-    old.write_text("old")
+    outputs.write_files({old: b"old"})
     with start(f"sweep hero --dc 12 --exact -o {old.name}", tmp_path) as run:
         resource.prlimit(run.pid, resource.RLIMIT_FSIZE, (4096, 4096))
         assert run.stderr.read().decode().endswith(f"can't write {old.name}: file too large\n")
-    assert run.returncode == 2 and [path.read_text() for path in tmp_path.iterdir()] == ["old"]
+    assert run.returncode == 2 and left_in(tmp_path) == ["old"]
 
 
 def test_a_console_that_is_not_utf_8(tmp_path):

@@ -79,7 +79,7 @@ def test_a_loaded_design_is_traced_to_its_files(file):
     expected = ("-d", str(file), "--sheet", "other sheet.csv", "--variant", "more & more")
     assert flags_of(design) == expected
     Path("design.toml").write_text("format = 1")  # which a bare command would open
-    assert flags_of(sim.load()) == ("-d", str(sim.load().path))
+    assert flags_of(sim.load()) is None
 
 
 def test_a_design_that_no_file_holds_gets_no_command(file, undrawn):

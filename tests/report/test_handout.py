@@ -69,5 +69,5 @@ def test_what_makes_no_sense_is_refused(handout, starter):
 def test_it_has_a_name_of_its_own(tmp_path, monkeypatch, capsys):
     monkeypatch.chdir(tmp_path)
     assert run(["report", "--handout", "--seed", "3"]) == 0
-    assert [path.name for path in Path("reports").iterdir()] == ["handout.html"]
+    assert {path.name for path in Path("reports").iterdir()} == {"handout.html", ".hitlab"}
     assert "rolls no dice" in capsys.readouterr().err

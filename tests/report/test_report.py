@@ -83,9 +83,8 @@ def test_the_same_design_and_seed_give_the_same_bytes(starter_page, tmp_path):
 
 
 def test_the_committed_report_is_not_stale(starter, tmp_path, undrawn):
-    (tmp_path / "balance.md").write_bytes(COMMITTED.read_bytes())  # a report may replace a report
     fresh = sim.write_report(starter, tmp_path / "balance.md").read_text("utf-8")
-    assert COMMITTED.read_text("utf-8") == fresh, "run: uv run hitlab report -o reports/balance.md"
+    assert COMMITTED.read_text("utf-8") == fresh, "refresh it as docs/architecture.md says"
     pictures = set(re.findall(r"\]\((.*\.png)\)", fresh))
     for folder in (tmp_path, COMMITTED.parent):
         assert {path.name for path in folder.glob("*.png")} == pictures

@@ -1,6 +1,7 @@
 """Sheets made to order, for the tests."""
 
 import io
+import re
 import zipfile
 from pathlib import Path
 
@@ -71,6 +72,11 @@ def workbook(edit=None, **tabs):
     data = io.BytesIO()
     book.save(data)
     return data.getvalue()
+
+
+def with_calculation(data, settings="<calcPr/>"):
+    """openpyxl asks for a calculation on opening. A spreadsheet that has done one doesn't."""
+    return rewritten(data, "workbook.xml", lambda x: re.sub(rb"<calcPr.*?>", settings.encode(), x))
 
 
 def rewritten(data, part, change):

@@ -185,19 +185,12 @@ def test_split_tab(tmp_path):
         ("Heitto,Osuma,Isku\n1-3,a,1\n4-6,b,2", True),
         ("3d6,Location,STUNx\n3-5,head,5\n6,hand,1", True),
         (HEADER, True),
-        (
-            "weapon,table,df,toughness,cool,location,p_0di,method,trials\n"
-            "club,blunt,1,2,0,head,0.5,exact,0\nclub,blunt,3,4,0,hand,0.5,exact,0",
-            False,
-        ),
-        ("kind,name,table,old,new\nrating,shin,lethal,1,2\ndf,club,,3,4", False),
-        ("goal,passed,value,min,max,cell\nA,True,0.5,1,2,x\nB,False,0.5,3,4,y", False),
         ("kind,location,toughness,detail\ncliff,head,2-4,x\ncliff,hand,2-4,y", False),
         ('[{"location": "head", "df": 1}]', False),
         ("", False),
         ("PK\x03\x04", False),
     ],
-    ids=range(11),
+    ids=range(8),
 )
 def test_holds_sheet(tmp_path, text, held):
     (tmp_path / "a.csv").write_text(text)

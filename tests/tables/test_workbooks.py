@@ -18,8 +18,8 @@ FORMULA = 'table:formula="of:=[.A1]"'
 ZERO = 'office:value-type="float" office:value="0"'
 
 
-def tabs(data, tab=None, **options):
-    return read_workbook(io.BytesIO(data), tab, **options)
+def tabs(data, tab=None):
+    return read_workbook(io.BytesIO(data), tab)
 
 
 def grid(worksheet):
@@ -160,6 +160,13 @@ def test_hidden_columns_are_those_with_cells():
     assert [tabs(x)[0].hidden_columns for x in (one, other)] == [{2, 3}, {2, 3}]
 
 
+def test_a_row_or_column_with_no_size_is_hidden_too():
+    cells = "<c><v>1</v></c>" * 2
+    rows = f'<row ht="15">{cells}</row><row ht="0">{cells}</row><row hidden="1">{cells}</row>'
+    (found,) = tabs(xlsx(f'<col min="2" max="2" width="0"/>{rows}'))
+    assert (found.hidden_columns, found.hidden_rows) == ({1}, {2, 3})
+
+
 def test_a_workbook_that_libreoffice_saved():
     """It also has comments, a chart, print titles, grouped rows and columns, and a validation."""
     values, old, very, empty = tabs((SAMPLES / "varied.ods").read_bytes())
@@ -208,7 +215,7 @@ def test_ods_cells(text, attributes, seen):
     assert only(ods(table(row(cell(text, attributes))))) == seen
 
 
-@pytest.mark.parametrize("saved", ["", ZERO, 'office:value-type="float"'])
+@pytest.mark.parametrize("saved", ["", ZERO, ZERO.replace("0", "9"), 'office:value-type="float"'])
 def test_an_ods_formula_with_no_saved_value(saved):
     assert isinstance(only(ods(table(row(cell(None, f"{FORMULA} {saved}"))))), Unsaved)
 
@@ -246,25 +253,18 @@ def test_repeats():
 
 
 @pytest.mark.parametrize(
-    ("rows", "peek", "kept"),
-    [
-        (10_200, False, 10_200),
-        (10_201, False, FIRST_LINES),
-        (10**9, False, FIRST_LINES),
-        (300, True, FIRST_LINES),
-    ],
+    ("rows", "kept"), [(10_200, 10_200), (10_201, FIRST_LINES), (10**9, FIRST_LINES)]
 )
-def test_an_over_long_tab_is_cut_and_the_next_is_read(rows, peek, kept):
+def test_an_over_long_tab_is_cut_and_the_next_is_read(rows, kept):
     long = table(row(cell("a"), rows - 1) + row(cell("b")))
-    first, second = tabs(ods(long + table(row(cell("c")), "Two")), peek=peek)
+    first, second = tabs(ods(long + table(row(cell("c")), "Two")))
     assert (len(first.lines), first.cut) == (kept, kept < rows)
-    assert (grid(second), second.cut) == ({1: {0: "c"}}, peek)
+    assert (grid(second), second.cut) == ({1: {0: "c"}}, False)
 
 
-def test_a_peek_keeps_what_comes_before_a_limit(monkeypatch):
+def test_an_ods_past_the_unpacked_limit_is_refused(monkeypatch):
     monkeypatch.setattr(limits, "SHEET_UNPACKED_BYTES", 100_000)
     data = ods(table(row(cell("a")) + " " * 200_000))
-    assert grid(tabs(data, peek=True)[0]) == {1: {0: "a"}}
     with pytest.raises(InputError, match="MB unpacked"):
         tabs(data)
 

@@ -9,7 +9,7 @@ from xml.sax.saxutils import escape, quoteattr
 from openpyxl.utils import get_column_letter
 from openpyxl.utils.cell import coordinate_to_tuple
 
-from tests.tables.making import rewritten, workbook
+from tests.tables.making import rewritten, with_calculation, workbook
 
 REFERENCE = re.compile(r"(?:(\w+)!)?([A-Z]\d+)")
 
@@ -87,7 +87,7 @@ class Book:
             if number == 1:
                 xml += "".join(f'<mergeCell ref="{a}:{b}"/>' for a, b in self.merged)
             data = rewritten(data, f"sheet{number}.xml", lambda _, x=xml: f"<a>{x}</a>".encode())
-        return data
+        return with_calculation(data)
 
     def _ods(self):
         def cell(address, formula, value):

@@ -12,10 +12,9 @@ from sim.bench.work.tabs import Tab, with_typed
 from sim.core import files, limits, writes
 from sim.core.errors import InputError, at
 from sim.core.listener import quietly
+from sim.core.outputs import FOLDER
 from sim.core.toml import read_toml
 from sim.tables.delimited import read_delimited, with_cells
-
-FOLDER = ".hitlab"
 
 
 def _to_type(draft: Draft, edit: Edit) -> bool:

@@ -175,4 +175,5 @@ def with_typed(worksheet: Worksheet, typed: Typed) -> Worksheet:
             cells = {x: cell for x, cell in sorted((line.cells | {column: text}).items()) if cell}
             width = max(line.width, column + 1) if line.width and text else line.width
             lines[number] = replace(line, cells=cells, width=width)
-    return replace(worksheet, lines=[line for _, line in sorted(lines.items()) if line.cells])
+    filled = [line for _, line in sorted(lines.items()) if line.cells]
+    return replace(worksheet, lines=filled, stale=worksheet.stale.difference(typed))

@@ -13,7 +13,7 @@ from sim.bench.work.draft import DesignFile, Draft, SheetFile
 from sim.bench.work.editing import values_set
 from sim.bench.work.followed import Followed, stamp
 from sim.bench.work.overwritten import SavedCells
-from sim.core import writes
+from sim.core import outputs, writes
 from sim.core.errors import InputError
 from sim.core.files import cause_of
 from sim.design.model import parts_of
@@ -25,7 +25,7 @@ STILL = 15  # looks at the files with no change, after which they are taken as w
 class Workspace:
     def __init__(self, path: Path) -> None:
         self.watchers: list[Callable[[], object]] = []
-        self.draft_path = path.parent / saving.FOLDER / f"{path.name}.draft.json"
+        self.draft_path = path.parent / outputs.FOLDER / f"{path.name}.draft.json"
         self.warning = ""  # about keeping the unsaved changes
         self.undos: list[Changes] = []
         self.redos: list[Changes] = []
