@@ -10,10 +10,19 @@ from sim.bench.page import change_list, forms, goal_form, sheet_grid
 from sim.bench.page.chart_results import ChartResults
 from sim.bench.page.fields import Form
 from sim.bench.page.goal_results import GoalResults
-from sim.bench.page.messages import show_messages
+from sim.bench.page.messages import notice_words, show_messages
 from sim.bench.page.state import Page
 from sim.bench.page.tuning import Tuner
-from sim.bench.page.widgets import add_style, box, button, icon_button, set_class, set_props, text
+from sim.bench.page.widgets import (
+    add_style,
+    box,
+    button,
+    icon_button,
+    set_class,
+    set_props,
+    tell,
+    text,
+)
 from sim.bench.results import answers
 from sim.bench.results.reports import report_bytes
 from sim.bench.work.editing import value_set
@@ -85,12 +94,14 @@ def _download_button(page: Page, label: str) -> None:
     async def download() -> None:
         job = partial(report_bytes, page.whole_design(), handout=label == "Handout")
         set_props(made, {"loading": True})
+        notices: list[str] = []
         try:
-            ui.download.content(
-                await answers.REPORTS.run(job), f"{label.lower()}.html", "text/html"
-            )
+            content = await answers.REPORTS.run(job, notices)
         finally:
             set_props(made, {"loading": False})
+        ui.download.content(content, f"{label.lower()}.html", "text/html")
+        if notices:  # such as what was left out for being hidden
+            tell(notice_words(page, notices))
 
     made = button(label, lambda: page.start(label, download()), icon="download")
 
