@@ -135,8 +135,11 @@ def read_weapons(path: Path, tab: str | None) -> WeaponsSheet:
         text_headers, rows = reader.read()
     except InputError as error:
         raise refusal(path, worksheet, error.faults) from None
-    source = source_of(data, path, tab, worksheet, (assumed, *reader.notices))
-    source = replace(source, hidden_names=hidden_names(path, worksheet, reader.columns["name"]))
+    hidden = hidden_names(worksheet, [reader.columns["name"]])
+    if worksheet.hides_notes:
+        named = printable(f"{path.name}#{worksheet.name}")
+        hidden = f"this tab is hidden; unhide it, or name it in `weapons_sheet`, as in {named}"
+    source = source_of(data, path, tab, worksheet, (assumed, *reader.notices), hidden)
     return WeaponsSheet(rows, text_headers, source)
 
 
@@ -183,7 +186,9 @@ class _Reader:
         if stale := self.worksheet.stale_faults((self.header, *lines), self.columns.values()):
             raise InputError(*stale)
         others = {column: tidy(self.header.cells[column]) for column in self.others}
-        text_headers, notes = read_notes(self.worksheet, others, lines, self.notices)
+        text_headers, notes = read_notes(
+            self.worksheet, others, [self.header.number], lines, self.notices
+        )
         rows, first_at = [], dict[str, int]()
         for line, texts in zip(lines, notes, strict=True):
             check_cancelled()

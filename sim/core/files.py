@@ -21,7 +21,8 @@ _BOMS = (
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
 # Excel's CSV on Japanese and on Russian Windows, each with what a word in its script looks like.
-_SCRIPTS = {"cp932": "[\u3005-\u30ff\u4e00-\u9fff]+", "cp1251": "[\u0400-\u04ff]{3,}"}
+_JAPANESE = "[\u3005-\u30ff\u4e00-\u9fff]"
+_SCRIPTS = {"cp932": rf"{_JAPANESE}{{2,}}|\b{_JAPANESE}\b", "cp1251": r"\b[\u0400-\u04ff]{3,}\b"}
 _WINDOWS = {"cp932": "Shift JIS", "cp1251": "Windows-1251", "cp1252": "Windows-1252"}
 
 
@@ -82,9 +83,10 @@ def _decoded(data: bytes) -> tuple[str, str | None, bytes, str]:
 def _is_in_script(data: bytes, encoding: str) -> bool:
     """Misread Western text has odd letters inside Latin words, not whole words of them."""
     with suppress(UnicodeDecodeError):
-        words = [x for x in re.findall(r"[^\W\d_]+", data.decode(encoding)) if not x.isascii()]
-        fitting = "".join(word for word in words if re.fullmatch(_SCRIPTS[encoding], word))
-        return len(set(fitting)) > 1 and 2 * len(fitting) > len("".join(words))
+        text = data.decode(encoding)
+        fitting = "".join(re.findall(_SCRIPTS[encoding], text))
+        letters = sum(letter.isalpha() and not letter.isascii() for letter in text)
+        return len(set(fitting)) > 2 and 2 * len(fitting) > letters
     return False
 
 

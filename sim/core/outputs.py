@@ -54,7 +54,7 @@ def _is_ours(path: Path) -> bool:
     if not path.exists() or not path.stat().st_size:  # a script may have made it empty, for us
         return True
     try:
-        return _checksum(path).encode() in _record_beside(path).read_bytes()
+        return _entry(path, _checksum(path)) in _record_beside(path).read_bytes()
     except OSError:
         return False
 
@@ -64,6 +64,11 @@ def _checksum(path: Path) -> str:
         return hashlib.file_digest(file, "sha256").hexdigest()
 
 
+def _entry(path: Path, checksum: str) -> bytes:
+    """With the name, since a copy that the designer made of a result is theirs."""
+    return os.fsencode(f"{checksum} {Path(os.path.realpath(path)).name}\n")
+
+
 def _record_beside(path: Path) -> Path:
     return Path(os.path.realpath(path)).parent / FOLDER / "written.txt"
 
@@ -71,10 +76,10 @@ def _record_beside(path: Path) -> Path:
 def _record(checksums: Mapping[Path, str]) -> None:
     """Lines are only ever added, so commands that run at once can't drop each other's."""
     for path, checksum in checksums.items():
-        record = _record_beside(path)
+        record, entry = _record_beside(path), _entry(path, checksum)
         with suppress(OSError):  # a file with no record is merely safe from the next run
             record.parent.mkdir(exist_ok=True)
             with record.open("a+b") as file:
                 file.seek(0)
-                if checksum.encode() not in file.read():
-                    file.write(f"{checksum}\n".encode())
+                if entry not in file.read():
+                    file.write(entry)

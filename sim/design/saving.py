@@ -49,6 +49,7 @@ def save(design: Design, folder: FilePath) -> Path:
 
 def _copies(design: Design) -> tuple[dict[str, bytes], dict[str, dict[str, object]]]:
     """The sheets of a saved design, and by game the keys that it needs to read them."""
+    refuse_hidden_names(design, "a copy")
     found = {}
     if design.classified:
         found["classified"] = sheet_files.copies(design.classified)
@@ -69,6 +70,12 @@ def refuse_left_out(design: Design, done: str) -> None:
             f"the design can't be {done} with this sheet, which lacks things that it names:",
             *design.left_out,
         )
+
+
+def refuse_hidden_names(design: Design, made: str) -> None:
+    sources = (source for part in parts_of(design).values() if part for source in part.sources)
+    if hidden := [source.hidden_names for source in sources if source.hidden_names]:
+        raise InputError(f"{made} would show names that the workbook hides:", *hidden)
 
 
 def check_destination(

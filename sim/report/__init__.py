@@ -21,7 +21,7 @@ from sim.core.values import is_on
 from sim.design.loading import opened
 from sim.design.model import BASE, Design, changed, parts_of
 from sim.design.paths import Pairs, Settings, find, pairs
-from sim.design.saving import check_destination
+from sim.design.saving import check_destination, refuse_hidden_names
 from sim.engine import forks
 from sim.engine.sampling import TRIALS, Sampling
 from sim.report import assumptions, rendering, verdict
@@ -77,9 +77,8 @@ def write_report(
         old, new = None, changed(written, {"set": settings}, variant)
     else:
         old, new = load_both(against, written, dict(settings), variant)
-    for part in filter(None, [*parts_of(new).values(), *parts_of(old or new).values()]):
-        if hidden := [source.hidden_names for source in part.sources if source.hidden_names]:
-            raise InputError(*hidden)
+    for each in filter(None, (old, new)):
+        refuse_hidden_names(each, "the page")
     if output is None:
         writes.make_folder(_FOLDER)
     default = _FOLDER / ("handout.html" if handout else "balance.html")

@@ -76,7 +76,9 @@ class _Builder:
         for column in texts:
             self._note_errors(column)
         named = {column.index: column.header for column in texts}
-        text_headers, words = read_notes(self.worksheet, named, self.lines, self.notices)
+        text_headers, words = read_notes(
+            self.worksheet, named, layout.block.header_lines, self.lines, self.notices
+        )
         rows, lines = [], []
         for row in sorted(range(len(self.lines)), key=cover.spans.__getitem__):
             line = self.lines[row]

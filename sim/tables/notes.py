@@ -5,7 +5,8 @@ What the workbook hides is marked in the text itself, so that it stays hidden in
 
 import re
 import unicodedata
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
+from itertools import starmap
 
 from sim.core.listener import notice
 from sim.core.text import fold, listing, quote
@@ -17,28 +18,37 @@ Texts = tuple[str, ...]
 
 
 def read_notes(
-    worksheet: Worksheet, headers: Mapping[int, str], lines: Sequence[Line], notices: list[str]
+    worksheet: Worksheet,
+    headers: Mapping[int, str],
+    header_lines: Container[int],
+    lines: Sequence[Line],
+    notices: list[str],
 ) -> tuple[Texts, list[Texts]]:
     """The headers of these columns, and each line's texts."""
-    hidden = headers.keys() if worksheet.hides_notes else worksheet.hidden_columns
-    rows, stale = [], []
-    for line in lines:
-        texts = []
-        for column in headers:
-            text, place = line.cells.get(column, ""), (line.number, column + line.shift)
-            if isinstance(text, Unsaved) or place in worksheet.stale:
-                text = OUT_OF_DATE
-                stale.append(place)
-            hides = line.number in worksheet.hidden_rows or place[1] in worksheet.hidden_columns
-            text = unicodedata.normalize("NFC", re.sub("\r\n?", "\n", text))
-            texts.append(_marked(text, hides and column not in hidden))
-        rows.append(tuple(texts))
+    stale: list[tuple[int, int]] = []
+
+    def current(text: str, *places: tuple[int, int]) -> str:
+        if old := [x for x in places if isinstance(text, Unsaved) or x in worksheet.stale]:
+            stale.extend(old)
+            return OUT_OF_DATE
+        return unicodedata.normalize("NFC", re.sub("\r\n?", "\n", text))
+
+    above = [line for line in worksheet.lines if line.number in header_lines]
+    names, rows = [], [list[str]() for _ in lines]
+    for column, header in headers.items():
+        heading = [(line.number, column) for line in above if column in line.cells]
+        all_hidden = any(starmap(worksheet.hides, heading))
+        names.append(_marked(current(header, *heading), all_hidden))
+        for line, row in zip(lines, rows, strict=True):
+            place = line.number, column + line.shift
+            text = current(line.cells.get(column, ""), place)
+            row.append(_marked(text, worksheet.hides(*place) and not all_hidden))
     if stale:
         notices.append(
             f"{worksheet.cells(stale)}: text from a formula that wasn't worked out reads "
             f"{OUT_OF_DATE}; {RECALCULATE}"
         )
-    return tuple(_marked(header, x in hidden) for x, header in headers.items()), rows
+    return tuple(names), [tuple(row) for row in rows]
 
 
 def shared_notes(headers: Texts, rows: Sequence[Texts]) -> tuple[Texts, list[Texts]]:

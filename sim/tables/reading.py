@@ -10,7 +10,7 @@ from typing import NamedTuple
 
 from sim.core import files, limits
 from sim.core.errors import InputError, at
-from sim.core.text import printable, quote
+from sim.core.text import listing, printable, quote
 from sim.tables.choosing import the_table
 from sim.tables.die import D66, Die
 from sim.tables.file_formats import is_workbook, read_worksheets
@@ -105,12 +105,12 @@ def _sheet(
     if isinstance(sheet, InputError):
         raise refusal(path, worksheet, sheet.faults)
     notices = (*said, *passed, *sheet.source.notices)
-    source = source_of(data, path, tab, worksheet, notices)
+    hidden = ""
     if layout.location and "location" not in layout.picked:
         other = "" if declared.fixed else f", or {layout.name_columns(location=[layout.location])}"
-        fault = hidden_names(path, worksheet, layout.location.index, other)
-        source = replace(source, hidden_names=fault)
-    return replace(sheet, source=source)
+        columns = {layout.location.index + line.shift for line in layout.block.body}
+        hidden = hidden_names(worksheet, columns, other)
+    return replace(sheet, source=source_of(data, path, tab, worksheet, notices, hidden))
 
 
 def place_of(path: Path, worksheet: Worksheet) -> str:
@@ -126,7 +126,12 @@ def refusal(path: Path, worksheet: Worksheet, faults: Sequence[str]) -> InputErr
 
 
 def source_of(
-    data: bytes, path: Path, tab: str | None, worksheet: Worksheet, notices: Iterable[str | None]
+    data: bytes,
+    path: Path,
+    tab: str | None,
+    worksheet: Worksheet,
+    notices: Iterable[str | None],
+    names_fault: str,
 ) -> Source:
     hidden = (
         "this tab is hidden; check that it is the one that you edit" if worksheet.hidden else ""
@@ -138,17 +143,14 @@ def source_of(
         worksheet.addresses(cell for pair in worksheet.merged.items() for cell in pair),
         data if is_workbook(data) else b"",
         tuple(type(text)(f"{place_of(path, worksheet)}: {text}") for text in texts),
+        names_fault and f"{place_of(path, worksheet)}: {names_fault}",
     )
 
 
-def hidden_names(path: Path, worksheet: Worksheet, column: int, other_fix: str = "") -> str:
-    """The fault, if a page would show names from a hidden column. It can't do without them."""
-    if column not in worksheet.hidden_columns:
-        return ""
-    return (
-        f"{place_of(path, worksheet)}: the names are in {worksheet.column(column)}, which is "
-        f"hidden, and the page would show them; unhide it{other_fix}"
-    )
+def hidden_names(worksheet: Worksheet, columns: Iterable[int], other_fix: str = "") -> str:
+    """The fault, if these columns of names are hidden."""
+    hidden = listing(map(worksheet.column, sorted(worksheet.hidden_columns.intersection(columns))))
+    return hidden and f"the names are in {hidden}, which is hidden; unhide it{other_fix}"
 
 
 def has_tab(path: Path, tab: str) -> bool:

@@ -28,6 +28,11 @@ def check_redundant(
     for column in layout.redundant:
         cells = cells_of[column] = [line.cells.get(column.index, "") for line in lines]
         given = [row for row, cell in enumerate(cells) if cell and not is_broken(cell)]
+        if not column.weak:  # or else only its values can tell it from a table
+            stale = layout.block.worksheet.stale
+            given = [
+                x for x in given if (lines[x].number, column.index + lines[x].shift) not in stale
+            ]
         styles[column], wrong_in[column] = _disagreements(column, cells, given, cover, die)
         majority[column] = 2 * len(wrong_in[column]) - len(given)  # of the cells that disagree
     # Tables headed Low and High come as a pair, even if one happens to match the rolls.

@@ -25,7 +25,7 @@ class Source:
     # A workbook as it was read, since its formulas are traced only once a cell changes.
     workbook: bytes = field(default=b"", repr=False)
     notices: tuple[str, ...] = ()
-    hidden_names: str = ""  # a fault, for a page that is passed on
+    hidden_names: str = ""  # a fault, for a page or a copy, which can't leave them out
 
 
 @dataclass(frozen=True)

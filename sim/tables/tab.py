@@ -2,7 +2,7 @@
 
 from bisect import bisect_left, bisect_right
 from collections import Counter
-from collections.abc import Iterator, Mapping
+from collections.abc import Collection, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import date, timedelta
@@ -87,7 +87,12 @@ class Tab:
             cells = dict.fromkeys(columns, value)
             for row in rows:
                 self.rows[row].update(cells)
+        # Some programs save 0 for every formula. Nor can a blank result be taken for no entry.
+        for row, column in self.formulas if self.uncalculated else ():
+            if row in self.rows and self.rows[row].get(column, "") in ("", "0"):
+                self.rows[row][column] = UNSAVED
         self._mark_arrays()
+        covered = set(self._covered())
         merged = self._spread_merged()
         doubted = self.formulas if self.uncalculated else ()
         stale = frozenset(
@@ -107,6 +112,7 @@ class Tab:
             hidden=self.hidden,
             hidden_columns=frozenset(c for c in used if self._hidden_columns >> c & 1),
             hidden_rows=frozenset(self.hidden_rows),
+            covered=frozenset(covered - merged.keys()),
             stale=stale,
             formulas=self.formulas,
             names=names,
@@ -129,6 +135,14 @@ class Tab:
                     # With no result saved, the other cells hold placeholders too.
                     if isinstance(value, Unsaved):
                         self.rows[row][column] = value
+
+    def _covered(self) -> Iterator[Place]:
+        """A merge may hide what its other cells hold."""
+        for first, _, rows, columns in self._areas(self.merges):
+            for row in rows:
+                fewer: Collection[int] = min(columns, self.rows[row].keys(), key=len)
+                filled = (x for x in fewer if x in columns and x in self.rows[row])
+                yield from ((row, x) for x in filled if (row, x) != first)
 
     def _spread_merged(self) -> dict[Place, Place]:
         """A merged value holds for each row it spans; a number, for each column too."""

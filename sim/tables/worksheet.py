@@ -59,9 +59,8 @@ class Worksheet:
     hidden_columns: frozenset[int] = frozenset()
     hidden_rows: frozenset[int] = frozenset()
     hides_notes: bool = False  # a hidden tab that wasn't asked for by name
-    stale: frozenset[tuple[int, int]] = (
-        frozenset()
-    )  # saved values that the workbook won't vouch for
+    covered: frozenset[tuple[int, int]] = frozenset()  # by a merged cell, with text of their own
+    stale: frozenset[tuple[int, int]] = frozenset()  # saved values that aren't vouched for
     formulas: Mapping[tuple[int, int], Written] = field(default_factory=dict)  # by (line, column)
     names: Mapping[str, str] = field(default_factory=dict)  # what each name in them stands for
 
@@ -84,6 +83,10 @@ class Worksheet:
 
     def cells(self, places: Iterable[tuple[int, int]]) -> str:
         return listing(dict.fromkeys(starmap(self.cell, sorted(places))), most=6)
+
+    def hides(self, line: int, column: int) -> bool:
+        in_hidden = line in self.hidden_rows or column in self.hidden_columns
+        return in_hidden or self.hides_notes or (line, column) in self.covered
 
     def stale_faults(self, lines: Iterable[Line], columns: Collection[int]) -> list[str]:
         """Of cells that a figure rests on."""

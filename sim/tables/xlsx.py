@@ -287,9 +287,7 @@ class _TabReader:
     def _value(self) -> str:
         kind = self._cell.get("t") or "n"
         text = self._text.take("t" if kind == "inlineStr" else "v")
-        # Some programs save 0 for every formula, and ask for a calculation on opening.
-        placeholder = self._book.uncalculated and text in ("", "0")
-        if self._formula is not None and (placeholder or (not text and kind != "str")):
+        if self._formula is not None and not text and kind != "str":
             return UNSAVED
         if kind == "b" and text:
             return "FALSE" if text in ("0", "false") else "TRUE"

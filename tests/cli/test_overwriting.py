@@ -79,6 +79,12 @@ def test_a_result_that_gained_a_tab_is_the_designers(hitlab):
     assert_refused(hitlab, SWEEP, "odds.xlsx")
 
 
+def test_so_is_a_copy_that_they_made_of_one(hitlab):
+    hitlab(f"{SWEEP} -o odds.csv")
+    shutil.copy("odds.csv", "baseline.csv")
+    assert_refused(hitlab, SWEEP, "baseline.csv")
+
+
 def test_an_empty_file_has_nothing_to_lose(hitlab):
     Path("odds.csv").touch()
     assert hitlab(f"{SWEEP} -o odds.csv").code == 0 and len(pd.read_csv("odds.csv")) == 1

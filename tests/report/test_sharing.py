@@ -19,7 +19,7 @@ from sim.bench.work.workspace import Workspace
 from sim.cli import run
 from tests.report.designs import CLASSIFIED, character
 from tests.report.test_report import words
-from tests.tables.making import SAMPLES, workbook
+from tests.tables.making import SAMPLES, rewritten, workbook
 
 pytestmark = pytest.mark.usefixtures("undrawn")
 
@@ -111,12 +111,31 @@ def test_a_hidden_tabs_notes_show_only_if_the_design_names_it(folder):
 
 
 def test_a_column_hidden_in_one_half_of_a_table(folder):
-    def hide(tab):
-        tab.column_dimensions["H"].hidden = True
+    def hide(tab, column="H"):
+        tab.column_dimensions[column].hidden = True
 
     halves = [HITS[0] * 2, ["1-2", "Head", 5, "Dazed", "3-6", "Body", 2, "SECRET"]]
     page = page_of(with_book(folder, hide, Hits=halves), handout=True)
     assert "Dazed" in page and "SECRET" not in page
+    with pytest.raises(sim.InputError, match="column F, which is hidden"):
+        page_of(with_book(folder, lambda tab: hide(tab, "F"), Hits=halves), handout=True)
+
+
+def test_a_header_in_a_hidden_row(folder):
+    def hide(tab):
+        tab.row_dimensions[2].hidden = True
+
+    rows = [HITS[0], [None, None, None, "SECRET", "SECRET too"], ["1-6", "Head", 5, "a", "b"]]
+    assert "SECRET" not in page_of(with_book(folder, hide, Hits=rows), handout=True)
+
+
+def test_text_under_a_merged_cell(folder):
+    design = with_book(folder, Hits=[[*HITS[0], "More"], ["1-6", "Head", 5, "Limps", "SECRET"]])
+    book, merge = folder / "book.xlsx", b'<mergeCell ref="D2:E2"/></worksheet>'
+    saved = rewritten(book.read_bytes(), "sheet1.xml", lambda x: x.replace(b"</worksheet>", merge))
+    book.write_bytes(saved)
+    page = page_of(design, handout=True)
+    assert "Limps" in page and "SECRET" not in page
 
 
 def test_hidden_names_are_refused_until_the_design_names_their_column(folder):
@@ -126,6 +145,8 @@ def test_hidden_names_are_refused_until_the_design_names_their_column(folder):
     design = with_book(folder, hide)
     with pytest.raises(sim.InputError, match="column B, which is hidden") as refusal:
         page_of(design, handout=True)
+    with pytest.raises(sim.InputError, match="a copy would show names"):
+        sim.save(sim.load(design), "copy")
     design.write_text(D6 + re.search("`(.*)`", str(refusal.value))[1])
     assert "Head" in page_of(design, handout=True)
 
@@ -138,6 +159,19 @@ def test_so_are_the_hidden_names_of_weapons(folder):
     design = with_book(folder, hide, f'{D6}weapons_sheet = "book.xlsx"', Arms=arms, Hits=HITS)
     with pytest.raises(sim.InputError, match='"Arms": the names are in column A'):
         page_of(design, handout=True)
+
+
+def test_and_a_hidden_tab_of_weapons_until_it_is_named(folder):
+    def hide(tab):
+        tab.sheet_state = "hidden"
+        tab.parent.active = 1
+
+    arms = [["Weapon", "Table", "DF"], ["Doom blade", "Cut", 2]]
+    design = with_book(folder, hide, f'{D6}weapons_sheet = "book.xlsx"', Arms=arms, Hits=HITS)
+    with pytest.raises(sim.InputError, match=r"`weapons_sheet`, as in book\.xlsx#Arms"):
+        page_of(design, handout=True)
+    design.write_text(f'{D6}weapons_sheet = "book.xlsx#Arms"')
+    assert "Doom blade" in page_of(design, handout=True)
 
 
 def test_what_another_sheet_leaves_out_is_named_without_its_file(corsairs, folder):

@@ -42,10 +42,14 @@ def test_separators_line_ends_and_encodings(separator, end, encoding):
     [
         ("cp1251", "Голова,Шея"),
         ("cp1251", "Обличчя,3DI ефект"),
-        ("cp932", "頭,足"),
+        ("cp932", "頭,胴,足"),
+        ("cp932", "頭,HP半減,移動力DOWN"),
         ("cp932", "ボディ,あたま,3DI効果"),
         # Each of these is valid in one of those encodings too.
-        *(("cp1252", names) for names in ("Tête,Cuisse", "Pää,Sääri", "Leg’s,Hand×2", "à,él")),
+        *(
+            ("cp1252", names)
+            for names in ("Tête,Cuisse", "Pää,Sääri", "Leg’s,Hand×2", "à,él", "••,——")
+        ),
     ],
 )
 def test_excels_csv_keeps_its_names_and_is_saved_alike(encoding, names):

@@ -1,6 +1,7 @@
 """A formula's saved value counts only if the workbook vouches for it."""
 
 import re
+import zipfile
 
 import pytest
 
@@ -117,6 +118,23 @@ def test_weapons_and_heros_locations(book):
     assert cells_refused(read_weapons, path, "Arms") == ["C3"]
 
 
+@pytest.mark.parametrize("name", ["a.xlsx", "a.ods"])
+def test_a_blank_result_does_not_drop_a_weapon(tmp_path, name):
+    path = Book(Arms="Weapon|Table|DF\nPin|Cut|2\nAxe|=B2 ->|=C2 ->").save(tmp_path / name)
+    if name == "a.ods":
+        with zipfile.ZipFile(path, "a") as archive:
+            archive.writestr("settings.xml", '<item config:name="AutoCalculate">false</item>')
+    else:
+        path.write_bytes(with_calculation(path.read_bytes(), MANUAL))
+    with pytest.raises(sim.InputError, match="cell C3: Axe's DF is a formula"):
+        read_weapons(path, None)
+
+
+def test_stale_chances_beside_the_rolls_do_no_harm(book):
+    path = book("d6|Chance|Location|Cut\n1-2|=Z1 ->0.25|Head|3\n3-6|=Z2 ->0.25|Body|2")
+    assert flat(read_sheet(path, die=6)) == [(1, 2, "head", 3), (3, 6, "body", 2)]
+
+
 def test_a_stale_table_is_not_passed_over_for_another(book):
     loot = "Wurf|Beute|Gold\n1-3|Ring|5\n4-6|Kelch|8"
     with pytest.raises(sim.InputError, match="more than one location table"):
@@ -142,6 +160,11 @@ def test_a_stale_note_is_marked_and_its_cell_named(book):
     sheet = read_sheet(book("d6|Location|Cut|Effect\n1-2|Head|3|=Z1 ->-9\n3-6|Body|2|Ow"), die=6)
     assert [row.texts for row in sheet.locations.rows] == [("(out of date)",), ("Ow",)]
     assert any("cell D2: text from a formula" in notice for notice in sheet.source.notices)
+
+
+def test_so_is_a_notes_stale_header(book):
+    sheet = read_sheet(book("d6|Location|Cut|=Z1 ->Effect at 9\n1-6|Head|3|Ow"), die=6)
+    assert sheet.locations.text_headers == ("(out of date)",)
 
 
 def test_the_bench_shows_the_fault_and_takes_a_value_typed_over_it(book, tmp_path):
