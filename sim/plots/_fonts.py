@@ -10,12 +10,10 @@ import matplotlib
 from matplotlib import font_manager
 
 from sim.core.listener import notice
-from sim.core.text import RIGHT_TO_LEFT
 
 # Of a letter from another font, in ems: a CJK one, or the box that stands for a missing one.
 _WIDEST = 1.15
 _PREFERRED = ("Noto Sans CJK JP", "Microsoft YaHei", "Hiragino Sans", "Arial Unicode MS")
-_SETS_RIGHT_TO_LEFT = matplotlib.__version_info__ >= (3, 11)
 
 
 def _own_font(bold: bool) -> str:
@@ -81,6 +79,4 @@ def families_for(texts: Iterable[str]) -> list[str]:
         # It would warn of each letter, whenever it draws. `catch_warnings` is unsafe with threads.
         warnings.filterwarnings("ignore", "Glyph .* missing|Matplotlib currently does not support")
         notice("no installed font has some of these names' letters; SVG and HTML will show them")
-    if not _SETS_RIGHT_TO_LEFT and any(map(RIGHT_TO_LEFT.match, letters)):
-        notice("matplotlib before 3.11 draws right-to-left names backwards; SVG and HTML don't")
     return [*matplotlib.rcParams["font.family"], *others]
