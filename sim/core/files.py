@@ -20,8 +20,8 @@ _BOMS = (
     (codecs.BOM_UTF16_LE, "utf-16-le"),
     (codecs.BOM_UTF16_BE, "utf-16-be"),
 )
-# Excel's CSV on Japanese and on Russian Windows, each with what a word in its script looks like.
 _JAPANESE = "[\u3005-\u30ff\u4e00-\u9fff]"
+# Excel's CSV on Japanese and on Russian Windows, each with what a word in its script looks like.
 _SCRIPTS = {"cp932": rf"{_JAPANESE}{{2,}}|\b{_JAPANESE}\b", "cp1251": r"\b[\u0400-\u04ff]{3,}\b"}
 _WINDOWS = {"cp932": "Shift JIS", "cp1251": "Windows-1251", "cp1252": "Windows-1252"}
 

@@ -78,7 +78,7 @@ class Layout:
     modifiers: list[Column] = field(default_factory=list)  # tables only if there is no other
     picked: set[str] = field(default_factory=set)  # the declared columns that it has, by key
     apart: str = ""  # a fault that explains all the others: it is two tables
-    stale: list[str] = field(default_factory=list)  # likewise, but it is still the table to read
+    stale: list[str] = field(default_factory=list)  # likewise, told once the table is chosen
     faults: Faults = field(default_factory=Faults)
     notices: list[str] = field(default_factory=list)
 
