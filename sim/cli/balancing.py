@@ -10,7 +10,7 @@ from sim.balance.goal_words import bound_words, interval_words, value_words
 from sim.balance.goals import Verdict, checked, measure_words, verdict_frame
 from sim.cli import flags
 from sim.cli.delivery import DATA, Delivery, Result
-from sim.cli.flags import ALWAYS_EXACT, DESIGN, Given, takes
+from sim.cli.flags import DESIGN, Given, takes
 from sim.cli.tuning import tune
 from sim.core.errors import InputError
 from sim.core.text import count
@@ -18,7 +18,7 @@ from sim.engine.estimates import is_chance
 from sim.output.terminal import wrapped, wrapped_lines
 
 
-@takes(*DESIGN, "format", "output", exact=ALWAYS_EXACT)
+@takes(*DESIGN, "format", "output")
 def check(given: Given) -> None:
     """Which of my goals fail, and where? Exits with 1 if any does.
 
@@ -55,7 +55,6 @@ def _goals(verdicts: list[Verdict]) -> Iterator[str]:
     *DESIGN,
     "format",
     all=flags.on_or_off("--all", "Every finding, not the top ten."),
-    exact=ALWAYS_EXACT,
     output=flags.DATA_OUTPUT,
 )
 def audit(given: Given) -> None:
@@ -83,7 +82,6 @@ def _findings(findings: pd.DataFrame) -> Iterator[str]:
     old=flags.argument("The earlier design file, or sheet."),
     new=flags.argument("The later one."),
     variant=flags.value("NAME", "In place of the files: compare the design with it.", many=True),
-    exact=ALWAYS_EXACT,
 )
 def compare(given: Given) -> None:
     """What moved between two designs, or between two sheets under one design?

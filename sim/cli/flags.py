@@ -64,8 +64,8 @@ def value(metavar: str, help: str, *names: str, many: bool = False, hidden: bool
     return Flag(list[str] | None if many else str | None, option)
 
 
-def on_or_off(name: str, help: str = "") -> Flag:
-    return Flag(bool, typer.Option(False, name, help=help, hidden=not help))
+def on_or_off(name: str, help: str) -> Flag:
+    return Flag(bool, typer.Option(False, name, help=help))
 
 
 def argument(help: str, default: str | None = None, metavar: str | None = None) -> Flag:
@@ -92,7 +92,6 @@ SHARED = {
     "output": output("FILE", "Write .csv, .json or .xlsx, or a .png or .svg."),
 }
 DESIGN = ("design", "sheet", "set", "variant")
-ALWAYS_EXACT = on_or_off("--exact")  # accepted, as it is so anyway
 DATA_OUTPUT = output("FILE", "Write .csv, .json or .xlsx.")
 
 Given = dict[str, Any]  # by flag; one that was left out is missing

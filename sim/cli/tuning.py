@@ -8,7 +8,7 @@ import typer
 import sim
 from sim.cli import console, flags
 from sim.cli.delivery import Delivery, Result
-from sim.cli.flags import ALWAYS_EXACT, DESIGN, Format, Given, takes
+from sim.cli.flags import DESIGN, Format, Given, takes
 from sim.core import files, writes
 from sim.core.text import listing
 from sim.design.saving import saved_names
@@ -22,7 +22,6 @@ from sim.output.terminal import wrapped_lines
     keep=flags.value("LIST", "Allow no blemish of: pairs, rank, distinct, or all.", many=True),
     closest=flags.on_or_off("--closest", "With no fix, have -o write the closest edit."),
     time_limit=flags.value("SECONDS", "Default: 30."),
-    exact=ALWAYS_EXACT,
     output=flags.output("DIR", "Write the tuned design and sheet here."),
 )
 def tune(given: Given) -> None:

@@ -119,7 +119,7 @@ def test_the_designers_loop(hitlab):
     assert not Path("nothing").exists()
     tuned = hitlab("tune -o tuned")
     assert tuned.code == 0 and "club: DF 2 → 3" in tuned.out
-    assert hitlab("check --exact -d tuned/design.toml").code == 0
+    assert hitlab("check -d tuned/design.toml").code == 0
     assert "2 goals flipped" in hitlab("compare design.toml tuned/design.toml").out
     assert hitlab("tune -o tuned").code == hitlab("tune -o .").code == 2
     for name in ("moved.png", "moved.xlsx", "moved.csv", "moved.json") * 2:
