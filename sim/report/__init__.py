@@ -52,7 +52,6 @@ def write_report(
     variant: str | None = None,
     sheet: FilePath | None = None,
     set: Settings = None,
-    exact: bool = False,
     trials: float | str = TRIALS,
     seed: int | str = 0,
     workers: int | str | None = None,
@@ -64,11 +63,10 @@ def write_report(
 
     A `.md` name gives Markdown, with PNG figures beside it. `against` is an older design to
     compare with. With `handout`, it writes only what players need, by default to
-    `reports/handout.html`. Figures are exact wherever they can be, with or without `exact`. The
-    same design and seed give the same bytes.
+    `reports/handout.html`. Figures are exact wherever they can be. The same design and seed give
+    the same bytes.
     """
     settings, open, handout = pairs(set), is_on("open", open), is_on("handout", handout)
-    is_on("exact", exact)
     if handout and against is not None:
         raise InputError("against: a handout compares nothing; leave out one of the two")
     written, how = opened(design, sheet, settings), Sampling.read(trials, seed, workers, executor)
