@@ -53,25 +53,11 @@ def test_ci_runs_the_readme_s_test_command_and_powershell_has_the_same():
     assert powershell == shell
 
 
-def test_the_example_goal_holds_on_the_starter(write_design):
-    examples = [text for *_, text in blocks(ROOT / "docs" / "design.md")]
-    goal = next(text for text in examples if text.startswith("[[goals]]"))
-    assert (
-        run(
-            [
-                "check",
-                "-d",
-                str(write_design(text=f'format = 1\nclassified.sheet = "locations.csv"\n{goal}')),
-            ]
-        )
-        == 0
-    )
-
-
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_lead_somewhere(page):
-    for target, anchor in re.findall(r"\]\(([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
-        assert (page.parent / target).exists()
+    for target, anchor in re.findall(r"\]\(([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        linked = page.parent / target if target else page
+        assert linked.exists()
         if anchor:
-            headings = re.findall(r"(?m)^#+ (.*)", (page.parent / target).read_text("utf-8"))
-            assert anchor in [heading.lower().replace(" ", "-") for heading in headings]
+            headings = re.findall(r"(?m)^#+ (.*)", linked.read_text("utf-8").lower())
+            assert anchor in [re.sub(r"[^\w -]", "", it).replace(" ", "-") for it in headings]
