@@ -6,8 +6,7 @@ import pandas as pd
 
 from sim.balance.audit.alike import alike_locations
 from sim.balance.audit.armor import idle_armor
-from sim.balance.audit.assumed_classified import classified_assumptions
-from sim.balance.audit.assumed_hero import hero_assumptions
+from sim.balance.audit.assumed import classified_assumptions, hero_assumptions
 from sim.balance.audit.cliffs import cliffs
 from sim.balance.audit.crossover import crossovers
 from sim.balance.audit.dead_steps import dead_steps
@@ -16,11 +15,11 @@ from sim.balance.audit.inversions import inversions
 from sim.balance.audit.scope import Scope
 from sim.balance.audit.tables import spare_tables
 from sim.balance.audit.weapons import same_weapons
-from sim.balance.goals import judge
+from sim.balance.goals import Verdict, judge
 from sim.balance.hero_in_play import note_idle, without_idle
 from sim.classified.questions import SWEEP
 from sim.core.files import FilePath
-from sim.core.listener import check_cancelled
+from sim.core.listener import check_cancelled, each_notice_once
 from sim.core.values import is_on
 from sim.design.loading import as_design
 from sim.design.model import Design
@@ -30,6 +29,7 @@ _TOP = 10
 _COLUMNS = {"rank": "int64", "system": "str", "kind": "str", "finding": "str", "size": "float64"}
 
 
+@each_notice_once()
 def audit(
     design: Design | None = None,
     *,
@@ -63,11 +63,15 @@ def _findings(design: Design) -> Iterator[Finding]:
         SWEEP.grid(scope.part, scope.axes)  # refuses too large a design before the work, not after
         for family in (cliffs, dead_steps, inversions, alike_locations, same_weapons, idle_armor):
             yield from family(scope)
-        verdicts = [judge(design, goal) for goal in design.goals if goal.system == "classified"]
+        verdicts = _verdicts(design, "classified")
         yield from spare_tables(design, scope, verdicts)
         yield from classified_assumptions(design, scope, verdicts)
     if design.hero or any(goal.system == "hero" for goal in design.goals):
         note_idle(design)
         design = without_idle(design)
         yield from crossovers(design)
-        yield from hero_assumptions(design)
+        yield from hero_assumptions(design, _verdicts(design, "hero"))
+
+
+def _verdicts(design: Design, system: str) -> list[Verdict]:
+    return [judge(design, goal) for goal in design.goals if goal.system == system]

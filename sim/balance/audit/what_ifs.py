@@ -1,14 +1,14 @@
-"""The other ways that Classified's assumed rules might go."""
+"""The other ways that the assumed rules might go."""
 
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.balance.audit.assumed import other_values
 from sim.balance.audit.scope import Scope
+from sim.balance.hero_in_play import status_in
 from sim.classified.character import NO_ARMOR, Character
 from sim.classified.game import CLASSIFIED
 from sim.classified.injury import DEGREES, degree_words
@@ -17,8 +17,12 @@ from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import fold, listing
 from sim.core.toml import spell
-from sim.design.model import Design, classified_part
+from sim.design.model import Design, classified_part, hero_part
+from sim.engine.game import Game
 from sim.engine.sides import Scene
+from sim.engine.switches import ASSUMED
+from sim.hero.game import HERO
+from sim.hero.rules import EDITIONS
 
 _ARMOR_LAST = "rating * df - armor"
 _POLICIES = {
@@ -37,12 +41,29 @@ class WhatIf(NamedTuple):
     policy: str | None = None  # for `survive`, which takes it from no design
 
 
-def what_ifs(design: Design, scope: Scope, cast: Sequence[Character]) -> Iterator[WhatIf]:
+def hero_what_ifs(design: Design) -> Iterator[WhatIf]:
+    """A published rule changes in the goals' named editions too, but a house rule only here."""
+    part = hero_part(design)
+    for words, switch, value in _other_values(HERO, part.played().rules):
+        if status_in(part.edition, switch) != ASSUMED:
+            continue
+        published = getattr(part.rules, switch) == getattr(EDITIONS[part.edition], switch)
+        if published or switch in dict(part.overrides):
+            changed = design.with_value(f"hero.{switch}", value)
+        else:
+            house: dict[str, Any] = {switch: value}
+            changed = replace(design, hero=replace(part, rules=replace(part.rules, **house)))
+        yield WhatIf(words, switch, changed, HERO.switches[switch].affects)
+
+
+def classified_what_ifs(
+    design: Design, scope: Scope, cast: Sequence[Character]
+) -> Iterator[WhatIf]:
     """`cast` is those who fight in the scenes."""
     rules = scope.rules
     changes = (
         *_ties(rules),
-        *other_values(CLASSIFIED, rules),
+        *_other_values(CLASSIFIED, rules),
         *_armors_place(scope),
         *_never_down(scope),
         *_stacking(rules),
@@ -85,6 +106,24 @@ def why_idle(rule: str, rules: ClassifiedRules, cast: Sequence[Character]) -> st
 
 def _change(words: str, switch: str, value: object) -> _Change:
     return f"{words} ({switch} = {spell(value)})", switch, value
+
+
+def _other_values(game: Game, rules: object) -> Iterator[_Change]:
+    """Each assumed switch's other choices, or one step each way."""
+    for name, switch in game.switches.items():
+        if switch.status != ASSUMED or not switch.affects:
+            continue
+        old = getattr(rules, name)
+        steps = [old - 1, old + 1] if type(old) is int else []
+        for new in switch.choices or steps:
+            try:
+                switch.value(None, new)
+            except InputError:
+                continue
+            if new != old:
+                what_if = switch.what_if if isinstance(switch.what_if, str) else switch.what_if[new]
+                words = (what_if or "the rule were {new}, not {old}").format(old=old, new=new)
+                yield _change(words, name, new)
 
 
 def _ties(rules: ClassifiedRules) -> Iterator[_Change]:

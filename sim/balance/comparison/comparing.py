@@ -8,14 +8,13 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.balance.comparison.classified_cells import compares_several_hits
+from sim.balance.comparison.cells import compares_several_hits, moved_cells
 from sim.balance.comparison.classified_edits import scene_edits
 from sim.balance.comparison.edit_rows import EditRow
 from sim.balance.comparison.edits import edits
 from sim.balance.comparison.heat_grid import heat_grid
 from sim.balance.comparison.hero_edits import hero_scene_edits
 from sim.balance.comparison.matching import matched
-from sim.balance.comparison.moved import moved_cells
 from sim.balance.goals import Verdict, judge
 from sim.balance.hero_in_play import note_idle, without_idle
 from sim.core.errors import InputError
@@ -96,7 +95,7 @@ def compare(
     )
     several_hits, in_scenes = False, tuple[str, ...]()
     if was.classified and now.classified:
-        several_hits = compares_several_hits(was.classified, now.classified)
+        several_hits = compares_several_hits(was, now)
         if any(scene_edits(was.classified, now.classified)):
             in_scenes += ("classified",)
     if was.hero and now.hero and any(hero_scene_edits(was.hero, now.hero)):

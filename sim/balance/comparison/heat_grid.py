@@ -3,9 +3,8 @@
 import numpy as np
 import pandas as pd
 
-from sim.balance.comparison.matching import shared
-from sim.classified.axes import DEFAULT_DF
-from sim.classified.blows import workable_dfs
+from sim.balance.comparison.cells import table_cells
+from sim.balance.shifts import shifts
 from sim.classified.injury import SERIOUS
 from sim.classified.questions import SWEEP
 from sim.design.model import Design
@@ -19,17 +18,9 @@ def heat_grid(old: Design, new: Design, degree: int = SERIOUS) -> pd.DataFrame:
     degree = min([degree, *(part.rules.top for part in (was, now) if part)])
     figure = f"p_{degree}di_plus"
     types = _AXES | {f"{figure}_old": float, f"{figure}_new": float}
-    tables = shared(was.locations.tables, now.locations.tables) if was and now else []
-    empty = pd.DataFrame(columns=list(types)).astype(types)
-    if not (was and now and tables):
-        return empty
-    toughness, dfs, chances = sorted({*was.toughness, *now.toughness}), list(DEFAULT_DF), {}
-    sides = list(zip(("old", "new"), (was, now), zip(*tables, strict=True), strict=True))
-    for _, part, names in sides:
-        dfs = workable_dfs(part, names, dfs, toughness)
-    if not dfs:
-        return empty
-    for age, part, names in sides:
-        grid = SWEEP.grid(part, {"table": names, "df": dfs, "toughness": toughness, "cool": 0})
-        chances[f"{figure}_{age}"] = SWEEP.exactly(part, grid, [figure])[figure]
-    return pd.DataFrame({name: grid[name] for name in _AXES} | chances).astype(types)
+    cells = table_cells(was, now, cools=[0]) if was and now else {}
+    if not cells.get("df"):
+        return pd.DataFrame(columns=list(types)).astype(types)
+    moved = shifts(SWEEP, cells | {"cool": 0}, old, new, [figure])
+    columns = [*map(moved.new.axis, _AXES), moved.old.values(figure), moved.new.values(figure)]
+    return pd.DataFrame(dict(zip(types, columns, strict=True))).astype(types)

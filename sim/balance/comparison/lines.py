@@ -2,11 +2,11 @@
 
 from collections.abc import Iterator
 
-from sim.balance.comparison.classified_cells import WITHIN
+from sim.balance.comparison.cells import WITHIN
 from sim.balance.comparison.comparing import Comparison
-from sim.balance.comparison.shifts import chance_words, points
 from sim.balance.goal_words import value_words
 from sim.balance.goals import Verdict, measure_words
+from sim.balance.shifts import chance_words, points
 from sim.core.text import count, listing, percent, printable
 
 SCENES_LEFT_OUT = "Some edits move only scenes, which are sampled, and aren't compared here."

@@ -1,0 +1,174 @@
+"""The cells that a comparison looks at, and those of them that are worth listing."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from sim.balance.comparison.matching import either, shared
+from sim.balance.shifts import Shift, Shifts, shifts
+from sim.classified.axes import DEFAULT_DF
+from sim.classified.blows import workable_dfs
+from sim.classified.game import CLASSIFIED
+from sim.classified.injury import effective_df
+from sim.classified.questions import SURVIVE, SWEEP
+from sim.classified.section import ClassifiedDesign
+from sim.core.text import fold
+from sim.design.model import Design, classified_part, hero_part
+from sim.engine.arrays import Bools
+from sim.hero.attack import Attack
+from sim.hero.questions import SWEEP as HERO_SWEEP
+from sim.output.labels import cell_words
+
+HITS = 3
+WITHIN = f"within {HITS} hits"
+_COLUMNS = {
+    **dict.fromkeys(("system", "cell", "figure"), str),
+    **dict.fromkeys(("old", "new", "change"), float),
+}
+# What two attacks must share to be taken for one that was edited, the closest first.
+_LIKENESSES: tuple[Callable[[Attack], object], ...] = (
+    lambda attack: attack,
+    lambda attack: replace(attack, dice=1, half=False, pips=0),
+    lambda attack: (attack.dice, attack.half, attack.pips, attack.killing),
+    lambda attack: (attack.killing, attack.mental, attack.nnd),
+)
+_Listed = Iterator[tuple[str, Shift]]  # each with its cell in words
+
+
+def moved_cells(old: Design, new: Design) -> pd.DataFrame:
+    """Largest first."""
+    rows = [
+        (system, cell, shift.figure, shift.old, shift.new, shift.change)
+        for system, listed in (("classified", _classified), ("hero", _hero))
+        if getattr(old, system) and getattr(new, system)
+        for cell, shift in listed(old, new)
+    ]
+    cells = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
+    return cells.sort_values("change", key=lambda x: -x.abs(), kind="stable", ignore_index=True)
+
+
+def _where(moved: Shifts, kept: Bools | bool = True) -> Iterator[Shift]:
+    return map(moved.at, np.flatnonzero(kept & (moved.sizes > 0)).tolist())
+
+
+def _classified(old: Design, new: Design) -> _Listed:
+    """The weapons that both have, and then the tables."""
+    was, now = classified_part(old), classified_part(new)
+    toughness, cools = sorted({*was.toughness, *now.toughness}), sorted({0, *was.cool, *now.cool})
+    weapons = [name for _, name in shared(old.weapons, new.weapons)]
+    if weapons:
+        yield from _one_hit(old, new, {"weapon": weapons, "toughness": toughness}, cools)
+    if cells := table_cells(was, now, cools):
+        yield from _one_hit(old, new, cells | {"df": cells["df"] or DEFAULT_DF}, cools)
+    if compares_several_hits(old, new):
+        cells = {"weapon": weapons, "toughness": toughness, "cool_pool": 0, "within": HITS}
+        for shift in _where(shifts(SURVIVE, cells, old, new, ["p_down"])):
+            yield f"{_words(shift)}, {WITHIN}", shift
+
+
+def table_cells(
+    old: ClassifiedDesign, new: ClassifiedDesign, cools: Sequence[int]
+) -> dict[str, object]:
+    """Of the tables that both have, if any. A formula need have no answer where no weapon goes."""
+    tables = shared(old.locations.tables, new.locations.tables)
+    if not tables:
+        return {}
+    toughness, dfs = sorted({*old.toughness, *new.toughness}), list(DEFAULT_DF)
+    for part, names in zip((old, new), zip(*tables, strict=True), strict=True):
+        dfs = workable_dfs(part, names, dfs, toughness, cools)
+    return {"table": [name for _, name in tables], "df": dfs, "toughness": toughness}
+
+
+def compares_several_hits(old: Design, new: Design) -> bool:
+    """Whether they share a weapon, and differ in a switch that no single hit shows."""
+
+    def values(design: Design) -> Iterator[object]:
+        part = classified_part(design)
+        locations = part.locations
+        for name, switch in CLASSIFIED.switches.items():
+            if "survive" in switch.affects and "sweep" not in switch.affects:
+                value = getattr(part.rules, name)
+                if switch.names:  # a group may keep its name and change its members
+                    value = {fold(locations.row_locations[row]) for row in locations.rows_in(value)}
+                yield value
+
+    return bool(shared(old.weapons, new.weapons)) and list(values(old)) != list(values(new))
+
+
+def _names(part: ClassifiedDesign, *names: str) -> bool:
+    return not part.rules.damage_formula.names.isdisjoint(names)
+
+
+def _one_hit(old: Design, new: Design, blows: Mapping[str, object], cools: list[int]) -> _Listed:
+    """Without armor, and then with each that both have."""
+    was, now, cells = classified_part(old), classified_part(new), {**blows, "cool": cools}
+    bare = shifts(SWEEP, cells, old, new)
+    fresh = ~_repeats_a_table(was, now, bare)
+    for shift in _where(bare, fresh & _more_than_with_less_cool(bare, len(cools))):
+        yield _words(shift), shift
+    for _, armor in shared(was.armor, now.armor):
+        # Armor that a formula ignores isn't asked for, which would bring a notice.
+        before, after = (
+            {"armor": armor.name if _names(it, "armor") else None} for it in (was, now)
+        )
+        worn = shifts(SWEEP, cells | before, old, new, instead=after)
+        kept = fresh & _more_than_with_less_cool(worn, len(cools)) & (worn.sizes > bare.sizes)
+        for shift in _where(worn, kept):
+            yield _words(shift, armor.name), shift
+
+
+def _more_than_with_less_cool(moved: Shifts, cools: int) -> Bools:
+    sizes = moved.sizes.reshape(-1, cools)
+    with_less = np.zeros_like(sizes)
+    with_less[:, 1:] = np.maximum.accumulate(sizes[:, :-1], axis=1)
+    return (sizes > with_less).ravel()
+
+
+def _repeats_a_table(old: ClassifiedDesign, new: ClassifiedDesign, moved: Shifts) -> Bools:
+    """Where Cool only lowers the DF, a cell with Cool is one that is listed without."""
+    was, now, cool = moved.old, moved.new, moved.new.axis("cool")
+    if _names(old, "cool", "weapon_df") or _names(new, "cool", "weapon_df"):
+        return np.zeros_like(cool, dtype=np.bool_)
+    old_df = effective_df(old.rules, was.axis("df"), cool)
+    new_df = effective_df(new.rules, now.axis("df"), cool)
+    tables = set(shared(old.locations.tables, new.locations.tables))
+    one_table = [pair in tables for pair in zip(was.axis("table"), now.axis("table"), strict=True)]
+    listed = np.array(one_table) & (old_df == new_df) & np.isin(new_df, DEFAULT_DF)
+    return np.asarray(listed & (cool > 0))
+
+
+def _words(shift: Shift, armor: str | None = None) -> str:
+    names = (name for name in ("weapon", "table", "df", "toughness") if name in shift.cell)
+    cell = {name: either(shift.old_cell[name], shift.cell[name]) for name in names}
+    return cell_words(cell | {"armor": armor, "cool": shift.cell.get("cool") or None})
+
+
+def _hero(old: Design, new: Design) -> _Listed:
+    """Each attack of each character that both have, against each of them; then the default grid."""
+    was, now = hero_part(old), hero_part(new)
+    cast = shared(was.characters, now.characters)
+    targets = [who.name for _, who in cast]
+    for before, who in cast:
+        for old_attack, attack in _paired_attacks(before.attacks, who.attacks):
+            cells = {"attack": old_attack, "target": targets}
+            blow = f"{who.name} ({either(old_attack, attack)})"
+            for shift in _where(shifts(HERO_SWEEP, cells, old, new, instead={"attack": attack})):
+                yield f"{blow} against {shift.cell['target']}", shift
+    if (was.played().rules, was.locations) != (now.played().rules, now.locations):
+        moved = _where(shifts(HERO_SWEEP, {}, old, new))
+        # Each once, since every share of defense 0 is 0.
+        yield from {cell_words(it.cell | {"edition": None}): it for it in moved}.items()
+
+
+def _paired_attacks(old: Iterable[Attack], new: Iterable[Attack]) -> list[tuple[Attack, Attack]]:
+    """An attack that was only added or removed has no partner."""
+    old, new, pairs = list(old), list(new), []
+    for likeness in _LIKENESSES:
+        for now in list(new):
+            if was := next((each for each in old if likeness(each) == likeness(now)), None):
+                pairs.append((was, now))
+                old.remove(was)
+                new.remove(now)
+    return [*pairs, (old[0], new[0])] if len(old) == len(new) == 1 else pairs
