@@ -1,7 +1,7 @@
 """What a program can see of hitlab, as JSON: names, order, types and exact figures.
 
 `python -m tests.release.observing` adds new cases to the record, and changes none that is there.
-Run it on a release only.
+Run it on a release only, and keep in the record no more than the manual shows.
 """
 
 import contextlib
@@ -29,6 +29,7 @@ DATA = Path(__file__).parents[1] / "data"
 RECORD = DATA / "release" / "record.json"
 SENTENCES = {"finding", "working", "text", "edit", "notes", "unlock", "note"}
 MOST_ROWS = 12
+CAST = "with-scenes/design.toml"  # a later starter, with armor, characters and variants
 
 
 def plain(value):
@@ -84,7 +85,7 @@ def signatures():
             thing = getattr(module, name)
             about = signature(thing) if inspect.isfunction(thing) else type(thing).__name__
             found[f"{module.__name__}.{name}"] = about
-    for name in ("with_df", "with_rating", "with_switch"):
+    for name in ("with_df", "with_rating", "with_switch", "with_value"):
         found[f"Design.{name}"] = signature(getattr(sim.Design, name))
     return dict(sorted(found.items()))
 
@@ -188,8 +189,8 @@ def checked(path, **keywords):
     return frame(result) | {"attrs": result.attrs}
 
 
-def asked(function, pinned=None, **keywords):
-    return lambda: frame(function(sim.load("design.toml"), **keywords), pinned)
+def asked(function, pinned=None, path="design.toml", **keywords):
+    return lambda: frame(function(sim.load(path), **keywords), pinned)
 
 
 def explained(function, **keywords):
@@ -262,6 +263,30 @@ CASES = {
     "fight, one name": asked(HERO.fight, b="Slasher", edition="5e,6e", trials=99),
     "fight, lists": asked(HERO.fight, a="Brick,Acrobat", b="Brick,Blaster", trials=99),
     "trace": asked(HERO.fight, [], a="Brick", b="Blaster", trace=True),
+    "armor and variants": asked(
+        CLASSIFIED.sweep, path=CAST, weapon="axe", armor="none,vest", variant="all", exact=True
+    ),
+    "survive with stacking": asked(
+        CLASSIFIED.survive,
+        path=CAST,
+        weapon="pistol",
+        armor="vest",
+        policy="steady,planned,clutch",
+        variant="brutal",
+        across={"never_down": "[],[hand]"},
+        exact=True,
+    ),
+    "hero locations": asked(HERO.sweep, path=CAST, dc=9, variant="hit-locations", exact=True),
+    "classified scene": asked(CLASSIFIED.scene, path=CAST, a="Agent", b="1-2 Guard", trials=99),
+    "hero scene": asked(HERO.scene, path=CAST, a="Brick", b="2 Blaster", trials=99),
+    **{
+        f"{game.__name__} scene, {how}": asked(game.scene, [], CAST, **sides, **{how: True})
+        for game, sides in (
+            (CLASSIFIED, {"a": "Agent", "b": "Guard"}),
+            (HERO, {"a": "Brick", "b": "Blaster"}),
+        )
+        for how in ("trace", "each")
+    },
     **{
         f"hitlab {command}": partial(printed, command)
         for command in (

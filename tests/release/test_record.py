@@ -25,7 +25,8 @@ def assert_kept(old, new, place=""):
             elif key == "at most":
                 assert set(new[key]) <= set(was), f"{place}: {was} became {new[key]}"
             else:
-                now = new[key][: len(was)] if key == "first" else new[key]
+                starts_with = key == "first" and isinstance(was, list)  # also a scene's keyword
+                now = new[key][: len(was)] if starts_with else new[key]
                 assert_kept(was, now, f"{place}/{key}")
     elif isinstance(old, list):
         assert len(old) == len(new), f"{place}: {old} became {new}"
