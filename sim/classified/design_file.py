@@ -17,12 +17,12 @@ from sim.classified.section import (
 )
 from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
-from sim.core.errors import Faults, InputError
+from sim.core.errors import Faults, InputError, at
 from sim.core.text import Names, fold, printable, quote
 from sim.core.toml import Document, Section, as_read, drop_others, entries, inner, key_path, put
 from sim.core.values import times, whole_number
 from sim.engine import lists
-from sim.engine.switches import read_switches, switches
+from sim.engine.switches import switches
 from sim.tables import Sheet
 from sim.tables.groups import Group
 from sim.tables.locations import LocationTable
@@ -64,8 +64,13 @@ def read(
     return replace(part, characters=characters, tune=_read_tune(section, part))
 
 
+def _read_rules(section: Section, part: ClassifiedDesign) -> dict[str, Any]:
+    known = switches(ClassifiedRules).items()
+    return section.sound("rules", {name: partial(each.value, part) for name, each in known})
+
+
 def _with_rules(section: Section, part: ClassifiedDesign) -> ClassifiedDesign:
-    given = read_switches(section, "rules", ClassifiedRules, part)
+    given = _read_rules(section, part)
     given["die"] = part.locations.die.setting  # which may have been set as the design was opened
     by_degree = {name: given.pop(name) for name in part.rules.degree_defaults() if name in given}
     written = section.noting_in(Faults()).section("rules", ["thresholds"]).raw
@@ -74,7 +79,7 @@ def _with_rules(section: Section, part: ClassifiedDesign) -> ClassifiedDesign:
         given["thresholds"], by_degree = tuple(range(1, limits.THRESHOLDS + 1)), {}
     rules = ClassifiedRules(**given)
     for name, fault in rules.with_degrees(by_degree).faults():
-        section.faults.add(f"{key_path(section.path, 'rules')}.{name}: {fault}")
+        section.faults.add(fault, at=key_path(section.path, "rules", name))
         del by_degree[name]
     return replace(part, rules=rules.with_degrees(by_degree), by_degree=tuple(by_degree.items()))
 
@@ -83,12 +88,12 @@ def _read_weapons(section: Section, tables: Names, listed: WeaponsSheet | None) 
     rows = {fold(row.name): row for row in (listed.rows if listed else ())}
     for row in rows.values():
         table = ""
-        with section.faults.at(f"{printable(row.name)}: {row.table_cell}"):
+        with section.faults.at(printable(row.name)), at(row.table_cell):
             table = tables.find(row.table)
         yield Weapon(row.name, table, row.df, row.df_range, row.difficulty)
     for name, entry in section.named_sections("weapons", ("table", "df", "df_range", "difficulty")):
         if fold(name) in rows:
-            section.faults.add(f"{entry.path}: is in the weapons_sheet too; keep one of them")
+            section.faults.add("is in the weapons_sheet too; keep one of them", at=entry.path)
         table = entry.need("table", tables.find, "", "a column of the sheet")
         df = entry.need("df", times, 1, "a whole number")
         difficulty = entry.get("difficulty", read_difficulty, None)
@@ -105,7 +110,7 @@ def _read_groups(section: Section, locations: LocationTable, drop: bool) -> tupl
     for name, value, place in written:
         below.discard(fold(name))
         if name in taken:
-            section.faults.add(f"{place}: a location has this name; give the group another")
+            section.faults.add("a location has this name; give the group another", at=place)
             continue
         known = replace(locations, groups=tuple(groups)).location_names
         members: dict[str, None] = {}
@@ -124,7 +129,7 @@ def _read_armor(section: Section, locations: LocationTable, drop: bool) -> Itera
     for name, table, place in entries(section.raw.get("armor", {}), path, faults):
         before, points = len(faults.found), []
         if fold(name) == NO_ARMOR:
-            faults.add(f"{place}: {quote(NO_ARMOR)} means no armor; pick another name")
+            faults.add(f"{quote(NO_ARMOR)} means no armor; pick another name", at=place)
         for where, value, inner_place in entries(table, place, faults):
             with faults.at(inner_place):
                 found = locations.location_names.find(where)
@@ -194,7 +199,7 @@ def write(document: Document, part: ClassifiedDesign) -> None:
     """Only what differs is written, so that the designer's own spellings stay."""
     section, table = as_read(document, "classified", KEYS), inner(document, "classified")
     rules = section.section("rules", switches(ClassifiedRules))
-    sound = read_switches(section, "rules", ClassifiedRules, part)
+    sound = _read_rules(section, part)
     by_degree = part.rules.degree_defaults()
     values = {name: value for name, value in vars(part.rules).items() if name not in by_degree}
     for name, value in (values | dict(part.by_degree)).items():

@@ -12,7 +12,7 @@ from sim.classified.weapons_sheet import WEAPONS_NAME, WeaponsSheet, holds_weapo
 from sim.core.errors import Faults, InputError
 from sim.core.listener import notice
 from sim.core.text import quote, tidy
-from sim.core.toml import Section
+from sim.core.toml import TOP, Section
 from sim.core.values import words
 from sim.tables import Sheet, read_sheet, split_tab
 from sim.tables.naming import file_name, named_sheet
@@ -32,7 +32,7 @@ def find_sheet(
     tables, picked = section.get("tables", _table_list, None), section.section("columns", _MOST)
     none: tuple[str, ...] = ()
     columns = {key: picked.get(key, partial(_headers, most=_MOST[key]), none) for key in picked.raw}
-    rules = Section(section.raw.get("rules", {}), "", ["die"], Faults())  # faults are noted later
+    rules = Section(section.raw.get("rules", {}), TOP, ["die"], Faults())  # faults are noted later
     die = die or (rules.get("die", read_die, None) if "die" in rules.raw else ClassifiedRules.die)
     place = own if other is None else split_tab(other)
     if not place or not die or not all(columns.values()):

@@ -7,7 +7,7 @@ from dataclasses import dataclass, field, replace
 from pathlib import Path
 
 from sim.core import limits
-from sim.core.errors import Faults, InputError, at
+from sim.core.errors import Fault, Faults, InputError, Where, at
 from sim.core.listener import check_cancelled
 from sim.core.text import fold, listing, printable, quote, tidy
 from sim.tables.blocks import has_figures
@@ -18,7 +18,7 @@ from sim.tables.numbers import check_cell, multiplier, read_rating
 from sim.tables.reading import hidden_names, open_sheet, place_of, refusal, source_of
 from sim.tables.rolls import try_rolls
 from sim.tables.sheet import LayoutNote, Source
-from sim.tables.worksheet import TOO_MANY_ROWS, Line, Worksheet
+from sim.tables.worksheet import TOO_MANY_ROWS, Line, Worksheet, together
 from sim.tables.writing import csv_bytes
 
 WEAPONS_NAME = "weapons.csv"
@@ -44,7 +44,7 @@ class WeaponRow:
     df_range: tuple[int, int] | None
     difficulty: int | None
     texts: tuple[str, ...]  # of the other columns, which a saved copy keeps
-    table_cell: str = field(default="", compare=False)  # in full, for a message
+    table_cell: Where = field(default=Where(), compare=False)  # with its file
     addresses: Mapping[str, str] = field(default_factory=dict, compare=False)  # by key
     text_addresses: tuple[str, ...] = field(default=(), compare=False)
 
@@ -121,14 +121,14 @@ def _columns(header: Line) -> dict[str, list[int]]:
 
 def read_weapons(path: Path, tab: str | None) -> WeaponsSheet:
     data, worksheets, assumed = open_sheet(path, tab)
-    with at(printable(str(path))):
+    with at(place_of(path)):
         chosen = first_choice(worksheets, tab, lambda some: any(map(weapon_headers, some)))
         found = [(each, header) for each in chosen if (header := weapon_headers(each))]
         if not found:
             raise InputError(_no_headers(worksheets))
         if found[1:]:
-            fix = pick_one([each for each, _ in found], path)
-            raise InputError(f"there is more than one list of weapons; {fix}")
+            text = "there is more than one list of weapons"
+            raise InputError(pick_one(text, [each for each, _ in found], path))
     worksheet, header = found[0]
     try:
         reader = _Reader(path, worksheet, header)
@@ -138,7 +138,9 @@ def read_weapons(path: Path, tab: str | None) -> WeaponsSheet:
     hidden = hidden_names(worksheet, [reader.columns["name"]])
     if worksheet.hides_notes:
         named = printable(f"{path.name}#{worksheet.name}")
-        hidden = f"this tab is hidden; unhide it, or name it in `weapons_sheet`, as in {named}"
+        hidden = Fault(
+            f"this tab is hidden; unhide it, or name it in `weapons_sheet`, as in {named}"
+        )
     source = source_of(data, path, tab, worksheet, (assumed, *reader.notices), hidden)
     return WeaponsSheet(rows, text_headers, source)
 
@@ -166,8 +168,8 @@ class _Reader:
                 f'kept {kept} as text: the range of a DF is "DF range", or else "Min" and "Max"'
             )
         for same in (each for each in columns.values() if each[1:]):
-            cells = listing(worksheet.cell(header.number, column) for column in same)
-            self.faults.add(f"{cells} have the same header; give each column its own name")
+            cells = together(worksheet.cell(header.number, column) for column in same)
+            self.faults.add(f"{cells} have the same header; give each column its own name", cells)
         if worksheet.cut:
             self.faults.add(TOO_MANY_ROWS)
         self.faults.raise_any()
@@ -177,7 +179,7 @@ class _Reader:
     def _cell(self, line: Line, key: str) -> str:
         return line.cells.get(self.columns.get(key, -1), "")
 
-    def _place(self, line: Line, key: str) -> str:
+    def _place(self, line: Line, key: str) -> Where:
         return self.worksheet.cell(line.number, self.columns[key])
 
     def read(self) -> tuple[tuple[str, ...], tuple[WeaponRow, ...]]:
@@ -195,7 +197,9 @@ class _Reader:
             name, place = tidy(self._cell(line, "name")), self._place(line, "name")
             if name and first_at.setdefault(fold(name), line.number) != line.number:
                 earlier = self.worksheet.rows(first_at[fold(name)])
-                self.faults.add(f"{place}: {quote(name)} is in {earlier} too; keep one of them")
+                self.faults.add(
+                    f"{quote(name)} is in {earlier} too; keep one of them", earlier, at=place
+                )
             rows.append(self._row(line, name, texts))
         if not rows:
             self.faults.add("there are no weapons under the header; add a row for each")
@@ -247,11 +251,12 @@ class _Reader:
             span = numbers["min"], numbers["max"]
             if span[0] > span[1]:
                 self.faults.add(
-                    f"{self._place(line, 'min')}: {label}'s Min is above its Max; swap them"
+                    f"{label}'s Min is above its Max; swap them", at=self._place(line, "min")
                 )
         elif self._cell(line, "range") not in ("", "-"):
             with self._at(line, "range", f"{label}'s DF range"):
                 span = self._range(line)
+        table_cell = self._place(line, "table")
         return WeaponRow(
             name,
             tidy(self._cell(line, "table")),
@@ -259,7 +264,7 @@ class _Reader:
             span,
             numbers.get("difficulty"),
             texts,
-            f"{self.place}, {self._place(line, 'table')}",
+            replace(self.place, words=f"{self.place}, {table_cell}", cells=table_cell.cells),
             {key: self.worksheet.address(line.number, x) for key, x in self.columns.items()},
             tuple(self.worksheet.address(line.number, column) for column in self.others),
         )
@@ -269,7 +274,7 @@ class _Reader:
         try:
             yield
         except InputError as error:
-            self.faults.add(f"{self._place(line, key)}: {subject} {error}")
+            self.faults.add(f"{subject} {error}", at=self._place(line, key))
 
     def _range(self, line: Line) -> tuple[int, int]:
         cell, fix = self._cell(line, "range"), 'write it as "2 to 4"'

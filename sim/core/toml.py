@@ -2,18 +2,19 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
 from copy import copy
 from typing import Any, TypeVar
 
 import tomlkit
 
 from sim.core import limits
-from sim.core.errors import Faults, InputError
+from sim.core.errors import Fault, Faults, InputError, Mend, Where
 from sim.core.text import Names, fold, printable, quote, tidy
 from sim.core.toml_advice import FAILURES, QUOTED, advice
 
 Value = TypeVar("Value")
+TOP = Where()  # of a design file
 Document = MutableMapping[str, Any]  # a file that is being edited, or one of its tables
 
 
@@ -54,27 +55,42 @@ def _refuse_deep_nesting(text: str) -> None:
             raise InputError(f"nested too deeply: past the limit of {limits.DESIGN_NESTING} levels")
 
 
-def key_path(path: str, key: str) -> str:
-    shown = key if re.fullmatch(r"[\w-]{1,60}", key) else quote(key)
-    return f"{path}.{shown}" if path else shown
+def key_path(path: Where, *inner: str | int) -> Where:
+    """As in `goals[1].min`."""
+    words = path.words
+    for key in inner:
+        if isinstance(key, int):
+            words += f"[{key + 1}]"
+        else:
+            shown = key if re.fullmatch(r"[\w-]{1,60}", key) else quote(key)
+            words += f".{shown}" if words else shown
+    return Where(words, keys=(*path.keys, *inner))
 
 
-def entries(raw: object, path: str, faults: Faults) -> Iterator[tuple[str, Any, str]]:
+def setting(keys: tuple[str, ...], value: object) -> str:
+    """Advice: a line of a design file, and its heading."""
+    return f"`{keys[-1]} = {spell(value)}` under [{'.'.join(keys[:-1])}]"
+
+
+def entries(raw: object, path: Where, faults: Faults) -> Iterator[tuple[str, Any, Where]]:
     """A table's keys, values and key paths."""
     if not isinstance(raw, dict):
-        faults.add(f"{path}: expected a table of keys and values, not {quote(raw)}")
+        faults.add(f"expected a table of keys and values, not {quote(raw)}", at=path)
         return
     seen: dict[str, str] = {}
     for key, value in raw.items():
         place = key_path(path, key)
         if not fold(key):
-            faults.add(f"{place}: a name can't be empty")
-        elif seen.setdefault(fold(key), key) != key:
-            faults.add(
-                f"{place}: {quote(seen[fold(key)])} is already there; letter case is ignored"
-            )
+            faults.add("a name can't be empty", at=place)
+        elif (first := seen.setdefault(fold(key), key)) != key:
+            faults.add(f"{quote(first)} is already there; letter case is ignored", at=place)
         else:
             yield tidy(key), value, place
+
+
+def stray(text: str, place: Where) -> Fault:
+    """The fault of a key that shouldn't be there."""
+    return Fault(text, (place,), (Mend(place.keys, None),))
 
 
 class _Keys(Names):
@@ -91,13 +107,15 @@ class _Keys(Names):
 class Section:
     """A table with known keys. A fault is noted, not raised, so that reading can go on."""
 
-    def __init__(self, raw: object, path: str, keys: Iterable[str], faults: Faults) -> None:
+    def __init__(self, raw: object, path: Where, keys: Iterable[str], faults: Faults) -> None:
         self.path, self.faults, self.is_table = path, faults, isinstance(raw, dict)
         self.raw: dict[str, Any] = {}
         known = _Keys(keys, raw if isinstance(raw, dict) else ())
         for key, value, place in entries(raw, path, faults):
-            with faults.at(place):
+            try:
                 self.raw[known.find(key)] = value
+            except InputError as error:
+                faults.add(stray(str(error), place))
 
     def get(self, key: str, read: Callable[[Any], Value], default: Value) -> Value:
         if key in self.raw:
@@ -110,8 +128,8 @@ class Section:
             self.fault(key, f"is missing; expected {expected}")
         return self.get(key, read, stand_in)
 
-    def fault(self, key: str, text: str) -> None:
-        self.faults.add(f"{key_path(self.path, key)}: {text}")
+    def fault(self, key: str, fault: str | Fault) -> None:
+        self.faults.add(fault, at=key_path(self.path, key))
 
     def noting_in(self, faults: Faults) -> "Section":
         """The same table, with its later faults noted there."""
@@ -121,6 +139,14 @@ class Section:
 
     def section(self, key: str, keys: Iterable[str]) -> "Section":
         return Section(self.raw.get(key, {}), key_path(self.path, key), keys, self.faults)
+
+    def sound(self, key: str, readers: Mapping[str, Callable[[Any], Value]]) -> dict[str, Value]:
+        """The values that have no fault, of a table inside this one."""
+        table, values = self.section(key, readers), {}
+        for name, given in table.raw.items():
+            with self.faults.at(key_path(table.path, name)):
+                values[name] = readers[name](given)
+        return values
 
     def named_sections(self, key: str, keys: Iterable[str]) -> Iterator[tuple[str, "Section"]]:
         found = entries(self.raw.get(key, {}), key_path(self.path, key), self.faults)
@@ -135,7 +161,7 @@ def as_written(document: Document, key: str) -> str:
 def as_read(document: Document, key: str, keys: Iterable[str]) -> Section:
     """One table of a document as it stands, whatever its faults."""
     table = document.get(as_written(document, key), {})
-    return Section(table.unwrap() if hasattr(table, "unwrap") else table, "", keys, Faults())
+    return Section(table.unwrap() if hasattr(table, "unwrap") else table, TOP, keys, Faults())
 
 
 def inner(document: Document, *keys: str) -> Document:

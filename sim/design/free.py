@@ -7,7 +7,7 @@ from itertools import chain
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import printable
-from sim.core.toml import Section
+from sim.core.toml import Section, key_path
 from sim.design import paths
 from sim.design.model import Design, Free, parts_of
 from sim.design.variants import flattened
@@ -20,9 +20,9 @@ def read_free(system: str, tune: Section, design: Design) -> list[Free]:
     """Those under one game's `tune` that have no fault."""
     found: dict[str, Free] = {}
     parts = {name: part if name == system else None for name, part in parts_of(design).items()}
-    place = f"{tune.path}.free"
-    for path, given in flattened(tune.raw.get("free", {}), place, tune.faults):
-        with tune.faults.at(f"{place}.{printable(path)}"):
+    free = flattened(tune.raw.get("free", {}), key_path(tune.path, "free"), tune.faults)
+    for path, given, place in free:
+        with tune.faults.at(place):
             value = paths.find(parts, path)
             if value.game.name != system:
                 raise InputError(f"is {value.game.title}'s; move it to [{value.game.name}.tune]")

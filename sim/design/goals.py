@@ -6,50 +6,50 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from sim.core.errors import Faults, InputError
+from sim.core.errors import Faults, InputError, Where
 from sim.core.listener import check_cancelled
 from sim.core.text import Names, find, fold, listing, quote
-from sim.core.toml import Section
+from sim.core.toml import TOP, Section, key_path, stray
 from sim.core.values import chance, decimal_number, is_percent, title
-from sim.design.games import GAMES
+from sim.design.games import GAMES, QUESTIONS
 from sim.design.model import Design, Goal, game_part
 from sim.engine.estimates import is_chance
 from sim.engine.questions import Question
 
 _KEYS = ("name", "system", "question", "metric", "min", "max", "over", "versus")
-_QUESTIONS = [each for game in GAMES.values() for each in game.questions.values()]
-_ASKS = Names("question", dict.fromkeys(question.name for question in _QUESTIONS))
+_GOALS = key_path(TOP, "goals")
+_ASKS = Names("question", dict.fromkeys(question.name for question in QUESTIONS))
 
 
 def _axes(question: Question) -> list[str]:
     return [axis.name for axis in question.axes if axis.read]
 
 
-_EVERY_KEY = [*_KEYS, *dict.fromkeys(key for question in _QUESTIONS for key in _axes(question))]
+_EVERY_KEY = [*_KEYS, *dict.fromkeys(key for question in QUESTIONS for key in _axes(question))]
 
 
 def read_goals(raw: object, design: Design, faults: Faults) -> tuple[Goal, ...]:
     """The goals that have no fault."""
     if not isinstance(raw, list):
-        faults.add("goals: expected a list of goals, each under its own [[goals]] line")
+        faults.add("expected a list of goals, each under its own [[goals]] line", at=_GOALS)
         return ()
     goals, names = [], set()
-    for number, entry in enumerate(raw, start=1):
+    for number, entry in enumerate(raw):
         check_cancelled()
         before = len(faults.found)
-        goal = _read_goal(entry, f"goals[{number}]", design, faults)
+        goal = _read_goal(entry, key_path(_GOALS, number), design, faults)
         if goal.name and fold(goal.name) in names:
-            faults.add(f"goals[{number}].name: an earlier goal has this name")
+            faults.add("an earlier goal has this name", at=key_path(_GOALS, number, "name"))
         names.add(fold(goal.name))
         if len(faults.found) == before:
             goals.append(goal)
         elif goal.name:
-            hint = f" (in the goal {quote(goal.name)})"
-            faults.found[before:] = [fault + hint for fault in faults.found[before:]]
+            aside = f" (in the goal {quote(goal.name)})"
+            faults.found[before:] = [replace(fault, aside=aside) for fault in faults.found[before:]]
     return tuple(goals)
 
 
-def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
+def _read_goal(raw: object, path: Where, design: Design, faults: Faults) -> Goal:
     entry = _own_section(raw, path, faults)
     name = entry.need("name", title, "", "what the goal means, in quotes")
     if not (question := _question(entry)):
@@ -59,7 +59,7 @@ def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
         part = game_part(design, system)
     except InputError:
         faults.add(
-            f"{path}: is a {GAMES[system].title} goal, but the design has no [{system}] section"
+            f"is a {GAMES[system].title} goal, but the design has no [{system}] section", at=path
         )
         return Goal(name, "", "", ())
     metrics = [figure.name for figure in question.figures if figure.applies(part)]
@@ -77,20 +77,21 @@ def _read_goal(raw: object, path: str, design: Design, faults: Faults) -> Goal:
         asks=question.name,
     )
     if entry.is_table and not {"min", "max"} & set(entry.raw):
-        faults.add(f"{path}: has no bound; give min, max or both")
+        faults.add("has no bound; give min, max or both", at=path)
     if goal.min is not None and goal.max is not None and goal.min > goal.max:
         entry.fault("min", "is above max, so nothing could meet it")
     sound = _has_cells(goal.grid, design, path, question, faults)
+    versus = key_path(path, "versus")
     if "versus" in entry.raw:
         goal = replace(goal, versus=_versus(entry, question, part))
         if sound and goal.versus:
-            _has_cells(goal.versus_grid, design, f"{path}.versus", question, faults)
+            _has_cells(goal.versus_grid, design, versus, question, faults)
     # These have no cells now, but will once a variant or --set brings them back.
     lost = goal.lost_axes(design)
     for axis in (axis for axis in question.axes if axis.name in lost):
-        for where, given in ((path, dict(goal.axes)), (f"{path}.versus", dict(goal.versus))):
+        for where, given in ((path, dict(goal.axes)), (versus, dict(goal.versus))):
             if axis.name in given:
-                with faults.at(f"{where}.{axis.name}"):
+                with faults.at(key_path(where, axis.name)):
                     axis.values(part, given[axis.name])
     return goal
 
@@ -102,14 +103,20 @@ def _pairs(entry: Section, question: Question) -> tuple[tuple[str, Any], ...]:
 
 
 def _has_cells(
-    grid: Callable[[Design], object], design: Design, path: str, question: Question, faults: Faults
+    grid: Callable[[Design], object],
+    design: Design,
+    path: Where,
+    question: Question,
+    faults: Faults,
 ) -> bool:
     try:
         grid(design)
     except InputError as error:
         for fault in error.faults:
-            of_an_axis = fault.split(":")[0] in _axes(question)
-            faults.add(f"{path}.{fault}" if of_an_axis else f"{path}: {fault}")
+            if fault.places and (axis := fault.places[0].words) in _axes(question):
+                faults.add(replace(fault, places=fault.places[1:]), at=key_path(path, axis))
+            else:
+                faults.add(fault, at=path)
         return False
     return True
 
@@ -136,20 +143,20 @@ def _metric(question: Question, known: list[str], value: object) -> str:
 
 def _having(metric: object) -> list[Question]:
     name = fold(str(metric))
-    return [it for it in _QUESTIONS if any(each.name == name for each in it.figures)]
+    return [it for it in QUESTIONS if any(each.name == name for each in it.figures)]
 
 
 def _question(entry: Section) -> Question | None:
     """None if it is unknown. Without a system, it is that of the first game to have it."""
     asks = entry.get("question", _ASKS.find, "" if "question" in entry.raw else "sweep")
     system = entry.get("system", Names("system", GAMES).find, "" if "system" in entry.raw else None)
-    found = [it for it in _QUESTIONS if it.name == asks and system in (None, it.system)]
+    found = [it for it in QUESTIONS if it.name == asks and system in (None, it.system)]
     if asks and system and not found:
         entry.fault("question", f'{GAMES[system].title} has no {asks}; write question = "scene"')
     return next(iter(found), None)
 
 
-def _own_section(raw: object, path: str, faults: Faults) -> Section:
+def _own_section(raw: object, path: Where, faults: Faults) -> Section:
     """With just its own question's keys, so that no other is suggested."""
     written = Section(raw, path, _EVERY_KEY, Faults())
     if not isinstance(raw, dict) or not (question := _question(written)):
@@ -164,7 +171,8 @@ def _own_section(raw: object, path: str, faults: Faults) -> Section:
             needs = [f'system = "{other.system}"'] * (other.system != question.system)
             needs += [f'question = "{other.name}"'] * (other.name != question.name)
             fix = f"it needs {listing(needs)}"
-        faults.add(f"{path}.{key}: is not for a {question.system} {question.name} goal; {fix}")
+        text = f"is not for a {question.system} {question.name} goal; {fix}"
+        faults.add(stray(text, key_path(path, key)))
     return Section({k: v for k, v in raw.items() if fold(k) not in strays}, path, keys, faults)
 
 

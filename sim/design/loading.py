@@ -1,7 +1,6 @@
 """Reading a design file and its sheet."""
 
 import os
-import re
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -13,11 +12,11 @@ from sim.classified.rules import read_die
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sheet_files import find_sheet, find_weapons
 from sim.core import files, limits
-from sim.core.errors import Faults, InputError, at
+from sim.core.errors import Fault, Faults, InputError, Mend, Notice, Where, at
 from sim.core.files import FilePath, as_path
 from sim.core.listener import notice
 from sim.core.text import Names, count, listing, quote, tidy
-from sim.core.toml import Section, read_toml
+from sim.core.toml import TOP, Section, key_path, read_toml
 from sim.core.values import whole_number, words
 from sim.design.free import read_free
 from sim.design.goals import read_goals
@@ -33,6 +32,7 @@ from sim.hero.section import HeroDesign
 from sim.tables import Sheet, split_tab
 from sim.tables.groups import Places
 from sim.tables.locations import LocationTable, Row
+from sim.tables.naming import at_its_key
 from sim.tables.reading import open_sheet
 from sim.tables.sheet import LayoutNote, Source
 
@@ -109,11 +109,15 @@ def design_bytes(file: Path) -> bytes:
     return files.read_bytes(file, limits.DESIGN_BYTES, "design")
 
 
+def _place(file: Path) -> Where:
+    return Where(str(file), file)
+
+
 def text_in(data: bytes, file: Path) -> str:
-    with at(str(file)):
+    with at(_place(file)):
         text, repair = files.decode(data)
     if repair:
-        notice(f"{file}: {repair}")
+        notice(Notice(Fault(repair).at(_place(file))))
     return text.replace("\r\n", "\n").replace("\r", "\n")
 
 
@@ -137,17 +141,17 @@ def from_values(
     """`earlier` is the design that the values came from, whose other sheets have its edits."""
     kept = earlier.classified.edited_weapons_sheet() if earlier and earlier.classified else None
     faults, sheet_faults, sheet, weapons = Faults(), Faults(), None, None
-    top = Section(raw, "", _KEYS, faults)
+    top = Section(raw, TOP, _KEYS, faults)
     section = top.section("classified", classified_file.KEYS)
     if classified := "classified" in top.raw or other is not None:
-        with sheet_faults.at():
+        with sheet_faults.at(), at_its_key(section, "sheet", file.parent):
             sheet = find_sheet(section, file.parent, other, die)
         if other and not sheet and _is_heros(other):
             raise InputError(
                 f"{other} holds HERO's locations, and only Classified's can be given by itself; "
                 "name it as `sheet` under [hero], in the design or in a copy to compare it with"
             )
-        with sheet_faults.at():
+        with sheet_faults.at(), at_its_key(section, "weapons_sheet", file.parent):
             weapons = find_weapons(section, file.parent, other, kept)
     hero_section, locations = top.section("hero", hero_file.KEYS), None
     with sheet_faults.at():
@@ -157,7 +161,7 @@ def from_values(
             locations = hero_sheet.find_sheet(hero_section, file.parent)
     if locations is None or (weapons is None and "weapons_sheet" in section.raw):
         # Whatever names one of its weapons or locations would seem faulty too.
-        _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults.found)
+        _raise_all(file, faults, sheet_faults)
     # Another sheet may lack what the file names. That is no fault of the file's.
     own = sheet if sheet and other is None else _ANY_SHEET
     assert locations
@@ -170,13 +174,13 @@ def from_values(
     design = _read(
         top, part, hero, faults, Faults() if classified and own is _ANY_SHEET else faults
     )
-    _raise_all([f"{file}: {fault}" for fault in faults.found] + sheet_faults.found)
+    _raise_all(file, faults, sheet_faults)
     misfits = Faults()  # these block nothing; a goal that names one of them has its own fault
     if sheet and other:
         design = _read(
             top, classified_file.read(section, sheet, weapons, misfits), hero, misfits, misfits
         )
-    lost = _places([*faults.found, *misfits.found])
+    lost = _things_at_fault([*faults.found, *misfits.found])
     design = replace(design, left_out=tuple(faults.found), path=file, _lost=lost)
     if design.classified and (file != STARTER or other):
         _give_notices(design.classified, file, lost)
@@ -192,7 +196,7 @@ def _is_heros(sheet: Path) -> bool:
 
 
 def values_in(text: str, file: Path) -> dict[str, Any]:
-    with at(str(file)):
+    with at(_place(file)):
         return _parse(text, file)
 
 
@@ -203,7 +207,7 @@ def _parse(text: str, file: Path) -> dict[str, Any]:
         if file.suffix.lower() in (".csv", ".tsv", ".md"):
             raise InputError(f"{error}; a location sheet is given with --sheet") from None
         raise
-    version = Section(raw, "", _KEYS, Faults()).get("format", _format, FORMAT)
+    version = Section(raw, TOP, _KEYS, Faults()).get("format", _format, FORMAT)
     if version > FORMAT:
         # Alone, since the rest of the file may be right in its own format.
         raise InputError(f"format: {version} is newer than this hitlab's {FORMAT}; upgrade hitlab")
@@ -221,7 +225,10 @@ def _read(
     scene_faults: Faults,
     variant_faults: Faults,
 ) -> Design:
-    top.need("format", _format, FORMAT, f"format = {FORMAT} as the first line")
+    if "format" not in top.raw:
+        missing = f"is missing; expected format = {FORMAT} as the first line"
+        top.fault("format", Fault(missing, mends=(Mend(("format",), FORMAT),)))
+    top.get("format", _format, FORMAT)
     name = tidy(top.get("name", words, "")) or "Untitled design"
     design = Design(name, top.get("note", words, ""), classified, hero)
     design = with_scenes(top.raw.get("scenes", []), design, scene_faults)
@@ -241,10 +248,12 @@ def _free(top: Section, design: Design) -> tuple[Free, ...]:
     )
 
 
-def _raise_all(faults: list[str]) -> None:
-    faults = list(dict.fromkeys(faults))  # two sheets may be in one file that can't be read
+def _raise_all(file: Path, own: Faults, of_sheets: Faults) -> None:
+    found = [fault.at(_place(file)) for fault in own.found] + of_sheets.found
+    # Two sheets may be in one file that can't be read.
+    faults = list({str(fault): fault for fault in found}.values())
     if len(faults) > _MOST_FAULTS:
-        faults[_MOST_FAULTS:] = [f"and {count(len(faults) - _MOST_FAULTS, 'more fault')}"]
+        faults[_MOST_FAULTS:] = [Fault(f"and {count(len(faults) - _MOST_FAULTS, 'more fault')}")]
     if faults:
         raise InputError(*faults)
 
@@ -256,25 +265,22 @@ def _give_sheet_notices(sources: list[Source], in_full: bool) -> None:
     held = [] if in_full else [text for text in others if isinstance(text, LayoutNote)]
     for text in others:
         if text not in held:
-            notice(str(text))
+            notice(text)
     if held:
         found += f"; `hitlab check` gives {count(len(held), 'more notice')} about the layout"
     if found:
-        notice(str(found))
+        notice(found)
 
 
-def _thing_at_fault(fault: str) -> str:
-    """Its key path, without the key inside it."""
-    place = fault.split(": ")[0]
-    thing = re.match(r'(classified\.(weapons|armor|characters)|variants)\.("[^"]*"|[^.]*)', place)
-    return thing[0] if thing else re.sub(r"(?<=\])\.\w+$", "", place)
-
-
-def _places(misfits: list[str]) -> str:
-    by_kind: dict[str, dict[str, None]] = {}
-    for place in map(_thing_at_fault, misfits):
-        kind = re.split(r"[.\[]", place.removeprefix("classified."))[0]
-        by_kind.setdefault(kind, {})[place] = None
+def _things_at_fault(misfits: list[Fault]) -> str:
+    """Their key paths, without the keys inside them."""
+    by_kind: dict[object, dict[str, None]] = {}
+    for fault in misfits:
+        kind = fault.keys[:2] if fault.keys[:1] == ("classified",) else fault.keys[:1]
+        thing = key_path(TOP, *fault.keys[: len(kind) + 1])
+        if not kind or "tune" in kind:  # a weapon from a sheet has no keys, and goes by its name
+            thing = fault.places[0]
+        by_kind.setdefault(kind, {})[str(thing)] = None
     return "; ".join(listing(each, most=3) for each in by_kind.values())
 
 
@@ -283,7 +289,8 @@ def _give_notices(part: ClassifiedDesign, file: Path, lost: str) -> None:
         notice(f"left out, for naming what this sheet lacks: {lost}")
     for weapon in part.weapons:
         if weapon.df_range and not weapon.df_range[0] <= weapon.df <= weapon.df_range[1]:
-            notice(f"{file}: the DF of {quote(weapon.name)} is outside its df_range")
+            outside = Fault(f"the DF of {quote(weapon.name)} is outside its df_range")
+            notice(Notice(outside.at(_place(file))))
 
 
 class _AnyName(Places):

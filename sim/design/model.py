@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.classified.section import ClassifiedDesign
-from sim.core.errors import Faults, InputError, at
+from sim.core.errors import Fault, Faults, InputError, at
 from sim.core.text import Names, listing, printable, quote
 from sim.design import paths
 from sim.design.games import GAMES
@@ -102,7 +102,7 @@ class Design:
     hero: HeroDesign | None = None
     goals: tuple[Goal, ...] = ()
     variants: tuple[Variant, ...] = ()
-    left_out: tuple[str, ...] = ()  # why parts of the file don't fit a sheet given in its place
+    left_out: tuple[Fault, ...] = ()  # why parts of the file don't fit a sheet given in its place
     variant: str = field(default=BASE, compare=False)  # the one that was applied
     path: Path | None = field(default=None, compare=False)
     text: str = field(default="", compare=False)  # the file, so that saving keeps its comments

@@ -6,7 +6,7 @@ from typing import Any
 
 from sim.core.errors import Faults, InputError
 from sim.core.text import Names, fold, quote
-from sim.core.toml import Document, Section, as_written
+from sim.core.toml import TOP, Document, Section, as_written, key_path, stray
 from sim.core.values import title
 from sim.design.games import GAMES
 from sim.design.model import Design, parts_of
@@ -18,12 +18,13 @@ _SYSTEMS = Names("system", (name for name, game in GAMES.items() if "scene" in g
 
 def with_scenes(raw: object, design: Design, faults: Faults) -> Design:
     """With those that have no fault."""
+    path = key_path(TOP, "scenes")
     if not isinstance(raw, list):
-        faults.add("scenes: expected a list of scenes, each under its own [[scenes]] line")
+        faults.add("expected a list of scenes, each under its own [[scenes]] line", at=path)
         return design
     parts, names = parts_of(design), set()
-    for number, table in enumerate(raw, start=1):
-        before, entry = len(faults.found), Section(table, f"scenes[{number}]", _KEYS, faults)
+    for number, table in enumerate(raw):
+        before, entry = len(faults.found), Section(table, key_path(path, number), _KEYS, faults)
         name = entry.need("name", title, "", "what the scene is called, in quotes")
         if name and fold(name) in names:
             entry.fault("name", "an earlier scene has this name")
@@ -33,7 +34,7 @@ def with_scenes(raw: object, design: Design, faults: Faults) -> Design:
             game, other = GAMES[system].title, next((it for it in parts if parts[it]), "")
             fix = f'; for a {GAMES[other].title} scene, write system = "{other}"' if other else ""
             faults.add(
-                f"{entry.path}: is a {game} scene, but the design has no [{system}] section{fix}"
+                f"is a {game} scene, but the design has no [{system}] section{fix}", at=entry.path
             )
         elif system:
             scene = _read_scene(entry, name, system, parts[system])
@@ -51,7 +52,8 @@ def _read_scene(entry: Section, name: str, system: str, part: Any) -> Scene:
 
     if "first" not in axes:
         if "first" in entry.raw:
-            entry.fault("first", f"is not for a {GAMES[system].title} scene; leave it out")
+            text = f"is not for a {GAMES[system].title} scene; leave it out"
+            entry.faults.add(stray(text, key_path(entry.path, "first")))
         return Scene(name, a, b)
 
     def read_first(value: object) -> str:

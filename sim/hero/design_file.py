@@ -9,7 +9,7 @@ from sim.core import limits
 from sim.core.text import Names
 from sim.core.toml import Document, Section, as_read, entries, inner, key_path, put
 from sim.core.values import whole_number
-from sim.engine.switches import read_switches
+from sim.engine.switches import switches
 from sim.hero.attack import Attack
 from sim.hero.character import NEEDED, STATS, Character, bounds, read_stat
 from sim.hero.landing import read_piece
@@ -20,6 +20,7 @@ from sim.tables import Sheet
 from sim.tables.locations import LocationTable
 
 KEYS = ("edition", "sheet", "rules", "overrides", "characters", "tune")
+_SWITCHES = {name: partial(each.value, None) for name, each in switches(HeroRules).items()}
 
 
 def read(section: Section, sheet: Sheet = STANDARD) -> HeroDesign:
@@ -27,9 +28,9 @@ def read(section: Section, sheet: Sheet = STANDARD) -> HeroDesign:
     characters = section.named_sections("characters", ("attack", *STATS, "armor"))
     return HeroDesign(
         edition,
-        replace(EDITIONS[edition], **read_switches(section, "rules", HeroRules)),
+        replace(EDITIONS[edition], **section.sound("rules", _SWITCHES)),
         tuple(_read_character(name, entry, sheet.locations) for name, entry in characters),
-        tuple(sorted(read_switches(section, "overrides", HeroRules).items())),
+        tuple(sorted(section.sound("overrides", _SWITCHES).items())),
         stand_in=list(section.raw) == ["overrides"],
         sheet=sheet,
     )

@@ -8,7 +8,7 @@ from sim.hero.section import HeroDesign
 from sim.tables import Sheet
 from sim.tables.calculated import current_sheet, new_texts, sheet_values
 from sim.tables.formulas import read_formulas
-from sim.tables.naming import file_name, named_sheet
+from sim.tables.naming import at_its_key, file_name, named_sheet
 
 SHEET_NAME = "hero-locations.csv"
 
@@ -16,7 +16,8 @@ SHEET_NAME = "hero-locations.csv"
 def find_sheet(section: Section, folder: Path) -> Sheet:
     section.get("sheet", file_name, "")
     place = named_sheet(section, "sheet", folder)
-    return read_locations(*place) if place else STANDARD
+    with at_its_key(section, "sheet", folder):
+        return read_locations(*place) if place else STANDARD
 
 
 def copies(part: HeroDesign) -> tuple[dict[str, bytes], dict[str, object]]:

@@ -3,7 +3,7 @@
 from functools import partial
 
 from sim.core import limits
-from sim.core.errors import Faults, InputError
+from sim.core.errors import Fault, Faults, InputError, Where
 from sim.core.text import listing, printable, quote, tidy
 from sim.tables.body import note_left_out, own_rows
 from sim.tables.chances import parse_chance, share_out, style_of
@@ -28,7 +28,9 @@ def build_sheet(layout: Layout) -> Sheet:
     if worksheet.cut:
         raise InputError(TOO_MANY_ROWS)
     if not block.body:
-        raise InputError(f"{worksheet.rows(block.header.number)}: the header has no rows under it")
+        raise InputError(
+            Fault("the header has no rows under it").at(worksheet.rows(block.header.number))
+        )
     if layout.apart:
         raise InputError(layout.apart)
     if not layout.location or not layout.rolls:
@@ -37,7 +39,8 @@ def build_sheet(layout: Layout) -> Sheet:
     if len(lines) > limits.SHEET_ROWS:
         raise InputError(TOO_MANY_ROWS)
     if not lines:
-        raise InputError(f"no row gives any rolls in {layout.place(*layout.rolls)}; add them")
+        place = layout.place(*layout.rolls)
+        raise InputError(Fault(f"no row gives any rolls in {place}; add them").about(place))
     return _Builder(layout, layout.location, lines).sheet(totals)
 
 
@@ -124,7 +127,8 @@ class _Builder:
                 self.faults.add(
                     f"{layout.place(column)} holds multipliers such as "
                     f"{quote(next(filter(_is_fraction, column.cells)))}, and no other column is a "
-                    "table; a rating is a whole number, so scale this column up until each is"
+                    "table; a rating is a whole number, so scale this column up until each is",
+                    layout.place(column),
                 )
             elif column not in layout.tables:
                 layout.texts.append(column)
@@ -134,11 +138,11 @@ class _Builder:
     def _cells(self, column: Column) -> list[str]:
         return [line.cells.get(column.index, "") for line in self.lines]
 
-    def _place(self, row: int, column: Column) -> str:
+    def _place(self, row: int, column: Column) -> Where:
         return self.layout.cell(self.lines[row], column)
 
     def _fault(self, row: int, column: Column, subject: str, error: InputError) -> None:
-        self.faults.add(f"{self._place(row, column)}: {subject} {error}")
+        self.faults.add(f"{subject} {error}", at=self._place(row, column))
 
     def _check_lines(self) -> None:
         width = self.layout.block.header.width
@@ -148,9 +152,11 @@ class _Builder:
         pushed = any(width - line.shift in line.cells for line in self.lines)
         for row, line in enumerate(self.lines):
             if width and pushed and max(line.cells) + line.shift >= width:
+                place = self.worksheet.rows(line.number)
                 self.faults.add(
-                    f"{self.worksheet.rows(line.number)} has more cells than the header; name the "
-                    f"extra column, or if a separator has split a cell in two, {fix}"
+                    f"{place} has more cells than the header; name the extra column, or if a "
+                    f"separator has split a cell in two, {fix}",
+                    place,
                 )
             try:
                 check_cell(cells[row] if self.names[row] else "", "its name")
@@ -161,7 +167,7 @@ class _Builder:
         first, last = self.layout.rolls[0], self.layout.rolls[-1]
         lows, highs = self._cells(first), self._cells(last)
         lows = without_decimal_commas(lows) if first is last else lows
-        claims, spans = [], 0
+        claims, spans, place = [], 0, self.layout.place(first)
         for row, (low, high) in enumerate(zip(lows, highs, strict=True)):
             rolls, column = None, first
             try:
@@ -176,17 +182,13 @@ class _Builder:
             claims.append(Claim(self.labels[row], self._place(row, first), text, rolls))
             spans += len(rolls.spans) if rolls else 0
             if spans > 2 * limits.STAT:
-                raise InputError(f"{self.layout.place(first)} lists more rolls than any die has")
+                raise InputError(Fault(f"{place} lists more rolls than any die has").about(place))
         if singles := [x.number for x, high in zip(self.lines, highs, strict=True) if not high]:
-            place = self.worksheet.rows(*singles)
-            self.layout.note(f"{place}: no last roll, so read as one face")
-        found, place = Faults(), self.layout.place(first)
+            self.layout.note(f"{self.worksheet.rows(*singles)}: no last roll, so read as one face")
+        found = Faults()
         cover = cover_die(claims, self.die, found, self.notices)
         if again := self._second_table(cover):
-            self.faults.add(
-                f"{again}, over a second table for the whole die; keep each table on a tab, under "
-                "a heading or in a file of its own"
-            )
+            self.faults.add(again)
         elif fault := unlike_dice_fault(self.layout, claims, found.found):
             self.faults.add(fault)
         elif faults := dice_faults(claims, self.layout.declared, first.dice, place, found.found):
@@ -202,12 +204,18 @@ class _Builder:
             )
         return claims, cover, "range" if first is last else "from-to"
 
-    def _second_table(self, cover: Cover) -> str:
+    def _second_table(self, cover: Cover) -> Fault | None:
         if sum(map(self.die.ways, cover.spans)) < 2 * self.die.all_ways:
-            return ""
+            return None
+        rest = (
+            "over a second table for the whole die; keep each table on a tab, under a heading or "
+            "in a file of its own"
+        )
         if repeats := self.layout.block.repeats:
-            return f"{self.worksheet.rows(*repeats)}: the header comes again"
-        return "the header comes again to the right" if self.lines[-1].shift else ""
+            return Fault(f"the header comes again, {rest}").at(self.worksheet.rows(*repeats))
+        if self.lines[-1].shift:
+            return Fault(f"the header comes again to the right, {rest}")
+        return None
 
     def _read_chances(self) -> tuple[list[Claim], Cover, str]:
         column = self.layout.rolls[0]

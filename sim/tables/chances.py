@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from math import fsum
 
 from sim.core import limits
-from sim.core.errors import Faults, InputError
+from sim.core.errors import Fault, Faults, InputError, Where
 from sim.core.text import quote
 from sim.tables.coverage import Claim, Cover
 from sim.tables.die import COMMON_WAYS, Die
@@ -70,7 +70,7 @@ def _share_out_evenly(shares: Sequence[Share | None], style: str, die: int) -> b
 def share_out(
     claims: Sequence[Claim],
     shares: Sequence[Share | None],
-    place: str,
+    place: Where,
     style: str,
     declared: Declared,
     faults: Faults,
@@ -83,31 +83,38 @@ def share_out(
     ways = [round(value) for value in exact]
     uneven = _uneven(shares, style, size)
     fits = (Die(x) for x in COMMON_WAYS if uneven and _share_out_evenly(shares, style, x))
-    hint = next((f", or {declared.for_die(other)}" for other in fits), "")
+    other_die = next(map(declared.for_die, fits), None)
     for row in uneven:
+        fault = Fault(
+            f"{claims[row].name}'s {quote(claims[row].text)} is {exact[row]:.6g} {die.unit}s of "
+            f"{die.words}; give it a whole number of {die.unit}s"
+        )
         faults.add(
-            f"{claims[row].cell}: {claims[row].name}'s {quote(claims[row].text)} is "
-            f"{exact[row]:.6g} {die.unit}s of {die.words}; give it a whole number of {die.unit}s"
-            f"{hint if row == uneven[0] else ''}"
+            fault.advising(", or ", other_die if row == uneven[0] else None), at=claims[row].cell
         )
     total = fsum(exact)
     short = abs(total - size) > size / 50 if uneven else sum(ways) != size
     if short and None not in shares:
         if style == "faces":
             likely = total in COMMON_WAYS or (total % 1 == 0 and 1.1 * size < total <= limits.STAT)
-            hint = f", or {declared.for_die(Die(int(total)))}" if likely else ""
-            faults.add(f"{place} adds up to {total:g} faces, not {size}; mend the counts{hint}")
+            fault = Fault(f"{place} adds up to {total:g} faces, not {size}; mend the counts")
+            fault = fault.advising(", or ", declared.for_die(Die(int(total))) if likely else None)
         elif abs(total - size) > size * _NOISE:
-            faults.add(f"{place} adds up to {100 * total / size:.6g}%, not 100%; mend the chances")
+            fault = Fault(
+                f"{place} adds up to {100 * total / size:.6g}%, not 100%; mend the chances"
+            )
         else:
-            faults.add(f"{place} is too rounded to share out {die.words}; give numbers of faces")
+            fault = Fault(f"{place} is too rounded to share out {die.words}; give numbers of faces")
+        faults.add(fault, place)
     if any(abs(value - count) > size * _NOISE for value, count in zip(exact, ways, strict=True)):
         notices.append(f"{place}: rounded the chances to whole {die.unit}s of {die.words}")
     spans = die.end_to_end(ways)
     if spans is None and len(faults.found) == before and None not in shares:
-        hint = f", or {declared.for_die(Die(size))}" if Die(size).within_limits else ""
-        fix = declared.for_die(None) if declared.fixed else f'add a "Roll" column{hint}'
-        faults.add(
-            f"in this order, the rows of {place} don't end on whole rolls of {die.words}; {fix}"
+        fault = Fault(f"in this order, the rows of {place} don't end on whole rolls of {die.words}")
+        fault = fault.advising(
+            "; ", declared.for_die(None) if declared.fixed else 'add a "Roll" column'
         )
+        if not declared.fixed and Die(size).within_limits:
+            fault = fault.advising(", or ", declared.for_die(Die(size)))
+        faults.add(fault, place)
     return Cover([((first, last),) if first <= last else () for first, last in spans or ()])

@@ -1,11 +1,11 @@
 """Which of a file's tables is its location table."""
 
 import re
-from collections.abc import Callable, Sequence
-from itertools import accumulate
+from collections.abc import Callable, Iterator, Sequence
+from itertools import accumulate, islice
 from pathlib import Path
 
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError, Mend
 from sim.core.text import fold, listing, printable, quote
 from sim.tables.blocks import find_blocks, has_figures, known_roles
 from sim.tables.build import build_sheet
@@ -14,7 +14,7 @@ from sim.tables.roles import find_layout
 from sim.tables.sheet import LayoutNote, Sheet
 from sim.tables.worksheet import TOO_MANY_ROWS, Worksheet
 
-_MOST_TABLES = 100
+_MOST_TABLES, _MOST_OFFERED = 100, 12
 _LIST_ITEM = re.compile(r"([-*•] +)?\d{1,4}( ?[-–] ?\d{1,4})?[.):] +\S|[-*•] +\d")
 Tried = tuple[Layout, Sheet | InputError]
 
@@ -142,22 +142,26 @@ def _place(layout: Layout) -> str:
     worksheet = layout.block.worksheet
     rows = worksheet.rows(layout.block.header.number)
     kind = "heading" if worksheet.markdown else "tab"
-    return f"{kind} {quote(worksheet.name)} ({rows})" if worksheet.name else rows
+    return f"{kind} {quote(worksheet.name)} ({rows})" if worksheet.name else str(rows)
 
 
-def _several(layouts: list[Layout], path: Path) -> str:
+def _several(layouts: list[Layout], path: Path) -> Fault:
     likeliest_first = sorted(layouts, key=lambda layout: not layout.surely_rolled)
-    fix = pick_one([layout.block.worksheet for layout in likeliest_first], path)
-    return f"there is more than one location table, at {listing(map(_place, layouts))}; {fix}"
+    text = f"there is more than one location table, at {listing(map(_place, layouts))}"
+    return pick_one(text, [layout.block.worksheet for layout in likeliest_first], path)
 
 
-def pick_one(worksheets: Sequence[Worksheet], path: Path) -> str:
-    """Advice, with a tab or a heading that leads to just one of these."""
-    for each in worksheets[:12]:
-        for name, far in each.headings:
-            as_near = [x for x in worksheets if x.distance(name) in range(far + 1)]
-            if len(as_near) == 1:
-                return f"pick one, as in {printable(f'{path.name}#{name}')}"
-        if each.name and not each.markdown and [x.name for x in worksheets].count(each.name) == 1:
-            return f"pick one, as in {printable(f'{path.name}#{each.name}')}"
-    return "keep one"
+def pick_one(text: str, worksheets: Sequence[Worksheet], path: Path) -> Fault:
+    """It offers each tab or heading that leads to just one of these, as a mend with no keys yet."""
+
+    def names(worksheet: Worksheet) -> Iterator[str]:
+        for name, far in worksheet.headings:
+            if sum(x.distance(name) in range(far + 1) for x in worksheets) == 1:
+                yield name
+        own = worksheet.name
+        if own and not worksheet.markdown and sum(x.name == own for x in worksheets) == 1:
+            yield own
+
+    tabs = [tab for each in worksheets[:_MOST_OFFERED] for tab in islice(names(each), 1)]
+    advice = f"pick one, as in {printable(f'{path.name}#{tabs[0]}')}" if tabs else "keep one"
+    return Fault(f"{text}; {advice}", mends=tuple(Mend((), tab) for tab in tabs))

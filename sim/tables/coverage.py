@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cache
 
-from sim.core.errors import Faults
+from sim.core.errors import Faults, Where
 from sim.core.text import listing, quote
 from sim.tables.die import Die, Span
 from sim.tables.rolls import OPEN, Rolls
@@ -19,7 +19,7 @@ class Claim:
     """One row's rolls, with what a message needs to point at them."""
 
     name: str
-    cell: str
+    cell: Where
     text: str
     rolls: Rolls | None  # None if they couldn't be read
 
@@ -102,9 +102,10 @@ def _repair_dates(
             notices.append(f"{claim.cell}: read the date {quote(claim.text)} as rolls {maybe}")
         elif len(options) > 1 or not ways:
             faults.add(
-                f"{claim.cell}: {quote(claim.text)} is a date, perhaps made from {maybe}, and "
+                f"{quote(claim.text)} is a date, perhaps made from {maybe}, and "
                 f"{'more than one' if ways else 'no'} reading of the dates covers the die; "
-                "format the cell as text and type its rolls again, or use From and To columns"
+                "format the cell as text and type its rolls again, or use From and To columns",
+                at=claim.cell,
             )
     return [] if len(ways) == 1 else [span for readings in dated.values() for span in readings]
 
@@ -136,12 +137,13 @@ def _check_overlaps(
     for low, high, row in owned:
         if low <= reach:
             one, other, rolls = claims[holder], claims[row], _words(low, min(high, reach))
-            faults.add(
-                f"{one.cell}: {one.name} lists {rolls} twice; list each roll once"
-                if row == holder
-                else f"{one.name} ({one.cell}) and {other.name} ({other.cell}) both claim "
-                f"{rolls}; give each roll to one row"
-            )
+            if row == holder:
+                faults.add(f"{one.name} lists {rolls} twice; list each roll once", at=one.cell)
+            else:
+                both = f"{one.name} ({one.cell}) and {other.name} ({other.cell})"
+                faults.add(
+                    f"{both} both claim {rolls}; give each roll to one row", one.cell, other.cell
+                )
         if high > reach:
             reach, holder = high, row
 
@@ -160,7 +162,7 @@ def _check_ends(
             fault = f"has roll {odd}, but {runs}; start the table at {rolls[0]}"
         else:
             fault = f"has roll {odd}, which {die.words} skips; give each digit from 1 to 6"
-        faults.add(f"{claim.cell}: {claim.name} {fault}")
+        faults.add(f"{claim.name} {fault}", at=claim.cell)
 
 
 def _check_gaps(
@@ -181,14 +183,13 @@ def _check_gaps(
         # A row whose rolls can't be read has its own fault, and likely covers the gap beside it.
         if (before is not None and before + 1 in unread) or (after and after - 1 in unread):
             continue
-        near = [
-            f"{side} {claims[row].name} ({claims[row].cell})"
-            for side, row in (("after", before), ("before", after))
-            if row is not None
-        ]
+        sides = (("after", before), ("before", after))
+        near = {side: claims[row] for side, row in sides if row is not None}
+        words = " and ".join(f"{side} {x.name} ({x.cell})" for side, x in near.items())
         faults.add(
-            f"no row covers {_words(low, high)}{', ' if near else ''}{' and '.join(near)}; "
-            "widen a range or add a row"
+            f"no row covers {_words(low, high)}{', ' if near else ''}{words}; "
+            "widen a range or add a row",
+            *(claim.cell for claim in near.values()),
         )
 
 

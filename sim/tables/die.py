@@ -8,8 +8,9 @@ from functools import cached_property
 from itertools import accumulate, pairwise
 
 from sim.core import limits
-from sim.core.errors import InputError
+from sim.core.errors import InputError, Mend
 from sim.core.text import quote
+from sim.core.toml import setting
 from sim.core.values import typed, whole_number
 from sim.engine.dice import Dice
 
@@ -127,12 +128,10 @@ class Die:
 
 
 D66 = Die(6, 2, as_digits=True)
+DIE_KEYS = ("classified", "rules", "die")
 
 
-def set_die(die: Die) -> str:
-    """Advice."""
-    value = quote(die.setting)
-    return (
-        f"if this table is for {die.words}, set `die = {value}` under [classified.rules] "
-        f"or give --set die={die.setting}"
-    )
+def set_die(die: Die) -> Mend:
+    line = setting(DIE_KEYS, die.setting)
+    advice = f"if this table is for {die.words}, set {line} or give --set die={die.setting}"
+    return Mend(DIE_KEYS, die.setting, advice)

@@ -3,15 +3,15 @@
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 
-from sim.core.errors import Faults
-from sim.core.text import listing, printable
+from sim.core.errors import Fault, Faults, Mend, Notice, Where
+from sim.core.text import printable
 from sim.core.toml import spell
 from sim.tables.blocks import Block
 from sim.tables.column import Column, pair_up
 from sim.tables.die import Die, set_die
 from sim.tables.headers import AMOUNT, WEAK, Role
 from sim.tables.sheet import LayoutNote
-from sim.tables.worksheet import Line
+from sim.tables.worksheet import Line, together
 
 LIST_TABLES = "list the tables in the design, as `tables` under [classified]"
 Headers = Mapping[str, tuple[str, ...]]  # of the "roll" (one, or from and to) and the "location"
@@ -49,7 +49,7 @@ class Declared:
         )
         return f"{whose} {self.die.words}"
 
-    def for_die(self, other: Die | None) -> str:
+    def for_die(self, other: Die | None) -> str | Mend:
         """Advice for a table that fits other dice."""
         if other and not self.fixed:
             return set_die(other)
@@ -77,8 +77,8 @@ class Layout:
     dice: set[Column] = field(default_factory=set)  # of those, the ones that the chances count
     modifiers: list[Column] = field(default_factory=list)  # tables only if there is no other
     picked: set[str] = field(default_factory=set)  # the declared columns that it has, by key
-    apart: str = ""  # a fault that explains all the others: it is two tables
-    stale: list[str] = field(default_factory=list)  # likewise, told once the table is chosen
+    apart: Fault | None = None  # explains all the others: it is two tables
+    stale: list[Fault] = field(default_factory=list)  # likewise, told once the table is chosen
     faults: Faults = field(default_factory=Faults)
     notices: list[str] = field(default_factory=list)
 
@@ -117,23 +117,28 @@ class Layout:
         amounts = self.by_chance and self.rolls[0].doubt >= AMOUNT
         return self.has_rolls and bool(not amounts or self.other_rolls or "roll" in self.picked)
 
-    def place(self, *columns: Column) -> str:
-        return listing(self.block.worksheet.column(x.index, x.header) for x in columns)
+    def place(self, *columns: Column) -> Where:
+        return together(self.block.worksheet.column(x.index, x.header) for x in columns)
 
-    def cell(self, line: Line, column: Column) -> str:
+    def cell(self, line: Line, column: Column) -> Where:
         return self.block.worksheet.cell(line.number, column.index + line.shift)
 
     def note(self, text: str) -> None:
         self.notices.append(LayoutNote(text))
 
-    def name_columns(self, **columns: Sequence[Column]) -> str:
+    def name_columns(self, **columns: Sequence[Column]) -> str | Mend:
         """Advice: the whole line that would pick these."""
         if self.declared.fixed:
             return "keep the column that is meant, and remove the rest of those"
         meant = {key: tuple(x.header for x in each) for key, each in columns.items()}
-        keys = as_setting({**self.declared.columns, **meant}).items()
-        pairs = ", ".join(f"{key} = {spell(value)}" for key, value in keys)
-        return printable(f"name what is meant under [classified], as in `columns = {{ {pairs} }}`")
+        value = as_setting({**self.declared.columns, **meant})
+        pairs = ", ".join(f"{key} = {spell(each)}" for key, each in value.items())
+        advice = f"name what is meant under [classified], as in `columns = {{ {pairs} }}`"
+        return Mend(("classified", "columns"), value, printable(advice))
+
+    def settle(self, text: str, advice: str | Mend) -> None:
+        """A notice of a choice that may be wrong."""
+        self.notices.append(Notice(Fault(text).advising("; to settle it, ", advice)))
 
     def keep(self, column: Column) -> None:
         """File a column that has no other role as a table or as text."""
@@ -152,9 +157,7 @@ class Layout:
 
     def keep_as_text(self, column: Column, reason: str) -> None:
         """Of a column that may have been meant as a table."""
-        self.notices.append(
-            f"{self.place(column)} is kept as text: {reason}; to settle it, {LIST_TABLES}"
-        )
+        self.settle(f"{self.place(column)} is kept as text: {reason}", LIST_TABLES)
 
 
 def run_on(rolls: tuple[Column, ...]) -> bool:

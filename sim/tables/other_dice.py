@@ -4,10 +4,11 @@ from collections.abc import Iterator, Sequence
 from math import prod
 
 from sim.core import limits
-from sim.core.errors import Faults
+from sim.core.errors import Fault, Faults, Mend, Where
 from sim.core.text import quote
+from sim.core.toml import setting
 from sim.tables.coverage import Claim, cover_die
-from sim.tables.die import COMMON_DICE, D66, Die, set_die
+from sim.tables.die import COMMON_DICE, D66, DIE_KEYS, Die, set_die
 from sim.tables.headers import unlike_dice
 from sim.tables.layout import Declared, Layout
 from sim.tables.rolls import OPEN
@@ -15,8 +16,8 @@ from sim.tables.ways import every_roll, ways_of
 
 
 def dice_faults(
-    claims: Sequence[Claim], declared: Declared, named: Die | None, place: str, found: list[str]
-) -> list[str]:
+    claims: Sequence[Claim], declared: Declared, named: Die | None, place: Where, found: list[Fault]
+) -> list[Fault]:
     """The faults to report, given those `found` on the design's die and what the header names."""
     die = declared.die
     is_open = any(claim.rolls and claim.rolls.is_open for claim in claims)
@@ -36,36 +37,40 @@ def dice_faults(
     if better:
         best, left = min(better, key=lambda one: len(one[1]))
         says = f"names {best.words}" if best == other else f"has the rolls of {best.words}"
-        fault = f"{place} {says}, but {declared.die_is}; {declared.for_die(best)}"
+        fault = Fault(f"{place} {says}, but {declared.die_is}").about(place)
         if declared.fixed:
-            return [fault]
-        mend = "" if best == other else f"; if not, give each roll of {die.words} to one row"
-        return [fault + mend, *left]
+            return [fault.advising("; ", declared.for_die(best))]
+        mend = set_die(best)
+        or_else = "" if best == other else f"; if not, give each roll of {die.words} to one row"
+        return [fault.advising("; ", mend._replace(advice=mend.advice + or_else)), *left]
     if other and doubtful:
         fix = f'head the column "{die}" if that is what is rolled'
-        return [*found, f"{place} names {other.words}, but {declared.die_is}; {fix}"]
+        fault = Fault(f"{place} names {other.words}, but {declared.die_is}; {fix}")
+        return [*found, fault.about(place)]
     return found
 
 
-def unlike_dice_fault(layout: Layout, claims: Sequence[Claim], found: list[str]) -> str:
+def unlike_dice_fault(layout: Layout, claims: Sequence[Claim], found: list[Fault]) -> Fault | None:
     """A design can't name such dice, so their ways must be counted as the faces of one die."""
     sides = unlike_dice(layout.rolls[0].header)
     rolls = [claim.rolls for claim in claims if claim.rolls]
     if not sides or (layout.die.single and not found and not any(x.is_open for x in rolls)):
-        return ""
-    says, size = f"{layout.place(layout.rolls[0])} names unlike dice", prod(sides)
+        return None
+    place, size = layout.place(layout.rolls[0]), prod(sides)
+    fault = Fault(f"{place} names unlike dice").about(place)
     if layout.declared.fixed:
-        return f"{says}, but {layout.declared.die_is}; {layout.declared.for_die(None)}"
+        return fault.advising(f", but {layout.declared.die_is}; ", layout.declared.for_die(None))
     if size > limits.STAT:
-        return f"{says} with over {limits.STAT:,} ways to roll; use fewer or smaller dice"
+        return fault.advising(
+            f" with over {limits.STAT:,} ways to roll; ", "use fewer or smaller dice"
+        )
     every = every_roll(sides)
     ways = [ways_of(each, every) for each in rolls]
     counts = f" ({', '.join(map(str, ways))})" if sum(ways) == size and len(ways) < 50 else ""
     pick = ', give "Faces" as the roll in `columns`' if "roll" in layout.picked else ""
-    return (
-        f'{says}, which have {size} ways to roll; give each row\'s ways{counts} in a column "Faces"'
-        f"{pick}, and set `die = {size}` under [classified.rules]"
-    )
+    count_them = f'give each row\'s ways{counts} in a column "Faces"{pick}'
+    fault = fault.advising(f", which have {size} ways to roll; ", count_them)
+    return fault.advising(", and ", Mend(DIE_KEYS, size, f"set {setting(DIE_KEYS, size)}"))
 
 
 def is_percentile(named: Die | None, die: Die) -> bool:
@@ -73,7 +78,7 @@ def is_percentile(named: Die | None, die: Die) -> bool:
     return (named, die) == (Die(10, 2), Die(100))
 
 
-def _faults_on(claims: Sequence[Claim], die: Die) -> list[str]:
+def _faults_on(claims: Sequence[Claim], die: Die) -> list[Fault]:
     faults = Faults()
     cover_die(claims, die, faults, [])
     return faults.found
@@ -99,7 +104,7 @@ def _candidates(claims: Sequence[Claim], die: Die, named: Die | None) -> list[Di
     return [x for x in dict.fromkeys(found) if x and x != die and x.within_limits]
 
 
-def _open_ends(claims: Sequence[Claim], die: Die) -> Iterator[str]:
+def _open_ends(claims: Sequence[Claim], die: Die) -> Iterator[Fault]:
     """With no die in the header, an open end may hide a wrong one."""
     spans = [(x, span) for x in claims if x.rolls for span in x.rolls.spans]
     no_lowest = any(low == OPEN for _, (low, _) in spans)
@@ -107,13 +112,14 @@ def _open_ends(claims: Sequence[Claim], die: Die) -> Iterator[str]:
         smaller = [size for size in COMMON_DICE if low <= size <= die.sides / 2]
         if high == OPEN and smaller:
             other = 'else name the dice in the header and in the design, as in `die = "3d6"`'
-            yield (
-                f"{claim.cell}: {quote(claim.text)} would take most of the die; write "
-                f"{low}-{die.sides} if that is meant, or "
-                f"{other if no_lowest else set_die(Die(smaller[0]))}"
+            fault = Fault(
+                f"{quote(claim.text)} would take most of the die; write {low}-{die.sides} if that "
+                "is meant"
             )
+            advice = other if no_lowest else set_die(Die(smaller[0]))
+            yield fault.advising(", or ", advice).at(claim.cell)
         elif low == OPEN and die.sides != 100:  # it may be a sum of dice, which never rolls 1
-            yield (
-                f"{claim.cell}: {quote(claim.text)} has no lowest roll; write it as a range, "
+            yield Fault(
+                f"{quote(claim.text)} has no lowest roll; write it as a range, "
                 f'or head the column "{die}" if one die is rolled'
-            )
+            ).at(claim.cell)

@@ -9,20 +9,20 @@ from pathlib import Path
 from typing import NamedTuple
 
 from sim.core import files, limits
-from sim.core.errors import InputError, at
-from sim.core.text import listing, printable, quote
+from sim.core.errors import Fault, InputError, Mend, Notice, Where, as_fault, at
+from sim.core.text import printable, quote
 from sim.tables.choosing import the_table
-from sim.tables.die import D66, Die
+from sim.tables.die import D66, DIE_KEYS, Die
 from sim.tables.file_formats import is_workbook, read_worksheets
 from sim.tables.layout import Declared, Headers
-from sim.tables.sheet import Sheet, Source
-from sim.tables.worksheet import Worksheet
+from sim.tables.sheet import LayoutNote, Sheet, Source
+from sim.tables.worksheet import Worksheet, together
 
 _MOST_FAULTS = 50
-_NOT_A_D66 = (
+_NOT_A_D66 = Fault(
     "it covers a die of 66 faces, and is read as that; two dice read as tens and units would run "
-    "from 11 to 66. To settle it, set `die = 66`"
-)
+    "from 11 to 66"
+).advising(". To settle it, ", Mend(DIE_KEYS, 66, "set `die = 66`"))
 
 Place = tuple[Path, str | None]  # a file and its tab
 
@@ -54,7 +54,7 @@ def open_sheet(
         if given := (_in_place.get() or {}).get((path, tab)):
             return given
         data = sheet_bytes(path)
-    with at(printable(str(path))):
+    with at(place_of(path)):
         return Opened(data, *read_worksheets(data, path.suffix, tab, declared))
 
 
@@ -95,9 +95,9 @@ def _sheet(
     path: Path,
     tab: str | None,
     declared: Declared,
-    *said: str | None,
+    *said: str | Fault | None,
 ) -> Sheet:
-    with at(printable(str(path))):
+    with at(place_of(path)):
         (layout, sheet), passed = the_table(worksheets, declared, path, tab)
     worksheet = layout.block.worksheet
     if layout.stale:  # which may be the cause of any other fault
@@ -105,24 +105,25 @@ def _sheet(
     if isinstance(sheet, InputError):
         raise refusal(path, worksheet, sheet.faults)
     notices = (*said, *passed, *sheet.source.notices)
-    hidden = ""
+    hidden = None
     if layout.location and "location" not in layout.picked:
-        other = "" if declared.fixed else f", or {layout.name_columns(location=[layout.location])}"
         columns = {layout.location.index + line.shift for line in layout.block.body}
-        hidden = hidden_names(worksheet, columns, other)
+        if (hidden := hidden_names(worksheet, columns)) and not declared.fixed:
+            hidden = hidden.advising(", or ", layout.name_columns(location=[layout.location]))
     return replace(sheet, source=source_of(data, path, tab, worksheet, notices, hidden))
 
 
-def place_of(path: Path, worksheet: Worksheet) -> str:
-    on_a_tab = worksheet.name and not worksheet.markdown
-    return printable(str(path)) + (f", tab {quote(worksheet.name)}" if on_a_tab else "")
+def place_of(path: Path, worksheet: Worksheet | None = None) -> Where:
+    tab = worksheet.name if worksheet else None
+    on_a_tab = f", tab {quote(tab)}" if worksheet and tab and not worksheet.markdown else ""
+    return Where(printable(str(path)) + on_a_tab, path, tab)
 
 
-def refusal(path: Path, worksheet: Worksheet, faults: Sequence[str]) -> InputError:
+def refusal(path: Path, worksheet: Worksheet, faults: Sequence[Fault]) -> InputError:
     shown = list(faults[:_MOST_FAULTS])
     if len(faults) > _MOST_FAULTS:
-        shown.append(f"there are more faults than these {_MOST_FAULTS}")
-    return InputError(*(f"{place_of(path, worksheet)}: {fault}" for fault in shown))
+        shown.append(Fault(f"there are more faults than these {_MOST_FAULTS}"))
+    return InputError(*(fault.at(place_of(path, worksheet)) for fault in shown))
 
 
 def source_of(
@@ -130,27 +131,34 @@ def source_of(
     path: Path,
     tab: str | None,
     worksheet: Worksheet,
-    notices: Iterable[str | None],
-    names_fault: str,
+    notices: Iterable[str | Fault | None],
+    names_fault: Fault | None,
 ) -> Source:
     hidden = (
         "this tab is hidden; check that it is the one that you edit" if worksheet.hidden else ""
     )
-    texts = filter(None, (hidden, *notices))
+    place = place_of(path, worksheet)
+
+    def placed(said: str | Fault) -> Notice:
+        kind = LayoutNote if isinstance(said, LayoutNote) else Notice
+        return kind(as_fault(said).at(place))
+
     return Source(
         path,
         worksheet.name if tab or not worksheet.markdown else None,
         worksheet.addresses(cell for pair in worksheet.merged.items() for cell in pair),
         data if is_workbook(data) else b"",
-        tuple(type(text)(f"{place_of(path, worksheet)}: {text}") for text in texts),
-        names_fault and f"{place_of(path, worksheet)}: {names_fault}",
+        tuple(map(placed, filter(None, (hidden, *notices)))),
+        names_fault and names_fault.at(place),
     )
 
 
-def hidden_names(worksheet: Worksheet, columns: Iterable[int], other_fix: str = "") -> str:
+def hidden_names(worksheet: Worksheet, columns: Iterable[int]) -> Fault | None:
     """The fault, if these columns of names are hidden."""
-    hidden = listing(map(worksheet.column, sorted(worksheet.hidden_columns.intersection(columns))))
-    return hidden and f"the names are in {hidden}, which is hidden; unhide it{other_fix}"
+    if not (hidden := sorted(worksheet.hidden_columns.intersection(columns))):
+        return None
+    place = together(map(worksheet.column, hidden))
+    return Fault(f"the names are in {place}, which is hidden; unhide it").about(place)
 
 
 def has_tab(path: Path, tab: str) -> bool:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from sim.core.errors import Fault
 from sim.core.text import count, quote
 from sim.tables.chances import agrees
 from sim.tables.column import Column
@@ -24,7 +25,7 @@ def check_redundant(
     if cover is None:
         return {}
     source, die = layout.place(*layout.rolls), layout.die
-    cells_of, wrong_in, majority, styles, dropped = {}, {}, {}, {}, {}
+    cells_of, wrong_in, lead, styles, dropped = {}, {}, {}, {}, {}
     for column in layout.redundant:
         cells = cells_of[column] = [line.cells.get(column.index, "") for line in lines]
         given = [row for row, cell in enumerate(cells) if cell and not is_broken(cell)]
@@ -34,36 +35,37 @@ def check_redundant(
                 x for x in given if (lines[x].number, column.index + lines[x].shift) not in stale
             ]
         styles[column], wrong_in[column] = _disagreements(column, cells, given, cover, die)
-        majority[column] = 2 * len(wrong_in[column]) - len(given)  # of the cells that disagree
+        lead[column] = 2 * len(wrong_in[column]) - len(given)  # of wrong cells over right ones
     # Tables headed Low and High come as a pair, even if one happens to match the rolls.
     ends = [column for column in layout.redundant if column.role in (Role.FROM, Role.TO)]
-    paired = any(column.weak and majority[column] > 0 for column in ends)
+    paired = any(column.weak and lead[column] > 0 for column in ends)
     for column in layout.redundant:
         cells, wrong = cells_of[column], wrong_in[column]
         # A header such as P or A says too little to blame the cells that differ.
         says_little = len(column.header) == 1 and column.holds_ratings and bool(wrong)
-        unrelated = (majority[column] >= 0 or says_little) if column.weak else majority[column] > 0
+        unrelated = (lead[column] >= 0 or says_little) if column.weak else lead[column] > 0
         if (unrelated or (paired and column in ends)) and (column.weak or layout.listed):
             layout.keep(column)
             if column.role is Role.ROLL and not column.weak:
                 pick = layout.name_columns(roll=layout.rolls)
                 pick = f"remove {layout.place(column)}" if layout.declared.fixed else pick
-                layout.notices.append(f"took the rolls from {source}; to settle it, {pick}")
+                layout.settle(f"took the rolls from {source}", pick)
         elif unrelated:
             rolled = column.role is not Role.CHANCE and "roll" not in layout.picked
-            layout.faults.add(
-                f"{layout.place(column)} doesn't agree with {source}, as in "
-                f"{layout.cell(lines[wrong[0]], column)}; mend or remove one of them, or "
-                f"{layout.name_columns(roll=layout.rolls) if rolled else LIST_TABLES}"
+            place, cell = layout.place(column), layout.cell(lines[wrong[0]], column)
+            fault = Fault(
+                f"{place} doesn't agree with {source}, as in {cell}; mend or remove one of them"
             )
+            advice = layout.name_columns(roll=layout.rolls) if rolled else LIST_TABLES
+            layout.faults.add(fault.advising(", or ", advice), place, source, cell)
         elif wrong:
             hint = f", or {LIST_TABLES}" if column.weak and not layout.listed else ""
             for row in wrong:
                 faces = count(die.ways(cover.spans[row]), die.unit)
                 layout.faults.add(
-                    f"{layout.cell(lines[row], column)}: "
                     f"{claims[row].name}'s {quote(cells[row])} doesn't agree with its "
-                    f"{quote(claims[row].text)} ({faces} of {die.words}); mend one of them{hint}"
+                    f"{quote(claims[row].text)} ({faces} of {die.words}); mend one of them{hint}",
+                    at=layout.cell(lines[row], column),
                 )
         else:
             layout.note(f"{layout.place(column)} repeats {source}, so it is no table")

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from sim.core.text import Names, fold, listing, quote
+from sim.core.errors import Fault, Where
+from sim.core.text import Names, fold, quote
 from sim.tables.blocks import Block, has_figures
 from sim.tables.column import Column
 from sim.tables.halves import one_under_the_other
@@ -11,9 +12,10 @@ from sim.tables.headers import Role, says_total
 from sim.tables.layout import LIST_TABLES, Declared, Fixed, Layout
 from sim.tables.numbers import is_broken, whole
 from sim.tables.roll_columns import Option, adds_up, find_rolls
-from sim.tables.worksheet import check_size
+from sim.tables.worksheet import check_size, together
 
 _JOBS = {"roll": "give the rolls", "location": "name the locations"}
+_TABLES = Where("the design's `tables`", keys=("classified", "tables"))
 
 
 def find_layout(block: Block, declared: Declared | None = None) -> Layout:
@@ -82,7 +84,7 @@ def _picked(layout: Layout, columns: list[Column], key: str) -> Option:
     if key in layout.declared.columns:
         by_header = {column.header: column for column in reversed(columns) if column.header}
         names = Names("column", reversed(by_header))
-        with layout.faults.at("the design's `columns`"):
+        with layout.faults.at(Where("the design's `columns`", keys=("classified", "columns", key))):
             found = tuple(by_header[names.find(name)] for name in layout.declared.columns[key])
             layout.picked.add(key)
             return found
@@ -92,10 +94,10 @@ def _picked(layout: Layout, columns: list[Column], key: str) -> Option:
 def _take_listed(layout: Layout, columns: list[Column], tables: Sequence[str]) -> None:
     names = Names("table", (column.header for column in columns if column.header))
     if not tables:
-        layout.faults.add("the design's `tables` is empty; name a column, or leave the key out")
+        layout.faults.add(f"{_TABLES} is empty; name a column, or leave the key out", _TABLES)
     wanted = set()
     for name in tables:
-        with layout.faults.at("the design's `tables`"):
+        with layout.faults.at(_TABLES):
             wanted.add(fold(names.find(name)))
     layout.tables = [column for column in columns if fold(column.header) in wanted]
 
@@ -107,7 +109,8 @@ def _take_fixed(layout: Layout, columns: list[Column], fixed: Fixed) -> None:
         if not found:
             layout.faults.add(f'no column is headed "{name}"; add it, or give it that header')
         elif len({fold(column.header) for column in found}) > 1:  # twins have their own fault
-            layout.faults.add(f"{layout.place(*found)} could each be {name}; keep one")
+            place = layout.place(*found)
+            layout.faults.add(f"{place} could each be {name}; keep one", place)
 
 
 def _find_location(layout: Layout, columns: list[Column]) -> list[Option]:
@@ -128,18 +131,19 @@ def _find_location(layout: Layout, columns: list[Column]) -> list[Option]:
         layout.faults.add('no column names the locations; head one "Location"')
         return []
     layout.location = rivals[0]
-    took = f"took the locations from {layout.place(rivals[0])}"
+    place = layout.place(rivals[0])
+    took = f"took the locations from {place}"
     if len({fold(column.header) for column in rivals}) > 1:
         return [(column,) for column in rivals]
     if rivals[0].numeric and any(x.role is Role.UNKNOWN for x in layout.rolls[:1]):
         layout.faults.add(
-            f"{layout.place(rivals[0])} holds numbers, not names; "
-            "check that each header stands over its own column"
+            f"{place} holds numbers, not names; check that each header stands over its own column",
+            place,
         )
     elif options[1:] and (not named or named[0].doubt):
         fixed = layout.declared.fixed
         fix = 'head it "Location"' if fixed else layout.name_columns(location=rivals[:1])
-        layout.notices.append(f"{took}; to settle it, {fix}")
+        layout.settle(took, fix)
     elif not named:
         layout.note(took)
     return []
@@ -157,10 +161,11 @@ def _refuse_rivals(layout: Layout, columns: list[Column], **rivals: list[Option]
     rivals = {key: options for key, options in rivals.items() if options}
     if not rivals:
         return
-    causes = (
-        f"{layout.place(*(x for option in options for x in option))} could each {_JOBS[key]}"
+    places = {
+        key: layout.place(*(x for option in options for x in option))
         for key, options in rivals.items()
-    )
+    }
+    causes = ", and ".join(f"{place} could each {_JOBS[key]}" for key, place in places.items())
     firsts = {key: options[0] for key, options in rivals.items()}
     headers = [fold(column.header) for column in columns]
     own = all(x.header and headers.count(fold(x.header)) == 1 for o in firsts.values() for x in o)
@@ -168,7 +173,7 @@ def _refuse_rivals(layout: Layout, columns: list[Column], **rivals: list[Option]
         fix = layout.name_columns(**firsts)
     else:
         fix = "give each a header of its own, and name what is meant in `columns` in the design"
-    layout.faults.add(f"{', and '.join(causes)}; {fix}")
+    layout.faults.add(Fault(causes).advising("; ", fix), *places.values())
 
 
 def _sort_other(layout: Layout, column: Column, *, first: bool) -> None:
@@ -182,7 +187,9 @@ def _sort_other(layout: Layout, column: Column, *, first: bool) -> None:
     elif not column.header:
         rated = column.holds_ratings and 2 * column.filled > len(column.cells)
         if rated and not layout.listed and column not in layout.other_rolls:
-            layout.faults.add(f"{place} holds numbers but has no header; name it, or clear it")
+            layout.faults.add(
+                f"{place} holds numbers but has no header; name it, or clear it", place
+            )
         else:
             layout.note(f"left out {place}, which has no header")
     elif column in layout.other_rolls or (rolled and column.is_for_another(layout.die)):
@@ -205,19 +212,20 @@ def _check_headers(layout: Layout, columns: list[Column]) -> None:
     for column in columns:
         if is_broken(column.header):
             cell = layout.cell(line, column)
-            layout.faults.add(f"{cell}: the header is a formula with no value; type in its name")
+            layout.faults.add("the header is a formula with no value; type in its name", at=cell)
         elif column.header and not (column in texts and column.role in (Role.FROM, Role.TO)):
             by_name.setdefault(fold(column.header), []).append(column)
     for same in by_name.values():
         if len(same) < 2 or texts.issuperset(same) or tuple(same) == layout.rolls:
             continue
         if layout.rolls[:1] == (same[0],) and same[1].index > same[0].index + 2:
-            layout.apart = (
+            layout.apart = Fault(
                 f"this seems to be two tables side by side, with rolls in {layout.place(*same)}; "
                 f"put each {'under a heading' if worksheet.markdown else 'on a tab'} or in a file "
                 "of its own, or if they are halves of one table, give both the same headers"
-            )
-        cells = listing(layout.cell(line, column) for column in same)
+            ).about(layout.place(*same))
+        cells = together(layout.cell(line, column) for column in same)
         layout.faults.add(
-            f"{cells} have the same header, {quote(same[0].header)}; give each column its own name"
+            f"{cells} have the same header, {quote(same[0].header)}; give each column its own name",
+            cells,
         )

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from math import prod
 
+from sim.core.errors import Fault
 from sim.core.text import quote
 from sim.tables.chances import agrees
 from sim.tables.column import Column, pair_up
@@ -36,13 +37,18 @@ def find_rolls(layout: Layout, columns: list[Column], declared: Option) -> list[
         layout.by_chance = chance and not _holds_rolls(column, layout.die)
     elif not layout.rolls:
         half = [x for x in columns if x.role in (Role.FROM, Role.TO) and not x.weak]
-        layout.faults.add(
-            f"{layout.place(half[0])} gives only one end of each range; add the other, so that "
-            'there are two columns, "From" and "To"'
-            if half
-            else 'no column gives the rolls; head one column "Roll" (01-07), "Chance" (7%) or '
-            '"Faces" (7), or two "From" and "To"'
-        )
+        if half:
+            place = layout.place(half[0])
+            layout.faults.add(
+                f"{place} gives only one end of each range; add the other, so that there are two "
+                'columns, "From" and "To"',
+                place,
+            )
+        else:
+            layout.faults.add(
+                'no column gives the rolls; head one column "Roll" (01-07), "Chance" (7%) or '
+                '"Faces" (7), or two "From" and "To"'
+            )
     return rivals
 
 
@@ -68,7 +74,7 @@ def _choose(layout: Layout, columns: list[Column]) -> list[Option]:
     numeric = [option for option in options if option[0].numeric]
     sure = [option for option in numeric if not option[0].weak or run_on(option)]
     by_chance = bool(chances) and chances[0].numeric and not chances[0].weak
-    fault = _set_aside_counted(layout, sure, chances[0]) if by_chance and die.single else ""
+    fault = _set_aside_counted(layout, sure, chances[0]) if by_chance and die.single else None
     if by_chance:
         # Beside chances, Min and Max are more likely tables, unless they reach the top of the die.
         sure = [x for x in sure if not x[0].weak or _reaches(x[-1], die)]
@@ -112,7 +118,7 @@ def _disagreement(rolls: Option, chances: Column, dice: Die | list[int]) -> str:
     return ""
 
 
-def _set_aside_counted(layout: Layout, options: list[Option], chances: Column) -> str:
+def _set_aside_counted(layout: Layout, options: list[Option], chances: Column) -> Fault | None:
     """Keep as text the rolls that the chances stand in for. Gives a fault if none agrees."""
     faults, total = [], sum(whole(cell) or 0 for cell in chances.cells)
     for option in options:
@@ -122,13 +128,14 @@ def _set_aside_counted(layout: Layout, options: list[Option], chances: Column) -
                 continue  # such as the tables Min and Max
             layout.other_rolls.update(option)
             layout.dice.update(() if wrong else option)
-            place = f"{layout.place(chances)} doesn't agree with {layout.place(*option)}"
-            fix = f"mend one of them, or {layout.name_columns(roll=[chances])}"
-            faults.append(wrong and f"{place}: {wrong}; {fix}")
+            one, other = layout.place(chances), layout.place(*option)
+            fault = Fault(f"{one} doesn't agree with {other}: {wrong}; mend one of them")
+            fault = fault.about(one, other).advising(", or ", layout.name_columns(roll=[chances]))
+            faults.append(fault if wrong else None)
         # Beside 3D, percentages may stand in for the dice. Their true ways call for the dice.
         elif (short := option[0].short_dice) and short.all_ways != total:
             layout.other_rolls.update(option)
-    return faults[0] if faults and all(faults) else ""
+    return faults[0] if faults and all(faults) else None
 
 
 def _reaches(column: Column, die: Die) -> bool:

@@ -4,15 +4,14 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
+from sim.core.errors import Fault, Notice
 from sim.core.text import runs
 from sim.tables.locations import LocationTable, Row
 from sim.tables.worksheet import Line, address_of
 
 
-class LayoutNote(str):
+class LayoutNote(Notice):
     """A notice about a sheet that can't change a figure, so only `check` spells it out."""
-
-    __slots__ = ()
 
 
 @dataclass(frozen=True)
@@ -25,7 +24,7 @@ class Source:
     # A workbook as it was read, since its formulas are traced only once a cell changes.
     workbook: bytes = field(default=b"", repr=False)
     notices: tuple[str, ...] = ()
-    hidden_names: str = ""  # a fault, for a page or a copy, which can't leave them out
+    hidden_names: Fault | None = None  # for a page or a copy, which can't leave them out
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from itertools import starmap
 from typing import NamedTuple
 
 from sim.core import limits
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError, Where
 from sim.core.text import fold, listing, quote, runs
 
 FIRST_LINES = 200  # enough to tell what a sheet is
@@ -76,37 +76,45 @@ class Worksheet:
     def address(self, line: int, column: int) -> str:
         return address_of(line, column, markdown=self.markdown)
 
-    def cell(self, line: int, column: int) -> str:
+    def cell(self, line: int, column: int) -> Where:
         """Where a cell's value was typed."""
-        address = self.address(*self.merged.get((line, column), (line, column)))
-        return address if self.markdown else f"cell {address}"
+        typed_in = self.merged.get((line, column), (line, column))
+        address = self.address(*typed_in)
+        return Where(address if self.markdown else f"cell {address}", cells=(typed_in,))
 
-    def cells(self, places: Iterable[tuple[int, int]]) -> str:
-        return listing(dict.fromkeys(starmap(self.cell, sorted(places))), most=6)
+    def cells(self, places: Iterable[tuple[int, int]]) -> Where:
+        return together(dict.fromkeys(starmap(self.cell, sorted(places))), most=6)
 
     def hides(self, line: int, column: int) -> bool:
         in_hidden = line in self.hidden_rows or column in self.hidden_columns
         return in_hidden or self.hides_notes or (line, column) in self.covered
 
-    def stale_faults(self, lines: Iterable[Line], columns: Collection[int]) -> list[str]:
+    def stale_faults(self, lines: Iterable[Line], columns: Collection[int]) -> list[Fault]:
         """Of cells that a figure rests on."""
         used = ((line.number, column + line.shift) for line in lines for column in columns)
         if not self.stale or not (found := self.stale.intersection(used)):
             return []
-        return [
-            f"{self.cells(found)}: the workbook doesn't say that its formulas were worked out "
-            f"before it was saved, so the saved value may be old; {RECALCULATE}"
-        ]
+        fault = Fault(
+            "the workbook doesn't say that its formulas were worked out before it was saved, so "
+            f"the saved value may be old; {RECALCULATE}"
+        )
+        return [fault.at(self.cells(found))]
 
-    def column(self, index: int, header: str = "") -> str:
+    def column(self, index: int, header: str = "") -> Where:
         place = f"column {index + 1 if self.markdown else letters(index)}"
-        return f"{place} ({quote(header)})" if header else place
+        return Where(f"{place} ({quote(header)})" if header else place, cells=((None, index),))
 
-    def rows(self, *numbers: int) -> str:
+    def rows(self, *numbers: int) -> Where:
         listed = runs(numbers).split(", ")
         shown = ", ".join(listed[:8]) + (" and others" if len(listed) > 8 else "")
-        noun = "line" if self.markdown else "row"
-        return f"{noun}s {shown}" if len(set(numbers)) > 1 else f"{noun} {shown}"
+        noun = ("line" if self.markdown else "row") + ("s" if len(set(numbers)) > 1 else "")
+        return Where(f"{noun} {shown}", cells=tuple((number, None) for number in numbers))
+
+
+def together(places: Iterable[Where], most: int = 12) -> Where:
+    """Several places in a sheet, as one."""
+    places = list(places)
+    return Where(listing(places, most=most), cells=tuple(x for each in places for x in each.cells))
 
 
 def address_of(line: int, column: int, *, markdown: bool = False) -> str:
@@ -119,20 +127,6 @@ def place_at(address: str) -> tuple[int, int]:
     if numbers[1:]:
         return numbers[0], numbers[1] - 1
     return numbers[0], column_at(address.rstrip("0123456789"))
-
-
-def places_in(message: str) -> set[tuple[int | None, int | None]]:
-    """The cells that a message names. A whole row has no column, and a whole column no row."""
-    message = re.sub(r'"[^"]*"', "", message)  # the designer's own words
-    cell = r"(?<=\bcell )[A-Z]{1,3}\d+|\bline \d+, column \d+"
-    found: set[tuple[int | None, int | None]] = {*map(place_at, re.findall(cell, message))}
-    message = re.sub(cell, "", message)
-    for name in re.findall(r"\bcolumn ([A-Z]{1,3}|\d+)\b", message):
-        found.add((None, int(name) - 1 if name.isdigit() else column_at(name)))
-    for listed in re.findall(r"\b(?:row|line)s? (\d+(?:(?:-|, )\d+)*)", message):
-        for first, last in re.findall(r"(\d+)(?:-(\d+))?", listed):
-            found |= {(number, None) for number in range(int(first), int(last or first) + 1)}
-    return found
 
 
 def most_lines(size: int) -> int:

@@ -1,12 +1,13 @@
+from pathlib import Path
+from unittest.mock import patch
+
 import pytest
 
 import sim
 from sim.bench.work import editing, starting
 from sim.bench.work.clashes import clashes
-from sim.bench.work.mends import mends
 from sim.bench.work.typing_values import as_text, from_text
 from sim.bench.work.values import with_value
-from sim.tables.worksheet import places_in
 from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
 from tests.tables.making import workbook
 from tests.tables.typing_in import Book
@@ -43,7 +44,7 @@ def test_taking_back_a_new_thing_takes_its_later_edits(work):
 def test_a_fault_keeps_the_last_good_design_and_names_its_cells(work):
     work.type(C6="lots", D3="")
     assert work.good.design.ratings["blunt"]["legs"] == 2
-    assert {place for x in work.draft.loaded.faults for place in places_in(x)} == {(6, 2), (3, 3)}
+    assert {cell for x in work.draft.loaded.faults for cell in x.cells} == {(6, 2), (3, 3)}
     work.type(C6=1, D3=9)
     assert work.design.ratings["sharp"]["head"] == 9
 
@@ -56,15 +57,19 @@ def test_the_offered_mends_open_a_design_that_no_field_could(tmp_path):
     other = [*BOOK[:2], [3, 20, "Body", 9, 9]]
     work = Work(write(tmp_path, text, workbook(Old=BOOK, New=other), "hits.xlsx"))
     while faults := work.draft.loaded.faults:
-        *_, mend = (each for fault in faults for each in mends(work.draft, fault))
-        work.set(*mend.keys, to=mend.value)
+        *_, mend = (each for fault in faults for each in fault.mends)
+        work.make(editing.mended(work.draft, mend))
     work.save()
     assert sim.load(tmp_path).ratings["blunt"]["body"] == 9
 
 
-def test_the_places_in_a_message():
-    message = 'rows 2-3, 9 and column AB ("cell C1"), at line 4, column 2 and cell D12'
-    assert places_in(message) == {(2, None), (3, None), (9, None), (None, 27), (4, 1), (12, 3)}
+def test_a_file_that_another_program_lets_go_of_is_read_though_it_has_not_changed(work, tmp_path):
+    rewrite(tmp_path / "design.toml", "df = 3", "df = 4")
+    with patch.object(Path, "open", side_effect=PermissionError(13, "Permission denied")):
+        work.follow()
+    assert work.draft.unreadable
+    work.follow()
+    assert work.design.weapons["pipe"] == 4
 
 
 @pytest.mark.parametrize(
@@ -164,7 +169,8 @@ def test_a_file_that_is_missing_or_half_written_loses_nothing(work, tmp_path, na
     work.set(*PIPE, "df", to=4)
     (tmp_path / name).unlink() if content is None else (tmp_path / name).write_text(content)
     work.follow()
-    assert cause in " ".join(work.draft.loaded.faults) and work.good.design.weapons["pipe"] == 4
+    assert cause in " ".join(map(str, work.draft.loaded.faults))
+    assert work.good.design.weapons["pipe"] == 4
     with pytest.raises(sim.InputError):
         work.save()
     write(tmp_path)

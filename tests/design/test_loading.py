@@ -21,7 +21,7 @@ TEXT = STARTER.read_text("utf-8")
 def faults_of(path, **keywords):
     with pytest.raises(sim.InputError) as caught:
         sim.load(path, **keywords)
-    return caught.value.faults
+    return tuple(map(str, caught.value.faults))
 
 
 def test_format_1_opens_whole():

@@ -216,7 +216,7 @@ def test_a_faulty_variant_is_a_fault_of_the_file(edited):
         edited(
             ("pipe.df = 4", 'pip.df = 4\n"hero.Ox.DC" = 1'), ('"Old claws"', "Base"), ("35", "0")
         )
-    places = [fault.split(": ")[1] for fault in caught.value.faults]
+    places = [str(fault).split(": ")[1] for fault in caught.value.faults]
     assert places == [
         'hero.characters."Dr. No".stun',
         "variants.gritty.pip.df",

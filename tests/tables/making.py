@@ -56,7 +56,7 @@ def read(folder, content, name="sheet.csv", **options):
 def refusal(folder, content, name="sheet.csv", **options):
     with pytest.raises(InputError) as caught:
         read(folder, content, name, **options)
-    assert all(name in fault for fault in caught.value.faults)
+    assert all(name in str(fault) for fault in caught.value.faults)
     return str(caught.value)
 
 

@@ -31,7 +31,7 @@ def spans(sheet):
 def faults(*arguments, **options):
     with pytest.raises(InputError) as caught:
         build(*arguments, **options)
-    return caught.value.faults
+    return tuple(map(str, caught.value.faults))
 
 
 @pytest.mark.parametrize(
@@ -136,7 +136,7 @@ def test_two_readings_that_both_cover_the_die_are_refused():
     ways = Rolls(readings=((1, 10), (11, 20)))
     found = Faults()
     cover_die([Claim("a", "A2", "x", ways), Claim("b", "A3", "y", ways)], Die(20), found, [])
-    assert ["more than one reading" in fault for fault in found.found] == [True, True]
+    assert ["more than one reading" in fault.text for fault in found.found] == [True, True]
 
 
 def test_many_dates_need_no_long_search():

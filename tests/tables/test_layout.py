@@ -105,5 +105,5 @@ def test_listed_tables_leave_the_others_as_text():
     ],
 )
 def test_doubt_is_a_fault(header, row, fault):
-    (found,) = layout(header, row).faults.found
+    (found,) = map(str, layout(header, row).faults.found)
     assert fault in found

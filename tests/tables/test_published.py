@@ -94,7 +94,7 @@ def test_it_is_read_and_so_is_its_saved_copy(write_design, tmp_path, name, keys,
 def test_it_is_refused_with_one_fault(name, die, said):
     with pytest.raises(InputError) as caught:
         read_sheet(SAMPLES / name, die=die)
-    (fault,) = caught.value.faults
+    (fault,) = map(str, caught.value.faults)
     assert said in fault
 
 

@@ -37,7 +37,7 @@ def test_good_samples_equal_the_starter(name):
 def test_bad_samples_name_their_one_fault(name):
     with pytest.raises(InputError) as caught:
         read_sheet(SAMPLES / name)
-    (fault,) = caught.value.faults
+    (fault,) = map(str, caught.value.faults)
     assert all(words in fault for words in [name, *BAD[name]])
     assert "die =" not in fault
 

@@ -32,7 +32,7 @@ def book(tmp_path):
 def cells_refused(reader, *arguments, **keywords):
     with pytest.raises(sim.InputError) as caught:
         reader(*arguments, **keywords)
-    (fault,) = caught.value.faults
+    (fault,) = map(str, caught.value.faults)
     assert re.search("may be old; recalculate .*Ctrl.Shift.F9.* and save it", fault)
     return re.findall(r"cell (\w+)", fault)
 
@@ -170,6 +170,6 @@ def test_so_is_a_notes_stale_header(book):
 def test_the_bench_shows_the_fault_and_takes_a_value_typed_over_it(book, tmp_path):
     text = 'format = 1\n[classified]\nsheet = "sheet.xlsx"\nrules.die = 6'
     work = Work(write(tmp_path, text, book().read_bytes(), "sheet.xlsx"))
-    assert "cell D2: the workbook" in work.draft.loaded.faults[0]
+    assert "cell D2: the workbook" in str(work.draft.loaded.faults[0])
     work.type(D2=3)
     assert work.design.ratings["bash"]["head"] == 3

@@ -185,7 +185,7 @@ def test_a_workbook_that_libreoffice_saved():
         10: ["m", "5", "5", "2"],
         13: ["4", "4"],
     }
-    assert values.cell(10, 2) == "cell B9"
+    assert values.cell(10, 2).words == "cell B9"
     array, merged = {(6, 0), (6, 1), (7, 0), (7, 1)}, {(13, 0), (13, 1)}
     assert {x for x in values.formulas if x[0] > 3} == array | merged
     assert values.hidden_columns == {1, 3, 4}

@@ -8,7 +8,8 @@ from nicegui import ui
 
 from sim.bench.page.widgets import FIELD, box, button, icon_button, sentence_case, set_props
 from sim.bench.work.typing_values import as_text, from_text
-from sim.bench.work.values import Keys, Values, by_name, path_in_faults, value_at
+from sim.bench.work.values import Keys, Values, by_name, folded, value_at, with_names
+from sim.core.errors import Fault
 from sim.core.text import fold, left_to_right
 
 Options = Callable[[], Iterable[Any] | Mapping[Any, str]]
@@ -30,7 +31,7 @@ class Form:
 
     values: Callable[[], Values]
     put: Callable[[Keys, Any, str], object]  # takes the value's name, too
-    faults: Callable[[], Sequence[str]]
+    faults: Callable[[], Sequence[Fault]]
     keys: Keys = ()
     owner: str = ""  # what the table is called in the list of changes
     _shows: list[Callable[[], object]] = field(default_factory=list)
@@ -57,12 +58,10 @@ class Form:
             show()
 
     def _mark(self, element: ui.element, keys: Keys, props: dict[str, Any]) -> None:
-        fault = ""
-        if faults := self.faults():
-            start = f": {path_in_faults(self.values(), (*self.keys, *keys))}: ".lower()
-            own = (x[x.lower().index(start) + len(start) :] for x in faults if start in x.lower())
-            fault = sentence_case(next(own, ""))
-        set_props(element, props | {"error": bool(fault), "error-message": fault})
+        own = folded((*self.keys, *keys))
+        found = (x for x in self.faults() if folded(with_names(self.values(), x.keys)) == own)
+        words = sentence_case(next((fault.detail for fault in found), ""))
+        set_props(element, props | {"error": bool(words), "error-message": words})
 
     def text(
         self,

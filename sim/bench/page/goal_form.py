@@ -18,7 +18,7 @@ from sim.bench.work.changes import Change
 from sim.bench.work.editing import renamed, value_set
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.values import Keys, Values, by_name, value_at, with_value
-from sim.core.errors import Faults, InputError
+from sim.core.errors import Fault, Faults, InputError
 from sim.core.listener import quietly
 from sim.core.text import fold, left_to_right, quote
 from sim.design.games import GAMES, QUESTIONS
@@ -99,6 +99,11 @@ def _axis_field(design: Design, question: Question, form: Form, axis: Axis, seve
     else:
         read = as_words if axis.name in ("a", "b", "attack") else as_list
         form.text(axis.name, axis.label, default=unset, read=read).props["title"] = axis.help
+
+
+def _inside_the_goal(fault: Fault) -> str:
+    keys = ".".join(map(str, fault.keys[2:]))
+    return f"{keys}: {fault.detail}" if keys else f"it {fault.detail}"
 
 
 class _GoalDialog:
@@ -192,11 +197,7 @@ class _GoalDialog:
         faults, values = Faults(), with_value(values, ("name",), "this")
         found = quietly(read_goals, [values], self.design, faults)
         if faults.found:
-            own = (
-                x.removeprefix("goals[1]").removesuffix(' (in the goal "this")')
-                for x in faults.found
-            )
-            raise InputError(*(x.lstrip(".") if x[0] == "." else f"it{x[1:]}" for x in own))
+            raise InputError(*map(_inside_the_goal, faults.found))
         return found[0]
 
     def _show(self) -> None:
@@ -206,7 +207,7 @@ class _GoalDialog:
         try:
             goal = self._read(self._as_written() | ({} if bounded else {"min": 0}))
         except InputError as error:
-            self.sentence.text = f"Not a goal yet: {'; '.join(error.faults)}."
+            self.sentence.text = f"Not a goal yet: {'; '.join(map(str, error.faults))}."
             return
         self.sentence.text = (
             sentence(goal) if bounded else "Give it a bound: at least, at most or both."

@@ -1,30 +1,51 @@
 """What stands above the results: faults, clashes, and what is being previewed."""
 
-import os
-import re
 from collections.abc import Iterable
+from dataclasses import replace
 from functools import partial
 
 from sim.bench.page.state import Page, old_numbers_words
 from sim.bench.page.widgets import box, button, sentence_case, set_class, text
 from sim.bench.work.clashes import Clash, clashes
-from sim.bench.work.editing import value_set, value_words
-from sim.bench.work.mends import mends
-from sim.core.text import count
+from sim.bench.work.editing import mended, value_words
+from sim.bench.work.typing_values import as_text
+from sim.core.errors import Fault, Mend, Where, as_fault
+from sim.core.text import count, listing, printable
 
 _MOST_FAULTS = 20
 
 
-def short(page: Page, words: str) -> str:
+def _fault_words(page: Page, fault: Fault) -> str:
     """Without the design's folder, or advice for the command line."""
-    folder = str(page.draft.file.path.parent)
-    words = re.sub(r" or give --set \S+?(?=;|$)|, or with --set", "", words)
-    words = words.replace("[hero.overrides]", '"For every edition" in Rules')
-    return words if folder == "." else words.replace(folder + os.sep, "")
+
+    def short(place: Where) -> Where:
+        if not place.file or not place.words:
+            return place
+        return Where(", ".join(filter(None, (page.draft.file_name(place.file), place.tab))))
+
+    return printable(replace(fault, places=tuple(map(short, fault.places))).worded(fault.aside))
 
 
 def notice_words(page: Page, notices: Iterable[str]) -> str:
-    return " ".join(f"{sentence_case(short(page, x)).rstrip('.')}." for x in dict.fromkeys(notices))
+    said = (_fault_words(page, as_fault(each)) for each in dict.fromkeys(notices))
+    return " ".join(f"{sentence_case(words).rstrip('.')}." for words in said)
+
+
+def _mend_words(mend: Mend) -> str:
+    if mend.value is None:
+        return f"Remove {mend.keys[-1]}"
+    if isinstance(mend.value, dict):
+        return "Use " + listing(f"{as_text(x)} for the {key}" for key, x in mend.value.items())
+    return f"Use {mend.keys[-1]} = {as_text(mend.value)}"
+
+
+def show_fault(page: Page, fault: Fault, main: bool = False) -> None:
+    """Or a notice, with a button for each of its mends."""
+    text(_fault_words(page, fault))
+    if fault.mends:
+        with box("line wraps"):
+            for mend in fault.mends:
+                button(_mend_words(mend), partial(page.make, mended, mend), main)
 
 
 def _faults(page: Page) -> None:
@@ -33,11 +54,7 @@ def _faults(page: Page) -> None:
         lead = "These results are out of date." if page.design else "There are no results yet."
         text(f"{lead} First mend this:", "strong")
         for fault in faults[:_MOST_FAULTS]:
-            text(short(page, fault))
-            with box("line wraps"):
-                for words, keys, value in mends(page.draft, fault):
-                    name = keys[-1].replace("_", " ").capitalize()
-                    button(words, partial(page.make, value_set, keys, value, name), main=True)
+            show_fault(page, fault, main=True)
         if faults[_MOST_FAULTS:]:
             text(f"And {len(faults) - _MOST_FAULTS} more.")
 
@@ -77,7 +94,8 @@ def show_messages(page: Page) -> None:
     def show() -> None:
         nonlocal shown
         clashing, old_numbers = clashes(page.draft), page.old_numbers
-        said = page.draft.loaded.faults, page.workspace.warning, old_numbers
+        faults = [(fault, fault.mends) for fault in page.draft.loaded.faults]
+        said = faults, page.workspace.warning, old_numbers
         # A clash's buttons are for one draft's edits.
         now = said, clashing and page.draft, page.preview
         if now == shown:

@@ -8,22 +8,20 @@ from nicegui import ui
 
 from sim.bench.page.fields import Form, as_list, as_words
 from sim.bench.page.forms import games
-from sim.bench.page.messages import short
+from sim.bench.page.messages import show_fault
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import FIELD, box, button, heading, refusals_told, tell, text
+from sim.bench.page.widgets import FIELD, box, button, heading, refusals_told, tell
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed
 from sim.bench.work.finding import find_again
 from sim.bench.work.starting import pasted_rows
 from sim.bench.work.tabs import At, Tab, TabKey
 from sim.core import writes
-from sim.core.errors import InputError
-from sim.core.text import printable
+from sim.core.errors import InputError, as_fault
 from sim.design.model import parts_of
 from sim.hero import sheet_file
 from sim.hero.locations import STANDARD, locations_csv
-from sim.tables.reading import place_of
-from sim.tables.worksheet import check_size, letters, places_in
+from sim.tables.worksheet import check_size, letters
 
 _SPARE_ROWS, _MOST_COLUMNS = 3, 100
 _ROOM = 400  # pixels across the pane, on a small screen
@@ -76,12 +74,10 @@ def _marks(draft: Draft, tab: Tab) -> Iterator[tuple[At, str, str]]:
             yield at, "formula", "A formula in your workbook."
     for at in draft.unsaved_cells(tab):
         yield at, "unsaved", f"Not saved. The file has {tab.text(at) or 'nothing'}."
-    start = f"{place_of(tab.path, tab.worksheets[0])}: "
-    for fault in (fault for fault in draft.loaded.faults if fault.startswith(start)):
-        fault = fault.removeprefix(start)
-        for line, column in places_in(fault):
+    for fault in (fault for fault in draft.loaded.faults if fault.sheet == (tab.path, tab.key[1])):
+        for line, column in fault.cells:
             columns = tab.lines.get(line or 0, ()) if column is None else [column]
-            yield from (((line or tab.header_line, each), "fault", fault) for each in columns)
+            yield from (((line or tab.header_line, x), "fault", fault.detail) for x in columns)
 
 
 def _columns(tab: Tab, rows: Rows, count: int) -> list[dict[str, Any]]:
@@ -254,7 +250,7 @@ def sheets(page: Page, form: Form) -> None:
     form.each(lambda: [tuple(_tabs(page))], title)
     form.each(shown, lambda own, key: own.follow(_Grid(page, key).show)).classes("fills")
     notices = form.each(
-        lambda: page.draft.loaded.notices, lambda _, words: text(printable(short(page, words)))
+        lambda: page.draft.loaded.notices, lambda _, words: show_fault(page, as_fault(words))
     )
     notices.classes("notices")
     form.folded("Files, die and columns", reading, is_open=not _tabs(page))

@@ -77,7 +77,7 @@ class Tuner:
         try:
             self.result = await TUNER.run(job, self.said)
         except InputError as error:
-            self.said += error.faults
+            self.said += map(str, error.faults)
         self.started = None
         self.page.set()
 

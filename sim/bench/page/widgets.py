@@ -75,7 +75,7 @@ def refusals_told() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        tell(sentence_case(". ".join(x.rstrip(".") for x in error.faults[:3])), refusal=True)
+        tell(sentence_case(". ".join(str(x).rstrip(".") for x in error.faults[:3])), refusal=True)
 
 
 def tell(words: str, refusal: bool = False) -> None:

@@ -15,9 +15,9 @@ from sim.bench.work.renaming import uses
 from sim.bench.work.tabs import At, Tab, TabKey, tabs_in, with_typed
 from sim.bench.work.values import Keys, Values, value_at
 from sim.classified.calculated import sheets_with
-from sim.core.errors import Faults, InputError
+from sim.core.errors import Fault, Faults, InputError
 from sim.core.listener import Listener
-from sim.core.toml import Section, read_toml
+from sim.core.toml import TOP, Section, read_toml
 from sim.design import loading
 from sim.design.games import GAMES
 from sim.design.model import Design
@@ -45,7 +45,7 @@ class DesignFile(NamedTuple):
 
 class Loaded(NamedTuple):
     design: Design | None
-    faults: tuple[str, ...]
+    faults: tuple[Fault, ...]
     notices: tuple[str, ...]
 
 
@@ -94,7 +94,7 @@ class Draft:
 
     def _named_sheets(self) -> Iterator[tuple[Keys, reading.Place]]:
         for game, key in SHEETS:
-            section = Section({key: value_at(self.values, (game, key))}, "", [key], Faults())
+            section = Section({key: value_at(self.values, (game, key))}, TOP, [key], Faults())
             if place := named_sheet(section, key, self.file.path.parent):
                 yield (game, key), place
 

@@ -10,8 +10,8 @@ from sim.bench.work.draft import Draft
 from sim.bench.work.rolls import with_neighbours, written_like
 from sim.bench.work.tabs import At, Tab, Typed
 from sim.bench.work.typing_values import as_text
-from sim.bench.work.values import Keys, Values, differences, value_at, with_value
-from sim.core.errors import InputError
+from sim.bench.work.values import Keys, Values, differences, value_at, with_names, with_value
+from sim.core.errors import InputError, Mend
 from sim.core.text import count
 from sim.design.games import GAMES
 from sim.design.model import Design, parts_of
@@ -39,6 +39,11 @@ def value_set(draft: Draft, keys: Keys, value: Any, name: str) -> Change:
     if old is None and value is not None:  # one edit, whether or not the tables above it exist
         return Change(words, (draft.edit(keys, value),))
     return values_set(draft, with_value(draft.values, keys, value), words)
+
+
+def mended(draft: Draft, mend: Mend) -> Change:
+    keys = with_names(draft.values, mend.keys)
+    return value_set(draft, keys, mend.value, keys[-1].replace("_", " ").capitalize())
 
 
 def renamed(draft: Draft, keys: Keys, name: str) -> Change:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Generic, TypeVar
 
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError
 from sim.core.listener import Listener
 
 Content = TypeVar("Content")
@@ -26,19 +26,20 @@ class Followed(Generic[Content]):
     read: Callable[[], Content]
     stamp: object = ()
     content: Content | None = None  # the last that could be read
-    faults: tuple[str, ...] = ()  # why it can't be read now
+    faults: tuple[Fault, ...] = ()  # why it can't be read now
     notices: tuple[str, ...] = ()
+    # The system refused it. Another program may let go of it, and leave the stamp as it is.
+    refused: bool = False
 
     def now(self) -> "Followed[Content]":
         """Itself, unless the file has changed."""
         current, notices = stamp(self.path), list[str]()
-        # A file that another program held may be free again, with the same stamp.
-        was_held = any(fault.startswith("can't read") for fault in self.faults)
-        if current == self.stamp and not was_held:
+        if current == self.stamp and not self.refused:
             return self
         try:
             content = Listener(notice=notices.append).run(self.read)
         except InputError as error:
-            same = (current, error.faults) == (self.stamp, self.faults)
-            return self if same else replace(self, stamp=current, faults=error.faults)
+            refused = isinstance(error.__context__, OSError)
+            failed = replace(self, stamp=current, faults=error.faults, refused=refused)
+            return self if failed == self else failed
         return Followed(self.path, self.read, current, content, (), tuple(notices))

@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
+from sim.core.errors import KeyPath
 from sim.core.text import fold
-from sim.core.toml import as_written, key_path
+from sim.core.toml import as_written
 
 Keys = tuple[str, ...]
 Values = dict[str, Any]
@@ -102,13 +103,9 @@ def differences(old: Any, new: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any
         yield from differences(old.get(key), new.get(key), (*keys, key))
 
 
-def path_in_faults(values: Values, keys: Keys) -> str:
-    """As the design's faults name it."""
-    path = ""
-    for depth, key in enumerate(keys):
-        names = [*map(fold, by_name(value_at(values, keys[:1])))] if depth == 1 else []
-        if is_list(keys[:depth]) and fold(key) in names:
-            path += f"[{names.index(fold(key)) + 1}]"
-        else:
-            path = key_path(path, key)
-    return path
+def with_names(values: Values, path: KeyPath) -> Keys:
+    """A fault's keys, with a goal's or a scene's name in place of its number."""
+    keys: Keys = ()
+    for key in path:
+        keys += (key if isinstance(key, str) else [*by_name(value_at(values, keys))][key],)
+    return keys
