@@ -7,25 +7,16 @@ import numpy as np
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import DamageError, Hit, Target, resolve
 from sim.classified.section import ClassifiedDesign
+from sim.classified.sites import RowKinds, Site
 from sim.core.errors import InputError
 from sim.core.text import listing, printable
-from sim.engine.arrays import Array, Ints, Whole
+from sim.engine.arrays import Ints, Whole
 
 
 def rows_hit(part: ClassifiedDesign, place: str | None) -> Ints:
     """Those of a location or a group; with none, every row."""
     locations = part.locations
     return np.arange(len(locations.rows)) if place is None else np.array(locations.rows_at(place))
-
-
-def kinds_of_row(rows: Ints, columns: Iterable[Array]) -> tuple[Ints, Ints]:
-    """Rows that agree in these columns are of one kind. Gives one of each, and each row's kind."""
-    kind = np.zeros(len(rows), dtype=np.int64)
-    for column in columns:
-        values = column[rows]
-        key = kind * (int(values.max()) + 1) + values
-        _, first, kind = np.unique(key, return_index=True, return_inverse=True)
-    return rows[first], kind
 
 
 def hits_on(
@@ -37,12 +28,10 @@ def hits_on(
     armor: str = NO_ARMOR,
 ) -> Hit:
     """As `resolve`, but a fault in the formula names its cell."""
-    ratings, points = part.locations.ratings(table)[rows], part.armor_points(armor)[rows]
     try:
-        return resolve(part.rules, ratings, df, target, points)
+        return resolve(part.rules, Site.by_row(part, table, armor).at(rows), df, target)
     except DamageError as error:
-        at = error.working
-        row = np.ravel(rows)[np.argmax((ratings == at["rating"]) & (points == at["armor"]))]
+        at, row = error.working, np.ravel(rows)[error.site]
         blow = f"{table} DF {at['weapon_df']}"
         if names := [x.name for x in part.weapons if (x.table, x.df) == (table, at["weapon_df"])]:
             blow = f"{listing(names, 'or', 3)} ({blow})"
@@ -59,12 +48,14 @@ def workable_dfs(
     cools: Sequence[int] = (0,),
 ) -> list[int]:
     """Those at which the damage formula has an answer. It may lack one where no weapon goes."""
-    ratings = np.unique([part.locations.ratings(table) for table in tables])
+    sites = [Site.by_row(part, table) for table in tables]
+    sites = [site.at(RowKinds.of(site).rows) for site in sites]
     target = Target(np.array(toughnesses)[:, None, None], np.array(cools)[:, None])
 
     def works(df: int) -> bool:
         try:
-            resolve(part.rules, ratings, df, target)
+            for site in sites:
+                resolve(part.rules, site, df, target)
         except DamageError:
             return False
         return True

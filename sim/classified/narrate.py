@@ -1,11 +1,12 @@
 """The working of one hit, in words."""
 
 import re
+from collections.abc import Sequence
 from dataclasses import replace
 from fractions import Fraction
 
 from sim.classified.character import NO_ARMOR
-from sim.classified.injury import DEGREES, Hit, degree_words
+from sim.classified.injury import DEGREES, Hit, Injury, degree_words, usual_injury
 from sim.classified.rules import ClassifiedRules
 from sim.core.text import count, fold, listing
 from sim.engine.grid import Cell
@@ -17,6 +18,7 @@ _POSTS_MEANINGS = (
     "is a break or the like, and lasts the scene or longer",
     "disables the location; to the head it means unconscious (blunt) or dead (lethal)",
 )
+_DOWN = "puts the target down"
 UNTIL = {
     "round": "through the next attack",
     "scene": "for the rest of the fight",
@@ -27,12 +29,10 @@ UNTIL = {
 def narrate(rules: ClassifiedRules, cell: Cell, hit: Hit) -> list[str]:
     blow = f"{cell['weapon']}, DF {cell['df']}" if "weapon" in cell else f"DF {cell['df']}"
     opening = (
-        f"{blow}, hits the {cell['location']} ({cell['table']} rating {hit.working['rating']}) "
+        f"{blow}, hits the {cell['location']} ({cell['table']} rating {hit.site.rating}) "
         f"of a target with Toughness {cell['toughness']}."
     )
-    degree = int(hit.degree)
-    lines = [opening, *working(rules, cell.get("armor", NO_ARMOR), hit)]
-    return [*lines, meaning(rules, degree)]
+    return [opening, *working(rules, cell.get("armor", NO_ARMOR), hit)]
 
 
 def working(rules: ClassifiedRules, armor: str, hit: Hit) -> list[str]:
@@ -52,18 +52,38 @@ def meaning(rules: ClassifiedRules, degree: int) -> str:
     return f"A{degree_words(degree)[1:]} {_effect(rules, degree)}."
 
 
+def meanings_at(
+    rules: ClassifiedRules, places: Sequence[str], injuries: Sequence[Injury]
+) -> list[str]:
+    """Of one degree at these locations, each of which has its injury."""
+    degree = int(injuries[0].degree)
+    if set(injuries) == {usual_injury(rules, degree, rules.down_at)}:
+        return [meaning(rules, degree)]
+    places_of: dict[str, dict[str, None]] = {}
+    for place, injury in zip(places, injuries, strict=True):
+        places_of.setdefault(_DOWN if injury.down else _cost(injury), {})[place] = None
+    return [
+        f"At the {listing(some, 'or')}, {degree_words(degree)} {does}."
+        for does, some in places_of.items()
+    ]
+
+
 def _effect(rules: ClassifiedRules, degree: int) -> str:
     """The post's, while the degrees and what they do are the post's."""
     effects = ("top", "down_at", "penalties", "lasts", "never_down")
     if not degree or all(getattr(rules, it) == getattr(ClassifiedRules(), it) for it in effects):
         return _POSTS_MEANINGS[degree]
-    cost = "costs no skill"
-    if penalty := rules.penalties[degree - 1]:
-        cost = f"costs {penalty} skill {UNTIL[rules.lasts[degree - 1]]}"
-    if degree < rules.down_at:
-        return cost
+    usual = usual_injury(rules, degree, rules.down_at)
+    if not usual.down:
+        return _cost(usual)
     places = listing(rules.never_down, "or", len(rules.never_down))
-    return "puts the target down" + (f", except at the {places}, where it {cost}" if places else "")
+    return _DOWN + (f", except at the {places}, where it {_cost(usual)}" if places else "")
+
+
+def _cost(injury: Injury) -> str:
+    if not injury.penalty:
+        return "costs no skill"
+    return f"costs {injury.penalty} skill {UNTIL[str(injury.lasts)]}"
 
 
 def _damage(rules: ClassifiedRules, values: dict[str, int], damage: int) -> str:

@@ -6,13 +6,14 @@ from functools import lru_cache, partial
 import numpy as np
 
 from sim.classified import axes
-from sim.classified.blows import hits_on, kinds_of_row, rows_hit
+from sim.classified.blows import hits_on, rows_hit
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import DEGREES, SERIOUS, Hit, Target, degree_words
 from sim.classified.rules import ClassifiedRules
 from sim.classified.scenes.loop import Play
 from sim.classified.section import ClassifiedDesign
-from sim.classified.spending import Defender, kinds_of_hit
+from sim.classified.sites import RowKinds, Site
+from sim.classified.spending import Defender
 from sim.classified.survival import Chain, moves
 from sim.core.listener import progress
 from sim.engine import lifetimes, scenes
@@ -75,9 +76,9 @@ def _sweep(
         for cell, cells in grid.groups(("table", "armor", "location")):
             table, armor = cell["table"], cell.get("armor", NO_ARMOR)
             rows = rows_hit(part, cell.get("location"))
-            some, kind = kinds_of_row(rows, (locations.ratings(table), part.armor_points(armor)))
-            weights = Weights(np.bincount(kind, hits[rows]).astype(float), exact=not sampling)
-            estimates.fill(cells, weights, partial(hit, some, table, armor))
+            kinds = RowKinds.of(Site.by_row(part, table, armor).for_one_hit(), among=rows)
+            weights = Weights(kinds.total(hits[rows]).astype(float), exact=not sampling)
+            estimates.fill(cells, weights, partial(hit, kinds.rows, table, armor))
     if sampling:
         note_unseen(grid, estimates)
 
@@ -86,11 +87,17 @@ def _survive(
     part: ClassifiedDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None
 ) -> None:
     # What is spent with some Cool left doesn't depend on the pool, so the largest serves for all.
-    most, kinds = int(grid["cool_pool"].max()), lru_cache(maxsize=64)(partial(kinds_of_hit, part))
+    most = int(grid["cool_pool"].max())
+
+    @lru_cache(maxsize=64)
+    def kinds_at(table: str, place: str | None, armor: str) -> tuple[Ints, Ints]:
+        rows = rows_hit(part, place)
+        kinds = RowKinds.of(Site.by_row(part, table, armor), among=rows)
+        return kinds.rows, kinds.total(part.locations.ways()[rows])
 
     @lru_cache(maxsize=64)
     def moves_of(table: str, df: int, place: str | None, defender: Defender) -> tuple[Ints, Ints]:
-        rows, ways = kinds(table, place, defender.armor)
+        rows, ways = kinds_at(table, place, defender.armor)
         return moves(part, rows, ways, table, df, defender), ways
 
     def chain(cell: Cell) -> Chain:

@@ -106,11 +106,11 @@ class ClassifiedDesign:
         """At each row."""
         return self._armor_points[name]
 
-    @cached_property
-    def spared_rows(self) -> Bools:
-        """Whether each row is at a `never_down` location."""
-        rows = np.arange(len(self.locations.rows))
-        return np.isin(rows, self.locations.rows_in(self.rules.never_down))
+    def is_at(self, places: Iterable[str]) -> Bools:
+        """Whether each row is at one of these locations or groups."""
+        found = np.zeros(len(self.locations.rows), dtype=np.bool_)
+        found[self.locations.rows_in(places)] = True
+        return found
 
     @cached_property
     def character_names(self) -> Names:

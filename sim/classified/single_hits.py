@@ -9,10 +9,11 @@ import pandas as pd
 from sim.classified.blows import hits_on
 from sim.classified.calculated import current_sheets
 from sim.classified.character import NO_ARMOR
-from sim.classified.injury import Hit, Target
-from sim.classified.narrate import effects, narrate
+from sim.classified.injury import Hit, Target, injury_at
+from sim.classified.narrate import effects, meanings_at, narrate
 from sim.classified.questions import EXPLAIN
 from sim.classified.section import ClassifiedDesign
+from sim.classified.sites import Site
 from sim.core.errors import InputError, at
 from sim.core.text import listing, quote
 from sim.core.values import whole_number
@@ -28,9 +29,9 @@ def _hit(part: ClassifiedDesign, cell: Cell, rows: Whole) -> tuple[Hit, dict[str
     """With its results by name."""
     target, armor = from_cell(Target, cell), cell.get("armor", NO_ARMOR)
     hit = hits_on(part, rows, cell["table"], cell["df"], target, armor)
-    results = {"rating": hit.working["rating"], **{name: getattr(hit, name) for name in _RESULTS}}
+    results = {"rating": hit.site.rating, **{name: getattr(hit, name) for name in _RESULTS}}
     if "armor" in cell:
-        results["armor_points"] = hit.working["armor"]
+        results["armor_points"] = hit.site.armor
     return hit, {name: np.broadcast_to(value, np.shape(rows)) for name, value in results.items()}
 
 
@@ -40,9 +41,15 @@ def explain_hit(part: ClassifiedDesign, asked: Mapping[str, object]) -> dict[str
     if asked["roll"] is not None:
         cell["location"] = locations.row_locations[rows[0]]
     hit, results = _hit(part, cell, rows[0])
-    working = narrate(part.rules, cell, hit)
-    working += effects(current_sheets(part)[0].locations, rows, cell["table"], int(hit.degree))
+    degree, places = int(hit.degree), [locations.row_locations[row] for row in rows]
+    injuries = injury_at(part.rules, _sites(part, cell, rows), degree, part.rules.down_at).each()
+    working = narrate(part.rules, cell, hit) + meanings_at(part.rules, places, injuries)
+    working += effects(current_sheets(part)[0].locations, rows, cell["table"], degree)
     return {**cell, **{name: int(value) for name, value in results.items()}, "working": working}
+
+
+def _sites(part: ClassifiedDesign, cell: Cell, rows: list[int]) -> Site:
+    return Site.by_row(part, cell["table"], cell.get("armor", NO_ARMOR)).at(rows)
 
 
 def _rows_hit(part: ClassifiedDesign, cell: Cell, roll: object) -> list[int]:
@@ -63,11 +70,8 @@ def _rows_hit(part: ClassifiedDesign, cell: Cell, roll: object) -> list[int]:
     if "location" not in cell:
         raise InputError(f"give a location ({listing(locations.names, 'or', most=5)}) or a roll")
     rows = locations.rows_at(cell["location"])
-    ratings = locations.ratings(cell["table"])[rows]
-    points = part.armor_points(cell.get("armor", NO_ARMOR))[rows]
-    for what, plural, values in (("rating", "ratings", ratings), ("armor", "armor", points)):
-        if len(set(values)) == 1:
-            continue
+    for what, values in _sites(part, cell, rows).for_one_hit().differences().items():
+        plural = "ratings" if what == "rating" else what
         choices = (
             f"{sheet.roll(locations.rows[row].spans[0][0])} ({what} {value})"
             for row, value in zip(rows, values, strict=True)

@@ -7,8 +7,10 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.classified.blows import hits_on, kinds_of_row, rows_hit
-from sim.classified.injury import Target
+from sim.classified.blows import hits_on
+from sim.classified.character import Character
+from sim.classified.injury import Target, injury_at
+from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign
 from sim.core import limits
 from sim.core.errors import InputError
@@ -66,6 +68,11 @@ class Defender:
     policy: str
     down_at: int
 
+    @classmethod
+    def of(cls, rules: ClassifiedRules, who: Character) -> "Defender":
+        down_at = who.down_at or rules.down_at
+        return cls(Target(who.toughness), who.armor, who.cool, who.policy, down_at)
+
 
 def check_size(part: ClassifiedDesign, pools_by_rows: int) -> None:
     size = pools_by_rows * len(every_counts(part.rules.stacking))
@@ -74,16 +81,6 @@ def check_size(part: ClassifiedDesign, pools_by_rows: int) -> None:
             f"{size:,} results (amounts of Cool × stacking counts × kinds of hit) are past the "
             f"limit of {limits.RESULTS:,}; use a smaller pool of Cool, or lower numbers in stacking"
         )
-
-
-def kinds_of_hit(
-    part: ClassifiedDesign, table: str, place: str | None, armor: str
-) -> tuple[Ints, Ints]:
-    """One row of each kind that `results` treats alike, and each kind's ways."""
-    rows, locations = rows_hit(part, place), part.locations
-    columns = locations.ratings(table), part.armor_points(armor), part.spared_rows
-    some, kind = kinds_of_row(rows, columns)
-    return some, np.bincount(kind, locations.ways()[rows]).astype(np.int64)
 
 
 def results(part: ClassifiedDesign, rows: Ints, table: str, df: int, defender: Defender) -> Results:
@@ -96,7 +93,9 @@ def results(part: ClassifiedDesign, rows: Ints, table: str, df: int, defender: D
     hit = hits_on(part, rows, table, df, spending, defender.armor)
     degree, counts = _stacked(rules.stacking)[:, hit.degree].transpose(3, 1, 0, 2)
     spent = np.broadcast_to(amounts[:, None, None], degree.shape)
-    down = (degree >= defender.down_at) & ~part.spared_rows[rows]
+    # By degree and row first, since there are far fewer of those than of results.
+    injuries = injury_at(rules, hit.site, np.arange(rules.top + 1)[:, None], defender.down_at)
+    down = np.asarray(injuries.down)[degree, np.arange(len(rows))]
     options = Results(spent, degree, counts, down)
     if defender.policy == "planned":
         return options

@@ -13,6 +13,7 @@ from sim.classified.blows import workable_dfs
 from sim.classified.calculated import current_sheets
 from sim.classified.injury import DEGREES, Target, effective_df, least_damages, resolve
 from sim.classified.section import ClassifiedDesign
+from sim.classified.sites import Site
 from sim.core.text import count, listing
 from sim.engine.arrays import Ints
 from sim.report.commands import Commands
@@ -149,9 +150,10 @@ def _hits(
     part: ClassifiedDesign, tables: Sequence[str], dfs: Sequence[int], toughness: int
 ) -> tuple[Ints, Ints, Ints]:
     """The rating by table and row; and the damage and the degree, by DF too."""
-    ratings = np.array([part.locations.ratings(table) for table in tables])
-    hit = resolve(part.rules, ratings[..., None], np.array(dfs), Target(toughness))
-    return ratings, hit.damage, hit.degree
+    sites = [Site.by_row(part, table) for table in tables]
+    hits = [resolve(part.rules, site, np.c_[dfs], Target(toughness)) for site in sites]
+    damage, degree = np.array([x.damage.T for x in hits]), np.array([x.degree.T for x in hits])
+    return np.array([site.rating for site in sites]), damage, degree
 
 
 def _worst_places(part: ClassifiedDesign, pages: Sequence[PlayAid]) -> str:

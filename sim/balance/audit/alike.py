@@ -9,20 +9,22 @@ import numpy as np
 
 from sim.balance.audit.findings import Finding
 from sim.balance.audit.scope import Scope
+from sim.classified.sites import RowKinds
 from sim.core.text import listing
 from sim.engine.arrays import Ints
 from sim.tables.groups import left_and_right
 
 
 def alike_locations(scope: Scope) -> Iterator[Finding]:
-    part, faces = scope.part, scope.faces.tolist()
+    faces = scope.faces.tolist()
+    # Ratings need only act alike, but all else must be the same.
+    others = RowKinds.of(*(site.rated(0) for site in scope.sites())).of_row.tolist()
     classes = [_classes(scope, table)[scope.kind_of_row].tolist() for table in scope.ratings]
     groups: dict[Hashable, list[str]] = {}
     for place in scope.locations.names:
         rows = scope.locations.rows_at(place)
-        mixes = tuple(_mix([(column[row], faces[row]) for row in rows]) for column in classes)
-        armor = tuple(part.armor_points(each.name)[rows[0]] for each in part.armor)
-        groups.setdefault((mixes, armor, part.spared_rows[rows[0]]), []).append(place)
+        mixes = (_mix([((of[row], others[row]), faces[row]) for row in rows]) for of in classes)
+        groups.setdefault(tuple(mixes), []).append(place)
     pairs = left_and_right(scope.locations.names)
     pair_of = {place: pair for pair in pairs for place in pair.members}
     for places in groups.values():
@@ -51,13 +53,13 @@ def _classes(scope: Scope, table: str) -> Ints:
     return classes
 
 
-def _mix(rows: list[tuple[int, int]]) -> frozenset[tuple[int, int]]:
-    """The proportions in which a location's faces fall in each class of rating."""
-    faces: Counter[int] = Counter()
-    for rating_class, size in rows:
-        faces[rating_class] += size
+def _mix(rows: list[tuple[Hashable, int]]) -> frozenset[tuple[Hashable, int]]:
+    """The proportions in which a location's faces fall in each class of row."""
+    faces: Counter[Hashable] = Counter()
+    for row_class, size in rows:
+        faces[row_class] += size
     unit = math.gcd(*faces.values())
-    return frozenset((rating_class, size // unit) for rating_class, size in faces.items())
+    return frozenset((row_class, size // unit) for row_class, size in faces.items())
 
 
 def _finding(scope: Scope, places: list[str], names: list[str]) -> Finding:
@@ -65,7 +67,7 @@ def _finding(scope: Scope, places: list[str], names: list[str]) -> Finding:
     faces = int(scope.faces[rows].sum())
     ratings = {table: np.unique(column[rows]).tolist() for table, column in scope.ratings.items()}
     spelled = ", ".join(f"{table} {listing(found, 'or', 4)}" for table, found in ratings.items())
-    if all(len(found) == 1 for found in ratings.values()):
+    if len(set(scope.kind_of_row[rows])) == 1:
         why = f"have the same ratings ({spelled}), so they always take the same degree of injury"
     else:
         why = f"have the same chance of each degree throughout {scope.grid_words()} ({spelled})"

@@ -7,10 +7,11 @@ from typing import Any
 import numpy as np
 
 from sim.classified.axes import DEFAULT_DF
-from sim.classified.blows import hits_on, kinds_of_row, rows_hit
+from sim.classified.blows import hits_on
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Target, effective_df
 from sim.classified.section import ClassifiedDesign
+from sim.classified.sites import RowKinds, Site
 from sim.core.errors import InputError
 from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent, runs
@@ -22,7 +23,7 @@ Blow = tuple[str, int]  # a table and a DF
 class Scope:
     """DF 1-8 and every DF that a weapon can strike with, against the design's Toughness.
 
-    Rows that agree in every table and armor are of one kind, and one of them stands for all.
+    Rows that one hit can't tell apart, in any table or armor, are of one kind.
     """
 
     def __init__(self, part: ClassifiedDesign) -> None:
@@ -31,11 +32,8 @@ class Scope:
         self.die = int(self.faces.sum())
         self.ratings = {table: self.locations.ratings(table) for table in self.locations.tables}
         self.toughness, self.cool = sorted(part.toughness), sorted(part.cool)
-        points = [part.armor_points(armor.name) for armor in part.armor]
-        self.kinds, self.kind_of_row = kinds_of_row(
-            rows_hit(part, None), [*self.ratings.values(), *points]
-        )
-        self.kind_faces = np.bincount(self.kind_of_row, self.faces).astype(np.int64)
+        kinds = RowKinds.of(*(site.for_one_hit() for site in self.sites()))
+        self.kinds, self.kind_of_row, self.kind_faces = *kinds, kinds.total(self.faces)
         # The armor that can act, which takes a formula that names it.
         acts = "armor" in self.rules.damage_formula.names
         self.armor = [armor.name for armor in part.armor] if acts else []
@@ -56,6 +54,12 @@ class Scope:
         # The formula need have no answer for a DF or a table that the design doesn't use.
         self.dfs = [df for df in sorted(dfs - {0}) if self._answers(self.used_tables, [df])]
         self.tables = [table for table in self.ratings if self._answers([table], self.dfs)]
+
+    def sites(self) -> Iterator[Site]:
+        """In each table, without armor and in each."""
+        for armor in (NO_ARMOR, *(each.name for each in self.part.armor)):
+            for table in self.ratings:
+                yield Site.by_row(self.part, table, armor)
 
     def _degrees(self, table: str, df: int, cool: int = 0, armor: str = NO_ARMOR) -> Ints:
         """By Toughness and kind of row."""

@@ -10,9 +10,10 @@ import numpy as np
 
 from sim.balance.audit.findings import Finding
 from sim.balance.audit.flips import flip_words, flips
-from sim.balance.audit.scope import Blow, Scope
+from sim.balance.audit.scope import Scope
 from sim.balance.goals import Verdict
 from sim.classified.injury import DamageError, Target, resolve
+from sim.classified.sites import RowKinds, Site
 from sim.core.errors import InputError
 from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent, runs
@@ -23,7 +24,7 @@ _KIND = "tables"
 _MOST_ROWS = 30  # in a sentence
 
 
-class Column(NamedTuple):
+class OneColumn(NamedTuple):
     ratings: list[int]  # by row
     share: float  # of the results, that it changes
     shares: dict[str, float]  # likewise, of each table's
@@ -48,70 +49,93 @@ def spare_tables(design: Design, scope: Scope, verdicts: list[Verdict]) -> Itera
         yield from _single_column(design, scope, verdicts, closest)
 
 
-def best_column(scope: Scope, tables: Sequence[str]) -> Column | None:
+def best_column(scope: Scope, tables: Sequence[str]) -> OneColumn | None:
     """For each row, the one rating that changes the fewest results; None if no rating will do.
 
     A result is the degree that one weapon does to one Toughness, on one face of the die. On a
     tie a rating that the row already has is kept, or else the lowest is taken.
     """
-    blows = {table: [blow for blow in scope.blows if blow[0] == table] for table in tables}
-    own = np.column_stack([scope.ratings[table] for table in tables])
-    options = _options(scope, own, [blow for table in tables for blow in blows[table]])
-    if not options:
+    if not (options := _options(scope, tables)):
         return None
+    column, lost = np.zeros_like(scope.faces), dict.fromkeys(tables, 0)
+    # A rating acts alike on rows that differ in nothing else.
+    kinds = RowKinds.of(*(_sites(scope, table).rated(0) for table in tables))
+    for kind in range(len(kinds.rows)):
+        rows = np.flatnonzero(kinds.of_row == kind).tolist()
+        for row, rating, changes in _best_ratings(scope, tables, rows, options):
+            column[row] = rating
+            for table in tables:
+                lost[table] += int(scope.faces[row]) * changes[table]
+    results = {table: int(_copies(scope, table).sum()) * scope.die for table in tables}
+    shares = {table: lost[table] / results[table] for table in tables}
+    return OneColumn(column.tolist(), sum(lost.values()) / sum(results.values()), shares)
+
+
+def _best_ratings(
+    scope: Scope, tables: Sequence[str], rows: list[int], options: list[int]
+) -> Iterator[tuple[int, int, dict[str, int]]]:
+    """Each row, with its best rating and how many of a face's results that changes, by table."""
+    sites = {table: _sites(scope, table).at(rows[0]) for table in tables}
+    degrees = {
+        table: _degrees(scope, table, sites[table].rated(np.array(options))) for table in tables
+    }
     # Ratings that behave alike make a class, and the lowest of them stands for it.
-    every = np.vstack([_degrees(scope, blows[table], options) for table in tables])
+    every = np.vstack(list(degrees.values()))
     _, first, class_of = np.unique(every, axis=1, return_index=True, return_inverse=True)
     classes = dict(zip(options, class_of.ravel().tolist(), strict=True))
     lowest = np.array(options)[first]
-    degrees = {table: _degrees(scope, blows[table], lowest.tolist()) for table in tables}
-    copies = {
-        table: np.repeat([len(scope.weapons.get(it, [it])) for it in found], len(scope.toughness))
-        for table, found in blows.items()
-    }
 
     @cache
     def changed(table: str, rating: int) -> Ints:
-        """How many of one face's results each class would change."""
-        return np.asarray(
-            copies[table] @ (degrees[table] != _degrees(scope, blows[table], [rating]))
-        )
+        """By class."""
+        now = _degrees(scope, table, sites[table].rated(rating))
+        return np.asarray(_copies(scope, table) @ (degrees[table][:, first] != now))
 
-    column, lost = [], dict.fromkeys(tables, 0)
-    for row, faces in zip(own.tolist(), scope.faces.tolist(), strict=True):
-        by_table = dict(zip(tables, map(changed, tables, row), strict=True))
+    for row in rows:
+        own = {table: int(scope.ratings[table][row]) for table in tables}
+        by_table = {table: changed(table, rating) for table, rating in own.items()}
         total = np.sum(list(by_table.values()), axis=0)
         best = total == total.min()
-        kept = [rating for rating in row if rating in classes and best[classes[rating]]]
-        column.append(kept[0] if kept else int(lowest[best].min()))
-        for table in tables:
-            lost[table] += faces * int(by_table[table][classes[column[-1]]])
-    results = {table: int(copies[table].sum()) * scope.die for table in tables}
-    shares = {table: lost[table] / results[table] for table in tables}
-    return Column(column, sum(lost.values()) / sum(results.values()), shares)
+        kept = [rating for rating in own.values() if rating in classes and best[classes[rating]]]
+        rating = kept[0] if kept else int(lowest[best].min())
+        yield row, rating, {table: int(each[classes[rating]]) for table, each in by_table.items()}
 
 
-def _degrees(scope: Scope, blows: Sequence[Blow], ratings: Sequence[int]) -> Ints:
-    """By blow and Toughness together, and by rating."""
+def _sites(scope: Scope, table: str) -> Site:
+    return Site.by_row(scope.part, table).for_one_hit()
+
+
+def _copies(scope: Scope, table: str) -> Ints:
+    """The weapons that each line of `_degrees` stands for."""
+    weapons = [len(scope.weapons.get(blow, [blow])) for blow in scope.blows if blow[0] == table]
+    return np.repeat(weapons, len(scope.toughness))
+
+
+def _degrees(scope: Scope, table: str, sites: Site) -> Ints:
+    """By the table's DFs and Toughness together, and by site."""
     check_cancelled()
-    dfs = np.array([df for _, df in blows])[:, None, None]
-    hit = resolve(scope.rules, np.array(ratings), dfs, Target(np.array(scope.toughness)[:, None]))
-    return hit.degree.reshape(-1, len(ratings))
+    dfs = np.array([df for each, df in scope.blows if each == table])[:, None, None]
+    hit = resolve(scope.rules, sites, dfs, Target(np.array(scope.toughness)[:, None]))
+    return hit.degree.reshape(-1, sites.rating.size)
 
 
-def _options(scope: Scope, own: Ints, blows: Sequence[Blow]) -> list[int]:
+def _options(scope: Scope, tables: Sequence[str]) -> list[int]:
     """Every rating across the sheet's and the tuner's; the sheet's, if the formula fails on any."""
 
-    def answers(ratings: Sequence[int]) -> bool:
+    def answers(ratings: list[int]) -> bool:
         try:
-            _degrees(scope, blows, ratings)
+            for table in tables:
+                sites = _sites(scope, table).rated(0)
+                for row in RowKinds.of(sites).rows:
+                    _degrees(scope, table, sites.at(row).rated(np.array(ratings)))
         except DamageError:
             return False
         return True
 
-    ends = [int(own.min()), int(own.max()), *scope.part.tune.ratings]
+    own = np.unique([scope.ratings[table] for table in tables]).tolist()
+    ends = [*own, *scope.part.tune.ratings]
     every = list(range(min(ends), max(ends) + 1))
-    return every if answers(every) else [x for x in np.unique(own).tolist() if answers([x])]
+    return every if answers(every) else [rating for rating in own if answers([rating])]
 
 
 def _single_column(

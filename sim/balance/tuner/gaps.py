@@ -28,18 +28,16 @@ def possible_hits(model: Model, shares: Shares, blow: Blow, targets: Target) -> 
 
     The hits have a row for each target, and a column for each DF and level that has.
     """
-    dfs = blow.df + np.array(model.df_shifts(blow.weapon))[:, None]
-    points, ratings = np.array(shares.levels(blow.column)).T
-    size = len(dfs) * len(ratings) * np.size(targets.toughness)
-    dfs, points, ratings = np.broadcast_arrays(dfs, points, ratings)
-    valued = np.ones(dfs.shape, dtype=np.bool_)
+    sites = shares.sites(blow.column)
+    dfs = blow.df + np.array(model.df_shifts(blow.weapon))
+    valued = np.ones((len(dfs), len(sites.rating)), dtype=np.bool_)
     while True:
-        model.programme.spend(size // _FIGURES_A_TERM + 10)
+        model.programme.spend(valued.size * np.size(targets.toughness) // _FIGURES_A_TERM + 10)
+        df, level = np.nonzero(valued)
         try:
-            hit = resolve(model.part.rules, ratings[valued], dfs[valued], targets, points[valued])
+            hit = resolve(model.part.rules, sites.at(level), dfs[df], targets)
         except DamageError as error:
-            at = error.working
-            valued &= (dfs != at["weapon_df"]) | (points != at["armor"]) | (ratings != at["rating"])
+            valued[df[error.site], level[error.site]] = False
         else:
             return hit, valued
 

@@ -9,6 +9,7 @@ import numpy as np
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Target
 from sim.classified.section import ClassifiedDesign
+from sim.classified.sites import Site
 from sim.core.text import quote
 from sim.design.model import Design, Goal
 from sim.engine.grid import Grid
@@ -123,6 +124,6 @@ def _differences(part: ClassifiedDesign, side: Side, place: str) -> Iterator[str
     rows = part.locations.rows_at(place)
     if len({part.locations.rows[row].ratings for row in rows}) > 1:
         yield "their ratings"
-    for armor in dict.fromkeys(blow.armor for blow in side.blows):
-        if np.ptp(part.armor_points(armor)[rows]):
-            yield f"their points of the armor {quote(armor)}"
+    for table, armor in dict.fromkeys(blow.column for blow in side.blows):
+        for what in Site.by_row(part, table, armor).for_one_hit().at(rows).differences():
+            yield f"their points of the armor {quote(armor)}" if what == "armor" else what

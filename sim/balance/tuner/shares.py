@@ -10,16 +10,19 @@ from functools import cache
 from itertools import pairwise
 from typing import NamedTuple
 
+import numpy as np
+
 from sim.balance.tuner.goal_cells import Column
 from sim.balance.tuner.model import Choice, Model
 from sim.balance.tuner.programme import ONE, ZERO, Linear, total, weighted
 from sim.balance.tuner.search_space import Parameter
+from sim.classified.sites import RowKinds, Site
 
 
 class Level(NamedTuple):
-    """All that a hit takes from its row. Levels are ordered as tuples are."""
+    """A site that a row could have. Levels are ordered as tuples are."""
 
-    points: int  # of armor, which no edit moves
+    kind: int  # of row, by all but the rating; no edit moves it
     rating: int
 
 
@@ -27,12 +30,22 @@ class Shares:
     def __init__(self, model: Model) -> None:
         self._model, self._programme, self._locations = model, model.programme, model.part.locations
         self.levels, self.weights = cache(self._levels), cache(self._weights)
+        self._rows = cache(self._read_rows)
         self._reaching = cache(self._count_reaching)
         self._spare: dict[Column, dict[Level, Linear]] = {}
 
+    def _read_rows(self, column: Column) -> tuple[Site, RowKinds]:
+        sites = Site.by_row(self._model.part, column.table, column.armor).for_one_hit()
+        return sites, RowKinds.of(sites.rated(0))
+
     def _now(self, column: Column, row: int) -> Level:
-        rating = self._locations.rows[row].ratings[self._locations.tables.index(column.table)]
-        return Level(int(self._model.part.armor_points(column.armor)[row]), rating)
+        sites, kinds = self._rows(column)
+        return Level(int(kinds.of_row[row]), int(sites.rating[row]))
+
+    def sites(self, column: Column) -> Site:
+        """One for each of `levels`."""
+        (sites, kinds), (kind, rating) = self._rows(column), np.array(self.levels(column)).T
+        return sites.at(kinds.rows[kind]).rated(rating)
 
     def _choice(self, column: Column, row: int) -> Choice:
         return self._model.choice(Parameter("ratings", column.table, self._model.space.groups[row]))
@@ -43,18 +56,18 @@ class Shares:
         for row in range(len(self._locations.rows)):
             now, choice = self._now(column, row), self._choice(column, row)
             self._programme.spend(len(choice.shifts))
-            found.update(Level(now.points, now.rating + shift) for shift in choice.shifts)
+            found.update(Level(now.kind, now.rating + shift) for shift in choice.shifts)
         return sorted(found)
 
     def has(self, column: Column, row: int, level: Level) -> Linear:
         """1 if the row is at this level."""
-        above = Level(level.points, level.rating + 1)
+        above = Level(level.kind, level.rating + 1)
         return self._reaches(column, row, level) - self._reaches(column, row, above)
 
     def _reaches(self, column: Column, row: int, level: Level) -> Linear:
         now = self._now(column, row)
-        if now.points != level.points:
-            return ONE if now.points > level.points else ZERO
+        if now.kind != level.kind:
+            return ONE if now.kind > level.kind else ZERO
         return self._choice(column, row).at_least(level.rating - now.rating)
 
     def _weights(self, place: str | None) -> dict[int, int]:

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
+from itertools import product
 
 from sim.balance.goals import Verdict, judge
 from sim.balance.tuner.budget import Budget, Stopped, TooLarge
@@ -18,6 +19,8 @@ from sim.balance.tuner.side_effects import SideEffects, watched_cells
 from sim.balance.tuner.taste import blemishes, broken_order_words
 from sim.balance.tuner.unlock import unlocks
 from sim.classified.section import KEEP, read_keep
+from sim.classified.sites import Site
+from sim.core import limits
 from sim.core.errors import InputError, at
 from sim.core.files import FilePath
 from sim.core.listener import each_notice_once, notice, progress
@@ -134,6 +137,7 @@ def _tune(space: SearchSpace, budget: Budget) -> Tuning:
         return Tuning("optimal", 0, design=design, notes=(note,))
     try:
         _check_size(design, goals)
+        _check_sites(space)
         _refuse_uneven_places(space, goals)
         before = [_judged(design, goal, budget) for goal in goals]
     except Stopped as stop:
@@ -186,6 +190,23 @@ def _check_size(design: Design, goals: Sequence[Goal]) -> None:
             MOST_FIGURES // ratings,
             "narrow the goals' axes, or `toughness` under [classified]",
         )
+
+
+def _check_sites(space: SearchSpace) -> None:
+    """Both tuners take it that an edit moves no value of a site but its rating."""
+    if not (part := space.design.classified):
+        return
+    rows, tables = range(len(part.locations.rows)), part.locations.tables
+    trials = [part.locations.with_rating(rows, x, end) for x in tables for end in (0, limits.STAT)]
+    if space.movable_rows:
+        faces = [1 for _ in rows[1:]]
+        most = part.locations.die.all_ways - len(faces)
+        trials += map(part.locations.with_faces, ([most, *faces], [*faces, most]))
+    for edited, table in product(map(part.with_locations, trials), tables):
+        old, new = (Site.by_row(each, table).rated(0) for each in (part, edited))
+        for name, was, now in zip(Site._fields, old, new, strict=True):
+            if (was != now).any():
+                raise Stopped(f"the tuner can't follow how {name} changes with the sheet")
 
 
 def _refuse_uneven_places(space: SearchSpace, goals: Sequence[Goal]) -> None:

@@ -2,21 +2,22 @@
 
 A fighter is two small numbers, which also say which character it is. Its *reserve* is its Cool
 left and its stacking counts. Its *condition* is its skill, and whether it has been badly hurt.
-Each has values for a fighter who is down, which no later hit changes.
+A hit is then two lookups: the kind of row and the reserve give the next reserve and an injury,
+and the condition and that injury give the next condition. No hit changes a fighter who is down.
 """
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
 import numpy as np
 
-from sim.classified.blows import kinds_of_row, rows_hit
 from sim.classified.character import Character
-from sim.classified.injury import DEGREES, SERIOUS, Target
+from sim.classified.injury import SERIOUS, Injury, injury_at
 from sim.classified.rules import ClassifiedRules
 from sim.classified.scenes.skill import Skill, carried_counts, hit_chances
 from sim.classified.section import ClassifiedDesign
+from sim.classified.sites import RowKinds, Site
 from sim.classified.spending import Defender, check_size, every_counts, results
 from sim.core import limits
 from sim.core.errors import InputError
@@ -26,12 +27,7 @@ from sim.engine.arrays import Array, Bools, Ints
 from sim.engine.trial_dice import Chances
 from sim.engine.weighted_draws import WeightedValues
 
-FALLS = len(DEGREES)  # an injury is its degree, and this more if it puts the fighter down
-
-
-def as_defender(rules: ClassifiedRules, who: Character) -> Defender:
-    down_at = who.down_at or rules.down_at
-    return Defender(Target(who.toughness), who.armor, who.cool, who.policy, down_at)
+_NO_INJURY = Injury(down=False, degree=0, penalty=0, lasts="round")
 
 
 def _small(numbers: Array | Sequence[object], most: int) -> Array:
@@ -39,19 +35,25 @@ def _small(numbers: Array | Sequence[object], most: int) -> Array:
 
 
 class Reserves:
-    """Numbered by character, by Cool left, and by counts, of which the last means down."""
+    """Every reserve on one side. `numbers` has each character's, by Cool left and by counts."""
 
-    def __init__(self, rules: ClassifiedRules, cast: Sequence[Character]) -> None:
-        numbers = every_counts(rules.stacking)
-        self.width = width = len(numbers) + 1
-        ends = np.cumsum([(who.cool + 1) * width for who in cast]).tolist()
-        self.size = ends[-1]
-        self.lowest = {who.name: start for who, start in zip(cast, [0, *ends], strict=False)}
-        self.fresh = {who.name: end - width for who, end in zip(cast, ends, strict=True)}
-        spent = np.concatenate([np.arange(who.cool, -1, -1) for who in cast])
-        self.cool_spent = _small(spent, limits.COOL).repeat(width)
-        carried = [*(numbers[carried_counts(rules, counts)] for counts in numbers), width - 1]
-        self.rested = _small(np.c_[0 : self.size : width] + carried, self.size).ravel()
+    DOWN = -1  # in place of the counts; a fighter who is down keeps only its Cool
+
+    def __init__(self, rules: ClassifiedRules, cast: Iterable[Character]) -> None:
+        counts = every_counts(rules.stacking)
+        carried = [*(counts[carried_counts(rules, each)] for each in counts), self.DOWN]
+        self.numbers: dict[str, Ints] = {}
+        self.fresh: dict[str, int] = {}
+        self.size = 0
+        spent, rested = [], []
+        for who in cast:
+            own = self.size + np.arange((who.cool + 1) * len(carried)).reshape(-1, len(carried))
+            self.numbers[who.name], self.fresh[who.name] = own, int(own[who.cool, 0])
+            self.size += own.size
+            spent.append(np.arange(who.cool, -1, -1).repeat(len(carried)))
+            rested.append(own[:, carried].ravel())
+        self.cool_spent = _small(np.concatenate(spent), limits.COOL)
+        self.rested = _small(np.concatenate(rested), self.size)
 
 
 class _Condition(NamedTuple):
@@ -59,36 +61,38 @@ class _Condition(NamedTuple):
     skill: Skill | None  # None once down
     badly_hurt: bool
 
+    def injured(self, rules: ClassifiedRules, injury: Injury) -> "_Condition":
+        if not self.skill:
+            return self
+        skill = None if injury.down else self.skill.injured(rules, injury)
+        return _Condition(self.name, skill, self.badly_hurt or int(injury.degree) >= SERIOUS)
+
 
 class Conditions:
-    """Numbered as they are found, starting from each character unhurt."""
+    """Every condition on one side, numbered as it is found from each character unhurt."""
 
-    def __init__(self, rules: ClassifiedRules, cast: Sequence[Character]) -> None:
+    def __init__(self, rules: ClassifiedRules, risks: Mapping[Character, set[Injury]]) -> None:
+        """`risks` has the injuries that each character can take."""
+        # No injury at all is number 0, and those that put a fighter down come last.
+        others = set[Injury]().union(*risks.values()) - {_NO_INJURY}
+        self.injuries = {each: number for number, each in enumerate([_NO_INJURY, *sorted(others)])}
+        self.first_fall = sum(not each.down for each in self.injuries)
         self._every: list[_Condition] = []
         self._numbers: dict[_Condition, int] = {}
         self.fresh = {
             who.name: self._number(_Condition(who.name, Skill.unhurt(who.skill), False))
-            for who in cast
+            for who in risks
         }
-        down_at = {who.name: as_defender(rules, who).down_at for who in cast}
+        can_take = {who.name: some for who, some in risks.items()}
         injured, attacked, rested = [], [], []
         for it in self._every:  # which grows meanwhile
             check_cancelled()
-            stands_to = rules.top if rules.never_down else down_at[it.name] - 1
-            after = [self._numbers[it]] * 2 * FALLS
-            for degree in range(rules.top + 1) if it.skill else ():
-                assert it.skill
-                hurt = it._replace(badly_hurt=it.badly_hurt or degree >= SERIOUS)
-                after[FALLS + degree] = self._number(hurt._replace(skill=None))
-                if degree <= stands_to:
-                    after[degree] = self._number(
-                        hurt._replace(skill=it.skill.injured(rules, degree))
-                    )
-            injured.append(after)
+            after = (it.injured(rules, x) if x in can_take[it.name] else it for x in self.injuries)
+            injured.append([*map(self._number, after)])
             attacked.append(self._number(it._replace(skill=it.skill and it.skill.attacked())))
             rested.append(self._number(it._replace(skill=it.skill and it.skill.rested())))
         self.size = len(self._every)
-        self.injured = _small(injured, self.size).ravel()  # by condition and injury
+        self._injured = _small(injured, self.size)
         self.attacked, self.rested = _small(attacked, self.size), _small(rested, self.size)
         self.badly_hurt: Bools = np.array([it.badly_hurt for it in self._every])
         self.names = np.array([it.name for it in self._every], dtype=object)
@@ -96,6 +100,12 @@ class Conditions:
         self.skills = np.unique(self.skill[self.skill > 0])
         self.skill_place = _small(self.skills.searchsorted(self.skill), len(self.skills))
         del self._every, self._numbers
+
+    def after(self, conditions: Array, injuries: Array) -> Array:
+        """As `_injured[conditions, injuries]`, which takes several times as long."""
+        entries = np.multiply(conditions, len(self.injuries), dtype=np.intp)
+        entries += injuries
+        return np.asarray(self._injured.take(entries, mode="wrap"))
 
     def _number(self, condition: _Condition) -> int:
         if condition not in self._numbers:
@@ -110,50 +120,68 @@ class Conditions:
 
 
 @dataclass(frozen=True)
-class Blow:
-    """A table and DF against one side. A hit's result is at its reserve plus its drawn location."""
+class Wounds:
+    """What a table and DF do to one side, by kind of row and reserve, laid out flat."""
 
-    locations: WeightedValues
+    kinds: WeightedValues  # draws a kind of row, as the place at which its entries start
     reserve: Array
     injury: Array
 
 
 @dataclass(frozen=True)
-class Attack:
+class AttackLookups:
     chances: Chances  # by condition, and if `opposed` by the target's place in its side's skills
     opposed: bool
-    blow: Blow
+    wounds: Wounds
 
 
 @dataclass(frozen=True)
 class SideLookups:
+    cast: dict[str, Character]
     reserves: Reserves
     conditions: Conditions
-    attacks: dict[str, Attack]  # by character
+    attacks: dict[str, AttackLookups]  # by character
 
 
 def lookups(
     part: ClassifiedDesign, a: Iterable[str], b: Iterable[str]
 ) -> tuple[SideLookups, SideLookups]:
-    casts = [[part.character(name) for name in dict.fromkeys(names)] for names in (a, b)]
-    sides = [
-        SideLookups(Reserves(part.rules, cast), Conditions(part.rules, cast), {}) for cast in casts
-    ]
+    cast_a, cast_b = ({name: part.character(name) for name in names} for names in (a, b))
+    sides = _side(part, cast_a, cast_b), _side(part, cast_b, cast_a)
     size = 0
-    for own, cast, enemy, enemies in zip(sides, casts, sides[::-1], casts[::-1], strict=True):
-        blows: dict[tuple[str, int], Blow] = {}
-        for who in cast:
+    for own, enemy in (sides, sides[::-1]):
+        wounds: dict[tuple[str, int], Wounds] = {}
+        for who in own.cast.values():
             weapon = part.weapon(who.weapon)
-            if (key := (weapon.table, weapon.df)) not in blows:
-                rows, ways = _kinds(part, weapon.table, enemies)
-                size += len(rows) * sum(each.cool + 1 for each in enemies)
+            if (key := (weapon.table, weapon.df)) not in wounds:
+                armors = dict.fromkeys(each.armor for each in enemy.cast.values())
+                kinds = RowKinds.of(*(Site.by_row(part, weapon.table, each) for each in armors))
+                size += len(kinds.rows) * sum(each.cool + 1 for each in enemy.cast.values())
                 check_size(part, size)
-                blows[key] = _blow(part, rows, ways, *key, enemies, enemy.reserves)
+                wounds[key] = _wounds(part, kinds, *key, enemy)
             difficulty = weapon.difficulty
             against = enemy.conditions.skills.tolist() if difficulty is None else [difficulty]
             chances = _chances(part.rules, who.name, own.conditions, against)
-            own.attacks[who.name] = Attack(chances, difficulty is None, blows[key])
-    return sides[0], sides[1]
+            own.attacks[who.name] = AttackLookups(chances, difficulty is None, wounds[key])
+    return sides
+
+
+def _side(
+    part: ClassifiedDesign, cast: dict[str, Character], enemies: dict[str, Character]
+) -> SideLookups:
+    """As yet without its attacks."""
+    tables = {part.weapon(each.weapon).table for each in enemies.values()}
+    risks: dict[Character, set[Injury]] = {who: set() for who in cast.values()}
+    for who, found in risks.items():
+        for site in (Site.by_row(part, table, who.armor) for table in tables):
+            found.update(_injuries(part.rules, site.at(RowKinds.of(site).rows), who))
+    return SideLookups(cast, Reserves(part.rules, cast.values()), Conditions(part.rules, risks), {})
+
+
+def _injuries(rules: ClassifiedRules, sites: Site, who: Character) -> list[Injury]:
+    """For each degree in turn, that at each site."""
+    degrees = np.arange(rules.top + 1)[:, None]
+    return injury_at(rules, sites, degrees, Defender.of(rules, who).down_at).each()
 
 
 def _chances(
@@ -165,32 +193,24 @@ def _chances(
     return Chances.of(chances.ravel())
 
 
-def _kinds(part: ClassifiedDesign, table: str, enemies: list[Character]) -> tuple[Ints, list[int]]:
-    """One row of each kind that a hit on these treats alike, and each kind's ways."""
-    armor = map(part.armor_points, dict.fromkeys(who.armor for who in enemies))
-    columns = part.locations.ratings(table), part.spared_rows, *armor
-    rows, kind = kinds_of_row(rows_hit(part, None), columns)
-    return rows, np.bincount(kind, part.locations.ways()).astype(np.int64).tolist()
-
-
-def _blow(
-    part: ClassifiedDesign,
-    rows: Ints,
-    ways: list[int],
-    table: str,
-    df: int,
-    enemies: list[Character],
-    reserves: Reserves,
-) -> Blow:
-    after = np.tile(_small(np.arange(reserves.size), reserves.size), (len(rows), 1))
-    injury, width = np.zeros(after.shape, dtype=np.uint8), reserves.width
-    for who in enemies:
+def _wounds(
+    part: ClassifiedDesign, kinds: RowKinds, table: str, df: int, side: SideLookups
+) -> Wounds:
+    rules, rows, size = part.rules, kinds.rows, side.reserves.size
+    numbers, each_kind = side.conditions.injuries, np.arange(len(rows))
+    # Each reserve starts out as one that no hit changes, and those of the fallen stay so.
+    reserve = np.tile(_small(np.arange(size), size), (len(rows), 1))
+    injury = np.zeros(reserve.shape, dtype=np.min_scalar_type(len(numbers)))
+    for who in side.cast.values():
         check_cancelled()
-        found = results(part, rows, table, df, as_defender(part.rules, who))
-        levels = reserves.lowest[who.name] + np.arange(who.cool + 1)[:, None] * width
-        standing = levels + np.arange(width - 1)
-        counts = np.where(found.down, width - 1, found.counts)
-        after.T[standing] = levels[..., None] - found.spent * width + counts
-        injury.T[standing] = found.degree + FALLS * found.down
-    starts = np.arange(0, after.size, reserves.size, dtype=np.min_scalar_type(-after.size))
-    return Blow(WeightedValues(starts, ways), after.ravel(), injury.ravel())
+        found = results(part, rows, table, df, Defender.of(rules, who))
+        own = side.reserves.numbers[who.name]
+        standing = own[:, : Reserves.DOWN]
+        cool_left = np.arange(who.cool + 1)[:, None, None] - found.spent
+        reserve.T[standing] = own[cool_left, np.where(found.down, Reserves.DOWN, found.counts)]
+        injuries = _injuries(rules, Site.by_row(part, table, who.armor).at(rows), who)
+        by_degree = _small([numbers[each] for each in injuries], len(numbers))
+        injury.T[standing] = by_degree.reshape(-1, len(rows))[found.degree, each_kind]
+    starts = np.arange(0, reserve.size, size, dtype=np.min_scalar_type(-reserve.size))
+    ways = kinds.total(part.locations.ways()).tolist()
+    return Wounds(WeightedValues(starts, ways), reserve.ravel(), injury.ravel())

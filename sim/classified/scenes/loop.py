@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from sim.classified.scenes.lookups import FALLS, SideLookups, lookups
+from sim.classified.scenes.lookups import SideLookups, lookups
 from sim.classified.scenes.skill import ROUNDS
 from sim.classified.section import ClassifiedDesign
 from sim.core.listener import check_cancelled
@@ -52,13 +52,12 @@ class Play:
 
     @property
     def size(self) -> int:
-        blows = (attack.blow for side in self.sides for attack in side.attacks.values())
-        return sum(len(blow.reserve) + len(blow.locations.lookup) for blow in blows)
+        every = (attack.wounds for side in self.sides for attack in side.attacks.values())
+        return sum(len(wounds.reserve) + len(wounds.kinds.lookup) for wounds in every)
 
     @property
     def spans(self) -> Mapping[str, range]:
-        reserves = self.sides[0].reserves
-        cool = sum(int(reserves.cool_spent[reserves.lowest[name]]) for name in self.a)
+        cool = sum(self.sides[0].cast[name].cool for name in self.a)
         return {
             "winner": range(len(WINNERS)),
             "down_a": range(len(self.a) + 1),
@@ -167,15 +166,14 @@ class _Fight:
             points = aim[0].take(hits, mode="wrap") if aims else None
             targets = enemy.standing.targets(hits, points, self.rng)
 
-        blow, at = attack.blow, targets.fighters
-        drawn = blow.locations.at(location.take(hits, mode="wrap"), self.rng.bit_generator)
-        result = np.add(drawn, enemy.reserve.take(at, mode="wrap"), dtype=np.intp)
-        enemy.reserve.ravel()[at] = blow.reserve.take(result, mode="wrap")
-        injury = blow.injury.take(result, mode="wrap")
-        result = np.multiply(enemy.condition.take(at, mode="wrap"), 2 * FALLS, dtype=np.intp)
-        result += injury
-        enemy.condition.ravel()[at] = enemy_conditions.injured.take(result, mode="wrap")
-        fell = np.flatnonzero(injury >= FALLS)
+        wounds, at = attack.wounds, targets.fighters
+        drawn = wounds.kinds.at(location.take(hits, mode="wrap"), self.rng.bit_generator)
+        entry = np.add(drawn, enemy.reserve.take(at, mode="wrap"), dtype=np.intp)
+        enemy.reserve.ravel()[at] = wounds.reserve.take(entry, mode="wrap")
+        injury = wounds.injury.take(entry, mode="wrap")
+        condition = enemy.condition.take(at, mode="wrap")
+        enemy.condition.ravel()[at] = enemy_conditions.after(condition, injury)
+        fell = np.flatnonzero(injury >= enemy_conditions.first_fall)
         enemy.standing.drop(hits.take(fell), targets.slots.take(fell))
 
     def _keep(self, kept: Bools) -> None:

@@ -5,6 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.classified.injury import Injury
 from sim.classified.rules import ClassifiedRules
 from sim.classified.spending import Counts
 from sim.core.errors import InputError
@@ -26,10 +27,8 @@ class Skill(NamedTuple):
     def unhurt(cls, skill: int) -> "Skill":
         return cls(skill, skill, skill, skill)
 
-    def injured(self, rules: ClassifiedRules, degree: int) -> "Skill":
-        if not degree:
-            return self
-        penalty, lasts = rules.penalties[degree - 1], rules.lasts[degree - 1]
+    def injured(self, rules: ClassifiedRules, injury: Injury) -> "Skill":
+        penalty, lasts = int(injury.penalty), injury.lasts
 
         def less(skill: int) -> int:
             return max(

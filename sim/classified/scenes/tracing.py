@@ -5,15 +5,15 @@ from typing import Any
 
 import numpy as np
 
-from sim.classified.blows import hits_on, kinds_of_row, rows_hit
+from sim.classified.blows import hits_on
 from sim.classified.calculated import current_sheets
 from sim.classified.character import Character
-from sim.classified.injury import DEGREES, degree_words
+from sim.classified.injury import DEGREES, Injury, degree_words, injury_at, usual_injury
 from sim.classified.narrate import UNTIL, effects, working
-from sim.classified.scenes.lookups import as_defender
 from sim.classified.scenes.skill import ROUNDS, Skill, carried_counts, hit_chances
 from sim.classified.section import ClassifiedDesign, Weapon
-from sim.classified.spending import Counts, every_counts, results
+from sim.classified.sites import RowKinds, Site
+from sim.classified.spending import Counts, Defender, every_counts, results
 from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent
 from sim.engine.grid import Cell
@@ -108,14 +108,14 @@ class _Trace:
         part, rules, locations, who = self.part, self.rules, self.part.locations, target.who
         face = int(locations.die.dice.roll(self.rng.bit_generator, 1)[0])
         row = int(locations.row_of_face()[face])
-        columns = locations.ratings(weapon.table), part.armor_points(who.armor), part.spared_rows
-        rows, kind = kinds_of_row(rows_hit(part, None), columns)
-        defender, numbers = (
-            replace(as_defender(rules, who), pool=target.cool),
-            every_counts(rules.stacking),
+        # Whether Cool is worth spending may depend on what it does at other rows.
+        kinds = RowKinds.of(Site.by_row(part, weapon.table, who.armor))
+        defender = replace(Defender.of(rules, who), pool=target.cool)
+        found = results(part, kinds.rows, weapon.table, weapon.df, defender)
+        numbers = every_counts(rules.stacking)
+        spent, degree, counts, _ = (
+            int(each[target.cool, numbers[target.counts], kinds.of_row[row]]) for each in found
         )
-        found = results(part, rows, weapon.table, weapon.df, defender)
-        spent, degree, counts, down = (int(x[-1, numbers[target.counts], kind[row]]) for x in found)
         spending = replace(defender.target, cool=spent)
         hit = hits_on(part, row, weapon.table, weapon.df, spending, who.armor)
         target.cool, target.counts = target.cool - spent, list(numbers)[counts]
@@ -123,7 +123,7 @@ class _Trace:
         place = locations.row_locations[row]
         told = [
             f"Location roll {part.sheet.every_roll()[face]}: the {place} "
-            f"({weapon.table} rating {hit.working['rating']})."
+            f"({weapon.table} rating {hit.site.rating})."
         ]
         if spent:
             told.append(f"{target.name} spends {spent} Cool, and has {target.cool} left.")
@@ -135,20 +135,21 @@ class _Trace:
             )
         for text in effects(self.texts, [row], weapon.table, degree) if degree else ():
             self.tell(target, "effect", text)
-        if down:
+        [injury] = injury_at(rules, hit.site, degree, defender.down_at).each()
+        if injury.down:
             self.tell(target, "down", f"{target.name} is down.")
-        elif degree:
-            self._hinder(target, degree, place if degree >= defender.down_at else "")
-        return bool(down)
+        else:
+            spared = usual_injury(rules, degree, defender.down_at).down
+            self._hinder(target, injury, place if spared else "")
+        return bool(injury.down)
 
-    def _hinder(self, target: _Fighter, degree: int, spared_at: str) -> None:
-        before, target.skill = target.skill, target.skill.injured(self.rules, degree)
-        penalty, lasts = self.rules.penalties[degree - 1], self.rules.lasts[degree - 1]
+    def _hinder(self, target: _Fighter, injury: Injury, spared_at: str) -> None:
+        before, target.skill = target.skill, target.skill.injured(self.rules, injury)
         told = [f"No injury to the {spared_at} puts anyone down."] if spared_at else []
-        if penalty:
+        if injury.penalty:
             still = "still " if target.skill.now == before.now else ""
             told.append(
-                f"{target.name} is at −{penalty} {UNTIL[lasts]}, "
+                f"{target.name} is at −{injury.penalty} {UNTIL[str(injury.lasts)]}, "
                 f"and {still}has skill {target.skill.now}."
             )
         if told:
