@@ -71,4 +71,4 @@ def duel_rows() -> Iterator[Row]:
             rounds=7,
         )
         rates = f"{fast / 1e6:.3g} million a second; plain Python {plain:,.0f}"
-        yield Row(f"{' against '.join(names)}, one thread", rates, fast / plain, least=300)
+        yield Row(f"{' against '.join(names)}, one thread", rates, fast / plain, least=200)

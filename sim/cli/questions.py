@@ -13,8 +13,8 @@ from sim.cli.flags import Command, Flag, Given
 from sim.core.errors import InputError
 from sim.design.model import hero_part
 from sim.engine.questions import Question
-from sim.hero.duels.speed import segment_of, turn_of
 from sim.hero.rules import HOUSE
+from sim.hero.scenes.clock import segment_of, turn_of
 from sim.output.terminal import grid_lines, row_lines, wrapped
 
 # The events of a trace that follow from no other.

@@ -104,7 +104,8 @@ def pairings(part: Any, values: Values) -> Iterator[Dimension]:
 
 def winners(standing_a: Array, standing_b: Array) -> Ints:
     """As places in WINNERS."""
-    return np.where((standing_a > 0) == (standing_b > 0), 2, standing_a == 0)
+    a, b = standing_a > 0, standing_b > 0
+    return np.asarray((a == b) * np.int8(2) + (b & ~a))
 
 
 def _estimate(tally: Tally, figure: str, column: str, value: int | None) -> Estimate:
@@ -117,10 +118,13 @@ def figure(name: str, label: str, title: str, column: str, value: int | None = N
     return Figure(name, label, title, partial(_estimate, figure=name, column=column, value=value))
 
 
-FIGURES = (
+WINS = (
     figure("p_win_a", "A wins", "Chance that A wins", "winner", 0),
     figure("p_win_b", "B wins", "Chance that B wins", "winner", 1),
     figure("p_draw", "draw", "Chance of a draw", "winner", 2),
+)
+FIGURES = (
+    *WINS,
     figure("mean_down_a", "A down", "Mean fighters down on side A", "down_a"),
     figure("mean_down_b", "B down", "Mean fighters down on side B", "down_b"),
 )
@@ -159,6 +163,19 @@ def _tally(play: Play, trials: Trials) -> Array:
     return np.concatenate([np.bincount(trials[name], minlength=x.stop) for name, x in spans])
 
 
+def tally_job(play: Play) -> Job:
+    return _job(play, _tally)
+
+
+def read_tally(play: Play, counts: Array) -> Tally:
+    """Values below a column's span are left out."""
+    tally = {}
+    for name, span in play.spans.items():
+        seen, counts = counts[span.start : span.stop], counts[span.stop :]
+        tally[name] = np.array(span), Weights(seen.astype(float), exact=False)
+    return tally
+
+
 def fill_scenes(
     play_in: Callable[[Any, Cell], Play],
     part: Any,
@@ -171,12 +188,9 @@ def fill_scenes(
     with progress("Playing", grid.size):
         for batch in _batches(grid, partial(play_in, part)):
             with step(len(batch)):
-                tallies = sampling.run([_job(it, _tally) for it in batch.values()])
+                tallies = sampling.run([tally_job(play) for play in batch.values()])
             for (row, play), counts in zip(batch.items(), tallies, strict=True):
-                tally = {}
-                for name, span in play.spans.items():
-                    seen, counts = counts[span.start : span.stop], counts[span.stop :]
-                    tally[name] = np.array(span), Weights(seen.astype(float), exact=False)
+                tally = read_tally(play, counts)
                 for each in estimates.figures:
                     estimates.put(row, each, each.of(tally))
 

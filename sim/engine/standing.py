@@ -45,32 +45,33 @@ class Standing:
     def only(self, trials: Ints) -> "Standing":
         return Standing(self.listed.take(trials, axis=1), self.count.take(trials))
 
-    def _slots(self, trials: Ints, points: Array | None, rng: np.random.Generator) -> Ints:
-        count = self.count.take(trials, mode="wrap")
-        slots = np.maximum(count, 1) - 1 if points is None else picks(points, count, rng)
-        places: Ints = np.multiply(slots, len(self.count), dtype=np.intp)
-        places += trials
-        return places
-
-    def picked(self, trials: Ints, points: Array | None, rng: np.random.Generator) -> Ints:
+    def targets(self, trials: Ints, points: Array | None, rng: np.random.Generator) -> Targets:
         """At random, or with no points the first listed. Where nobody stands, one of the fallen."""
         if len(self.listed) == 1:
-            return np.zeros_like(trials)
-        return self.listed.take(self._slots(trials, points, rng), mode="wrap").astype(np.intp)
-
-    def targets(self, trials: Ints, points: Array | None, rng: np.random.Generator) -> Targets:
-        """As `picked`, but ready for `drop`."""
-        if len(self.listed) == 1:
             return Targets(trials, trials)
-        slots = self._slots(trials, points, rng)
-        fighters = np.multiply(self.listed.take(slots, mode="wrap"), len(self.count), dtype=np.intp)
-        fighters += trials
-        return Targets(fighters, slots)
+        slots = self._slots(trials, self.count.take(trials, mode="wrap"), points, rng)
+        return Targets(self.places(self.listed.take(slots, mode="wrap"), trials), slots)
+
+    def picked(self, points: Array | None, rng: np.random.Generator) -> Array:
+        """As `targets`, but the fighter itself, and in every trial."""
+        slots = self._slots(np.arange(len(self.count)), self.count, points, rng)
+        return self.listed.take(slots, mode="wrap")
+
+    def _slots(
+        self, trials: Ints, count: Array, points: Array | None, rng: np.random.Generator
+    ) -> Ints:
+        slots = count - (count > 0) if points is None else picks(points, count, rng)
+        return self.places(slots, trials)
+
+    def places(self, rows: Array, trials: Ints) -> Ints:
+        """In a flattened array by row and trial."""
+        places: Ints = np.multiply(rows, len(self.count), dtype=np.intp)
+        places += trials
+        return places
 
     def drop(self, trials: Ints, slots: Ints) -> None:
         """One fighter has fallen in each of these trials."""
         count = self.count.take(trials, mode="wrap") - 1
         self.count[trials] = count
         if len(self.listed) > 1:
-            last = np.multiply(count, len(self.count), dtype=np.intp) + trials
-            self.listed.ravel()[slots] = self.listed.take(last, mode="wrap")
+            self.listed.ravel()[slots] = self.listed.take(self.places(count, trials), mode="wrap")

@@ -17,9 +17,8 @@ from sim.design.trials import answer_scene
 from sim.engine import scenes
 from sim.engine.lists import Asked
 from sim.engine.sampling import TRIALS
-from sim.hero.duels.tracing import trace_duel
-from sim.hero.questions import EXPLAIN, FIGHT, SCENE, SURVIVE, SWEEP, duel_in, play_in
-from sim.hero.scenes.tracing import trace_scene
+from sim.hero.questions import EXPLAIN, FIGHT, SCENE, SURVIVE, SWEEP, play_in
+from sim.hero.scenes.tracing import trace_duel, trace_scene
 from sim.hero.single_hits import explain_hit, roll_hits
 
 
@@ -120,7 +119,7 @@ def fight(
     grid = FIGHT.grid(part, locals())
     if grid.size > 1 or a is None or b is None or across:
         raise InputError("trace: tells one duel, so give two characters, one edition and no across")
-    return pd.DataFrame(trace_duel(duel_in(part, grid.cell(0)), sampling_of(locals()).seed).events)
+    return pd.DataFrame(trace_duel(part, grid.cell(0), sampling_of(locals()).seed))
 
 
 def _note_lists(duels: pd.DataFrame, given: list[str]) -> None:

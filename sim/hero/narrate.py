@@ -1,6 +1,6 @@
 """The working of an attack, in words, for `explain` and for traces."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from sim.core.text import count
@@ -18,6 +18,7 @@ from sim.hero.rolling import (
     rolls_multiplier,
 )
 from sim.hero.rules import HeroRules
+from sim.hero.strikes import BASE, roll_needed
 from sim.tables.locations import LocationTable
 
 
@@ -30,6 +31,14 @@ class Told(NamedTuple):
     stunned: str
     stun_left: str
     body_left: str
+
+
+def narrate_to_hit(faces: Sequence[int], ocv: int, dcv: int, stunned: bool) -> str:
+    needed, plain = roll_needed(ocv, dcv), BASE + ocv - dcv
+    working = f"{BASE} + OCV {ocv} - {'Stunned DCV' if stunned else 'DCV'} {dcv}"
+    if needed != plain:
+        working += "; a 3 always hits" if needed > plain else "; an 18 always misses"
+    return f"rolls {'+'.join(map(str, faces))} = {sum(faces)}, needing {needed} or less ({working})"
 
 
 def narrate_location(
@@ -90,6 +99,26 @@ def narrate(hit: Hit) -> Told:
         f"STUN {_less(stun_left, int(hit.stun.now))}: {awake}.",
         narrate_body(body_left, int(hit.body.now), int(hit.target.body)),
     )
+
+
+def events_of(hit: Hit) -> Iterator[tuple[str, str]]:
+    """For a trace: each event, and its words after the target's name."""
+    told, attack = narrate(hit), hit.attack
+    defense = "mental defense" if attack.mental else "ED" if attack.energy else "PD"
+    opening = "takes it." if attack.nnd else f"takes it on {defense}."
+    sentences = opening, told.defenses, told.stun_taken, told.body_taken
+    yield "damage", " ".join(filter(None, sentences))
+    if hit.stunned:
+        yield "stunned", f"is Stunned. {told.stunned}"
+    if hit.dead:
+        yield "dead", f"is dead. {told.body_left}"
+        return
+    if hit.dying and not damage.is_dying(hit.before[1]):
+        yield "dying", f"is dying. {told.body_left}"
+    if damage.is_knocked_out(hit.before[0]):
+        yield "deeper", f"is down already. {told.stun_left}"
+    elif hit.knocked_out:
+        yield "knockout", f"falls. {told.stun_left}"
 
 
 def narrate_body(left: int, taken: int, full: int) -> str:

@@ -15,13 +15,12 @@ from sim.engine.grid import Cell, Grid, from_cell
 from sim.engine.questions import Question, note_unseen
 from sim.engine.sampling import Sampling
 from sim.hero import axes, damage
-from sim.hero.character import Armor
+from sim.hero.character import Armor, Character
 from sim.hero.damage import Hit, Target, resolve
-from sim.hero.duels import duel
-from sim.hero.duels.duel import Duel
 from sim.hero.landing import WAYS, deal, kinds_of_spot, lands, rolls_at, spots_by_roll
 from sim.hero.rolling import Rolled, at_each_spot, attack_dice, rolled
-from sim.hero.scenes.loop import Play
+from sim.hero.scenes.duel import LOSER_FIGURES, Duel
+from sim.hero.scenes.loop import Cast, Mission
 from sim.hero.section import HeroDesign
 from sim.hero.strikes import Setting
 from sim.hero.survival import Chain
@@ -131,32 +130,31 @@ def _survive(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampl
     lifetimes.fill_survival(grid, estimates, chain, sampling)
 
 
-def duel_in(part: HeroDesign, cell: Cell) -> Duel:
+def sides_in(part: HeroDesign, cell: Cell) -> tuple[Setting, Cast, tuple[Cast, ...]]:
+    """A scene's setting, its side a, and the side b of each fight."""
+    a, *fights = map(part.cast, (*cell["a"].fights, *cell["b"].fights))
+    return _setting(part, cell, [who for side in (a, *fights) for who in side]), a, tuple(fights)
+
+
+def duellists_in(part: HeroDesign, cell: Cell) -> tuple[Setting, Character, Character]:
     a, b = part.cast([cell["a"], cell["b"]])
-    part.note_unused(cell["edition"].rules, (a, b))
-    return Duel(cell["edition"].rules, a, b, part.locations)
+    return _setting(part, cell, [a, b]), a, b
 
 
-def setting_in(part: HeroDesign, cell: Cell) -> Setting:
-    """Of a scene."""
-    everyone = (name for side in (cell["a"], cell["b"]) for fight in side.fights for name in fight)
-    part.note_unused(cell["edition"].rules, part.cast(everyone))
+def _setting(part: HeroDesign, cell: Cell, everyone: list[Character]) -> Setting:
+    part.note_unused(cell["edition"].rules, everyone)
     return Setting(cell["edition"].rules, part.locations)
 
 
-def play_in(part: HeroDesign, cell: Cell) -> Play:
-    a, *fights = map(part.cast, (*cell["a"].fights, *cell["b"].fights))
-    return Play.of(setting_in(part, cell), a, tuple(fights))
+def play_in(part: HeroDesign, cell: Cell) -> Mission:
+    return Mission(*sides_in(part, cell))
 
 
-def _fight(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None) -> None:
-    assert sampling, "duels are always sampled"
-    jobs = [duel_in(part, grid.cell(row)).job() for row in range(grid.size)]
-    estimates.trials[:] = sampling.trials
-    for row, counts in enumerate(sampling.run(jobs, "Fighting")):
-        for figure in estimates.figures:
-            estimates.put(row, figure, figure.of(duel.Tally(*counts.tolist())))
+def _duel_in(part: HeroDesign, cell: Cell) -> Duel:
+    return Duel(*duellists_in(part, cell))
 
+
+_SECONDS = scenes.figure("mean_seconds", "mean seconds", "Mean length (seconds)", "seconds")
 
 SWEEP = Question(
     "hero",
@@ -186,9 +184,9 @@ FIGHT = Question(
     "Who wins?",
     "hitlab fight Brick Blaster --trace --seed 3",
     axes.FIGHT,
-    duel.FIGURES,
+    (*scenes.WINS, _SECONDS, *LOSER_FIGURES),
     ("p_win_a",),
-    _fight,
+    partial(scenes.fill_scenes, _duel_in),
     axes.pairings,
     top_level=True,
     sampled=True,
@@ -200,10 +198,7 @@ SCENE = Question(
     "How does a whole fight go?",
     'hitlab scene hero --a "Brick + Acrobat" --b "Blaster + Slasher"',
     axes.SCENE,
-    (
-        *scenes.FIGURES,
-        scenes.figure("mean_seconds", "mean seconds", "Mean length (seconds)", "seconds"),
-    ),
+    (*scenes.FIGURES, _SECONDS),
     ("p_win_a",),
     partial(scenes.fill_scenes, play_in),
     scenes.pairings,

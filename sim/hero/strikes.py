@@ -1,4 +1,4 @@
-"""What one character's attacks do to another, counted in whole numbers of ways."""
+"""One character's attacks on another: the roll to hit, and the damage, counted in whole ways."""
 
 from fractions import Fraction
 from functools import lru_cache
@@ -12,9 +12,12 @@ from sim.hero.attack import Attack
 from sim.hero.character import Armor, Character
 from sim.hero.damage import HOPELESS, resolve
 from sim.hero.landing import WAYS, kinds_of_spot, lands, rolls_at, spots_by_roll
-from sim.hero.rolling import Rolled, at_each_spot, attack_dice, rolled
+from sim.hero.rolling import DIE, Rolled, at_each_spot, attack_dice, rolled
 from sim.hero.rules import HeroRules
 from sim.tables.locations import LocationTable
+
+TO_HIT = Dice("3d6", (DIE,) * 3)
+BASE = 11
 
 
 class Setting(NamedTuple):
@@ -30,6 +33,17 @@ class Damages(NamedTuple):
     stun: Ints
     body: Ints
     ways: Array  # Python's own whole numbers
+
+
+def current_dcv(rules: HeroRules, dcv: int, stunned: bool) -> int:
+    if not stunned:
+        return dcv
+    return (dcv + 1) // 2 if rules.stunned_dcv == "half" else 0
+
+
+def roll_needed(ocv: int, dcv: int) -> int:
+    """The highest 3d6 that hits. A 3 always does, and an 18 never."""
+    return min(max(BASE + ocv - dcv, 3), 17)
 
 
 @lru_cache(maxsize=32)

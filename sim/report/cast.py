@@ -14,9 +14,9 @@ from sim.core.text import count, listing
 from sim.design.model import Design, hero_part
 from sim.hero.character import Character
 from sim.hero.damage import BAND_FLOORS
-from sim.hero.duels.recovery import seconds_to_wake
-from sim.hero.duels.speed import SEGMENTS
 from sim.hero.questions import FIGHT
+from sim.hero.scenes.clock import SEGMENTS
+from sim.hero.scenes.duel import seconds_to_wake
 from sim.output.ranking import from_both_sides, ranking
 from sim.output.rounding import rounded
 from sim.plots._style import whole_percent

@@ -1,1 +1,1 @@
-"""Scenes: teams of characters, in which the knocked out may wake and rejoin."""
+"""Fights in time: teams, missions, and the duel, which is a scene of one against one."""

@@ -5,19 +5,19 @@ from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
+from numpy.random import Generator
 
 from sim.core.listener import check_cancelled
-from sim.engine.arrays import Array
-from sim.engine.trial_dice import Chances
+from sim.engine.arrays import Array, Bools, Ints
+from sim.engine.trial_dice import Chances, successes
 from sim.engine.weighted_draws import WeightedValues
 from sim.hero.attack import Attack
 from sim.hero.character import Character
-from sim.hero.duels.to_hit import TO_HIT, current_dcv, roll_needed
-from sim.hero.strikes import Setting, best_attack, damages
+from sim.hero.strikes import TO_HIT, Setting, best_attack, current_dcv, damages, roll_needed
 
 
 @dataclass(frozen=True)
-class Blow:
+class Strike:
     """One attack. What it does is at its drawn outcome, plus the target's place in its side."""
 
     outcomes: WeightedValues
@@ -27,28 +27,45 @@ class Blow:
 
 @dataclass(frozen=True)
 class Attacker:
-    chances: Chances  # to hit, by twice the target's place, plus 1 if it is Stunned
-    blows: tuple[Blow, ...]
-    choice: Array  # by target, a place in `blows`
+    chances: Chances  # to hit: first none, then on each target, alert and Stunned
+    strikes: tuple[Strike, ...]
+    choice: Array  # by target, a place in `strikes`
+
+    def hits(
+        self, points: Array, attacking: Bools, targets: Array, stunned: Bools, rng: Generator
+    ) -> Ints:
+        """The trials in which it hits."""
+        return successes(points, self.chances, (1 + 2 * targets + stunned) * attacking, rng)
+
+    def damage(self, points: Array, targets: Array, rng: Generator) -> tuple[Array, Array]:
+        """The STUN and the BODY that each hit does."""
+        stun, body = np.empty((2, len(points)), dtype=np.int16)
+        for number, strike in enumerate(self.strikes):
+            these = self.choice.take(targets) == number if self.strikes[1:] else slice(None)
+            drawn = strike.outcomes.at(points[these], rng.bit_generator)
+            outcome = (drawn + targets[these]).astype(np.intp)
+            stun[these] = strike.stun.take(outcome, mode="wrap")
+            body[these] = strike.body.take(outcome, mode="wrap")
+        return stun, body
 
 
 def attackers(
     setting: Setting, side: Sequence[Character], enemies: Sequence[Character]
 ) -> tuple[Attacker, ...]:
-    blow = lru_cache(maxsize=None)(lambda attack: _blow(setting, attack, enemies))
+    strike = lru_cache(maxsize=None)(lambda attack: _strike(setting, attack, enemies))
     at_most = TO_HIT.ways().cumsum() / TO_HIT.ways().sum()
     found = []
     for who in side:
         dcvs = [current_dcv(setting.rules, it.dcv, out) for it in enemies for out in (False, True)]
-        chances = Chances.of(at_most[[roll_needed(who.ocv, dcv) for dcv in dcvs]])
+        chances = Chances.of(at_most[[0, *(roll_needed(who.ocv, dcv) for dcv in dcvs)]])
         chosen = [best_attack(setting, who.attacks, enemy) for enemy in enemies]
         used = list(dict.fromkeys(chosen))
         choice = np.array([used.index(each) for each in chosen], dtype=np.uint8)
-        found.append(Attacker(chances, tuple(map(blow, used)), choice))
+        found.append(Attacker(chances, tuple(map(strike, used)), choice))
     return tuple(found)
 
 
-def _blow(setting: Setting, attack: Attack, enemies: Sequence[Character]) -> Blow:
+def _strike(setting: Setting, attack: Attack, enemies: Sequence[Character]) -> Strike:
     different = list(dict.fromkeys(enemies))
     armored, columns = any(each.armor for each in different), []
     for enemy in different:
@@ -63,4 +80,4 @@ def _blow(setting: Setting, attack: Attack, enemies: Sequence[Character]) -> Blo
     by_enemy = np.array([2 * different.index(each) for each in enemies])
     stun, body = (taken[:, by_enemy + part].astype(np.int16).ravel() for part in (0, 1))
     starts = np.arange(0, len(stun), len(enemies), dtype=np.min_scalar_type(-len(stun)))
-    return Blow(WeightedValues(starts, weights), stun, body)
+    return Strike(WeightedValues(starts, weights), stun, body)

@@ -1,35 +1,36 @@
-"""The clock of a scene, over many trials at once. Who acts when doesn't depend on the dice."""
+"""The clock of a fight, over many trials at once. Who acts when doesn't depend on the dice."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Mapping
-from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
 from sim.core.listener import check_cancelled
-from sim.engine.arrays import Bools, Ints
+from sim.engine.arrays import Array, Bools, Ints
 from sim.engine.scenes import WINNERS, Trials, winners
-from sim.engine.trial_dice import TrialDice, successes, worth_dropping
+from sim.engine.trial_dice import TrialDice, worth_dropping
 from sim.hero.character import Character
-from sim.hero.duels.speed import SEGMENTS, TIME_LIMIT, order_of_action, segment_of
 from sim.hero.rules import HeroRules
+from sim.hero.scenes.clock import SEGMENTS, TIME_LIMIT, order_of_action, segment_of
 from sim.hero.scenes.lookups import Attacker, attackers
-from sim.hero.scenes.team import Hits, Team
+from sim.hero.scenes.team import Landed, Team
 from sim.hero.strikes import Setting
 
 Cast = tuple[Character, ...]
+SIDES = (0, 1)
 
 
 class Fight(ABC):
     """A subclass rolls the attacks, and is told how the trials end."""
 
     def __init__(self, rules: HeroRules, teams: list[Team]) -> None:
-        self.rules, self.teams, self.second = rules, teams, 0
+        self.rules, self.teams, self.second = rules, teams, 1
         # A finished trial is played on until it is dropped, but its state is never read again.
-        self.going: Bools = np.ones(len(teams[0].standing.count), dtype=np.bool_)
+        self.going: Bools = np.ones(teams[0].up.shape[1], dtype=np.bool_)
 
     @abstractmethod
-    def attack(self, side: int, fighter: int, attacking: Bools) -> Hits:
+    def attack(self, side: int, fighter: int, attacking: Bools) -> Landed:
         """Pick and roll, in the trials in which this fighter is attacking."""
 
     @abstractmethod
@@ -37,9 +38,7 @@ class Fight(ABC):
         """These trials have just ended."""
 
     def run(self) -> None:
-        places = [
-            (side, n) for side, team in enumerate(self.teams) for n in range(len(team.fighters))
-        ]
+        places = [(side, n) for side in SIDES for n in range(len(self.teams[side].fighters))]
         everyone = [self.teams[side].fighters[n] for side, n in places]
         orders = [order_of_action(everyone, segment) for segment in range(1, SEGMENTS + 1)]
         for second in range(1, TIME_LIMIT + 1):
@@ -47,64 +46,121 @@ class Fight(ABC):
             self.second, segment = second, segment_of(second)
             for group in orders[segment - 1]:
                 self.act([places[each] for each in group])
-                if not self.settle():
+                if not self.goes_on():
                     return
-            self.end_segment(segment)
+            for team in self.teams:
+                if not team.alone:
+                    team.recover_in_phase(second)
             if segment == SEGMENTS:
                 self.end_turn()
-                if not self.settle():
+                if not self.goes_on():
                     return
         self.end(self.going)
 
     def act(self, group: list[tuple[int, int]]) -> None:
         """The Phases of those who act at once."""
-        attacking = [self.start_phase(*place) & self.going for place in group]
+        attacking = [self.teams[side].start_phase(self.rules, n) & self.going for side, n in group]
         hits = [self.attack(*place, now) for place, now in zip(group, attacking, strict=True)]
         for (side, _), each in zip(group, hits, strict=True):
             self.take(1 - side, each)
         for side in {1 - side for side, _ in group}:
-            self.teams[side].settle()
+            self.teams[side].settle(self.second)
 
-    def start_phase(self, side: int, fighter: int) -> Bools:
-        return self.teams[side].start_phase(self.rules, fighter)
-
-    def take(self, side: int, hits: Hits) -> None:
+    def take(self, side: int, hits: Landed) -> None:
         self.teams[side].take(hits)
 
-    def end_segment(self, segment: int) -> None:
-        for team in self.teams:
-            team.end_segment(segment)
-
     def end_turn(self) -> None:
+        """What follows a segment 12: recovery, and then bleeding."""
         for team in self.teams:
-            team.end_turn(self.rules)
+            team.recover_after_turn(team.may_recover(self.rules))
+            if not team.alone:
+                team.recover_after_turn(team.fallen_may_recover(self.second))
+        for team in self.teams:
+            team.bleed(self.second)
 
-    def settle(self) -> bool:
+    def goes_on(self) -> bool:
         """End the trials in which a side has nobody standing. Gives whether any is still going."""
-        ended = self.going & (np.minimum(*(team.standing.count for team in self.teams)) == 0)
-        if ended.any():
+        a, b = (team.up.any(axis=0) for team in self.teams)
+        if (ended := self.going & ~(a & b)).any():
             self.going ^= ended
             self.end(ended)
         return bool(self.going.any())
 
 
-@dataclass(frozen=True)
-class Play:
-    rules: HeroRules
-    a: Cast
-    fights: tuple[Cast, ...]
-    attackers: tuple[tuple[tuple[Attacker, ...], ...], ...]  # by fight, side and fighter
+class Endings(NamedTuple):
+    """How some trials of a fight ended."""
 
-    @classmethod
-    def of(cls, setting: Setting, a: Cast, fights: tuple[Cast, ...]) -> "Play":
-        found = {b: (attackers(setting, a, b), attackers(setting, b, a)) for b in set(fights)}
-        return cls(setting.rules, a, fights, tuple(found[b] for b in fights))
+    trials: Ints
+    seconds: Array
+    stun: Array  # these by fighter, side a's first, and trial
+    body: Array
+    up: Bools
+
+
+class ManyFights(Fight):
+    """Some trials of a block, each with dice of its own."""
+
+    def __init__(
+        self,
+        rules: HeroRules,
+        teams: list[Team],
+        attackers: tuple[tuple[Attacker, ...], ...],
+        bits: np.random.BitGenerator,
+        trials: Ints,
+        block: int,
+    ) -> None:
+        super().__init__(rules, teams)
+        self.attackers, self.trials = attackers, trials
+        self.ended: list[Endings] = []
+        others, *sides = bits.spawn(3)
+        self.rng = np.random.Generator(others)
+        self.dice = [
+            TrialDice.for_each(side, len(team.fighters), block)
+            for side, team in zip(sides, teams, strict=True)
+        ]
+
+    def endings(self) -> Endings:
+        """Of every trial, the shortest first."""
+        self.run()
+        return Endings(*(np.concatenate(each, axis=-1) for each in zip(*self.ended, strict=True)))
+
+    def attack(self, side: int, fighter: int, attacking: Bools) -> Landed:
+        enemy, attacker = self.teams[1 - side], self.attackers[side][fighter]
+        aims = len(enemy.fighters) > 1 and self.rules.targeting != "focus"
+        to_hit, damage, *aim = self.dice[side][fighter].roll(3 if aims else 2, self.trials)
+        targets, stunned = enemy.aimed_at(aim[0] if aims else None, self.rng)
+        trials = attacker.hits(to_hit, attacking, targets, stunned, self.rng)
+        targets, damage = targets.take(trials, mode="wrap"), damage.take(trials, mode="wrap")
+        return Landed(trials, targets, *attacker.damage(damage, targets, self.rng))
+
+    def end(self, ended: Bools) -> None:
+        (a, b), over = self.teams, np.flatnonzero(ended)
+        stun, body, up = (
+            np.concatenate([side.take(over, axis=1, mode="wrap") for side in sides])
+            for sides in ((a.stun, b.stun), (a.body, b.body), (a.up, b.up))
+        )
+        seconds = np.full(len(over), self.second, dtype=np.int16)
+        self.ended.append(Endings(self.trials.take(over), seconds, stun, body, up))
+        if worth_dropping(self.going):
+            kept = np.flatnonzero(self.going)
+            self.teams = [team.only(kept) for team in self.teams]
+            self.trials, self.going = self.trials.take(kept), np.ones(len(kept), dtype=np.bool_)
+
+
+class Mission:
+    """A scene that is ready to be played: side a meets each side b in turn, while it wins."""
+
+    def __init__(self, setting: Setting, a: Cast, fights: tuple[Cast, ...]) -> None:
+        self.rules, self.a, self.fights = setting.rules, a, fights
+        self.attackers = {
+            b: (attackers(setting, a, b), attackers(setting, b, a)) for b in set(fights)
+        }
 
     @property
     def size(self) -> int:
-        everyone = (it for fight in self.attackers for side in fight for it in side)
-        blows = {id(blow): blow for it in everyone for blow in it.blows}.values()
-        return sum(len(blow.stun) + len(blow.outcomes.lookup) for blow in blows)
+        everyone = (it for fight in self.attackers.values() for side in fight for it in side)
+        strikes = {id(strike): strike for it in everyone for strike in it.strikes}.values()
+        return sum(len(strike.stun) + len(strike.outcomes.lookup) for strike in strikes)
 
     @property
     def fighters(self) -> int:
@@ -119,82 +175,28 @@ class Play:
             "seconds": range(1, TIME_LIMIT * len(self.fights) + 1),
         }
 
+    def fight(
+        self, team: Team, b: Cast, bits: np.random.BitGenerator, trials: Ints, block: int
+    ) -> Endings:
+        """One fight, in these trials of a block."""
+        teams = [team, Team.unhurt(b, len(trials))]
+        return ManyFights(self.rules, teams, self.attackers[b], bits, trials, block).endings()
+
     def trials(self, bits: np.random.BitGenerator, count: int) -> Trials:
-        record, trials = _Record(Team.unhurt(self.a, count)), np.arange(count)
-        for number, b in enumerate(self.fights):
-            if number:
-                trials = np.flatnonzero(record.up.any(axis=0) & (record.standing_b == 0))
-            team = Team.fresh(self.a, *(it.take(trials, axis=1) for it in (record.body, record.up)))
-            teams = [team, Team.unhurt(b, len(trials))]
-            _ManyFights(self.rules, teams, self.attackers[number], trials, record, bits).run()
-        standing_a = record.up.sum(axis=0, dtype=np.uint8)
-        return {
-            "winner": winners(standing_a, record.standing_b),
-            "down_a": len(self.a) - standing_a,
-            "down_b": record.down_b,
-            "seconds": record.seconds,
-        }
-
-
-class _Record:
-    """How each trial of a block stood at the end of its latest fight."""
-
-    def __init__(self, team: Team) -> None:
-        self.body, self.up, self.block = team.body, team.up, len(team.standing.count)
-        self.standing_b = np.zeros(self.block, dtype=np.uint8)
-        self.seconds, self.down_b = np.zeros((2, self.block), dtype=np.int16)
-
-
-class _ManyFights(Fight):
-    def __init__(
-        self,
-        rules: HeroRules,
-        teams: list[Team],
-        attackers: tuple[tuple[Attacker, ...], ...],
-        trials: Ints,
-        record: _Record,
-        bits: np.random.BitGenerator,
-    ) -> None:
-        super().__init__(rules, teams)
-        self.attackers, self.trials, self.record = attackers, trials, record
-        others, *sides = bits.spawn(3)
-        self.rng = np.random.Generator(others)
-        self.dice = [
-            TrialDice.for_each(side, len(team.fighters), record.block)
-            for side, team in zip(sides, teams, strict=True)
-        ]
-
-    def attack(self, side: int, fighter: int, attacking: Bools) -> Hits:
-        enemy, attacker = self.teams[1 - side], self.attackers[side][fighter]
-        aims = len(enemy.fighters) > 1 and self.rules.targeting != "focus"
-        to_hit, damage, *aim = self.dice[side][fighter].roll(3 if aims else 2, self.trials)
-        trials = np.flatnonzero(attacking)
-        points = aim[0].take(trials, mode="wrap") if aims else None
-        targets = enemy.standing.picked(trials, points, self.rng)
-        stunned = enemy.stunned.take(targets * len(attacking) + trials, mode="wrap")
-        points = to_hit.take(trials, mode="wrap")
-        hits = successes(points, attacker.chances, 2 * targets + stunned, self.rng)
-        trials, targets = trials.take(hits, mode="wrap"), targets.take(hits, mode="wrap")
-        points = damage.take(trials, mode="wrap")
-        stun, body = np.empty((2, len(hits)), dtype=np.int16)
-        for number, blow in enumerate(attacker.blows):
-            these: slice | Bools = slice(None)
-            if len(attacker.blows) > 1:
-                these = attacker.choice.take(targets) == number
-            outcome = targets[these] + blow.outcomes.at(points[these], self.rng.bit_generator)
-            stun[these] = blow.stun.take(outcome, mode="wrap")
-            body[these] = blow.body.take(outcome, mode="wrap")
-        return Hits(trials, targets, stun, body)
-
-    def end(self, ended: Bools) -> None:
-        (a, b), record, over = self.teams, self.record, np.flatnonzero(ended)
-        trials, standing_b = self.trials.take(over), b.standing.count.take(over)
-        record.body[:, trials] = a.body.take(over, axis=1)
-        record.up[:, trials] = a.up.take(over, axis=1)
-        record.standing_b[trials] = standing_b
-        record.down_b[trials] += len(b.fighters) - standing_b
-        record.seconds[trials] += self.second
-        if worth_dropping(self.going):
-            kept = np.flatnonzero(self.going)
-            self.teams, self.trials = [a.only(kept), b.only(kept)], self.trials.take(kept)
-            self.going = np.ones(len(kept), dtype=np.bool_)
+        winner, down_a, down_b, seconds = np.zeros((4, count), dtype=np.int16)
+        team, trials, size = Team.unhurt(self.a, count), np.arange(count), len(self.a)
+        for number, b in enumerate(self.fights, start=1):
+            ends = self.fight(team, b, bits, trials, count)
+            standing_a, standing_b = (up.sum(0, dtype=np.uint8) for up in np.split(ends.up, [size]))
+            winner[ends.trials] = winners(standing_a, standing_b)
+            down_a[ends.trials] = size - standing_a
+            down_b[ends.trials] += len(b) - standing_b
+            seconds[ends.trials] += ends.seconds
+            trials = np.flatnonzero(winner == WINNERS.index("a"))
+            if number == len(self.fights) or not len(trials):
+                break
+            place = np.empty(count, dtype=np.intp)  # of each trial among the endings
+            place[ends.trials] = np.arange(len(ends.trials))
+            body, up = (each[:size].take(place[trials], axis=1) for each in (ends.body, ends.up))
+            team = Team.rested(self.a, body, up)
+        return {"winner": winner, "down_a": down_a, "down_b": down_b, "seconds": seconds}

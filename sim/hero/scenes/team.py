@@ -1,25 +1,27 @@
-"""One side of many trials, and what happens to it. Arrays are by fighter and trial."""
+"""One side of many trials, and the rules of what happens to it. Arrays are by fighter and trial.
+
+What follows a segment 12 belongs to the second of that segment.
+"""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 
 from sim.engine.arrays import Array, Bools, Ints
 from sim.engine.standing import Standing
 from sim.hero.character import Character
-from sim.hero.damage import HOPELESS, is_dead, is_dying, is_knocked_out, is_stunned
-from sim.hero.duels.recovery import recovers_after_turn, recovers_in_phase, regained
-from sim.hero.duels.speed import has_phase
+from sim.hero.damage import BANDS, is_dead, is_down, is_dying, is_stunned, recovery_band
 from sim.hero.rules import HeroRules
+from sim.hero.scenes.clock import MINUTE, SEGMENTS, has_phase, segment_of
 
 
-class Hits(NamedTuple):
-    """One attacker's, at most one in a trial."""
+class Landed(NamedTuple):
+    """One attacker's hits, at most one in a trial."""
 
     trials: Ints
-    targets: Ints
+    targets: Array
     stun: Array
     body: Array
 
@@ -30,27 +32,51 @@ class Team:
     stun: Array
     body: Array
     stunned: Bools
-    up: Bools
-    just_fell: Bools  # in this segment
-    turn_ends: Array  # since its latest fall
-    standing: Standing
+    up: Bools  # as of the latest `settle`
+    fell: Array  # the second of its latest fall
+    standing: Standing | None  # a lone fighter needs no list
 
     @classmethod
-    def fresh(cls, fighters: Sequence[Character], body: Array, up: Bools) -> "Team":
-        """Those who are not `up` take no part."""
-        stun = np.where(up, _column(fighters, "stun"), HOPELESS).astype(body.dtype)
-        stunned, just_fell = np.zeros((2, *up.shape), dtype=np.bool_)
-        turn_ends = np.zeros(up.shape, dtype=np.uint8)
-        return cls(fighters, stun, body, stunned, up, just_fell, turn_ends, Standing.of(up))
+    def of(
+        cls, fighters: Sequence[Character], stun: Array, body: Array, fell: Array | int = 0
+    ) -> "Team":
+        up = ~is_down(stun, body, _column(fighters, "body"))
+        fell = np.full_like(stun, fell)
+        standing = Standing.of(up) if len(fighters) > 1 else None
+        return cls(fighters, stun, body, np.zeros_like(up), up, fell, standing)
 
     @classmethod
     def unhurt(cls, fighters: Sequence[Character], trials: int, kind: type = np.int16) -> "Team":
-        body: Array = _column(fighters, "body").astype(kind).repeat(trials, axis=1)
-        return cls.fresh(fighters, body, np.ones(body.shape, dtype=np.bool_))
+        wide: Array = np.ones(trials, dtype=kind)
+        stun, body = (_column(fighters, stat) * wide for stat in ("stun", "body"))
+        return cls.of(fighters, stun, body)
+
+    @classmethod
+    def rested(cls, fighters: Sequence[Character], body: Array, up: Bools) -> "Team":
+        """For a mission's next fight. The fallen take no part in it, so they count as dead."""
+        team = cls.unhurt(fighters, body.shape[1], body.dtype.type)
+        return cls.of(fighters, team.stun, np.where(up, body, -team.body))
+
+    @property
+    def alone(self) -> bool:
+        """Its one fighter's fall ends the fight, so the rules for the fallen can be skipped."""
+        return len(self.fighters) == 1
 
     def only(self, trials: Ints) -> "Team":
-        arrays = {k: v.take(trials, axis=1) for k, v in vars(self).items() if hasattr(v, "take")}
-        return replace(self, **arrays, standing=self.standing.only(trials))
+        arrays: dict[str, Any] = {
+            name: value.take(trials, axis=1, mode="wrap")
+            for name, value in vars(self).items()
+            if isinstance(value, np.ndarray)
+        }
+        return replace(self, **arrays, standing=self.standing and self.standing.only(trials))
+
+    def aimed_at(self, points: Array | None, rng: np.random.Generator) -> tuple[Array, Bools]:
+        """In each trial, the fighter that an attack goes to, and whether it is Stunned."""
+        if not self.standing:
+            return np.zeros(self.up.size, dtype=np.uint8), self.stunned[0]
+        targets = self.standing.picked(points, rng)
+        at = self.standing.places(targets, np.arange(len(targets)))
+        return targets, self.stunned.take(at, mode="wrap")
 
     def start_phase(self, rules: HeroRules, fighter: int) -> Bools:
         """Stop being Stunned, and say in which trials this fighter attacks."""
@@ -60,52 +86,69 @@ class Team:
         self.stunned[fighter] = False
         return attacking
 
-    def take(self, hits: Hits) -> None:
-        at = hits.targets * self.up.shape[1] + hits.trials
+    def take(self, hits: Landed) -> None:
+        at = self.standing.places(hits.targets, hits.trials) if self.standing else hits.trials
         stun, body = (each.take(at, mode="wrap") for each in (self.stun, self.body))
         stun -= hits.stun
         body -= hits.body
         # The floor changes no state, and keeps many hits at once from overflowing.
-        self.stun.ravel()[at] = np.maximum(stun, np.iinfo(stun.dtype).min // 2)
+        room = np.iinfo(stun.dtype)
+        self.stun.ravel()[at] = stun.clip(room.min // 2, room.max)
         self.body.ravel()[at] = body
         con = _column(self.fighters, "con").take(hits.targets, mode="wrap")
         self.stunned.ravel()[at.compress(is_stunned(hits.stun, con))] = True
 
-    def settle(self) -> None:
+    def settle(self, second: int) -> None:
         """Who is standing, now that STUN or BODY has changed."""
-        up = ~(is_knocked_out(self.stun) | self._dead())
-        changed = up != self.up
-        if len(trials := np.flatnonzero(changed.any(axis=0))):
-            self.just_fell |= changed & self.up
-            self.turn_ends *= ~changed
-            self.stunned &= up
-            self.up = up
+        up = ~is_down(self.stun, self.body, _column(self.fighters, "body"))
+        self.stunned &= up
+        np.maximum(self.fell, (self.up & ~up) * np.int16(second), out=self.fell)
+        if self.standing:
+            trials = np.flatnonzero((up != self.up).any(axis=0))
             self.standing.relist(trials, up.take(trials, axis=1))
+        self.up = up
 
-    def end_segment(self, segment: int) -> None:
-        acting = [n for n, it in enumerate(self.fighters) if has_phase(it.spd, segment)]
-        for fighter in acting:
-            who, stun = self.fighters[fighter], self.stun[fighter]
-            recovers = recovers_in_phase(stun) & ~self.just_fell[fighter]
-            stun += regained(who, stun) * (recovers & ~is_dead(self.body[fighter], who.body))
-        self.just_fell[:] = False
-        if acting:
-            self.settle()
+    def recover_in_phase(self, second: int) -> None:
+        """The fallen, at the end of a segment; but not of the one in which they fell."""
+        segment = segment_of(second)
+        if acting := [n for n, it in enumerate(self.fighters) if has_phase(it.spd, segment)]:
+            in_band = recovery_band(self.stun) == BANDS.index("phase")
+            recovers = self.knocked_out() & in_band & (self.fell < second)
+            for fighter in acting:
+                self.recover(fighter, recovers[fighter], in_phase=True)
+            self.settle(second)
 
-    def end_turn(self, rules: HeroRules) -> None:
-        """What follows a segment 12: recovery, and then bleeding."""
-        self.turn_ends += 1
-        may_recover = self.up if rules.recover_while_stunned else self.up & ~self.stunned
-        alive = ~self._dead()
-        recovers = may_recover | (alive & recovers_after_turn(self.stun, self.turn_ends))
-        for who, stun, gains in zip(self.fighters, self.stun, recovers, strict=True):
-            stun += regained(who, stun) * gains
-        self.body -= is_dying(self.body) & alive
-        self.settle()
-        self.just_fell[:] = False
+    def may_recover(self, rules: HeroRules) -> Bools:
+        """Those standing who get the recovery after a segment 12."""
+        return self.up if rules.recover_while_stunned else self.up & ~self.stunned
 
-    def _dead(self) -> Bools:
+    def fallen_may_recover(self, second: int) -> Bools:
+        """After this segment 12. In the minute band, only after every fifth since the fall."""
+        band, out_for = recovery_band(self.stun), second - self.fell
+        fifth = (out_for + SEGMENTS) // MINUTE > out_for // MINUTE  # % is many times slower
+        in_time = (band <= BANDS.index("turn")) | ((band == BANDS.index("minute")) & fifth)
+        return np.asarray(self.knocked_out() & in_time)
+
+    def recover_after_turn(self, recovers: Bools) -> None:
+        for fighter, where in enumerate(recovers):
+            self.recover(fighter, where)
+
+    def recover(self, fighter: int, where: Bools, in_phase: bool = False) -> None:
+        """`in_phase` changes only how a trace tells it."""
+        who, stun = self.fighters[fighter], self.stun[fighter]
+        stun += (who.stun - stun).clip(0, who.rec) * where
+
+    def bleed(self, second: int) -> None:
+        """After the recoveries that follow a segment 12."""
+        self.body -= is_dying(self.body) & ~self.dead()
+        self.settle(second)
+
+    def dead(self) -> Bools:
         return is_dead(self.body, _column(self.fighters, "body"))
+
+    def knocked_out(self) -> Bools:
+        """And alive."""
+        return ~(self.up | self.dead())
 
 
 def _column(fighters: Sequence[Character], stat: str) -> Array:

@@ -1,155 +1,244 @@
-"""One scene with real dice: the loop's own steps, run on one trial, with a sentence for each."""
+"""One scene or duel with real dice: the loop's own steps on one trial, told one by one."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Any
 
 import numpy as np
 
-from sim.core.text import listing
+from sim.core.text import count, listing
 from sim.engine.arrays import Bools
+from sim.engine.dice import Dice
 from sim.engine.grid import Cell
+from sim.engine.sampling import stream
 from sim.engine.sides import fighter_names
-from sim.hero import damage, telling
-from sim.hero.duels.speed import TIME_LIMIT
-from sim.hero.narrate import band, narrate_body
-from sim.hero.questions import setting_in
-from sim.hero.scenes.loop import Fight
-from sim.hero.scenes.team import Hits, Team
+from sim.hero import damage, narrate
+from sim.hero.character import Character
+from sim.hero.landing import ROLLS, lands, spots_by_roll
+from sim.hero.questions import duellists_in, sides_in
+from sim.hero.rolling import DIE, attack_dice, dice_to_roll, rolled, total_of
+from sim.hero.rules import HeroRules
+from sim.hero.scenes.clock import TIME_LIMIT, segment_of, turn_of
+from sim.hero.scenes.duel import leave_alone, may_wake
+from sim.hero.scenes.loop import SIDES, Fight
+from sim.hero.scenes.team import Landed, Team
 from sim.hero.section import HeroDesign
-from sim.hero.strikes import Setting
+from sim.hero.strikes import TO_HIT, Setting, best_attack, current_dcv, roll_needed
 
 Event = dict[str, Any]
+Roll = Callable[..., list[int]]  # the faces of so many d6s, or of dice with as many sides as given
 _State = tuple[int, int]  # STUN and BODY
 
 
 def trace_scene(part: HeroDesign, cell: Cell, seed: int) -> list[Event]:
-    return tell(part, cell, telling.real_dice(seed, "scene trace"))
+    return tell_scene(part, cell, _real_dice(seed, "scene trace"))
 
 
-def tell(part: HeroDesign, cell: Cell, roll: telling.Roll) -> list[Event]:
-    """An attack rolls for its target, if it has a choice, and then to hit."""
-    a, b, setting, events = cell["a"], cell["b"], setting_in(part, cell), []
-    names_a, *names_b = fighter_names(a, b)
-    team = Team.unhurt(part.cast(a.fights[0]), 1, np.int64)
-    for number, (fight, names) in enumerate(zip(b.fights, names_b, strict=True), start=1):
-        team = Team.fresh(team.fighters, team.body, team.up)
-        enemies = Team.unhurt(part.cast(fight), 1, np.int64)
-        traced = _TracedFight(setting, [team, enemies], [names_a, names], roll)
-        traced.run()
-        events += [{"fight": number, **event} for event in traced.events]
+def trace_duel(part: HeroDesign, cell: Cell, seed: int) -> list[Event]:
+    return tell_duel(*duellists_in(part, cell), _real_dice(seed, "traced duel"))
+
+
+def _real_dice(seed: int, what: str) -> Roll:
+    bits = stream(seed, what, 0)
+
+    def roll(dice: int, sides: int = len(DIE)) -> list[int]:
+        faces: list[int] = Dice("die", (tuple(range(1, sides + 1)),)).roll(bits, dice).tolist()
+        return faces
+
+    return roll
+
+
+def tell_scene(part: HeroDesign, cell: Cell, roll: Roll) -> list[Event]:
+    setting, a, fights = sides_in(part, cell)
+    names_a, *names_b = fighter_names(cell["a"], cell["b"])
+    team, events = Team.unhurt(a, 1, np.int64), list[Event]()
+    for number, (b, names) in enumerate(zip(fights, names_b, strict=True), start=1):
+        teams = Team.rested(a, team.body, team.up), Team.unhurt(b, 1, np.int64)
+        fight = _TracedFight(setting, teams, (names_a, names), roll)
+        fight.say("", "start", f"{fight.told[0].roll_call()} against {fight.told[1].roll_call()}")
+        fight.run()
+        events += [{"fight": number, **event} for event in fight.events]
+        team, enemies = fight.teams
         if enemies.up.any() or not team.up.any():
             break
     return events
 
 
+def tell_duel(setting: Setting, a: Character, b: Character, roll: Roll) -> list[Event]:
+    """The events go on past the end, until the loser's fate is known."""
+    names = ([f"{a.name} (a)"], [f"{b.name} (b)"]) if a.name == b.name else ([a.name], [b.name])
+    duel = _TracedDuel(setting, [Team.unhurt([who], 1, np.int64) for who in (a, b)], names, roll)
+    duel.run()
+    return duel.events
+
+
+class _TracedTeam(Team):
+    """Tells what each of its rules has done."""
+
+    def __init__(self, team: Team, names: list[str], fight: "_TracedFight") -> None:
+        super().__init__(**vars(team))
+        self.names, self.fight = names, fight
+
+    def say(self, fighter: int, event: str, text: str) -> None:
+        self.fight.say(self.names[fighter], event, text)
+
+    def state(self, fighter: int) -> _State:
+        return self.stun[fighter].item(), self.body[fighter].item()
+
+    def roll_call(self) -> str:
+        up = np.flatnonzero(self.up).tolist()
+        states = ("{} ({} STUN, {} BODY)".format(self.names[n], *self.state(n)) for n in up)
+        return listing(states, most=len(up))
+
+    def start_phase(self, rules: HeroRules, fighter: int) -> Bools:
+        was_stunned = self.stunned[fighter].item()
+        attacking = super().start_phase(rules, fighter)
+        if was_stunned:
+            then = "and may attack" if attacking.item() else "which takes its Phase"
+            self.say(fighter, "unstunned", f"stops being Stunned, {then}")
+        return attacking
+
+    def recover(self, fighter: int, where: Bools, in_phase: bool = False) -> None:
+        was = self.stun[fighter].item()
+        super().recover(fighter, where, in_phase)
+        if (stun := self.stun[fighter].item()) == was:
+            return
+        when, rec = "in its Phase" if in_phase else "after segment 12", self.fighters[fighter].rec
+        text = f"regains {stun - was} STUN {when} (REC {rec}), and has {stun}".replace(" -", " −")
+        if damage.is_knocked_out(stun) and narrate.band(stun) != narrate.band(was):
+            text += f"; now in {narrate.band(stun)}"
+        if self.stunned[fighter].item():
+            text += "; it is still Stunned"
+        self.say(fighter, "recovery", text)
+        if damage.is_knocked_out(was) and not damage.is_knocked_out(stun):
+            seconds = self.fight.second - self.fell[fighter].item()
+            later = f"{count(seconds, 'second')} after falling" if seconds else "at once"
+            self.say(fighter, "wakes", f"wakes {later}, and stands up")
+
+    def bleed(self, second: int) -> None:
+        was = self.body.copy()
+        super().bleed(second)
+        for fighter in np.flatnonzero(self.body < was).tolist():
+            self.say(fighter, "bleeding", "is dying, and loses 1 BODY after segment 12")
+            if self.dead()[fighter].item():
+                left, full = self.body[fighter].item(), self.fighters[fighter].body
+                self.say(fighter, "dead", f"is dead. {narrate.narrate_body(left, 1, full)}")
+
+
 class _TracedFight(Fight):
     def __init__(
-        self,
-        setting: Setting,
-        teams: list[Team],
-        names: list[list[str]],
-        roll: telling.Roll,
+        self, setting: Setting, teams: Sequence[Team], names: Sequence[list[str]], roll: Roll
     ) -> None:
-        super().__init__(setting.rules, teams)
-        self.setting, self.names, self.roll = setting, names, roll
+        self.told = [_TracedTeam(*side, self) for side in zip(teams, names, strict=True)]
+        super().__init__(setting.rules, [*self.told])
+        self.setting, self.roll = setting, roll
         self.events: list[Event] = []
-        self.coming: list[Callable[[_State], damage.Hit] | None] = []  # hits yet to land, in order
-        self.taking_part = [team.up[:, 0].copy() for team in teams]
-        self.second = 1
-        self.say("", "start", f"{self.standing(0)} against {self.standing(1)}")
+        # For each attack yet to land, in order: its hit on a target in a given state.
+        self.coming: list[Callable[[_State], damage.Hit] | None] = []
 
     def say(self, name: str, event: str, text: str) -> None:
         sentence = f"{name} {text}".lstrip().removesuffix(".") + "."
-        self.events.append(
-            {"second": self.second, "fighter": name, "event": event, "text": sentence}
-        )
+        self.events.append(self.row({"fighter": name, "event": event, "text": sentence}))
 
-    def state(self, side: int, fighter: int) -> _State:
-        team = self.teams[side]
-        return team.stun[fighter].item(), team.body[fighter].item()
+    def row(self, event: Event) -> Event:
+        return {"second": self.second, **event}
 
-    def standing(self, side: int) -> str:
-        up = np.flatnonzero(self.teams[side].up).tolist()
-        states = (
-            "{} ({} STUN, {} BODY)".format(self.names[side][n], *self.state(side, n)) for n in up
-        )
-        return listing(states, most=len(up))
+    def target_words(self, name: str) -> str:
+        return f" {name}"
 
-    def start_phase(self, side: int, fighter: int) -> Bools:
-        was_stunned = self.teams[side].stunned[fighter].item()
-        attacking = super().start_phase(side, fighter)
-        if was_stunned:
-            self.say(self.names[side][fighter], *telling.unstunned(attacking.item()))
-        return attacking
-
-    def attack(self, side: int, fighter: int, attacking: Bools) -> Hits:
-        self.coming.append(None)
-        enemies, name = self.teams[1 - side], self.names[side][fighter]
+    def attack(self, side: int, fighter: int, attacking: Bools) -> Landed:
+        """It rolls for its target, if it has a choice, and then to hit."""
+        team, enemies = self.told[side], self.told[1 - side]
         target, *others = up = np.flatnonzero(enemies.up).tolist()
+        self.coming.append(None)
         if attacking.item():
             if others and self.rules.targeting != "focus":
                 target = up[self.roll(1, len(up))[0] - 1]
-            pair = self.teams[side].fighters[fighter], enemies.fighters[target]
-            stunned, aimed = enemies.stunned[target].item(), self.names[1 - side][target]
-            hits, working = telling.roll_to_hit(self.setting, *pair, stunned, self.roll)
+            who, whom = team.fighters[fighter], enemies.fighters[target]
+            stunned = enemies.stunned[target].item()
+            dcv, faces = current_dcv(self.rules, whom.dcv, stunned), self.roll(len(TO_HIT.dice))
+            hits = sum(faces) <= roll_needed(who.ocv, dcv)
             event, verb = ("hit", "hits") if hits else ("miss", "misses")
-            self.say(name, event, f"{verb} {aimed}: {working}")
+            working = narrate.narrate_to_hit(faces, who.ocv, dcv, stunned)
+            team.say(fighter, event, f"{verb}{self.target_words(enemies.names[target])}: {working}")
             if hits:
-                self.coming[-1], words = telling.roll_damage(self.setting, *pair, self.roll)
-                self.say(name, "roll", words)
+                self.coming[-1], working = self.roll_damage(who, whom)
+                team.say(fighter, "roll", f"rolls damage. {working}")
         # What it does is worked out as it lands, after any hit that lands before it.
-        return Hits(np.array([0]), np.array([target]), *np.zeros((2, 1), dtype=np.int64))
+        return Landed(np.array([0]), np.array([target]), *np.zeros((2, 1), dtype=np.int64))
 
-    def take(self, side: int, hits: Hits) -> None:
+    def roll_damage(
+        self, who: Character, whom: Character
+    ) -> tuple[Callable[[_State], damage.Hit], str]:
+        """The location is rolled first, then the damage dice, then the multiplier."""
+        (rules, locations), attack = self.setting, best_attack(self.setting, who.attacks, whom)
+        spot, lines = None, []
+        if len(who.attacks) > 1:
+            lines.append(f"Its best attack on this target is {attack}.")
+        if lands(rules, attack):
+            place = sum(self.roll(3)) - int(ROLLS[0])
+            spot = spots_by_roll(locations, whom.armor).at(place)
+            lines.append(narrate.narrate_location(locations, place, attack, spot))
+        sides = dice_to_roll(rules, attack)
+        d6s = sides.count(len(DIE))
+        faces = [*self.roll(d6s), *(self.roll(1, other)[0] for other in sides[d6s:])]
+        found = rolled(rules, attack, total_of(attack_dice(rules, attack), faces), spot)
+        lines += narrate.narrate_roll(rules, attack, faces, found)
+        # Its target stood when the dice were rolled, so it is never doubled.
+        hit = partial(damage.resolve, rules, attack, found, whom.as_target(attack))
+        return hit, " ".join(lines)
+
+    def take(self, side: int, hits: Landed) -> None:
         if on := self.coming.pop(0):
-            target = hits.targets.item()
-            hit = on(self.state(side, target))
-            super().take(
-                side, hits._replace(stun=np.array([hit.stun.now]), body=np.array([hit.body.now]))
-            )
-            for told in telling.tell_hit(hit):
-                self.say(self.names[side][target], *told)
-
-    def end_segment(self, segment: int) -> None:
-        before = self.states()
-        super().end_segment(segment)
-        self.tell_changes(before, "in its Phase")
-
-    def end_turn(self) -> None:
-        before = self.states()
-        super().end_turn()
-        self.tell_changes(before, "after segment 12")
-
-    def states(self) -> dict[tuple[int, int], _State]:
-        places = ((side, int(n)) for side in (0, 1) for n in np.flatnonzero(self.taking_part[side]))
-        return {place: self.state(*place) for place in places}
-
-    def tell_changes(self, before: dict[tuple[int, int], _State], when: str) -> None:
-        for (side, fighter), was in before.items():
-            who, now = self.teams[side].fighters[fighter], self.state(side, fighter)
-            for told in _changes(was, now, when, who.rec, who.body):
-                self.say(self.names[side][fighter], *told)
+            team, target = self.told[side], hits.targets.item()
+            hit = on(team.state(target))
+            team.take(hits._replace(stun=np.array([hit.stun.now]), body=np.array([hit.body.now])))
+            for event, text in narrate.events_of(hit):
+                team.say(target, event, text)
 
     def end(self, ended: Bools) -> None:
-        standing = [side for side in (0, 1) if self.teams[side].up.any()]
+        standing = [side for side in SIDES if self.told[side].up.any()]
         if len(standing) == 1:
             side = standing[0]
-            self.say("", "end", f"Side {'AB'[side]} wins. Standing: {self.standing(side)}")
+            self.say("", "end", f"Side {'AB'[side]} wins. Standing: {self.told[side].roll_call()}")
         else:
             why = f"After {TIME_LIMIT} seconds" if standing else "Both sides are down at once, so"
             self.say("", "end", f"{why} the fight is a draw")
 
 
-def _changes(was: _State, now: _State, when: str, rec: int, full: int) -> Iterator[telling.Told]:
-    (stun_was, body_was), (stun, body) = was, now
-    if stun > stun_was:
-        text = f"regains {stun - stun_was} STUN {when} (REC {rec}), and has {stun}"
-        if damage.is_knocked_out(stun) and band(stun) != band(stun_was):
-            text += f"; now in {band(stun)}"
-        yield "recovery", text.replace(" -", " −")
-        if damage.is_knocked_out(stun_was) and not damage.is_knocked_out(stun):
-            yield "wakes", "wakes, and stands up"
-    if body < body_was:
-        yield "bleeding", "is dying, and loses 1 BODY after segment 12"
-        if damage.is_dead(body, full):
-            yield "dead", f"is dead. {narrate_body(body, body_was - body, full)}"
+class _TracedDuel(_TracedFight):
+    """Its rows have both fighters' STUN and BODY, and it follows the loser."""
+
+    def row(self, event: Event) -> Event:
+        (stun_a, body_a), (stun_b, body_b) = (team.state(0) for team in self.told)
+        now = self.second
+        when = {"second": now, "turn": turn_of(now), "segment": segment_of(now)}
+        left = {"stun_a": stun_a, "body_a": body_a, "stun_b": stun_b, "body_b": body_b}
+        return when | event | left
+
+    def target_words(self, name: str) -> str:
+        return ""
+
+    def end_turn(self) -> None:
+        for team in self.told:
+            if team.fighters[0].rec and not team.may_recover(self.rules).item():
+                team.say(0, "no_recovery", "is Stunned, so gets no recovery after segment 12")
+        super().end_turn()
+
+    def end(self, ended: Bools) -> None:
+        loser, winner = sorted(self.told, key=lambda team: team.up.item())
+        if loser.up.item():
+            self.say("", "draw", f"Nobody is down after {TIME_LIMIT} seconds: a draw")
+        elif not winner.up.item():
+            self.say("", "draw", "Both are down at once: a draw")
+        else:
+            winner.say(0, "win", f"wins in second {self.second}")
+            self.follow(loser)
+
+    def follow(self, loser: _TracedTeam) -> None:
+        if loser.knocked_out() and not may_wake(loser):
+            why = "that is up to the GM" if loser.fighters[0].rec else "its REC is 0"
+            loser.say(0, "stays_out", f"doesn't wake by itself: {why}")
+        while may_wake(loser) or (damage.is_dying(loser.body) and not loser.dead()):
+            leave_alone(loser, self.second)
+            self.second += 1

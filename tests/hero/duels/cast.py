@@ -1,10 +1,17 @@
 """Characters for the duel tests: the starter's four, and a plain one to vary."""
 
 from dataclasses import replace
+from types import SimpleNamespace
 
+from sim.engine.sampling import Sampling
+from sim.engine.scenes import read_tally, tally_job
 from sim.hero.attack_text import parse_attack
 from sim.hero.character import Character
-from sim.hero.duels.duel import FIGURES, Tally
+from sim.hero.locations import STANDARD
+from sim.hero.questions import FIGHT
+from sim.hero.scenes.duel import Duel
+from sim.hero.scenes.tracing import tell_duel
+from sim.hero.strikes import Setting
 
 STATS = ("stun", "body", "con", "pd", "rpd", "ed", "red", "rec", "spd", "dex", "ocv", "dcv")
 
@@ -24,5 +31,23 @@ def plain(name, attack="2d6", **stats):
     return replace(character(name, attack, 20, 10, 10, 0, 0, 0, 0, 4, 2, 10, 5, 5), **stats)
 
 
-def duel_figures(tally):
-    return {figure.name: figure.of(Tally(*tally.tolist())) for figure in FIGURES}
+def duel_of(rules, a, b):
+    return Duel(Setting(rules, STANDARD.locations), a, b)
+
+
+def tally(duel, trials, seed=0, workers=1):
+    (total,) = Sampling(trials, seed, workers).run([tally_job(duel)])
+    return total
+
+
+def duel_figures(duel, trials):
+    counted = read_tally(duel, tally(duel, trials))
+    return {figure.name: figure.of(counted) for figure in FIGHT.figures}
+
+
+def tell(rules, a, b, roll):
+    """A traced duel's events, with its winner and its length."""
+    rows = tell_duel(Setting(rules, STANDARD.locations), a, b, roll)
+    events = [SimpleNamespace(**row) for row in rows]
+    (end,) = (event for event in events if event.event in ("win", "draw"))
+    return SimpleNamespace(events=events, winner=end.fighter or None, seconds=end.second)

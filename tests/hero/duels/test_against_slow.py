@@ -8,14 +8,21 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from sim.engine.sampling import Sampling
 from sim.hero.attack import Attack
-from sim.hero.duels.duel import Duel
-from sim.hero.duels.recovery import is_out_a_minute, seconds_to_wake
-from sim.hero.duels.speed import has_phase
-from sim.hero.duels.tracing import tell
 from sim.hero.rules import EDITIONS, HeroRules
-from tests.hero.duels.cast import ACROBAT, BLASTER, BRICK, SLASHER, character, duel_figures, plain
+from sim.hero.scenes.clock import has_phase
+from sim.hero.scenes.duel import is_out_a_minute, seconds_to_wake
+from tests.hero.duels.cast import (
+    ACROBAT,
+    BLASTER,
+    BRICK,
+    SLASHER,
+    character,
+    duel_figures,
+    duel_of,
+    plain,
+    tell,
+)
 from tests.slow_duel import SPEED_CHART, Fighter, leave_alone, slow_duel, slow_duels, slow_samples
 
 RULES = {
@@ -55,8 +62,8 @@ PAIRS = {
 
 def assert_agree(rules, a, b, slow_trials):
     trials = 50_000
-    (tally,) = Sampling(trials, 0, 1).run([Duel(rules, a, b).job()])
-    fast, slow = duel_figures(tally), slow_samples(slow_duels(rules, a, b, slow_trials))
+    fast = duel_figures(duel_of(rules, a, b), trials)
+    slow = slow_samples(slow_duels(rules, a, b, slow_trials))
     assert tuple(fast) == tuple(slow)
     for figure, values in slow.items():
         value = fast[figure].value
@@ -109,7 +116,7 @@ house_rules = st.builds(
 @given(house_rules, characters("a"), characters("b"), st.integers(0, 10**6))
 def test_the_same_dice_give_the_same_duel(rules, a, b, seed):
     rng = random.Random(seed)
-    told = tell(Duel(rules, a, b), lambda dice: [rng.randint(1, 6) for _ in range(dice)])
+    told = tell(rules, a, b, lambda dice: [rng.randint(1, 6) for _ in range(dice)])
     slow = slow_duel(rules, a, b, random.Random(seed))
     assert (told.winner, told.seconds) == (slow.winner, slow.seconds)
     if told.winner:

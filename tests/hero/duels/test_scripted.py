@@ -4,10 +4,8 @@ from dataclasses import replace
 
 import pytest
 
-from sim.hero.duels.duel import Duel
-from sim.hero.duels.tracing import tell
 from sim.hero.rules import EDITIONS
-from tests.hero.duels.cast import plain
+from tests.hero.duels.cast import plain, tell
 
 CLASSIC, FIFTH = EDITIONS["classic"], EDITIONS["5e"]
 HIT, MISS = [1, 1, 1], [6, 6, 6]
@@ -23,7 +21,7 @@ def scripted(rules, a, b, *rolls):
         assert len(faces) == dice
         return faces
 
-    told = tell(Duel(rules, a, b), roll)
+    told = tell(rules, a, b, roll)
     assert not script
     return told
 

@@ -8,7 +8,7 @@ import pytest
 import sim
 from sim.hero import fight, scene
 from sim.hero.questions import SCENE
-from sim.hero.scenes.tracing import tell
+from sim.hero.scenes.tracing import tell_scene
 from tests import slow_duel, slow_hero_scene
 from tests.hero.random_casts import NAMES, random_cast
 
@@ -51,7 +51,7 @@ def assert_same_on_the_same_dice(seed, folder, runs):
     cell = SCENE.grid(design.hero, sides).cell(0)
     for run in range(runs):
         rng = random.Random(run)
-        events = tell(
+        events = tell_scene(
             design.hero, cell, lambda n, sides=6, rng=rng: [rng.randint(1, sides) for _ in range(n)]
         )
         ends = [event for event in events if event["event"] == "end"]
@@ -71,9 +71,7 @@ def test_one_against_one_is_the_duel_and_both_are_the_slow_duel(seed, tmp_path):
     duel = fight(design, "Ash", "Birch", trials=60_000).iloc[0]
     row = scene(design, a="Ash", b="Birch", trials=60_000).iloc[0]
     for figure in ("p_win_a", "p_win_b", "p_draw", "mean_seconds"):
-        assert abs(row[figure] - duel[figure]) <= 1.5 * (
-            row[f"{figure}_high"] - row[f"{figure}_low"]
-        )
+        assert row[figure] == duel[figure]
     pair, trials = design.hero.cast(["Ash", "Birch"]), int(20_000 / duel["mean_seconds"])
     slow = slow_duel.slow_samples(
         slow_duel.slow_duels(design.hero.rules, *pair, trials, table=table)

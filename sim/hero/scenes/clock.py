@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from sim.hero.character import Character
 
 SEGMENTS = 12  # in a Turn, a second each
-TIME_LIMIT = 600  # seconds; then the duel is a draw
+MINUTE = 60
+TIME_LIMIT = 600  # seconds; then the fight is a draw
 
 
 def segment_of(second: int) -> int:
