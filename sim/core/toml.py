@@ -2,7 +2,8 @@
 
 import re
 import tomllib
-from collections.abc import Callable, Iterable, Iterator, Mapping, MutableMapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from contextlib import suppress
 from copy import copy
 from typing import Any, TypeVar
 
@@ -15,22 +16,19 @@ from sim.core.toml_advice import FAILURES, QUOTED, advice
 
 Value = TypeVar("Value")
 TOP = Where()  # of a design file
-Document = MutableMapping[str, Any]  # a file that is being edited, or one of its tables
+Document = dict[str, Any]  # the values of a file that is being edited, or one of its tables
 
 
-def read_toml(text: str) -> dict[str, Any]:
-    """Plain values. tomllib is many times quicker; tomlkit has the last word on what is valid."""
+def read_toml(text: str) -> Document:
+    """tomlkit says what is valid. tomllib takes less, but is twenty times as quick.
+
+    Designs that open may have TOML 1.1, a heading twice, or a no-break space after a number.
+    """
     _refuse_deep_nesting(text)
-    try:
+    with suppress(ValueError):
         return tomllib.loads(text)
-    except ValueError:
-        return parse_toml(text).unwrap()
-
-
-def parse_toml(text: str) -> tomlkit.TOMLDocument:
-    _refuse_deep_nesting(text)
     try:
-        return tomlkit.parse(text)
+        return tomlkit.parse(text).unwrap()
     except FAILURES as error:
         faults = advice(text, error) or [printable(str(error))[:200]]
         raise InputError(*(f"not valid TOML: {fault}" for fault in faults)) from None
@@ -160,26 +158,21 @@ def as_written(document: Document, key: str) -> str:
 
 def as_read(document: Document, key: str, keys: Iterable[str]) -> Section:
     """One table of a document as it stands, whatever its faults."""
-    table = document.get(as_written(document, key), {})
-    return Section(table.unwrap() if hasattr(table, "unwrap") else table, TOP, keys, Faults())
+    return Section(document.get(as_written(document, key), {}), TOP, keys, Faults())
 
 
 def inner(document: Document, *keys: str) -> Document:
     """The table under these keys, made if need be."""
     for key in keys:
-        key = as_written(document, key)
-        if key not in document:
-            document[key] = {}
-        document = document[key]
+        document = document.setdefault(as_written(document, key), {})
     return document
 
 
 def drop_others(document: Document, key: str, kept: Names) -> None:
     """From the table under this key, if there is one."""
-    key = as_written(document, key)
-    for name in list(document.get(key, {})):
-        if name not in kept:
-            del document[key][name]  # looked up anew: tomlkit's view of dotted keys goes stale
+    table = document.get(as_written(document, key), {})
+    for name in [name for name in table if name not in kept]:
+        del table[name]
 
 
 def put(document: Document, key: str, value: object) -> None:

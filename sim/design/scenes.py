@@ -69,10 +69,7 @@ def drop_scenes(document: Document, design: Design) -> None:
     """Those that the design has left out."""
     parts = parts_of(design).values()
     kept = Names("scene", (each.name for part in parts for each in getattr(part, "scenes", ())))
-    tables = document.get(key := as_written(document, "scenes"))
-    if tables:
-        for index in reversed(range(len(tables))):
-            if tables[index][as_written(tables[index], "name")] not in kept:
-                del tables[index]
-        if not tables:
+    if tables := document.get(key := as_written(document, "scenes")):
+        document[key] = [each for each in tables if each[as_written(each, "name")] in kept]
+        if not document[key]:
             del document[key]

@@ -7,7 +7,7 @@ import sim
 from sim.bench.work import editing, starting
 from sim.bench.work.clashes import clashes
 from sim.bench.work.typing_values import as_text, from_text
-from sim.bench.work.values import with_value
+from sim.design.document import with_value
 from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
 from tests.tables.making import workbook
 from tests.tables.typing_in import Book

@@ -8,10 +8,10 @@ from hypothesis import strategies as st
 
 import sim
 from sim.bench.work.clashes import clashes
-from sim.bench.work.design_text import text_with
-from sim.bench.work.values import with_value
 from sim.core.toml import comments, read_toml
+from sim.design.document import with_value
 from sim.design.loading import STARTER
+from sim.design.rewriting import text_with
 from sim.tables.delimited import with_cells
 from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
 from tests.design import alley

@@ -35,8 +35,12 @@ def test_a_saved_design_opens_as_it_was_with_its_comments(tmp_path, source):
         'classified.sheet = "{}"\nclassified.weapons.club = { table = "blunt", df = 2 }\n',
         'classified = { sheet = "{}", weapons = { club = { table = "blunt", df = 2 } } }\n',
         '[classified.weapons.club]\ntable = "blunt"\ndf = 2\n[hero]\n[classified]\nsheet = "{}"\n',
+        '[classified]\nsheet = "{}"\nweapons.club = {\n  table = "blunt",\n  df = 2,\n}\n',
+        '[classified]\nsheet = "{}"\n[classified.weapons.club]\ntable = "blunt"\ndf = 2\u00a0\n',
+        '[classified]\nsheet = "{}"\n[hero]\n[classified.weapons]\n'
+        'club = { table = "blunt", df = 2 }\n[classified]\ncool = 1\n',
     ],
-    ids=["any case", "dotted", "inline", "out of order"],
+    ids=["any case", "dotted", "inline", "out of order", "TOML 1.1", "pasted", "a heading twice"],
 )
 def test_every_toml_layout_takes_an_edit(write_design, tmp_path, text):
     text = "format = 1\n" + text.replace("{}", "locations.csv")
@@ -46,6 +50,13 @@ def test_every_toml_layout_takes_an_edit(write_design, tmp_path, text):
     again = sim.load(sim.save(edited.with_switch("stunned_dcv", "half"), tmp_path / "out"))
     assert "# keep me" in again.text
     assert again.classified == edited.classified and again.hero.played().rules.stunned_dcv == "half"
+
+
+def test_a_new_line_goes_above_the_next_headings_comment(write_design, tmp_path):
+    text = 'format = 1\n[classified]\nsheet = "locations.csv"\n[classified.rules]\n'
+    rest = '\n# The other game.\n[hero]\nedition = "6e"\n'
+    edited = sim.load(write_design(text=text + rest)).with_switch("min_df", 2)
+    assert sim.save(edited, tmp_path / "out").read_text("utf-8") == f"{text}min_df = 2\n{rest}"
 
 
 @pytest.mark.parametrize("trouble", [KeyboardInterrupt(), OSError(28, "No space left on device")])

@@ -10,9 +10,9 @@ from sim.bench.page.state import Page
 from sim.bench.page.widgets import FIELD, box, button, icon_button, refusals_told, text
 from sim.bench.work.editing import renamed
 from sim.bench.work.typing_values import as_text
-from sim.bench.work.values import by_name, is_list
 from sim.core.errors import InputError
 from sim.core.text import quote, tidy
+from sim.design.document import by_name, is_list
 
 
 def entries(

@@ -8,9 +8,9 @@ from nicegui import ui
 
 from sim.bench.page.widgets import FIELD, box, button, icon_button, sentence_case, set_props
 from sim.bench.work.typing_values import as_text, from_text
-from sim.bench.work.values import Keys, Values, by_name, folded, value_at, with_names
 from sim.core.errors import Fault
 from sim.core.text import fold, left_to_right
+from sim.design.document import Keys, Values, by_name, folded, value_at, with_names
 
 Options = Callable[[], Iterable[Any] | Mapping[Any, str]]
 Words = str | Callable[[], str]

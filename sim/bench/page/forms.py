@@ -10,11 +10,11 @@ from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, heading, refusals_told, sentence_case, text
 from sim.bench.work.starting import first_values
 from sim.bench.work.typing_values import as_text, from_text
-from sim.bench.work.values import by_name
 from sim.classified.character import NO_ARMOR, SCENE_POLICIES, Character
 from sim.classified.rules import FIRST, ClassifiedRules
 from sim.classified.section import KEEP, ClassifiedDesign
 from sim.core.text import count, fold, runs
+from sim.design.document import by_name
 from sim.design.games import GAMES
 from sim.design.model import parts_of
 from sim.engine import scenes

@@ -17,10 +17,10 @@ from sim.bench.results.judging import is_quick, sentence, standing, verdicts
 from sim.bench.work.changes import Change
 from sim.bench.work.editing import renamed, value_set
 from sim.bench.work.typing_values import as_text
-from sim.bench.work.values import Keys, Values, by_name, value_at, with_value
 from sim.core.errors import Fault, Faults, InputError
 from sim.core.listener import quietly
 from sim.core.text import fold, left_to_right, quote
+from sim.design.document import Keys, Values, by_name, value_at, with_value
 from sim.design.games import GAMES, QUESTIONS
 from sim.design.goals import read_goals
 from sim.design.model import Design, Goal, game_part, parts_of

@@ -19,9 +19,9 @@ from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import in_the_same_cells, made_into, value_set, values_set
 from sim.bench.work.typing_values import from_text
-from sim.bench.work.values import with_value
 from sim.core.errors import InputError
 from sim.core.text import count, quote
+from sim.design.document import with_value
 from sim.design.model import Design, classified_part
 
 _VARY = {"ratings": "Ratings", "df": "DFs", "ranges": "Rolls"}

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from sim.bench.work.headings import Heading
 from sim.bench.work.renaming import with_name
-from sim.bench.work.values import Keys, Values, folded, with_value
+from sim.design.document import Keys, Values, folded, with_value
 
 _FORMAT = 1
 

@@ -8,19 +8,19 @@ from pathlib import Path
 from typing import Any, NamedTuple
 
 from sim.bench.work.changes import CellPlace, Changes, Edit, Place, edits_of
-from sim.bench.work.design_text import text_with, text_with_key
 from sim.bench.work.finding import find
 from sim.bench.work.followed import Followed
 from sim.bench.work.renaming import uses
 from sim.bench.work.tabs import At, Tab, TabKey, tabs_in, with_typed
-from sim.bench.work.values import Keys, Values, value_at
 from sim.classified.calculated import sheets_with
 from sim.core.errors import Fault, Faults, InputError
 from sim.core.listener import Listener
 from sim.core.toml import TOP, Section, read_toml
 from sim.design import loading
+from sim.design.document import Keys, Values, value_at
 from sim.design.games import GAMES
 from sim.design.model import Design
+from sim.design.rewriting import text_with, text_with_key
 from sim.tables import reading
 from sim.tables.calculated import OUT_OF_DATE, current_sheet
 from sim.tables.formulas import read_formulas

@@ -10,11 +10,11 @@ from sim.bench.work.draft import Draft
 from sim.bench.work.rolls import with_neighbours, written_like
 from sim.bench.work.tabs import At, Tab, Typed
 from sim.bench.work.typing_values import as_text
-from sim.bench.work.values import Keys, Values, differences, value_at, with_names, with_value
 from sim.core.errors import InputError, Mend
 from sim.core.text import count
-from sim.design.games import GAMES
+from sim.design.document import Keys, Values, differences, value_at, with_names, with_value
 from sim.design.model import Design, parts_of
+from sim.design.rewriting import write_parts
 from sim.hero.locations import multiplier_words
 from sim.tables.calculated import sheet_values
 from sim.tables.sheet import Source
@@ -69,9 +69,7 @@ def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
 def made_into(draft: Draft, design: Design, words: str) -> Change:
     """The change after which the draft is this edited copy of its design, in the same cells."""
     values = deepcopy(draft.values)
-    for name, part in parts_of(design).items():
-        if part is not None:
-            GAMES[name].write(values, part)
+    write_parts(values, design)
     change = values_set(draft, values, words)
     change = replace(change, edits=(*change.edits, *_cell_edits(draft, design)))
     # A formula that uses one of those cells must keep the value that this design has there.

@@ -4,7 +4,9 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from sim.bench.work.values import (
+from sim.classified import character as classified_character
+from sim.core.text import fold
+from sim.design.document import (
     Keys,
     Values,
     by_name,
@@ -14,8 +16,6 @@ from sim.bench.work.values import (
     with_key,
     with_value,
 )
-from sim.classified import character as classified_character
-from sim.core.text import fold
 from sim.hero import character as hero_character
 
 # By kind, the keys whose values name one.

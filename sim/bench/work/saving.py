@@ -1,12 +1,12 @@
 """Save: the one place where hitlab writes over a design and its sheets."""
 
+import re
 import time
 from itertools import count
 from pathlib import Path
 
 from sim.bench.work.changes import CellPlace, Changes, Edit, edits_of
 from sim.bench.work.clashes import clashes, dropping
-from sim.bench.work.design_text import with_line_ends
 from sim.bench.work.draft import Draft
 from sim.bench.work.tabs import Tab, with_typed
 from sim.core import files, limits, writes
@@ -15,6 +15,8 @@ from sim.core.listener import quietly
 from sim.core.outputs import FOLDER
 from sim.core.toml import read_toml
 from sim.tables.delimited import read_delimited, with_cells
+
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
 def _to_type(draft: Draft, edit: Edit) -> bool:
@@ -48,7 +50,7 @@ def save(draft: Draft) -> tuple[list[Path], Path | None]:
         old, text = draft.file.content.data, draft.design_text()
         # The order of its groups matters, and may differ from the draft's.
         quietly(draft.load, read_toml(text))
-        text = with_line_ends(text, like=files.decode(old)[0])
+        text = _with_line_ends(text, like=files.decode(old)[0])
         with at(str(draft.file.path)):
             versions[draft.file.path] = old, files.encode_like(old, text)
         if len(versions[draft.file.path][1]) > limits.DESIGN_BYTES:
@@ -69,6 +71,15 @@ def save(draft: Draft) -> tuple[list[Path], Path | None]:
 
     writes.write_files(after, refuse_changed)
     return list(versions), folder
+
+
+def _with_line_ends(text: str, like: str) -> str:
+    """Each line that `like` has too ends as it does there, and a new one as its first line."""
+    old = {line.rstrip("\r\n"): line for line in _LINE.findall(like) if line[-1] in "\r\n"}
+    first = re.search(r"\r\n|\r|\n", like)
+    end = first[0] if first else "\n"
+    lines = _LINE.findall(text)
+    return "".join(old.get(x[:-1], x[:-1] + end) if x.endswith("\n") else x for x in lines)
 
 
 def _csv(draft: Draft, tab: Tab) -> bytes:
