@@ -32,8 +32,6 @@ KEYS = (
     *("rules", "weapons", "groups", "armor", "characters", "tune"),
 )
 TUNE_KEYS = (*(field.name for field in fields(TuneSettings)), "free")
-
-
 _NEEDED = {"toughness": "a whole number", "skill": "a whole number", "weapon": "a weapon's name"}
 
 

@@ -131,7 +131,7 @@ def read_weapons(path: Path, tab: str | None) -> WeaponsSheet:
             raise InputError(pick_one(text, [each for each, _ in found], path))
     worksheet, header = found[0]
     try:
-        reader = _Reader(path, worksheet, header)
+        reader = _WeaponsReader(path, worksheet, header)
         text_headers, rows = reader.read()
     except InputError as error:
         raise refusal(path, worksheet, error.faults) from None
@@ -156,7 +156,7 @@ def _no_headers(worksheets: list[Worksheet]) -> str:
     )
 
 
-class _Reader:
+class _WeaponsReader:
     def __init__(self, path: Path, worksheet: Worksheet, header: Line) -> None:
         self.place, self.worksheet, self.header = place_of(path, worksheet), worksheet, header
         self.faults, self.notices = Faults(), list[str]()

@@ -13,7 +13,7 @@ from sim.core.values import whole_number
 from sim.hero import attack_words as words
 from sim.hero.attack import Attack
 from sim.hero.attack_dice_text import EXAMPLES, read_dice
-from sim.hero.attack_words import LETTER, Phrase, Role, whole
+from sim.hero.attack_words import LETTER, Phrase, Says, whole
 
 _MOST_LEVELS = 100
 
@@ -109,7 +109,7 @@ def _phrase_at(text: str, start: int, end: int) -> tuple[Phrase, re.Match[str]] 
 def names_a_power(text: str) -> bool:
     """Whether it is that and no more, such as "Energy Blast"."""
     fit = _phrase_at(text, 0, len(text))
-    return bool(fit and fit[0].role is Role.POWER and fit[1].end() == len(text))
+    return bool(fit and fit[0].says is Says.POWER and fit[1].end() == len(text))
 
 
 def _phrases_in(text: str) -> tuple[list[tuple[Phrase, str]], bool]:
@@ -146,7 +146,7 @@ def _check_name(name: str, reading: "_Reading") -> None:
         said.add("blast")
     for phrase, text in _phrases_in(name)[0]:
         hinted = phrase.facts - {"normal", "added", "PD", "ED"}
-        if hinted - said or (phrase.role is Role.LEVELS and reading.levels is None):
+        if hinted - said or (phrase.says is Says.LEVELS and reading.levels is None):
             raise InputError(
                 f"the name says {quote(text)} and the rest doesn't; "
                 "take the name out, or say so after the dice"
@@ -220,7 +220,7 @@ class _Reading:
             return False
         # Before a modifier it may be that one's cost, and a larger one may be the power's.
         following = _phrase_at(text, end - len(text[found.end() :].lstrip()), end)
-        if found["size"] == "1" and (not following or following[0].role in (Role.POWER, Role.KIND)):
+        if found["size"] == "1" and (not following or following[0].says in (Says.POWER, Says.KIND)):
             return True
         raise InputError(
             f"{quote(found['pips'].strip())} may be pips or a cost; "
@@ -260,7 +260,7 @@ class _Reading:
         if fit is None:
             return None
         phrase, found = fit
-        if phrase.role is Role.POWER and self._past_head and not phrase.facts <= self.facts:
+        if phrase.says is Says.POWER and self._past_head and not phrase.facts <= self.facts:
             raise InputError(
                 f"{quote(found[0])} has no dice of its own; put it beside them, as in RKA 2d6"
             )
@@ -268,14 +268,14 @@ class _Reading:
             raise InputError(_PIERCING_TWICE)
         self.facts |= phrase.facts
         self._last = phrase
-        if phrase.role in (Role.POWER, Role.KIND) or "NND" in phrase.facts:
+        if phrase.says in (Says.POWER, Says.KIND) or "NND" in phrase.facts:
             self.has_kind = True
-        if phrase.role is Role.WITH_STR:
+        if phrase.says is Says.WITH_STR:
             self._with_str = True
-        if phrase.role is Role.LEVELS:
+        if phrase.says is Says.LEVELS:
             self._read_levels(found[0])
-        is_modifier = phrase.role in (Role.FOCUS, Role.LEFT_OUT)
-        if phrase.role is Role.POINTS or (is_modifier and not self._in_details()):
+        is_modifier = phrase.says in (Says.FOCUS, Says.LEFT_OUT)
+        if phrase.says is Says.POINTS or (is_modifier and not self._in_details()):
             self.left_out.append(found[0])
         return self._read_remark(phrase, found.end(), end) or found.end()
 
@@ -294,11 +294,11 @@ class _Reading:
             return None
         remark = found[1].strip()
         known, _ = _phrases_in(remark)
-        if any(each.role in (Role.MODIFIER, Role.LEVELS) for each, _ in known):
+        if any(each.says in (Says.MODIFIER, Says.LEVELS) for each, _ in known):
             return None
-        if phrase.role is Role.FOCUS:
+        if phrase.says is Says.FOCUS:
             if words.ABOUT_DAMAGE.search(remark) or any(
-                each.role is Role.KIND or "killing" in each.facts for each, _ in known
+                each.says is Says.KIND or "killing" in each.facts for each, _ in known
             ):
                 return None
         elif "NND" in phrase.facts:
@@ -318,7 +318,7 @@ class _Reading:
             return None
         owner = self._last or (self._owners[-1] if self._owners else None)
         priced = owner is not None and (
-            owner.role not in (Role.POWER, Role.KIND, Role.POINTS, Role.WITH_STR)
+            owner.says not in (Says.POWER, Says.KIND, Says.POINTS, Says.WITH_STR)
         )
         # Anywhere else, +1 may be a pip and +1/2 a half die.
         if not ((priced and self._owners) or (found["fraction"] and (priced or self._owners))):
@@ -330,7 +330,7 @@ class _Reading:
         return found.end()
 
     def _in_details(self) -> bool:
-        return any(owner and owner.role in (Role.FOCUS, Role.LEFT_OUT) for owner in self._owners)
+        return any(owner and owner.says in (Says.FOCUS, Says.LEFT_OUT) for owner in self._owners)
 
     def _read_detail(self, start: int, end: int) -> int | None:
         if self._in_details() and not _DICE.match(self.text, start, end):

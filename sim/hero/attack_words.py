@@ -11,7 +11,7 @@ from enum import Enum, auto
 LETTER = r"[^\W\d_]"
 
 
-class Role(Enum):
+class Says(Enum):
     POWER = auto()  # says what the dice are: Blast, RKA
     KIND = auto()  # says so too, in a word that may stand apart from them: killing, vs ED
     MODIFIER = auto()  # an advantage or a limitation that is modelled
@@ -25,7 +25,7 @@ class Role(Enum):
 @dataclass(frozen=True)
 class Phrase:
     pattern: re.Pattern[str]
-    role: Role
+    says: Says
     facts: frozenset[str]
 
 
@@ -116,18 +116,18 @@ _LEFT_OUT = (
 
 PHRASES = (
     *(
-        Phrase(whole(pattern), role, frozenset(facts.split()))
-        for role, table in ((Role.POWER, _POWERS), (Role.KIND, _KINDS), (Role.MODIFIER, _MODIFIERS))
+        Phrase(whole(pattern), says, frozenset(facts.split()))
+        for says, table in ((Says.POWER, _POWERS), (Says.KIND, _KINDS), (Says.MODIFIER, _MODIFIERS))
         for pattern, facts in table.items()
     ),
     *(
-        Phrase(whole(pattern), role, frozenset())
-        for role, patterns in (
-            (Role.LEVELS, _LEVELS),
-            (Role.WITH_STR, (r"(?:w/ ?|with |including )(?:str|strength)(?: added)?",)),
-            (Role.FOCUS, _FOCUS),
-            (Role.POINTS, _POINTS),
-            (Role.LEFT_OUT, _LEFT_OUT),
+        Phrase(whole(pattern), says, frozenset())
+        for says, patterns in (
+            (Says.LEVELS, _LEVELS),
+            (Says.WITH_STR, (r"(?:w/ ?|with |including )(?:str|strength)(?: added)?",)),
+            (Says.FOCUS, _FOCUS),
+            (Says.POINTS, _POINTS),
+            (Says.LEFT_OUT, _LEFT_OUT),
         )
         for pattern in patterns
     ),

@@ -4,8 +4,7 @@ Reading has three layers: `file_formats` (bytes to cells), `blocks` and `roles` 
 columns), and `build` (columns to a table).
 """
 
-from sim.tables.reading import read_sheet, split_tab
-from sim.tables.recognising import holds_sheet
+from sim.tables.reading import holds_sheet, read_sheet, split_tab
 from sim.tables.sheet import RowCells, Sheet
 
 __all__ = ["RowCells", "Sheet", "holds_sheet", "read_sheet", "split_tab"]

@@ -1,8 +1,9 @@
 """Finding the tables in a worksheet: each header, and the lines under it."""
 
 import re
+from bisect import bisect_right
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from sim.core.listener import check_cancelled
 from sim.core.text import fold, tidy
@@ -124,3 +125,24 @@ def _open(worksheet: Worksheet, header: Line, words: list[Line], first: Line) ->
     block = Block(worksheet, Line(header.number, names, header.width), header_lines=tuple(used))
     _extend(block, [line for line in words if line.number > used[-1]])
     return block
+
+
+def one_under_the_other(block: Block) -> Block:
+    """A table that is printed as halves, or thirds, side by side. Any other stays as it is."""
+    header = sorted((column, fold(name)) for column, name in block.header.cells.items())
+    starts = [column for column, name in header if name == header[0][1]]
+    shifts = [start - starts[0] for start in starts]
+    first = header[: len(header) // len(starts)]
+    repeated = [(column + shift, name) for shift in shifts for column, name in first]
+    if len(starts) < 2 or len(first) < 2 or repeated != header:
+        return block
+
+    def parts(line: Line) -> Iterator[Line]:
+        cells: dict[int, dict[int, str]] = {}
+        for column, cell in line.cells.items():
+            shift = shifts[bisect_right(starts, column, 1) - 1]
+            cells.setdefault(shift, {})[column - shift] = cell
+        return (replace(line, cells=each, shift=shift) for shift, each in sorted(cells.items()))
+
+    body = sorted((part for line in block.body for part in parts(line)), key=lambda x: x.shift)
+    return replace(block, header=next(parts(block.header)), body=body)

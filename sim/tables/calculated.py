@@ -3,8 +3,9 @@
 from collections.abc import Mapping, Sequence
 from dataclasses import replace
 
+from sim.core.errors import Fault, Notice
 from sim.core.listener import notice
-from sim.core.text import listing, printable, quote
+from sim.core.text import listing, quote
 from sim.tables.cell_values import rating_values, roll_values
 from sim.tables.formulas import Cell, Formulas
 from sim.tables.sheet import Sheet, Source
@@ -42,16 +43,19 @@ def current_texts(
 
     The cells at `numbers` can't be marked, as the design runs on them.
     """
-    place = printable(str(source.path)) + (f", tab {quote(source.tab)}" if source.tab else "")
+
+    def say(text: str) -> None:
+        notice(Notice(Fault(text).at(source.place)))
+
     stale = {n for row in rows for n, x in enumerate(row) if new.get(x) == OUT_OF_DATE}
     if marked := [quote(headers[column]) for column in sorted(stale)]:
-        notice(
-            f"{place}: under {listing(marked)}, what was worked out from values that have "
+        say(
+            f"under {listing(marked)}, what was worked out from values that have "
             f"since changed is written as {OUT_OF_DATE}"
         )
     if kept := [address for address in numbers if new.get(address) == OUT_OF_DATE]:
-        notice(
-            f"{place}: the design keeps the old value of {listing(kept)}, though the workbook "
+        say(
+            f"the design keeps the old value of {listing(kept)}, though the workbook "
             "may calculate it from an edited cell"
         )
     return [tuple(map(new.get, row, row.values())) for row in rows]

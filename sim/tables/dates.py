@@ -1,6 +1,7 @@
-"""The ranges that a spreadsheet may have turned into a given date."""
+"""A spreadsheet's dates, and the ranges that it may have turned into them."""
 
 import re
+from contextlib import suppress
 from datetime import date, timedelta
 
 from sim.core.text import fold
@@ -28,6 +29,15 @@ _STARTS = {fold(start): month for month, x in enumerate(_MONTHS, 1) for start in
 _TIME = re.compile(r"[ t]\d\d?:\d\d(:\d\d(\.\d+)?)?( ?[ap]m|z)?$")
 _FILLER = re.compile(r"\bde\b|(?<=\d)(st|nd|rd|th)\b|[年月日년월일]|\bг\b")
 _NUMERIC = re.compile(r"\d+( ?[-/.] ?\d+){2}\.?|\d\d?/\d+|\d\d?\. ?\d\d?\.|[\d ]+[年月년월].*")
+
+
+def number_text(number: float, kind: str, day_zero: date) -> str:
+    """A number in full, whatever its format rounds away. A date is a count of days."""
+    # A roll typed over a date keeps the date's format, but is far too early to be one.
+    if kind == "date" and number > 1_000:
+        with suppress(OverflowError):
+            return (day_zero + timedelta(days=number)).isoformat()
+    return f"{number * 100:.12g}%" if kind == "percentage" else f"{number:.12g}"
 
 
 def serial_readings(serial: int) -> tuple[Span, ...]:

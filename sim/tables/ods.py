@@ -12,9 +12,9 @@ from itertools import islice, product
 from sim.core.errors import InputError
 from sim.core.text import find, fold
 from sim.tables.archive import OTHER_FORMAT, Archive, Attributes, unprefixed
-from sim.tables.dates import DAY_ZERO, date_readings
+from sim.tables.dates import DAY_ZERO, date_readings, number_text
 from sim.tables.numbers import is_broken, share
-from sim.tables.tab import NO_TABS, UNSAVED, Area, Tab, Tally, add_name, check_length, number_text
+from sim.tables.tab import NO_TABS, UNSAVED, Area, RawTab, Tally, add_name, check_length
 from sim.tables.worksheet import FIRST_LINES, Worksheet, Written, check_size, most_lines
 
 _MANIFEST = "META-INF/manifest.xml"
@@ -141,7 +141,7 @@ class _Reader:
     """Reads the one part that holds every tab. Repeats are counted here, and made later."""
 
     def __init__(self, wanted: str | None, *, uncalculated: bool) -> None:
-        self.tabs: list[Tab] = []
+        self.tabs: list[RawTab] = []
         self.names: dict[str, str] = {}
         self.is_spreadsheet = False
         self._wanted, self._uncalculated = wanted, uncalculated
@@ -206,7 +206,9 @@ class _Reader:
         if not _OTHER_FILE.match(name):
             self._tally.add("tabs", 1)
             hidden = attributes.get("style-name") in self._hidden_styles
-            self.tabs.append(Tab(name, hidden, uncalculated=self._uncalculated, tally=self._tally))
+            self.tabs.append(
+                RawTab(name, hidden, uncalculated=self._uncalculated, tally=self._tally)
+            )
             self._in_tab = self._wanted is None or fold(name) == fold(self._wanted)
             self._next_row, self._column, self._cells = 1, 0, 0
 
@@ -225,7 +227,7 @@ class _Reader:
         elif tag == "table":
             self._in_tab = self._full = False
 
-    def _end_cell(self, tab: Tab) -> None:
+    def _end_cell(self, tab: RawTab) -> None:
         cell, rows, left = self._cell, self._rows, self._column
         self._column += _count(cell, "number-columns-repeated")
         if "number-matrix-rows-spanned" in cell:
@@ -255,7 +257,7 @@ class _Reader:
             self._tally.add("merged ranges", count)
             tab.merges += (_spanned(cell, "number", *place) for place in product(rows, columns))
 
-    def _end_row(self, tab: Tab) -> None:
+    def _end_row(self, tab: RawTab) -> None:
         if len(tab.rows) > most_lines(self._cells * 4):
             tab.rows = dict(islice(tab.rows.items(), FIRST_LINES))
             tab.cut = self._full = True

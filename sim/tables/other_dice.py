@@ -11,8 +11,7 @@ from sim.tables.coverage import Claim, cover_die
 from sim.tables.die import COMMON_DICE, D66, DIE_KEYS, Die, set_die
 from sim.tables.headers import unlike_dice
 from sim.tables.layout import Declared, Layout
-from sim.tables.rolls import OPEN
-from sim.tables.ways import every_roll, ways_of
+from sim.tables.rolls import OPEN, every_roll, ways_of
 
 
 def dice_faults(

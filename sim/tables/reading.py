@@ -1,7 +1,8 @@
 """From a file to its one location table."""
 
 import os
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import replace
@@ -11,14 +12,17 @@ from typing import NamedTuple
 from sim.core import files, limits
 from sim.core.errors import Fault, InputError, Mend, Notice, Where, as_fault, at
 from sim.core.text import printable, quote
+from sim.tables.blocks import find_blocks
 from sim.tables.choosing import the_table
 from sim.tables.die import D66, DIE_KEYS, Die
 from sim.tables.file_formats import is_workbook, read_worksheets
 from sim.tables.layout import Declared, Headers
+from sim.tables.roles import find_layout
 from sim.tables.sheet import LayoutNote, Sheet, Source
 from sim.tables.worksheet import Worksheet, together
 
 _MOST_FAULTS = 50
+_RANGE = re.compile(r"\d{1,4} ?[-–—] ?\d{1,4}")
 _NOT_A_D66 = Fault(
     "it covers a die of 66 faces, and is read as that; two dice read as tens and units would run "
     "from 11 to 66"
@@ -150,6 +154,7 @@ def source_of(
         data if is_workbook(data) else b"",
         tuple(map(placed, filter(None, (hidden, *notices)))),
         names_fault and names_fault.at(place),
+        place,
     )
 
 
@@ -180,3 +185,26 @@ def split_tab(spec: str | Path) -> tuple[Path, str | None]:
         return Path(text), None
     mark = real[-1] if real else likely[0]
     return Path(text[:mark]), text[mark + 1 :] or None
+
+
+def holds_sheet(path: Path, also: Callable[[Worksheet], object] = lambda worksheet: False) -> bool:
+    """Whether it looks like a location sheet, even a faulty one, or `also` fits. Never raises."""
+    try:
+        worksheets = open_sheet(path, None).worksheets if path.is_file() else []
+        return any(_is_sheet(each) or also(each) for each in worksheets)
+    except (OSError, ValueError):
+        return False
+
+
+def _is_sheet(worksheet: Worksheet) -> bool:
+    for layout in map(find_layout, find_blocks(worksheet)):
+        located = (
+            layout.location and not layout.location.weak and (layout.tables or layout.modifiers)
+        )
+        if located or (layout.rolls and (layout.named or not layout.rolls[0].weak)):
+            return True
+        if layout.rolls and layout.location and layout.block.body[1:]:
+            return True
+    # With no header that can be read, rows of ranges still give it away.
+    cells = {cell for line in worksheet.lines[:200] for cell in line.cells.values()}
+    return sum(1 for cell in cells if _RANGE.fullmatch(cell)) > 1

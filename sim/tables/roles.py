@@ -5,9 +5,8 @@ from itertools import pairwise
 
 from sim.core.errors import Fault, Where
 from sim.core.text import Names, fold, quote
-from sim.tables.blocks import Block, has_figures
+from sim.tables.blocks import Block, has_figures, one_under_the_other
 from sim.tables.column import Column
-from sim.tables.halves import one_under_the_other
 from sim.tables.headers import Role, says_total
 from sim.tables.layout import LIST_TABLES, Declared, Fixed, Layout
 from sim.tables.numbers import is_broken, whole

@@ -12,8 +12,7 @@ from sim.tables.die import COMMON_DICE, Die
 from sim.tables.headers import Role, unlike_dice
 from sim.tables.layout import Layout, run_on
 from sim.tables.numbers import share, whole
-from sim.tables.rolls import try_rolls, without_decimal_commas
-from sim.tables.ways import every_roll, ways_of
+from sim.tables.rolls import every_roll, try_rolls, ways_of, without_decimal_commas
 
 Option = tuple[Column, ...]  # one column, or a pair of first and last rolls
 

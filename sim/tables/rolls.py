@@ -1,17 +1,18 @@
 """The rolls that one cell gives, in the sheet's own numbers."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise
+from itertools import pairwise, product
 
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import quote
 from sim.core.values import typed
 from sim.tables.dates import date_readings, serial_readings
-from sim.tables.die import Span
+from sim.tables.die import Die, Span
 from sim.tables.numbers import check_cell, whole
 
 OPEN = -1  # the end of "96+" or "5 or less" that the die decides
@@ -122,3 +123,19 @@ def follow_on(ends: Sequence[Span]) -> bool:
     joints = [b[0] == a[1] + 1 for a, b in pairwise(sorted(ends))]
     distinct = len({low for low, _ in ends}) >= 0.8 * len(ends)
     return bool(joints) and distinct and 2 * sum(joints) >= len(joints)
+
+
+def every_roll(dice: Die | Sequence[int]) -> Counter[int]:
+    """The ways to get each roll. Unlike dice are given by their sides."""
+    if isinstance(dice, Die):
+        return Counter({roll: dice.ways([(n, n)]) for n, roll in enumerate(dice.rolls, 1)})
+    return Counter(map(sum, product(*(range(1, sides + 1) for sides in dice))))
+
+
+def ways_of(rolls: Rolls, every: Counter[int]) -> int:
+    return sum(
+        ways
+        for low, high in rolls.spans
+        for roll, ways in every.items()
+        if (low == OPEN or low <= roll) and (high == OPEN or roll <= high)
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sim.core.errors import Fault, Notice
+from sim.core.errors import Fault, Notice, Where
 from sim.core.text import runs
 from sim.tables.locations import LocationTable, Row
 from sim.tables.worksheet import Line, address_of
@@ -25,6 +25,7 @@ class Source:
     workbook: bytes = field(default=b"", repr=False)
     notices: tuple[str, ...] = ()
     hidden_names: Fault | None = None  # for a page or a copy, which can't leave them out
+    place: Where = field(default_factory=Where)  # for a message
 
 
 @dataclass(frozen=True)

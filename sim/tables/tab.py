@@ -3,9 +3,7 @@
 from bisect import bisect_left, bisect_right
 from collections import Counter
 from collections.abc import Collection, Iterator, Mapping
-from contextlib import suppress
 from dataclasses import dataclass, field
-from datetime import date, timedelta
 from itertools import product
 
 from sim.core import limits
@@ -52,17 +50,8 @@ def add_name(names: dict[str, str], name: str, meaning: str) -> None:
     names[name.lower()] = f"{known},{meaning}"[: LONGEST_NAME + 1] if known else meaning
 
 
-def number_text(number: float, kind: str, day_zero: date) -> str:
-    """A number in full, whatever its format rounds away. A date is a count of days."""
-    # A roll typed over a date keeps the date's format, but is far too early to be one.
-    if kind == "date" and number > 1_000:
-        with suppress(OverflowError):
-            return (day_zero + timedelta(days=number)).isoformat()
-    return f"{number * 100:.12g}%" if kind == "percentage" else f"{number:.12g}"
-
-
 @dataclass
-class Tab:
+class RawTab:
     """The cells that hold something. Of a repeat or a merge, only the first is filled in."""
 
     name: str

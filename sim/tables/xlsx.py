@@ -14,8 +14,8 @@ from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import find
 from sim.tables.archive import TOO_LARGE, Archive, Attributes, Enough, unprefixed
-from sim.tables.dates import DAY_ZERO
-from sim.tables.tab import NO_TABS, UNSAVED, Area, Place, Tab, add_name, check_length, number_text
+from sim.tables.dates import DAY_ZERO, number_text
+from sim.tables.tab import NO_TABS, UNSAVED, Area, Place, RawTab, add_name, check_length
 from sim.tables.worksheet import (
     FIRST_LINES,
     Unsaved,
@@ -222,7 +222,7 @@ class _TabReader:
     def __init__(self, archive: Archive, book: _Book, name: str, *, cut: bool) -> None:
         self.shared: list[tuple[int, int, int]] = []  # row, column, index of the shared text
         self._book = book
-        self._tab = Tab(name, name in book.hidden, cut, book.uncalculated)
+        self._tab = RawTab(name, name in book.hidden, cut, book.uncalculated)
         self._row, self._column = 0, -1
         self._cell: Attributes = {}
         self._formula: Attributes | None = None

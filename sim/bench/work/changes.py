@@ -63,7 +63,7 @@ def moved(place: Place, thing: Place, name: str) -> Place:
 
 
 @dataclass(frozen=True)
-class Edit:
+class DraftEdit:
     place: Place
     seen: Any  # what the file had there when this was made; None for nothing
     new: Any
@@ -82,13 +82,13 @@ class Change:
     """What the designer did in one go."""
 
     words: str
-    edits: tuple[Edit, ...]
+    edits: tuple[DraftEdit, ...]
 
 
 Changes = tuple[Change, ...]
 
 
-def edits_of(changes: Changes) -> list[Edit]:
+def edits_of(changes: Changes) -> list[DraftEdit]:
     return [edit for change in changes for edit in change.edits]
 
 
@@ -100,12 +100,12 @@ def as_json(changes: Changes) -> bytes:
 def from_json(data: bytes) -> Changes:
     """Raises ValueError for anything that `as_json` didn't write."""
 
-    def edit(place: Any, seen: Any, new: Any, renames: bool, version: str) -> Edit:
+    def edit(place: Any, seen: Any, new: Any, renames: bool, version: str) -> DraftEdit:
         if isinstance(place, dict):
             place.update(row=Heading(**place["row"]), column=Heading(**place["column"]))
-            return Edit(CellPlace(**place), str(seen), str(new), version=str(version))
+            return DraftEdit(CellPlace(**place), str(seen), str(new), version=str(version))
         first, *others = map(str, place)
-        return Edit((first, *others), seen, new, renames)
+        return DraftEdit((first, *others), seen, new, renames)
 
     try:
         draft = json.loads(data)

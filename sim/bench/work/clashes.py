@@ -7,7 +7,7 @@ from typing import Any
 from sim.bench.work.changes import (
     CellPlace,
     Changes,
-    Edit,
+    DraftEdit,
     Place,
     RowOrColumn,
     edits_of,
@@ -22,13 +22,13 @@ from sim.bench.work.finding import moved_lines, names_in, typed_by
 class Clash:
     words: str  # of the last change there
     cell: str  # empty unless it is one that the file still has
-    edits: tuple[Edit, ...]  # all that are there
+    edits: tuple[DraftEdit, ...]  # all that are there
     mine: Any
     theirs: Any
     can_keep: bool  # not if its row is gone, or its new name is taken
 
 
-def _places_now(edits: list[Edit]) -> list[Place]:
+def _places_now(edits: list[DraftEdit]) -> list[Place]:
     """Under the names that things have after all of these."""
     places: list[Place] = []
     for edit in edits:
@@ -73,7 +73,7 @@ def brought_up_to_date(draft: Draft) -> Changes:
     overtaken = _overtaken(draft) if draft.design else []
     done = {id(edit) for each in overtaken if each.mine == each.theirs for edit in each.edits}
 
-    def left(edit: Edit) -> Edit | None:
+    def left(edit: DraftEdit) -> DraftEdit | None:
         if id(edit) in done:
             return None
         if found := draft.cells.get(edit.place):
@@ -83,19 +83,19 @@ def brought_up_to_date(draft: Draft) -> Changes:
     return _edited(draft.changes, left)
 
 
-def _edited(changes: Changes, new: Callable[[Edit], Edit | None]) -> Changes:
+def _edited(changes: Changes, new: Callable[[DraftEdit], DraftEdit | None]) -> Changes:
     edited = (replace(x, edits=tuple(filter(None, map(new, x.edits)))) for x in changes)
     return tuple(change for change in edited if change.edits)
 
 
-def keeping(draft: Draft, kept: Iterable[Edit]) -> Changes:
+def keeping(draft: Draft, kept: Iterable[DraftEdit]) -> Changes:
     """With these edits made anew, over what the files have now."""
     under = dict(zip(map(id, edits_of(draft.changes)), draft.under_edits, strict=True))
     chosen = set(map(id, kept))
     return _edited(draft.changes, lambda x: replace(x, seen=under[id(x)]) if id(x) in chosen else x)
 
 
-def _with_their_rows(changes: Changes, dropped: Iterable[Edit]) -> set[int]:
+def _with_their_rows(changes: Changes, dropped: Iterable[DraftEdit]) -> set[int]:
     """Their ids, and those of the edits that would otherwise be left in another's row or column."""
     gone, names = set(map(id, dropped)), dict[RowOrColumn, str]()
     moved_in_all = moved_lines(typed_by(edits_of(changes)), {})
@@ -116,13 +116,14 @@ def _with_their_rows(changes: Changes, dropped: Iterable[Edit]) -> set[int]:
     return gone
 
 
-def dropping(draft: Draft, dropped: Iterable[Edit]) -> Changes:
+def dropping(draft: Draft, dropped: Iterable[DraftEdit]) -> Changes:
     """Later edits to a thing go with the edit that added it, and stay if its new name goes."""
-    edits, sound = edits_of(draft.changes), list[Edit]()
-    gone, added, renamed = _with_their_rows(draft.changes, dropped), list[Place](), list[Edit]()
+    edits, sound = edits_of(draft.changes), list[DraftEdit]()
+    gone = _with_their_rows(draft.changes, dropped)
+    added, renamed = list[Place](), list[DraftEdit]()
     under = dict(zip(map(id, edits), draft.under_edits, strict=True))
 
-    def new(edit: Edit) -> Edit | None:
+    def new(edit: DraftEdit) -> DraftEdit | None:
         nonlocal added
         place = edit.place
         for old in reversed(renamed):

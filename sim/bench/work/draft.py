@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.bench.work.changes import CellPlace, Changes, Edit, Place, edits_of
+from sim.bench.work.changes import CellPlace, Changes, DraftEdit, Place, edits_of
 from sim.bench.work.finding import find
 from sim.bench.work.followed import Followed
 from sim.bench.work.renaming import uses
@@ -128,7 +128,7 @@ class Draft:
         held = {at: text for at, text in self.typed[tab.key].items() if tab.is_formula(at)}
         return self.unsaved_cells(tab) | held
 
-    def _in_file(self, saved: Values, edit: Edit) -> Any:
+    def _in_file(self, saved: Values, edit: DraftEdit) -> Any:
         if isinstance(edit.place, CellPlace):
             found = self.cells.get(edit.place)
             return found[0].text(found[1]) if found else None
@@ -143,8 +143,8 @@ class Draft:
         found = self.cells.get(place)
         return self.text(*found) if found else None
 
-    def edit(self, keys: Keys, new: Any, renames: bool = False) -> Edit:
-        edit = Edit(keys, None, new, renames)
+    def edit(self, keys: Keys, new: Any, renames: bool = False) -> DraftEdit:
+        edit = DraftEdit(keys, None, new, renames)
         return replace(edit, seen=self._in_file(self._saved_renamed, edit))
 
     @property

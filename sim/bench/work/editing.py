@@ -5,7 +5,7 @@ from copy import deepcopy
 from dataclasses import replace
 from typing import Any
 
-from sim.bench.work.changes import Change, Edit
+from sim.bench.work.changes import Change, DraftEdit
 from sim.bench.work.draft import Draft
 from sim.bench.work.rolls import with_neighbours, written_like
 from sim.bench.work.tabs import At, Tab, Typed
@@ -109,7 +109,7 @@ def _numbers_of(design: Design) -> list[object]:
     ]
 
 
-def _cell_edits(draft: Draft, design: Design) -> Iterator[Edit]:
+def _cell_edits(draft: Draft, design: Design) -> Iterator[DraftEdit]:
     assert draft.design
     for (source, old), (_, new) in zip(_cells(draft.design), _cells(design), strict=True):
         if tab := draft.tab_of(source):

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sim.bench.work.changes import CellPlace, Edit, RowOrColumn
+from sim.bench.work.changes import CellPlace, DraftEdit, RowOrColumn
 from sim.bench.work.tabs import At, Tab
 from sim.core.text import fold
 
@@ -10,7 +10,7 @@ Cells = Mapping[CellPlace, str]  # what was typed last at each
 Names = Mapping[RowOrColumn, str]
 
 
-def find(tab: Tab, edits: Sequence[Edit]) -> dict[CellPlace, At]:
+def find(tab: Tab, edits: Sequence[DraftEdit]) -> dict[CellPlace, At]:
     """But for those whose row or column is gone.
 
     A cell stays where it was if the file has gained only what was typed here. Otherwise it goes
@@ -40,7 +40,7 @@ def find_again(old: Tab, at: At, now: Tab) -> At | None:
     return next(iter(find(now, [old.edit(at, old.text(at))]).values()), None)
 
 
-def typed_by(edits: Sequence[Edit]) -> Cells:
+def typed_by(edits: Sequence[DraftEdit]) -> Cells:
     return {edit.place: edit.new for edit in edits if isinstance(edit.place, CellPlace)}
 
 
@@ -59,7 +59,7 @@ def moved_lines(typed: Cells, earlier: Names) -> set[RowOrColumn]:
     return {line for line, both in old_and_new.items() if passed_on.intersection(both)}
 
 
-def _version_before(tab: Tab, edits: Sequence[Edit]) -> str:
+def _version_before(tab: Tab, edits: Sequence[DraftEdit]) -> str:
     """Of the file, with any of these edits that it has gained taken out again."""
     gained = {
         edit.place.at: edit.seen

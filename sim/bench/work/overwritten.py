@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from typing import NamedTuple
 
-from sim.bench.work.changes import Change, Edit
+from sim.bench.work.changes import Change, DraftEdit
 from sim.bench.work.draft import Draft
 from sim.bench.work.tabs import At, Tab, TabKey, Typed
 
@@ -19,7 +19,7 @@ class _Saved(NamedTuple):
     written: bytes
 
 
-def _undone(draft: Draft, earlier: _Earlier) -> dict[At, Edit]:
+def _undone(draft: Draft, earlier: _Earlier) -> dict[At, DraftEdit]:
     edits = {at: earlier.tab.edit(at, text) for at, text in earlier.cells.items()}
     now = draft.with_changes((Change("", (*edits.values(),)),)).under_edits
     pairs = zip(edits.items(), now, strict=True)

@@ -5,7 +5,7 @@ import time
 from itertools import count
 from pathlib import Path
 
-from sim.bench.work.changes import CellPlace, Changes, Edit, edits_of
+from sim.bench.work.changes import CellPlace, Changes, DraftEdit, edits_of
 from sim.bench.work.clashes import clashes, dropping
 from sim.bench.work.draft import Draft
 from sim.bench.work.tabs import Tab, with_typed
@@ -19,7 +19,7 @@ from sim.tables.delimited import read_delimited, with_cells
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
-def _to_type(draft: Draft, edit: Edit) -> bool:
+def _to_type(draft: Draft, edit: DraftEdit) -> bool:
     """Whether it is to a workbook or a Markdown file, which is never written."""
     place = edit.place
     return isinstance(place, CellPlace) and not draft.tabs[place.file, place.tab].writable

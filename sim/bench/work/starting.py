@@ -10,12 +10,12 @@ from sim.classified.weapons_sheet import weapon_headers
 from sim.core import limits, writes
 from sim.core.errors import InputError
 from sim.core.files import as_path
-from sim.core.text import guard_formula
 from sim.core.toml import spell
 from sim.design.loading import FORMAT, STARTER
 from sim.tables import holds_sheet
 from sim.tables.reading import open_sheet, split_tab
-from sim.tables.writing import SHEET_NAME
+from sim.tables.worksheet import TOO_MANY_ROWS
+from sim.tables.writing import SHEET_NAME, csv_bytes
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods", ".md")
 
@@ -56,14 +56,10 @@ def from_pasted(folder: Path, text: str) -> Path:
         raise InputError("nothing is pasted yet; copy your table, with its header row")
     [worksheet, *_] = open_sheet(Path("the pasted cells"), None, data=text.encode()).worksheets
     if worksheet.cut:
-        raise InputError(f"past the limit of {limits.SHEET_ROWS:,} rows for a sheet")
+        raise InputError(TOO_MANY_ROWS)
     width = 1 + max(column for line in worksheet.lines for column in line.cells)
-    written = io.StringIO()
-    csv.writer(written).writerows(
-        [guard_formula(line.cells.get(column, "")) for column in range(width)]
-        for line in worksheet.lines
-    )
-    return _write(folder, SHEET_NAME, {SHEET_NAME: written.getvalue().encode("utf-8-sig")})
+    rows = ([line.cells.get(column, "") for column in range(width)] for line in worksheet.lines)
+    return _write(folder, SHEET_NAME, {SHEET_NAME: csv_bytes(rows)})
 
 
 def first_values(folder: Path, system: str) -> dict[str, str]:

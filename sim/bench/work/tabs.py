@@ -8,7 +8,7 @@ from functools import cached_property
 from hashlib import sha256
 from pathlib import Path
 
-from sim.bench.work.changes import CellPlace, Edit
+from sim.bench.work.changes import CellPlace, DraftEdit
 from sim.bench.work.headings import Headings
 from sim.classified.weapons_sheet import NAME_HEADERS
 from sim.core.text import fold
@@ -111,12 +111,12 @@ class Tab:
         headers = {column: self.text((self.header_line, column)) for column in sorted(used)}
         return Headings(headers, headers)
 
-    def edit(self, at: At, text: str) -> Edit:
+    def edit(self, at: At, text: str) -> DraftEdit:
         line, column = at
         headings = self.rows.at(line), self.columns.at(column)
         names = column == self.name_column, line == self.header_line
         place = CellPlace(*self.key, *headings, *names)
-        return Edit(place, self.text(at), text, version=self.version)
+        return DraftEdit(place, self.text(at), text, version=self.version)
 
     @cached_property
     def version(self) -> str:

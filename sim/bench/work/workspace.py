@@ -7,7 +7,7 @@ from functools import partial
 from pathlib import Path
 
 from sim.bench.work import saving
-from sim.bench.work.changes import Change, Changes, Edit, as_json, from_json
+from sim.bench.work.changes import Change, Changes, DraftEdit, as_json, from_json
 from sim.bench.work.clashes import brought_up_to_date, dropping, keeping
 from sim.bench.work.draft import DesignFile, Draft, SheetFile
 from sim.bench.work.editing import values_set
@@ -131,10 +131,10 @@ class Workspace:
         if change.edits:
             self._step((*self.draft.changes, change))
 
-    def drop(self, edits: Iterable[Edit]) -> None:
+    def drop(self, edits: Iterable[DraftEdit]) -> None:
         self._step(dropping(self.draft, edits))
 
-    def keep(self, edits: Iterable[Edit]) -> None:
+    def keep(self, edits: Iterable[DraftEdit]) -> None:
         """In spite of what a file has come to hold."""
         self._step(keeping(self.draft, edits))
 
