@@ -8,7 +8,7 @@ from sim.core.text import listing, percent, runs
 from sim.design.games import GAMES
 from sim.hero.rules import EDITIONS
 from sim.report.assumptions import classified_switches, hero_switches
-from sim.report.parts import Table
+from sim.views.parts import Table
 
 
 def introduce(design: sim.Design) -> None:

@@ -12,6 +12,7 @@ import pandas as pd
 from showing import say
 
 import sim
+from sim.balance.normal_vs_killing import Typical
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.blows import workable_dfs
 from sim.core.errors import at
@@ -20,7 +21,6 @@ from sim.core.text import count, listing, quote
 from sim.core.values import whole_number
 from sim.hero.attack import KINDS, Attack
 from sim.output.labels import cell_words, top_degree
-from sim.report.hero_typical import Typical
 
 Keywords = dict[str, Any]
 

@@ -8,7 +8,7 @@ GAMES = ("classified", "hero")
 # Each part imports only those before it. A game's `api` takes a Design, so it comes after that.
 LAYERS = [
     *("core", "engine", "tables", *GAMES, "design", "api"),
-    *("output", "balance", "plots", "report", "bench", "cli"),
+    *("output", "balance", "plots", "views", "report", "bench", "cli"),
 ]
 
 

@@ -1,6 +1,9 @@
 """Normal against killing attacks of equal cost, at the power level of a design's cast."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
 from statistics import median_high, median_low, multimode
+from typing import Any
 
 import pandas as pd
 
@@ -40,9 +43,57 @@ def typical(design: Design, stat: str) -> int:
     return median_low(stats or [_WITHOUT_A_CAST[stat]])
 
 
-def race(design: Design, edition: str | None = None) -> pd.DataFrame:
+@dataclass(frozen=True)
+class Typical:
+    """The attacks and the target that stand for a cast."""
+
+    dc: int
+    attacks: tuple[Attack, ...]  # normal and killing, of equal cost
+    defense_name: str  # the one that most of the cast's attacks meet
+    defense: int
+    resistant: int
+    con: int
+    stun: int
+    body: int
+
+    @classmethod
+    def of(
+        cls, design: Design, dc: int | None = None, stats: Mapping[str, Any] | None = None
+    ) -> "Typical":
+        """`dc` and any `stats` of the target take the place of the cast's."""
+        own = [attack for each in hero_part(design).characters for attack in each.attacks]
+        dc = dc or typical_dc(design)
+        # A normal and a killing attack meet PD or ED, so mental attacks and NNDs have no say.
+        physical = [not each.energy for each in own if each.has_location]
+        energy = 2 * sum(physical) < len(physical)
+        attacks = tuple(replace(Attack.of_dc(dc, kind), energy=energy) for kind in KINDS)
+        defense = "ed" if energy else "pd"
+        usual = (typical(design, stat) for stat in (defense, f"r{defense}", "con", "stun", "body"))
+        return replace(cls(dc, attacks, defense.upper(), *usual), **stats or {})
+
+    @property
+    def names(self) -> list[str]:
+        return [str(attack) for attack in self.attacks]
+
+    @property
+    def target(self) -> dict[str, Any]:
+        """As keywords of `survive`."""
+        return {name: getattr(self, name) for name in ("defense", "resistant", "stun", "body")}
+
+    @property
+    def one_hit(self) -> dict[str, Any]:
+        """As keywords of `sweep`."""
+        return self.target | {"con": self.con}
+
+    @property
+    def target_words(self) -> str:
+        return f"{self.defense_name} {self.defense} ({self.resistant} resistant)"
+
+
+def race(design: Design, edition: str | None = None, usual: Typical | None = None) -> pd.DataFrame:
     """Both kinds against each defense from 0, all resistant, until the normal attack is spent."""
-    dc, con = typical_dc(design), typical(design, "con")
+    usual = usual or Typical.of(design)
+    dc, con = usual.dc, usual.con
     design = without_idle(design, edition)
     defenses = range(max(DIE) * dc + 1)
     return hero.sweep(

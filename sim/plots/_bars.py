@@ -186,16 +186,20 @@ def knockout_depth(frame: pd.DataFrame, ax: Axes | None = None, most: float | No
     return ax
 
 
-def mean_stun(frame: pd.DataFrame, ax: Axes | None = None, most: float | None = None) -> Axes:
-    """The mean STUN taken, a bar for each row of a HERO sweep. `most` is where the scale ends."""
-    rows, means = _with_rows(frame, ax), frame["mean_stun_taken"]
-    widths, full = means.fillna(0).to_numpy(float), 1.12 * max(1, most or means.max())
+def amounts(
+    frame: pd.DataFrame, ax: Axes | None = None, *, figure: str, most: float | None = None
+) -> Axes:
+    """One figure, a bar for each row. `most` is where the scale ends."""
+    rows = _with_rows(frame, ax)
+    widths = np.nan_to_num(frame[figure].to_numpy(float), posinf=0)
+    full = 1.12 * max(0.01 if is_chance(figure) else 1, most or 0, widths.max())
     rows.bars(np.zeros(len(frame)), widths, facecolor=palette.LESS)
-    texts = rounded(frame, "mean_stun_taken")
-    for width, middle, text in zip(widths, rows.middles, texts, strict=True):
+    for width, middle, text in zip(widths, rows.middles, rounded(frame, figure), strict=True):
         rows.ax.text(width + 0.01 * full, middle, text, **_NUMBER)
     rows.ax.set_xlim(0, full)
-    name_axes(rows.ax, title_of("mean_stun_taken"))
+    if is_chance(figure):
+        as_percent(rows.ax.xaxis)
+    name_axes(rows.ax, title_of(figure))
     return rows.ax
 
 

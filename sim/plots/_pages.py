@@ -30,7 +30,7 @@ Plot = Callable[[pd.DataFrame, Axes], Axes]
 _MOST_PANELS = 16
 _MOST_LINES = 12
 _MOST_BARS = 40
-_BARS = (_bars.degrees, _bars.knockout_depth, _bars.mean_stun, _bars.outcomes)
+_BARS = (_bars.degrees, _bars.knockout_depth, _bars.amounts, _bars.outcomes)
 # The axes that read best inside one panel. Any others follow, as far as there is room.
 _BARS_FIRST = ("weapon", "location", "df", "toughness", "cool")
 _LINES_FIRST = ("cool_pool", "policy", "attack", "target", "edition", "weapon", "resistant_share")
@@ -108,7 +108,7 @@ def _choose(frame: pd.DataFrame, x: str) -> tuple[Plot, Sequence[str]]:
         if x not in varying or (bars and set(changes) <= set(bars)):
             return _bars.degrees, bars
     if "p_ko" in frame and x not in (*varying, "dc"):
-        stun = partial(_bars.mean_stun, most=frame["mean_stun_taken"].max())
+        stun = partial(_bars.amounts, figure="mean_stun_taken", most=frame["mean_stun_taken"].max())
         plot = stun if _lines.knockouts_are_rare(frame) else _bars.knockout_depth
         return plot, fitting(_MOST_BARS, varying)
     figure = _lines.main_figure(frame, x)

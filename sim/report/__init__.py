@@ -25,17 +25,14 @@ from sim.design.saving import check_destination, refuse_hidden_names
 from sim.engine import forks
 from sim.engine.sampling import TRIALS, Sampling
 from sim.report import assumptions, rendering, verdict
-from sim.report.cast import cast_blocks
 from sim.report.changes import change_blocks
 from sim.report.classified import classified_blocks
 from sim.report.commands import Commands, commands_for
 from sim.report.direction import right_to_left
 from sim.report.handout import handout_sections
-from sim.report.hero import HeroSection
+from sim.report.hero import hero_blocks
 from sim.report.parts import Block, Section
 from sim.report.roster import roster
-from sim.report.scene_curves import against_enemies
-from sim.report.scenes import scene_blocks
 from sim.report.variants import variant_blocks
 
 __all__ = ["write_report"]
@@ -148,7 +145,7 @@ def _gather(
     if design.classified:
         plan["Classified"] = classified_blocks(design, sampling, commands)
     if design.hero:
-        plan["HERO"] = _hero_blocks(in_play, sampling)
+        plan["HERO"] = hero_blocks(in_play, sampling)
     if design.variants:
         plan["Variants"] = variants
     plan["Audit"] = audit = verdict.audit_blocks(design, commands)
@@ -178,10 +175,3 @@ def _gather(
         all(each.passed for each in judged) if judged else None,
         opening,
     )
-
-
-def _hero_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
-    yield from HeroSection(design).blocks()
-    yield from cast_blocks(design, sampling)
-    yield from scene_blocks(design, "hero", sampling)
-    yield from against_enemies(design, "hero", sampling)

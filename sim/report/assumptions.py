@@ -23,9 +23,10 @@ from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
 from sim.output.labels import FIGURES, free_axes, words_for
 from sim.report.commands import Commands
-from sim.report.coverage import MOST_STEPS, MOST_TABLES
-from sim.report.hero import HeroSection
-from sim.report.parts import Block, Bullets, Table, Text
+from sim.report.parts import Block, Bullets, Text
+from sim.views.menus import SHARES
+from sim.views.parts import Table
+from sim.views.suited import MOST_STEPS, MOST_TABLES, Suited
 
 
 def assumptions(design: Design, commands: Commands) -> Iterator[Block]:
@@ -96,7 +97,9 @@ def method(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
             axes = {"table": tables, "df": dfs, "toughness": toughness, "cool": cool}
             sweeps["Classified"] = sim.classified.sweep, axes
     if design.hero:
-        sweeps["HERO"] = sim.hero.sweep, HeroSection(design).axes
+        suited = Suited(design)
+        cells = {"attack": suited.typical.names, "defense": suited.defenses, "resistant": [*SHARES]}
+        sweeps["HERO"] = sim.hero.sweep, suited.typical.one_hit | cells
     rows = [
         [
             system,

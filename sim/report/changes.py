@@ -11,8 +11,9 @@ from sim.core.text import count, listing, quote
 from sim.design.model import Design
 from sim.engine.lists import spread
 from sim.output.labels import compared_figure, injury_words, or_worse
-from sim.report.coverage import MOST_STEPS, MOST_TABLES, Coverage
-from sim.report.parts import Block, Bullets, Exhibit, Panel, Table, Text, shown, where
+from sim.report.parts import Block, Bullets, Exhibit, Text
+from sim.views.parts import Panel, Table, shown, where
+from sim.views.suited import MOST_STEPS, MOST_TABLES, Suited
 
 _MOST_EDITS, _MOST_CELLS = 100, 10
 
@@ -50,7 +51,7 @@ def change_blocks(changes: Comparison, old: Design, new: Design) -> Iterator[Blo
 def _before_and_after(old: Design, new: Design) -> Iterator[Block]:
     """For the report's usual degree, or else the nearest one that moved. There may be none."""
     tops = [each.classified.rules.top for each in (old, new) if each.classified]
-    usual = Coverage(new).bad_degree
+    usual = Suited(new).bad_degree
     for degree in sorted(range(1, min(tops) + 1), key=lambda degree: abs(degree - usual)):
         grid = heat_grid(old, new, degree)
         before, after = (f"{compared_figure(grid)}_{age}" for age in ("old", "new"))

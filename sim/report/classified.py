@@ -8,16 +8,13 @@ from sim.classified.injury import degree_words
 from sim.classified.narrate import meaning
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign
-from sim.core.errors import InputError
 from sim.core.text import listing
 from sim.design.model import Design
-from sim.report import hits, play_aid, protection
+from sim.report import play_aid
 from sim.report.commands import Commands
-from sim.report.coverage import MOST_TABLES, MOST_WEAPONS, Coverage
+from sim.report.exhibits import exhibits
 from sim.report.parts import Block, Bullets, Text
-from sim.report.scene_curves import against_cool, against_enemies
-from sim.report.scenes import scene_blocks
-from sim.report.survival import survival_blocks
+from sim.views.suited import MOST_TABLES, MOST_WEAPONS, Suited
 
 _NAMES = {
     "rating": "rating is the location's",
@@ -32,23 +29,16 @@ _NAMES = {
 def classified_blocks(
     design: Design, sampling: dict[str, Any], commands: Commands
 ) -> Iterator[Block]:
-    covered = Coverage(design)
-    yield from hit_rules(covered.part)
-    if any(covered.rules.stacking):
+    suited = Suited(design)
+    yield from hit_rules(suited.part)
+    if any(suited.part.rules.stacking):
         yield Text("Stacking counts in survival and in scenes, and not in the figures for one hit.")
-    if covered.part.armor:
+    if suited.part.armor:
         yield Text("Outside the figures for armor and for scenes, the target wears no armor.")
-    yield from _left_out(covered)
-    yield hits.degrees(covered)
-    if covered.dfs:
-        yield hits.heatmaps(covered)
-    yield from play_aid.in_report(covered.part, commands)
-    yield from _unless_refused("Cool", protection.cool_blocks(covered))
-    yield from _unless_refused("Armor", protection.armor_blocks(covered))
-    yield from _unless_refused("Survival", survival_blocks(covered))
-    yield from _unless_refused("Scenes", scene_blocks(design, "classified", sampling))
-    yield from _unless_refused("More enemies", against_enemies(design, "classified", sampling))
-    yield from _unless_refused("Cool in scenes", against_cool(design, sampling))
+    yield from _left_out(suited)
+    yield from exhibits(suited, "classified", sampling, lambda question: question.name == "sweep")
+    yield from play_aid.in_report(suited.part, commands)
+    yield from exhibits(suited, "classified", sampling, lambda question: question.name != "sweep")
 
 
 def hit_rules(part: ClassifiedDesign) -> Iterator[Block]:
@@ -72,13 +62,13 @@ def hit_rules(part: ClassifiedDesign) -> Iterator[Block]:
         yield Text(f"Injuries stack: {_stacking_words(rules)}.")
 
 
-def _left_out(covered: Coverage) -> Iterator[Block]:
-    part = covered.part
+def _left_out(suited: Suited) -> Iterator[Block]:
+    part, dfs = suited.part, suited.workable(suited.wanted_dfs)
     for things, most, noun in (
         (part.weapons, MOST_WEAPONS, "weapons"),
         (part.locations.tables, MOST_TABLES, "tables"),
-        (part.toughness, len(covered.toughnesses), "values of Toughness"),
-        (covered.used_dfs, len(covered.dfs), "DFs"),
+        (part.toughness, len(suited.toughnesses), "values of Toughness"),
+        (dfs, len(suited.dfs), "DFs"),
     ):
         if len(things) > most:
             yield Text(
@@ -86,7 +76,7 @@ def _left_out(covered: Coverage) -> Iterator[Block]:
                 "printable grid have them all.",
                 aside=True,
             )
-    if lacking := [df for df in covered.wanted_dfs if df not in covered.used_dfs]:
+    if lacking := [df for df in suited.wanted_dfs if df not in dfs]:
         yield Text(
             f"The figures by DF leave out DF {listing(lacking)}, where the damage formula has no "
             "answer for some hit.",
@@ -106,11 +96,3 @@ def _stacking_words(rules: ClassifiedRules) -> str:
 def _ordinal(number: int) -> str:
     endings = {} if number // 10 % 10 == 1 else {1: "st", 2: "nd", 3: "rd"}
     return f"{number}{endings.get(number % 10, 'th')}"
-
-
-def _unless_refused(topic: str, blocks: Iterator[Block]) -> list[Block]:
-    """These ask about amounts of Cool that the design may never spend, so a fault isn't fatal."""
-    try:
-        return list(blocks)
-    except InputError as error:
-        return [Text(f"These figures can't be worked out: {error}.", f"{topic}.", aside=True)]

@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterable, Iterator
 
 from sim.design.model import Design
-from sim.report.parts import Block, Bullets, Table, Text
+from sim.report.parts import Block, Bullets, Text
+from sim.views.parts import Table
 
 # By the pattern that finds each word.
 _MEANINGS = {

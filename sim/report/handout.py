@@ -8,7 +8,8 @@ from sim.design.model import Design
 from sim.hero.damage import BAND_FLOORS, BAND_MEANINGS
 from sim.report import play_aid, roster
 from sim.report.classified import hit_rules
-from sim.report.parts import Block, Section, Table, Text
+from sim.report.parts import Block, Section, Text
+from sim.views.parts import Table
 
 
 def handout_sections(design: Design) -> list[Section]:

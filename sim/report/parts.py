@@ -1,20 +1,16 @@
 """What a report is made of, before it is HTML or Markdown."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import partial
-from typing import Any, ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple
 
 import numpy as np
-import pandas as pd
-from matplotlib.axes import Axes
 
-from sim.output.labels import FIGURES
-from sim.output.rounding import readable, rounded
-from sim.plots._bars import bars_height
-
-_TALLEST = 10  # inches: a taller panel would have to shrink to be printed
+from sim.views.parts import Panel as Panel
+from sim.views.parts import Table as Table
+from sim.views.parts import shown as shown
+from sim.views.parts import where as where
 
 
 @dataclass(frozen=True)
@@ -35,67 +31,6 @@ class Bullets:
 
 
 @dataclass(frozen=True)
-class Table:
-    kind: ClassVar[str] = "table"
-    headings: Sequence[str]
-    rows: Sequence[Sequence[str]]
-    heading: str = ""
-
-    @classmethod
-    def of(cls, frame: pd.DataFrame, *columns: str) -> "Table":
-        texts = readable(frame, columns)
-        headings = [heading[0].upper() + heading[1:] for heading in texts]
-        return cls(headings, list(zip(*texts.values(), strict=True)))
-
-    @classmethod
-    def across(cls, frame: pd.DataFrame, lead: Sequence[str], axis: str, figure: str) -> "Table":
-        """One figure, with a column for each value of an axis."""
-        texts = readable(frame, [*lead, axis])
-        *names, name = texts
-        rows: dict[tuple[str, ...], dict[str, str]] = {}
-        for *key, column, text in zip(*texts.values(), rounded(frame, figure), strict=True):
-            rows.setdefault(tuple(key), {})[column] = text
-        columns = list(dict.fromkeys(texts[name]))
-        return cls(
-            [*names, *(f"{name} {column}" if column.isdigit() else column for column in columns)],
-            [[*key, *(row.get(column, "") for column in columns)] for key, row in rows.items()],
-            FIGURES[figure].title,
-        )
-
-    @property
-    def least_width(self) -> int:
-        """In letters, with no word broken."""
-        columns = zip(self.headings, *self.rows, strict=True)
-        return sum(2 + max(map(len, " ".join(each).split()), default=0) for each in columns)
-
-    def without_empty_columns(self) -> "Table":
-        used = [at for at in range(len(self.headings)) if any(row[at] for row in self.rows)]
-        headings, *rows = ([row[at] for at in used] for row in (self.headings, *self.rows))
-        return Table(headings, rows, self.heading)
-
-
-@dataclass(frozen=True)
-class Panel:
-    """One small plot. Panels sit side by side on a wide page, and stack on a phone."""
-
-    title: str
-    draw: Callable[[Axes], Any]
-    height: float = 3.4  # inches
-
-
-def bar_panels(
-    frames: dict[str, pd.DataFrame], plot: Callable[[pd.DataFrame, Axes], Any]
-) -> Iterator[Panel]:
-    """A panel for each title, or several if its bars won't fit a page. Like rows stay adjacent."""
-    first = next(iter(frames.values()))
-    size = -(-len(first) // int(-(-bars_height(first) // _TALLEST)))
-    for start in range(0, len(first), size):
-        for title, frame in frames.items():
-            rows = frame.iloc[start : start + size]
-            yield Panel(title, partial(plot, rows), bars_height(rows) + 0.25 * bool(title))
-
-
-@dataclass(frozen=True)
 class Exhibit:
     kind: ClassVar[str] = "exhibit"
     topic: str  # a few words of our own, for the contents
@@ -105,11 +40,6 @@ class Exhibit:
     panels: Sequence[Panel]
     tables: Sequence[Table]
     dense: bool = False  # its numbers may be small, so it is printed at full size
-
-    @property
-    def columns(self) -> int:
-        """Of panels. Four make a square, where a row of three would leave one over."""
-        return 2 if len(self.panels) == 4 else min(len(self.panels), 3)
 
     @property
     def name(self) -> str:
@@ -179,14 +109,3 @@ class Section:
 def _anchor(words: str) -> str:
     """As code hosts make one from a heading."""
     return re.sub(r"[^\w-]", "", words.lower().replace(" ", "-"))
-
-
-def shown(frame: pd.DataFrame, figure: str, **cell: object) -> str:
-    """One cell's figure, just as its table shows it."""
-    return str(rounded(where(frame, **cell), figure)[0])
-
-
-def where(frame: pd.DataFrame, **cell: object) -> pd.DataFrame:
-    for axis, value in cell.items():
-        frame = frame[frame[axis] == value]
-    return frame

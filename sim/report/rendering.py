@@ -11,15 +11,14 @@ from urllib.parse import quote as in_url
 import jinja2
 import numpy as np
 from markupsafe import Markup
-from matplotlib.figure import Figure
 
 from sim.core.listener import advance, progress
 from sim.core.text import printable
 from sim.engine import forks
 from sim.output import palette
 from sim.plots._pictures import picture
-from sim.plots._style import set_title
-from sim.report.parts import Block, Exhibit, Panel, PlayAid, Section
+from sim.report.parts import Block, Exhibit, PlayAid, Section
+from sim.views.parts import abreast, drawing
 
 
 @dataclass(frozen=True)
@@ -37,18 +36,6 @@ class Report:
 
     def exhibits(self) -> list[Exhibit]:
         return [block for block in self.blocks() if isinstance(block, Exhibit)]
-
-
-# Of each panel, in inches: narrow enough that its text can be read on a phone, and two to a page.
-_WIDTH = 4.5
-
-
-def _draw(panels: Sequence[Panel], columns: int, figure: Figure) -> None:
-    rows = -(-len(panels) // columns)
-    for place, panel in enumerate(panels, start=1):
-        ax = figure.add_subplot(rows, columns, place)
-        panel.draw(ax)
-        set_title(ax, panel.title)
 
 
 def _each_exhibit(
@@ -98,6 +85,7 @@ def _templates(report: Report, escape: bool) -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     templates.filters["md"] = lambda text: as_markdown(with_marks(text).strip())
+    templates.filters["abreast"] = abreast
     templates.filters["md_code"] = _as_code
     templates.filters["untagged"] = lambda text: Markup.escape(with_marks(text))
     templates.filters["base64"] = lambda data: Markup(base64.b64encode(data).decode())
@@ -126,7 +114,7 @@ def _degree_colours(report: Report) -> list[tuple[str, str]]:
 
 def html(report: Report, path: Path, workers: int = 1) -> dict[Path, bytes]:
     def draw(exhibit: Exhibit) -> list[bytes]:
-        return [picture(partial(_draw, [p], 1), (_WIDTH, p.height), "svg") for p in exhibit.panels]
+        return [picture(*drawing([panel]), "svg") for panel in exhibit.panels]
 
     template = _templates(report, escape=True).get_template("report.html")
     page = template.render(
@@ -140,10 +128,7 @@ def html(report: Report, path: Path, workers: int = 1) -> dict[Path, bytes]:
 
 def markdown(report: Report, path: Path, workers: int = 1) -> dict[Path, bytes]:
     def draw(exhibit: Exhibit) -> list[bytes]:
-        panels, columns = exhibit.panels, exhibit.columns
-        height = max(panel.height for panel in panels) * -(-len(panels) // columns)
-        size = _WIDTH * columns, height
-        return [picture(partial(_draw, panels, columns), size, "png")]
+        return [picture(*drawing(exhibit.panels), "png")]
 
     drawn = _each_exhibit(report, draw, workers)
     beside = {name: path.with_name(f"{path.stem}-{name}.png") for name in drawn}

@@ -13,8 +13,9 @@ from sim.hero.locations import COLUMNS, multiplier_words
 from sim.hero.section import HeroDesign
 from sim.hero.sheet_file import up_to_date
 from sim.output.characters import attack_words, stat_words
-from sim.report.parts import Block, Table
+from sim.report.parts import Block
 from sim.tables.notes import shared_notes
+from sim.views.parts import Table
 
 
 def roster(design: Design) -> Iterator[Block]:

@@ -11,9 +11,11 @@ from sim.balance.comparison.edits import edits
 from sim.balance.goal_words import bound_words, interval_words, state_words, value_words
 from sim.balance.goals import judge
 from sim.balance.hero_in_play import without_idle
+from sim.balance.normal_vs_killing import Typical
+from sim.balance.scenes import play
 from sim.core.errors import InputError
 from sim.core.listener import quietly
-from sim.core.text import count, listing
+from sim.core.text import listing
 from sim.design.model import (
     BASE,
     Design,
@@ -21,18 +23,17 @@ from sim.design.model import (
     changed,
     classified_part,
     game_part,
-    hero_part,
     parts_of,
 )
 from sim.design.paths import Pairs
-from sim.output.labels import injury_words, or_worse, pairing_words
+from sim.output.labels import cell_words, injury_words, or_worse, pairing_words
 from sim.output.ranking import ranking
 from sim.output.rounding import rounded
-from sim.report import scenes
-from sim.report.cast import MOST_FIGHTERS, duels
-from sim.report.coverage import Coverage
-from sim.report.hero_typical import Typical
-from sim.report.parts import Block, Bullets, Table, Text
+from sim.report.exhibits import bounded
+from sim.report.parts import Block, Bullets, Text
+from sim.views.fights import duellists, play_duels
+from sim.views.parts import Table, duels_method, scenes_method
+from sim.views.suited import Suited
 
 _MOST_VARIANTS = 6
 Column = Mapping[str, str]  # one version's figures, by the name of their row
@@ -65,8 +66,8 @@ def variant_blocks(written: Design, settings: Pairs, sampling: dict[str, Any]) -
                 yield from _classified(some)
             else:
                 yield from _hero(some)
-                yield from _duels(some, scenes.bounded(sampling))
-            yield from _scenes(some, system, sampling)
+                yield from _duels(some, bounded(sampling))
+            yield from _scenes(some, system, bounded(sampling))
 
 
 def _changes(versions: Versions, variants: int) -> Iterator[Block]:
@@ -123,14 +124,14 @@ def _verdict_words(design: Design, goal: Goal) -> str:
 
 
 def _classified(versions: Versions) -> Iterator[Block]:
-    covered = Coverage(versions[BASE])
-    toughness = covered.toughness
-    asked: dict[str, Any] = covered.blows | {"toughness": toughness, "exact": True}
+    suited = Suited(versions[BASE])
+    toughness = suited.toughness
+    asked: dict[str, Any] = suited.blows | {"toughness": toughness, "exact": True}
     # A degree that every version has, so that a row means one thing.
-    degree = min(covered.bad_degree, *(classified_part(it).rules.top for it in versions.values()))
+    degree = min(suited.bad_degree, *(classified_part(it).rules.top for it in versions.values()))
 
     def by_attack(frame: pd.DataFrame, figure: str) -> Column:
-        names = (covered.blow(row)[0] for _, row in frame.iterrows())
+        names = map(cell_words, frame[list(suited.blows)].to_dict("records"))
         return dict(zip(names, rounded(frame, figure), strict=True))
 
     def injuries(design: Design) -> Column:
@@ -160,12 +161,12 @@ def _hero(versions: Versions) -> Iterator[Block]:
 
 def _duels(versions: Versions, sampling: dict[str, Any]) -> Iterator[Block]:
     def wins(design: Design) -> Column:
-        ranked = ranking(duels(design, sampling)).loc[names]
+        ranked = ranking(play_duels(design, sampling)).loc[names]
         return dict(zip(names, rounded(ranked, "p_win_a"), strict=True))
 
-    names = [each.name for each in hero_part(versions[BASE]).characters[:MOST_FIGHTERS]]
+    names = duellists(versions[BASE])
     if names[1:]:
-        method = f"Sampled, {count(sampling['trials'], 'duel')} a pair"
+        method = duels_method(sampling["trials"])
         yield from _table(
             f"The share of its duels that each wins. {method}", "Character", versions, wins
         )
@@ -173,10 +174,10 @@ def _duels(versions: Versions, sampling: dict[str, Any]) -> Iterator[Block]:
 
 def _scenes(versions: Versions, system: str, sampling: dict[str, Any]) -> Iterator[Block]:
     def wins(design: Design) -> Column:
-        frame = scenes.played(design, system, sampling)
+        frame = play(design, system, Suited(design).scenes(system), **sampling)
         names = map(pairing_words, frame[["scene", "a", "b"]].to_dict("records"))
         return dict(zip(names, rounded(frame, "p_win_a"), strict=True))
 
     if game_part(versions[BASE], system).scenes:
-        heading = f"The chance that the side named first wins. {scenes.method(sampling)}"
+        heading = f"The chance that the side named first wins. {scenes_method(sampling['trials'])}"
         yield from _table(heading, "Scene", versions, wins)

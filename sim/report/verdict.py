@@ -15,7 +15,8 @@ from sim.report.changes import summary
 from sim.report.commands import Commands
 from sim.report.fix import fix_blocks, tuning_details
 from sim.report.glossary import glossary, plain_degrees
-from sim.report.parts import Block, Bullets, Table, Text
+from sim.report.parts import Block, Bullets, Text
+from sim.views.parts import Table
 
 _MEASURED = ("Measures", "Wanted", "Is")
 

@@ -4,15 +4,20 @@ import sim
 from sim.balance.goals import judge
 from sim.bench.results.explaining import axes_of, cell_at, explain
 from sim.bench.results.judging import sentence, stages, verdicts
-from sim.bench.results.views import VIEWS, table
+from sim.bench.results.tables import BY_TITLE, points_of, selected
 from sim.design.model import Goal
+from sim.views import VIEWS
+from sim.views.suited import Suited
 from tests.bench.cellar import TEXT, write
 from tests.design import alley
 
 
-def values(design, title, trials=0, **picked):
-    found = table(title, design, VIEWS[title].chosen(design, picked), trials)
-    return {key: point.value for key, point in found.points.items()}
+def table(design, title, trials=0, **picked):
+    return points_of(design, selected(BY_TITLE[title], design, picked)[1], trials)
+
+
+def values(design, title, **picked):
+    return {key: point.value for key, point in table(design, title, **picked).at.items()}
 
 
 @pytest.fixture
@@ -22,10 +27,10 @@ def cellar(tmp_path):
 
 def test_the_views_figures_by_arithmetic(cellar):
     # A pipe does 21, 12, 9 and 6 on 2, 8, 6 and 4 faces. Toughness 6 has thresholds 6, 18 and 30.
-    injuries = values(cellar, "Injuries", toughness=6)
+    injuries = values(cellar, "Injury degrees", toughness=6)
     assert [injuries["pipe", f"p_{n}di"] for n in range(4)] == pytest.approx([0.2, 0.7, 0.1, 0])
     # Sharp at DF 3 does 18, 15, 9 and 12; over 12 is a 2DI for Toughness 4.
-    assert values(cellar, "Map", table="sharp")[4, 3] == pytest.approx(0.5)
+    assert values(cellar, "DF and Toughness", table="sharp")[3, 4] == pytest.approx(0.5)
     # Only a knife to the head, 24, passes 20.
     survival = values(cellar, "Survival", blow="knife", toughness=4)
     assert survival[0, 3] == pytest.approx(1 - 0.9**3)
@@ -34,7 +39,7 @@ def test_the_views_figures_by_arithmetic(cellar):
 def test_many_weapons_come_a_page_at_a_time(tmp_path):
     more = "".join(f'w{n} = {{ table = "blunt", df = {n} }}\n' for n in range(24))
     design = sim.load(write(tmp_path, TEXT.replace("pipe = {", more + "pipe = {")))
-    last = values(design, "Injuries", toughness=6, rows=24)
+    last = values(design, "Injury degrees", toughness=6, rows=24)
     assert {name for name, _ in last} == {"pipe", "knife"} and last["pipe", "p_0di"] == 0.2
 
 
@@ -50,8 +55,7 @@ def test_an_attack_is_compared_with_what_it_was_and_not_with_another(write_desig
     def rows(attacks):
         design = sim.load(write_design(text=alley.TEXT, sheet=alley.SHEET))
         design = design.with_value("hero.Ox.attack", attacks)
-        plan = table("HERO hits", design, VIEWS["HERO hits"].chosen(design, {})).plan
-        return {row.label: row.key for row in plan.rows}
+        return {row.label: row.key for row in table(design, "HERO hits").cells.rows}
 
     before, after = rows("12d6, 2d6K"), rows("3d6K")
     assert after["Ox: 3d6K"] == before["Ox: 2d6K"] != before["Ox: 12d6"]
@@ -82,9 +86,11 @@ DESIGNS = {
 @pytest.mark.parametrize("text", DESIGNS.values(), ids=DESIGNS)
 def test_a_figure_its_explanation_and_a_goal_made_from_it_agree(tmp_path, text):
     design = sim.load(write(tmp_path, text))
-    for view in (view for view in VIEWS.values() if view.offered(design)):
+    for view in (view for view in VIEWS if view.suits(Suited(design))):
         question, trials = view.question, 100_000 * view.question.sampled
-        points = table(view.title, design, view.chosen(design, {"armor": "hat"}), trials).points
+        if not table(design, view.title, 10 * question.sampled).explained:
+            continue
+        points = table(design, view.title, trials, armor="hat").at
         point = max(points.values(), key=lambda point: -abs(point.value - 0.5))
         axes = axes_of(question, design, cell_at(question, design, point.axes))
         found = explain(question.system, question.name, design, axes, point.figure, 1)

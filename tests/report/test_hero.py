@@ -4,10 +4,11 @@ import pytest
 
 import sim
 from sim.core.listener import Listener
-from sim.report.cast import _duel_exhibit, cast_blocks
-from sim.report.hero import HeroSection
+from sim.report.cast import cast_blocks
+from sim.report.hero import hero_blocks
 from sim.report.parts import Exhibit
 from sim.report.variants import variant_blocks
+from sim.views import fights
 from tests.balance.test_hero_rules import BRAWL, LOCATED, SHEET
 from tests.report.designs import STATS, character
 from tests.report.test_report import words
@@ -68,7 +69,7 @@ def cast(write_design):
 
 
 def exhibits(design):
-    return {it.topic: it for it in HeroSection(design).blocks() if isinstance(it, Exhibit)}
+    return {it.topic: it for it in hero_blocks(design, SAMPLING) if isinstance(it, Exhibit)}
 
 
 @pytest.mark.parametrize(
@@ -103,13 +104,13 @@ def test_locations_are_shown_only_in_play(cast):
 
 def test_plain_attacks_are_not_said_to_stand_for_a_mental_one(write_design):
     text = "format = 1\n" + character("Psi", "6d6 mental") + character("Cop", "4d6")
-    setting = next(HeroSection(sim.load(write_design(text=text))).blocks()).text
+    setting = next(hero_blocks(sim.load(write_design(text=text)), SAMPLING)).text
     assert "4d6 (normal)" in setting and "don't stand for 6d6 mental:" in setting
 
 
 def test_the_dice_crown_neither_of_two_equals(write_design):
     text = "format = 1\n" + character("Castor", "9d6") + character("Pollux", "9d6")
-    *_, duels = cast_blocks(sim.load(write_design(text=text)), SAMPLING)
+    duels = exhibits(sim.load(write_design(text=text)))["Duels"]
     assert duels.title.startswith("Castor and Pollux lead, too close to call")
 
 
@@ -117,7 +118,7 @@ def test_a_near_certain_winner_is_not_said_to_win_every_duel():
     duels = sim.hero.fight(a="Brick", b="Blaster", trials=9)
     for side, wins in (("a", 0.997), ("b", 0.003)):
         duels[[f"p_win_{side}{end}" for end in ("", "_low", "_high")]] = wins
-    assert _duel_exhibit(duels).title.startswith("Brick wins most often, 99.7% of duels")
+    assert fights.duels(None, duels).finding.startswith("Brick wins most often, 99.7% of duels")
 
 
 def test_a_variant_of_a_character_shows_in_its_duels(write_design):
@@ -130,4 +131,4 @@ def test_a_variant_of_a_character_shows_in_its_duels(write_design):
 
 def test_many_draws_are_in_the_headline():
     duels = sim.hero.fight(a="Brick", b="Blaster", trials=9).assign(p_draw=0.98)
-    assert _duel_exhibit(duels).title.endswith("; 98% are draws")
+    assert fights.duels(None, duels).finding.endswith("; 98% are draws")

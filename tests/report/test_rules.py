@@ -7,11 +7,11 @@ from sim.report import assumptions
 from sim.report.changes import change_blocks
 from sim.report.classified import classified_blocks
 from sim.report.commands import Commands
-from sim.report.parts import Bullets, Exhibit, PlayAid, Table, Text
-from sim.report.scene_curves import _with_number, against_enemies
-from sim.report.scenes import played
+from sim.report.parts import Bullets, Exhibit, PlayAid, Text
 from sim.report.variants import variant_blocks
 from sim.report.verdict import opening
+from sim.views.fights import _with_number
+from sim.views.parts import Table
 from tests.bench import cellar
 from tests.report.designs import CLASSIFIED
 from tests.report.test_report import words
@@ -105,7 +105,7 @@ def test_armor_and_scenes_are_shown_only_if_the_design_has_them(design):
 
 
 def test_scenes_are_sampled_and_bounded(design, monkeypatch):
-    monkeypatch.setattr("sim.report.scenes.MOST_TRIALS", 50)
+    monkeypatch.setattr("sim.report.exhibits.MOST_TRIALS", 50)
     weapons = 'gun = { table = "hurt", df = 8 }\nstraw = { table = "hurt", df = 0 }'
     exhibit = exhibits(blocks(design("to_hit = 1", CAST, weapons)))["Scenes"]
     assert "from 0% (Stalemate) to 100% (Rout: Ace against 20 Dud)" in exhibit.title
@@ -210,8 +210,8 @@ min = "50%"
 
 def test_odds_that_never_move_get_a_sentence_and_no_chart(tmp_path):
     # A pipe does at most 21, and only over 25 would put Ann down.
-    design, how = sim.load(cellar.write(tmp_path)), {"trials": 200, "seed": 0, "executor": None}
-    [block] = against_enemies(design, "classified", how)
+    found = blocks(sim.load(cellar.write(tmp_path)))
+    [block] = (it for it in found if isinstance(it, Text) and it.lead == "More enemies.")
     assert "The chance to win is 100% at every number tried" in block.text
 
 
@@ -227,8 +227,8 @@ def test_more_enemies_keeps_the_order_of_the_scene():
 def test_a_long_range_on_one_side_leaves_room_for_the_other(design):
     weapons = 'gun = { table = "hurt", df = 8 }\nstraw = { table = "hurt", df = 0 }'
     both = design("", CAST.replace('a = "Ace"', 'a = "1-2 Ace"'), weapons)
-    frame = played(both, "classified", SAMPLING)
-    assert {("1 Ace", "1 Dud"), ("2 Ace", "20 Dud")} < {*zip(frame["a"], frame["b"], strict=True)}
+    rows = exhibits(blocks(both))["Scenes"].tables[0].rows
+    assert {("1 Ace", "1 Dud"), ("2 Ace", "20 Dud")} < {row[1:3] for row in rows}
 
 
 def test_a_variant_that_removes_a_goals_degree_fails_it(design):

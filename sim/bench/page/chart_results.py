@@ -13,10 +13,21 @@ from sim.bench.page.messages import notice_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import FIELD, box, dimmed_if_slow, icon_button, set_props, text
 from sim.bench.results import answers
-from sim.bench.results.tables import SAMPLES, Axes, Menu, Table, View
-from sim.bench.results.views import VIEWS, table
+from sim.bench.results.tables import (
+    BY_TITLE,
+    SAMPLES,
+    Axes,
+    Points,
+    Selection,
+    Selector,
+    points_of,
+    selected,
+)
 from sim.bench.work.draft import Draft
 from sim.core.errors import InputError
+from sim.views import VIEWS
+from sim.views.suited import Suited
+from sim.views.view import View
 
 
 class _Chart(ui.echart):
@@ -30,12 +41,15 @@ class _Chart(ui.echart):
 class ChartResults:
     def __init__(self, page: Page) -> None:
         self.page, self.title, self.as_table = page, "", False
-        self.picked: dict[str, Axes] = {title: {} for title in VIEWS}
+        self.picked: dict[str, Axes] = {title: {} for title in BY_TITLE}
         self.last: dict[str, object] = {}
         self.drawn: Any = None
         with box("views", "section") as self.section:
-            self.tabs = ui.tabs(on_change=lambda event: self._set(title=event.value))
-            self.tabs.props("dense no-caps align=left narrow-indicator outside-arrows")
+            with box("line"):
+                self.tabs = ui.tabs(on_change=self._open).classes("grow")
+                self.tabs.props("dense no-caps align=left narrow-indicator outside-arrows")
+                self.others = ui.select([], on_change=self._open).style("flex: none")
+                self.others.props('dense borderless options-dense aria-label="More views"')
             with box("line"):
                 self.menus = box("line grow menus")
                 self.switch = icon_button(
@@ -50,6 +64,10 @@ class ChartResults:
         vars(self).update(values)
         self._refresh()
 
+    def _open(self, event: Any) -> None:
+        if event.value and event.value != self.title:
+            self._set(title=event.value)
+
     def _changed(self, name: str, value: object) -> bool:
         same = self.last.get(name) == value
         self.last[name] = value
@@ -58,25 +76,18 @@ class ChartResults:
     def _refresh(self) -> None:
         shown, before = self.page.shown, self.page.before
         design = shown.design if shown else None
-        offered = [title for title, view in VIEWS.items() if design and view.offered(design)]
+        offered = [view for view in VIEWS if design and view.suits(Suited(design, whole=True))]
         self.section.set_visibility(bool(offered))
         if not shown or not design or not offered:
             return
-        if self._changed("tabs", offered):
-            with self.tabs.clear():
-                for title in offered:
-                    ui.tab(title)
-            if any(answers.worker_for(VIEWS[title].question) for title in offered):
-                answers.CHARTS.get_ready()
-        self.title = self.title if self.title in offered else offered[0]
-        self.tabs.value, view = self.title, VIEWS[self.title]
-        chosen = view.chosen(design, self.picked[self.title])
-        menus = [*view.menus(design), *view.pages(design, chosen)]
-        self.picked[self.title] = dict(chosen)  # so that a default doesn't move with an edit
-        if self._changed("menus", (self.title, menus)):
+        view = self._offer(offered)
+        menus, chosen = selected(view, design, self.picked[self.title])
+        # So that a default doesn't move with an edit.
+        self.picked[self.title] = {menu.name: menu.value for menu in menus}
+        if self._changed("menus", (self.title, [(x.name, x.options) for x in menus])):
             with self.menus.clear():
                 for menu in menus:
-                    self._menu(menu, chosen[menu.name])
+                    self._menu(menu)
         label = "Show as a chart" if self.as_table else "Show as a table"
         set_props(
             self.switch,
@@ -93,25 +104,45 @@ class ChartResults:
         if self._changed("asked", (self.last["kind"], chosen, shown, before, self.page.dark)):
             self.page.start("chart", self._work_out(view, chosen, shown, before))
 
-    def _menu(self, menu: Menu, value: Any) -> None:
+    def _offer(self, views: list[View]) -> View:
+        """Gives the one that is open. Those with no tab of their own are in a menu."""
+        tabs = {view.title: view.tab for view in views if view.tab}
+        others = [view.title for view in views if not view.tab]
+        if self.title not in (*tabs, *others):
+            self.title = (*tabs, *others)[0]
+        if self._changed("tabs", (tabs, others)):
+            with self.tabs.clear():
+                for title, label in tabs.items():
+                    ui.tab(title, label)
+            self.others.set_options(others)
+            if any(answers.worker_for(view.question) for view in views):
+                answers.CHARTS.get_ready()
+        self.tabs.value = self.title if self.title in tabs else None
+        self.others.value = None if self.title in tabs else self.title
+        set_props(self.others, {"display-value": self.others.value or "More"})
+        return BY_TITLE[self.title]
+
+    def _menu(self, menu: Selector) -> None:
         def pick(event: Any) -> None:
             self.picked[self.title][menu.name] = event.value
             self._refresh()
 
-        made = ui.select(dict(menu.options), label=menu.label, value=value, on_change=pick)
+        made = ui.select(dict(menu.options), label=menu.label, value=menu.value, on_change=pick)
         made.props(f"{FIELD} options-dense").classes(
             "wide" if menu.name in ("figure", "blow") else ""
         )
 
-    async def _work_out(self, view: View, chosen: Axes, shown: Draft, before: Draft | None) -> None:
+    async def _work_out(
+        self, view: View, chosen: Selection, shown: Draft, before: Draft | None
+    ) -> None:
         worker = answers.worker_for(view.question)
-        ask = partial(answers.answer, worker=worker, job=table, title=view.title, chosen=chosen)
+        ask = partial(answers.answer, worker=worker, job=points_of, selection=chosen)
 
-        async def tables(trials: int) -> tuple[Table, Table | None]:
+        async def tables(trials: int) -> tuple[Points, Points | None]:
             now, notices = await ask(shown, view.question.system, trials=trials)
             self.notices.text = notice_words(self.page, notices)
             with suppress(InputError):  # it may not have had the weapon that is picked
-                if before and before.design and view.offered(before.design):
+                if before and before.design and view.suits(Suited(before.design)):
                     return now, (await ask(before, view.question.system, trials=trials))[0]
             return now, None
 
@@ -126,15 +157,13 @@ class ChartResults:
                 self.drawn, self.notices.text = None, ""
                 text(f"This can't be shown: {error}", "message fault")
 
-    def _draw(self, view: View, shown: Draft, now: Table, old: Table | None, rough: bool) -> None:
-        self.points, self.explain = (
-            now.points,
-            partial(explain_point, self.page, shown, view.question),
-        )
+    def _draw(self, view: View, shown: Draft, now: Points, old: Points | None, rough: bool) -> None:
+        self.points, self.explain = now, partial(explain_point, self.page, shown, view.question)
         if self.as_table:
             self._draw_table(now, old)
             return
-        chart = charts.CHARTS[view.chart](now, old, charts.DARK if self.page.dark else charts.LIGHT)
+        theme = charts.DARK if self.page.dark else charts.LIGHT
+        chart = charts.CHARTS[view.chart.shape](now, old, theme)
         if rough:
             chart.options["title"]["subtext"] = f"Rough: {now.method.lower()}. Sharpening…"
         self.keys = chart.keys
@@ -143,7 +172,7 @@ class ChartResults:
                 self.drawn = _Chart()
             self.drawn.on("componentClick", self._clicked, ["seriesIndex", "dataIndex"])
         ui.run_javascript(f"drawChart({self.drawn.id}, {json.dumps(chart.options)})")
-        set_props(self.frame, {"aria-label": now.plan.title})
+        set_props(self.frame, {"aria-label": now.title})
         sizes = f"min-height: {chart.height}px; max-height: {chart.height * 2}px"
         self.frame.style(f"{sizes}; min-width: {chart.width}px")
 
@@ -152,21 +181,28 @@ class ChartResults:
             self._explain(event.args["seriesIndex"], event.args["dataIndex"])
 
     def _explain(self, series: int, item: int) -> None:
-        self.explain(self.points[self.keys[series][item]])
+        if self.points.explained:
+            self.explain(self.points.at[self.keys[series][item]])
 
-    def _draw_table(self, now: Table, old: Table | None) -> None:
-        rows, columns = now.plan.rows, now.plan.columns
+    def _draw_table(self, now: Points, old: Points | None) -> None:
+        rows, columns = now.cells.rows, now.cells.columns
         self.keys = [[(row.key, column.key) for row in rows] for column in columns]
         data = [
             {"id": str(y), "name": row.label}
             | {
-                f"c{x}": charts.point_words(now.points[keys[y]], charts.was(now, old, keys[y]))
+                f"c{x}": charts.point_words(now.at[keys[y]], charts.was(now, old, keys[y]))
                 for x, keys in enumerate(self.keys)
+                if keys[y] in now.at
             }
             for y, row in enumerate(rows)
         ]
-        named = {"field": "name", "headerName": now.plan.row_label, "pinned": "left", "width": 170}
-        label = now.plan.column_label
+        named = {
+            "field": "name",
+            "headerName": charts.label_of(rows),
+            "pinned": "left",
+            "width": 170,
+        }
+        label = charts.label_of(columns)
         own = (
             {"field": f"c{x}", "headerName": f"{label} {it.label}".strip()}
             for x, it in enumerate(columns)
@@ -182,7 +218,8 @@ class ChartResults:
             self.drawn.on("cellClicked", self._cell_picked, ["rowId", "colId"])
         else:
             self.drawn.run_grid_method("setGridOption", "rowData", data)
-        self.caption.text = f"{now.plan.title}. {now.method}. Enter or a click explains a figure."
+        hint = " Enter or a click explains a figure." if now.explained else ""
+        self.caption.text = f"{now.title}. {now.method}.{hint}"
 
     def _cell_picked(self, event: Any) -> None:
         if event.args["colId"] != "name":
@@ -190,7 +227,7 @@ class ChartResults:
 
     def _download(self) -> None:
         if self.drawn is not None:
-            name = self.title.lower().replace(" ", "-")
+            name = (BY_TITLE[self.title].tab or self.title).lower().replace(" ", "-")
             ui.run_javascript(f"downloadChart({self.drawn.id}, '{name}.png')")
 
 

@@ -10,13 +10,14 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
-from sim.bench.results.tables import Heading, Point, Table
+from sim.bench.results.tables import Key, Point, Points
 from sim.core.text import left_to_right
 from sim.engine.estimates import is_chance
 from sim.output import palette
+from sim.output.labels import axis_of
+from sim.views.view import Slice
 
 Options = dict[str, Any]
-Key = tuple[object, object]
 
 
 class Theme(NamedTuple):
@@ -42,10 +43,21 @@ class Chart(NamedTuple):
     keys: list[list[Key]]  # of each series' items
 
 
-def was(table: Table, before: Table | None, key: Key) -> Point | None:
+def was(table: Points, before: Points | None, key: Key) -> Point | None:
     """The earlier figure, if it read otherwise."""
-    old = before.points.get(key) if before else None
-    return old if old and old.text != table.points[key].text else None
+    old = before.at.get(key) if before else None
+    return old if old and key in table.at and old.text != table.at[key].text else None
+
+
+def label_of(along: Sequence[Slice]) -> str:
+    """Of the rows or the columns, if they differ in just one axis."""
+    return axis_of(*along[0].axes).label if len(along[0].axes) == 1 else ""
+
+
+def _note(table: Points, mark: str, moved: object, earlier: str) -> str:
+    if moved:
+        return f"{earlier} is how it was."
+    return f"Click a {mark} to see why." if table.explained else ""
 
 
 def point_words(point: Point, old: Point | None) -> str:
@@ -53,7 +65,7 @@ def point_words(point: Point, old: Point | None) -> str:
     return point.text + error + (f" (was {old.text})" if old else "")
 
 
-def _names(along: Iterable[Heading], width: int = _LABELS) -> list[str]:
+def _names(along: Iterable[Slice], width: int = _LABELS) -> list[str]:
     """In lines, since ECharts breaks only Latin names between their words."""
     wrapped = (
         textwrap.wrap(each.label, width * 2 // 13, max_lines=4, placeholder="…") for each in along
@@ -65,14 +77,14 @@ def _height(names: list[str]) -> int:
     return 14 * max(name.count("\n") + 1 for name in names)
 
 
-def _common(table: Table, theme: Theme, note: str, top: int = _TOP) -> Options:
+def _common(table: Points, theme: Theme, note: str, top: int = _TOP) -> Options:
     return {
         "animation": False,
         "backgroundColor": theme.paper,
         "textStyle": {"color": theme.ink, "fontFamily": "Roboto, sans-serif"},
         "title": {
-            "text": left_to_right(table.plan.title),
-            "subtext": f"{table.method}. {note}",
+            "text": left_to_right(table.title),
+            "subtext": " ".join(filter(None, [f"{table.method}.", table.cells.note, note])),
             "left": 0,
             "top": 0,
             "itemGap": 1,
@@ -111,18 +123,28 @@ def _axis(theme: Theme, name: str = "", **own: Any) -> Options:
     }
 
 
-def _label_width(rows: Sequence[Heading]) -> int:
+def _label_width(rows: Sequence[Slice]) -> int:
     return min(_LABELS, 12 + 7 * max(len(row.label) for row in rows))
 
 
-def _row_axis(theme: Theme, table: Table, rows: Sequence[Heading]) -> Options:
+def _row_axis(theme: Theme, table: Points, rows: Sequence[Slice]) -> Options:
     label = {"interval": 0, "lineHeight": 14}
-    name = table.plan.row_label if all(len(row.label) < 5 for row in rows) else ""
+    name = label_of(table.cells.rows) if all(len(row.label) < 5 for row in rows) else ""
     return _axis(theme, name, type="category", data=_names(rows), inverse=True, label=label)
 
 
-def _chance_axis(theme: Theme) -> Options:
-    return _axis(theme, type="value", min=0, max=100, label={"formatter": "{value}%"})
+def _height_of(point: Point) -> float | None:
+    """On a chart, where a chance is in percent and an endless mean has no place."""
+    scale = 100 if is_chance(point.figure) else 1
+    return scale * point.value if math.isfinite(point.value) else None
+
+
+def _value_axis(theme: Theme, table: Points) -> Options:
+    """Chances go up to 100%, unless they are all too small to be seen then."""
+    if not is_chance(table.cells.figure):
+        return _axis(theme, type="value", min=0)
+    most = 100 if any(point.value > 0.1 for point in table.at.values()) else None
+    return _axis(theme, type="value", min=0, max=most, label={"formatter": "{value}%"})
 
 
 def _legend(theme: Theme, names: list[str]) -> Options:
@@ -138,67 +160,87 @@ def _legend(theme: Theme, names: list[str]) -> Options:
     }
 
 
-def _row_height(rows: Sequence[Heading], least: int) -> int:
+def _legend_lines(names: list[str]) -> int:
+    lines, used = 0, _ROOM
+    for width in (40 + 6 * len(name) for name in names):
+        lines, used = (lines + 1, width) if used + width > _ROOM else (lines, used + width)
+    return lines
+
+
+def _row_height(rows: Sequence[Slice], least: int) -> int:
     return max(least, 6 + _height(_names(rows)))
 
 
-def _tip(table: Table, before: Table | None, row: Heading, column: Heading) -> str:
-    key, plan = (row.key, column.key), table.plan
-    names = f"{plan.row_label} {row.label}, {plan.column_label} {column.label}"
+def _tip(table: Points, before: Points | None, row: Slice, column: Slice) -> str:
+    key, cells = (row.key, column.key), table.cells
+    names = f"{label_of(cells.rows)} {row.label}, {label_of(cells.columns)} {column.label}"
     names = " ".join(names.replace("{", "(").replace("}", ")").split())
-    return f"{left_to_right(names)}\n{point_words(table.points[key], was(table, before, key))}"
+    return f"{left_to_right(names)}\n{point_words(table.at[key], was(table, before, key))}"
 
 
-def bars(table: Table, before: Table | None, theme: Theme) -> Chart:
-    rows, columns = table.plan.rows, table.plan.columns
-    sampled = columns[0].figure == "p_win_a"
-    colours = _SIDES if sampled else palette.degree_colours(len(columns) - 1)
+def _full(table: Points) -> float:
+    """Where the figure's scale ends."""
+    finite = [point.value for point in table.at.values() if math.isfinite(point.value)]
+    return 1 if is_chance(table.cells.figure) else max(finite, default=0) or 1
+
+
+def _bar_colours(columns: Sequence[Slice]) -> Sequence[str]:
+    known = {"p_win_a": _SIDES, "p_ko_phase": palette.BANDS}
+    if len(columns) == 1:
+        return palette.SERIES[:1]
+    return known.get(columns[0].figure) or palette.degree_colours(len(columns) - 1)
+
+
+def bars(table: Points, before: Points | None, theme: Theme) -> Chart:
+    rows, columns = table.cells.rows, table.cells.columns
+    colours = _bar_colours(columns)
+    full = _full(table)
     moved = [any(was(table, before, (row.key, x.key)) for x in columns) for row in rows]
     series, keys = list[Options](), list[list[Key]]()
     for column, colour in zip(columns, colours, strict=True):
         items = []
         for row in rows:
-            point = table.points[row.key, column.key]
+            point = table.at[row.key, column.key]
             old = was(table, before, (row.key, column.key))
-            words = point_words(point, old if point.value > 0.3 else None)
-            label = {"show": point.value >= (0.16 if point.error else 0.1), "formatter": words}
+            words = point_words(point, old if point.value > 0.3 * full else None)
+            roomy = (0.16 if point.error else 0.1) * full <= point.value < math.inf
+            label = {"show": roomy, "formatter": words}
             tip = _tip(table, before, row, column)
-            items.append({"value": 100 * point.value, "label": label, "tip": tip})
+            items.append({"value": _height_of(point), "label": label, "tip": tip})
         style = {"color": colour, "borderColor": theme.muted, "borderWidth": 0.5}
         own = {"type": "bar", "name": column.label, "itemStyle": style, "barGap": "8%"}
         now = {"stack": "now", "barWidth": "62%", "barMaxWidth": 40, "data": items}
         series.append(own | now | {"label": {"color": palette.ink_on(colour), "fontSize": 11}})
         keys.append([(row.key, column.key) for row in rows])
     # With another number of degrees, the old ones would take the wrong colours.
-    comparable = before and [x.key for x in before.plan.columns] == [x.key for x in columns]
+    comparable = before and [x.key for x in before.cells.columns] == [x.key for x in columns]
     for index, column in enumerate(columns):
         items = []
         for row, changed in zip(rows, moved, strict=True):
-            old = before.points[row.key, column.key] if before and changed and comparable else None
+            old = before.at[row.key, column.key] if before and changed and comparable else None
             items.append(
-                {"value": old and 100 * old.value, "tip": _tip(table, before, row, column)}
+                {"value": old and _height_of(old), "tip": _tip(table, before, row, column)}
             )
         thin = {"stack": "before", "barWidth": "20%", "barMaxWidth": 12, "data": items}
         series.append(series[index] | thin | {"label": {"show": False}})
-    note = "A thin bar is how it was." if any(moved) and comparable else "Click a bar to see why."
+    note = _note(table, "bar", any(moved) and comparable, "A thin bar")
     options = _common(table, theme, note) | {
         "legend": _legend(theme, [column.label for column in columns]),
-        "xAxis": _chance_axis(theme),
+        "xAxis": _value_axis(theme, table),
         "yAxis": _row_axis(theme, table, rows),
         "series": series,
     }
     return Chart(options, _TOP + 30 + len(rows) * _row_height(rows, 21), 0, keys * 2)
 
 
-def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
-    rows, columns = table.plan.rows, table.plan.columns
-    finite = [point.value for point in table.points.values() if math.isfinite(point.value)]
-    most = 1 if is_chance(table.plan.figure) else max(finite, default=0) or 1
+def squares(table: Points, before: Points | None, theme: Theme) -> Chart:
+    rows, columns = table.cells.rows, table.cells.columns
+    most = _full(table)
     colours, items, keys = palette.degree_colours(100), [], []
     for y, row in enumerate(rows):
         for x, column in enumerate(columns):
             keys.append((row.key, column.key))
-            point, old = table.points[keys[-1]], was(table, before, keys[-1])
+            point, old = table.at[keys[-1]], was(table, before, keys[-1])
             colour = colours[round(100 * float(np.nan_to_num(point.value / most).clip(0, 1)))]
             words = point.text + (f"\n({old.text})" if old else "")
             label = {
@@ -217,12 +259,12 @@ def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
     options = _common(
         table,
         theme,
-        "In brackets is how it was." if moved else "Click a square to see why.",
+        _note(table, "square", moved, "In brackets"),
         top=36,
     ) | {
         "xAxis": _axis(
             theme,
-            table.plan.column_label,
+            label_of(table.cells.columns),
             type="category",
             data=names,
             label=label,
@@ -242,32 +284,35 @@ def squares(table: Table, before: Table | None, theme: Theme) -> Chart:
     return Chart(options, height, _label_width(rows) + 50 + across * len(columns), [keys])
 
 
-def lines(table: Table, before: Table | None, theme: Theme) -> Chart:
-    rows, columns = table.plan.rows, table.plan.columns
-    keys = [[(row.key, column.key) for column in columns] for row in rows]
-    now, earlier = [], []
-    for row, own, colour, shape in zip(rows, keys, theme.series, _SHAPES, strict=False):
-        tips = [_tip(table, before, row, column) for column in columns]
-        moved = before if any(was(table, before, key) for key in own) else None
+def lines(table: Points, before: Points | None, theme: Theme) -> Chart:
+    rows, columns = table.cells.rows, table.cells.columns
+    now, earlier, keys = [], [], []
+    for row, colour, shape in zip(rows, theme.series, _SHAPES, strict=False):
+        own = {(row.key, x.key): x for x in columns if (row.key, x.key) in table.at}
         line = {"type": "line", "name": row.label, "color": colour, "symbol": shape}
         items = [
-            {"value": 100 * table.points[k].value, "tip": x} for k, x in zip(own, tips, strict=True)
+            {"value": [x.key, _height_of(table.at[key])], "tip": _tip(table, before, row, x)}
+            for key, x in own.items()
         ]
         now.append(line | {"symbolSize": 8, "data": items})
-        old = [100 * moved.points[key].value for key in own] if moved else []
+        moved = before.at if before and any(was(table, before, key) for key in own) else {}
+        old = [[x.key, _height_of(moved[key])] for key, x in own.items() if key in moved]
         dashed = {"type": "dashed", "width": 1.5, "opacity": 0.7}
         earlier.append(
             line | {"showSymbol": False, "silent": True, "lineStyle": dashed, "data": old}
         )
-    moved_any = any(each["data"] for each in earlier)
-    note = "A dashed line is how it was." if moved_any else "Click a point to see why."
-    options = _common(table, theme, note, _TOP + 10) | {
-        "legend": _legend(theme, [row.label for row in rows]),
-        "xAxis": _axis(theme, table.plan.column_label, type="category", data=_names(columns)),
-        "yAxis": _chance_axis(theme),
+        keys.append([*own])
+    note = _note(table, "point", any(each["data"] for each in earlier), "A dashed line")
+    names = [row.label for row in rows]
+    legend = 24 * (_legend_lines(names) - 1)
+    ends = {"min": columns[0].key, "max": columns[-1].key, "minInterval": 1}
+    options = _common(table, theme, note, _TOP + 10 + legend) | {
+        "legend": _legend(theme, names),
+        "xAxis": _axis(theme, label_of(columns), type="value", **ends),
+        "yAxis": _value_axis(theme, table),
         "series": now + earlier,
     }
-    return Chart(options, 280, 0, keys * 2)
+    return Chart(options, 280 + legend, 0, keys * 2)
 
 
 CHARTS = {"bars": bars, "map": squares, "lines": lines}

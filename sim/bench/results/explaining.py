@@ -5,8 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim import classified, hero
-from sim.bench.results.tables import SAMPLES, Axes, ask
+from sim import hero
+from sim.bench.results.tables import SAMPLES, Axes, sampling
 from sim.classified.blows import hits_on, rows_hit
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Target
@@ -22,11 +22,12 @@ from sim.hero.landing import ROLLS, WAYS, lands, rolls_at
 from sim.hero.rolling import dice_to_roll
 from sim.output.labels import cell_words, method_words
 from sim.output.rounding import rounded
+from sim.views.view import ask
 
 _MOST_LINES, _EXAMPLES = 200, 3
 
 
-class Line(NamedTuple):
+class WorkingLine(NamedTuple):
     lead: str
     text: str
     counts: bool = False  # towards the figure
@@ -37,7 +38,7 @@ class Explanation(NamedTuple):
     figures: dict[str, str]  # by name
     method: str
     heading: str
-    lines: list[Line]
+    lines: list[WorkingLine]
     rolled: bool  # another seed would give other lines
 
 
@@ -73,7 +74,7 @@ def explain(
 ) -> Explanation:
     question = GAMES[system].questions[asks]
     cell = question.grid(game_part(design, system), axes).only_cell()
-    frame = ask(question, design, axes, SAMPLES[-1] if question.sampled else 0)
+    frame = ask(question, design, axes | sampling(SAMPLES[-1] * question.sampled))
     figures = {x.name: str(rounded(frame, x.name)[0]) for x in question.figures if x.name in frame}
     one_hit = {axis.name for axis in GAMES[system].explain.axes}
     blow = {name: value for name, value in axes.items() if name in one_hit}
@@ -86,13 +87,13 @@ def explain(
         lines = _locations(design, {"cool": 0} | blow, figure if asks == "sweep" else "")
     shown = [*lines]
     if shown[_MOST_LINES:]:
-        shown[_MOST_LINES:] = [Line("", f"And {len(shown) - _MOST_LINES:,} more.")]
+        shown[_MOST_LINES:] = [WorkingLine("", f"And {len(shown) - _MOST_LINES:,} more.")]
     words = cell_words({name: for_result(value) for name, value in cell.items()})
     method = method_words(frame).removesuffix(" a cell")
     return Explanation(words, figures, method, heading, shown, question.sampled or system == "hero")
 
 
-def _locations(design: Design, blow: Axes, figure: str) -> Iterator[Line]:
+def _locations(design: Design, blow: Axes, figure: str) -> Iterator[WorkingLine]:
     part = classified_part(design)
     cell, ways = EXPLAIN.grid(part, blow).only_cell(), part.locations.ways()
     rows, armor = rows_hit(part, cell.get("location")), cell.get("armor", NO_ARMOR)
@@ -102,10 +103,10 @@ def _locations(design: Design, blow: Axes, figure: str) -> Iterator[Line]:
         share = percent(ways[index] / ways[rows].sum())
         lead = f"{row.location}, on {part.sheet.rolls([row])}: {share}"
         counts = is_chance(figure) and EXPLAIN.figure(figure).of(hit)
-        yield Line(lead, " ".join(working(part.rules, armor, hit)), bool(counts))
+        yield WorkingLine(lead, " ".join(working(part.rules, armor, hit)), bool(counts))
 
 
-def _hero_hits(design: Design, cell: Cell, blow: Axes, seed: int) -> Iterator[Line]:
+def _hero_hits(design: Design, cell: Cell, blow: Axes, seed: int) -> Iterator[WorkingLine]:
     rules, attack, dice = cell["edition"].rules, cell["attack"], np.random.default_rng(seed)
     for number in range(1, _EXAMPLES + 1):
         faces = [int(dice.integers(sides)) + 1 for sides in dice_to_roll(rules, attack)]
@@ -114,14 +115,13 @@ def _hero_hits(design: Design, cell: Cell, blow: Axes, seed: int) -> Iterator[Li
             ways = WAYS * rolls_at(hero_part(design).locations, cell.get("location"))
             roll = int(dice.choice(ROLLS, p=ways / ways.sum()))
         hit = hero.explain(design, **blow, faces=faces, location_roll=roll)
-        yield Line(f"Hit {number}", " ".join(hit["working"]))
+        yield WorkingLine(f"Hit {number}", " ".join(hit["working"]))
 
 
-def _fight(question: Question, design: Design, axes: Axes, seed: int) -> Iterator[Line]:
-    play = getattr(hero if question.system == "hero" else classified, question.name)
-    events = play(design, **axes, trace=True, seed=seed)
+def _fight(question: Question, design: Design, axes: Axes, seed: int) -> Iterator[WorkingLine]:
+    events = ask(question, design, axes | {"trace": True, "seed": seed})
     clock = [name for name in ("fight", "round", "second") if name in events]
     clock = clock[1:] if "fight" in clock and events["fight"].nunique() == 1 else clock
     for when, some in events.groupby(clock, sort=False):
         lead = ", ".join(f"{name} {value}" for name, value in zip(clock, when, strict=True))
-        yield Line(lead.capitalize(), "\n".join(some["text"]))
+        yield WorkingLine(lead.capitalize(), "\n".join(some["text"]))

@@ -1,38 +1,43 @@
-"""A view of a design: menus that pick some cells of a question, and the table of their figures."""
+"""A view on the bench: its menus, and the table of figures that they pick."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field, replace
+from collections.abc import Mapping
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
-import pandas as pd
-
 from sim.core.errors import InputError
-from sim.design.asking import answer
+from sim.core.listener import quietly
 from sim.design.model import Design
 from sim.engine import scenes
-from sim.engine.questions import Question
-from sim.output.labels import method_words
+from sim.output.labels import FIGURES, method_words
 from sim.output.rounding import errors, rounded
+from sim.views import VIEWS
+from sim.views.suited import Suited
+from sim.views.view import Cells, Slice, View
 
 Axes = dict[str, Any]
+Key = tuple[object, object]  # of a row and a column
 SAMPLES = (2_000, 20_000, scenes.TRIALS)
-PAGE = 24  # rows or columns
+PAGE, _LINES = 24, 5  # rows or columns at a time; and lines
+BY_TITLE = {view.title: view for view in VIEWS}
 
 
-class Menu(NamedTuple):
-    name: str  # an axis, or "figure"
+class Selector(NamedTuple):
+    """A menu, as it stands on the page."""
+
+    name: str
     label: str
     options: Mapping[Any, str]
-    default: Any
+    value: Any
 
 
-class Heading(NamedTuple):
-    """A row or a column. Its key stays the same when the design is edited."""
+class Selection(NamedTuple):
+    """What the menus ask for. Unlike a view, it can be sent to another process."""
 
-    key: object
-    label: str
-    axes: Axes
-    figure: str = ""
+    title: str
+    options: list[Slice]
+    first_row: int = 0
+    first_column: int = 0
 
 
 class Point(NamedTuple):
@@ -44,92 +49,83 @@ class Point(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Plan:
+class Points:
     title: str
-    rows: Sequence[Heading]
-    columns: Sequence[Heading]
-    row_label: str = ""
-    column_label: str = ""
-    fixed: Axes = field(default_factory=dict)
-    figure: str = ""  # unless each column has its own
-
-
-@dataclass(frozen=True)
-class Table:
-    plan: Plan
-    points: Mapping[tuple[object, object], Point]  # by the keys of their row and column
+    cells: Cells
+    at: Mapping[Key, Point]  # a line may lack some columns
     method: str
+    explained: bool  # each point is a cell of its question, and so has a working
 
 
-@dataclass(frozen=True)
-class View:
-    title: str
-    question: Question
-    chart: str  # "bars", "map" or "lines"
-    plan: Callable[[Design, Axes], Plan]
-    menus: Callable[[Design], Iterable[Menu]] = lambda design: ()
-
-    def offered(self, design: Design) -> bool:
-        part = getattr(design, self.question.system)
-        return bool(part) and (self.question.name != "scene" or bool(part.scenes))
-
-    def chosen(self, design: Design, picked: Axes) -> Axes:
-        """What was picked, if the design still has it."""
-
-        def among(menus: Iterable[Menu]) -> Axes:
-            return {
-                x.name: picked[x.name] if picked.get(x.name) in x.options else x.default
-                for x in menus
-            }
-
-        chosen = among(self.menus(design))
-        return chosen | among(self.pages(design, chosen))
-
-    def pages(self, design: Design, chosen: Axes) -> Iterator[Menu]:
-        """A menu for the rows, and one for the columns, if there are too many to show at once."""
-        plan = self.plan(design, _without_pages(chosen))
-        for name, size in (("rows", len(plan.rows)), ("columns", len(plan.columns))):
-            if size > PAGE:
-                starts = range(0, size, PAGE)
-                options = {x: f"{x + 1}-{min(x + PAGE, size)} of {size}" for x in starts}
-                yield Menu(name, name.capitalize(), options, 0)
+def selected(view: View, design: Design, picked: Axes) -> tuple[list[Selector], Selection]:
+    """What was picked, by menu, if the design still has it."""
+    selectors, chosen, suited = [], [], Suited(design, whole=True)
+    for menu in view.menus:
+        if options := {each.key: each for each in menu.options(suited)}:
+            key = picked.get(menu.name)
+            if key not in options:
+                with suppress(InputError):  # which the chart will tell of
+                    key = quietly(menu.usual, Suited(design))
+            chosen.append(options.get(key) or next(iter(options.values())))
+            labels = {key: each.label for key, each in options.items()}
+            selectors.append(Selector(menu.name, menu.label, labels, chosen[-1].key))
+    starts = [0, 0]
+    with suppress(InputError):
+        cells = quietly(_cells, view, design, chosen)[1]
+        for place, name in enumerate(("rows", "columns")):
+            size, most = len(getattr(cells, name)), _page_sizes(view, cells)[place]
+            if size > most:
+                pages = {
+                    n: f"{n + 1}-{min(n + most, size)} of {size}" for n in range(0, size, most)
+                }
+                starts[place] = picked[name] if picked.get(name) in pages else 0
+                selectors.append(Selector(name, name.capitalize(), pages, starts[place]))
+    return selectors, Selection(view.title, chosen, *starts)
 
 
-def _without_pages(chosen: Axes) -> Axes:
-    return {name: value for name, value in chosen.items() if name not in ("rows", "columns")}
+def _cells(view: View, design: Design, options: list[Slice]) -> tuple[Suited, Cells]:
+    given = {axis: value for option in options for axis, value in option.axes.items()}
+    suited = Suited(design, given, whole=True)
+    return suited, view.cells_with(suited, options)
 
 
-def ask(question: Question, design: Design, axes: Axes, trials: int = 0) -> pd.DataFrame:
-    """Exactly, with no trials."""
-    how = {"exact": not trials, "trials": trials or 1, "seed": 0, "workers": 1, "executor": None}
-    unchanged = {"design": design, "set": None, "variant": None, "across": None}
-    return answer(question, unchanged | how | axes)
+def _page_sizes(view: View, cells: Cells) -> tuple[int, int]:
+    return (_LINES, len(cells.columns)) if view.chart.shape == "lines" else (PAGE, PAGE)
 
 
-def table_of(view: View, design: Design, chosen: Axes, trials: int) -> Table:
-    question, plan = view.question, view.plan(design, _without_pages(chosen))
-    rows, columns = (getattr(plan, x)[chosen.get(x, 0) :][:PAGE] for x in ("rows", "columns"))
+def sampling(trials: int) -> Axes:
+    return {"trials": trials, "workers": 1} if trials else {}
+
+
+def points_of(design: Design, selection: Selection, trials: int = 0) -> Points:
+    view = BY_TITLE[selection.title]
+    suited, cells = _cells(view, design, selection.options)
+    most_rows, most_columns = _page_sizes(view, cells)
+    rows = cells.rows[selection.first_row :][:most_rows]
+    columns = cells.columns[selection.first_column :][:most_columns]
     if not rows or not columns:
         raise InputError("the design has fewer rows or columns than that")
-    plan = replace(plan, rows=rows, columns=columns)
-    cells = {
-        (row.key, column.key): (plan.fixed | row.axes | column.axes, column.figure or plan.figure)
-        for row in plan.rows
-        for column in plan.columns
-    }
-    names = list(next(iter(cells.values()))[0])
-    distinct = {name: [*dict.fromkeys(x[name] for x, _ in cells.values())] for name in names}
-    if question.sampled:  # the rows are the design's scenes
-        distinct = {"scene": distinct["scene"]}
-    frame = ask(question, design, distinct, trials)
-    own = frame[names].itertuples(index=False, name=None)
-    row_of = {values: row for row, values in enumerate(own)}
+    cells = replace(cells, rows=rows, columns=columns)
+    frame = view.frame(suited, cells, sampling(trials))
+    if cells.figure not in frame:  # an edit may have changed the number of degrees
+        raise InputError(f"the design has no figure for {FIGURES[cells.figure].label}")
+    row_of = {it: n for n, it in enumerate(frame[cells.varying].itertuples(False, None))}
+    assert view.answer or len(row_of) == len(frame), f"{view.title} leaves an axis free"
     found = {
         figure: (frame[figure].tolist(), rounded(frame, figure), errors(frame, figure).tolist())
-        for figure in {figure for _, figure in cells.values()}
+        for figure in {column.figure or cells.figure for column in columns}
     }
     points = {}
-    for key, (axes, figure) in cells.items():
-        value, text, error = (each[row_of[tuple(axes.values())]] for each in found[figure])
-        points[key] = Point(value, text, error, figure, axes)
-    return Table(plan, points, method_words(frame).removesuffix(" a cell"))
+    for row in rows:
+        for column in columns:
+            axes, figure = row.axes | column.axes, column.figure or cells.figure
+            if (index := row_of.get(tuple(axes.values()))) is not None:
+                value, text, error = (each[index] for each in found[figure])
+                points[row.key, column.key] = Point(value, text, error, figure, cells.fixed | axes)
+    return Points(
+        ": ".join(filter(None, view.measure_words(cells))),
+        cells,
+        points,
+        method_words(frame).removesuffix(" a cell"),
+        {*cells.varying} <= {axis.name for axis in view.question.axes},
+    )

@@ -1,0 +1,240 @@
+"""The views of scenes and duels: their cells, how they are played, and their findings."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from itertools import combinations, groupby
+
+import pandas as pd
+from matplotlib.axes import Axes
+
+from sim import hero, plots
+from sim.balance.scenes import play, scenes_words
+from sim.classified.injury import SERIOUS
+from sim.core import limits
+from sim.core.text import listing
+from sim.design.games import GAMES
+from sim.design.model import Design, classified_part, game_part, hero_part
+from sim.engine.lists import spread
+from sim.engine.sides import Scene, Side
+from sim.output.labels import pairing_words
+from sim.output.ranking import from_both_sides, ranking
+from sim.output.rounding import rounded
+from sim.plots._style import whole_percent
+from sim.views.parts import Account, Panel, Table, shown, where
+from sim.views.suited import MOST_FIGHTERS, Keywords, Suited, pairings
+from sim.views.view import Cells, Slice, along, first_of
+
+_MOST_CURVES, _MOST_NUMBERS, _MOST_POOLS = 4, 10, 7
+_MANY_DRAWS = 0.1  # a share of duels that the finding must mention
+
+
+def scene_cells(system: str, suited: Suited) -> Cells:
+    rows = []
+    for scene in suited.scenes(system):
+        cells = [{"scene": scene.name, "a": str(a), "b": str(b)} for a in scene.a for b in scene.b]
+        for cell in cells:
+            rows.append(
+                Slice((*cell.values(),) if cells[1:] else scene.name, pairing_words(cell), cell)
+            )
+    return Cells(rows)
+
+
+def play_scenes(system: str, suited: Suited, asked: Keywords, sampling: Keywords) -> pd.DataFrame:
+    wanted = (scene for scene in suited.scenes(system) if scene.name in asked["scene"])
+    return play(suited.design, system, wanted, **sampling)
+
+
+def scenes(system: str, suited: Suited, frame: pd.DataFrame) -> Account:
+    if system == "hero":
+        means = "those down at the end and the seconds are means"
+    else:
+        means = "those down, the rounds and the Cool are means"
+        if suited.part.rules.top < SERIOUS:
+            frame = frame.drop(columns="p_injured_a")
+        else:
+            means += ", and A is injured if anyone on that side takes a 2DI or worse"
+    figures = (figure.name for figure in GAMES[system].questions["scene"].figures)
+    columns = [name for name in ("first", *figures) if name in frame]
+    caption = (
+        f"How each of {scenes_words(suited.design, system)} ends, in percent. A is the side named "
+        f"first. In the numbers, {means}."
+    )
+    if (every := pairings(game_part(suited.design, system).scenes)) > len(frame):
+        caption += f" These are {len(frame)} of the {every:,} pairings of sides."
+    return Account(
+        f"In the scenes played, side A won {_wins_of_a(frame)}",
+        caption,
+        tables=[Table.of(frame, "scene", "a", "b", *columns)],
+    )
+
+
+def _wins_of_a(frame: pd.DataFrame) -> str:
+    ranked = frame.sort_values("p_win_a", kind="stable")
+    worst, best = ranked.head(1), ranked.tail(1)
+
+    def rate(row: pd.DataFrame) -> str:
+        cell = row[["scene", "a", "b"]].iloc[0].to_dict()
+        alone = len(where(frame, scene=cell["scene"])) == 1
+        return f"{shown(row, 'p_win_a')} ({cell['scene'] if alone else pairing_words(cell)})"
+
+    if len(frame) == 1:
+        return rate(best)
+    if shown(worst, "p_win_a") == shown(best, "p_win_a"):
+        return f"{shown(best, 'p_win_a')} with each of these sides"
+    return f"from {rate(worst)} to {rate(best)}"
+
+
+# The name of a scene's line; and by each value along it, the scene to play and its design.
+Variations = tuple[str, dict[int, tuple[Scene, Design]]]
+
+
+@dataclass(frozen=True)
+class SceneCurve:
+    """How the odds of the first few scenes move along something that is no axis of `scene`."""
+
+    axis: str
+    point: str  # one of its values, in words
+    by: str
+    vary: Callable[[Design, Scene], Variations]
+
+    def _lines(self, system: str, design: Design) -> Iterator[Variations]:
+        """Of the sides that a scene lists, the middle one stands for the rest."""
+        for scene in game_part(design, system).scenes[:_MOST_CURVES]:
+            a, b = (sides[len(sides) // 2] for sides in (scene.a, scene.b))
+            yield self.vary(design, replace(scene, a=(a,), b=(b,)))
+
+    def cells(self, system: str, suited: Suited) -> Cells:
+        lines = dict(self._lines(system, suited.design))
+        values = sorted({value for points in lines.values() for value in points})
+        note = first_of(len(lines), len(game_part(suited.design, system).scenes), "scenes")
+        return Cells(along("scene", lines), along(self.axis, values), {}, "p_win_a", note)
+
+    def play(self, system: str, suited: Suited, _: Keywords, sampling: Keywords) -> pd.DataFrame:
+        frames = (
+            play(design, system, [scene], **sampling)
+            .filter(["p_win_a", "p_win_a_low", "p_win_a_high", "method", "trials"])
+            .assign(scene=name, **{self.axis: value})
+            for name, points in self._lines(system, suited.design)
+            for value, (scene, design) in points.items()
+        )
+        return pd.concat(frames, ignore_index=True)
+
+    def finding(self, system: str, suited: Suited, frame: pd.DataFrame) -> Account:
+        names = frame["scene"].unique()
+        if len(chances := set(rounded(frame, "p_win_a"))) == 1:
+            same = f"The chance to win is {chances.pop()} at every number tried"
+            return Account(f"{listing(names)}. {same}", panels=[])
+        lines = (where(frame, scene=name) for name in names)
+        line = max(lines, key=lambda rows: rows["p_win_a"].max() - rows["p_win_a"].min())
+        even = int((line["p_win_a"] - 0.5).abs().argmin())
+        told = line.iloc[sorted({0, even, len(line) - 1})]
+        claims = (
+            f"{chance} with {self.point.format(value)}"
+            for chance, value in zip(rounded(told, "p_win_a"), told[self.axis], strict=True)
+        )
+
+        def draw(ax: Axes) -> None:
+            plots.curves(frame, ax, figure="p_win_a", x=self.axis)
+            ax.set(ylim=(-0.03, 1.04), ylabel="Chance to win")
+
+        return Account(
+            f"{line['scene'].iloc[0]}. The chance to win is {', '.join(claims)}",
+            f"The chance that the side named first wins, {self.by}.",
+            [Panel(names[0] if len(names) == 1 else "", draw, 3.8)],
+            [Table.of(frame, "scene", self.axis, "p_win_a")],
+        )
+
+
+def _more_enemies(design: Design, scene: Scene) -> Variations:
+    first, *later = scene.b[0].fights
+    enemy = max(first, key=first.count)
+    own, start = first.count(enemy), first.index(enemy)
+    others = [name for name in first if name != enemy]
+    most = min(max(2 * own, 4), limits.FIGHTERS - len(others))
+    fight = [_side_words(others[:start]), f"n {enemy}", _side_words(others[start:])]
+    text = " then ".join([" + ".join(filter(None, fight)), *map(_side_words, later)])
+    points = {}
+    for number in sorted({own, *spread(range(1, most + 1), _MOST_NUMBERS)}):
+        side = Side(text, (_with_number(first, enemy, number), *later))
+        points[number] = replace(scene, b=(side,)), design
+    return f"{scene.name}: {scene.a[0]} against {text}", points
+
+
+def _with_number(fighters: Sequence[str], name: str, number: int) -> tuple[str, ...]:
+    """The order counts, so the last of this name leave, and more join after the last."""
+    places = [place for place, each in enumerate(fighters) if each == name]
+    end = places[:number][-1] + 1
+    later = (each for each in fighters[end:] if each != name)
+    return (*fighters[:end], *[name] * (number - len(places)), *later)
+
+
+def _side_words(names: Sequence[str]) -> str:
+    groups = ((name, len(list(same))) for name, same in groupby(names))
+    return " + ".join(f"{number} {name}" if number > 1 else name for name, number in groups)
+
+
+def _more_cool(design: Design, scene: Scene) -> Variations:
+    part, [a], [b] = classified_part(design), scene.a, scene.b
+    team, step = [part.character(name) for name in a.fights[0]], part.rules.cool_per_df
+    own = max(each.cool for each in team)
+    most, points = min(max(2 * own, 6 * step), limits.COOL), {}
+    for cool in sorted({own, *spread(range(0, most + 1, step), _MOST_POOLS)}):
+        # Copies, since the other side may have the same character. No file can name one so.
+        copies = [replace(each, name=f"{each.name}\0{cool}", cool=cool) for each in team]
+        side = Side(a.text, (tuple(each.name for each in copies),))
+        cast = replace(part, characters=(*part.characters, *dict.fromkeys(copies)))
+        points[cool] = replace(scene, a=(side,)), replace(design, classified=cast)
+    return f"{scene.name}: {a} against {b}", points
+
+
+BY_ENEMIES = SceneCurve(
+    "enemies",
+    "n = {}",
+    "by the number n of the most numerous enemy in its first fight",
+    _more_enemies,
+)
+BY_COOL = SceneCurve(
+    "cool_pool", "{} Cool", "by the Cool that each fighter on that side starts with", _more_cool
+)
+
+
+def duellists(design: Design) -> list[str]:
+    """Never all of a large cast, since every pair of them meets."""
+    return [each.name for each in hero_part(design).characters[:MOST_FIGHTERS]]
+
+
+def duel_cells(suited: Suited) -> Cells:
+    cast, every = duellists(suited.design), len(hero_part(suited.design).characters)
+    rows = [Slice((a, b), f"{a} against {b}", {"a": a, "b": b}) for a, b in combinations(cast, 2)]
+    return Cells(rows, note=first_of(len(cast), every, "characters"))
+
+
+def play_duels(design: Design, sampling: Keywords) -> pd.DataFrame:
+    part = hero_part(design)
+    first = replace(part, characters=part.characters[:MOST_FIGHTERS])
+    return hero.fight(replace(design, hero=first), **sampling)
+
+
+def duels(suited: Suited, frame: pd.DataFrame) -> Account:
+    best = from_both_sides(frame).sort_values("p_win_a", kind="stable").tail(1)
+    overall = ranking(frame)
+    leaders = list(overall.index[overall["leads"]])
+    lead = f"{leaders[0]} wins most often,"
+    if leaders[1:]:
+        lead = f"{listing(leaders, most=4)} lead, too close to call, and win about"
+    finding = (
+        f"{lead} {shown(overall, 'p_win_a')} of duels; the most lopsided is "
+        f"{best['a'].iloc[0]} against {best['b'].iloc[0]}, at {shown(best, 'p_win_a')}"
+    )
+    if (draws := frame["p_draw"].mean()) >= _MANY_DRAWS:
+        finding += f"; {whole_percent(draws)}% are draws"
+    longest = min(max(len(name) for name in overall.index), 22)
+    figures = (figure.name for figure in GAMES["hero"].questions["fight"].figures)
+    return Account(
+        finding if overall["p_win_a"].any() else "Nobody can win: every duel is a draw",
+        "How often the character on the left beats the one below, in percent.",
+        [Panel("", partial(plots.win_rates, frame), 2.4 + 0.25 * len(overall) + 0.05 * longest)],
+        [Table.of(frame, "a", "b", *figures)],
+        dense=True,
+    )

@@ -1,0 +1,138 @@
+"""A view worked out for a page, which has no menus: the report's, or a notebook's."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+
+import numpy as np
+import pandas as pd
+
+from sim.core.errors import InputError
+from sim.core.text import listing
+from sim.output import palette
+from sim.output.labels import FIGURES, axis_of, cell_words, words_for
+from sim.plots._pictures import picture
+from sim.plots._style import split
+from sim.views.parts import (
+    Account,
+    Panel,
+    Table,
+    bar_panels,
+    drawing,
+    duels_method,
+    scenes_method,
+    shown,
+)
+from sim.views.suited import Keywords, Suited
+from sim.views.view import Cells, View
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class ShownView:
+    title: str
+    finding: str
+    frame: pd.DataFrame  # empty if the question was refused, and the finding then says why
+    caption: str = ""  # what is drawn
+    method: str = ""
+    panels: Sequence[Panel] = ()
+    tables: Sequence[Table] = ()
+    dense: bool = False
+
+    def __repr__(self) -> str:
+        return f"<View {self.title!r}>"
+
+    def png(self) -> bytes | None:
+        """Its picture, or None if the finding stands alone."""
+        return picture(*drawing(self.panels), "png") if self.panels else None
+
+
+def show(view: View, suited: Suited, sampling: Keywords) -> ShownView | None:
+    """A view may ask about amounts of Cool that the design never spends, so no fault is fatal."""
+    try:
+        return _worked_out(view, suited, sampling)
+    except InputError as error:
+        return ShownView(view.title, f"These figures can't be worked out: {error}", pd.DataFrame())
+
+
+def _worked_out(view: View, suited: Suited, sampling: Keywords) -> ShownView | None:
+    menus = [menu for menu in view.menus if menu is not view.panels and menu.options(suited)]
+    cells = view.cells_with(suited, (menu.option(suited, menu.usual(suited)) for menu in menus))
+    apart = {}
+    if view.panels:
+        apart = {view.panels.name: [option.key for option in view.panels.options(suited)]}
+    frame = view.frame(suited, replace(cells, fixed=cells.fixed | apart), sampling)
+    told = view.finding(suited, frame) if view.finding else _reach(view, cells, frame, [*apart])
+    if told is None:
+        return None
+    told = Account(told) if isinstance(told, str) else told
+    return ShownView(
+        view.title,
+        told.finding,
+        frame,
+        f"{told.caption or _caption(view, cells, [*apart])} {cells.note}".strip(),
+        _method(view, frame),
+        list(_panels(view, cells, frame, [*apart]) if told.panels is None else told.panels),
+        [_table(cells, frame, [*apart])] if told.tables is None else told.tables,
+        told.dense or view.chart.shape == "map",
+    )
+
+
+def _method(view: View, frame: pd.DataFrame) -> str:
+    if not view.question.sampled:
+        return "Exact"
+    words = duels_method if view.question.name == "fight" else scenes_method
+    return words(int(frame["trials"].min()))
+
+
+def _caption(view: View, cells: Cells, apart: list[str]) -> str:
+    measure, case = view.measure_words(cells)
+    by = listing(_in_sentence(axis_of(axis).label) for axis in (*cells.varying, *apart))
+    return f"{measure}, by {by}{f' ({case})' if case else ''}."
+
+
+def _in_sentence(words: str) -> str:
+    """Only the games' own terms keep their capitals."""
+    is_term = words[:2].isupper() or words.startswith(("Toughness", "Cool"))
+    return words if is_term else words[0].lower() + words[1:]
+
+
+def _reach(view: View, cells: Cells, frame: pd.DataFrame, apart: list[str]) -> Account:
+    """The finding of a view that states none: its figure's least and most."""
+    ranked = frame.sort_values(cells.figure, kind="stable")
+    (low, least), (high, most) = (
+        (shown(row, cells.figure), words_for(row, [*cells.varying, *apart]))
+        for row in (ranked.head(1), ranked.tail(1))
+    )
+    measure = FIGURES[cells.figure].title if view.chart.stacked else view.measure_words(cells)[0]
+    if low == high:
+        return Account(f"The {_in_sentence(measure)} is {low} in every case tried", panels=[])
+    return Account(f"The {_in_sentence(measure)} runs from {low} ({least}) to {high} ({most})")
+
+
+def _panels(view: View, cells: Cells, frame: pd.DataFrame, apart: list[str]) -> Iterator[Panel]:
+    frames = {words_for(rows, apart): rows for rows in split(frame, apart)}
+    plot, figure, lead = view.chart.plot, cells.figure, list(cells.rows[0].axes)
+    if view.chart.shape == "bars":
+        most = np.nan_to_num(frame[figure], posinf=0).max()
+        plot = plot if view.chart.stacked else partial(plot, figure=figure, most=most)
+        yield from bar_panels(frames, plot)
+        return
+    [x] = cells.columns[0].axes
+    for title, rows in frames.items():
+        if view.chart.shape == "lines":
+            lines, most = split(rows, lead), len(palette.SERIES)
+            for start in range(0, len(lines), most):
+                some = pd.concat(lines[start : start + most])
+                yield Panel(title, partial(plot, some, figure=figure, x=x))
+        else:
+            if lead[1:]:  # a heatmap has one axis down its side
+                names = [cell_words(cell) for cell in rows[lead].to_dict("records")]
+                rows = rows.assign(**{lead[0]: names})
+            yield Panel(title, partial(plot, rows, figure=figure, x=x, y=lead[0]))
+
+
+def _table(cells: Cells, frame: pd.DataFrame, apart: list[str]) -> Table:
+    lead = list(cells.rows[0].axes)
+    if across := list(cells.columns[0].axes):
+        return Table.across(frame, [*apart, *lead], across[0], cells.figure)
+    return Table.of(frame, *lead, *apart, *(column.figure for column in cells.columns))
