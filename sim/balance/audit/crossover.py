@@ -8,33 +8,40 @@ import pandas as pd
 
 from sim.balance.audit.findings import Finding
 from sim.balance.normal_vs_killing import by_kind, leads, race, typical, typical_dc
-from sim.core.text import percent, runs
+from sim.core.text import listing, percent, runs
 from sim.design.model import Design, hero_part
 from sim.hero.attack import KINDS, Attack
 from sim.hero.rules import EDITIONS
 
 
 def crossovers(design: Design) -> Iterator[Finding]:
-    """One finding an edition, the design's own first."""
-    dc, con = typical_dc(design), typical(design, "con")
-    seen = []
+    """One finding an edition, the design's own first. Editions with the same finding share it."""
+    part, seen = hero_part(design), []
+    editions: dict[str, list[str]] = {}  # by what is found in them
+    sizes: dict[str, float] = {}
     for edition in (None, *EDITIONS):
-        played = hero_part(design).played(edition)
-        if played in seen:
+        if (played := part.played(edition)) in seen:
             continue
         seen.append(played)
-        cells = race(design, edition)
-        stun, on_stun = _overtaking(cells, "mean_stun_taken", "on mean STUN", "{:.2f}".format)
-        _, on_stunning = _overtaking(cells, "p_stunned", "on the chance to stun", percent)
-        normal, killing = (Attack.of_dc(dc, kind) for kind in KINDS)
-        own = edition is None and hero_part(design).rules != EDITIONS[hero_part(design).edition]
-        where = f"the design's {played}" if own else played
-        located = ", with hit locations" if played.rules.hit_locations else ""
-        sentence = (
-            f"In {where}{located}, against CON {con} with all defense resistant, "
-            f"{killing} costs the same as {normal}, {on_stun}, and {on_stunning}."
-        )
-        yield Finding("crossover", sentence, stun, 0.6 if edition is None else 0.2, "hero")
+        size, words = _crossover(design, edition)
+        own = edition is None and part.rules != EDITIONS[part.edition]
+        editions.setdefault(words, []).append(f"the design's {played}" if own else str(played))
+        sizes[words] = size
+    for at, (words, names) in enumerate(editions.items()):
+        sentence = f"In {listing(names)}, {words}."
+        yield Finding("crossover", sentence, sizes[words], 0.2 if at else 0.6, "hero")
+
+
+def _crossover(design: Design, edition: str | None) -> tuple[float, str]:
+    cells = race(design, edition)
+    stun, on_stun = _overtaking(cells, "mean_stun_taken", "on mean STUN", "{:.2f}".format)
+    _, on_stunning = _overtaking(cells, "p_stunned", "on the chance to stun", percent)
+    normal, killing = (Attack.of_dc(typical_dc(design), kind) for kind in KINDS)
+    located = hero_part(design).played(edition).rules.hit_locations
+    return stun, (
+        f"{'with hit locations, ' if located else ''}against CON {typical(design, 'con')} with all "
+        f"defense resistant, {killing} costs the same as {normal}, {on_stun}, and {on_stunning}"
+    )
 
 
 def _overtaking(

@@ -44,17 +44,23 @@ def defense(text, measure):
     return int(re.search(rf"it on {measure} (?:at|from) defense (\d+)", text)[1])
 
 
+def editions(text):
+    return re.split(", | and ", re.match(r"In (.*?), against CON", text)[1])
+
+
 def test_the_starter_shows_the_known_crossover():
     [text] = audit().query("kind == 'crossover'")["finding"]
-    assert text.startswith("In classic, against CON 23 with all defense resistant, 4d6K")
+    assert text.startswith("In classic and 5e, against CON 23 with all defense resistant, 4d6K")
     assert (defense(text, "mean STUN"), defense(text, "the chance to stun")) == (27, 21)
 
 
 @pytest.mark.parametrize(("dc", "con"), [(12, 23), (3, 10), (3, 40), (6, 33), (18, 15), (30, 30)])
 def test_crossovers_match_exact_fractions(tmp_path, dc, con):
     findings = found(hero(tmp_path, A={"attack": f"{dc}d6", "con": con}), "crossover")
-    for edition, (text, size) in zip(MULTIPLIERS, findings, strict=True):
-        assert text.startswith(f"In {edition}, against CON {con}")
+    each = [(edition, text, size) for text, size in findings for edition in editions(text)]
+    assert [edition for edition, *_ in each] == list(MULTIPLIERS)
+    for edition, text, size in each:
+        assert f", against CON {con} with" in text
         assert size == defense(text, "mean STUN") or math.isnan(size)
         assert defense(text, "mean STUN") == first_ahead(edition, dc, lambda stun: stun)
         stuns = first_ahead(edition, dc, lambda stun: stun > con)
@@ -75,19 +81,27 @@ def test_the_cast_gives_the_dc_and_con(tmp_path):
         "B": {"attack": "6d6 energy", "con": 15},
         "C": {"attack": "14d6", "con": 40},
     }
-    assert (
-        len(found(hero(tmp_path, **cast), "crossover", "CON 15 with all defense resistant, 2d6K"))
-        == 3
-    )
-    assert len(found(hero(tmp_path), "crossover", "CON 23 with all defense resistant, 4d6K")) == 3
+    for design, words in (
+        (hero(tmp_path, **cast), "CON 15 with all defense resistant, 2d6K"),
+        (hero(tmp_path), "CON 23 with all defense resistant, 4d6K"),
+    ):
+        findings = found(design, "crossover", words)
+        assert [name for text, _ in findings for name in editions(text)] == list(MULTIPLIERS)
 
 
 def test_house_rules_get_a_crossover_of_their_own(tmp_path):
     design = hero(tmp_path, more='[hero.rules]\nstun_multiplier = "1d3"\n')
     (text, size), *published = found(design, "crossover")
-    assert text.startswith("In the design's classic+house")
+    # With all defense resistant, that multiplier is all that sets 6e apart.
+    assert text.startswith("In the design's classic+house and 6e, against")
     assert size == first_ahead("6e", 12, lambda stun: stun)
-    assert len(published) == 3
+    assert [editions(text) for text, _ in published] == [["classic", "5e"]]
+
+
+def test_editions_that_house_rules_make_alike_share_a_finding(tmp_path):
+    # A location gives the multiplier in every edition.
+    [(text, _)] = found(hero(tmp_path, more="[hero.overrides]\nhit_locations = true"), "crossover")
+    assert text.startswith("In classic+house, 5e+house and 6e+house, with hit locations, against")
 
 
 def test_no_crossover_without_hero(tmp_path):
