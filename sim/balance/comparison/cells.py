@@ -6,7 +6,7 @@ from dataclasses import replace
 import numpy as np
 import pandas as pd
 
-from sim.balance.comparison.matching import either, shared
+from sim.balance.comparison.edit_rows import either, shared
 from sim.balance.shifts import Shift, Shifts, shifts
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.blows import workable_dfs

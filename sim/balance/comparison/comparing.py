@@ -9,12 +9,9 @@ import numpy as np
 import pandas as pd
 
 from sim.balance.comparison.cells import compares_several_hits, moved_cells
-from sim.balance.comparison.classified_edits import scene_edits
-from sim.balance.comparison.edit_rows import EditRow
+from sim.balance.comparison.edit_rows import matched
 from sim.balance.comparison.edits import edits
 from sim.balance.comparison.heat_grid import heat_grid
-from sim.balance.comparison.hero_edits import hero_scene_edits
-from sim.balance.comparison.matching import matched
 from sim.balance.goals import Verdict, judge
 from sim.balance.hero_in_play import note_idle, without_idle
 from sim.core.errors import InputError
@@ -25,6 +22,7 @@ from sim.design.model import Design, changed, parts_of
 from sim.design.paths import Settings
 from sim.tables import holds_sheet, split_tab
 
+_EDITS = ["kind", "name", "table", "old", "new", "edit"]
 _GOALS = {
     "goal": "str",
     **dict.fromkeys(("passed_old", "passed_new"), "boolean"),
@@ -80,7 +78,8 @@ def compare(
     if new is ... and old is None:
         old, design = design, None
     was, now = load_both(old, old if new is ... else new, set, variant, design)
-    edited = pd.DataFrame(list(edits(was, now)), columns=list(EditRow._fields), dtype=object)
+    rows = list(edits(was, now))
+    edited = pd.DataFrame([row[: len(_EDITS)] for row in rows], columns=_EDITS, dtype=object)
     note_idle(now)
     was, now = without_idle(was), without_idle(now)
     cells, grid = moved_cells(was, now), heat_grid(was, now)
@@ -93,13 +92,8 @@ def compare(
         )
         for before, after in matched(was.goals, now.goals)
     )
-    several_hits, in_scenes = False, tuple[str, ...]()
-    if was.classified and now.classified:
-        several_hits = compares_several_hits(was, now)
-        if any(scene_edits(was.classified, now.classified)):
-            in_scenes += ("classified",)
-    if was.hero and now.hero and any(hero_scene_edits(was.hero, now.hero)):
-        in_scenes += ("hero",)
+    several_hits = compares_several_hits(was, now)
+    in_scenes = tuple(dict.fromkeys(filter(None, (row.only_in_scenes_of for row in rows))))
     return Comparison(edited, _goal_frame(verdicts), cells, grid, verdicts, several_hits, in_scenes)
 
 

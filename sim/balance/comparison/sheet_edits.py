@@ -1,22 +1,23 @@
-"""What was edited in the location table."""
+"""What was edited in a location table, of either game."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 from sim.balance.comparison.edit_rows import (
     EditRow,
-    Value,
-    Values,
+    Records,
+    Shown,
     edit_of,
     edit_words,
+    matched,
     only_in_one,
     record_edits,
+    shared,
     summary,
     unordered,
 )
-from sim.balance.comparison.matching import matched, shared
 from sim.core.text import count, runs
-from sim.tables.groups import Group
+from sim.hero.locations import COLUMNS, multiplier_words
 from sim.tables.locations import Row
 from sim.tables.sheet import Sheet
 
@@ -26,24 +27,29 @@ class Wording(NamedTuple):
 
     column: Callable[[str], str]  # a table's name
     entry: str  # one of its numbers, with {} for that name
-    numbers: Callable[[Sequence[int]], Value]  # a location's: one, or else one for each row
+    numbers: Callable[[Sequence[int]], Shown]  # a location's: one, or else one for each row
 
 
 _RATINGS = Wording(str, "{} rating", lambda it: "/".join(map(str, it)) if it[1:] else it[0])
+HERO_COLUMNS = {column.lower(): column for column in COLUMNS}
+_MULTIPLIERS = Wording(
+    HERO_COLUMNS.__getitem__, "{}", lambda it: ", ".join(map(multiplier_words, it))
+)
 
 
 def _rows(sheet: Sheet, location: str) -> list[Row]:
     return [sheet.locations.rows[row] for row in sheet.locations.rows_at(location)]
 
 
-def _ratings(sheet: Sheet, rows: list[Row], table: str, wording: Wording) -> Value:
+def _ratings(sheet: Sheet, rows: list[Row], table: str, wording: Wording) -> Shown:
     column = sheet.locations.tables.index(table)
     ratings = [row.ratings[column] for row in rows]
     return wording.numbers(ratings[:1] if len(set(ratings)) == 1 else ratings)
 
 
-def _members(group: Group) -> Values:
-    return {"locations": ", ".join(unordered(group.members))}
+def _groups(sheet: Sheet) -> Records:
+    groups = sheet.locations.groups
+    return {group.name: {"locations": ", ".join(unordered(group.members))} for group in groups}
 
 
 def _faces(rows: Iterable[Row]) -> set[int]:
@@ -75,8 +81,13 @@ def sheet_edits(old: Sheet, new: Sheet, wording: Wording = _RATINGS) -> Iterator
                 "rating", now, wording.entry.format(wording.column(table)), *pair, table
             )
         yield from _moved_rolls(now, (old, before), (new, after))
-    groups = old.locations.groups, new.locations.groups
-    yield from record_edits("group", *groups, _members, _members)
+    yield from record_edits("group", _groups, old, new)
+
+
+def hero_sheet_edits(old: Sheet, new: Sheet) -> Iterator[EditRow]:
+    for edit in sheet_edits(old, new, _MULTIPLIERS):
+        kind = "multiplier" if edit.kind == "rating" else f"hero {edit.kind}"
+        yield edit._replace(kind=kind, edit=f"HERO's {edit.edit}")
 
 
 def _moved_rolls(name: str, *sides: tuple[Sheet, list[Row]]) -> Iterator[EditRow]:

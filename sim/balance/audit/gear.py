@@ -1,13 +1,14 @@
-"""Weapons that are the same in play, by their numbers or by their results."""
+"""Gear that adds nothing: weapons that are the same in play, and armor that changes no hit."""
 
 import hashlib
 from collections.abc import Iterator
 
+import numpy as np
+
 from sim.balance.audit.findings import Finding
 from sim.balance.audit.scope import Blow, Scope
-from sim.core.text import listing
+from sim.core.text import listing, quote
 
-_KIND = "same weapons"
 _MOST = 6  # names in a sentence
 
 
@@ -40,7 +41,7 @@ def _identical(blow: Blow, difficulty: int | None, names: list[str]) -> Finding:
         f"The weapons {listing(names, most=_MOST)} are the same in play: each is {table} DF {df}, "
         f"with {_difficulty_words(difficulty)}."
     )
-    return Finding(_KIND, sentence, len(names), 0.45)
+    return Finding("same weapons", sentence, len(names), 0.45)
 
 
 def _same_in_effect(scope: Scope, difficulty: int | None, group: dict[Blow, list[str]]) -> Finding:
@@ -51,8 +52,40 @@ def _same_in_effect(scope: Scope, difficulty: int | None, group: dict[Blow, list
         f"{scope.play_words()}{armor}, and each has {_difficulty_words(difficulty)}."
     )
     # Unlike a second name for one weapon, this is unlikely to be meant.
-    return Finding(_KIND, sentence, len(names), 0.6)
+    return Finding("same weapons", sentence, len(names), 0.6)
 
 
 def _difficulty_words(difficulty: int | None) -> str:
     return "no difficulty" if difficulty is None else f"difficulty {difficulty}"
+
+
+def idle_armor(scope: Scope) -> Iterator[Finding]:
+    names = [armor.name for armor in scope.part.armor]
+    if names and not scope.armor:
+        why = f", because damage = {quote(scope.rules.damage)} doesn't name armor"
+        yield _idle(scope, names, why)
+    for name in scope.armor:
+        if not _acts(scope, name):
+            blows = "any weapon" if scope.weapons else "DF 1-8"
+            yield _idle(scope, [name], f" for {blows} {scope.play_words()}")
+
+
+def _acts(scope: Scope, armor: str) -> bool:
+    return any(
+        (scope.degrees(table, df, cool, armor) != scope.degrees(table, df, cool)).any()
+        for table, df in scope.blows
+        for cool in scope.cool
+    )
+
+
+def _idle(scope: Scope, names: list[str], why: str) -> Finding:
+    covered = np.any([scope.part.armor_points(name) for name in names], axis=0)
+    faces = int(scope.faces[covered].sum())
+    named, one = listing(names, most=_MOST), len(names) == 1
+    if faces:
+        covers, changes = ("covers", "changes") if one else ("together cover", "change")
+        words = f"{covers} {scope.share(faces)} of hits but {changes} the degree of none{why}"
+    else:
+        words = f"{'has' if one else 'have'} 0 points at every location, so no hit's degree changes"
+    sentence = f"The armor {named} {words}."
+    return Finding("idle armor", sentence, faces / scope.die, 0.7)
