@@ -10,11 +10,11 @@ from sim.classified.blows import hits_on, rows_hit
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import DEGREES, SERIOUS, Hit, Target, degree_words
 from sim.classified.rules import ClassifiedRules
-from sim.classified.scenes.loop import Play
+from sim.classified.scenes.loop import ClassifiedPlay
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sites import RowKinds, Site
 from sim.classified.spending import Defender
-from sim.classified.survival import Chain, moves
+from sim.classified.survival import CoolChain, moves
 from sim.core.listener import progress
 from sim.engine import lifetimes, scenes
 from sim.engine.arrays import Array, Ints
@@ -100,17 +100,17 @@ def _survive(
         rows, ways = kinds_at(table, place, defender.armor)
         return moves(part, rows, ways, table, df, defender), ways
 
-    def chain(cell: Cell) -> Chain:
+    def chain(cell: Cell) -> CoolChain:
         target, armor = from_cell(Target, cell), cell.get("armor", NO_ARMOR)
         defender = Defender(target, armor, most, cell["policy"], cell["down_at"])
         after, ways = moves_of(cell["table"], cell["df"], cell.get("location"), defender)
-        return Chain.of(after[: cell["cool_pool"] + 1], ways, cell["hit_chance"])
+        return CoolChain.of(after[: cell["cool_pool"] + 1], ways, cell["hit_chance"])
 
     lifetimes.fill_survival(grid, estimates, chain, sampling)
 
 
-def play_in(part: ClassifiedDesign, cell: Cell) -> Play:
-    return Play.of(part, cell["a"], cell["b"], cell["first"])
+def play_in(part: ClassifiedDesign, cell: Cell) -> ClassifiedPlay:
+    return ClassifiedPlay.of(part, cell["a"], cell["b"], cell["first"])
 
 
 _SCENE_FIGURES = (

@@ -95,7 +95,7 @@ def _level_means(
 
 
 @dataclass(frozen=True)
-class Chain:
+class CoolChain:
     """A target, as hits wear it down. Cells that differ in no move have equal chains."""
 
     outcomes: tuple[tuple[bytes, int], ...]  # each one's next state from every state, and its ways
@@ -103,7 +103,7 @@ class Chain:
     hit_chance: float
 
     @classmethod
-    def of(cls, after: Ints, ways: Ints, hit_chance: float) -> "Chain":
+    def of(cls, after: Ints, ways: Ints, hit_chance: float) -> "CoolChain":
         """From `moves`, up to the Cool that the target starts with."""
         outcomes: Counter[bytes] = Counter()
         for kind, each in enumerate(ways.tolist()):
@@ -167,7 +167,7 @@ class Chain:
         return Job("survive classified", partial(_tally, self, ends_safe), _BLOCK)
 
 
-def _tally(chain: Chain, ends_safe: bool, bits: np.random.BitGenerator, trials: int) -> Floats:
+def _tally(chain: CoolChain, ends_safe: bool, bits: np.random.BitGenerator, trials: int) -> Floats:
     walk = _by_state if chain.size == 1 else _by_trial
     tally = tally_lifetimes(walk(chain, np.random.Generator(bits), trials))
     if ends_safe:  # the mean is infinite, however seldom that is seen
@@ -175,7 +175,7 @@ def _tally(chain: Chain, ends_safe: bool, bits: np.random.BitGenerator, trials: 
     return tally
 
 
-def _by_state(chain: Chain, rng: np.random.Generator, trials: int) -> Floats:
+def _by_state(chain: CoolChain, rng: np.random.Generator, trials: int) -> Floats:
     """Attacks until down, without stacking. Each state is left once, by all that reach it."""
     after, ways = chain.arrays()
     arrived = {len(after) - 1: [np.zeros(trials)], _DOWN: []}
@@ -196,7 +196,7 @@ def _by_state(chain: Chain, rng: np.random.Generator, trials: int) -> Floats:
     return np.concatenate(arrived[_DOWN])
 
 
-def _by_trial(chain: Chain, rng: np.random.Generator, trials: int) -> Floats:
+def _by_trial(chain: CoolChain, rng: np.random.Generator, trials: int) -> Floats:
     """Attacks until down, among the many states of stacking. Each trial takes a step at a time."""
     (after, ways), size = chain.arrays(), chain.size
     states = np.arange(len(after))

@@ -1,15 +1,18 @@
 """The fewest steps that meet a design's goals.
 
-`search_space` and `taste` say what may change, and `model`, `taste_rows` and `goal_rows` write that
-and the goals as a programme, less the damage formula's `gaps`. `fixes` has it solved and confirms
-each answer; `conflict`, `loosen` and `unlock` explain failure. Other goals than Classified's on one
-hit, and free values, go to `search`, which tries `moves` and judges the `candidates`.
+`search_space` and `taste` say what may change. `model`, `shares` and `goal_rows` write that and the
+goals as a `programme`, and `fixes` has it solved and confirms each answer. Other goals than
+Classified's on one hit, and free values, go to `search`. `conflict` and `unlock` explain failure.
 """
 
-from sim.balance.tuner.cell_lines import sheet_change_lines
 from sim.balance.tuner.result import Tuning
 from sim.balance.tuner.tuning import tune, tune_without_clock, tuned_goals
-from sim.balance.tuner.wording import closest_words, side_effect_words, tuning_lines
+from sim.balance.tuner.wording import (
+    closest_words,
+    sheet_change_lines,
+    side_effect_words,
+    tuning_lines,
+)
 
 __all__ = [
     "Tuning",

@@ -20,3 +20,8 @@ class Found(NamedTuple):
 class Answer(NamedTuple):
     found: Found | None
     doubt: str = ""  # why the fix, or that there is none, is not proved; "" if it is
+
+
+def unfinished(doubt: str, so: str) -> str:
+    """A note on what a doubt leaves open."""
+    return f"{doubt[0].upper()}{doubt[1:]}, so {so}."

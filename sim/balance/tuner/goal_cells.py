@@ -11,26 +11,26 @@ from sim.classified.injury import Target
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sites import Site
 from sim.core.text import quote
-from sim.design.model import Design, Goal
+from sim.design.model import Design, Goal, classified_part
 from sim.engine.grid import Grid
 
 
-class Column(NamedTuple):
+class ArmoredTable(NamedTuple):
     """A table's ratings, under one armor."""
 
     table: str
     armor: str
 
 
-class Blow(NamedTuple):
+class GoalBlow(NamedTuple):
     weapon: str | None  # None where the goal gives a table and a DF, which no edit moves
     table: str
     df: int
     armor: str  # that it meets
 
     @property
-    def column(self) -> Column:
-        return Column(self.table, self.armor)
+    def column(self) -> ArmoredTable:
+        return ArmoredTable(self.table, self.armor)
 
 
 def in_programme(goal: Goal) -> bool:
@@ -42,11 +42,11 @@ def _firsts(grid: Grid, axes: Iterable[str]) -> list[int]:
     return [int(rows[0]) for _, rows in grid.groups(axes)]
 
 
-def blows_of(grid: Grid, like: Grid | None = None) -> tuple[Blow, ...]:
+def blows_of(grid: Grid, like: Grid | None = None) -> tuple[GoalBlow, ...]:
     """One for each blow of `like`, a grid whose rows match this one's."""
     return tuple(
-        Blow(cell.get("weapon"), cell["table"], cell["df"], cell.get("armor", NO_ARMOR))
-        for cell in map(grid.cell, _firsts(like or grid, Blow._fields))
+        GoalBlow(cell.get("weapon"), cell["table"], cell["df"], cell.get("armor", NO_ARMOR))
+        for cell in map(grid.cell, _firsts(like or grid, GoalBlow._fields))
     )
 
 
@@ -56,15 +56,15 @@ def targets_of(grid: Grid, like: Grid | None = None) -> Target:
     return grid.records(Target)(np.array(firsts))
 
 
-class Side(NamedTuple):
+class CellSet(NamedTuple):
     """Cells: each blow, at each location, against each target."""
 
-    blows: tuple[Blow, ...]
+    blows: tuple[GoalBlow, ...]
     locations: tuple[str | None, ...]  # None for a hit anywhere
     targets: Target  # with a row for each
 
     @classmethod
-    def of(cls, grid: Grid, like: Grid) -> "Side":
+    def of(cls, grid: Grid, like: Grid) -> "CellSet":
         locations = (grid.cell(row).get("location") for row in _firsts(like, ["location"]))
         return cls(blows_of(grid, like), tuple(locations), targets_of(grid, like))
 
@@ -81,21 +81,21 @@ class Side(NamedTuple):
 @dataclass(frozen=True, eq=False)
 class GoalCells:
     goal: Goal
-    own: Side
-    versus: Side | None  # what is subtracted from each of its own cells, in the same order
+    own: CellSet
+    versus: CellSet | None  # what is subtracted from each of its own cells, in the same order
 
     @classmethod
     def of(cls, design: Design, goal: Goal) -> "GoalCells":
         grid = goal.grid(design)
-        versus = Side.of(goal.versus_grid(design), grid) if goal.versus else None
-        return cls(goal, Side.of(grid, grid), versus)
+        versus = CellSet.of(goal.versus_grid(design), grid) if goal.versus else None
+        return cls(goal, CellSet.of(grid, grid), versus)
 
     @property
-    def sides(self) -> tuple[Side, ...]:
+    def sides(self) -> tuple[CellSet, ...]:
         return (self.own, self.versus) if self.versus else (self.own,)
 
     @property
-    def blows(self) -> list[Blow]:
+    def blows(self) -> list[GoalBlow]:
         """Every blow that the goal looks at."""
         return [blow for side in self.sides for blow in side.blows]
 
@@ -104,23 +104,29 @@ class GoalCells:
         return {row for side in self.sides for row in side.rows(part)}
 
 
-class Uneven(NamedTuple):
-    goal: Goal
-    what: str  # the rows differ in
-
-
-def uneven_places(part: ClassifiedDesign, goals: Sequence[GoalCells]) -> dict[str, Uneven]:
-    """The goals' locations whose rows differ, each with the first goal to which they do."""
-    return {
-        place: Uneven(cells.goal, what)
-        for cells in reversed(goals)
-        for side in cells.sides
+def range_faults(design: Design, goals: Sequence[Goal]) -> list[str]:
+    """Why faces can't be moved between rows, to meet these goals."""
+    part = classified_part(design)
+    if not (die := part.locations.die).single:
+        reason = "its rolls skip numbers" if die.as_digits else "its rolls aren't equally likely"
+        return [
+            f"ranges can't be tuned on {die.words}, since {reason} and the tuner only moves the "
+            "faces of one die between rows; leave ranges out"
+        ]
+    faults = {  # each with the first goal that has it
+        place: f"ranges can't be tuned against the goal {quote(goal.name)}, since the rows of "
+        f"{quote(place)} differ in {what}; leave ranges out, or have the goal name one row, "
+        "which needs a name of its own"
+        for goal in reversed(goals)
+        if in_programme(goal)
+        for side in GoalCells.of(design, goal).sides
         for place in filter(None, side.locations)
         if (what := next(_differences(part, side, place), ""))
     }
+    return list(faults.values())
 
 
-def _differences(part: ClassifiedDesign, side: Side, place: str) -> Iterator[str]:
+def _differences(part: ClassifiedDesign, side: CellSet, place: str) -> Iterator[str]:
     rows = part.locations.rows_at(place)
     if len({part.locations.rows[row].ratings for row in rows}) > 1:
         yield "their ratings"

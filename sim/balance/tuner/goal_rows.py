@@ -1,24 +1,28 @@
 """A goal as rows of the programme. Every coefficient comes from the rule functions."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Hashable, Iterator, Sequence
 from fractions import Fraction
 from itertools import pairwise
+from typing import NamedTuple
 
 import numpy as np
 
 from sim.balance.goals import lenient_bounds
 from sim.balance.tuner.budget import Stopped
-from sim.balance.tuner.gaps import GapsOf, avoid_gaps, possible_hits
-from sim.balance.tuner.goal_cells import Blow, GoalCells, Side
+from sim.balance.tuner.goal_cells import CellSet, GoalBlow, GoalCells, blows_of, targets_of
 from sim.balance.tuner.model import Model
-from sim.balance.tuner.programme import ZERO, Linear, total
+from sim.balance.tuner.programme import ONE, ZERO, Linear, total
 from sim.balance.tuner.shares import Shares
+from sim.balance.tuner.side_effects import watched_cells
+from sim.classified.injury import DamageError, Hit, Target, resolve
+from sim.classified.rules import ClassifiedRules
 from sim.engine.arrays import Bools, Ints
 
 _LARGEST_SCALE = 100_000
 _MARGIN = 1e-12  # well inside the solver's tolerance: one near it gives solve errors
 _MOST_COMPARED = 250_000
+_FIGURES_A_TERM = 10  # numpy works out about this many for the cost of one term
 
 
 class GoalRows:
@@ -44,11 +48,11 @@ class GoalRows:
             for blow in own.blows:
                 self._bound_each(blow)
 
-    def _figures(self, side: Side, blow: Blow) -> Ints:
+    def _figures(self, side: CellSet, blow: GoalBlow) -> Ints:
         """The metric by the blow's DF, by target and by level."""
         model = self.model
-        hit, valued = possible_hits(model, self.shares, blow, side.targets)
-        avoid_gaps(model, self.shares, blow, valued, side.rows(model.part), GapsOf(self.cells))
+        hit, valued = _possible_hits(model, self.shares, blow, side.targets)
+        _avoid_gaps(model, self.shares, blow, valued, side.rows(model.part), GapsOf(self.cells))
         values = self.goal.question.figure(self.goal.metric).of(hit)
         if (values % 1).any():
             raise Stopped(f"the tuner needs a whole {self.goal.metric} from each hit")
@@ -57,7 +61,7 @@ class GoalRows:
         figures[:, valued] = values
         return figures.swapaxes(0, 1)
 
-    def _value(self, blow: Blow, place: str | None, figure: Ints, scale: int) -> Linear:
+    def _value(self, blow: GoalBlow, place: str | None, figure: Ints, scale: int) -> Linear:
         return self.shares.mean(blow.column, place, figure.tolist(), scale)
 
     def _at_chosen_df(self, weapon: str | None, by_df: Sequence[Linear]) -> Linear:
@@ -83,7 +87,7 @@ class GoalRows:
             math.floor(Fraction(high) * scale * cells) if math.isfinite(high) else high,
         )
 
-    def _bound_each(self, blow: Blow) -> None:
+    def _bound_each(self, blow: GoalBlow) -> None:
         choice, figures = self.model.df_choice(blow.weapon), self._figures(self.cells.own, blow)
         for sign, given in ((1, self.goal.min), (-1, self.goal.max)):
             if given is None:
@@ -96,7 +100,7 @@ class GoalRows:
                     when = choice.pick(dfs.tolist())
                     self.programme.at_least(value, low if sign > 0 else -high, when, self.cells)
 
-    def _bound_differences(self, blow: Blow, versus: Side, other: Blow) -> None:
+    def _bound_differences(self, blow: GoalBlow, versus: CellSet, other: GoalBlow) -> None:
         own, choice = self.cells.own, self.model.df_choice(blow.weapon)
         ours, theirs = self._figures(own, blow), self._figures(versus, other)
         # Targets that fare alike need only one set of rows.
@@ -160,3 +164,59 @@ def _binding(figures: Ints) -> Iterator[tuple[Ints, Bools]]:
         needed = covered_by.sum(axis=1) == 1  # by itself alone
         distinct, dfs = distinct[needed], dfs[needed]
     return zip(distinct, dfs, strict=True)
+
+
+class GapsOf(NamedTuple):
+    """Tags the rows that keep a goal's cells off gaps. Even a goal that is missed needs them.
+
+    A gap is a rating and DF at which the damage formula has no value.
+    """
+
+    cells: GoalCells
+
+
+def _possible_hits(
+    model: Model, shares: Shares, blow: GoalBlow, targets: Target
+) -> tuple[Hit, Bools]:
+    """The blow's hits, and by DF and level whether it has a value against every target.
+
+    The hits have a row for each target, and a column for each DF and level that has.
+    """
+    sites = shares.sites(blow.column)
+    dfs = blow.df + np.array(model.df_shifts(blow.weapon))
+    valued = np.ones((len(dfs), len(sites.rating)), dtype=np.bool_)
+    while True:
+        model.programme.spend(valued.size * np.size(targets.toughness) // _FIGURES_A_TERM + 10)
+        df, level = np.nonzero(valued)
+        try:
+            hit = resolve(model.part.rules, sites.at(level), dfs[df], targets)
+        except DamageError as error:
+            valued[df[error.site], level[error.site]] = False
+        else:
+            return hit, valued
+
+
+def _avoid_gaps(
+    model: Model, shares: Shares, blow: GoalBlow, valued: Bools, rows: Sequence[int], tag: Hashable
+) -> None:
+    """None of these rows may have a level at which the blow, with its chosen DF, has no value."""
+    for level, by_df in zip(shares.levels(blow.column), valued.T, strict=True):
+        if by_df.all():
+            continue
+        at_df = model.df_choice(blow.weapon).pick((~by_df).tolist()) if by_df.any() else ONE
+        model.programme.spend(len(rows))
+        for row in rows:
+            if (at_level := shares.has(blow.column, row, level)) != ZERO:
+                model.programme.at_most(at_level + at_df, 1, tag=tag)
+                model.has_gaps = True
+
+
+def keep_watched_cells(model: Model, shares: Shares) -> None:
+    """A fix must not break a weapon, even one that no goal names."""
+    if model.part.rules.damage == ClassifiedRules.damage:  # which always has a value
+        return
+    grid, rows = watched_cells(model.space.design), range(len(model.part.locations.rows))
+    targets = targets_of(grid)
+    for blow in blows_of(grid):
+        _, valued = _possible_hits(model, shares, blow, targets)
+        _avoid_gaps(model, shares, blow, valued, rows, None)

@@ -6,10 +6,30 @@ from typing import Any
 from sim.balance.comparison.edit_rows import edit_words
 from sim.balance.goal_words import precisely, typed_bound
 from sim.balance.goals import Verdict
-from sim.balance.tuner.cell_change import CellChange, FormulaCell
 from sim.balance.tuner.taste import Blemish
 from sim.core.text import count, percent, printable, quote
 from sim.design.model import Design, Goal
+
+
+@dataclass(frozen=True)
+class CellChange:
+    """What to type in one cell of the designer's own sheet."""
+
+    tab: str | None
+    address: str
+    value: str
+
+
+@dataclass(frozen=True)
+class FormulaCell:
+    """A formula that a fix bears on. It has no `value`, since nothing is to be typed over it."""
+
+    tab: str | None
+    address: str
+    formula: str
+    # "changes" or "stays" if the design reads the cell; else "depends" or "may depend".
+    role: str
+    comes_to: str | None = None  # what it must give, if the design reads it
 
 
 @dataclass(frozen=True)

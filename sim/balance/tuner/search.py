@@ -2,38 +2,135 @@
 
 import heapq
 import math
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import count
+from typing import NamedTuple
 
+from sim.balance.goals import TRIALS, Verdict, judge
 from sim.balance.tuner.budget import Budget, Stopped
-from sim.balance.tuner.candidates import Candidates, Standing
 from sim.balance.tuner.fixes import Fixer
 from sim.balance.tuner.found import Answer, Found
 from sim.balance.tuner.goal_cells import in_programme
-from sim.balance.tuner.moves import Moves
-from sim.balance.tuner.search_space import Plan, SearchSpace, steps_of
-from sim.design.model import Goal
+from sim.balance.tuner.search_space import Parameter, Plan, SearchSpace, steps_of
+from sim.balance.tuner.side_effects import degree_chances
+from sim.core.errors import InputError
+from sim.design.model import Design, Goal
 
+# Every plan is tried on these same dice. One that they don't rule out goes on to those of `check`.
+_FIRST_TRIALS, _FIRST_SEED = (8_000, 50_000, 300_000), 1
+# In the solver's nodes, for a budget without a clock.
+_NODES_A_PLAN, _NODES_A_VERDICT, _NODES_A_RUN, _TRIALS_A_NODE = 0.05, 0.5, 5, 5_000
 _FEW_PLANS = 500  # where a search must leave time for others
 _TOO_CLOSE = "some edits were too close to call"
-Order = Callable[[int, Standing], tuple[object, ...]]  # which plan to go on from, by steps
 
 
-def _nearest_first(steps: int, standing: Standing) -> tuple[object, ...]:
-    return standing.distance, steps
+class Nearness(NamedTuple):
+    """How near a plan is to a fix."""
+
+    distance: tuple[int, float]  # the tests that are left, then the goals' total shortfall
+    to_move: frozenset[Parameter] = frozenset()  # any fix beyond this plan moves one of these
+    found: Found | None = None
+    doubtful: bool = False  # it fails only by goals that are too close to call
 
 
-def _cheapest_first(steps: int, standing: Standing) -> tuple[object, ...]:
-    return steps, standing.distance
+class Candidates:
+    """Judges the plans that a search tries: the cheap goals first, and none twice."""
+
+    def __init__(self, space: SearchSpace, budget: Budget) -> None:
+        self.space, self.budget = space, budget
+        self._felt: dict[str, frozenset[Parameter]] = {}
+
+    def _felt_by(self, goal: Goal) -> frozenset[Parameter]:
+        if goal.name not in self._felt:
+            self._felt[goal.name] = self.space.felt_by(goal)
+        return self._felt[goal.name]
+
+    def nearness(self, plan: Plan, goals: Sequence[Goal], misses: int) -> Nearness:
+        self.budget.spend(_NODES_A_PLAN)
+        try:
+            return self._nearness(plan, self.space.apply(plan), goals, misses)
+        except InputError:  # values that don't agree, or at which the formula has none
+            return Nearness((5, 0), self.space.parameters)
+
+    def _nearness(self, plan: Plan, design: Design, goals: Sequence[Goal], misses: int) -> Nearness:
+        def missed(some: Sequence[Goal], first_dice: bool = False) -> list[Verdict]:
+            verdicts = (self._verdict(plan, design, goal, first_dice) for goal in some)
+            return [it for it in verdicts if not it.passed and it.certain]
+
+        sampled = [goal for goal in goals if goal.question.sampled]
+        failed = missed([goal for goal in goals if goal.asks == "sweep"])
+        if len(failed) > misses:
+            return self._short(4, failed, misses)
+        failed += missed([goal for goal in goals if goal.asks == "survive"])
+        if len(failed) > misses:
+            return self._short(3, failed, misses)
+        if not self.space.allows(design):
+            return Nearness((2, 0), self.space.parameters)
+        failed += missed(sampled, first_dice=True)
+        if len(failed) > misses:
+            return self._short(1, failed, misses)
+        if design.classified:
+            degree_chances(design)  # no fix may leave a weapon without a value
+        verdicts = [self._verdict(plan, design, goal) for goal in goals]
+        failed = [it for it in verdicts if not it.passed and it.certain]
+        unsure = [it for it in verdicts if not it.certain and not self._will_do(it)]
+        if len(failed) > misses:
+            return self._short(1, failed, misses)
+        if len(failed) + len(unsure) > misses:
+            # Any of them may be what a further move settles.
+            return self._short(1, failed + unsure, len(goals))._replace(doubtful=True)
+        return Nearness((0, 0), found=Found(plan, design, verdicts))
+
+    def _will_do(self, verdict: Verdict) -> bool:
+        """Whether to take a pass that is too close to call, since no fix could be surer."""
+        goal = verdict.goal
+        if not verdict.passed:
+            return False
+        unedited = self._verdict({}, self.space.design, goal)
+        at_an_end = verdict.value in (verdict.low, verdict.high)  # such as no draw ever seen
+        return at_an_end or (unedited.passed and not unedited.certain)
+
+    def _short(self, tests_left: int, failed: Sequence[Verdict], misses: int) -> Nearness:
+        # Of any `misses` + 1 of them, a fix must mend one.
+        fewest = sorted((self._felt_by(it.goal) for it in failed), key=len)[: misses + 1]
+        return Nearness((tests_left, sum(map(_shortfall, failed))), frozenset().union(*fewest))
+
+    def _verdict(self, plan: Plan, design: Design, goal: Goal, first_dice: bool = False) -> Verdict:
+        felt = frozenset(pair for pair in plan.items() if pair[0] in self._felt_by(goal))
+        key = goal.name, goal.min, goal.max, felt, first_dice
+        if key not in self.space.verdicts:
+            self.budget.spend(_NODES_A_VERDICT)
+            grid = goal.grid(design)
+            trials, seed = (_FIRST_TRIALS, _FIRST_SEED) if first_dice else (TRIALS, 0)
+            with self.budget.on_the_clock():
+                self.space.verdicts[key] = judge(
+                    design, goal, grid, self._paid(trials, grid.size), seed
+                )
+        return self.space.verdicts[key]
+
+    def _paid(self, trials: Iterable[int], cells: int) -> Iterator[int]:
+        for each in trials:
+            self.budget.nodes -= cells * (_NODES_A_RUN + each / _TRIALS_A_NODE)
+            yield each
 
 
-def _held(space: SearchSpace, goals: Sequence[Goal]) -> list[Goal]:
-    """Those that the programme can hold. It can't see what a free value does to one."""
-    one_hit = [goal for goal in goals if in_programme(goal)]
-    if not space.design.free:
-        return one_hit
-    moves = Moves(space)
-    return [goal for goal in one_hit if all(it.kind != "value" for it in moves.felt_by(goal))]
+def _shortfall(verdict: Verdict) -> float:
+    """How far it is out of bounds: 1 at most, and for a chance about its points."""
+    goal, value = verdict.goal, verdict.value
+    bound = goal.min if goal.min is not None and value < goal.min else goal.max
+    gap = abs(value - bound) / max(abs(bound), 1) if bound is not None else 0
+    return gap / (1 + gap) if math.isfinite(gap) else 1
+
+
+Order = Callable[[int, Nearness], tuple[object, ...]]  # which plan to go on from, by steps
+
+
+def _nearest_first(steps: int, nearness: Nearness) -> tuple[object, ...]:
+    return nearness.distance, steps
+
+
+def _cheapest_first(steps: int, nearness: Nearness) -> tuple[object, ...]:
+    return steps, nearness.distance
 
 
 class Searcher:
@@ -44,14 +141,18 @@ class Searcher:
     """
 
     def __init__(
-        self, space: SearchSpace, goals: Sequence[Goal], budget: Budget, most_nodes: float
+        self,
+        space: SearchSpace,
+        goals: Sequence[Goal],
+        budget: Budget,
+        most_nodes: float,
+        fixer: Fixer | None,  # of the goals that the programme can hold
     ) -> None:
         self.space, self.goals, self.budget = space, goals, budget
         self._candidates = Candidates(space, budget)
         self._avoided: list[Plan] = []
         self._most_plans = _FEW_PLANS if math.isfinite(most_nodes) else math.inf
-        self._held = _held(space, goals)
-        self._fixer = Fixer(space, self._held, budget, most_nodes) if self._held else None
+        self._fixer = fixer
 
     @property
     def has_gaps(self) -> bool:
@@ -117,7 +218,7 @@ class Searcher:
         most = steps_of(best.plan) if best else math.inf
         doubtful = math.inf  # the steps of the cheapest plan that was too close to call
         seen: set[frozenset[object]] = set()
-        waiting: list[tuple[tuple[object, ...], int, Plan, Standing]] = []
+        waiting: list[tuple[tuple[object, ...], int, Plan, Nearness]] = []
         numbers, plans = count(), [{}, *starts]
         try:
             while not (best and most <= enough):
@@ -128,24 +229,24 @@ class Searcher:
                     if len(seen) >= self._most_plans:
                         raise Stopped("a search took too long")
                     seen.add(key)
-                    standing = self._candidates.standing(plan, goals, misses)
-                    if standing.found:
-                        best, most = standing.found, steps
+                    nearness = self._candidates.nearness(plan, goals, misses)
+                    if nearness.found:
+                        best, most = nearness.found, steps
                     else:
-                        doubtful = min(doubtful, steps) if standing.doubtful else doubtful
-                        entry = order(steps, standing), next(numbers), plan, standing
+                        doubtful = min(doubtful, steps) if nearness.doubtful else doubtful
+                        entry = order(steps, nearness), next(numbers), plan, nearness
                         heapq.heappush(waiting, entry)
                 if not waiting:
                     break
-                _, _, plan, standing = heapq.heappop(waiting)
+                _, _, plan, nearness = heapq.heappop(waiting)
                 further = steps_of(plan) + 1 < most
-                plans = [*self._candidates.moves.after(plan, standing.to_move)] if further else []
+                plans = [*self.space.plans_after(plan, nearness.to_move)] if further else []
         except Stopped as stop:
             return Answer(best, str(stop))
         return Answer(best, _TOO_CLOSE if doubtful < most else "")
 
     def _held_of(self, goals: Sequence[Goal]) -> list[Goal]:
-        names = {goal.name for goal in self._held}
+        names = {goal.name for goal in self._fixer.goals} if self._fixer else ()
         return [goal for goal in goals if goal.name in names]
 
     def _is_avoided(self, plan: Plan) -> bool:
@@ -159,8 +260,12 @@ def fixer_for(
     space: SearchSpace, goals: Sequence[Goal], budget: Budget, most_nodes: float = math.inf
 ) -> AnyFixer:
     """`most_nodes` is for each solve, and also keeps each search short."""
-    kind = Fixer if space.design.classified and len(_held(space, goals)) == len(goals) else Searcher
-    return kind(space, goals, budget, most_nodes)
+    # The programme can't see what a free value does to a goal.
+    held = [goal for goal in goals if in_programme(goal) and not space.values_felt_by(goal)]
+    if space.design.classified and len(held) == len(goals):
+        return Fixer(space, goals, budget, most_nodes)
+    fixer = Fixer(space, held, budget, most_nodes) if held else None
+    return Searcher(space, goals, budget, most_nodes, fixer)
 
 
 def checked_fix(fixer: AnyFixer, goals: Sequence[Goal]) -> Answer:

@@ -1,15 +1,16 @@
-"""What tuning may change in a design, and by how much."""
+"""What tuning may change in a design, by how much, and which goals feel it."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property
+from itertools import permutations
 from typing import NamedTuple
 
 from sim.balance.goals import Verdict
 from sim.balance.tuner.taste import blemishes, broken_order_words, paired_locations
 from sim.classified.section import ClassifiedDesign
 from sim.design.free import value_now
-from sim.design.model import Design, changed, classified_part
+from sim.design.model import Design, Goal, changed, classified_part
 
 VARY = ("ratings", "df", "ranges")
 
@@ -83,6 +84,68 @@ class SearchSpace:
             allowed = range(low - weapon.df, high - weapon.df + 1)
         return sorted({0, *allowed}) if parameter.kind in self.vary else [0]
 
+    @cached_property
+    def _movable(self) -> dict[Parameter, Sequence[int]]:
+        """With their shifts. Faces move in pairs, so they are not among these."""
+        every = [Parameter("value", free.path) for free in self.design.free]
+        if part := self.design.classified:
+            every += [Parameter("df", weapon.name) for weapon in part.weapons]
+            for table in part.locations.tables:
+                every += [Parameter("ratings", table, rows) for rows in dict.fromkeys(self.groups)]
+        return {each: shifts for each in every if len(shifts := self.shifts(each)) > 1}
+
+    @cached_property
+    def _ranges(self) -> list[Parameter]:
+        rows = self.movable_rows if self.design.classified else ()
+        return [Parameter("ranges", rows=(row,)) for row in rows]
+
+    @cached_property
+    def parameters(self) -> frozenset[Parameter]:
+        return frozenset((*self._movable, *self._ranges))
+
+    def plans_after(self, plan: Plan, wanted: frozenset[Parameter]) -> Iterator[Plan]:
+        """Each plan that takes one of these parameters a move further from where it began."""
+        for parameter, shifts in self._movable.items():
+            if parameter in wanted:
+                now = plan.get(parameter, 0)
+                place = shifts.index(now)
+                if now >= 0 and place + 1 < len(shifts):
+                    yield plan | {parameter: shifts[place + 1]}
+                if now <= 0 and place > 0:
+                    yield plan | {parameter: shifts[place - 1]}
+        for giver, taker in permutations([each for each in self._ranges if each in wanted], 2):
+            lost, gained = plan.get(giver, 0), plan.get(taker, 0)
+            if lost <= 0 <= gained and self.part.locations.rows[giver.rows[0]].faces + lost > 1:
+                yield plan | {giver: lost - 1, taker: gained + 1}
+
+    def values_felt_by(self, goal: Goal) -> frozenset[Parameter]:
+        """The free values that could move its figures."""
+        values = (Parameter("value", x.path) for x in self.design.free if x.system == goal.system)
+        return frozenset(
+            each
+            for each in values
+            if each in self._movable
+            and (goal.asks == "scene" or not each.name.startswith("classified.characters."))
+        )
+
+    def felt_by(self, goal: Goal) -> frozenset[Parameter]:
+        """Every parameter that could move its figures, and perhaps some that can't."""
+        if goal.system != "classified":
+            return self.values_felt_by(goal)
+        part, grids, weapons = self.part, goal.grids(self.design), weapons_in(self.design, goal)
+        tables = {part.weapon(name).table for name in weapons}
+        tables.update(table for grid in grids if "table" in grid for table in grid["table"])
+        rows = set(range(len(part.locations.rows)))
+        if goal.asks == "sweep" and all("location" in grid for grid in grids):
+            rows = set(part.locations.rows_in({name for it in grids for name in it["location"]}))
+        return self.values_felt_by(goal) | {
+            each
+            for each in self.parameters
+            if each.kind == "ranges"
+            or (each.kind == "df" and each.name in weapons)
+            or (each.kind == "ratings" and each.name in tables and rows.intersection(each.rows))
+        }
+
     def allows(self, edited: Design) -> bool:
         """Whether an edited design obeys `order`, `location_order` and `keep`."""
         if edited.classified and broken_order_words(edited.classified):
@@ -118,3 +181,15 @@ def steps_of(plan: Plan) -> int:
         max(shift, 0) if parameter.kind == "ranges" else abs(shift) * max(len(parameter.rows), 1)
         for parameter, shift in plan.items()
     )
+
+
+def weapons_in(design: Design, goal: Goal) -> set[str]:
+    found: set[str] = set()
+    for grid in goal.grids(design) if goal.system == "classified" else ():
+        if "weapon" in grid:
+            found.update(grid["weapon"])
+        elif "a" in grid:
+            sides = (grid.cell(row)[side] for row in range(grid.size) for side in "ab")
+            names = {name for side in sides for fight in side.fights for name in fight}
+            found.update(classified_part(design).character(name).weapon for name in names)
+    return found

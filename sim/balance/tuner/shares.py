@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.balance.tuner.goal_cells import Column
+from sim.balance.tuner.goal_cells import ArmoredTable
 from sim.balance.tuner.model import Choice, Model
 from sim.balance.tuner.programme import ONE, ZERO, Linear, total, weighted
 from sim.balance.tuner.search_space import Parameter
@@ -32,25 +32,25 @@ class Shares:
         self.levels, self.weights = cache(self._levels), cache(self._weights)
         self._rows = cache(self._read_rows)
         self._reaching = cache(self._count_reaching)
-        self._spare: dict[Column, dict[Level, Linear]] = {}
+        self._spare: dict[ArmoredTable, dict[Level, Linear]] = {}
 
-    def _read_rows(self, column: Column) -> tuple[Site, RowKinds]:
+    def _read_rows(self, column: ArmoredTable) -> tuple[Site, RowKinds]:
         sites = Site.by_row(self._model.part, column.table, column.armor).for_one_hit()
         return sites, RowKinds.of(sites.rated(0))
 
-    def _now(self, column: Column, row: int) -> Level:
+    def _now(self, column: ArmoredTable, row: int) -> Level:
         sites, kinds = self._rows(column)
         return Level(int(kinds.of_row[row]), int(sites.rating[row]))
 
-    def sites(self, column: Column) -> Site:
+    def sites(self, column: ArmoredTable) -> Site:
         """One for each of `levels`."""
         (sites, kinds), (kind, rating) = self._rows(column), np.array(self.levels(column)).T
         return sites.at(kinds.rows[kind]).rated(rating)
 
-    def _choice(self, column: Column, row: int) -> Choice:
+    def _choice(self, column: ArmoredTable, row: int) -> Choice:
         return self._model.choice(Parameter("ratings", column.table, self._model.space.groups[row]))
 
-    def _levels(self, column: Column) -> list[Level]:
+    def _levels(self, column: ArmoredTable) -> list[Level]:
         """Every level that a row could have."""
         found: set[Level] = set()
         for row in range(len(self._locations.rows)):
@@ -59,12 +59,12 @@ class Shares:
             found.update(Level(now.kind, now.rating + shift) for shift in choice.shifts)
         return sorted(found)
 
-    def has(self, column: Column, row: int, level: Level) -> Linear:
+    def has(self, column: ArmoredTable, row: int, level: Level) -> Linear:
         """1 if the row is at this level."""
         above = Level(level.kind, level.rating + 1)
         return self._reaches(column, row, level) - self._reaches(column, row, above)
 
-    def _reaches(self, column: Column, row: int, level: Level) -> Linear:
+    def _reaches(self, column: ArmoredTable, row: int, level: Level) -> Linear:
         now = self._now(column, row)
         if now.kind != level.kind:
             return ONE if now.kind > level.kind else ZERO
@@ -95,7 +95,9 @@ class Shares:
         spare = self._model.reach if self.is_fraction(place) else 0
         return sum(self.weights(place).values()) + spare
 
-    def mean(self, column: Column, place: str | None, values: Sequence[int], scale: int) -> Linear:
+    def mean(
+        self, column: ArmoredTable, place: str | None, values: Sequence[int], scale: int
+    ) -> Linear:
         """The mean over hits there, times `scale`, of a figure with a value for each level."""
         unit = scale / self.denominator(place)
         rises = zip(self.levels(column)[1:], pairwise(values), strict=True)
@@ -107,7 +109,7 @@ class Shares:
         self._programme.spend(len(parts) + 1)
         return weighted(parts) + values[0] * scale
 
-    def _count_reaching(self, column: Column, place: str | None, level: Level) -> Linear:
+    def _count_reaching(self, column: ArmoredTable, place: str | None, level: Level) -> Linear:
         """The share of hits at this level or above, times the place's denominator."""
         programme, weights = self._programme, self.weights(place)
         programme.spend(len(weights))
@@ -122,7 +124,7 @@ class Shares:
         return count
 
     def _nest(
-        self, column: Column, level: Level, count: Linear, reached: dict[int, Linear]
+        self, column: ArmoredTable, level: Level, count: Linear, reached: dict[int, Linear]
     ) -> None:
         """The faces that reach a level reach all lower ones: the solver is slow to see that."""
         fewest = {

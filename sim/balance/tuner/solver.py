@@ -1,10 +1,14 @@
-"""Running scipy's `milp` within a budget."""
+"""Running scipy's `milp` within a budget, and keeping its stray lines off standard output."""
 
 import atexit
+import ctypes
 import math
+import os
+import re
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, wait
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from itertools import accumulate
 from typing import Any, NamedTuple
@@ -13,7 +17,6 @@ import numpy as np
 
 from sim.balance.tuner.budget import Budget, Stopped
 from sim.balance.tuner.programme import Constraint, Linear, Variable
-from sim.balance.tuner.solver_stdout import without_stray_lines
 from sim.core.listener import POLL
 
 _OPTIMAL, _TIME_LIMIT, _INFEASIBLE = 0, 1, 2
@@ -21,6 +24,9 @@ _GRACE = 0.5  # seconds for the solver to notice its time limit and hand back wh
 _LAST_WAIT = 0.3
 # A solve that never branches still has its cost, and a large programme's nodes count for more.
 _NODES_A_SOLVE, _TERMS_A_NODE = 10, 2_000
+_STRAY = re.compile(rb"Highs\w+::.*\n")
+_STDOUT = 1
+_PIPE_WAIT = 0.5  # seconds; only a child process that was started meanwhile keeps the pipe open
 
 
 class Solution(NamedTuple):
@@ -46,7 +52,7 @@ def solve(
     options |= {"node_limit": math.ceil(nodes)} if math.isfinite(nodes) else {}
 
     def run(**changes: int) -> Any:
-        with without_stray_lines():
+        with _without_stray_lines():
             return _wait_for(partial(problem, options=options | changes), budget)
 
     result = run()
@@ -130,3 +136,55 @@ def _wait_for(work: Callable[[], Any], budget: Budget) -> Any:
             # A solve that ends while Python is shutting down aborts it, so let a short one end.
             atexit.register(thread.join, _LAST_WAIT)
     return outcome.result()
+
+
+class _Diversion:
+    """Standard output belongs to the whole process, so solves that overlap share one."""
+
+    def __init__(self) -> None:
+        self.lock, self.users, self.undo = threading.Lock(), 0, ExitStack()
+
+
+_diversion = _Diversion()
+
+
+@contextmanager
+def _without_stray_lines() -> Iterator[None]:
+    """HiGHS prints them from C whatever its options say. What others print is passed on."""
+    with _diversion.lock:
+        if not _diversion.users:
+            with suppress(OSError):  # no standard output, or nowhere to divert it to
+                _diversion.undo.enter_context(_diverted())
+        _diversion.users += 1
+    try:
+        yield
+    finally:
+        with _diversion.lock:
+            _diversion.users -= 1
+            if not _diversion.users:
+                _diversion.undo.close()
+
+
+@contextmanager
+def _diverted() -> Iterator[None]:
+    real, (reading, writing) = os.dup(_STDOUT), os.pipe()
+    passer = threading.Thread(target=_pass_on, args=(reading, os.dup(real)), daemon=True)
+    passer.start()
+    try:
+        os.dup2(writing, _STDOUT)
+        yield
+    finally:
+        with suppress(OSError, AttributeError):
+            ctypes.CDLL("ucrtbase" if os.name == "nt" else None).fflush(None)
+        os.dup2(real, _STDOUT)
+        os.close(real)
+        os.close(writing)
+        passer.join(_PIPE_WAIT)
+
+
+def _pass_on(source: int, real: int) -> None:
+    """A line at a time, so that other jobs' output doesn't wait for the solver."""
+    with suppress(OSError), open(source, "rb") as lines, open(real, "wb") as output:
+        for line in lines:
+            output.write(_STRAY.sub(b"", line))
+            output.flush()

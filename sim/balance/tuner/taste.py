@@ -20,7 +20,7 @@ class Blemish:
         return printable(self.text)
 
 
-class _Value(NamedTuple):
+class _Moved(NamedTuple):
     name: str
     old: int
     new: int
@@ -84,20 +84,20 @@ def _pairs(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[str]:
             yield f"{listing(names)} change by different numbers of faces"
 
 
-def _dfs(old: ClassifiedDesign, new: ClassifiedDesign, table: str) -> list[_Value]:
+def _dfs(old: ClassifiedDesign, new: ClassifiedDesign, table: str) -> list[_Moved]:
     weapons = zip(old.weapons, new.weapons, strict=True)
-    return [_Value(was.name, was.df, now.df) for was, now in weapons if was.table == table]
+    return [_Moved(was.name, was.df, now.df) for was, now in weapons if was.table == table]
 
 
 def _rank(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[str]:
     for table in old.locations.tables:
         yield from _passings(_dfs(old, new, table), "DF")
         columns = (part.locations.ratings(table).tolist() for part in (old, new))
-        ratings = list(map(_Value, old.locations.row_locations, *columns))
+        ratings = list(map(_Moved, old.locations.row_locations, *columns))
         yield from _passings(ratings, f"{table} rating")
 
 
-def _passings(values: Sequence[_Value], what: str) -> Iterator[str]:
+def _passings(values: Sequence[_Moved], what: str) -> Iterator[str]:
     """Two values that change places are told of once, under the one that moved further."""
     ranked = sorted(values, key=lambda value: -abs(value.new - value.old))
     for index, value in enumerate(ranked):

@@ -6,10 +6,9 @@ from typing import Any, NamedTuple, TypeVar
 
 from sim.balance.tuner.budget import Budget, Stopped
 from sim.balance.tuner.found import Answer, Found
-from sim.balance.tuner.goal_cells import GoalCells, in_programme, uneven_places
-from sim.balance.tuner.moves import weapons_in
+from sim.balance.tuner.goal_cells import range_faults
 from sim.balance.tuner.search import checked_fix, fixer_for
-from sim.balance.tuner.search_space import VARY, Parameter, SearchSpace
+from sim.balance.tuner.search_space import VARY, Parameter, SearchSpace, weapons_in
 from sim.balance.tuner.taste import (
     blemishes,
     broken_location_orders,
@@ -125,9 +124,7 @@ def _all_changes(space: SearchSpace, goals: Sequence[Goal]) -> SearchSpace:
 
 
 def _variable(space: SearchSpace, goals: Sequence[Goal]) -> tuple[str, ...]:
-    cells = [GoalCells.of(space.design, goal) for goal in goals if in_programme(goal)]
-    fixed = uneven_places(space.part, cells) or not space.part.locations.die.single
-    return _without(VARY, "ranges") if fixed else VARY
+    return _without(VARY, "ranges") if range_faults(space.design, goals) else VARY
 
 
 def _without(items: tuple[Item, ...], item: Item) -> tuple[Item, ...]:

@@ -38,7 +38,7 @@ class _Team:
 
 
 @dataclass(frozen=True)
-class Play:
+class ClassifiedPlay:
     sides: tuple[SideLookups, SideLookups]
     a: tuple[str, ...]
     fights: tuple[tuple[str, ...], ...]
@@ -46,7 +46,7 @@ class Play:
     focus: bool
 
     @classmethod
-    def of(cls, part: ClassifiedDesign, a: Side, b: Side, first: str) -> "Play":
+    def of(cls, part: ClassifiedDesign, a: Side, b: Side, first: str) -> "ClassifiedPlay":
         sides = lookups(part, a.fights[0], (name for fight in b.fights for name in fight))
         return cls(sides, a.fights[0], b.fights, first, part.rules.targeting == "focus")
 
@@ -73,7 +73,7 @@ class Play:
 
     def trials(self, bits: np.random.BitGenerator, count: int) -> Trials:
         side = self.sides[0]
-        record = _Record(_Team.fresh(side, self.a, count))
+        record = _Endings(_Team.fresh(side, self.a, count))
         team, trials = _Team.fresh(side, self.a, count), np.arange(count)
         for number, names in enumerate(self.fights):
             if number:
@@ -94,7 +94,7 @@ class Play:
         }
 
 
-class _Record:
+class _Endings:
     """How each trial of a block stood at the end of its latest fight."""
 
     def __init__(self, team: _Team) -> None:
@@ -109,10 +109,10 @@ class _Fight:
 
     def __init__(
         self,
-        play: Play,
+        play: ClassifiedPlay,
         teams: list[_Team],
         trials: Ints,
-        record: _Record,
+        record: _Endings,
         bits: np.random.BitGenerator,
     ) -> None:
         self.focus, self.teams, self.trials, self.record = play.focus, teams, trials, record
