@@ -29,7 +29,10 @@ _STUNX, _STUN_HALVES, _BODY_HALVES = np.repeat(
 
 
 def _hero_sums(stun: np.ndarray, body: np.ndarray) -> list[int]:
-    stun, body = np.maximum(stun - DEFENSE, 0), np.maximum(body - DEFENSE, 0)
+    return _taken_sums(np.maximum(stun - DEFENSE, 0), np.maximum(body - DEFENSE, 0))
+
+
+def _taken_sums(stun: np.ndarray, body: np.ndarray) -> list[int]:
     return [stun.sum(), body.sum(), np.count_nonzero(stun > CON), np.count_nonzero(stun >= STUN)]
 
 
@@ -49,8 +52,7 @@ def _located(rng: np.random.Generator) -> np.ndarray:
 
 def _located_sums(stun: np.ndarray, body: np.ndarray, where: np.ndarray) -> list[int]:
     """`stun` has been through the defense."""
-    body = np.maximum(body - DEFENSE, 0) * _BODY_HALVES[where] // 2
-    return [stun.sum(), body.sum(), np.count_nonzero(stun > CON), np.count_nonzero(stun >= STUN)]
+    return _taken_sums(stun, np.maximum(body - DEFENSE, 0) * _BODY_HALVES[where] // 2)
 
 
 def _numpy_normal_located(rng: np.random.Generator) -> list[int]:
@@ -71,9 +73,8 @@ def _numpy_d100(rng: np.random.Generator) -> list[int]:
 
 def textbook_numpy(attack: str, trials: int, located: bool = False) -> np.ndarray:
     plain = {"12d6": _numpy_normal, "4d6K": _numpy_killing, "d100": _numpy_d100}
-    chunk = ({"12d6": _numpy_normal_located, "2d6K": _numpy_killing_located} if located else plain)[
-        attack
-    ]
+    with_locations = {"12d6": _numpy_normal_located, "2d6K": _numpy_killing_located}
+    chunk = (with_locations if located else plain)[attack]
     rng = np.random.default_rng(0)
     return np.sum([chunk(rng) for _ in range(trials // CHUNK)], axis=0) / trials
 

@@ -11,7 +11,7 @@ import pandas as pd
 
 from sim.core.listener import check_cancelled
 from sim.engine.arrays import Array, Floats, Ints
-from sim.engine.sampling import Job, Sampling
+from sim.engine.sampling import Job, Sampling, random_points
 
 Die = tuple[int, ...]  # the score of each face; none is negative
 
@@ -144,16 +144,11 @@ class _Roller:
         self.index = np.empty(room, dtype=np.intp)
         self.totals, self.part = np.empty((2, room), dtype=self.lookups[0].dtype)
 
-    def _draws(self, count: int) -> Array:
-        width = self.draw_bytes
-        raw = np.asarray(self.bits.random_raw(-(-count * width // 8)), dtype="<u8")
-        return raw.view(f"<u{width}")[:count]
-
     def attempt(self, count: int) -> Array:
         """The totals of `count` rolls, void ones included."""
         index, totals, part = self.index[:count], self.totals[:count], self.part[:count]
         for number, lookup in enumerate(self.lookups):
-            np.copyto(index, self._draws(count))
+            np.copyto(index, random_points(self.bits, count, self.draw_bytes))
             lookup.take(index, mode="wrap", out=part if number else totals)
             if number:
                 totals += part
@@ -171,7 +166,7 @@ class _Roller:
         """One draw is a whole roll, so tally the draws first and look each up just once."""
         counts, odd = np.zeros(_WORDS, dtype=np.int32), []
         for chunk in chunks:
-            draws = self._draws(chunk)
+            draws = random_points(self.bits, chunk, self.draw_bytes)
             paired = chunk - chunk * self.draw_bytes % 2  # bytes are tallied two at a time
             counts += self._count(draws[:paired].view("<u2"), _WORDS)
             odd += draws[paired:].tolist()

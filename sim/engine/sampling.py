@@ -40,6 +40,12 @@ def stream(seed: int, what: str, block: int) -> np.random.BitGenerator:
     return np.random.SFC64(np.random.SeedSequence(seed, spawn_key=words.tolist()))
 
 
+def random_points(bits: np.random.BitGenerator, count: int, width: int = 2) -> Array:
+    """Whole numbers of `width` bytes, the same on any machine."""
+    raw = np.asarray(bits.random_raw(-(-count * width // 8)), dtype="<u8")
+    return raw.view(f"<u{width}")[:count]
+
+
 def _work_block(job: Job, seed: int, block: int, trials: int) -> Array:
     return job.tally(stream(seed, job.what, block), trials)
 

@@ -138,9 +138,7 @@ class Play(Protocol):
     @property
     def fighters(self) -> int: ...  # the most in one fight
     @property
-    def spans(
-        self,
-    ) -> Mapping[str, range]: ...  # the values that each column of its trials can have
+    def spans(self) -> Mapping[str, range]: ...  # the values that count, in each column
     def trials(self, bits: np.random.BitGenerator, count: int) -> Trials: ...
 
 

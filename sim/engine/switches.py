@@ -5,7 +5,6 @@ from dataclasses import dataclass, field, fields
 from typing import Any
 
 from sim.core.text import Names, find
-from sim.core.toml import Section
 from sim.core.values import typed, yes_or_no
 from sim.engine import lists
 
@@ -45,13 +44,3 @@ def switch(default: Any, meaning: str, status: str, affects: tuple[str, ...], **
 def switches(rules: Any) -> dict[str, Switch]:
     """Of a class of rules, by name."""
     return {each.name: each.metadata["switch"] for each in fields(rules)}
-
-
-def read_switches(section: Section, key: str, rules: type, part: Any = None) -> dict[str, Any]:
-    """The sound values in one table of a design file."""
-    known, values = switches(rules), {}
-    table = section.section(key, known)
-    for name, given in table.raw.items():
-        with table.faults.at(f"{table.path}.{name}"):
-            values[name] = known[name].value(part, given)
-    return values

@@ -9,6 +9,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.engine.arrays import Array, Bools, Floats, Ints
+from sim.engine.sampling import random_points
 
 _POINTS = 1 << 16
 _FEWEST_IN_STEP = 1 / 4  # of a block; with fewer trials left, rolling for them all is a waste
@@ -44,8 +45,7 @@ class TrialDice:
         """By die, a point for each of these trials of the block, which rise."""
         in_step = len(trials) >= self.block * _FEWEST_IN_STEP
         width = self.block if in_step else len(trials)
-        raw = np.asarray(self.bits.random_raw(-(-dice * width // 4)), dtype="<u8")
-        points = raw.view("<u2")[: dice * width].reshape(dice, width)
+        points = random_points(self.bits, dice * width).reshape(dice, width)
         return points if width == len(trials) else points.take(trials, axis=1, mode="wrap")
 
 

@@ -29,11 +29,9 @@ class WeightedValues:
         self.lookup = values.repeat(np.diff(slots, prepend=0, append=1 << _FIRST_BITS))
         self.lookup[slots] = _UNDECIDED
 
-    def at(
-        self, slots: Array, later_bits: np.random.BitGenerator, out: Array | None = None
-    ) -> Ints:
+    def at(self, slots: Array, later_bits: np.random.BitGenerator) -> Ints:
         """The values at points with these first 16 bits."""
-        drawn = self.lookup.take(slots, mode="wrap", out=out)
+        drawn = self.lookup.take(slots, mode="wrap")
         if len(undecided := np.flatnonzero(drawn == _UNDECIDED)):
             points = slots[undecided].astype(np.uint64) << _OTHER_BITS
             points |= later_bits.random_raw(len(undecided)) >> _FIRST_BITS
@@ -51,18 +49,3 @@ class WeightedValues:
             if least == bisect_right(borders, ((point + 1) * total - 1) >> length):
                 return least
             point, length = point << 64 | int(later_bits.random_raw()), length + 64
-
-
-class Draws:
-    """Up to `room` draws at a time, into the same buffers: fresh memory costs more than they do."""
-
-    def __init__(self, source: WeightedValues, bits: np.random.BitGenerator, room: int) -> None:
-        self.source = source
-        # The later bits have their own stream, so that runs with other weights stay in step.
-        self.first_bits, self.later_bits = bits.spawn(2)
-        self.slots, self.drawn = np.empty(room, np.intp), np.empty(room, source.values.dtype)
-
-    def take(self, count: int) -> Ints:
-        raw = np.asarray(self.first_bits.random_raw(-(-count // 4)), dtype="<u8")
-        np.copyto(self.slots[:count], raw.view("<u2")[:count])
-        return self.source.at(self.slots[:count], self.later_bits, self.drawn[:count])

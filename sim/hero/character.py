@@ -9,7 +9,7 @@ from sim.core.errors import InputError
 from sim.core.text import printable, quote
 from sim.core.values import chance, whole_number
 from sim.hero.attack import Attack
-from sim.hero.damage import REDUCTION_PARTS, Target
+from sim.hero.damage import REDUCTION_PARTS, HeroTarget
 
 Armor = tuple[tuple[str, int], ...]  # points, by location or by 3d6 numbers such as "9-13"
 
@@ -38,7 +38,7 @@ class Character:
     md_reduction: float = 0
     armor: Armor = ()
 
-    def as_target(self, attack: Attack) -> Target:
+    def as_target(self, attack: Attack) -> HeroTarget:
         """With the defenses that this attack meets."""
         if attack.nnd:
             defense, resistant, hardened, reduction = 0, 0, 0, 0.0
@@ -50,7 +50,7 @@ class Character:
         else:
             defense, resistant = self.pd, self.rpd
             hardened, reduction = self.hardened_pd, self.pd_reduction
-        return Target(
+        return HeroTarget(
             defense, resistant, self.stun, self.body, self.con, hardened, float(reduction)
         )
 

@@ -9,8 +9,7 @@ import numpy as np
 from sim.engine.arrays import Bools, Floats, Ints, Whole
 from sim.engine.dice import Dice
 from sim.hero.attack import Attack
-from sim.hero.locations import multiplier_words
-from sim.hero.multiplier import multiplied
+from sim.hero.locations import multiplied, multiplier_words
 from sim.hero.rolling import DIE, Rolled
 from sim.hero.rules import HeroRules
 
@@ -27,7 +26,7 @@ REDUCTION_PARTS = 10_000  # a damage reduction is a whole number of these
 
 
 @dataclass(frozen=True)
-class Target:
+class HeroTarget:
     """Each field is the axis of that name."""
 
     defense: Whole
@@ -72,11 +71,11 @@ class Multiplier(NamedTuple):
 
 
 @dataclass(frozen=True)
-class Hit:
+class HeroHit:
     """Its numbers may be arrays, which broadcast."""
 
     attack: Attack
-    target: Target
+    target: HeroTarget
     stun: Amount
     body: Amount
     before: tuple[Whole, Whole]  # the target's STUN and BODY
@@ -121,10 +120,10 @@ def resolve(
     rules: HeroRules,
     attack: Attack,
     rolled: Rolled,
-    target: Target,
+    target: HeroTarget,
     before: tuple[Whole, Whole] | None = None,
     was_out: bool = False,
-) -> Hit:
+) -> HeroHit:
     """`before` is the STUN and BODY of a target that is already hurt, or that `was_out`."""
     stun, body = Amount(rolled.stun), Amount(rolled.body)
     if was_out and rules.double_stun_when_out:
@@ -156,10 +155,10 @@ def resolve(
     if rules.stun_at_least_body:
         stun.step("raised to the BODY taken:", body.now, np.maximum(stun.now, body.now))
     before = before or (target.stun, target.body)
-    return Hit(attack, target, stun, body, before, (total, resistant))
+    return HeroHit(attack, target, stun, body, before, (total, resistant))
 
 
-def _defenses(attack: Attack, target: Target, armor: Whole) -> tuple[Amount, Amount]:
+def _defenses(attack: Attack, target: HeroTarget, armor: Whole) -> tuple[Amount, Amount]:
     defenses = Amount(target.defense), Amount(target.resistant)
     for each in defenses:
         if np.any(armor):

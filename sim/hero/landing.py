@@ -57,6 +57,10 @@ def rolls_at(locations: LocationTable, place: str | None) -> Bools:
     return np.isin(locations.row_of_face(), locations.rows_at(place))
 
 
+def names_by_roll(locations: LocationTable) -> list[str]:
+    return [locations.row_locations[row] for row in locations.row_of_face()]
+
+
 def spots_by_roll(locations: LocationTable, armor: Sequence[tuple[str, int]] = ()) -> Spot:
     points = np.zeros(len(ROLLS), dtype=np.int64)
     for piece, each in armor:

@@ -7,9 +7,12 @@ from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
+import numpy as np
+
 from sim.core.errors import InputError
 from sim.core.text import fold, quote
 from sim.core.values import decimal_number, typed
+from sim.engine.arrays import Ints, Whole
 from sim.tables import Sheet
 from sim.tables.dates import date_readings, serial_readings
 from sim.tables.die import Die
@@ -71,6 +74,11 @@ def read_multiplier(value: object) -> int:
         return _parts(value)
     except InputError as error:
         raise InputError(f"the multiplier {error}") from None
+
+
+def multiplied(amount: Whole, parts: Whole, whole: int = PARTS) -> Ints:
+    """To the nearest, and a half favours the target."""
+    return np.asarray((2 * amount * parts + whole - 1) // (2 * whole))
 
 
 def multiplier_value(parts: int) -> int | float:

@@ -6,8 +6,8 @@ from typing import NamedTuple
 from sim.core.text import count
 from sim.hero import damage
 from sim.hero.attack import Attack
-from sim.hero.damage import Amount, Hit
-from sim.hero.landing import ROLLS, Spot
+from sim.hero.damage import Amount, HeroHit
+from sim.hero.landing import ROLLS, Spot, names_by_roll
 from sim.hero.locations import PARTS, multiplier_words
 from sim.hero.rolling import (
     DIE_BODY,
@@ -45,7 +45,7 @@ def narrate_location(
     locations: LocationTable, place: int, attack: Attack, spot: Spot, rolled: bool = True
 ) -> str:
     """`place` is in ROLLS."""
-    name = locations.row_locations[locations.row_of_face()[place]]
+    name = names_by_roll(locations)[place]
     stun = ("STUNx", spot.stunx) if attack.killing else ("N STUN", spot.n_stun)
     multipliers = (
         f"{what} {multiplier_words(int(x))}" for what, x in (stun, ("BODYx", spot.bodyx))
@@ -87,7 +87,7 @@ def narrate_multiplier(rules: HeroRules, attack: Attack, face: int, rolled: Roll
     return f"{text}: {rolled.body} × {times} = {rolled.stun} STUN{rounded}."
 
 
-def narrate(hit: Hit) -> Told:
+def narrate(hit: HeroHit) -> Told:
     stunned = "over CON {}: Stunned" if hit.stunned else "not over CON {}: not Stunned"
     stun_left, body_left = int(hit.stun_left), int(hit.body_left)
     awake = f"knocked out, {band(stun_left)}" if hit.knocked_out else "still conscious"
@@ -101,7 +101,7 @@ def narrate(hit: Hit) -> Told:
     )
 
 
-def events_of(hit: Hit) -> Iterator[tuple[str, str]]:
+def events_of(hit: HeroHit) -> Iterator[tuple[str, str]]:
     """For a trace: each event, and its words after the target's name."""
     told, attack = narrate(hit), hit.attack
     defense = "mental defense" if attack.mental else "ED" if attack.energy else "PD"
@@ -139,7 +139,7 @@ def _signed(parts: int) -> str:
     return f"−{multiplier_words(-parts)}" if parts < 0 else multiplier_words(parts)
 
 
-def _defenses(hit: Hit) -> str:
+def _defenses(hit: HeroHit) -> str:
     total, resistant = hit.defenses
     used = [("Defense", total)] if not hit.attack.nnd else []
     if hit.attack.killing and hit.attack.has_location:

@@ -16,17 +16,17 @@ from sim.engine.questions import Question, note_unseen
 from sim.engine.sampling import Sampling
 from sim.hero import axes, damage
 from sim.hero.character import Armor, Character
-from sim.hero.damage import Hit, Target, resolve
+from sim.hero.damage import HeroHit, HeroTarget, resolve
 from sim.hero.landing import WAYS, deal, kinds_of_spot, lands, rolls_at, spots_by_roll
 from sim.hero.rolling import Rolled, at_each_spot, attack_dice, rolled
 from sim.hero.scenes.duel import LOSER_FIGURES, Duel
 from sim.hero.scenes.loop import Cast, Mission
 from sim.hero.section import HeroDesign
 from sim.hero.strikes import Setting
-from sim.hero.survival import Chain
+from sim.hero.survival import HeroChain
 
 
-def _no_damage(hit: Hit) -> Bools:
+def _no_damage(hit: HeroHit) -> Bools:
     return np.asarray((hit.stun.now == 0) & (hit.body.now == 0))
 
 
@@ -42,7 +42,7 @@ def _knockback_by_body(killing: bool, most: int) -> Floats:
     return np.asarray((np.array([inches > 0, inches]) * ways).sum(axis=-1) / ways.sum())
 
 
-def _knockback(hit: Hit) -> Floats:
+def _knockback(hit: HeroHit) -> Floats:
     """Its chance and its mean, over its own dice, given the BODY rolled."""
     by_body = _knockback_by_body(hit.attack.killing, int(np.max(hit.knockback_body)))
     return by_body[:, hit.knockback_body]
@@ -96,9 +96,9 @@ def _sweep(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Samplin
     for cell, cells in grid.groups(apart):
         dice = attack_dice(cell["edition"].rules, cell["attack"])
         uses.setdefault(dice, []).append((cell, cells))
-    counts, targets = total_counts(list(uses), sampling), grid.records(Target)
+    counts, targets = total_counts(list(uses), sampling), grid.records(HeroTarget)
 
-    def hit(cell: Cell, roll: Rolled, cells: Ints) -> Hit:
+    def hit(cell: Cell, roll: Rolled, cells: Ints) -> HeroHit:
         return resolve(cell["edition"].rules, cell["attack"], roll, targets(cells))
 
     with progress("Judging hits", grid.size):
@@ -119,12 +119,12 @@ def _every_roll(dice: Dice) -> Callable[[], Array]:
 
 
 def _survive(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None) -> None:
-    def chain(cell: Cell) -> Chain:
+    def chain(cell: Cell) -> HeroChain:
         rules, attack = cell["edition"].rules, cell["attack"]
         dice = attack_dice(rules, attack)
         roll, ways = _outcomes(part, cell, dice, dice.ways(), _every_roll(dice))
-        hit = resolve(rules, attack, roll, from_cell(Target, cell))
-        return Chain.of(hit, ways, cell["hit_chance"])
+        hit = resolve(rules, attack, roll, from_cell(HeroTarget, cell))
+        return HeroChain.of(hit, ways, cell["hit_chance"])
 
     note_unused(part, grid)
     lifetimes.fill_survival(grid, estimates, chain, sampling)

@@ -9,9 +9,8 @@ from sim.engine.arrays import Array, Ints, Whole
 from sim.engine.dice import Dice
 from sim.hero.attack import Attack
 from sim.hero.landing import Spot, lands
-from sim.hero.locations import PARTS
-from sim.hero.multiplier import face_values, multiplied
-from sim.hero.rules import HeroRules
+from sim.hero.locations import PARTS, multiplied
+from sim.hero.rules import HeroRules, face_values
 
 # What each face of a d6, from 1 to 6, is worth.
 DIE = (1, 2, 3, 4, 5, 6)

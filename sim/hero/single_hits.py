@@ -18,8 +18,17 @@ from sim.engine.sampling import Sampling
 from sim.hero import damage
 from sim.hero.attack import Attack
 from sim.hero.axes import NO_LOCATIONS
-from sim.hero.damage import Hit, Target, resolve
-from sim.hero.landing import ROLLS, Spot, deal_each, kinds_of_spot, lands, rolls_at, spots_by_roll
+from sim.hero.damage import HeroHit, HeroTarget, resolve
+from sim.hero.landing import (
+    ROLLS,
+    Spot,
+    deal_each,
+    kinds_of_spot,
+    lands,
+    names_by_roll,
+    rolls_at,
+    spots_by_roll,
+)
 from sim.hero.narrate import narrate, narrate_location, narrate_multiplier, narrate_roll
 from sim.hero.questions import EXPLAIN, armor_in, note_unused
 from sim.hero.rolling import (
@@ -40,7 +49,7 @@ _MOST_ROLLED = (6 * limits.DICE + limits.STAT) * limits.STAT
 _HOW_TO_ASK = "give an attack with its faces, or else a kind with both rolled_stun and rolled_body"
 
 
-def _results(hit: Hit) -> dict[str, Any]:
+def _results(hit: HeroHit) -> dict[str, Any]:
     return {
         "rolled_stun": hit.stun.rolled,
         "rolled_body": hit.body.rolled,
@@ -75,7 +84,7 @@ def explain_hit(part: HeroDesign, asked: Mapping[str, object]) -> dict[str, Any]
         rolled_for = asked["location_roll"] is not None
         working.append(narrate_location(part.locations, place, attack, spot, rolled_for))
         if rolled_for:
-            cell["location"] = part.locations.row_locations[part.locations.row_of_face()[place]]
+            cell["location"] = names_by_roll(part.locations)[place]
     if by_totals:
         roll, told = _from_totals(rules, attack, spot, asked)
     else:
@@ -84,7 +93,7 @@ def explain_hit(part: HeroDesign, asked: Mapping[str, object]) -> dict[str, Any]
         told = narrate_roll(rules, attack, faces, roll)
     before = _left("stun", asked["stun_left"], cell), _left("body", asked["body_left"], cell)
     was_out = bool(damage.is_knocked_out(before[0]))
-    hit = resolve(rules, attack, roll, from_cell(Target, cell), before, was_out)
+    hit = resolve(rules, attack, roll, from_cell(HeroTarget, cell), before, was_out)
     found = {name: for_result(value) for name, value in cell.items() if name != "resistant_share"}
     if no_dice:
         found |= {"attack": None, "dc": None}
@@ -107,7 +116,7 @@ def _place_hit(part: HeroDesign, cell: Cell, roll: object) -> int | None:
         with at("location_roll"):
             place = whole_number(roll, int(ROLLS[0]), int(ROLLS[-1])) - int(ROLLS[0])
             if not there[place]:
-                name = locations.row_locations[locations.row_of_face()[place]]
+                name = names_by_roll(locations)[place]
                 raise InputError(f"{ROLLS[place]} lands on {quote(name)}, not {quote(named)}")
         return place
     if named is None:
@@ -192,7 +201,7 @@ def roll_hits(part: HeroDesign, asked: Mapping[str, object], sampling: Sampling)
         outcomes = outcomes.astype(np.int32) * len(ROLLS) + places
     else:
         every = rolled(rules, attack, totals)
-    hit = resolve(rules, attack, every, from_cell(Target, cell))
+    hit = resolve(rules, attack, every, from_cell(HeroTarget, cell))
     by_outcome = _results(hit) | {"knockback": hit.knockback_body}
     by_outcome["recovery"] = pd.Categorical.from_codes(hit.band, pd.Index(damage.BANDS))
     rows = each_roll(by_outcome, outcomes)
@@ -200,7 +209,7 @@ def roll_hits(part: HeroDesign, asked: Mapping[str, object], sampling: Sampling)
     rows["knockback"] = damage.knockback(rows["knockback"].to_numpy(), against.astype(np.int32))
     if not located:
         return rows
-    names = [locations.row_locations[row] for row in locations.row_of_face()]
+    names = names_by_roll(locations)
     by_roll = {"location_roll": ROLLS, "location": pd.Categorical(names, locations.names)}
     rows = pd.concat([rows, each_roll(by_roll, places)], axis=1)
     if "location" not in cell:

@@ -16,10 +16,10 @@ from sim.engine.lifetimes import Survival
 from sim.engine.sampling import Sampling, stream
 from sim.hero.attack import Attack
 from sim.hero.attack_text import parse_attack
-from sim.hero.damage import Target, resolve
+from sim.hero.damage import HeroTarget, resolve
 from sim.hero.rolling import attack_dice, rolled
 from sim.hero.rules import EDITIONS, HeroRules
-from sim.hero.survival import Chain
+from sim.hero.survival import HeroChain
 from tests import icepool_hero
 
 
@@ -27,12 +27,14 @@ def chain_of(rules, attack, target, hit_chance):
     ways = attack_dice(rules, attack).ways()
     totals = np.flatnonzero(ways)
     hit = resolve(rules, attack, rolled(rules, attack, totals), target)
-    return Chain.of(hit, ways[totals], hit_chance)
+    return HeroChain.of(hit, ways[totals], hit_chance)
 
 
 def chain(attack, defense=0, resistant=0, stun=40, body=10, hit_chance=1, edition="classic"):
     attack = parse_attack(attack)
-    return chain_of(EDITIONS[edition], attack, Target(defense, resistant, stun, body), hit_chance)
+    return chain_of(
+        EDITIONS[edition], attack, HeroTarget(defense, resistant, stun, body), hit_chance
+    )
 
 
 def exact(chain, within=20):
@@ -130,7 +132,7 @@ def test_known_answers(attack, edition, knocked_out, mean):
 def test_exact_matches_brute_force(rules, attack, defense, stun, body, hit_chance):
     cell = rules, attack, max(defense), min(defense), stun, body
     expected = brute_force(*cell, hit_chance, within=5)
-    target = chain_of(rules, attack, Target(*cell[2:]), float(hit_chance))
+    target = chain_of(rules, attack, HeroTarget(*cell[2:]), float(hit_chance))
     assert_matches(exact(target, 5), expected)
     assert (exact(target, 5)[0] == 1).tolist() == [chance == 1 for chance in expected[0]]
     assert target.endless == (expected[1] == math.inf)
@@ -291,5 +293,7 @@ def test_cells_with_the_same_chain_are_equal():
     for one, other in same:
         assert len({one, other}) == 1
     duel_only = replace(EDITIONS["classic"], stunned_dcv="half")
-    assert chain_of(duel_only, parse_attack("2d6K"), Target(5, 5, 40, 10), 1) == chain("2d6K", 5, 5)
+    assert chain_of(duel_only, parse_attack("2d6K"), HeroTarget(5, 5, 40, 10), 1) == chain(
+        "2d6K", 5, 5
+    )
     assert chain("2d6K", 30, 5, edition="6e") != chain("2d6K", 5, 5, edition="6e")

@@ -134,7 +134,7 @@ class _TracedFight(Fight):
         self.setting, self.roll = setting, roll
         self.events: list[Event] = []
         # For each attack yet to land, in order: its hit on a target in a given state.
-        self.coming: list[Callable[[_State], damage.Hit] | None] = []
+        self.coming: list[Callable[[_State], damage.HeroHit] | None] = []
 
     def say(self, name: str, event: str, text: str) -> None:
         sentence = f"{name} {text}".lstrip().removesuffix(".") + "."
@@ -169,7 +169,7 @@ class _TracedFight(Fight):
 
     def roll_damage(
         self, who: Character, whom: Character
-    ) -> tuple[Callable[[_State], damage.Hit], str]:
+    ) -> tuple[Callable[[_State], damage.HeroHit], str]:
         """The location is rolled first, then the damage dice, then the multiplier."""
         (rules, locations), attack = self.setting, best_attack(self.setting, who.attacks, whom)
         spot, lines = None, []
