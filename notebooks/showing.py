@@ -4,15 +4,15 @@ import base64
 import io
 from collections.abc import Iterable
 from html import escape
+from typing import Any
 
 import matplotlib.pyplot as plt
 import pandas as pd
 from IPython.display import display
 from matplotlib.axes import Axes
+from PIL import Image
 
-from sim.core.text import left_to_right
-from sim.output.labels import FIGURES, method_words
-from sim.output.rounding import readable
+import sim
 
 EVENTS_AT_EACH_END = 7
 
@@ -24,7 +24,7 @@ def _show(html: str, plain: str) -> None:
 
 
 def _text(value: object) -> str:
-    return escape(left_to_right(str(value)))
+    return escape(sim.readable(str(value)))
 
 
 def say(*lines: str, style: str = "") -> None:
@@ -35,6 +35,14 @@ def say(*lines: str, style: str = "") -> None:
 
 def heading(text: str) -> None:
     say(text, style="font-weight: bold")
+
+
+def skip(reason: str) -> None:
+    say(f"Skipped: {reason}.")
+
+
+def introduce(design: sim.Design) -> None:
+    say(f"Design: {design.name}.", *filter(None, [design.note]))
 
 
 def table(frame: pd.DataFrame) -> None:
@@ -49,15 +57,24 @@ def table(frame: pd.DataFrame) -> None:
     _show(html, frame.to_string(index=False))
 
 
+def assumed(study: sim.Study, system: str, question: str) -> None:
+    for part in study.assumptions(system, question):
+        if isinstance(part, str):
+            say(part)
+        else:
+            table(part)
+
+
+def _method(result: pd.DataFrame) -> str:
+    trials = result["trials"].max()
+    return f"Sampled, {trials:,} trials a cell" if trials else "Exact"
+
+
 def figures(result: pd.DataFrame, *columns: str) -> None:
     """These columns of a result, each figure rounded to what its trials can support."""
-    texts = {}
-    for name in columns:
-        [(label, values)] = readable(result, [name]).items()
-        texts[FIGURES[name].title if name in FIGURES else label] = values
-    table(pd.DataFrame(texts))
-    if len(sampled := result[result["method"] == "sampled"]):
-        say(f"{method_words(sampled)}.")
+    table(sim.readable(result, *columns))
+    if result["trials"].any():
+        say(f"{_method(result)}.")
 
 
 def events(trace: pd.DataFrame) -> None:
@@ -69,6 +86,14 @@ def events(trace: pd.DataFrame) -> None:
     table(trace.rename(columns={"text": "what happens"}))
 
 
+def _picture(png: bytes, scale: float = 1) -> None:
+    """In few colours, so that a notebook stays small enough to read on a code host."""
+    image, small = Image.open(io.BytesIO(png)), io.BytesIO()
+    image.convert("RGB").quantize(128, Image.Quantize.FASTOCTREE).save(small, "png")
+    size = {"image/png": {"width": round(scale * image.width)}}
+    display({"image/png": base64.b64encode(small.getvalue()).decode()}, metadata=size, raw=True)
+
+
 def chart(title: str, ax: Axes, result: pd.DataFrame | None = None) -> None:
     """A plot under its title. With the plotted result, the title says how that was worked out."""
     figure, png = ax.figure, io.BytesIO()
@@ -76,8 +101,17 @@ def chart(title: str, ax: Axes, result: pd.DataFrame | None = None) -> None:
         figure.savefig(png, format="png", dpi=100, bbox_inches="tight", facecolor="white")
     finally:
         plt.close(figure)
-    heading(title if result is None else f"{title}. {method_words(result)}.")
-    display({"image/png": base64.b64encode(png.getvalue()).decode()}, raw=True)
+    heading(title if result is None else f"{title}. {_method(result)}.")
+    _picture(png.getvalue())
+
+
+def show(views: Iterable[Any]) -> None:
+    """Some of a study's views, each under its finding."""
+    for view in views:
+        heading(f"{view.title}. {view.finding}.")
+        if png := view.png():
+            say(f"{view.caption} {view.method}.")
+            _picture(png, scale=0.75)
 
 
 def side_by_side(before: pd.DataFrame, after: pd.DataFrame) -> pd.DataFrame:

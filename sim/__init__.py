@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from sim.design.model import Design
     from sim.design.saving import init, save
     from sim.report import write_report
+    from sim.study import Study, readable
 
 __version__ = "0.2.0"
 __all__ = [
@@ -23,6 +24,7 @@ __all__ = [
     "Design",
     "InputError",
     "Listener",
+    "Study",
     "audit",
     "check",
     "classified",
@@ -31,6 +33,7 @@ __all__ = [
     "init",
     "load",
     "plots",
+    "readable",
     "save",
     "tune",
     "write_report",
@@ -44,11 +47,13 @@ import_on_first_use(
         "Design": "design.model",
         "InputError": "core.errors",
         "Listener": "core.listener",
+        "Study": "study",
         "audit": "balance.audit",
         "check": "balance.goals",
         "compare": "balance.comparison",
         "init": "design.saving",
         "load": "design.loading",
+        "readable": "study",
         "save": "design.saving",
         "tune": "balance.tuner",
         "write_report": "report",

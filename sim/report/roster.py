@@ -76,6 +76,17 @@ def _classified_cast(part: ClassifiedDesign) -> Iterator[Block]:
         yield Table(headings, rows, "Classified characters")
 
 
+def classified_locations(part: ClassifiedDesign) -> Table:
+    table = part.locations
+    rows = [
+        [part.sheet.rolls([row]), percent(ways / table.die.all_ways), row.location]
+        + [str(rating) for rating in row.ratings]
+        for row, ways in zip(table.rows, table.ways().tolist(), strict=True)
+    ]
+    ratings = [f"{header} rating" for header in table.headers]
+    return Table([str(table.die), "Chance", "Location", *ratings], rows)
+
+
 def hero_cast(part: HeroDesign) -> Iterator[Block]:
     idle = "" if part.played().rules.hit_locations else " (not in play)"
 

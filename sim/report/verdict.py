@@ -1,6 +1,6 @@
 """Is the design doing what its author meant? The first screen, and the sections behind it."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from sim.balance.audit import audit
@@ -101,6 +101,17 @@ def _measured(verdict: Verdict) -> list[str]:
     return [plain_degrees(measure_words(goal)), bound_words(goal), value]
 
 
+def goal_table(verdicts: Sequence[Verdict], after: Mapping[str, Verdict] | None = None) -> Table:
+    """`after` holds, by goal, the verdicts that a fix would bring."""
+    rows = []
+    for verdict in verdicts:
+        name, state = verdict.goal.name, state_words(verdict, loud=True)
+        fixed = [value_words(after.get(name, verdict))] if after else []
+        rows.append([name, state, *_measured(verdict), *fixed, verdict.cell])
+    fixed = ["After the fix"] if after else []
+    return Table(["Goal", "Verdict", *_MEASURED, *fixed, "Where"], rows)
+
+
 def goal_blocks(
     design: Design, verdicts: Sequence[Verdict], tuning: Tuning | None, commands: Commands
 ) -> Iterator[Block]:
@@ -112,14 +123,7 @@ def goal_blocks(
             "is judged exactly."
         )
     yield Text(f"{method} A goal's value is that of its worst cell, or an average.")
-    rows = []
-    for verdict in verdicts:
-        goal = verdict.goal
-        fixed = [value_words(after.get(goal.name, verdict))] if after else []
-        state = state_words(verdict, loud=True)
-        rows.append([goal.name, state, *_measured(verdict), *fixed, verdict.cell])
-    fixed = ["After the fix"] if after else []
-    yield Table(["Goal", "Verdict", *_MEASURED, *fixed, "Where"], rows)
+    yield goal_table(verdicts, after)
     if tuning:
         yield from tuning_details(design, tuning, commands)
 

@@ -6,6 +6,13 @@ from nbclient import NotebookClient
 
 from tests.notebooks.reading import FOLDER
 
+_DRAWING = """
+import io, PIL.Image, sim.views.showing, sim.plots._pictures
+PIL.Image.new("RGB", (1, 1)).save(dot := io.BytesIO(), "png")
+undrawn = lambda *how, png=dot.getvalue(): png
+sim.views.showing.picture = sim.plots._pictures.picture if {drawn} else undrawn
+"""
+
 
 @pytest.fixture(scope="session")
 def kernel():
@@ -20,10 +27,11 @@ def run(kernel, tmp_path):
     """Runs a notebook in an empty folder, with these files as its design and these settings.
 
     It goes on after a failed cell, as a reader does who steps through. Unless `fresh`, the
-    variables of the last run are still there.
+    variables of the last run are still there. Unless `drawn`, each view's picture is one dot,
+    since pictures take most of the time.
     """
 
-    def run(number, files=None, settings="", fresh=True):
+    def run(number, files=None, settings="", fresh=True, drawn=False):
         [path] = FOLDER.glob(f"{number}-*.ipynb")
         notebook = nbformat.read(path, 4)
         for name, text in (files or {}).items():
@@ -33,6 +41,7 @@ def run(kernel, tmp_path):
         cell.source += f"\nDESIGN = {design!r}\nTRIALS = SCENE_TRIALS = 2_000\n{settings}"
         start = f"import os, sys\nsys.path[:0] = {[str(FOLDER), str(FOLDER.parent)]!r}\n"
         start += f"os.chdir({str(tmp_path)!r})" + "\n%reset -f" * fresh
+        start += _DRAWING.format(drawn=drawn)
         notebook.cells.insert(0, nbformat.v4.new_code_cell(start))
         client = NotebookClient(notebook, km=kernel, timeout=300, allow_errors=True)
         notebook.metadata.failed_cells = failed = []

@@ -1,9 +1,11 @@
+import ast
 import re
 
 import nbformat
 import pytest
 
 import sim
+from sim.views import VIEWS
 from tests.notebooks.designs import FIVE_DEGREES, HERO_ONLY, TUTORIAL
 from tests.notebooks.reading import FOLDER, assert_nothing_red, shown, words
 
@@ -15,7 +17,7 @@ STARTER_WORDS = r"d100|crowbar|pistol|Blaster|Brick|Agent|Guard|worked examples"
 # By design and notebook: the number of plots, and then what must be said.
 ANSWERS = {
     ("starter", 1): [
-        4,
+        5,
         "fist to the head 8 2DI 1DI 1DI 1DI 1DI 1DI 0DI",
         "pistol to the hand 30 3DI 3DI 3DI 3DI 2DI 2DI 2DI",
         "the published 15 should be 12",
@@ -24,14 +26,14 @@ ANSWERS = {
         "was tried: 0DI 0%, 1DI 7%, 2DI 24%, 3DI 69%",  # 4 × 6 + 2 is over 25, on 20 more faces
     ],
     ("starter", 2): [
-        5,
-        "The target: Acrobat (defense 14, resistant 0, CON 18, STUN 32, BODY 10)",
-        "classic 12d6 28.00",  # 42 − 14
-        "classic 4d6K 35.00",  # 14 × 2.5
+        7,
+        "The target: defense 18, resistant 6, CON 23, STUN 40, BODY 10",
+        "classic 12d6 24.00",  # 42 − 18
+        "classic 4d6K 30.00",  # 14 × 2.5, less 6 on the five multipliers of six that aren't 0
         'the variant "hit-locations"',
     ],
     ("starter", 3): [
-        4,
+        10,
         "0 steady 2.04 0 planned 2.04 0 clutch 2.04",  # 1 / 0.49
         "Under clutch it takes 8 Cool",
         "Under steady no pool up to 30 is enough: the best is 38.7%",  # 0.9 ** 9
@@ -42,8 +44,8 @@ ANSWERS = {
     ],
     ("starter", 4): [
         2,
-        "FAILS Weapons are rarely shaken off Chance of a 0DI: 43% at most 10%",
-        "FAILS Firearms are brutal, but never certain",
+        "Weapons are rarely shaken off FAILS Chance of no injury (0DI) at most 10% 43%",
+        "Firearms are brutal, but never certain FAILS",
         "passing: 7 of 9 → 8 of 9",
         "The fix: club: DF 2 → 3; shin: lethal rating 2 → 1.",
         "Goals met: 7 of 9 as written, and 9 after",
@@ -53,7 +55,7 @@ ANSWERS = {
     ("tutorial", 1): [
         4,
         "Note: hits.csv: found the tables Blunt and Sharp",
-        "The location is rolled on a d20",
+        "rolls a location on a d20",
         "3-10 40% Torso 4 5",
         "pipe against Toughness 3, with no Cool: 0DI 0%, 1DI 50%, 2DI 40%, 3DI 10%",
         "With DF 4 in place of 3: 0DI 0%, 1DI 20%, 2DI 30%, 3DI 50%",
@@ -64,7 +66,7 @@ ANSWERS = {
     ("tutorial", 2): [0, NO_HERO],
     # Only the head puts the target down, and 1 Cool prevents that.
     ("tutorial", 3): [
-        2,
+        3,
         "0 clutch 10.00",
         "3 clutch 40.00",
         "Under steady it takes 8 Cool, which gives 90%",
@@ -74,42 +76,42 @@ ANSWERS = {
     ],
     ("tutorial", 4): [
         2,
-        "FAILS A pipe always hurts Chance of a 0DI: 20%",
+        "A pipe always hurts FAILS Chance of no injury (0DI) 0% 20%",
         "C7: 3 legs: blunt rating 2 → 3",
         "Goals met: 0 of 2 as written, and 2 after",
     ],
     ("hero", 1): [0, "Skipped: this notebook is about Classified"],
     # Against ED 2, a knockout takes 17 STUN and Stunning takes 13.
     ("hero", 2): [
-        5,
+        7,
         "The edition is 6e.",
-        "The target: Ember (defense 2,",
+        "The target: defense 2,",
         "3d6 energy knocks the target out with 1.9% of single hits, and Stuns it with 25.9%",
         "1d6K energy knocks the target out with 5.6% of single hits, and Stuns it with 11.1%",
         "So the killing attack is likelier",
         "defenses of 0-14, the killing attack leads at 0-3.",  # 18 STUN is the most of either
     ],
-    ("hero", 3): [1, "Skipped: Cool belongs to Classified", "Spark wins most", "changed Ambush"],
+    ("hero", 3): [3, "Skipped: Cool belongs to Classified", "Spark wins most", "changed Ambush"],
     ("hero", 4): [
         1,
-        "FAILS Ember is never Stunned Chance of being Stunned: 25.9%",
+        "Ember is never Stunned FAILS Chance of being Stunned 0% 25.9%",
         "25.9% → 16.2%",  # with ED 3, 35 of 216 rolls
         "The tuner has no edit. Goals met: 0 of 1.",
     ],
     # The torch does 11, 7 and 3 in 20, 88 and 108 of 216 ways.
     ("five", 1): [
-        3,
-        "rolled on 3d6, and the damage is rating + df",
+        4,
+        "location on 3d6. The damage is rating + df",
         "over 5 × Toughness is a 5DI",
         'die "3d6" house rule, in place of 100 (stated)',
         "3-6 9.3% <b>Core</b> & $x^$ 9",
         "with no Cool: 0DI 0%, 1DI 50%, 2DI 0%, 3DI 40.7%, 4DI 0%, 5DI 9.3%.",
-        "from DF 3 to 4, the chance of a 2DI or worse goes from 50% to 100%",
+        "most hits are a 4DI or worse at DF 8 on <i>fire</i>",  # the tail's 1 + 8 is over 4 × 2
         "was tried: 0DI 50%, 1DI 40.7%, 2DI 9.3%.",
     ],
     ("five", 2): [0, NO_HERO],
     ("five", 3): [
-        3,
+        4,
         "0 clutch 10.80",
         "Under steady it takes 8 Cool, which gives 90.7%",
         "Side A is <b>Knight</b>. Side B is 1-8 Imp.",
@@ -141,7 +143,8 @@ def test_every_notebook_is_tested():
 @pytest.mark.parametrize("number", [1, 2, 3, 4])
 @pytest.mark.parametrize("design", DESIGNS)
 def test_every_answer_comes_from_the_design(design, number, run, tmp_path):
-    notebook = run(number, DESIGNS[design])
+    settings = "WEAPON, TOUGHNESS = 'pipe', 3" * ((design, number) == ("tutorial", 1))
+    notebook = run(number, DESIGNS[design], settings, drawn=design == "five")
     assert notebook.metadata.failed_cells == []
     assert_answers(notebook, design, number)
     assert {path.name for path in tmp_path.iterdir()} == set(DESIGNS[design] or ())
@@ -166,6 +169,45 @@ def test_committed_copy_reads_on_a_code_host(number, name):
     assert path.stat().st_size < 400_000
 
 
+def test_between_them_they_show_every_view():
+    said = " ".join(words(nbformat.read(path, 4)) for path in FOLDER.glob("*.ipynb"))
+    lacking = [view.title for view in VIEWS if f"{view.title}. " not in said]
+    assert lacking == ["Hit locations"]  # which the starter doesn't play
+
+
+def sources():
+    yield from (path.read_text("utf-8") for path in FOLDER.glob("*.py"))
+    for path in FOLDER.glob("*.ipynb"):
+        cells = nbformat.read(path, 4).cells
+        yield from (cell.source for cell in cells if cell.cell_type == "code")
+
+
+def test_they_use_only_public_names():
+    public = {it.__name__: it.__all__ for it in (sim, sim.classified, sim.hero, sim.plots)}
+    parts = ["name", "note", "weapons", "ratings"]
+    parts += ["with_value", "with_df", "with_rating", "with_switch"]
+    for node in (node for source in sources() for node in ast.walk(ast.parse(source))):
+        text = ast.unparse(node)
+        if isinstance(node, ast.Import | ast.ImportFrom):
+            assert text == "import sim" or not re.search(r"\bsim\b", text)
+        elif isinstance(node, ast.Attribute):
+            owner = ast.unparse(node.value)
+            if owner in public:
+                assert node.attr in public[owner], text
+            elif re.search(r"\b(design|tuned)$", owner):
+                assert node.attr in parts, text
+            else:
+                assert not re.fullmatch("classified|hero|_[a-z].*", node.attr), text
+
+
+def test_a_character_as_the_target(run):
+    said = words(run(2, settings="TARGET = 'acrobat'"))
+    assert "The target: Acrobat (defense 14, resistant 0, CON 18, STUN 32, BODY 10)" in said
+    assert "classic 12d6 28.00" in said  # 42 − 14
+    assert "classic 4d6K 35.00" in said  # 14 × 2.5
+    assert "To drop a target with PD 14 (0 resistant)" in said
+
+
 def test_the_reader_s_own_target_and_change(run):
     target = {"defense": 25, "resistant": 25, "con": 23, "stun": 40, "body": 10}
     said = words(run(2, settings=f"TARGET = {target}\nCHANGE = {{'stun_multiplier': 1}}"))
@@ -180,7 +222,7 @@ def test_the_reader_s_own_target_and_change(run):
 
 def test_a_hit_that_puts_nobody_down_is_skipped(run):
     notebook = run(3, TUTORIAL, "WEAPON, TOUGHNESS = 'PIPE', 5")  # 21 damage at most
-    assert "nobody goes down to the hit asked for in 9 attacks" in words(notebook)
+    assert "nobody goes down to this hit in 9 attacks" in words(notebook)
     assert not shown(notebook, "image/png")
 
 
@@ -192,8 +234,8 @@ def test_with_no_weapons_it_keeps_to_the_dfs_that_the_formula_allows(run):
     notebook = run(1, TUTORIAL | {"design.toml": text})
     assert_nothing_red(notebook)
     assert "Damage of at least 3 × Toughness is a 1DI." in words(notebook)
-    # The first even split: a rating of 4 does 12, and half of the blunt faces have 4 or more.
-    assert "DF 4 on the blunt table against Toughness 4, with no Cool: 0DI 50%, 1DI 50%." in words(
+    # The last even split: a rating of 5 does 12, and half of the sharp faces have 5 or more.
+    assert "DF 3 on the sharp table against Toughness 4, with no Cool: 0DI 50%, 1DI 50%." in words(
         notebook
     )
 
@@ -213,7 +255,7 @@ def test_saving_is_asked_for_and_never_overwrites(run, tmp_path):
         (1, "WEAPON = 'pistl'", 'unknown weapon "pistl"'),
         (1, "WEAPON = pistol", "pistol has no value. If it is a name of yours, put it in quotes"),
         (1, r'DESIGN = "C:\Users\me"', "A path has / between its folders"),
-        (2, "TARGET = {'pd': 3}", 'TARGET: has "pd"; use defense, resistant, con, stun and body'),
+        (2, "TARGET = {'pd': 3}", 'target: has "pd"; use defense, resistant, con, stun and body'),
     ],
 )
 def test_bad_input_shows_its_message_and_stops_run_all(number, settings, message, run):
