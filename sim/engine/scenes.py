@@ -157,8 +157,13 @@ def _block(
 
 
 def _tally(play: Play, trials: Trials) -> Array:
-    spans = play.spans.items()
-    return np.concatenate([np.bincount(trials[name], minlength=x.stop) for name, x in spans])
+    return np.concatenate([_counts(trials[name], x.stop) for name, x in play.spans.items()])
+
+
+def _counts(values: Array, stop: int) -> Array:
+    if stop > 8:
+        return np.bincount(values, minlength=stop)
+    return np.array([np.count_nonzero(values == each) for each in range(stop)])  # quicker for few
 
 
 def tally_job(play: Play) -> Job:

@@ -54,13 +54,18 @@ def worth_dropping(going: Bools) -> bool:
     return len(going) > _FEW and bool(np.count_nonzero(going) <= len(going) * (1 - _DROP_AT))
 
 
-def successes(points: Array, chances: Chances, which: Ints, rng: np.random.Generator) -> Ints:
-    """The places of the points that are under their chances. `which` says whose is which."""
+def succeeds(points: Array, chances: Chances, which: Array, rng: np.random.Generator) -> Bools:
+    """Whether each point is under its chance. `which` says whose is which."""
     first = chances.first.take(which, mode="wrap")
-    under = points < first
+    under: Bools = points < first
     if len(tied := np.flatnonzero(points == first)):
         under[tied] = rng.random(len(tied)) < chances.rest[which[tied]]
-    return np.flatnonzero(under)
+    return under
+
+
+def successes(points: Array, chances: Chances, which: Ints, rng: np.random.Generator) -> Ints:
+    """The places of the points that succeed."""
+    return np.flatnonzero(succeeds(points, chances, which, rng))
 
 
 def picks(points: Array, among: Array, rng: np.random.Generator) -> Array:

@@ -8,8 +8,8 @@ import numpy as np
 from numpy.random import Generator
 
 from sim.core.listener import check_cancelled
-from sim.engine.arrays import Array, Bools, Ints
-from sim.engine.trial_dice import Chances, successes
+from sim.engine.arrays import Array, Bools
+from sim.engine.trial_dice import Chances, succeeds
 from sim.engine.weighted_draws import WeightedValues
 from sim.hero.attack import Attack
 from sim.hero.character import Character
@@ -24,28 +24,28 @@ class Strike:
     stun: Array
     body: Array
 
+    def damage(self, points: Array, targets: Array, rng: Generator) -> tuple[Array, Array]:
+        outcome = (self.outcomes.at(points, rng.bit_generator) + targets).astype(np.intp)
+        return self.stun.take(outcome, mode="wrap"), self.body.take(outcome, mode="wrap")
+
 
 @dataclass(frozen=True)
 class Attacker:
-    chances: Chances  # to hit: first none, then on each target, alert and Stunned
+    chances: Chances  # to hit, by twice the target's place, plus 1 if it is Stunned
     strikes: tuple[Strike, ...]
     choice: Array  # by target, a place in `strikes`
 
-    def hits(
-        self, points: Array, attacking: Bools, targets: Array, stunned: Bools, rng: Generator
-    ) -> Ints:
-        """The trials in which it hits."""
-        return successes(points, self.chances, (1 + 2 * targets + stunned) * attacking, rng)
+    def hits(self, points: Array, targets: Array, stunned: Bools, rng: Generator) -> Bools:
+        return succeeds(points, self.chances, 2 * targets + stunned, rng)
 
     def damage(self, points: Array, targets: Array, rng: Generator) -> tuple[Array, Array]:
         """The STUN and the BODY that each hit does."""
+        if len(self.strikes) == 1:
+            return self.strikes[0].damage(points, targets, rng)
         stun, body = np.empty((2, len(points)), dtype=np.int16)
         for number, strike in enumerate(self.strikes):
-            these = self.choice.take(targets) == number if self.strikes[1:] else slice(None)
-            drawn = strike.outcomes.at(points[these], rng.bit_generator)
-            outcome = (drawn + targets[these]).astype(np.intp)
-            stun[these] = strike.stun.take(outcome, mode="wrap")
-            body[these] = strike.body.take(outcome, mode="wrap")
+            these = np.flatnonzero(self.choice.take(targets) == number)
+            stun[these], body[these] = strike.damage(points[these], targets[these], rng)
         return stun, body
 
 
@@ -57,7 +57,7 @@ def attackers(
     found = []
     for who in side:
         dcvs = [current_dcv(setting.rules, it.dcv, out) for it in enemies for out in (False, True)]
-        chances = Chances.of(at_most[[0, *(roll_needed(who.ocv, dcv) for dcv in dcvs)]])
+        chances = Chances.of(at_most[[roll_needed(who.ocv, dcv) for dcv in dcvs]])
         chosen = [best_attack(setting, who.attacks, enemy) for enemy in enemies]
         used = list(dict.fromkeys(chosen))
         choice = np.array([used.index(each) for each in chosen], dtype=np.uint8)

@@ -128,10 +128,15 @@ class ManyFights(Fight):
         enemy, attacker = self.teams[1 - side], self.attackers[side][fighter]
         aims = len(enemy.fighters) > 1 and self.rules.targeting != "focus"
         to_hit, damage, *aim = self.dice[side][fighter].roll(3 if aims else 2, self.trials)
-        targets, stunned = enemy.aimed_at(aim[0] if aims else None, self.rng)
-        trials = attacker.hits(to_hit, attacking, targets, stunned, self.rng)
-        targets, damage = targets.take(trials, mode="wrap"), damage.take(trials, mode="wrap")
-        return Landed(trials, targets, *attacker.damage(damage, targets, self.rng))
+        targets, places = enemy.aimed_at(aim[0] if aims else None, self.rng)
+        hits = attacker.hits(to_hit, targets, enemy.stunned.ravel()[places], self.rng) & attacking
+        if isinstance(places, slice):
+            # On a lone enemy, it is quicker to land a miss as no damage than to pick out the hits.
+            stun, body = attacker.damage(damage, targets, self.rng)
+            return Landed(places, 0, stun * hits, body * hits)
+        at = np.flatnonzero(hits)
+        places, targets, damage = (it.take(at, mode="wrap") for it in (places, targets, damage))
+        return Landed(places, targets, *attacker.damage(damage, targets, self.rng))
 
     def end(self, ended: Bools) -> None:
         (a, b), over = self.teams, np.flatnonzero(ended)

@@ -5,7 +5,7 @@ What follows a segment 12 belongs to the second of that segment.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, TypeAlias
 
 import numpy as np
 
@@ -16,12 +16,16 @@ from sim.hero.damage import BANDS, is_dead, is_down, is_dying, is_stunned, recov
 from sim.hero.rules import HeroRules
 from sim.hero.scenes.clock import MINUTE, SEGMENTS, has_phase, segment_of
 
+Places: TypeAlias = Ints | slice  # in a team's arrays, flattened
+# The floor changes no state, and keeps many hits at once from overflowing.
+_STUN_KEPT = {it: (it(np.iinfo(it).min // 2), it(np.iinfo(it).max)) for it in (np.int16, np.int64)}
+
 
 class Landed(NamedTuple):
     """One attacker's hits, at most one in a trial."""
 
-    trials: Ints
-    targets: Array
+    places: Places
+    targets: Array | int
     stun: Array
     body: Array
 
@@ -70,13 +74,12 @@ class Team:
         }
         return replace(self, **arrays, standing=self.standing and self.standing.only(trials))
 
-    def aimed_at(self, points: Array | None, rng: np.random.Generator) -> tuple[Array, Bools]:
-        """In each trial, the fighter that an attack goes to, and whether it is Stunned."""
+    def aimed_at(self, points: Array | None, rng: np.random.Generator) -> tuple[Array, Places]:
+        """In each trial, the fighter that an attack goes to, and its place."""
         if not self.standing:
-            return np.zeros(self.up.size, dtype=np.uint8), self.stunned[0]
+            return np.zeros(self.up.size, dtype=np.uint8), slice(None)
         targets = self.standing.picked(points, rng)
-        at = self.standing.places(targets, np.arange(len(targets)))
-        return targets, self.stunned.take(at, mode="wrap")
+        return targets, self.standing.places(targets, np.arange(len(targets)))
 
     def start_phase(self, rules: HeroRules, fighter: int) -> Bools:
         """Stop being Stunned, and say in which trials this fighter attacks."""
@@ -87,16 +90,11 @@ class Team:
         return attacking
 
     def take(self, hits: Landed) -> None:
-        at = self.standing.places(hits.targets, hits.trials) if self.standing else hits.trials
-        stun, body = (each.take(at, mode="wrap") for each in (self.stun, self.body))
-        stun -= hits.stun
-        body -= hits.body
-        # The floor changes no state, and keeps many hits at once from overflowing.
-        room = np.iinfo(stun.dtype)
-        self.stun.ravel()[at] = stun.clip(room.min // 2, room.max)
-        self.body.ravel()[at] = body
+        stun, body, stunned = self.stun.ravel(), self.body.ravel(), self.stunned.ravel()
+        stun[hits.places] = (stun[hits.places] - hits.stun).clip(*_STUN_KEPT[stun.dtype.type])
+        body[hits.places] -= hits.body
         con = _column(self.fighters, "con").take(hits.targets, mode="wrap")
-        self.stunned.ravel()[at.compress(is_stunned(hits.stun, con))] = True
+        stunned[hits.places] |= is_stunned(hits.stun, con)
 
     def settle(self, second: int) -> None:
         """Who is standing, now that STUN or BODY has changed."""

@@ -165,7 +165,7 @@ class _TracedFight(Fight):
                 self.coming[-1], working = self.roll_damage(who, whom)
                 team.say(fighter, "roll", f"rolls damage. {working}")
         # What it does is worked out as it lands, after any hit that lands before it.
-        return Landed(np.array([0]), np.array([target]), *np.zeros((2, 1), dtype=np.int64))
+        return Landed(np.array([target]), target, *np.zeros((2, 1), dtype=np.int64))
 
     def roll_damage(
         self, who: Character, whom: Character
@@ -190,7 +190,7 @@ class _TracedFight(Fight):
 
     def take(self, side: int, hits: Landed) -> None:
         if on := self.coming.pop(0):
-            team, target = self.told[side], hits.targets.item()
+            team, target = self.told[side], int(hits.targets)
             hit = on(team.state(target))
             team.take(hits._replace(stun=np.array([hit.stun.now]), body=np.array([hit.body.now])))
             for event, text in narrate.events_of(hit):
