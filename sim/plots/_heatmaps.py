@@ -139,7 +139,7 @@ def _draw(
         if widest * size / SMALL < width and tallest * size / SMALL < height
     )
     if size := next(fitting, None):
-        fills = ramp(scale(np.nan_to_num(values)))
+        fills = ramp(scale(np.nan_to_num(values, posinf=0)))
         style: dict[str, Any] = {"ha": "center", "va": "center", "size": size, "in_layout": False}
         for (row, column), number in texts.items():
             ax.text(column, row, number, color=palette.ink_on(to_hex(fills[row, column])), **style)

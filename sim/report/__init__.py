@@ -28,10 +28,10 @@ from sim.report import assumptions, rendering, verdict
 from sim.report.changes import change_blocks
 from sim.report.classified import classified_blocks
 from sim.report.commands import Commands, commands_for
-from sim.report.direction import right_to_left
 from sim.report.handout import handout_sections
 from sim.report.hero import hero_blocks
-from sim.report.parts import Block, Section
+from sim.report.parts import Block, ReportSection
+from sim.report.rendering import right_to_left
 from sim.report.roster import roster
 from sim.report.variants import variant_blocks
 
@@ -164,12 +164,14 @@ def _gather(
             early = None if forking else tuned()
         for title, blocks in plan.items():
             with step():
-                sections.append(Section(title, audited() if blocks is audit else list(blocks)))
+                sections.append(
+                    ReportSection(title, audited() if blocks is audit else list(blocks))
+                )
         sentence, opening, goals = early or tuned()
     return rendering.Report(
         _name(design),
         "balance report",
-        [section for section in (Section("Goals", goals), *sections) if section.blocks],
+        [section for section in (ReportSection("Goals", goals), *sections) if section.blocks],
         right_to_left(design, old or design),
         sentence,
         all(each.passed for each in judged) if judged else None,

@@ -8,22 +8,22 @@ from sim.design.model import Design
 from sim.hero.damage import BAND_FLOORS, BAND_MEANINGS
 from sim.report import play_aid, roster
 from sim.report.classified import hit_rules
-from sim.report.parts import Block, Section, Text
+from sim.report.parts import Block, ReportSection, Text
 from sim.views.parts import Table
 
 
-def handout_sections(design: Design) -> list[Section]:
+def handout_sections(design: Design) -> list[ReportSection]:
     if not (design.classified or design.hero):
         raise InputError("handout: the design has no [classified] or [hero] section to hand out")
     sections = []
     if design.classified:
-        sections.append(Section("Classified", list(_classified(design.classified))))
+        sections.append(ReportSection("Classified", list(_classified(design.classified))))
     if design.hero:
         blocks = list(roster.hero_locations(design.hero))
         if not design.classified:  # HERO has no weapons but its characters' attacks
             blocks = [*roster.hero_cast(design.hero), *blocks, _knockouts()]
         if blocks:
-            sections.append(Section("HERO", blocks))
+            sections.append(ReportSection("HERO", blocks))
     return sections
 
 

@@ -97,7 +97,7 @@ Block = Text | Bullets | Table | Exhibit | PlayAid
 
 
 @dataclass(frozen=True)
-class Section:
+class ReportSection:
     title: str
     blocks: Sequence[Block]
 

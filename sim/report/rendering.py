@@ -2,7 +2,7 @@
 
 import base64
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
 from pathlib import Path
@@ -13,19 +13,23 @@ import numpy as np
 from markupsafe import Markup
 
 from sim.core.listener import advance, progress
-from sim.core.text import printable
+from sim.core.text import RIGHT_TO_LEFT, printable
+from sim.design.model import Design, parts_of
 from sim.engine import forks
 from sim.output import palette
 from sim.plots._pictures import picture
-from sim.report.parts import Block, Exhibit, PlayAid, Section
+from sim.report.parts import Block, Exhibit, PlayAid, ReportSection
 from sim.views.parts import abreast, drawing
+
+_LETTER = RIGHT_TO_LEFT.pattern
+_WORDS = rf"{_LETTER}+(?:[ \u200c\u200d'\"-]{_LETTER}+)*"
 
 
 @dataclass(frozen=True)
 class Report:
     name: str
     kind: str  # what the page is, after its name
-    sections: Sequence[Section]
+    sections: Sequence[ReportSection]
     right_to_left: re.Pattern[str]  # finds the text to isolate
     verdict: str = ""  # a page without one has no list of contents either
     passed: bool | None = None  # None when there is nothing to judge
@@ -36,6 +40,33 @@ class Report:
 
     def exhibits(self) -> list[Exhibit]:
         return [block for block in self.blocks() if isinstance(block, Exhibit)]
+
+
+def right_to_left(*designs: Design) -> re.Pattern[str]:
+    """Matches a design's text whole, with its digits and commas; and else any run of such words.
+
+    Unless each is isolated, a browser lays out the numbers after it from the right.
+    """
+    texts = {" ".join(text.split()) for design in designs for text in _names_and_notes(design)}
+    known = sorted((it for it in texts if re.search(_LETTER, it)), key=lambda it: (-len(it), it))
+    whole = (rf"(?<!\w){re.escape(text)}(?!\w)" for text in known)
+    return re.compile(f"({'|'.join([*whole, _WORDS])})", re.IGNORECASE)
+
+
+def _names_and_notes(design: Design) -> Iterator[str]:
+    yield from (design.name, design.note)
+    yield from (each.name for each in design.goals)
+    yield from (each.name for each in design.variants)
+    for part in filter(None, parts_of(design).values()):
+        table = part.locations
+        yield from (*table.headers, *table.text_headers)
+        yield from (text for row in table.rows for text in (row.location, *row.texts))
+        yield from (each.name for each in (*part.characters, *part.scenes, *table.groups))
+    if classified := design.classified:
+        yield from (each.name for each in classified.weapons)
+        yield from (each.name for each in classified.armor)
+        if sheet := classified.weapons_sheet:
+            yield from (*sheet.text_headers, *(text for row in sheet.rows for text in row.texts))
 
 
 def _each_exhibit(

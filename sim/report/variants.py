@@ -12,7 +12,6 @@ from sim.balance.goal_words import bound_words, interval_words, state_words, val
 from sim.balance.goals import judge
 from sim.balance.hero_in_play import without_idle
 from sim.balance.normal_vs_killing import Typical
-from sim.balance.scenes import play
 from sim.core.errors import InputError
 from sim.core.listener import quietly
 from sim.core.text import listing
@@ -31,7 +30,7 @@ from sim.output.ranking import ranking
 from sim.output.rounding import rounded
 from sim.report.exhibits import bounded
 from sim.report.parts import Block, Bullets, Text
-from sim.views.fights import duellists, play_duels
+from sim.views.fights import duellists, play, play_duels
 from sim.views.parts import Table, duels_method, scenes_method
 from sim.views.suited import Suited
 
@@ -174,7 +173,7 @@ def _duels(versions: Versions, sampling: dict[str, Any]) -> Iterator[Block]:
 
 def _scenes(versions: Versions, system: str, sampling: dict[str, Any]) -> Iterator[Block]:
     def wins(design: Design) -> Column:
-        frame = play(design, system, Suited(design).scenes(system), **sampling)
+        frame = play(design, system, Suited(design).scenes(system), sampling)
         names = map(pairing_words, frame[["scene", "a", "b"]].to_dict("records"))
         return dict(zip(names, rounded(frame, "p_win_a"), strict=True))
 

@@ -1,6 +1,7 @@
 """Is the design doing what its author meant? The first screen, and the sections behind it."""
 
-from collections.abc import Iterator, Mapping, Sequence
+import re
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from sim.balance.audit import audit
@@ -14,11 +15,24 @@ from sim.design.model import Design
 from sim.report.changes import summary
 from sim.report.commands import Commands
 from sim.report.fix import fix_blocks, tuning_details
-from sim.report.glossary import glossary, plain_degrees
 from sim.report.parts import Block, Bullets, Text
 from sim.views.parts import Table
 
 _MEASURED = ("Measures", "Wanted", "Is")
+# For a reader who meets them on the first screen, by the pattern that finds each word.
+_MEANINGS = {
+    r"\dDI": "DI is the degree of an injury, from 0DI (none) to {top}DI (the worst).",
+    "DF": "DF, or Damage Factor, is how hard a weapon hits.",
+    "ratings?": "A rating is how much a hit to one body part hurts.",
+    "Toughness": "Toughness is how well a target stands damage.",
+    "Cool": "Cool is points that a target spends to soften a hit.",
+    "STUN": "STUN is what a HERO character loses until it is knocked out.",
+    "BODY": "BODY is what a HERO character loses until it is dying.",
+    "CON": "CON is the most STUN that one hit can take without leaving it Stunned.",
+    "DC": "DC, or Damage Class, is the size of a HERO attack.",
+    "steps?": "A step changes one number by 1.",
+    "blemish(es)?": "A blemish is something untidy that a fix leaves behind.",
+}
 
 
 def sentence(design: Design, verdicts: Sequence[Verdict], tuning: Tuning | None) -> str:
@@ -68,7 +82,7 @@ def opening(
     findings = list(_findings(design, verdicts, tuning, commands))
     findings += [] if changes is None else [summary(changes)]
     # Straight after the first finding, since a long fix would push it off the first screen.
-    yield from (*findings[:1], *glossary(design, findings), *findings[1:])
+    yield from (*findings[:1], *_glossary(design, findings), *findings[1:])
     if design._lost:
         words = f"Left out of this report, for naming what this sheet lacks: {design._lost}."
         yield Text(words, lead="Another sheet.", aside=True)
@@ -95,10 +109,33 @@ def _findings(
         yield Text("For a fix of a HERO goal, list what may change as free, under [hero.tune].")
 
 
+def _glossary(design: Design, blocks: Iterable[Block]) -> Iterator[Block]:
+    """Of the words that these blocks use."""
+    text = " ".join(words for block in blocks for words in _words(block))
+    used = [meaning for word, meaning in _MEANINGS.items() if re.search(rf"\b{word}\b", text)]
+    top = design.classified.rules.top if design.classified else "the top "
+    if used:
+        yield Text(" ".join(used).format(top=top), lead="Words used here.", aside=True)
+
+
+def _plain_degrees(measure: str) -> str:
+    """As in "Chance of no injury (0DI)"."""
+    measure = measure.replace("a 0DI", "no injury (0DI)")
+    return re.sub(r"\ban? ([1-9])DI", r"an injury of degree \1 (\1DI)", measure)
+
+
+def _words(block: Block) -> list[str]:
+    if isinstance(block, Table):
+        return [text for row in block.rows for text in row]
+    if isinstance(block, Bullets):
+        return [block.heading, *block.items]
+    return [block.text] if isinstance(block, Text) else []
+
+
 def _measured(verdict: Verdict) -> list[str]:
     goal = verdict.goal
     value = value_words(verdict) + interval_words(verdict)
-    return [plain_degrees(measure_words(goal)), bound_words(goal), value]
+    return [_plain_degrees(measure_words(goal)), bound_words(goal), value]
 
 
 def goal_table(verdicts: Sequence[Verdict], after: Mapping[str, Verdict] | None = None) -> Table:

@@ -1,6 +1,6 @@
 """The views of scenes and duels: their cells, how they are played, and their findings."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
 from itertools import combinations, groupby
@@ -9,7 +9,7 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim import hero, plots
-from sim.balance.scenes import play, scenes_words
+from sim.balance.scenes import scenes_words
 from sim.classified.injury import SERIOUS
 from sim.core import limits
 from sim.core.text import listing
@@ -23,10 +23,16 @@ from sim.output.rounding import rounded
 from sim.plots._style import whole_percent
 from sim.views.parts import Account, Panel, Table, shown, where
 from sim.views.suited import MOST_FIGHTERS, Keywords, Suited, pairings
-from sim.views.view import Cells, Slice, along, first_of
+from sim.views.view import Cells, Slice, along, ask, first_of
 
 _MOST_CURVES, _MOST_NUMBERS, _MOST_POOLS = 4, 10, 7
 _MANY_DRAWS = 0.1  # a share of duels that the finding must mention
+
+
+def play(design: Design, system: str, scenes: Iterable[Scene], sampling: Keywords) -> pd.DataFrame:
+    """These, in place of the design's own."""
+    part = replace(game_part(design, system), scenes=tuple(scenes))
+    return ask(GAMES[system].questions["scene"], replace(design, **{system: part}), sampling)
 
 
 def scene_cells(system: str, suited: Suited) -> Cells:
@@ -42,7 +48,7 @@ def scene_cells(system: str, suited: Suited) -> Cells:
 
 def play_scenes(system: str, suited: Suited, asked: Keywords, sampling: Keywords) -> pd.DataFrame:
     wanted = (scene for scene in suited.scenes(system) if scene.name in asked["scene"])
-    return play(suited.design, system, wanted, **sampling)
+    return play(suited.design, system, wanted, sampling)
 
 
 def scenes(system: str, suited: Suited, frame: pd.DataFrame) -> Account:
@@ -112,7 +118,7 @@ class SceneCurve:
 
     def play(self, system: str, suited: Suited, _: Keywords, sampling: Keywords) -> pd.DataFrame:
         frames = (
-            play(design, system, [scene], **sampling)
+            play(design, system, [scene], sampling)
             .filter(["p_win_a", "p_win_a_low", "p_win_a_high", "method", "trials"])
             .assign(scene=name, **{self.axis: value})
             for name, points in self._lines(system, suited.design)

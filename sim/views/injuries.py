@@ -1,8 +1,6 @@
 """The findings of Classified's views: what one hit does, and how long a target lasts."""
 
-from collections.abc import Sequence
 from functools import partial
-from itertools import groupby
 from typing import Any
 
 import numpy as np
@@ -11,7 +9,7 @@ import pandas as pd
 from sim import plots
 from sim.classified.character import NO_ARMOR, POLICIES
 from sim.classified.rules import ClassifiedRules
-from sim.core.text import count, listing
+from sim.core.text import count, listing, runs
 from sim.engine.arrays import Floats
 from sim.engine.lists import spread
 from sim.output.labels import cell_words, injury_words, or_worse, with_standing, words_for
@@ -55,7 +53,8 @@ def by_df_and_toughness(suited: Suited, frame: pd.DataFrame) -> Account:
     # Only the usual formula is known to go on rising with the DF.
     rising = suited.part.rules.damage == ClassifiedRules.damage
     reached = "; ".join(
-        f"{f'from DF {dfs[0]}' if rising else f'at DF {_runs(dfs)}'} on {listing(tables)}"
+        (f"from DF {dfs[0]}" if rising else f"at DF {listing(runs(dfs).split(', '), most=5)}")
+        + f" on {listing(tables)}"
         for dfs, tables in sorted(tables_at.items())
     )
     span = f"{searched[0]} to {searched[-1]}"
@@ -67,13 +66,6 @@ def by_df_and_toughness(suited: Suited, frame: pd.DataFrame) -> Account:
         f"At Toughness {suited.toughness}, {', but '.join(claims)}",
         f"The chance of {bad}, in percent, by DF and Toughness, with no Cool spent.",
     )
-
-
-def _runs(numbers: Sequence[int]) -> str:
-    """As in "1-3 and 7"."""
-    groups = groupby(enumerate(numbers), key=lambda pair: pair[1] - pair[0])
-    runs = ([number for _, number in pairs] for _, pairs in groups)
-    return listing((f"{run[0]}-{run[-1]}" if run[1:] else run[0] for run in runs), most=5)
 
 
 def cool(suited: Suited, frame: pd.DataFrame) -> Account:

@@ -13,9 +13,9 @@ from sim.bench.page.messages import notice_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import FIELD, box, dimmed_if_slow, icon_button, set_props, text
 from sim.bench.results import answers
+from sim.bench.results.judging import SAMPLES
 from sim.bench.results.tables import (
     BY_TITLE,
-    SAMPLES,
     Axes,
     Points,
     Selection,

@@ -6,7 +6,8 @@ from typing import NamedTuple
 import numpy as np
 
 from sim import hero
-from sim.bench.results.tables import SAMPLES, Axes, sampling
+from sim.bench.results.judging import SAMPLES
+from sim.bench.results.tables import Axes, sampling
 from sim.classified.blows import hits_on, rows_hit
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Target

@@ -4,12 +4,13 @@ from collections.abc import Sequence
 
 from sim.balance.goal_words import bound_words, interval_words, state_words, value_words
 from sim.balance.goals import TRIALS, Verdict, judge, measure_words
-from sim.bench.results.tables import SAMPLES
 from sim.core.errors import InputError
 from sim.core.text import left_to_right, listing
 from sim.design.model import Design, Goal
+from sim.engine import scenes
 from sim.output.labels import axis_of
 
+SAMPLES = (2_000, 20_000, scenes.TRIALS)  # trials, from the first rough figures to the last
 Verdicts = dict[str, Verdict | str]  # by goal; text says why it can't be judged
 
 

@@ -8,7 +8,6 @@ from typing import Any, NamedTuple
 from sim.core.errors import InputError
 from sim.core.listener import quietly
 from sim.design.model import Design
-from sim.engine import scenes
 from sim.output.labels import FIGURES, method_words
 from sim.output.rounding import errors, rounded
 from sim.views import VIEWS
@@ -17,7 +16,6 @@ from sim.views.view import Cells, Slice, View
 
 Axes = dict[str, Any]
 Key = tuple[object, object]  # of a row and a column
-SAMPLES = (2_000, 20_000, scenes.TRIALS)
 PAGE, _LINES = 24, 5  # rows or columns at a time; and lines
 BY_TITLE = {view.title: view for view in VIEWS}
 
