@@ -105,7 +105,7 @@ class Question:
         for axis in self.axes:
             if axis.name in given and (both := [name for name in axis.replaces if name in given]):
                 faults.add(
-                    f"{axis.name}: takes the place of {listing(both)}; give one or the other"
+                    f"takes the place of {listing(both)}; give one or the other", at=axis.name
                 )
             default = axis.default(part) if callable(axis.default) else axis.default
             value = given.get(axis.name, default)

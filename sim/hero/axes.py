@@ -9,7 +9,7 @@ from itertools import combinations, product
 
 import numpy as np
 
-from sim.core.errors import InputError, at
+from sim.core.errors import Fault, InputError, at
 from sim.core.text import Names, fold, quote
 from sim.core.values import decimal_number, is_percent
 from sim.engine import lifetimes, lists, scenes
@@ -19,9 +19,11 @@ from sim.hero.attack import KINDS, Attack
 from sim.hero.attack_text import parse_attack, split_attacks
 from sim.hero.character import bounds, read_reduction
 from sim.hero.rules import EDITIONS, HOUSE, Edition
-from sim.hero.section import HeroDesign
+from sim.hero.section import HeroDesign, use_locations
 
-NO_LOCATIONS = "these rules have no hit locations; add --set hit_locations=true"
+NO_LOCATIONS = Fault("these rules have no hit locations").advising(
+    "; ", use_locations("add --set hit_locations=true")
+)
 
 
 def _editions(part: HeroDesign, asked: object) -> tuple[Edition, ...]:
@@ -185,11 +187,10 @@ SCENE = (EDITION, scenes.SCENE, scenes.A, scenes.B, *scenes.COUNTS)
 def attacks_and_defenses(part: HeroDesign, values: Values) -> Iterator[Dimension]:
     if "location" in values and not all(each.rules.hit_locations for each in values["edition"]):
         if part.played().rules.hit_locations:
-            raise InputError(
-                "location: a named edition comes without [hero.rules], so it has no hit locations; "
-                "move hit_locations = true to [hero.overrides]"
-            )
-        raise InputError(f"location: {NO_LOCATIONS}")
+            fault = Fault("a named edition comes without [hero.rules], so it has no hit locations")
+            mend = use_locations("move hit_locations = true to [hero.overrides]")
+            raise InputError(fault.advising("; ", mend).at("location"))
+        raise InputError(NO_LOCATIONS.at("location"))
     if "attack" in values:
         asked, attacks = ["attack"], list(values["attack"])
     else:
@@ -230,7 +231,7 @@ def _defenses(
     for name, counts in zip(("resistant", "hardened"), fitting, strict=True):
         if not counts.any():
             raise InputError(
-                f"{name}: is part of the defense, so it can't be more than the defense"
+                Fault("is part of the defense, so it can't be more than the defense").at(name)
             )
 
     def row(defense: int, points: int, share: Fraction | None) -> Cell:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import Any
 
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError, Mend, Notice
 from sim.core.listener import notice
 from sim.core.text import Names, listing, printable
 from sim.engine.game import Things
@@ -60,11 +60,15 @@ class HeroDesign:
             if isinstance(rules.max_stun_multiplier, int):
                 notice("max_stun_multiplier does nothing with hit_locations; edit STUNx instead")
             return
-        how = "without hit_locations; set it to true under [hero.overrides], or with --set"
+
+        def say(text: str) -> None:
+            mend = use_locations("set it to true under [hero.overrides], or with --set")
+            notice(Notice(Fault(f"{text} without hit_locations").advising("; ", mend)))
+
         if armored := dict.fromkeys(printable(each.name) for each in targets if each.armor):
-            notice(f"the sectional armor of {listing(armored, most=4)} does nothing {how}")
+            say(f"the sectional armor of {listing(armored, most=4)} does nothing")
         if self.sheet is not STANDARD and self.locations != STANDARD.locations:
-            notice(f"the design's HERO locations do nothing {how}")
+            say("the design's HERO locations do nothing")
 
     def played(self, name: str | None = None) -> Edition:
         """The design's own edition, or a named one, which comes without [hero.rules]."""
@@ -123,3 +127,7 @@ class HeroDesign:
             for stat, fault in each.faults().items():
                 path = printable(f"{each.name}.{stat}")
                 raise InputError(f"{path} {fault}; it is {getattr(each, stat)}, so lower it first")
+
+
+def use_locations(advice: str) -> Mend:
+    return Mend(("hero", "overrides", "hit_locations"), True, advice)

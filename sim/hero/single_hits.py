@@ -108,7 +108,7 @@ def _place_hit(part: HeroDesign, cell: Cell, roll: object) -> int | None:
     """Its place in ROLLS, if the attack has a location."""
     rules, locations, named = cell["edition"].rules, part.locations, cell.get("location")
     if roll is not None and not rules.hit_locations:
-        raise InputError(f"location_roll: {NO_LOCATIONS}")
+        raise InputError(NO_LOCATIONS.at("location_roll"))
     if not lands(rules, cell["attack"]):
         return None
     there = rolls_at(locations, named)
