@@ -5,6 +5,7 @@ import itertools
 import os
 import threading
 from concurrent.futures import Executor, Future, ThreadPoolExecutor
+from functools import partial
 
 import matplotlib
 import pytest
@@ -46,7 +47,7 @@ def test_notices_go_to_the_listener_or_else_to_the_logger(caplog):
 def test_progress_rises_to_the_whole_under_one_label(alley):
     heard = []
     listener = sim.Listener(progress=lambda *event: heard.append(event))
-    listener.run(sim.hero.fight, alley, across="Ox.stun=40,50", trials=4 * 2**16)
+    listener.run(sim.hero.fight, alley, across="Ox.stun=40,50", trials=4 * 2**17)
     labels, shares = zip(*heard, strict=True)
     assert set(labels) == {"Trying each change"} and list(shares) == sorted(shares)
     assert set(shares) == {eighths / 8 for eighths in range(9)}
@@ -109,7 +110,7 @@ def test_a_long_job_is_estimated_from_its_first_block(alley, monkeypatch, across
     monkeypatch.setattr("sim.core.listener.monotonic", lambda: now[-1])
     listener = sim.Listener(notice=stop)
     with pytest.raises(sim.Cancelled):  # 1,080 blocks of 10 seconds
-        listener.run(sim.hero.fight, alley, across=across, trials=1080 * 2**16, executor=Slow())
+        listener.run(sim.hero.fight, alley, across=across, trials=1080 * 2**17, executor=Slow())
     assert heard == [(f"this is a long job: an estimated {estimate} at its pace so far", 10)]
 
 
@@ -143,7 +144,8 @@ def test_jobs_in_threads_give_what_each_gives_alone(alley, starter, tmp_path, mo
 
     small = sim.load(FROZEN)
     long_jobs = [(report, alley, "a.html"), (report, small, "b.html")]
-    short_jobs = [(own_plot,), (leave_out, 3), (sim.tune, starter)]
+    # The solver has a clock of its own, which no patch stops.
+    short_jobs = [(own_plot,), (leave_out, 3), (partial(sim.tune, time_limit=3_600), starter)]
     with matplotlib.rc_context({"font.size": 20}):  # the program's own style
         alone = [heard(*job) for job in long_jobs + short_jobs]
         with ThreadPoolExecutor(2) as pool:
