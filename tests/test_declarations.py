@@ -26,7 +26,7 @@ GRIDS = {
     ("hero", "sweep"): {"dc": "3,12", "exact": True},
     ("hero", "survive"): {"dc": "3,12", "within": 5, "exact": True},
     ("hero", "scene"): {"trials": 3000},
-    ("hero", "fight"): {"trials": 3000},
+    ("hero", "fight"): {"trials": 3000, "set": "Brick.spd=12"},
 }
 OTHER_VALUES = {"thresholds": [1, 2, 4], "never_down": ["chest"], "damage": "rating * df + 9"}
 OTHER_VALUES |= {"down_at": 2, "stacking": 2, "to_hit": "0.5", "penalties": 1, "min_df": 6}

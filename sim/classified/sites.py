@@ -18,7 +18,8 @@ _ONLY_IN_FIGHTS = {
 class Site(NamedTuple):
     """All that a hit takes from the row that it lands on. Each field has a value for each row.
 
-    A field that comes from a switch has that switch's name.
+    A field that comes from a switch has that switch's name. None may depend on the ratings or
+    the rolls, since the tuner moves those and takes the rest as fixed.
     """
 
     rating: Ints

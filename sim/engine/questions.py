@@ -11,7 +11,7 @@ import pandas as pd
 from sim.core.errors import Faults, InputError
 from sim.core.listener import check_cancelled, each_notice_once, notice, progress, step
 from sim.core.text import count, listing
-from sim.engine.arrays import Array, Floats
+from sim.engine.arrays import Array
 from sim.engine.estimates import Estimates, Figure
 from sim.engine.grid import Axis, Cell, Dimension, Grid, check_product
 from sim.engine.lists import reusable
@@ -119,12 +119,6 @@ class Question:
         if self.left_out and grid.combinations > grid.size:
             cells = (grid.combinations - grid.size) * times
             notice(f"left out {count(cells, 'cell')} {self.left_out}")
-
-    def exactly(self, part: Any, grid: Grid, figures: Iterable[str]) -> dict[str, Floats]:
-        """Just these figures, in each cell."""
-        estimates = Estimates.empty([*map(self.figure, figures)], grid.size)
-        self.answer(part, grid, estimates, None)
-        return {name: numbers[0] for name, numbers in estimates.numbers.items()}
 
 
 @each_notice_once()

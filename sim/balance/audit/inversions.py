@@ -7,6 +7,7 @@ import numpy as np
 
 from sim.balance.audit.findings import Finding, by_use
 from sim.balance.audit.scope import Scope, at_toughness
+from sim.classified.sites import RowKinds, Site
 from sim.core.text import count
 
 _MOST_DFS = 8  # in a sentence
@@ -31,25 +32,27 @@ def _harshness(scope: Scope, table: str) -> tuple[int, int]:
 
 
 def _inversions(scope: Scope, mild: str, harsh: str, aside: str) -> Iterator[Finding]:
-    rows_by_ratings: dict[tuple[int, int], list[int]] = {}
+    sites = (Site.by_row(scope.part, table).for_one_hit() for table in (mild, harsh))
+    kind_of_row = RowKinds.of(*sites).of_row.tolist()
+    rows_by_kind: dict[int, list[int]] = {}
     for row in np.flatnonzero(scope.ratings[mild] != scope.ratings[harsh]).tolist():
-        ratings = int(scope.ratings[mild][row]), int(scope.ratings[harsh][row])
-        rows_by_ratings.setdefault(ratings, []).append(row)
+        rows_by_kind.setdefault(kind_of_row[row], []).append(row)
     if not scope.dfs:
         return
     # By DF, Toughness and kind of row.
     inverted = np.array([scope.degrees(mild, df) > scope.degrees(harsh, df) for df in scope.dfs])
     worse = {
-        ratings: cells
-        for ratings, rows in rows_by_ratings.items()
+        kind: cells
+        for kind, rows in rows_by_kind.items()
         if (cells := inverted[..., scope.kind_of_row[rows[0]]]).any()
     }
-    places = {scope.locations.row_locations[row] for pair in worse for row in rows_by_ratings[pair]}
+    places = {scope.locations.row_locations[row] for kind in worse for row in rows_by_kind[kind]}
     used = [scope.uses(mild, df) + scope.uses(harsh, df) for df in scope.dfs]
     in_order = sorted(range(len(used)), key=lambda at: -used[at])
     toughness = np.array(scope.toughness)
-    for (in_mild, in_harsh), cells in worse.items():
-        rows = rows_by_ratings[in_mild, in_harsh]
+    for kind, cells in worse.items():
+        rows = rows_by_kind[kind]
+        in_mild, in_harsh = (scope.ratings[table][rows[0]] for table in (mild, harsh))
         dfs = [at for at in in_order if cells[at].any()]
         dfs[:_MOST_DFS] = sorted(dfs[:_MOST_DFS])
         cases = {f"DF {scope.dfs[at]}": toughness[cells[at]].tolist() for at in dfs}

@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
-from itertools import product
 
 from sim.balance.goals import Verdict, judge
 from sim.balance.tuner.budget import Budget, Stopped, TooLarge
@@ -17,8 +16,6 @@ from sim.balance.tuner.search_space import VARY, SearchSpace, steps_of
 from sim.balance.tuner.side_effects import SideEffects, watched_cells
 from sim.balance.tuner.taste import blemishes, broken_order_words
 from sim.classified.section import KEEP, read_keep
-from sim.classified.sites import Site
-from sim.core import limits
 from sim.core.errors import InputError, at
 from sim.core.files import FilePath
 from sim.core.listener import each_notice_once, notice, progress
@@ -123,7 +120,6 @@ def _tune(space: SearchSpace, budget: Budget) -> Tuning:
     try:
         _check_size(design, goals)
         _refuse_ranges(space, goals)
-        _check_sites(space)
         before = [_judged(design, goal, budget) for goal in goals]
     except Stopped as stop:
         return Tuning("undecided", notes=(unfinished(str(stop), "nothing was tried"),))
@@ -181,28 +177,6 @@ def _refuse_ranges(space: SearchSpace, goals: Sequence[Goal]) -> None:
     varied = "ranges" in space.vary and space.design.classified
     if varied and (faults := range_faults(space.design, goals)):
         raise InputError(*(f"vary: {fault}" for fault in faults))
-
-
-def _check_sites(space: SearchSpace) -> None:
-    """Both tuners take it that an edit moves no value of a site but its rating.
-
-    The most extreme edits are tried, to see that this is so.
-    """
-    if not (part := space.design.classified):
-        return
-    locations, tables, trials = part.locations, part.locations.tables, []
-    for rating in (0, limits.STAT):
-        rows = tuple(replace(row, ratings=(rating,) * len(tables)) for row in locations.rows)
-        trials.append(replace(locations, rows=rows))
-    if space.movable_rows:
-        ones = [1] * (len(locations.rows) - 1)
-        rest = locations.die.all_ways - len(ones)
-        trials += [locations.with_faces([rest, *ones]), locations.with_faces([*ones, rest])]
-    for edited, table in product(map(part.with_locations, trials), tables):
-        old, new = (Site.by_row(each, table).rated(0) for each in (part, edited))
-        for name, was, now in zip(Site._fields, old, new, strict=True):
-            if (was != now).any():
-                raise Stopped(f"the tuner can't follow how {name} changes with the sheet")
 
 
 def _changes(before: Sequence[Verdict], after: Sequence[Verdict | None]) -> tuple[GoalChange, ...]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from sim.classified import character as classified_character
+from sim.classified.game import CLASSIFIED
 from sim.core.text import fold
 from sim.design.document import (
     Keys,
@@ -22,7 +23,10 @@ from sim.hero import character as hero_character
 _NAMED_BY = {
     "weapons": ("weapon", "lock_weapons", "order"),
     "armor": ("armor",),
-    "groups": ("location", "versus", "never_down", "lock_locations", "together", "location_order"),
+    "groups": (
+        *("location", "versus", "lock_locations", "together", "location_order"),
+        *(name for name, switch in CLASSIFIED.switches.items() if switch.names),
+    ),
     "characters": ("a", "b", "target", "attack"),
     "scenes": ("scene",),
 }

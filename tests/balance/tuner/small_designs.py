@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import replace
 from itertools import accumulate, combinations, pairwise
 
+import sim
 from sim.balance.goals import goal_values, verdicts
 from sim.classified.character import Armor
 from sim.classified.questions import SWEEP
@@ -100,9 +101,8 @@ def house_ruled_design(seed, vary, formula):
     rng = random.Random(f"{seed} {vary} {formula}")
     while True:
         design = _house_ruled(rng, random_design(rng.random(), vary), formula)
-        part = design.classified
         with suppress(InputError):
-            SWEEP.exactly(part, SWEEP.grid(part, {"weapon": "all", "cool": 0}), ["p_0di"])
+            sim.classified.sweep(design, weapon="all", cool=0, exact=True)
             nearby = _nearby(rng, design, vary)
             goals = [
                 _armored_goal(rng, f"goal {n}", nearby if rng.random() < 0.85 else design, vary)

@@ -8,7 +8,6 @@ import pytest
 import sim
 from sim.balance.goals import verdicts
 from sim.balance.tuner import tune
-from sim.classified.sites import Site
 from sim.tables.groups import Group
 from tests.balance.tuner.exhaustive import FORMULAS, compare
 from tests.balance.tuner.small_designs import VARIES, goal, house_ruled_design, make
@@ -122,18 +121,3 @@ def test_what_one_hit_cannot_feel_leaves_a_location_even():
     rows = [("left arm", 1, 1), ("right arm", 1, 1), ("head", 2, 5)]
     design = make(rows, [aim, arms], rules={"never_down": ("left arm",)})
     assert tune(design, vary="ranges").steps == 1
-
-
-@pytest.mark.parametrize("follows", ["ratings", "faces"])
-def test_a_value_that_an_edit_would_move_is_not_tuned_wrongly(monkeypatch, follows):
-    plain = Site.by_row
-
-    def by_row(part, table, armor="none"):
-        site = plain(part, table, armor)
-        values = site.rating if follows == "ratings" else part.locations.ways()
-        return site._replace(armor=(values > 2).astype(int))
-
-    monkeypatch.setattr(Site, "by_row", by_row)
-    design = make([("arm", 3, 1), ("head", 2, 5)], [goal("g", "p_0di", min=1, df=2, toughness=2)])
-    tuning = tune(design, vary="ratings,ranges")
-    assert tuning.status == "undecided" and "can't follow how armor changes" in tuning.notes[0]
