@@ -8,7 +8,8 @@ import pandas as pd
 
 from sim.classified.injury import DEGREES, SERIOUS, degree_words
 from sim.core.text import count, exact_percent
-from sim.design.games import QUESTIONS
+from sim.design.games import GAMES, QUESTIONS
+from sim.design.model import Design, parts_of
 from sim.design.paths import switch_named
 from sim.engine.estimates import Figure, short_of_certain
 from sim.engine.grid import Axis
@@ -163,6 +164,12 @@ def pairing_words(cell: Mapping[Any, Any]) -> str:
     others = {name: value for name, value in cell.items() if name not in ("scene", "a", "b")}
     named = f"{cell['scene']}: {sides}" if "scene" in cell else sides
     return ", ".join(filter(None, [named, cell_words(others)]))
+
+
+def scenes_words(design: Design, system: str) -> str:
+    """The game is named if another has scenes too."""
+    several = sum(bool(part and part.scenes) for part in parts_of(design).values()) > 1
+    return f"the design's {GAMES[system].title} scenes" if several else "the design's scenes"
 
 
 def words_for(rows: pd.DataFrame, axes: Iterable[str]) -> str:

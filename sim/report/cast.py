@@ -1,32 +1,25 @@
-"""The HERO characters: how many hits each takes, who wins, and how long a loser stays out."""
+"""The HERO characters: how many hits each takes, and how long a loser stays out."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
-from functools import partial
-from typing import Any
 
 import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
 from sim import hero, plots
-from sim.core.text import count, listing
+from sim.core.text import listing
 from sim.design.model import Design, hero_part
 from sim.hero.character import Character
 from sim.hero.damage import BAND_FLOORS
-from sim.hero.questions import FIGHT
 from sim.hero.scenes.clock import SEGMENTS
 from sim.hero.scenes.duel import seconds_to_wake
-from sim.output.ranking import from_both_sides, ranking
 from sim.output.rounding import rounded
-from sim.plots._style import whole_percent
-from sim.report.parts import Block, Exhibit, Panel, Table, Text, shown, where
-
-DUELS, MOST_FIGHTERS = 100_000, 12
-_MANY_DRAWS = 0.1  # a share of duels that the headline must mention
+from sim.report.parts import Block, Exhibit, Text
+from sim.views.parts import Panel, Table, where
+from sim.views.suited import MOST_FIGHTERS
 
 
-def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
+def cast_blocks(design: Design) -> Iterator[Block]:
     part = hero_part(design)
     cast = part.characters[:MOST_FIGHTERS]
     if len(cast) < len(part.characters):
@@ -38,14 +31,6 @@ def cast_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
         yield _waking(recovering)
     if len(cast) < 2:
         yield Text("The design needs two characters for a duel.", lead="No duels.", aside=True)
-        return
-    yield _duel_exhibit(duels(design, {**sampling, "trials": DUELS}))
-
-
-def duels(design: Design, sampling: dict[str, Any]) -> pd.DataFrame:
-    part = hero_part(design)
-    first = replace(part, characters=part.characters[:MOST_FIGHTERS])
-    return hero.fight(replace(design, hero=first), **sampling)
 
 
 def _hits_to_drop(design: Design, cast: Sequence[Character]) -> Table:
@@ -100,31 +85,5 @@ def _waking(cast: Sequence[Character]) -> Exhibit:
         "Exact",
         [Panel("", draw, 2.2 + 0.25 * len(cast))],
         [Table.across(times, ["stun_left"], "target", "mean_seconds_out")],
-        dense=True,
-    )
-
-
-def _duel_exhibit(frame: pd.DataFrame) -> Exhibit:
-    best = from_both_sides(frame).sort_values("p_win_a", kind="stable").iloc[[-1]]
-    overall = ranking(frame)
-    leaders = list(overall.index[overall["leads"]])
-    lead = f"{leaders[0]} wins most often,"
-    if leaders[1:]:
-        lead = f"{listing(leaders, most=4)} lead, too close to call, and win about"
-    title = (
-        f"{lead} {shown(overall, 'p_win_a')} of duels; the most lopsided is "
-        f"{best['a'].iloc[0]} against {best['b'].iloc[0]}, at {shown(best, 'p_win_a')}"
-    )
-    if (draws := frame["p_draw"].mean()) >= _MANY_DRAWS:
-        title += f"; {whole_percent(draws)}% are draws"
-    fighters = len(overall)
-    longest = min(max(len(name) for name in overall.index), 22)
-    return Exhibit(
-        "Duels",
-        title if overall["p_win_a"].any() else "Nobody can win: every duel is a draw",
-        "How often the character on the left beats the one below, in percent.",
-        f"Sampled, {count(DUELS, 'duel')} a pair",
-        [Panel("", partial(plots.win_rates, frame), 2.4 + 0.25 * fighters + 0.05 * longest)],
-        [Table.of(frame, "a", "b", *(figure.name for figure in FIGHT.figures))],
         dense=True,
     )

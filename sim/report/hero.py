@@ -33,7 +33,7 @@ def hero_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
     yield _rolls(part, suited.typical)
     yield from exhibits(suited, "hero", sampling, lambda question: not question.sampled)
     yield from roster.hero_locations(part)
-    yield from (it for it in cast_blocks(design, sampling) if getattr(it, "topic", "") != "Duels")
+    yield from cast_blocks(design)
     yield from exhibits(suited, "hero", sampling, lambda question: question.sampled)
 
 

@@ -7,10 +7,7 @@ from typing import ClassVar, NamedTuple
 
 import numpy as np
 
-from sim.views.parts import Panel as Panel
-from sim.views.parts import Table as Table
-from sim.views.parts import shown as shown
-from sim.views.parts import where as where
+from sim.views.parts import Panel, Table
 
 
 @dataclass(frozen=True)
@@ -47,7 +44,7 @@ class Exhibit:
         return _anchor(self.topic)
 
 
-class Grid(NamedTuple):
+class DegreeGrid(NamedTuple):
     table: str
     ratings: Sequence[int]  # by row
     cells: Sequence[Sequence[tuple[int, int]]]  # (degree, damage) by row and DF
@@ -64,7 +61,7 @@ class PlayAid:
     top: int  # the worst degree
     dfs: Sequence[int]
     places: Sequence[tuple[str, str]]  # each row's rolls and location
-    grids: Sequence[Grid]
+    grids: Sequence[DegreeGrid]
     bands: Sequence[Table] = ()  # the damage that brings each degree, by Toughness
     number: int = 1
 

@@ -17,8 +17,9 @@ from sim.classified.sites import Site
 from sim.core.text import count, listing
 from sim.engine.arrays import Ints
 from sim.report.commands import Commands
-from sim.report.parts import Block, Grid, PlayAid, Table, Text
+from sim.report.parts import Block, DegreeGrid, PlayAid, Text
 from sim.tables.notes import shared_notes
+from sim.views.parts import Table
 
 Item = TypeVar("Item")
 
@@ -96,7 +97,9 @@ def _pages(part: ClassifiedDesign, toughness: int) -> list[PlayAid]:
 
     def page(tables: Sequence[int], columns: Sequence[int], rows: Sequence[int]) -> PlayAid:
         grids = [
-            Grid(table.tables[t], ratings[t, rows].tolist(), cells[t, rows][:, columns].tolist())
+            DegreeGrid(
+                table.tables[t], ratings[t, rows].tolist(), cells[t, rows][:, columns].tolist()
+            )
             for t in tables
         ]
         some = [dfs[column] for column in columns], [places[row] for row in rows]

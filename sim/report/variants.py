@@ -26,11 +26,10 @@ from sim.design.model import (
 )
 from sim.design.paths import Pairs
 from sim.output.labels import cell_words, injury_words, or_worse, pairing_words
-from sim.output.ranking import ranking
 from sim.output.rounding import rounded
 from sim.report.exhibits import bounded
 from sim.report.parts import Block, Bullets, Text
-from sim.views.fights import duellists, play, play_duels
+from sim.views.fights import duellists, play, play_duels, ranking
 from sim.views.parts import Table, duels_method, scenes_method
 from sim.views.suited import Suited
 

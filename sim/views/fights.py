@@ -9,16 +9,15 @@ import pandas as pd
 from matplotlib.axes import Axes
 
 from sim import hero, plots
-from sim.balance.scenes import scenes_words
 from sim.classified.injury import SERIOUS
 from sim.core import limits
 from sim.core.text import listing
 from sim.design.games import GAMES
 from sim.design.model import Design, classified_part, game_part, hero_part
+from sim.engine.estimates import ENDS
 from sim.engine.lists import spread
 from sim.engine.sides import Scene, Side
-from sim.output.labels import pairing_words
-from sim.output.ranking import from_both_sides, ranking
+from sim.output.labels import pairing_words, scenes_words
 from sim.output.rounding import rounded
 from sim.plots._style import whole_percent
 from sim.views.parts import Account, Panel, Table, shown, where
@@ -222,8 +221,26 @@ def play_duels(design: Design, sampling: Keywords) -> pd.DataFrame:
     return hero.fight(replace(design, hero=first), **sampling)
 
 
+def _from_both_sides(duels: pd.DataFrame) -> pd.DataFrame:
+    """Each duel of a `fight` twice, with each fighter's name and wins as side A's."""
+    return pd.concat(
+        duels.assign(a=duels[one], b=duels[other]).assign(
+            **{f"p_win_a{end}": duels[f"p_win_{one}{end}"] for end in ENDS}
+        )
+        for one, other in ("ab", "ba")
+    )
+
+
+def ranking(duels: pd.DataFrame) -> pd.DataFrame:
+    """Each character's mean wins, the most first. It `leads` if no other is certainly ahead."""
+    by_name = _from_both_sides(duels).groupby("a", sort=False, observed=True)
+    means = by_name[[f"p_win_a{end}" for end in ENDS]].mean()
+    means["leads"] = means["p_win_a_high"] >= means["p_win_a_low"].max()
+    return means.sort_values("p_win_a", ascending=False, kind="stable")
+
+
 def duels(suited: Suited, frame: pd.DataFrame) -> Account:
-    best = from_both_sides(frame).sort_values("p_win_a", kind="stable").tail(1)
+    best = _from_both_sides(frame).sort_values("p_win_a", kind="stable").tail(1)
     overall = ranking(frame)
     leaders = list(overall.index[overall["leads"]])
     lead = f"{leaders[0]} wins most often,"

@@ -81,7 +81,7 @@ def test_the_target_has_the_defense_that_the_cast_meets(cast, attack, met, hits)
     design = cast(attack, ("pd = 8", "pd = 0"), ("ed = 8", "ed = 5"), ("stun = 30", "stun = 2"))
     title = exhibits(design)["Hits to knockout"].title
     assert f"with {met} (0 resistant), {attack} needs {hits} hits" in title
-    assert next(cast_blocks(design, SAMPLING)).rows == [[f"{attack} (Ann)", hits]]
+    assert next(cast_blocks(design)).rows == [[f"{attack} (Ann)", hits]]
 
 
 def test_a_low_powered_cast_gets_no_chart_or_headline_of_zeros(cast):

@@ -10,7 +10,6 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.balance.audit.scope import Scope
-from sim.balance.scenes import scenes_words
 from sim.balance.shifts import DIGITS, Baseline, Shift, chance_words, points, shifts
 from sim.classified.character import NO_ARMOR
 from sim.classified.questions import SURVIVE, SWEEP
@@ -25,7 +24,7 @@ from sim.engine.sampling import Sampling
 from sim.engine.sides import Scene
 from sim.hero.questions import FIGHT
 from sim.hero.questions import SWEEP as HERO_SWEEP
-from sim.output.labels import cell_words
+from sim.output.labels import cell_words, scenes_words
 
 _HITS = 3  # a short fight; over a long one, nearly any change comes to all or nothing
 _POOLS = 5  # at most this many of the design's amounts of Cool are tried as pools
