@@ -26,7 +26,7 @@ from sim.output import rounding
 from sim.output.labels import FIGURES, with_standing
 from sim.report import assumptions, verdict
 from sim.report.classified import hit_rules
-from sim.report.parts import Block, Bullets, Text
+from sim.report.parts import Bullets, PageBlock, Text
 from sim.report.roster import classified_locations
 from sim.views import VIEWS
 from sim.views.parts import Table
@@ -133,7 +133,7 @@ class Study:
                 found.append(block.text)
         return found
 
-    def _assumed(self, system: str, question: str) -> Iterator[Block]:
+    def _assumed(self, system: str, question: str) -> Iterator[PageBlock]:
         if system == "classified":
             part = classified_part(self.design)
             yield from hit_rules(part)

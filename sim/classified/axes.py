@@ -13,7 +13,7 @@ from sim.core.text import Names, quote
 from sim.core.toml import spell
 from sim.engine import lifetimes, lists, scenes
 from sim.engine.grid import Axis, Columns, Dimension, names, numbers
-from sim.engine.questions import Values
+from sim.engine.questions import AxisValues
 
 DEFAULT_DF = range(1, 9)
 
@@ -128,7 +128,7 @@ SURVIVE = (
 SCENE = (scenes.SCENE, scenes.A, scenes.B, *scenes.COUNTS, FIRST)
 
 
-def together(part: ClassifiedDesign, values: Values) -> Iterator[Dimension]:
+def together(part: ClassifiedDesign, values: AxisValues) -> Iterator[Dimension]:
     if set(values.get("armor", ())) - {NO_ARMOR} and "armor" not in part.rules.damage_formula.names:
         notice(f"armor does nothing, since damage = {quote(part.rules.damage)} doesn't name it")
     if "weapon" in values:
@@ -137,7 +137,7 @@ def together(part: ClassifiedDesign, values: Values) -> Iterator[Dimension]:
         yield Dimension.of(weapon=values["weapon"], table=tables, df=dfs)
 
 
-def pairings(part: ClassifiedDesign, values: Values) -> Iterator[Dimension]:
+def pairings(part: ClassifiedDesign, values: AxisValues) -> Iterator[Dimension]:
     """With the side that acts first, if that wasn't asked for."""
     dimensions = list(scenes.pairings(part, values))
     if "first" in values:

@@ -6,7 +6,7 @@ from functools import partial
 
 from sim.classified.section import ClassifiedDesign
 from sim.classified.weapons_sheet import WeaponsSheet
-from sim.tables.calculated import Values, current_sheet, current_texts, new_texts, sheet_values
+from sim.tables.calculated import CellTexts, current_sheet, current_texts, new_texts, sheet_values
 from sim.tables.formulas import Formulas, read_formulas
 from sim.tables.sheet import Sheet, Source
 
@@ -17,7 +17,7 @@ def formulas_beside(part: ClassifiedDesign, source: Source) -> Formulas:
     return read_formulas(source.workbook, tabs)
 
 
-def values_beside(part: ClassifiedDesign, source: Source, *, edited: bool = True) -> Values:
+def values_beside(part: ClassifiedDesign, source: Source, *, edited: bool = True) -> CellTexts:
     """What the design takes from each cell of that workbook: now, or else when it was read."""
     own = part.sheet.source.workbook == source.workbook
     values = sheet_values(part.sheet, edited=edited) if own else {}

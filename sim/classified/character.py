@@ -28,7 +28,7 @@ class Armor:
 
 
 @dataclass(frozen=True)
-class Character:
+class ClassifiedCharacter:
     name: str
     toughness: int
     skill: int
@@ -39,4 +39,4 @@ class Character:
     down_at: int | None = None  # or else the rules'
 
 
-STATS = [field.name for field in fields(Character) if field.name != "name"]
+STATS = [field.name for field in fields(ClassifiedCharacter) if field.name != "name"]

@@ -6,7 +6,7 @@ from functools import partial
 from typing import Any
 
 from sim.classified.axes import COOL, TOUGHNESS
-from sim.classified.character import NO_ARMOR, STATS, Armor, Character
+from sim.classified.character import NO_ARMOR, STATS, Armor, ClassifiedCharacter
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import (
     ClassifiedDesign,
@@ -136,7 +136,9 @@ def _read_armor(section: Section, locations: LocationTable, drop: bool) -> Itera
             yield Armor(name, tuple(points))
 
 
-def _read_characters(section: Section, part: ClassifiedDesign, drop: bool) -> Iterator[Character]:
+def _read_characters(
+    section: Section, part: ClassifiedDesign, drop: bool
+) -> Iterator[ClassifiedCharacter]:
     for name, entry in section.named_sections("characters", STATS):
         before, stats = len(section.faults.found), dict[str, Any]()
         for stat in STATS:
@@ -144,12 +146,12 @@ def _read_characters(section: Section, part: ClassifiedDesign, drop: bool) -> It
             if stat in _NEEDED:
                 stats[stat] = entry.need(stat, read_stat, 1, _NEEDED[stat])
             else:
-                stats[stat] = entry.get(stat, read_stat, getattr(Character, stat))
+                stats[stat] = entry.get(stat, read_stat, getattr(ClassifiedCharacter, stat))
         if fault := part.rules.down_at_fault(stats["down_at"] or 0):
             entry.fault("down_at", fault)
             stats["down_at"] = None
         if len(section.faults.found) == before or not drop:
-            yield Character(name, **stats)
+            yield ClassifiedCharacter(name, **stats)
 
 
 def _span(value: object) -> tuple[int, int]:

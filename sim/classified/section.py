@@ -7,7 +7,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.classified.character import NO_ARMOR, SCENE_POLICIES, STATS, Armor, Character
+from sim.classified.character import NO_ARMOR, SCENE_POLICIES, STATS, Armor, ClassifiedCharacter
 from sim.classified.rules import ClassifiedRules, read_degree
 from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
@@ -66,7 +66,7 @@ class ClassifiedDesign:
     tune: TuneSettings = field(default_factory=TuneSettings)
     weapons_sheet: WeaponsSheet | None = field(default=None, compare=False)  # as it was read
     armor: tuple[Armor, ...] = ()
-    characters: tuple[Character, ...] = ()
+    characters: tuple[ClassifiedCharacter, ...] = ()
     scenes: tuple[Scene, ...] = ()
     # Those switches that were given, of the ones whose defaults follow the thresholds.
     by_degree: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
@@ -117,10 +117,10 @@ class ClassifiedDesign:
         return Names("character", self._characters)
 
     @cached_property
-    def _characters(self) -> dict[str, Character]:
+    def _characters(self) -> dict[str, ClassifiedCharacter]:
         return {character.name: character for character in self.characters}
 
-    def character(self, name: object) -> Character:
+    def character(self, name: object) -> ClassifiedCharacter:
         return self._characters[self.character_names.find(name)]
 
     def read_stat(self, stat: str, value: object) -> Any:

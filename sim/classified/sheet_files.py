@@ -16,7 +16,7 @@ from sim.core.toml import TOP, Section
 from sim.core.values import words
 from sim.tables import Sheet, read_sheet, split_tab
 from sim.tables.naming import file_name, named_sheet
-from sim.tables.reading import Place, has_tab
+from sim.tables.reading import FileAndTab, has_tab
 from sim.tables.writing import SHEET_NAME, sheet_csv, to_declare
 
 _MOST = {"roll": 2, "location": 1}  # headers, for each key of `columns`
@@ -52,7 +52,7 @@ def find_sheet(
         return read(tab=own[1])
 
 
-def _is_weapons(place: Place) -> bool:
+def _is_weapons(place: FileAndTab) -> bool:
     """Whether this tab, or this file with no tabs, is a sound list of weapons."""
     with suppress(InputError):
         found = read_weapons(*place)

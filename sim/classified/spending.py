@@ -8,7 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.classified.blows import hits_on
-from sim.classified.character import Character
+from sim.classified.character import ClassifiedCharacter
 from sim.classified.injury import Target, injury_at
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign
@@ -69,7 +69,7 @@ class Defender:
     down_at: int
 
     @classmethod
-    def of(cls, rules: ClassifiedRules, who: Character) -> "Defender":
+    def of(cls, rules: ClassifiedRules, who: ClassifiedCharacter) -> "Defender":
         down_at = who.down_at or rules.down_at
         return cls(Target(who.toughness), who.armor, who.cool, who.policy, down_at)
 

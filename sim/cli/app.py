@@ -22,7 +22,7 @@ def _help(text: str | None) -> str:
 
 def _group(text: str) -> typer.Typer:
     return typer.Typer(
-        cls=flags.Commands,
+        cls=flags.CommandGroup,
         help=_help(text),
         no_args_is_help=True,
         add_completion=False,

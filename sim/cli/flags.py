@@ -23,7 +23,7 @@ class Format(StrEnum):
     json = "json"
 
 
-class Commands(TyperGroup):
+class CommandGroup(TyperGroup):
     """Suggests a command or a flag only for a likely slip. typer offers --edition for --within."""
 
     def resolve_command(self, ctx: Any, args: list[str]) -> Any:

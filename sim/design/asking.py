@@ -18,17 +18,17 @@ from sim.engine.grid import Axis, Cell, Dimension, Grid, check_product
 from sim.engine.questions import Question, ask
 from sim.engine.sampling import Sampling
 
-Keywords = Mapping[str, Any]
+CallKeywords = Mapping[str, Any]
 
 
-def answer(question: Question, given: Keywords) -> pd.DataFrame:
+def answer(question: Question, given: CallKeywords) -> pd.DataFrame:
     changes, part_with = changed_parts(question, given)
     sampling, exact = sampling_of(given), is_on("exact", given.get("exact"))
     asked = {axis.name: given.get(axis.name) for axis in question.axes}
     return ask(question, changes, part_with, asked, None if exact else sampling)
 
 
-def changed_parts(question: Question, given: Keywords) -> tuple[Grid, Callable[[Cell], Any]]:
+def changed_parts(question: Question, given: CallKeywords) -> tuple[Grid, Callable[[Cell], Any]]:
     """The variants and values by path that were asked for, and the game's part with any of them."""
     settings, own = _settings(question, given), partial(paths.within, question.system)
     design = opened(given["design"], given.get("sheet"), settings)
@@ -48,7 +48,7 @@ def changed_parts(question: Question, given: Keywords) -> tuple[Grid, Callable[[
     return changes, part_with
 
 
-def _settings(question: Question, given: Keywords) -> paths.Pairs:
+def _settings(question: Question, given: CallKeywords) -> paths.Pairs:
     return [(paths.within(question.system, path), x) for path, x in paths.pairs(given["set"])]
 
 
@@ -75,13 +75,13 @@ def _changes(
     return Grid([Axis(name, name) for name in columns], dimensions)
 
 
-def one_part(question: Question, given: Keywords) -> Any:
+def one_part(question: Question, given: CallKeywords) -> Any:
     settings = _settings(question, given)
     design = opened(given["design"], given.get("sheet"), settings)
     return game_part(changed(design, {"set": settings}, given["variant"]), question.system)
 
 
-def sampling_of(given: Keywords, rows: bool = False) -> Sampling:
+def sampling_of(given: CallKeywords, rows: bool = False) -> Sampling:
     """`rows` if each trial is a row of the result."""
     how = {name: given[name] for name in ("trials", "seed", "workers", "executor")}
     return Sampling.read(**how, most_trials=limits.ROLL_ROWS if rows else limits.TRIALS)

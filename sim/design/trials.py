@@ -11,7 +11,7 @@ from sim.core.errors import InputError
 from sim.core.listener import each_notice_once, progress, step
 from sim.core.text import listing, quote
 from sim.core.values import is_on
-from sim.design.asking import Keywords, answer, changed_parts, one_part, sampling_of
+from sim.design.asking import CallKeywords, answer, changed_parts, one_part, sampling_of
 from sim.engine.grid import Cell, check_product, for_result
 from sim.engine.lists import reusable
 from sim.engine.questions import Question
@@ -20,7 +20,7 @@ from sim.engine.scenes import WINNERS, Play, every_trial
 
 def answer_scene(
     question: Question,
-    given: Keywords,
+    given: CallKeywords,
     play_in: Callable[[Any, Cell], Play],
     tell: Callable[[Any, Cell, int], list[dict[str, Any]]],
     columns: list[str],
@@ -49,7 +49,10 @@ def answer_scene(
 
 @each_notice_once()
 def _each_trial(
-    question: Question, given: Keywords, play_in: Callable[[Any, Cell], Play], columns: list[str]
+    question: Question,
+    given: CallKeywords,
+    play_in: Callable[[Any, Cell], Play],
+    columns: list[str],
 ) -> pd.DataFrame:
     (changes, part_with), sampling = changed_parts(question, given), sampling_of(given, rows=True)
     asked = {axis.name: reusable(given.get(axis.name)) for axis in question.axes}

@@ -13,7 +13,7 @@ from sim.core.listener import check_cancelled
 from sim.engine.arrays import Array, Floats, Ints
 from sim.engine.sampling import Job, Sampling, random_points
 
-Die = tuple[int, ...]  # the score of each face; none is negative
+FaceScores = tuple[int, ...]  # the score of each face; none is negative
 
 _BLOCK = 1 << 22
 _CHUNK_BYTES = 1 << 19  # long enough to keep two threads apart, short enough for the cache
@@ -23,7 +23,7 @@ _WORDS = 1 << 16
 @dataclass(frozen=True)
 class Dice:
     name: str  # names the random stream
-    dice: tuple[Die, ...]
+    dice: tuple[FaceScores, ...]
 
     @property
     def size(self) -> int:
@@ -93,23 +93,23 @@ def _ways(dice: Dice) -> Floats:
     return ways
 
 
-def _handfuls(dice: tuple[Die, ...]) -> list[tuple[Die, ...]]:
+def _handfuls(dice: tuple[FaceScores, ...]) -> list[tuple[FaceScores, ...]]:
     """Split the dice into handfuls, each rolled by one 16-bit draw, wasting the fewest draws."""
 
-    def splits() -> Iterator[list[tuple[Die, ...]]]:
+    def splits() -> Iterator[list[tuple[FaceScores, ...]]]:
         for each in range(1, 7):
             handfuls = [dice[start : start + each] for start in range(0, len(dice), each)]
             if all(_rolls(handful) <= _WORDS for handful in handfuls):
                 yield handfuls
 
-    def draws(handfuls: list[tuple[Die, ...]]) -> float:
+    def draws(handfuls: list[tuple[FaceScores, ...]]) -> float:
         kept = math.prod(1 - _WORDS % _rolls(handful) / _WORDS for handful in handfuls)
         return (len(handfuls) + 1) / kept
 
     return min(splits(), key=draws)
 
 
-def _rolls(handful: tuple[Die, ...]) -> int:
+def _rolls(handful: tuple[FaceScores, ...]) -> int:
     return math.prod(map(len, handful))
 
 
@@ -123,7 +123,7 @@ def _lookups(dice: Dice) -> tuple[Array, ...]:
     handfuls = _handfuls(dice.dice) or [((0,),)]
     draws = 256 if len(handfuls) == 1 and _rolls(handfuls[0]) <= 128 else _WORDS
     kind = np.uint16 if len(handfuls) * dice.size < _WORDS else np.int32
-    tables: dict[tuple[Die, ...], Array] = {}
+    tables: dict[tuple[FaceScores, ...], Array] = {}
     for handful in set(handfuls):
         totals = reduce(np.add.outer, map(np.array, handful)).ravel()
         fair = np.tile(totals, draws // len(totals))

@@ -17,7 +17,7 @@ from sim.engine.grid import Axis, Cell, Dimension, Grid, check_product
 from sim.engine.lists import reusable
 from sim.engine.sampling import Sampling
 
-Values = Mapping[str, tuple[Any, ...]]  # of each axis in force
+AxisValues = Mapping[str, tuple[Any, ...]]  # of each axis in force
 
 
 @dataclass(frozen=True)
@@ -35,7 +35,7 @@ class Question:
     figures: tuple[Figure, ...]  # all that any design can have
     plotted: tuple[str, ...]  # the figures that a plot shows, the first for choice
     answer: Callable[[Any, Grid, Estimates, Sampling | None], None]  # exact with no Sampling
-    together: Callable[[Any, Values], Iterable[Dimension]]  # the axes that don't vary alone
+    together: Callable[[Any, AxisValues], Iterable[Dimension]]  # the axes that don't vary alone
     left_out: str = ""  # which combinations of the axes make no cell, if that needs a notice
     top_level: bool = False  # its command is `hitlab fight`, and not `hitlab fight hero`
     sampled: bool = False  # it has no exact answer
@@ -82,7 +82,7 @@ class Question:
             raise InputError(f"some cells would have no partner; give one cell's worth of {axes}")
         return second
 
-    def _grid(self, part: Any, values: Values) -> Grid:
+    def _grid(self, part: Any, values: AxisValues) -> Grid:
         joint = {name: each for each in self.together(part, values) for name in each.axes}
         dimensions = {}
         for axis in self.axes:
@@ -97,7 +97,7 @@ class Question:
         in_design = [axis.name for axis in self.axes if callable(axis.default)]
         check_product(sizes, in_design=in_design, section=self.system)
 
-    def _read(self, part: Any, asked: Mapping[str, object]) -> Values:
+    def _read(self, part: Any, asked: Mapping[str, object]) -> AxisValues:
         """The values of each axis that was asked for or has a default, or all their faults."""
         given = {name: value for name, value in asked.items() if value is not None}
         replaced = {name for axis in self.axes if axis.name in given for name in axis.replaces}

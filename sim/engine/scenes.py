@@ -14,7 +14,7 @@ from sim.core.text import Names, listing
 from sim.engine.arrays import Array, Ints
 from sim.engine.estimates import Estimate, Estimates, Figure, Weights
 from sim.engine.grid import Axis, Cell, Dimension, Grid, as_columns, names
-from sim.engine.questions import Values
+from sim.engine.questions import AxisValues
 from sim.engine.sampling import Job, Sampling
 from sim.engine.sides import read_sides
 from sim.engine.switches import ASSUMED, switch
@@ -22,7 +22,7 @@ from sim.engine.switches import ASSUMED, switch
 TRIALS = 100_000
 WINNERS = ("a", "b", "draw")
 Trials = Mapping[str, Array]  # whole numbers by trial; `winner` is a place in WINNERS
-Tally = Mapping[str, tuple[Ints, Weights]]  # each column's values, and how often each came up
+SceneTally = Mapping[str, tuple[Ints, Weights]]  # each column's values, and how often each came up
 INPUTS = {
     "trace": "Tell one scene, attack by attack.",
     "each": "Give a row for each trial, in place of the figures.",
@@ -68,7 +68,7 @@ def targeting_switch() -> Any:
     )
 
 
-def pairings(part: Any, values: Values) -> Iterator[Dimension]:
+def pairings(part: Any, values: AxisValues) -> Iterator[Dimension]:
     """The sides that were asked for, or else those of the design's scenes."""
     given = [side for side in "ab" if side in values]
     if len(given) == 2:
@@ -108,7 +108,7 @@ def winners(standing_a: Array, standing_b: Array) -> Ints:
     return np.asarray((a == b) * np.int8(2) + (b & ~a))
 
 
-def _estimate(tally: Tally, figure: str, column: str, value: int | None) -> Estimate:
+def _estimate(tally: SceneTally, figure: str, column: str, value: int | None) -> Estimate:
     values, weights = tally[column]
     return weights.estimate(figure, values if value is None else values == value)
 
@@ -170,7 +170,7 @@ def tally_job(play: Play) -> Job:
     return _job(play, _tally)
 
 
-def read_tally(play: Play, counts: Array) -> Tally:
+def read_tally(play: Play, counts: Array) -> SceneTally:
     """Values below a column's span are left out."""
     tally = {}
     for name, span in play.spans.items():

@@ -14,7 +14,7 @@ from sim.core.text import Names, fold, quote
 from sim.core.values import decimal_number, is_percent
 from sim.engine import lifetimes, lists, scenes
 from sim.engine.grid import Axis, Cell, Columns, Dimension, as_columns, names, numbers
-from sim.engine.questions import Values
+from sim.engine.questions import AxisValues
 from sim.hero.attack import KINDS, Attack
 from sim.hero.attack_text import parse_attack, split_attacks
 from sim.hero.character import bounds, read_reduction
@@ -184,7 +184,7 @@ FIGHT = (EDITION, A, B)
 SCENE = (EDITION, scenes.SCENE, scenes.A, scenes.B, *scenes.COUNTS)
 
 
-def attacks_and_defenses(part: HeroDesign, values: Values) -> Iterator[Dimension]:
+def attacks_and_defenses(part: HeroDesign, values: AxisValues) -> Iterator[Dimension]:
     if "location" in values and not all(each.rules.hit_locations for each in values["edition"]):
         if part.played().rules.hit_locations:
             fault = Fault("a named edition comes without [hero.rules], so it has no hit locations")
@@ -252,7 +252,7 @@ def _defenses(
     return Dimension(asked, int(fitting[0] @ fitting[1]), lambda: as_columns(rows()))
 
 
-def pairings(part: HeroDesign, values: Values) -> Iterator[Dimension]:
+def pairings(part: HeroDesign, values: AxisValues) -> Iterator[Dimension]:
     """With one side named, it meets each other character; with none, each pair meets once."""
     if "a" in values and "b" in values:
         return

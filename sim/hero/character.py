@@ -11,11 +11,11 @@ from sim.core.values import chance, whole_number
 from sim.hero.attack import Attack
 from sim.hero.damage import REDUCTION_PARTS, HeroTarget
 
-Armor = tuple[tuple[str, int], ...]  # points, by location or by 3d6 numbers such as "9-13"
+SectionalArmor = tuple[tuple[str, int], ...]  # points, by location or by 3d6 numbers such as "9-13"
 
 
 @dataclass(frozen=True)
-class Character:
+class HeroCharacter:
     name: str
     attacks: tuple[Attack, ...]
     stun: int
@@ -36,7 +36,7 @@ class Character:
     pd_reduction: float = 0
     ed_reduction: float = 0
     md_reduction: float = 0
-    armor: Armor = ()
+    armor: SectionalArmor = ()
 
     def as_target(self, attack: Attack) -> HeroTarget:
         """With the defenses that this attack meets."""
@@ -54,7 +54,7 @@ class Character:
             defense, resistant, self.stun, self.body, self.con, hardened, float(reduction)
         )
 
-    def with_stat(self, stat: str, value: Any) -> "Character":
+    def with_stat(self, stat: str, value: Any) -> "HeroCharacter":
         """A `dc` changes the dice of its one attack, and keeps all else about it."""
         if stat == "attack":
             return replace(self, attacks=value if isinstance(value, tuple) else (value,))
@@ -76,7 +76,7 @@ class Character:
         }
 
 
-_NUMBERS = [each for each in fields(Character) if each.name not in ("name", "attacks", "armor")]
+_NUMBERS = [each for each in fields(HeroCharacter) if each.name not in ("name", "attacks", "armor")]
 STATS = [each.name for each in _NUMBERS]
 NEEDED = [each.name for each in _NUMBERS if each.default is MISSING]
 PART_OF = {"rpd": "pd", "red": "ed", "hardened_pd": "pd", "hardened_ed": "ed"}

@@ -11,7 +11,7 @@ from sim.core.toml import Document, Section, as_read, entries, inner, key_path, 
 from sim.core.values import whole_number
 from sim.engine.switches import switches
 from sim.hero.attack import Attack
-from sim.hero.character import NEEDED, STATS, Character, bounds, read_stat
+from sim.hero.character import NEEDED, STATS, HeroCharacter, bounds, read_stat
 from sim.hero.landing import read_piece
 from sim.hero.locations import STANDARD
 from sim.hero.rules import EDITIONS, HeroRules
@@ -36,7 +36,7 @@ def read(section: Section, sheet: Sheet = STANDARD) -> HeroDesign:
     )
 
 
-def _read_character(name: str, entry: Section, locations: LocationTable) -> Character:
+def _read_character(name: str, entry: Section, locations: LocationTable) -> HeroCharacter:
     any_attack: tuple[Attack, ...] = (Attack(1),)
     attacks = entry.need("attack", read_attacks, any_attack, 'an attack such as "12d6"')
     stats: dict[str, Any] = {}
@@ -47,7 +47,7 @@ def _read_character(name: str, entry: Section, locations: LocationTable) -> Char
             )
         else:
             stats[stat] = entry.get(stat, partial(read_stat, stat), 0)
-    character = Character(name, attacks, **stats, armor=tuple(_read_armor(entry, locations)))
+    character = HeroCharacter(name, attacks, **stats, armor=tuple(_read_armor(entry, locations)))
     for stat, fault in character.faults().items():
         entry.fault(stat, fault)
     return character

@@ -15,7 +15,7 @@ from sim.engine.grid import Cell, Grid, from_cell
 from sim.engine.questions import Question, note_unseen
 from sim.engine.sampling import Sampling
 from sim.hero import axes, damage
-from sim.hero.character import Armor, Character
+from sim.hero.character import HeroCharacter, SectionalArmor
 from sim.hero.damage import HeroHit, HeroTarget, resolve
 from sim.hero.landing import WAYS, deal, kinds_of_spot, lands, rolls_at, spots_by_roll
 from sim.hero.rolling import Rolled, at_each_spot, attack_dice, rolled
@@ -62,7 +62,7 @@ _FIGURES = (
 )
 
 
-def armor_in(part: HeroDesign, cell: Cell) -> Armor:
+def armor_in(part: HeroDesign, cell: Cell) -> SectionalArmor:
     return part.character(cell["target"]).armor if "target" in cell else ()
 
 
@@ -136,12 +136,12 @@ def sides_in(part: HeroDesign, cell: Cell) -> tuple[Setting, Cast, tuple[Cast, .
     return _setting(part, cell, [who for side in (a, *fights) for who in side]), a, tuple(fights)
 
 
-def duellists_in(part: HeroDesign, cell: Cell) -> tuple[Setting, Character, Character]:
+def duellists_in(part: HeroDesign, cell: Cell) -> tuple[Setting, HeroCharacter, HeroCharacter]:
     a, b = part.cast([cell["a"], cell["b"]])
     return _setting(part, cell, [a, b]), a, b
 
 
-def _setting(part: HeroDesign, cell: Cell, everyone: list[Character]) -> Setting:
+def _setting(part: HeroDesign, cell: Cell, everyone: list[HeroCharacter]) -> Setting:
     part.note_unused(cell["edition"].rules, everyone)
     return Setting(cell["edition"].rules, part.locations)
 

@@ -13,7 +13,7 @@ from sim.engine.lists import read_list
 from sim.engine.sides import Scene
 from sim.hero.attack import Attack
 from sim.hero.attack_text import parse_attack, split_attacks
-from sim.hero.character import STATS, Character, read_stat
+from sim.hero.character import STATS, HeroCharacter, read_stat
 from sim.hero.locations import COLUMNS, STANDARD, multiplier_value, read_multiplier
 from sim.hero.rules import EDITIONS, Edition, HeroRules
 from sim.tables.locations import LocationTable
@@ -36,7 +36,7 @@ def _read_value(stat: str, value: object) -> object:
 class HeroDesign:
     edition: str = "classic"
     rules: HeroRules = field(default_factory=HeroRules)  # the edition's, with [hero.rules]
-    characters: tuple[Character, ...] = ()
+    characters: tuple[HeroCharacter, ...] = ()
     overrides: tuple[tuple[str, Any], ...] = ()  # switches for every edition, sorted
     stand_in: bool = False  # for a design with no HERO in it, so it holds only overrides
     sheet: Sheet = STANDARD
@@ -54,7 +54,7 @@ class HeroDesign:
     def sources(self) -> list[Source]:
         return [self.sheet.source]
 
-    def note_unused(self, rules: HeroRules, targets: Iterable[Character] = ()) -> None:
+    def note_unused(self, rules: HeroRules, targets: Iterable[HeroCharacter] = ()) -> None:
         """Tell of what does nothing under these rules."""
         if rules.hit_locations:
             if isinstance(rules.max_stun_multiplier, int):
@@ -80,13 +80,13 @@ class HeroDesign:
         return Names("character", self._characters)
 
     @cached_property
-    def _characters(self) -> dict[str, Character]:
+    def _characters(self) -> dict[str, HeroCharacter]:
         return {character.name: character for character in self.characters}
 
-    def character(self, name: object) -> Character:
+    def character(self, name: object) -> HeroCharacter:
         return self._characters[self.character_names.find(name)]
 
-    def cast(self, names: Iterable[str]) -> tuple[Character, ...]:
+    def cast(self, names: Iterable[str]) -> tuple[HeroCharacter, ...]:
         return tuple(map(self.character, names))
 
     def with_switch(self, name: str, value: Any) -> "HeroDesign":

@@ -9,7 +9,7 @@ import numpy as np
 from sim.engine.arrays import Array, Ints
 from sim.engine.dice import Dice
 from sim.hero.attack import Attack
-from sim.hero.character import Armor, Character
+from sim.hero.character import HeroCharacter, SectionalArmor
 from sim.hero.damage import HOPELESS, resolve
 from sim.hero.landing import WAYS, kinds_of_spot, lands, rolls_at, spots_by_roll
 from sim.hero.rolling import DIE, Rolled, at_each_spot, attack_dice, rolled
@@ -60,7 +60,7 @@ def exact_ways(dice: Dice) -> tuple[Ints, Array]:
 
 
 def outcomes(
-    setting: Setting, attack: Attack, armor: Armor = (), by_roll: bool = False
+    setting: Setting, attack: Attack, armor: SectionalArmor = (), by_roll: bool = False
 ) -> tuple[Rolled, Array]:
     """Each thing that can be rolled, and the ways to roll it.
 
@@ -78,13 +78,15 @@ def outcomes(
     return roll, np.outer(ways, spot_ways.astype(object)).ravel()
 
 
-def _damages(setting: Setting, attack: Attack, target: Character, by_roll: bool) -> Damages:
+def _damages(setting: Setting, attack: Attack, target: HeroCharacter, by_roll: bool) -> Damages:
     roll, ways = outcomes(setting, attack, target.armor, by_roll)
     hit = resolve(setting.rules, attack, roll, target.as_target(attack))
     return Damages(np.asarray(hit.stun.now), np.asarray(hit.body.now), ways)
 
 
-def damages(setting: Setting, attack: Attack, target: Character, by_roll: bool = False) -> Damages:
+def damages(
+    setting: Setting, attack: Attack, target: HeroCharacter, by_roll: bool = False
+) -> Damages:
     """Cut to the most that changes any figure of a fight, which fits in 16 bits."""
     stun, body, ways = _damages(setting, attack, target, by_roll)
     return Damages(
@@ -93,7 +95,7 @@ def damages(setting: Setting, attack: Attack, target: Character, by_roll: bool =
 
 
 @lru_cache(maxsize=4096)
-def best_attack(setting: Setting, attacks: tuple[Attack, ...], target: Character) -> Attack:
+def best_attack(setting: Setting, attacks: tuple[Attack, ...], target: HeroCharacter) -> Attack:
     """The one with the highest mean STUN taken; on a tie, the first."""
 
     def mean_stun(attack: Attack) -> Fraction:

@@ -1,7 +1,7 @@
 """A HERO character's stats, as a reader sees them."""
 
 from sim.core.text import exact_percent
-from sim.hero.character import PART_OF, STATS, Character
+from sim.hero.character import PART_OF, STATS, HeroCharacter
 
 _RESISTANT = {"rpd": "resistant PD", "red": "resistant ED"}
 # Each resistant part stands beside its total.
@@ -16,11 +16,11 @@ _RARE = {
 }
 
 
-def attack_words(character: Character) -> str:
+def attack_words(character: HeroCharacter) -> str:
     return ", ".join(map(str, character.attacks))
 
 
-def stat_words(character: Character) -> dict[str, int | str | None]:
+def stat_words(character: HeroCharacter) -> dict[str, int | str | None]:
     """By label. A stat that most characters lack is None at 0."""
     shown: dict[str, int | str | None] = {}
     for stat in _ORDER:

@@ -30,7 +30,7 @@ from sim.report.classified import classified_blocks
 from sim.report.commands import Commands, commands_for
 from sim.report.handout import handout_sections
 from sim.report.hero import hero_blocks
-from sim.report.parts import Block, ReportSection
+from sim.report.parts import PageBlock, ReportSection
 from sim.report.rendering import right_to_left
 from sim.report.roster import roster
 from sim.report.variants import variant_blocks
@@ -120,7 +120,7 @@ def _name(design: Design) -> str:
 def _gather(
     design: Design,
     old: Design | None,
-    variants: Iterator[Block],
+    variants: Iterator[PageBlock],
     sampling: dict[str, Any],
     commands: Commands,
 ) -> rendering.Report:
@@ -128,7 +128,7 @@ def _gather(
     changes = compare(old, design) if old else None
     judged = verdicts(in_play)
 
-    def on_goals() -> tuple[str, list[Block], list[Block]]:
+    def on_goals() -> tuple[str, list[PageBlock], list[PageBlock]]:
         """The verdict, the first screen and the goals' section, which all need the tuner."""
         tuning = verdict.fix_for(design, judged)
         return (
@@ -138,7 +138,7 @@ def _gather(
         )
 
     # Each is a generator, so its work is done in the loop below.
-    plan: dict[str, Iterable[Block]] = {}
+    plan: dict[str, Iterable[PageBlock]] = {}
     if old and changes:
         plan["What changed"] = change_blocks(changes, old, design)
     plan["Weapons, armor and characters" if design.classified else "Characters"] = roster(design)

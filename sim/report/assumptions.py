@@ -23,13 +23,13 @@ from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
 from sim.output.labels import FIGURES, free_axes, words_for
 from sim.report.commands import Commands
-from sim.report.parts import Block, Bullets, Text
+from sim.report.parts import Bullets, PageBlock, Text
 from sim.views.menus import SHARES
 from sim.views.parts import Table
 from sim.views.suited import MOST_STEPS, MOST_TABLES, Suited
 
 
-def assumptions(design: Design, commands: Commands) -> Iterator[Block]:
+def assumptions(design: Design, commands: Commands) -> Iterator[PageBlock]:
     if design.note:
         yield Text(design.note, lead="The design's note.", aside=True)
     yield commands.offer(
@@ -80,7 +80,7 @@ def _switches(rules: object, published: object, name: str, statuses: Mapping[str
     return Table(["Switch", "Value", "Status", "Meaning"], rows, f"Switches: {name}")
 
 
-def method(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
+def method(design: Design, sampling: dict[str, Any]) -> Iterator[PageBlock]:
     yield Text(
         f"Made by hitlab {sim.__version__} with seed {sampling['seed']}. Every figure is exact, "
         "counted over all possible rolls, except those of duels and scenes. These are sampled, "

@@ -9,17 +9,17 @@ from matplotlib.axes import Axes
 from sim import hero, plots
 from sim.core.text import listing
 from sim.design.model import Design, hero_part
-from sim.hero.character import Character
+from sim.hero.character import HeroCharacter
 from sim.hero.damage import BAND_FLOORS
 from sim.hero.scenes.clock import SEGMENTS
 from sim.hero.scenes.duel import seconds_to_wake
 from sim.output.rounding import rounded
-from sim.report.parts import Block, Exhibit, Text
+from sim.report.parts import Exhibit, PageBlock, Text
 from sim.views.parts import Panel, Table, where
 from sim.views.suited import MOST_FIGHTERS
 
 
-def cast_blocks(design: Design) -> Iterator[Block]:
+def cast_blocks(design: Design) -> Iterator[PageBlock]:
     part = hero_part(design)
     cast = part.characters[:MOST_FIGHTERS]
     if len(cast) < len(part.characters):
@@ -33,7 +33,7 @@ def cast_blocks(design: Design) -> Iterator[Block]:
         yield Text("The design needs two characters for a duel.", lead="No duels.", aside=True)
 
 
-def _hits_to_drop(design: Design, cast: Sequence[Character]) -> Table:
+def _hits_to_drop(design: Design, cast: Sequence[HeroCharacter]) -> Table:
     """Each real attack meets the defense that is its own, with any reduction and armor."""
     users: dict[str, list[str]] = {}
     for each in cast:
@@ -49,7 +49,7 @@ def _hits_to_drop(design: Design, cast: Sequence[Character]) -> Table:
     return Table(["Attack", *names], rows, heading)
 
 
-def _waking(cast: Sequence[Character]) -> Exhibit:
+def _waking(cast: Sequence[HeroCharacter]) -> Exhibit:
     depths = np.arange(0, BAND_FLOORS[-1] - 1, -1)
     frames = []
     for each in cast:

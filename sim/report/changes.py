@@ -5,13 +5,13 @@ from functools import partial
 
 from sim import plots
 from sim.balance.comparison import Comparison
-from sim.balance.comparison.heat_grid import heat_grid
+from sim.balance.comparison.cells import heat_grid
 from sim.balance.comparison.lines import SCENES_LEFT_OUT, cell_lines, goal_lines, scene_note
 from sim.core.text import count, listing, quote
 from sim.design.model import Design
 from sim.engine.lists import spread
 from sim.output.labels import compared_figure, injury_words, or_worse
-from sim.report.parts import Block, Bullets, Exhibit, Text
+from sim.report.parts import Bullets, Exhibit, PageBlock, Text
 from sim.views.parts import Panel, Table, shown, where
 from sim.views.suited import MOST_STEPS, MOST_TABLES, Suited
 
@@ -32,7 +32,7 @@ def summary(changes: Comparison) -> Text:
     return Text(words, lead="What changed.")
 
 
-def change_blocks(changes: Comparison, old: Design, new: Design) -> Iterator[Block]:
+def change_blocks(changes: Comparison, old: Design, new: Design) -> Iterator[PageBlock]:
     if changes.edits.empty:
         yield Text("The two designs are the same.")
         return
@@ -48,7 +48,7 @@ def change_blocks(changes: Comparison, old: Design, new: Design) -> Iterator[Blo
         yield from _before_and_after(old, new)
 
 
-def _before_and_after(old: Design, new: Design) -> Iterator[Block]:
+def _before_and_after(old: Design, new: Design) -> Iterator[PageBlock]:
     """For the report's usual degree, or else the nearest one that moved. There may be none."""
     tops = [each.classified.rules.top for each in (old, new) if each.classified]
     usual = Suited(new).bad_degree

@@ -13,7 +13,7 @@ from sim.design.model import Design
 from sim.report import play_aid
 from sim.report.commands import Commands
 from sim.report.exhibits import exhibits
-from sim.report.parts import Block, Bullets, Text
+from sim.report.parts import Bullets, PageBlock, Text
 from sim.views.suited import MOST_TABLES, MOST_WEAPONS, Suited
 
 _NAMES = {
@@ -28,7 +28,7 @@ _NAMES = {
 
 def classified_blocks(
     design: Design, sampling: dict[str, Any], commands: Commands
-) -> Iterator[Block]:
+) -> Iterator[PageBlock]:
     suited = Suited(design)
     yield from hit_rules(suited.part)
     if any(suited.part.rules.stacking):
@@ -41,7 +41,7 @@ def classified_blocks(
     yield from exhibits(suited, "classified", sampling, lambda question: question.name != "sweep")
 
 
-def hit_rules(part: ClassifiedDesign) -> Iterator[Block]:
+def hit_rules(part: ClassifiedDesign) -> Iterator[PageBlock]:
     rules = part.rules
     if rules.damage == ClassifiedRules.damage and not part.armor:
         damage = "Its rating × the weapon's Damage Factor (DF) is the damage, and damage"
@@ -62,7 +62,7 @@ def hit_rules(part: ClassifiedDesign) -> Iterator[Block]:
         yield Text(f"Injuries stack: {_stacking_words(rules)}.")
 
 
-def _left_out(suited: Suited) -> Iterator[Block]:
+def _left_out(suited: Suited) -> Iterator[PageBlock]:
     part, dfs = suited.part, suited.workable(suited.wanted_dfs)
     for things, most, noun in (
         (part.weapons, MOST_WEAPONS, "weapons"),

@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from sim.engine.questions import Question
-from sim.report.parts import Block, Exhibit, Text
+from sim.report.parts import Exhibit, PageBlock, Text
 from sim.views import VIEWS
 from sim.views.showing import show
 from sim.views.suited import Suited
@@ -20,7 +20,7 @@ def bounded(sampling: dict[str, Any]) -> dict[str, Any]:
 
 def exhibits(
     suited: Suited, system: str, sampling: dict[str, Any], wanted: Callable[[Question], bool]
-) -> Iterator[Block]:
+) -> Iterator[PageBlock]:
     """One for each view of these questions of a game."""
     for view in VIEWS:
         question = view.question

@@ -6,10 +6,10 @@ from sim.balance.tuner import Tuning, closest_words, side_effect_words
 from sim.core.text import count, listing, quote
 from sim.design.model import Design
 from sim.report.commands import Commands
-from sim.report.parts import Block, Bullets, Text
+from sim.report.parts import Bullets, PageBlock, Text
 
 
-def fix_blocks(tuning: Tuning, commands: Commands) -> Iterator[Block]:
+def fix_blocks(tuning: Tuning, commands: Commands) -> Iterator[PageBlock]:
     if tuning.edits:
         heading = "The smallest fix" if tuning.status == "optimal" else "A fix"
         yield Bullets([str(edit) for edit in tuning.edits], heading)
@@ -37,7 +37,7 @@ def fix_blocks(tuning: Tuning, commands: Commands) -> Iterator[Block]:
         yield from map(Text, tuning.notes)
 
 
-def tuning_details(design: Design, tuning: Tuning, commands: Commands) -> Iterator[Block]:
+def tuning_details(design: Design, tuning: Tuning, commands: Commands) -> Iterator[PageBlock]:
     if tuning.alternatives:
         others = [
             f"{'; '.join(map(str, fix.edits))} ({count(fix.steps, 'step')}). "

@@ -8,7 +8,7 @@ from sim.design.model import Design
 from sim.hero.damage import BAND_FLOORS, BAND_MEANINGS
 from sim.report import play_aid, roster
 from sim.report.classified import hit_rules
-from sim.report.parts import Block, ReportSection, Text
+from sim.report.parts import PageBlock, ReportSection, Text
 from sim.views.parts import Table
 
 
@@ -27,7 +27,7 @@ def handout_sections(design: Design) -> list[ReportSection]:
     return sections
 
 
-def _classified(part: ClassifiedDesign) -> Iterator[Block]:
+def _classified(part: ClassifiedDesign) -> Iterator[PageBlock]:
     rules = part.rules
     yield from hit_rules(part)
     if "df" in rules.damage_formula.names:

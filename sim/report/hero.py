@@ -22,12 +22,12 @@ from sim.plots._distributions import shares_of
 from sim.report import roster
 from sim.report.cast import cast_blocks
 from sim.report.exhibits import exhibits
-from sim.report.parts import Block, Exhibit, Text
+from sim.report.parts import Exhibit, PageBlock, Text
 from sim.views.parts import Panel, Table
 from sim.views.suited import Suited
 
 
-def hero_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[Block]:
+def hero_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[PageBlock]:
     suited, part = Suited(design), hero_part(design)
     yield _setting(design, suited.typical)
     yield _rolls(part, suited.typical)

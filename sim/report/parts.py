@@ -90,13 +90,13 @@ class PlayAid:
         return _anchor(self.topic)
 
 
-Block = Text | Bullets | Table | Exhibit | PlayAid
+PageBlock = Text | Bullets | Table | Exhibit | PlayAid
 
 
 @dataclass(frozen=True)
 class ReportSection:
     title: str
-    blocks: Sequence[Block]
+    blocks: Sequence[PageBlock]
 
     @property
     def name(self) -> str:

@@ -17,7 +17,7 @@ from sim.classified.sites import Site
 from sim.core.text import count, listing
 from sim.engine.arrays import Ints
 from sim.report.commands import Commands
-from sim.report.parts import Block, DegreeGrid, PlayAid, Text
+from sim.report.parts import DegreeGrid, PageBlock, PlayAid, Text
 from sim.tables.notes import shared_notes
 from sim.views.parts import Table
 
@@ -28,7 +28,7 @@ _TOUGHNESSES_A_TABLE = 10
 _LEAST_ZOOM = 0.78  # at which a grid's smallest text, of 9 points, prints at 7
 
 
-def in_report(part: ClassifiedDesign, commands: Commands) -> Iterator[Block]:
+def in_report(part: ClassifiedDesign, commands: Commands) -> Iterator[PageBlock]:
     toughness = median_low(part.toughness)
     pages = _pages(part, toughness)
     yield from _left_out(part, [toughness])
@@ -41,7 +41,7 @@ def in_report(part: ClassifiedDesign, commands: Commands) -> Iterator[Block]:
     yield from effects(part)
 
 
-def for_players(part: ClassifiedDesign) -> Iterator[Block]:
+def for_players(part: ClassifiedDesign) -> Iterator[PageBlock]:
     """One grid serves every Toughness, unless the damage itself depends on that."""
     differs = "toughness" in part.rules.damage_formula.names
     toughnesses = _every_toughness(part) if differs else [median_low(part.toughness)]
@@ -49,7 +49,7 @@ def for_players(part: ClassifiedDesign) -> Iterator[Block]:
     yield from _with_bands(part, [page for each in toughnesses for page in _pages(part, each)])
 
 
-def effects(part: ClassifiedDesign) -> Iterator[Block]:
+def effects(part: ClassifiedDesign) -> Iterator[PageBlock]:
     rows = current_sheets(part)[0].locations.rows
     headers, notes = shared_notes(part.locations.text_headers, [row.texts for row in rows])
     noted = [
@@ -73,7 +73,7 @@ def _wanted_dfs(part: ClassifiedDesign) -> list[int]:
     return sorted({*DEFAULT_DF, *lowered.ravel().tolist()})
 
 
-def _left_out(part: ClassifiedDesign, toughnesses: Sequence[int]) -> Iterator[Block]:
+def _left_out(part: ClassifiedDesign, toughnesses: Sequence[int]) -> Iterator[PageBlock]:
     wanted = _wanted_dfs(part)
     workable = workable_dfs(part, part.locations.tables, wanted, toughnesses)
     if lacking := [df for df in wanted if df not in workable]:
@@ -119,7 +119,7 @@ def _fewest(items: range, scale: Callable[[Sequence[int]], float]) -> list[Seque
     return next(legible, _batches(items, 1))
 
 
-def _with_bands(part: ClassifiedDesign, pages: Sequence[PlayAid]) -> Iterator[Block]:
+def _with_bands(part: ClassifiedDesign, pages: Sequence[PlayAid]) -> Iterator[PageBlock]:
     if not (pages and pages[0].bands):
         yield from _bands(part)
     for number, page in enumerate(pages, start=1):

@@ -18,7 +18,7 @@ from sim.design.model import Design, parts_of
 from sim.engine import forks
 from sim.output import palette
 from sim.plots._pictures import picture
-from sim.report.parts import Block, Exhibit, PlayAid, ReportSection
+from sim.report.parts import Exhibit, PageBlock, PlayAid, ReportSection
 from sim.views.parts import abreast, drawing
 
 _LETTER = RIGHT_TO_LEFT.pattern
@@ -33,9 +33,9 @@ class Report:
     right_to_left: re.Pattern[str]  # finds the text to isolate
     verdict: str = ""  # a page without one has no list of contents either
     passed: bool | None = None  # None when there is nothing to judge
-    opening: Sequence[Block] = ()
+    opening: Sequence[PageBlock] = ()
 
-    def blocks(self) -> list[Block]:
+    def blocks(self) -> list[PageBlock]:
         return [block for section in self.sections for block in section.blocks]
 
     def exhibits(self) -> list[Exhibit]:

@@ -8,17 +8,17 @@ from sim.classified.injury import DEGREES
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import listing, percent
 from sim.design.model import Design
-from sim.hero.character import Character
+from sim.hero.character import HeroCharacter
 from sim.hero.locations import COLUMNS, multiplier_words
 from sim.hero.section import HeroDesign
 from sim.hero.sheet_file import up_to_date
 from sim.output.characters import attack_words, stat_words
-from sim.report.parts import Block
+from sim.report.parts import PageBlock
 from sim.tables.notes import shared_notes
 from sim.views.parts import Table
 
 
-def roster(design: Design) -> Iterator[Block]:
+def roster(design: Design) -> Iterator[PageBlock]:
     if design.classified:
         yield from equipment(design.classified)
         yield from _classified_cast(design.classified)
@@ -26,7 +26,7 @@ def roster(design: Design) -> Iterator[Block]:
         yield from hero_cast(design.hero)
 
 
-def equipment(part: ClassifiedDesign) -> Iterator[Block]:
+def equipment(part: ClassifiedDesign) -> Iterator[PageBlock]:
     if part.weapons:
         yield _weapons(part)
     if part.armor:
@@ -63,7 +63,7 @@ def _cover(part: ClassifiedDesign, armor: Armor) -> str:
     return "; ".join(f"{each} at {listing(places[each], most=len(points))}" for each in worn)
 
 
-def _classified_cast(part: ClassifiedDesign) -> Iterator[Block]:
+def _classified_cast(part: ClassifiedDesign) -> Iterator[PageBlock]:
     rows = [
         [
             *(each.name, str(each.toughness), str(each.skill), each.weapon, each.armor),
@@ -87,10 +87,10 @@ def classified_locations(part: ClassifiedDesign) -> Table:
     return Table([str(table.die), "Chance", "Location", *ratings], rows)
 
 
-def hero_cast(part: HeroDesign) -> Iterator[Block]:
+def hero_cast(part: HeroDesign) -> Iterator[PageBlock]:
     idle = "" if part.played().rules.hit_locations else " (not in play)"
 
-    def stats(character: Character) -> str:
+    def stats(character: HeroCharacter) -> str:
         shown = stat_words(character).items()
         words = ", ".join(f"{stat} {value}" for stat, value in shown if value is not None)
         pieces = [f"{points} at {piece}" for piece, points in character.armor]
@@ -101,7 +101,7 @@ def hero_cast(part: HeroDesign) -> Iterator[Block]:
         yield Table(["Character", "Attacks", "Stats"], rows, "HERO characters")
 
 
-def hero_locations(part: HeroDesign) -> Iterator[Block]:
+def hero_locations(part: HeroDesign) -> Iterator[PageBlock]:
     if not part.played().rules.hit_locations:
         return
     table = up_to_date(part.sheet).locations

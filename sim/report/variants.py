@@ -28,17 +28,19 @@ from sim.design.paths import Pairs
 from sim.output.labels import cell_words, injury_words, or_worse, pairing_words
 from sim.output.rounding import rounded
 from sim.report.exhibits import bounded
-from sim.report.parts import Block, Bullets, Text
+from sim.report.parts import Bullets, PageBlock, Text
 from sim.views.fights import duellists, play, play_duels, ranking
 from sim.views.parts import Table, duels_method, scenes_method
 from sim.views.suited import Suited
 
 _MOST_VARIANTS = 6
-Column = Mapping[str, str]  # one version's figures, by the name of their row
+VariantColumn = Mapping[str, str]  # one version's figures, by the name of their row
 Versions = Mapping[str, Design]  # by variant, with the base first
 
 
-def variant_blocks(written: Design, settings: Pairs, sampling: dict[str, Any]) -> Iterator[Block]:
+def variant_blocks(
+    written: Design, settings: Pairs, sampling: dict[str, Any]
+) -> Iterator[PageBlock]:
     """`written` is the design before any variant or setting."""
     if written.variant != BASE:
         yield Text("The design came with a variant applied; load it without, to see them all.")
@@ -68,7 +70,7 @@ def variant_blocks(written: Design, settings: Pairs, sampling: dict[str, Any]) -
             yield from _scenes(some, system, bounded(sampling))
 
 
-def _changes(versions: Versions, variants: int) -> Iterator[Block]:
+def _changes(versions: Versions, variants: int) -> Iterator[PageBlock]:
     words = f"A variant is a set of changes to try, and {BASE} is the design without any."
     if variants > _MOST_VARIANTS:
         words += f" These are the first {_MOST_VARIANTS} of {variants}."
@@ -86,8 +88,8 @@ def _changes(versions: Versions, variants: int) -> Iterator[Block]:
 
 
 def _table(
-    heading: str, rows: str, versions: Versions, column: Callable[[Design], Column]
-) -> Iterator[Block]:
+    heading: str, rows: str, versions: Versions, column: Callable[[Design], VariantColumn]
+) -> Iterator[PageBlock]:
     columns = {}
     for name, design in versions.items():
         try:
@@ -100,7 +102,7 @@ def _table(
         yield Table([rows, *columns], cells, heading)
 
 
-def _goals(known: dict[tuple[str, object], str], design: Design) -> Column:
+def _goals(known: dict[tuple[str, object], str], design: Design) -> VariantColumn:
     """`known` spares judging a goal again for a variant that changes only the other game."""
     found = {}
     for goal in design.goals:
@@ -121,22 +123,22 @@ def _verdict_words(design: Design, goal: Goal) -> str:
     return f"{state_words(verdict, loud=True)}: {value_words(verdict)}{remark}"
 
 
-def _classified(versions: Versions) -> Iterator[Block]:
+def _classified(versions: Versions) -> Iterator[PageBlock]:
     suited = Suited(versions[BASE])
     toughness = suited.toughness
     asked: dict[str, Any] = suited.blows | {"toughness": toughness, "exact": True}
     # A degree that every version has, so that a row means one thing.
     degree = min(suited.bad_degree, *(classified_part(it).rules.top for it in versions.values()))
 
-    def by_attack(frame: pd.DataFrame, figure: str) -> Column:
+    def by_attack(frame: pd.DataFrame, figure: str) -> VariantColumn:
         names = map(cell_words, frame[list(suited.blows)].to_dict("records"))
         return dict(zip(names, rounded(frame, figure), strict=True))
 
-    def injuries(design: Design) -> Column:
+    def injuries(design: Design) -> VariantColumn:
         figure = or_worse(degree, classified_part(design).rules.top)
         return by_attack(classified.sweep(design, **asked, cool=0), figure)
 
-    def hits(design: Design) -> Column:
+    def hits(design: Design) -> VariantColumn:
         return by_attack(classified.survive(design, **asked, cool_pool=0, within=1), "mean_attacks")
 
     top = max(classified_part(each).rules.top for each in versions.values())
@@ -146,10 +148,10 @@ def _classified(versions: Versions) -> Iterator[Block]:
     yield from _table(f"Mean hits until down, {target}", "Attack", versions, hits)
 
 
-def _hero(versions: Versions) -> Iterator[Block]:
+def _hero(versions: Versions) -> Iterator[PageBlock]:
     usual = Typical.of(versions[BASE])
 
-    def hits(design: Design) -> Column:
+    def hits(design: Design) -> VariantColumn:
         frame = hero.survive(design, attack=usual.names, **usual.target, within=1, exact=True)
         return dict(zip(usual.names, rounded(frame, "mean_attacks"), strict=True))
 
@@ -157,8 +159,8 @@ def _hero(versions: Versions) -> Iterator[Block]:
     yield from _table(heading, "Attack", versions, hits)
 
 
-def _duels(versions: Versions, sampling: dict[str, Any]) -> Iterator[Block]:
-    def wins(design: Design) -> Column:
+def _duels(versions: Versions, sampling: dict[str, Any]) -> Iterator[PageBlock]:
+    def wins(design: Design) -> VariantColumn:
         ranked = ranking(play_duels(design, sampling)).loc[names]
         return dict(zip(names, rounded(ranked, "p_win_a"), strict=True))
 
@@ -170,8 +172,8 @@ def _duels(versions: Versions, sampling: dict[str, Any]) -> Iterator[Block]:
         )
 
 
-def _scenes(versions: Versions, system: str, sampling: dict[str, Any]) -> Iterator[Block]:
-    def wins(design: Design) -> Column:
+def _scenes(versions: Versions, system: str, sampling: dict[str, Any]) -> Iterator[PageBlock]:
+    def wins(design: Design) -> VariantColumn:
         frame = play(design, system, Suited(design).scenes(system), sampling)
         names = map(pairing_words, frame[["scene", "a", "b"]].to_dict("records"))
         return dict(zip(names, rounded(frame, "p_win_a"), strict=True))

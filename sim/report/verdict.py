@@ -15,7 +15,7 @@ from sim.design.model import Design
 from sim.report.changes import summary
 from sim.report.commands import Commands
 from sim.report.fix import fix_blocks, tuning_details
-from sim.report.parts import Block, Bullets, Text
+from sim.report.parts import Bullets, PageBlock, Text
 from sim.views.parts import Table
 
 _MEASURED = ("Measures", "Wanted", "Is")
@@ -78,7 +78,7 @@ def opening(
     tuning: Tuning | None,
     changes: Comparison | None,
     commands: Commands,
-) -> Iterator[Block]:
+) -> Iterator[PageBlock]:
     findings = list(_findings(design, verdicts, tuning, commands))
     findings += [] if changes is None else [summary(changes)]
     # Straight after the first finding, since a long fix would push it off the first screen.
@@ -92,7 +92,7 @@ def opening(
 
 def _findings(
     design: Design, verdicts: Sequence[Verdict], tuning: Tuning | None, commands: Commands
-) -> Iterator[Block]:
+) -> Iterator[PageBlock]:
     if failing := [verdict for verdict in verdicts if not verdict.passed]:
         rows = [[v.goal.name, *_measured(v), v.cell] for v in failing]
         yield Table(["Failing goal", *_MEASURED, "Worst case"], rows)
@@ -109,7 +109,7 @@ def _findings(
         yield Text("For a fix of a HERO goal, list what may change as free, under [hero.tune].")
 
 
-def _glossary(design: Design, blocks: Iterable[Block]) -> Iterator[Block]:
+def _glossary(design: Design, blocks: Iterable[PageBlock]) -> Iterator[PageBlock]:
     """Of the words that these blocks use."""
     text = " ".join(words for block in blocks for words in _words(block))
     used = [meaning for word, meaning in _MEANINGS.items() if re.search(rf"\b{word}\b", text)]
@@ -124,7 +124,7 @@ def _plain_degrees(measure: str) -> str:
     return re.sub(r"\ban? ([1-9])DI", r"an injury of degree \1 (\1DI)", measure)
 
 
-def _words(block: Block) -> list[str]:
+def _words(block: PageBlock) -> list[str]:
     if isinstance(block, Table):
         return [text for row in block.rows for text in row]
     if isinstance(block, Bullets):
@@ -151,7 +151,7 @@ def goal_table(verdicts: Sequence[Verdict], after: Mapping[str, Verdict] | None 
 
 def goal_blocks(
     design: Design, verdicts: Sequence[Verdict], tuning: Tuning | None, commands: Commands
-) -> Iterator[Block]:
+) -> Iterator[PageBlock]:
     after = {c.name: c.after for c in tuning.goals if c.after and tuning.edits} if tuning else {}
     method = "Each goal is judged exactly."
     if any(verdict.goal.question.sampled for verdict in verdicts):
@@ -165,7 +165,7 @@ def goal_blocks(
         yield from tuning_details(design, tuning, commands)
 
 
-def audit_blocks(design: Design, commands: Commands) -> Iterator[Block]:
+def audit_blocks(design: Design, commands: Commands) -> Iterator[PageBlock]:
     findings = audit(design)
     total = findings.attrs["findings"]
     found = "Things worth a look, whatever the goals say." if total else "The audit found nothing."

@@ -7,16 +7,16 @@ from sim.core.errors import Fault, Notice
 from sim.core.listener import notice
 from sim.core.text import listing, quote
 from sim.tables.cell_values import rating_values, roll_values
-from sim.tables.formulas import Cell, Formulas
+from sim.tables.formulas import Formulas, TabCell
 from sim.tables.sheet import Sheet, Source
 
 OUT_OF_DATE = "(out of date)"
-Values = dict[Cell, str]
+CellTexts = dict[TabCell, str]
 
 
-def sheet_values(sheet: Sheet, *, edited: bool) -> Values:
+def sheet_values(sheet: Sheet, *, edited: bool) -> CellTexts:
     """What the design takes from each cell: now, or else when it was read."""
-    values: Values = {}
+    values: CellTexts = {}
     rows = (sheet if edited else sheet.as_read).locations.rows if sheet.as_read else ()
     for index, row in enumerate(rows):
         pairs = (*roll_values(sheet, index, row).items(), *rating_values(sheet, index, row))
@@ -24,7 +24,7 @@ def sheet_values(sheet: Sheet, *, edited: bool) -> Values:
     return values
 
 
-def new_texts(source: Source, formulas: Formulas, old: Values, new: Values) -> dict[str, str]:
+def new_texts(source: Source, formulas: Formulas, old: CellTexts, new: CellTexts) -> dict[str, str]:
     """By address on this tab: each edited value, and a mark for each formula that uses one."""
     changed = {cell: value for cell, value in new.items() if value != old[cell]}
     stale = formulas.reached(changed, held=new) if changed else []

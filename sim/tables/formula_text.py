@@ -7,7 +7,7 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from sim.tables.tab import LONGEST_NAME, Place
+from sim.tables.tab import LONGEST_NAME, RowAndColumn
 from sim.tables.worksheet import MOST_COLUMNS, Written, address_of
 
 Reference = tuple[str, int, int, int, int]  # a tab in lower case; top, left, bottom, right
@@ -21,7 +21,7 @@ _CELLS = re.compile(r"[A-Z]{1,3}\d+(:[A-Z]{1,3}\d+)?|[A-Z]{1,3}:[A-Z]{1,3}|\d+:\
 _PICKS_CELLS = re.compile(r"\b(INDIRECT|OFFSET|MULTIPLE\.OPERATIONS)\(|:", re.IGNORECASE)
 
 
-def formula_text(written: Written, place: Place) -> str:
+def formula_text(written: Written, place: RowAndColumn) -> str:
     """As Excel shows it, or just "=" if the file doesn't say."""
     if _ODS_PREFIX.match(written.text):
         return "=" + _ODS_PART.sub(_from_ods, _ODS_PREFIX.sub("", written.text))

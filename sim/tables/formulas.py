@@ -15,7 +15,7 @@ from sim.tables.workbook import read_workbook
 from sim.tables.worksheet import Worksheet, address_of
 from sim.tables.xlsx import position
 
-Cell = tuple[str | None, str]  # a tab and an address
+TabCell = tuple[str | None, str]  # a tab and an address
 
 # Past either, tracing would be slow, so the formulas that are left count as untraced.
 _MOST_FORMULAS, _MOST_CHARACTERS = 20_000, 500_000
@@ -33,10 +33,10 @@ class Formulas:
         }
         self._cells = list(self._written)
 
-    def __contains__(self, cell: Cell) -> bool:
+    def __contains__(self, cell: TabCell) -> bool:
         return cell in self._written
 
-    def text(self, cell: Cell) -> str:
+    def text(self, cell: TabCell) -> str:
         return formula_text(*self._written[cell])
 
     @cached_property
@@ -55,8 +55,8 @@ class Formulas:
         return np.array(uses, dtype=np.int64).reshape(-1, 6).T.copy(), frozenset(untraced)
 
     def dependents(
-        self, changed: Iterable[Cell], seen: set[Cell], held: Container[Cell] = ()
-    ) -> list[Cell]:
+        self, changed: Iterable[TabCell], seen: set[TabCell], held: Container[TabCell] = ()
+    ) -> list[TabCell]:
         """The formulas that use these cells, directly or not, and aren't yet in `seen`.
 
         They are added to it. A `held` cell keeps its value, so the search ends at it.
@@ -77,12 +77,12 @@ class Formulas:
                     waiting += [] if cell in held else [cell]
         return [self._cells[index] for index in sorted(found)]
 
-    def reached(self, changed: Collection[Cell], held: Container[Cell]) -> list[Cell]:
+    def reached(self, changed: Collection[TabCell], held: Container[TabCell]) -> list[TabCell]:
         """Every formula that may give another value once these cells change."""
         seen = set(changed)
         return self.dependents(changed, seen, held) + self.maybe_dependents(seen, held)
 
-    def maybe_dependents(self, seen: set[Cell], held: Container[Cell] = ()) -> list[Cell]:
+    def maybe_dependents(self, seen: set[TabCell], held: Container[TabCell] = ()) -> list[TabCell]:
         """Likewise those that may depend on any change: the untraced ones, and their users."""
         first = [cell for n in sorted(self._uses[1]) if (cell := self._cells[n]) not in seen]
         seen.update(first)

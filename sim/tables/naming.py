@@ -10,14 +10,14 @@ from sim.core.errors import Fault, InputError, Mend, Where
 from sim.core.files import as_path
 from sim.core.toml import Section
 from sim.core.values import words
-from sim.tables.reading import Place, split_tab
+from sim.tables.reading import FileAndTab, split_tab
 
 
 def file_name(value: object) -> str:
     return str(as_path(words(value).strip(), "the sheet"))
 
 
-def named_sheet(section: Section, key: str, folder: Path) -> Place | None:
+def named_sheet(section: Section, key: str, folder: Path) -> FileAndTab | None:
     """None if the key is missing or faulty."""
     try:
         name = file_name(section.raw.get(key))

@@ -28,7 +28,7 @@ _NOT_A_D66 = Fault(
     "from 11 to 66"
 ).advising(". To settle it, ", Mend(DIE_KEYS, 66, "set `die = 66`"))
 
-Place = tuple[Path, str | None]  # a file and its tab
+FileAndTab = tuple[Path, str | None]  # a file and its tab
 
 
 class Opened(NamedTuple):
@@ -37,11 +37,11 @@ class Opened(NamedTuple):
     assumed: str | None  # a notice about its encoding
 
 
-_in_place: ContextVar[Mapping[Place, Opened] | None] = ContextVar("in_place", default=None)
+_in_place: ContextVar[Mapping[FileAndTab, Opened] | None] = ContextVar("in_place", default=None)
 
 
 @contextmanager
-def in_place_of_files(sheets: Mapping[Place, Opened]) -> Iterator[None]:
+def in_place_of_files(sheets: Mapping[FileAndTab, Opened]) -> Iterator[None]:
     """In here these are read, which may have cells that their files don't have yet."""
     token = _in_place.set(sheets)
     try:

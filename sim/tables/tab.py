@@ -26,7 +26,7 @@ _MOST = {
     "tabs": 10_000,
 }
 
-Place = tuple[int, int]  # a row from 1, a column from 0
+RowAndColumn = tuple[int, int]  # a row from 1, a column from 0
 Area = tuple[int, int, int, int]  # top, left, bottom, right
 
 
@@ -60,7 +60,7 @@ class RawTab:
     uncalculated: bool = False  # the workbook doesn't vouch for what its formulas came to
     tally: Tally = field(default_factory=Tally)
     rows: dict[int, dict[int, str]] = field(default_factory=dict)
-    formulas: dict[Place, Written] = field(default_factory=dict)
+    formulas: dict[RowAndColumn, Written] = field(default_factory=dict)
     repeats: list[Area] = field(default_factory=list)
     arrays: list[Area] = field(default_factory=list)  # each is filled by one formula
     merges: list[Area] = field(default_factory=list)
@@ -107,7 +107,7 @@ class RawTab:
             names=names,
         )
 
-    def _areas(self, areas: list[Area]) -> Iterator[tuple[Place, str, list[int], range]]:
+    def _areas(self, areas: list[Area]) -> Iterator[tuple[RowAndColumn, str, list[int], range]]:
         """Each area's first cell and its value, its rows that are in use, and its columns."""
         numbers = sorted(self.rows)
         for top, left, bottom, right in areas:
@@ -125,7 +125,7 @@ class RawTab:
                     if isinstance(value, Unsaved):
                         self.rows[row][column] = value
 
-    def _covered(self) -> Iterator[Place]:
+    def _covered(self) -> Iterator[RowAndColumn]:
         """A merge may hide what its other cells hold."""
         for first, _, rows, columns in self._areas(self.merges):
             for row in rows:
@@ -133,7 +133,7 @@ class RawTab:
                 filled = (x for x in fewer if x in columns and x in self.rows[row])
                 yield from ((row, x) for x in filled if (row, x) != first)
 
-    def _spread_merged(self) -> dict[Place, Place]:
+    def _spread_merged(self) -> dict[RowAndColumn, RowAndColumn]:
         """A merged value holds for each row it spans; a number, for each column too."""
         merged = {}
         for first, value, rows, spanned in self._areas(self.merges):

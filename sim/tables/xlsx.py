@@ -15,7 +15,7 @@ from sim.core.errors import InputError
 from sim.core.text import find
 from sim.tables.archive import TOO_LARGE, Archive, Attributes, Enough, unprefixed
 from sim.tables.dates import DAY_ZERO, number_text
-from sim.tables.tab import NO_TABS, UNSAVED, Area, Place, RawTab, add_name, check_length
+from sim.tables.tab import NO_TABS, UNSAVED, Area, RawTab, RowAndColumn, add_name, check_length
 from sim.tables.worksheet import (
     FIRST_LINES,
     Unsaved,
@@ -204,7 +204,7 @@ def _read_texts(archive: Archive, part: str, wanted: set[int]) -> dict[int, str]
     return texts
 
 
-def position(address: str) -> Place:
+def position(address: str) -> RowAndColumn:
     found = _ADDRESS.fullmatch(address)
     if not found:
         raise ValueError(address)

@@ -10,8 +10,7 @@ from sim.balance.audit.consequences import (
     on_duels,
     on_hero_hits,
 )
-from sim.balance.audit.findings import Finding
-from sim.balance.audit.flips import flip_words, flips
+from sim.balance.audit.findings import Finding, flip_words, flips
 from sim.balance.audit.scope import Scope
 from sim.balance.audit.what_ifs import WhatIf, classified_what_ifs, exempt, hero_what_ifs, why_idle
 from sim.balance.goals import Verdict

@@ -8,8 +8,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.balance.audit.findings import Finding
-from sim.balance.audit.flips import flip_words, flips
+from sim.balance.audit.findings import Finding, flip_words, flips
 from sim.balance.audit.scope import Scope
 from sim.balance.goals import Verdict
 from sim.classified.injury import DamageError, Target, resolve

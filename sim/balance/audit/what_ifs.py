@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.balance.audit.scope import Scope
 from sim.balance.hero_in_play import status_in
-from sim.classified.character import NO_ARMOR, Character
+from sim.classified.character import NO_ARMOR, ClassifiedCharacter
 from sim.classified.game import CLASSIFIED
 from sim.classified.injury import DEGREES, degree_words
 from sim.classified.rules import ClassifiedRules
@@ -57,7 +57,7 @@ def hero_what_ifs(design: Design) -> Iterator[WhatIf]:
 
 
 def classified_what_ifs(
-    design: Design, scope: Scope, cast: Sequence[Character]
+    design: Design, scope: Scope, cast: Sequence[ClassifiedCharacter]
 ) -> Iterator[WhatIf]:
     """`cast` is those who fight in the scenes."""
     rules = scope.rules
@@ -81,7 +81,7 @@ def classified_what_ifs(
     yield from _characters_policies(design, cast)
 
 
-def exempt(rule: str, scenes: Sequence[Scene], cast: Sequence[Character]) -> str:
+def exempt(rule: str, scenes: Sequence[Scene], cast: Sequence[ClassifiedCharacter]) -> str:
     """Words for the scenes or characters whose own value stands in place of this rule's."""
     own = {
         "first": [f'"{scene.name}"' for scene in scenes if scene.first],
@@ -93,7 +93,7 @@ def exempt(rule: str, scenes: Sequence[Scene], cast: Sequence[Character]) -> str
     return f", except that {listing(names, most=4)} {keeps} own"
 
 
-def why_idle(rule: str, rules: ClassifiedRules, cast: Sequence[Character]) -> str:
+def why_idle(rule: str, rules: ClassifiedRules, cast: Sequence[ClassifiedCharacter]) -> str:
     """Why no scene can feel this rule's what-if, where that is known without playing any."""
     if rule == "damage" and all(who.armor == NO_ARMOR for who in cast):
         if len(cast) == 1:
@@ -192,7 +192,7 @@ def _penalties(rules: ClassifiedRules) -> Iterator[_Change]:
     yield _change(words, "lasts", (*others, new))
 
 
-def _characters_policies(design: Design, cast: Sequence[Character]) -> Iterator[WhatIf]:
+def _characters_policies(design: Design, cast: Sequence[ClassifiedCharacter]) -> Iterator[WhatIf]:
     for old, new, how in (
         ("clutch", "wary", _POLICIES["wary"]),
         ("wary", "clutch", "only to stay standing"),

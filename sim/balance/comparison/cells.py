@@ -11,7 +11,7 @@ from sim.balance.shifts import Shift, Shifts, shifts
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.blows import workable_dfs
 from sim.classified.game import CLASSIFIED
-from sim.classified.injury import effective_df
+from sim.classified.injury import SERIOUS, effective_df
 from sim.classified.questions import SURVIVE, SWEEP
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import fold
@@ -172,3 +172,20 @@ def _paired_attacks(old: Iterable[Attack], new: Iterable[Attack]) -> list[tuple[
                 old.remove(was)
                 new.remove(now)
     return [*pairs, (old[0], new[0])] if len(old) == len(new) == 1 else pairs
+
+
+_AXES = {"table": str, "df": np.int64, "toughness": np.int64}
+
+
+def heat_grid(old: Design, new: Design, degree: int = SERIOUS) -> pd.DataFrame:
+    """For this degree or worse, or else for the highest that both have."""
+    was, now = old.classified, new.classified
+    degree = min([degree, *(part.rules.top for part in (was, now) if part)])
+    figure = f"p_{degree}di_plus"
+    types = _AXES | {f"{figure}_old": float, f"{figure}_new": float}
+    cells = table_cells(was, now, cools=[0]) if was and now else {}
+    if not cells.get("df"):
+        return pd.DataFrame(columns=list(types)).astype(types)
+    moved = shifts(SWEEP, cells | {"cool": 0}, old, new, [figure])
+    columns = [*map(moved.new.axis, _AXES), moved.old.values(figure), moved.new.values(figure)]
+    return pd.DataFrame(dict(zip(types, columns, strict=True))).astype(types)

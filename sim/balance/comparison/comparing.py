@@ -8,10 +8,9 @@ from typing import Any
 import numpy as np
 import pandas as pd
 
-from sim.balance.comparison.cells import compares_several_hits, moved_cells
+from sim.balance.comparison.cells import compares_several_hits, heat_grid, moved_cells
 from sim.balance.comparison.edit_rows import matched
 from sim.balance.comparison.edits import edits
-from sim.balance.comparison.heat_grid import heat_grid
 from sim.balance.goals import Verdict, judge
 from sim.balance.hero_in_play import note_idle, without_idle
 from sim.core.errors import InputError
@@ -30,7 +29,7 @@ _GOALS = {
     "flipped": "bool",
 }
 _SHEETS = (".csv", ".tsv", ".md", ".xlsx", ".xlsm", ".xls", ".ods")
-Verdicts = tuple[Verdict | None, Verdict | None]
+VerdictPair = tuple[Verdict | None, Verdict | None]
 
 
 @dataclass(frozen=True, eq=False)
@@ -42,7 +41,7 @@ class Comparison:
     cells: pd.DataFrame
     grid: pd.DataFrame
     # Old and new, for each row of `goals`: they know the units of its values.
-    _verdicts: tuple[Verdicts, ...] = field(default=(), repr=False)
+    _verdicts: tuple[VerdictPair, ...] = field(default=(), repr=False)
     _several_hits: bool = field(default=False, repr=False)  # `cells` looked at those too
     _scene_edits: tuple[str, ...] = field(default=(), repr=False)  # games with scene-only edits
 
@@ -133,7 +132,7 @@ def load_both(
     return [changed(was, own(was, now)), changed(now, own(now, was), variant)]
 
 
-def _goal_frame(verdicts: tuple[Verdicts, ...]) -> pd.DataFrame:
+def _goal_frame(verdicts: tuple[VerdictPair, ...]) -> pd.DataFrame:
     rows = [
         (
             next(verdict.goal.name for verdict in (after, before) if verdict),

@@ -12,7 +12,7 @@ from sim.classified.calculated import formulas_beside, values_beside
 from sim.classified.section import ClassifiedDesign, Weapon
 from sim.tables import Sheet
 from sim.tables.cell_values import rating_values, roll_values, rolls_text
-from sim.tables.formulas import Cell
+from sim.tables.formulas import TabCell
 from sim.tables.locations import LocationTable
 from sim.tables.sheet import Source
 
@@ -93,13 +93,13 @@ def _with_formulas(edits: list[Edit], tuned: ClassifiedDesign) -> tuple[Edit, ..
 def _in_workbook(edits: list[Edit], tuned: ClassifiedDesign, source: Source) -> list[Edit]:
     """A formula that several edits reach is listed with the first."""
     formulas, values = formulas_beside(tuned, source), values_beside(tuned, source)
-    changed: list[list[Cell]] = [[(x.tab, x.address) for x in edit.cells] for edit in edits]
+    changed: list[list[TabCell]] = [[(x.tab, x.address) for x in edit.cells] for edit in edits]
     every = {cell for cells in changed for cell in cells}
 
     # If the first cell of the design that a change reaches stays, so do those that follow from it.
     stays = values.keys() & formulas.reached(every, held=values)
 
-    def listed(cell: Cell, role: str) -> FormulaCell:
+    def listed(cell: TabCell, role: str) -> FormulaCell:
         role = "stays" if cell in stays else role
         value = values[cell] if role in ("changes", "stays") else None
         return FormulaCell(*cell, formulas.text(cell), role, value)

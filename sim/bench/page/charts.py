@@ -17,7 +17,7 @@ from sim.output import palette
 from sim.output.labels import axis_of
 from sim.views.view import Slice
 
-Options = dict[str, Any]
+ChartOptions = dict[str, Any]
 
 
 class Theme(NamedTuple):
@@ -37,7 +37,7 @@ _TOP, _LABELS, _ROOM = 60, 160, 560  # pixels: above the plot, of a row's label,
 
 
 class Chart(NamedTuple):
-    options: Options
+    options: ChartOptions
     height: int  # the least, in pixels
     width: int
     keys: list[list[Key]]  # of each series' items
@@ -77,7 +77,7 @@ def _height(names: list[str]) -> int:
     return 14 * max(name.count("\n") + 1 for name in names)
 
 
-def _common(table: Points, theme: Theme, note: str, top: int = _TOP) -> Options:
+def _common(table: Points, theme: Theme, note: str, top: int = _TOP) -> ChartOptions:
     return {
         "animation": False,
         "backgroundColor": theme.paper,
@@ -108,7 +108,7 @@ def _common(table: Points, theme: Theme, note: str, top: int = _TOP) -> Options:
     }
 
 
-def _axis(theme: Theme, name: str = "", **own: Any) -> Options:
+def _axis(theme: Theme, name: str = "", **own: Any) -> ChartOptions:
     label = {"color": theme.ink, **own.pop("label", {})}
     return {
         "name": name,
@@ -127,7 +127,7 @@ def _label_width(rows: Sequence[Slice]) -> int:
     return min(_LABELS, 12 + 7 * max(len(row.label) for row in rows))
 
 
-def _row_axis(theme: Theme, table: Points, rows: Sequence[Slice]) -> Options:
+def _row_axis(theme: Theme, table: Points, rows: Sequence[Slice]) -> ChartOptions:
     label = {"interval": 0, "lineHeight": 14}
     name = label_of(table.cells.rows) if all(len(row.label) < 5 for row in rows) else ""
     return _axis(theme, name, type="category", data=_names(rows), inverse=True, label=label)
@@ -139,7 +139,7 @@ def _height_of(point: Point) -> float | None:
     return scale * point.value if math.isfinite(point.value) else None
 
 
-def _value_axis(theme: Theme, table: Points) -> Options:
+def _value_axis(theme: Theme, table: Points) -> ChartOptions:
     """Chances go up to 100%, unless they are all too small to be seen then."""
     if not is_chance(table.cells.figure):
         return _axis(theme, type="value", min=0)
@@ -147,7 +147,7 @@ def _value_axis(theme: Theme, table: Points) -> Options:
     return _axis(theme, type="value", min=0, max=most, label={"formatter": "{value}%"})
 
 
-def _legend(theme: Theme, names: list[str]) -> Options:
+def _legend(theme: Theme, names: list[str]) -> ChartOptions:
     style = {"color": theme.ink}
     return {
         "data": names,
@@ -196,7 +196,7 @@ def bars(table: Points, before: Points | None, theme: Theme) -> Chart:
     colours = _bar_colours(columns)
     full = _full(table)
     moved = [any(was(table, before, (row.key, x.key)) for x in columns) for row in rows]
-    series, keys = list[Options](), list[list[Key]]()
+    series, keys = list[ChartOptions](), list[list[Key]]()
     for column, colour in zip(columns, colours, strict=True):
         items = []
         for row in rows:

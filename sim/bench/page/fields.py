@@ -12,12 +12,12 @@ from sim.core.errors import Fault
 from sim.core.text import fold, left_to_right
 from sim.design.document import Keys, Values, by_name, folded, value_at, with_names
 
-Options = Callable[[], Iterable[Any] | Mapping[Any, str]]
-Words = str | Callable[[], str]
+MenuOptions = Callable[[], Iterable[Any] | Mapping[Any, str]]
+Caption = str | Callable[[], str]
 _UNSHOWN = object()
 
 
-def _words(words: Words) -> str:
+def _words(words: Caption) -> str:
     return words() if callable(words) else words
 
 
@@ -67,8 +67,8 @@ class Form:
         self,
         key: str | Keys,
         label: str,
-        hint: Words = "",
-        default: Words = "",
+        hint: Caption = "",
+        default: Caption = "",
         read: Callable[[str], Any] = from_text,
     ) -> ui.input:
         """It takes what was typed at Enter, or on being left."""
@@ -89,9 +89,9 @@ class Form:
         self,
         key: str | Keys,
         label: str,
-        options: Options,
+        options: MenuOptions,
         hint: str = "",
-        default: Words = "",
+        default: Caption = "",
         several: bool = False,
     ) -> ui.select:
         """With a `default`, it can be left out of the design."""
@@ -148,7 +148,7 @@ class Form:
         self.each(lambda: [""] if true() else [], lambda form, _: build(form))
 
     def folded(
-        self, title: Words, build: Callable[["Form"], object], is_open: bool = False
+        self, title: Caption, build: Callable[["Form"], object], is_open: bool = False
     ) -> None:
         """Its fields are made once it is opened."""
         with ui.expansion(value=is_open).props("dense duration=0").classes("fold") as fold_:

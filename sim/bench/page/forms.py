@@ -10,7 +10,7 @@ from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, heading, refusals_told, sentence_case, text
 from sim.bench.work.starting import first_values
 from sim.bench.work.typing_values import as_text, from_text
-from sim.classified.character import NO_ARMOR, SCENE_POLICIES, Character
+from sim.classified.character import NO_ARMOR, SCENE_POLICIES, ClassifiedCharacter
 from sim.classified.rules import FIRST, ClassifiedRules
 from sim.classified.section import KEEP, ClassifiedDesign
 from sim.core.text import count, fold, runs
@@ -170,7 +170,7 @@ def _classified_character(page: Page, form: Form) -> None:
         form.menu("weapon", "Weapon", partial(_weapons, page))
         form.menu("armor", "Armor", partial(_names, page, "classified", "armor"), default=NO_ARMOR)
         form.text("cool", "Cool", default="0")
-        usual = f"{Character.policy} (the default)"
+        usual = f"{ClassifiedCharacter.policy} (the default)"
         form.menu("policy", "Policy for spending it", lambda: SCENE_POLICIES, default=usual)
         form.text("down_at", "Down at degree", default="As in the rules")
 

@@ -18,7 +18,7 @@ from sim.bench.work.draft import Draft
 from sim.core.text import count, left_to_right
 from sim.design.model import Goal
 
-Row = dict[str, Any]
+GoalRow = dict[str, Any]
 _SIGNS = {"fails": "✗", "can't be judged": "!", "too close to call": "?", "passes": "✓", "": "…"}
 
 
@@ -32,7 +32,7 @@ def _value(verdict: Verdict | str | None) -> str:
     return value_words(verdict) if isinstance(verdict, Verdict) else ""
 
 
-def _row(goal: Goal, now: Verdict | str | None, old: Verdict | str | None, rough: bool) -> Row:
+def _row(goal: Goal, now: Verdict | str | None, old: Verdict | str | None, rough: bool) -> GoalRow:
     state, was = _state(now), ""
     if now and old and (state, _value(now)) != (_state(old), _value(old)):
         was = f"was {_value(old)}" + (f" {_SIGNS[_state(old)]}" if state != _state(old) else "")

@@ -45,17 +45,17 @@ class CellPlace:
         return list(compress(self.lines, (self.names_row, self.names_column)))
 
 
-Place = Keys | CellPlace
+EditPlace = Keys | CellPlace
 
 
-def holds(outer: Place, place: Place) -> bool:
+def holds(outer: EditPlace, place: EditPlace) -> bool:
     """Whether the place is that one, or inside it."""
     if isinstance(outer, CellPlace) or isinstance(place, CellPlace):
         return outer == place
     return folded(place[: len(outer)]) == folded(outer)
 
 
-def moved(place: Place, thing: Place, name: str) -> Place:
+def moved(place: EditPlace, thing: EditPlace, name: str) -> EditPlace:
     """Where the place is, once the thing has this name."""
     if isinstance(thing, CellPlace) or isinstance(place, CellPlace) or not holds(thing, place):
         return place
@@ -64,7 +64,7 @@ def moved(place: Place, thing: Place, name: str) -> Place:
 
 @dataclass(frozen=True)
 class DraftEdit:
-    place: Place
+    place: EditPlace
     seen: Any  # what the file had there when this was made; None for nothing
     new: Any
     # Then `new` is the thing's name, and `seen` says whether the file had the old and the new.

@@ -8,7 +8,7 @@ from sim.bench.work.changes import (
     CellPlace,
     Changes,
     DraftEdit,
-    Place,
+    EditPlace,
     RowOrColumn,
     edits_of,
     holds,
@@ -28,9 +28,9 @@ class Clash:
     can_keep: bool  # not if its row is gone, or its new name is taken
 
 
-def _places_now(edits: list[DraftEdit]) -> list[Place]:
+def _places_now(edits: list[DraftEdit]) -> list[EditPlace]:
     """Under the names that things have after all of these."""
-    places: list[Place] = []
+    places: list[EditPlace] = []
     for edit in edits:
         places.append(edit.place)
         if edit.renames:
@@ -120,7 +120,7 @@ def dropping(draft: Draft, dropped: Iterable[DraftEdit]) -> Changes:
     """Later edits to a thing go with the edit that added it, and stay if its new name goes."""
     edits, sound = edits_of(draft.changes), list[DraftEdit]()
     gone = _with_their_rows(draft.changes, dropped)
-    added, renamed = list[Place](), list[DraftEdit]()
+    added, renamed = list[EditPlace](), list[DraftEdit]()
     under = dict(zip(map(id, edits), draft.under_edits, strict=True))
 
     def new(edit: DraftEdit) -> DraftEdit | None:

@@ -7,7 +7,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.bench.work.changes import CellPlace, Changes, DraftEdit, Place, edits_of
+from sim.bench.work.changes import CellPlace, Changes, DraftEdit, EditPlace, edits_of
 from sim.bench.work.finding import find
 from sim.bench.work.followed import Followed
 from sim.bench.work.renaming import uses
@@ -49,7 +49,7 @@ class Loaded(NamedTuple):
     notices: tuple[str, ...]
 
 
-def _tab_key(place: Place) -> TabKey | None:
+def _tab_key(place: EditPlace) -> TabKey | None:
     return (place.file, place.tab) if isinstance(place, CellPlace) else None
 
 
@@ -60,7 +60,7 @@ class Draft:
         self,
         file: Followed[DesignFile],
         changes: Changes,
-        sheet_file: Callable[[reading.Place], SheetFile],
+        sheet_file: Callable[[reading.FileAndTab], SheetFile],
     ) -> None:
         self.file, self.changes, self._sheet_file = file, changes, sheet_file
         self.saved: Values = file.content.values if file.content else {}
@@ -71,7 +71,7 @@ class Draft:
         self.sheets = {place: sheet_file(place) for place in self.places.values()}
         self.tabs = {tab.key: tab for place in self.sheets for tab in self.tabs_at(place)}
         self.typed: dict[TabKey, dict[At, str]] = {key: {} for key in self.tabs}
-        self.cells: dict[Place, tuple[Tab, At]] = {}  # where each edited cell is now
+        self.cells: dict[EditPlace, tuple[Tab, At]] = {}  # where each edited cell is now
         for key, tab in self.tabs.items():
             own = [edit for edit in edits_of(changes) if _tab_key(edit.place) == key]
             self.cells.update((place, (tab, at)) for place, at in find(tab, own).items())
@@ -92,13 +92,13 @@ class Draft:
         known, read = self.sheets, self._sheet_file
         return Draft(self.file, changes, lambda place: known.get(place) or read(place))
 
-    def _named_sheets(self) -> Iterator[tuple[Keys, reading.Place]]:
+    def _named_sheets(self) -> Iterator[tuple[Keys, reading.FileAndTab]]:
         for game, key in SHEETS:
             section = Section({key: value_at(self.values, (game, key))}, TOP, [key], Faults())
             if place := named_sheet(section, key, self.file.path.parent):
                 yield (game, key), place
 
-    def tabs_at(self, place: reading.Place) -> list[Tab]:
+    def tabs_at(self, place: reading.FileAndTab) -> list[Tab]:
         opened = self.sheets[place].content
         return list(tabs_in(self.file_name(place[0]), place[0], opened)) if opened else []
 
@@ -137,7 +137,7 @@ class Draft:
             return [value_at(saved, (*edit.place[:-1], name)) is not None for name in names]
         return value_at(saved, edit.place)
 
-    def in_draft(self, place: Place) -> Any:
+    def in_draft(self, place: EditPlace) -> Any:
         if not isinstance(place, CellPlace):
             return value_at(self.values, place)
         found = self.cells.get(place)

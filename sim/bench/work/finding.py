@@ -6,8 +6,8 @@ from sim.bench.work.changes import CellPlace, DraftEdit, RowOrColumn
 from sim.bench.work.tabs import At, Tab
 from sim.core.text import fold
 
-Cells = Mapping[CellPlace, str]  # what was typed last at each
-Names = Mapping[RowOrColumn, str]
+TypedCells = Mapping[CellPlace, str]  # what was typed last at each
+HeadingNames = Mapping[RowOrColumn, str]
 
 
 def find(tab: Tab, edits: Sequence[DraftEdit]) -> dict[CellPlace, At]:
@@ -40,15 +40,15 @@ def find_again(old: Tab, at: At, now: Tab) -> At | None:
     return next(iter(find(now, [old.edit(at, old.text(at))]).values()), None)
 
 
-def typed_by(edits: Sequence[DraftEdit]) -> Cells:
+def typed_by(edits: Sequence[DraftEdit]) -> TypedCells:
     return {edit.place: edit.new for edit in edits if isinstance(edit.place, CellPlace)}
 
 
-def names_in(typed: Cells) -> Names:
+def names_in(typed: TypedCells) -> HeadingNames:
     return {line: fold(text) for place, text in typed.items() for line in place.named}
 
 
-def moved_lines(typed: Cells, earlier: Names) -> set[RowOrColumn]:
+def moved_lines(typed: TypedCells, earlier: HeadingNames) -> set[RowOrColumn]:
     """Those whose name is swapped with another's, or moved along by a paste."""
     names, old_and_new = names_in(typed), {}
     for line in {line for place in typed for line in place.lines}:

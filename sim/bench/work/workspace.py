@@ -17,7 +17,7 @@ from sim.core import outputs, writes
 from sim.core.errors import InputError
 from sim.core.files import cause_of
 from sim.design.model import parts_of
-from sim.tables.reading import Place, open_sheet
+from sim.tables.reading import FileAndTab, open_sheet
 
 STILL = 15  # looks at the files with no change, after which they are taken as whole
 
@@ -32,7 +32,7 @@ class Workspace:
         self.good: Draft | None = None  # the last that had no fault
         self.before: Draft | None = None  # the last good one before it that differed
         self._file = Followed(path, partial(DesignFile.read, path)).now()
-        self._sheets: dict[Place, SheetFile] = {}
+        self._sheets: dict[FileAndTab, SheetFile] = {}
         self._draft_stamp: object = None
         self._still_for = 0
         self._saved_cells = SavedCells()
@@ -41,7 +41,7 @@ class Workspace:
         self.undos += (changes[:number] for number in range(len(changes)))
         self._show(changes)
 
-    def _sheet_file(self, place: Place) -> SheetFile:
+    def _sheet_file(self, place: FileAndTab) -> SheetFile:
         known = self._sheets.get(place) or Followed(place[0], partial(open_sheet, *place))
         self._sheets[place] = known.now()
         return self._sheets[place]

@@ -12,7 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from sim.classified.character import Character
+from sim.classified.character import ClassifiedCharacter
 from sim.classified.injury import SERIOUS, Injury, injury_at
 from sim.classified.rules import ClassifiedRules
 from sim.classified.scenes.skill import Skill, carried_counts, hit_chances
@@ -39,7 +39,7 @@ class Reserves:
 
     DOWN = -1  # in place of the counts; a fighter who is down keeps only its Cool
 
-    def __init__(self, rules: ClassifiedRules, cast: Iterable[Character]) -> None:
+    def __init__(self, rules: ClassifiedRules, cast: Iterable[ClassifiedCharacter]) -> None:
         counts = every_counts(rules.stacking)
         carried = [*(counts[carried_counts(rules, each)] for each in counts), self.DOWN]
         self.numbers: dict[str, Ints] = {}
@@ -71,7 +71,9 @@ class _Condition(NamedTuple):
 class Conditions:
     """Every condition on one side, numbered as it is found from each character unhurt."""
 
-    def __init__(self, rules: ClassifiedRules, risks: Mapping[Character, set[Injury]]) -> None:
+    def __init__(
+        self, rules: ClassifiedRules, risks: Mapping[ClassifiedCharacter, set[Injury]]
+    ) -> None:
         """`risks` has the injuries that each character can take."""
         # No injury at all is number 0, and those that put a fighter down come last.
         others = set[Injury]().union(*risks.values()) - {_NO_INJURY}
@@ -137,7 +139,7 @@ class AttackLookups:
 
 @dataclass(frozen=True)
 class SideLookups:
-    cast: dict[str, Character]
+    cast: dict[str, ClassifiedCharacter]
     reserves: Reserves
     conditions: Conditions
     attacks: dict[str, AttackLookups]  # by character
@@ -167,18 +169,20 @@ def lookups(
 
 
 def _side(
-    part: ClassifiedDesign, cast: dict[str, Character], enemies: dict[str, Character]
+    part: ClassifiedDesign,
+    cast: dict[str, ClassifiedCharacter],
+    enemies: dict[str, ClassifiedCharacter],
 ) -> SideLookups:
     """As yet without its attacks."""
     tables = {part.weapon(each.weapon).table for each in enemies.values()}
-    risks: dict[Character, set[Injury]] = {who: set() for who in cast.values()}
+    risks: dict[ClassifiedCharacter, set[Injury]] = {who: set() for who in cast.values()}
     for who, found in risks.items():
         for site in (Site.by_row(part, table, who.armor) for table in tables):
             found.update(_injuries(part.rules, site.at(RowKinds.of(site).rows), who))
     return SideLookups(cast, Reserves(part.rules, cast.values()), Conditions(part.rules, risks), {})
 
 
-def _injuries(rules: ClassifiedRules, sites: Site, who: Character) -> list[Injury]:
+def _injuries(rules: ClassifiedRules, sites: Site, who: ClassifiedCharacter) -> list[Injury]:
     """For each degree in turn, that at each site."""
     degrees = np.arange(rules.top + 1)[:, None]
     return injury_at(rules, sites, degrees, Defender.of(rules, who).down_at).each()

@@ -7,7 +7,7 @@ import numpy as np
 
 from sim.classified.blows import hits_on
 from sim.classified.calculated import current_sheets
-from sim.classified.character import Character
+from sim.classified.character import ClassifiedCharacter
 from sim.classified.injury import DEGREES, Injury, degree_words, injury_at, usual_injury
 from sim.classified.narrate import UNTIL, effects, working
 from sim.classified.scenes.skill import ROUNDS, Skill, carried_counts, hit_chances
@@ -24,7 +24,7 @@ from sim.engine.sides import fighter_names
 @dataclass(eq=False)
 class _Fighter:
     name: str
-    who: Character
+    who: ClassifiedCharacter
     skill: Skill
     cool: int
     counts: Counts

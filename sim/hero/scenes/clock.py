@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sim.hero.character import Character
+from sim.hero.character import HeroCharacter
 
 SEGMENTS = 12  # in a Turn, a second each
 MINUTE = 60
@@ -26,7 +26,7 @@ def has_phase(spd: int, segment: int) -> bool:
     return segment * spd // SEGMENTS > (segment - 1) * spd // SEGMENTS
 
 
-def order_of_action(fighters: Sequence[Character], segment: int) -> list[list[int]]:
+def order_of_action(fighters: Sequence[HeroCharacter], segment: int) -> list[list[int]]:
     """The places of those who have a Phase, highest DEX first, in groups that act at once."""
     acting = [place for place, each in enumerate(fighters) if has_phase(each.spd, segment)]
     dexes = sorted({fighters[place].dex for place in acting}, reverse=True)

@@ -8,7 +8,7 @@ import numpy as np
 from sim.engine import scenes
 from sim.engine.arrays import Bools, Floats, Ints
 from sim.engine.scenes import WINNERS, Trials, winners
-from sim.hero.character import Character
+from sim.hero.character import HeroCharacter
 from sim.hero.damage import HOPELESS, is_dying, is_knocked_out
 from sim.hero.scenes.clock import MINUTE, SEGMENTS, TIME_LIMIT, segment_of
 from sim.hero.scenes.loop import Mission
@@ -34,7 +34,7 @@ LOSER_FIGURES = (
 
 
 class Duel(Mission):
-    def __init__(self, setting: Setting, a: Character, b: Character) -> None:
+    def __init__(self, setting: Setting, a: HeroCharacter, b: HeroCharacter) -> None:
         super().__init__(setting, (a,), ((b,),))
 
     @property
@@ -72,13 +72,13 @@ def may_wake(loser: Team) -> Bools:
     return loser.knocked_out() & (loser.stun > HOPELESS) & (loser.fighters[0].rec > 0)
 
 
-def _fallen(who: Character, stun: Ints, body: Ints, segment: Ints | int) -> Team:
+def _fallen(who: HeroCharacter, stun: Ints, body: Ints, segment: Ints | int) -> Team:
     """A trial for each. Nothing happens to one before its fall, which is in the first full Turn."""
     rows = np.array(np.broadcast_arrays(stun, body, segment + _START - 1)).reshape(3, 1, -1)
     return Team.of((who,), *rows)
 
 
-def seconds_to_wake(who: Character, stun: Ints, body: Ints, segment: Ints | int) -> Floats:
+def seconds_to_wake(who: HeroCharacter, stun: Ints, body: Ints, segment: Ints | int) -> Floats:
     """From a knockout in this segment until the loser wakes; inf if it never does."""
     loser, second = _fallen(who, stun, body, segment), _START
     fell, times = loser.fell.copy(), np.where(loser.up, 0, np.inf)
@@ -91,7 +91,7 @@ def seconds_to_wake(who: Character, stun: Ints, body: Ints, segment: Ints | int)
 
 
 @lru_cache(maxsize=256)
-def _out_a_minute(who: Character) -> Bools:
+def _out_a_minute(who: HeroCharacter) -> Bools:
     """By segment, STUN from HOPELESS to 1, and BODY from dead to 1."""
     ranges = range(1, SEGMENTS + 1), range(HOPELESS, 2), range(-who.body, 2)
     segment, stun, body = np.meshgrid(*(np.array(it, np.int16) for it in ranges), indexing="ij")
@@ -103,7 +103,7 @@ def _out_a_minute(who: Character) -> Bools:
     return np.array(down)
 
 
-def is_out_a_minute(who: Character, stun: Ints, body: Ints, segment: Ints | int) -> Bools:
+def is_out_a_minute(who: HeroCharacter, stun: Ints, body: Ints, segment: Ints | int) -> Bools:
     """Unconscious or dead 60 seconds later. A loser can wake, and still bleed to death by then."""
     table = _out_a_minute(who)
     _, stuns, bodies = table.shape

@@ -12,7 +12,7 @@ from sim.engine.arrays import Array, Bools
 from sim.engine.trial_dice import Chances, succeeds
 from sim.engine.weighted_draws import WeightedValues
 from sim.hero.attack import Attack
-from sim.hero.character import Character
+from sim.hero.character import HeroCharacter
 from sim.hero.strikes import TO_HIT, Setting, best_attack, current_dcv, damages, roll_needed
 
 
@@ -50,7 +50,7 @@ class Attacker:
 
 
 def attackers(
-    setting: Setting, side: Sequence[Character], enemies: Sequence[Character]
+    setting: Setting, side: Sequence[HeroCharacter], enemies: Sequence[HeroCharacter]
 ) -> tuple[Attacker, ...]:
     strike = lru_cache(maxsize=None)(lambda attack: _strike(setting, attack, enemies))
     at_most = TO_HIT.ways().cumsum() / TO_HIT.ways().sum()
@@ -65,7 +65,7 @@ def attackers(
     return tuple(found)
 
 
-def _strike(setting: Setting, attack: Attack, enemies: Sequence[Character]) -> Strike:
+def _strike(setting: Setting, attack: Attack, enemies: Sequence[HeroCharacter]) -> Strike:
     different = list(dict.fromkeys(enemies))
     armored, columns = any(each.armor for each in different), []
     for enemy in different:

@@ -10,14 +10,14 @@ from sim.core.listener import check_cancelled
 from sim.engine.arrays import Array, Bools, Ints
 from sim.engine.scenes import WINNERS, Trials, winners
 from sim.engine.trial_dice import TrialDice, worth_dropping
-from sim.hero.character import Character
+from sim.hero.character import HeroCharacter
 from sim.hero.rules import HeroRules
 from sim.hero.scenes.clock import SEGMENTS, TIME_LIMIT, order_of_action, segment_of
 from sim.hero.scenes.lookups import Attacker, attackers
 from sim.hero.scenes.team import Landed, Team
 from sim.hero.strikes import Setting
 
-Cast = tuple[Character, ...]
+Cast = tuple[HeroCharacter, ...]
 SIDES = (0, 1)
 
 

@@ -11,12 +11,12 @@ import numpy as np
 
 from sim.engine.arrays import Array, Bools, Ints
 from sim.engine.standing import Standing
-from sim.hero.character import Character
+from sim.hero.character import HeroCharacter
 from sim.hero.damage import BANDS, is_dead, is_down, is_dying, is_stunned, recovery_band
 from sim.hero.rules import HeroRules
 from sim.hero.scenes.clock import MINUTE, SEGMENTS, has_phase, segment_of
 
-Places: TypeAlias = Ints | slice  # in a team's arrays, flattened
+FighterPlaces: TypeAlias = Ints | slice  # in a team's arrays, flattened
 # The floor changes no state, and keeps many hits at once from overflowing.
 _STUN_KEPT = {it: (it(np.iinfo(it).min // 2), it(np.iinfo(it).max)) for it in (np.int16, np.int64)}
 
@@ -24,7 +24,7 @@ _STUN_KEPT = {it: (it(np.iinfo(it).min // 2), it(np.iinfo(it).max)) for it in (n
 class Landed(NamedTuple):
     """One attacker's hits, at most one in a trial."""
 
-    places: Places
+    places: FighterPlaces
     targets: Array | int
     stun: Array
     body: Array
@@ -32,7 +32,7 @@ class Landed(NamedTuple):
 
 @dataclass
 class Team:
-    fighters: Sequence[Character]
+    fighters: Sequence[HeroCharacter]
     stun: Array
     body: Array
     stunned: Bools
@@ -42,7 +42,7 @@ class Team:
 
     @classmethod
     def of(
-        cls, fighters: Sequence[Character], stun: Array, body: Array, fell: Array | int = 0
+        cls, fighters: Sequence[HeroCharacter], stun: Array, body: Array, fell: Array | int = 0
     ) -> "Team":
         up = ~is_down(stun, body, _column(fighters, "body"))
         fell = np.full_like(stun, fell)
@@ -50,13 +50,15 @@ class Team:
         return cls(fighters, stun, body, np.zeros_like(up), up, fell, standing)
 
     @classmethod
-    def unhurt(cls, fighters: Sequence[Character], trials: int, kind: type = np.int16) -> "Team":
+    def unhurt(
+        cls, fighters: Sequence[HeroCharacter], trials: int, kind: type = np.int16
+    ) -> "Team":
         wide: Array = np.ones(trials, dtype=kind)
         stun, body = (_column(fighters, stat) * wide for stat in ("stun", "body"))
         return cls.of(fighters, stun, body)
 
     @classmethod
-    def rested(cls, fighters: Sequence[Character], body: Array, up: Bools) -> "Team":
+    def rested(cls, fighters: Sequence[HeroCharacter], body: Array, up: Bools) -> "Team":
         """For a mission's next fight. The fallen take no part in it, so they count as dead."""
         team = cls.unhurt(fighters, body.shape[1], body.dtype.type)
         return cls.of(fighters, team.stun, np.where(up, body, -team.body))
@@ -74,7 +76,9 @@ class Team:
         }
         return replace(self, **arrays, standing=self.standing and self.standing.only(trials))
 
-    def aimed_at(self, points: Array | None, rng: np.random.Generator) -> tuple[Array, Places]:
+    def aimed_at(
+        self, points: Array | None, rng: np.random.Generator
+    ) -> tuple[Array, FighterPlaces]:
         """In each trial, the fighter that an attack goes to, and its place."""
         if not self.standing:
             return np.zeros(self.up.size, dtype=np.uint8), slice(None)
@@ -149,5 +153,5 @@ class Team:
         return ~(self.up | self.dead())
 
 
-def _column(fighters: Sequence[Character], stat: str) -> Array:
+def _column(fighters: Sequence[HeroCharacter], stat: str) -> Array:
     return np.array([[getattr(each, stat)] for each in fighters], dtype=np.int16)

@@ -13,7 +13,7 @@ from sim.engine.grid import Cell
 from sim.engine.sampling import stream
 from sim.engine.sides import fighter_names
 from sim.hero import damage, narrate
-from sim.hero.character import Character
+from sim.hero.character import HeroCharacter
 from sim.hero.landing import ROLLS, lands, spots_by_roll
 from sim.hero.questions import duellists_in, sides_in
 from sim.hero.rolling import DIE, attack_dice, dice_to_roll, rolled, total_of
@@ -64,7 +64,7 @@ def tell_scene(part: HeroDesign, cell: Cell, roll: Roll) -> list[Event]:
     return events
 
 
-def tell_duel(setting: Setting, a: Character, b: Character, roll: Roll) -> list[Event]:
+def tell_duel(setting: Setting, a: HeroCharacter, b: HeroCharacter, roll: Roll) -> list[Event]:
     """The events go on past the end, until the loser's fate is known."""
     names = ([f"{a.name} (a)"], [f"{b.name} (b)"]) if a.name == b.name else ([a.name], [b.name])
     duel = _TracedDuel(setting, [Team.unhurt([who], 1, np.int64) for who in (a, b)], names, roll)
@@ -168,7 +168,7 @@ class _TracedFight(Fight):
         return Landed(np.array([target]), target, *np.zeros((2, 1), dtype=np.int64))
 
     def roll_damage(
-        self, who: Character, whom: Character
+        self, who: HeroCharacter, whom: HeroCharacter
     ) -> tuple[Callable[[_State], damage.HeroHit], str]:
         """The location is rolled first, then the damage dice, then the multiplier."""
         (rules, locations), attack = self.setting, best_attack(self.setting, who.attacks, whom)

@@ -6,7 +6,7 @@ from types import SimpleNamespace
 from sim.engine.sampling import Sampling
 from sim.engine.scenes import read_tally, tally_job
 from sim.hero.attack_text import parse_attack
-from sim.hero.character import Character
+from sim.hero.character import HeroCharacter
 from sim.hero.locations import STANDARD
 from sim.hero.questions import FIGHT
 from sim.hero.scenes.duel import Duel
@@ -17,7 +17,7 @@ STATS = ("stun", "body", "con", "pd", "rpd", "ed", "red", "rec", "spd", "dex", "
 
 
 def character(name, attack, *stats):
-    return Character(name, (parse_attack(attack),), **dict(zip(STATS, stats, strict=True)))
+    return HeroCharacter(name, (parse_attack(attack),), **dict(zip(STATS, stats, strict=True)))
 
 
 BRICK = character("Brick", "12d6", 55, 15, 28, 26, 20, 22, 16, 14, 4, 18, 6, 6)
