@@ -12,7 +12,9 @@ import pytest
 import sim
 from tests.test_docs import ROOT, blocks
 
-AXIS, SWITCH = [text for kind, _, text in blocks(ROOT / "docs/architecture.md") if kind == "diff"]
+VIEW, BY_LOCATION, AXIS, SWITCH = [
+    text for kind, _, text in blocks(ROOT / "docs/architecture.md") if kind == "diff"
+]
 CLASSIFIED_AXIS = """\
 --- sim/classified/axes.py
 -_BLOW = (WEAPON, TABLE, DF, TOUGHNESS, ARMOR)
@@ -60,6 +62,35 @@ bonus = 5
 metric = "p_0di"
 max = 0
 """
+VITALS = """
+format = 1
+[classified]
+sheet = "vitals.csv"
+toughness = 3
+cool = 0
+rules = { die = 6, vitals = ["eye"], to_hit = "1", first = "a" }
+weapons.knife = { table = "cut", df = 1 }
+weapons.straw = { table = "cut", df = 0 }
+characters.Ann = { toughness = 3, skill = 9, weapon = "knife" }
+characters.Bob = { toughness = 3, skill = 9, weapon = "straw" }
+[[goals]]
+name = "Never hurts"
+weapon = "knife"
+toughness = 3
+metric = "p_0di"
+min = "100%"
+"""
+SHOWING = """
+import json, sim, sim.report.rendering
+from sim.bench.results.tables import BY_TITLE, points_of, selected
+title, design = "Hits until down", sim.load("vitals.toml")
+[view] = (it for it in sim.Study(design).views("classified", "survive") if it.title == title)
+points = points_of(design, selected(BY_TITLE[title], design, {})[1])
+picture = view.png()[1:4].decode()
+sim.report.rendering.picture = lambda *how: b""  # drawing is slow
+report = sim.write_report(design, "r.md", trials=100).read_text("utf-8")
+print(json.dumps([view.finding, picture, points.at["knife", 3].value, report]))
+"""
 RUNNER = """
 import contextlib, io, json, sys
 from sim.cli import run
@@ -81,7 +112,7 @@ def by_file(diff):
 def hitlab(tmp_path_factory):
     folder = tmp_path_factory.mktemp("extended")
     shutil.copytree(Path(sim.__file__).parent, folder / "sim")
-    for name, hunks in by_file(AXIS + SWITCH + CLASSIFIED_AXIS + MORE):
+    for name, hunks in by_file(VIEW + BY_LOCATION + AXIS + SWITCH + CLASSIFIED_AXIS + MORE):
         text = (folder / name).read_text("utf-8")
         for hunk in hunks.split("@@\n"):
             lines = hunk.splitlines(keepends=True)
@@ -92,16 +123,19 @@ def hitlab(tmp_path_factory):
     (folder / "mine.toml").write_text(DESIGN)
     (folder / "hits.csv").write_text("Roll,Location,Cut\n1-2,Head,7\n3-6,Body,2\n")
 
-    def run(*commands):
-        command = [sys.executable, "-c", RUNNER, *commands]
+    (folder / "vitals.toml").write_text(VITALS)
+    (folder / "vitals.csv").write_text("Roll,Location,Cut\n1,Eye,2\n2-3,Arm,2\n4-6,Leg,2\n")
+
+    def run(*commands, script=RUNNER):
+        command = [sys.executable, "-c", script, *commands]
         return json.loads(subprocess.run(command, cwd=folder, capture_output=True).stdout)
 
     run.folder = folder
     return run
 
 
-def test_the_examples_keep_to_a_few_files_of_one_game():
-    for diff, most in ((AXIS, 3), (CLASSIFIED_AXIS, 3), (SWITCH, 2)):
+def test_the_examples_keep_to_a_few_files_of_one_folder():
+    for diff, most in ((VIEW, 1), (BY_LOCATION, 3), (AXIS, 3), (CLASSIFIED_AXIS, 3), (SWITCH, 2)):
         paths = [Path(name) for name, _ in by_file(diff)]
         assert len(paths) <= most and len({path.parent for path in paths}) == 1
 
@@ -153,3 +187,35 @@ def test_what_a_new_declaration_could_get_wrong_is_refused(hitlab):
     both, tuned = hitlab("check --set least_stun=1", "tune -d third.toml --format json")
     assert "write classified.least_stun or hero.least_stun" in both
     assert tuned["status"] == "undecided" and "whole mean_third" in tuned["notes"][0]
+
+
+def test_a_new_value_by_location_reaches_every_question(hitlab):
+    # The knife does 2, but on one roll in six 4 to the eye: a 1DI, which there puts Bob down.
+    cell = "classified -d vitals.toml --weapon knife --toughness 3"
+    scene = "scene classified -d vitals.toml --a Ann --b Bob"
+    [swept], explained, exact, [sampled], [fought], traced, audit, tuned = hitlab(
+        f"sweep {cell} --exact --format json",
+        f"explain {cell} --location eye",
+        f"survive {cell} --cool-pool 0 --within 1,2 --exact --format json",
+        f"survive {cell} --cool-pool 0 --within 2 --trials 100000 --format json",
+        f"{scene} --format json",
+        f"{scene} --trace",
+        "audit -d vitals.toml --all",
+        "tune -d vitals.toml --format json",
+    )
+    assert (swept["p_1di"], swept["mean_damage"]) == pytest.approx((1 / 6, 14 / 6))
+    assert "4 × 1 = 4" in explained and "At the eye, a 1DI puts the target down." in explained
+    assert [row["p_down"] for row in exact] == pytest.approx([1 / 6, 11 / 36])
+    assert sampled["p_down"] == pytest.approx(11 / 36, abs=0.005)
+    assert fought["mean_rounds"] == pytest.approx(6, abs=0.06)
+    assert "4 × 1 = 4, over 1 × 3 but not over 3 × 3: 1DI.\n    Bob is down." in traced
+    assert "The locations arm and leg, 83.3% of hits" in audit
+    assert [(edit["name"], edit["new"]) for edit in tuned["edits"]] == [("eye", 1)]
+
+
+def test_a_new_view_reaches_the_notebooks_the_bench_and_the_report(hitlab):
+    # The knife puts its target down on one roll in six, and the straw never does.
+    finding, picture, on_the_bench, report = hitlab(script=SHOWING)
+    assert re.search(r"from 6\.00 \(knife.* to never \(straw", finding) and picture == "PNG"
+    assert on_the_bench == pytest.approx(6)
+    assert f"### {finding}" in report
