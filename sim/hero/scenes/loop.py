@@ -1,7 +1,8 @@
 """The clock of a fight, over many trials at once. Who acts when doesn't depend on the dice."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -14,7 +15,7 @@ from sim.hero.character import HeroCharacter
 from sim.hero.rules import HeroRules
 from sim.hero.scenes.clock import SEGMENTS, TIME_LIMIT, order_of_action, segment_of
 from sim.hero.scenes.lookups import Attacker, attackers
-from sim.hero.scenes.team import Landed, Team
+from sim.hero.scenes.team import Team
 from sim.hero.strikes import Setting
 
 Cast = tuple[HeroCharacter, ...]
@@ -30,8 +31,8 @@ class Fight(ABC):
         self.going: Bools = np.ones(teams[0].up.shape[1], dtype=np.bool_)
 
     @abstractmethod
-    def attack(self, side: int, fighter: int, attacking: Bools) -> Landed:
-        """Pick and roll, in the trials in which this fighter is attacking."""
+    def attack(self, side: int, fighter: int, attacking: Bools) -> Callable[[], None] | None:
+        """Pick and roll, where this fighter is attacking. Gives what lands the hits, if any."""
 
     @abstractmethod
     def end(self, ended: Bools) -> None:
@@ -61,13 +62,10 @@ class Fight(ABC):
         """The Phases of those who act at once."""
         attacking = [self.teams[side].start_phase(self.rules, n) & self.going for side, n in group]
         hits = [self.attack(*place, now) for place, now in zip(group, attacking, strict=True)]
-        for (side, _), each in zip(group, hits, strict=True):
-            self.take(1 - side, each)
+        for land in filter(None, hits):
+            land()
         for side in {1 - side for side, _ in group}:
             self.teams[side].settle(self.second)
-
-    def take(self, side: int, hits: Landed) -> None:
-        self.teams[side].take(hits)
 
     def end_turn(self) -> None:
         """What follows a segment 12: recovery, and then bleeding."""
@@ -124,7 +122,7 @@ class ManyFights(Fight):
         self.run()
         return Endings(*(np.concatenate(each, axis=-1) for each in zip(*self.ended, strict=True)))
 
-    def attack(self, side: int, fighter: int, attacking: Bools) -> Landed:
+    def attack(self, side: int, fighter: int, attacking: Bools) -> Callable[[], None]:
         enemy, attacker = self.teams[1 - side], self.attackers[side][fighter]
         aims = len(enemy.fighters) > 1 and self.rules.targeting != "focus"
         to_hit, damage, *aim = self.dice[side][fighter].roll(3 if aims else 2, self.trials)
@@ -133,10 +131,10 @@ class ManyFights(Fight):
         if isinstance(places, slice):
             # On a lone enemy, it is quicker to land a miss as no damage than to pick out the hits.
             stun, body = attacker.damage(damage, targets, self.rng)
-            return Landed(places, 0, stun * hits, body * hits)
+            return partial(enemy.take, places, 0, stun * hits, body * hits)
         at = np.flatnonzero(hits)
         places, targets, damage = (it.take(at, mode="wrap") for it in (places, targets, damage))
-        return Landed(places, targets, *attacker.damage(damage, targets, self.rng))
+        return partial(enemy.take, places, targets, *attacker.damage(damage, targets, self.rng))
 
     def end(self, ended: Bools) -> None:
         (a, b), over = self.teams, np.flatnonzero(ended)

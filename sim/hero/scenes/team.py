@@ -5,11 +5,11 @@ What follows a segment 12 belongs to the second of that segment.
 
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from typing import Any, NamedTuple, TypeAlias
+from typing import Any, TypeAlias
 
 import numpy as np
 
-from sim.engine.arrays import Array, Bools, Ints
+from sim.engine.arrays import Array, Bools, Ints, Whole
 from sim.engine.standing import Standing
 from sim.hero.character import HeroCharacter
 from sim.hero.damage import BANDS, is_dead, is_down, is_dying, is_stunned, recovery_band
@@ -19,15 +19,6 @@ from sim.hero.scenes.clock import MINUTE, SEGMENTS, has_phase, segment_of
 FighterPlaces: TypeAlias = Ints | slice  # in a team's arrays, flattened
 # The floor changes no state, and keeps many hits at once from overflowing.
 _STUN_KEPT = {it: (it(np.iinfo(it).min // 2), it(np.iinfo(it).max)) for it in (np.int16, np.int64)}
-
-
-class Landed(NamedTuple):
-    """One attacker's hits, at most one in a trial."""
-
-    places: FighterPlaces
-    targets: Array | int
-    stun: Array
-    body: Array
 
 
 @dataclass
@@ -93,12 +84,15 @@ class Team:
         self.stunned[fighter] = False
         return attacking
 
-    def take(self, hits: Landed) -> None:
+    def take(
+        self, places: FighterPlaces, targets: Array | int, stun_taken: Whole, body_taken: Whole
+    ) -> None:
+        """One attacker's hits, at most one in a trial."""
         stun, body, stunned = self.stun.ravel(), self.body.ravel(), self.stunned.ravel()
-        stun[hits.places] = (stun[hits.places] - hits.stun).clip(*_STUN_KEPT[stun.dtype.type])
-        body[hits.places] -= hits.body
-        con = _column(self.fighters, "con").take(hits.targets, mode="wrap")
-        stunned[hits.places] |= is_stunned(hits.stun, con)
+        stun[places] = (stun[places] - stun_taken).clip(*_STUN_KEPT[stun.dtype.type])
+        body[places] -= body_taken
+        con = _column(self.fighters, "con").take(targets, mode="wrap")
+        stunned[places] |= is_stunned(stun_taken, con)
 
     def settle(self, second: int) -> None:
         """Who is standing, now that STUN or BODY has changed."""

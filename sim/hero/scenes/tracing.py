@@ -13,21 +13,21 @@ from sim.engine.grid import Cell
 from sim.engine.sampling import stream
 from sim.engine.sides import fighter_names
 from sim.hero import damage, narrate
+from sim.hero.attack import Attack
 from sim.hero.character import HeroCharacter
 from sim.hero.landing import ROLLS, lands, spots_by_roll
 from sim.hero.questions import duellists_in, sides_in
-from sim.hero.rolling import DIE, attack_dice, dice_to_roll, rolled, total_of
+from sim.hero.rolling import DIE, Rolled, attack_dice, dice_to_roll, rolled, total_of
 from sim.hero.rules import HeroRules
 from sim.hero.scenes.clock import TIME_LIMIT, segment_of, turn_of
 from sim.hero.scenes.duel import leave_alone, may_wake
 from sim.hero.scenes.loop import SIDES, Fight
-from sim.hero.scenes.team import Landed, Team
+from sim.hero.scenes.team import Team
 from sim.hero.section import HeroDesign
 from sim.hero.strikes import TO_HIT, Setting, best_attack, current_dcv, roll_needed
 
 Event = dict[str, Any]
 Roll = Callable[..., list[int]]  # the faces of so many d6s, or of dice with as many sides as given
-_State = tuple[int, int]  # STUN and BODY
 
 
 def trace_scene(part: HeroDesign, cell: Cell, seed: int) -> list[Event]:
@@ -82,7 +82,7 @@ class _TracedTeam(Team):
     def say(self, fighter: int, event: str, text: str) -> None:
         self.fight.say(self.names[fighter], event, text)
 
-    def state(self, fighter: int) -> _State:
+    def state(self, fighter: int) -> tuple[int, int]:
         return self.stun[fighter].item(), self.body[fighter].item()
 
     def roll_call(self) -> str:
@@ -97,6 +97,14 @@ class _TracedTeam(Team):
             then = "and may attack" if attacking.item() else "which takes its Phase"
             self.say(fighter, "unstunned", f"stops being Stunned, {then}")
         return attacking
+
+    def land(self, fighter: int, attack: Attack, roll: Rolled) -> None:
+        """After any hit that lands before it. Its target stood at the roll, so it isn't doubled."""
+        target = self.fighters[fighter].as_target(attack)
+        hit = damage.resolve(self.fight.rules, attack, roll, target, self.state(fighter))
+        self.take(np.array([fighter]), fighter, hit.stun.now, hit.body.now)
+        for event, text in narrate.events_of(hit):
+            self.say(fighter, event, text)
 
     def recover(self, fighter: int, where: Bools, in_phase: bool = False) -> None:
         was = self.stun[fighter].item()
@@ -133,8 +141,6 @@ class _TracedFight(Fight):
         super().__init__(setting.rules, [*self.told])
         self.setting, self.roll = setting, roll
         self.events: list[Event] = []
-        # For each attack yet to land, in order: its hit on a target in a given state.
-        self.coming: list[Callable[[_State], damage.HeroHit] | None] = []
 
     def say(self, name: str, event: str, text: str) -> None:
         sentence = f"{name} {text}".lstrip().removesuffix(".") + "."
@@ -146,35 +152,33 @@ class _TracedFight(Fight):
     def target_words(self, name: str) -> str:
         return f" {name}"
 
-    def attack(self, side: int, fighter: int, attacking: Bools) -> Landed:
+    def attack(self, side: int, fighter: int, attacking: Bools) -> Callable[[], None] | None:
         """It rolls for its target, if it has a choice, and then to hit."""
+        if not attacking.item():
+            return None
         team, enemies = self.told[side], self.told[1 - side]
         target, *others = up = np.flatnonzero(enemies.up).tolist()
-        self.coming.append(None)
-        if attacking.item():
-            if others and self.rules.targeting != "focus":
-                target = up[self.roll(1, len(up))[0] - 1]
-            who, whom = team.fighters[fighter], enemies.fighters[target]
-            stunned = enemies.stunned[target].item()
-            dcv, faces = current_dcv(self.rules, whom.dcv, stunned), self.roll(len(TO_HIT.dice))
-            hits = sum(faces) <= roll_needed(who.ocv, dcv)
-            event, verb = ("hit", "hits") if hits else ("miss", "misses")
-            working = narrate.narrate_to_hit(faces, who.ocv, dcv, stunned)
-            team.say(fighter, event, f"{verb}{self.target_words(enemies.names[target])}: {working}")
-            if hits:
-                self.coming[-1], working = self.roll_damage(who, whom)
-                team.say(fighter, "roll", f"rolls damage. {working}")
-        # What it does is worked out as it lands, after any hit that lands before it.
-        return Landed(np.array([target]), target, *np.zeros((2, 1), dtype=np.int64))
-
-    def roll_damage(
-        self, who: HeroCharacter, whom: HeroCharacter
-    ) -> tuple[Callable[[_State], damage.HeroHit], str]:
-        """The location is rolled first, then the damage dice, then the multiplier."""
-        (rules, locations), attack = self.setting, best_attack(self.setting, who.attacks, whom)
-        spot, lines = None, []
+        if others and self.rules.targeting != "focus":
+            target = up[self.roll(1, len(up))[0] - 1]
+        who, whom = team.fighters[fighter], enemies.fighters[target]
+        stunned = enemies.stunned[target].item()
+        dcv, faces = current_dcv(self.rules, whom.dcv, stunned), self.roll(len(TO_HIT.dice))
+        hits = sum(faces) <= roll_needed(who.ocv, dcv)
+        event, verb = ("hit", "hits") if hits else ("miss", "misses")
+        working = narrate.narrate_to_hit(faces, who.ocv, dcv, stunned)
+        team.say(fighter, event, f"{verb}{self.target_words(enemies.names[target])}: {working}")
+        if not hits:
+            return None
+        attack = best_attack(self.setting, who.attacks, whom)
+        found, lines = self.roll_damage(attack, whom)
         if len(who.attacks) > 1:
-            lines.append(f"Its best attack on this target is {attack}.")
+            lines.insert(0, f"Its best attack on this target is {attack}.")
+        team.say(fighter, "roll", f"rolls damage. {' '.join(lines)}")
+        return partial(enemies.land, target, attack, found)
+
+    def roll_damage(self, attack: Attack, whom: HeroCharacter) -> tuple[Rolled, list[str]]:
+        """The location is rolled first, then the damage dice, then the multiplier."""
+        (rules, locations), spot, lines = self.setting, None, []
         if lands(rules, attack):
             place = sum(self.roll(3)) - int(ROLLS[0])
             spot = spots_by_roll(locations, whom.armor).at(place)
@@ -183,18 +187,7 @@ class _TracedFight(Fight):
         d6s = sides.count(len(DIE))
         faces = [*self.roll(d6s), *(self.roll(1, other)[0] for other in sides[d6s:])]
         found = rolled(rules, attack, total_of(attack_dice(rules, attack), faces), spot)
-        lines += narrate.narrate_roll(rules, attack, faces, found)
-        # Its target stood when the dice were rolled, so it is never doubled.
-        hit = partial(damage.resolve, rules, attack, found, whom.as_target(attack))
-        return hit, " ".join(lines)
-
-    def take(self, side: int, hits: Landed) -> None:
-        if on := self.coming.pop(0):
-            team, target = self.told[side], int(hits.targets)
-            hit = on(team.state(target))
-            team.take(hits._replace(stun=np.array([hit.stun.now]), body=np.array([hit.body.now])))
-            for event, text in narrate.events_of(hit):
-                team.say(target, event, text)
+        return found, lines + narrate.narrate_roll(rules, attack, faces, found)
 
     def end(self, ended: Bools) -> None:
         standing = [side for side in SIDES if self.told[side].up.any()]
