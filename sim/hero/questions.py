@@ -1,8 +1,7 @@
 """HERO's questions and their figures."""
 
-from collections.abc import Callable
 from dataclasses import replace
-from functools import cache, lru_cache, partial
+from functools import lru_cache, partial
 
 import numpy as np
 
@@ -73,16 +72,18 @@ def note_unused(part: HeroDesign, grid: Grid) -> None:
 
 
 def _outcomes(
-    part: HeroDesign, cell: Cell, dice: Dice, counts: Array, by_roll: Callable[[], Array]
+    part: HeroDesign, cell: Cell, counts: Array, sampling: Sampling | None = None
 ) -> tuple[Rolled, Floats]:
-    """Each thing that can be rolled, and how often it is: from how often each total is, or else
-    each total with each location roll."""
-    rules, attack, totals = cell["edition"].rules, cell["attack"], np.flatnonzero(dice.ways())
+    """Each thing that can be rolled, and how often it is, from how often each total is."""
+    rules, attack = cell["edition"].rules, cell["attack"]
+    dice = attack_dice(rules, attack)
+    totals = np.flatnonzero(dice.ways())
     if not lands(rules, attack):
         return rolled(rules, attack, totals), counts[totals].astype(float)
     every = spots_by_roll(part.locations, armor_in(part, cell))
     spots, there = kinds_of_spot(every, rolls_at(part.locations, cell.get("location")))
-    weights = (by_roll()[totals, :, None] * there).sum(axis=1)
+    by_roll = deal(dice, counts, sampling.seed) if sampling else np.outer(counts, WAYS)
+    weights = (by_roll[totals, :, None] * there).sum(axis=1)
     return at_each_spot(rules, attack, totals, spots), weights.ravel().astype(float)
 
 
@@ -103,26 +104,17 @@ def _sweep(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Samplin
 
     with progress("Judging hits", grid.size):
         for dice, count in zip(uses, counts, strict=True):
-            by_roll = partial(deal, dice, count, sampling.seed) if sampling else _every_roll(dice)
-            by_roll = cache(by_roll)
             for cell, cells in uses[dice]:
-                roll, weights = _outcomes(part, cell, dice, count, by_roll)
-                estimates.fill(
-                    cells, Weights(weights, exact=not sampling), partial(hit, cell, roll)
-                )
+                roll, ways = _outcomes(part, cell, count, sampling)
+                estimates.fill(cells, Weights(ways, exact=not sampling), partial(hit, cell, roll))
     if sampling:
         note_unseen(grid, estimates)
-
-
-def _every_roll(dice: Dice) -> Callable[[], Array]:
-    return lambda: np.outer(dice.ways(), WAYS)
 
 
 def _survive(part: HeroDesign, grid: Grid, estimates: Estimates, sampling: Sampling | None) -> None:
     def chain(cell: Cell) -> HeroChain:
         rules, attack = cell["edition"].rules, cell["attack"]
-        dice = attack_dice(rules, attack)
-        roll, ways = _outcomes(part, cell, dice, dice.ways(), _every_roll(dice))
+        roll, ways = _outcomes(part, cell, attack_dice(rules, attack).ways())
         hit = resolve(rules, attack, roll, from_cell(HeroTarget, cell))
         return HeroChain.of(hit, ways, cell["hit_chance"])
 
