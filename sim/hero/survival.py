@@ -3,13 +3,12 @@
 import math
 from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from functools import partial
 
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from sim.core.listener import check_cancelled
-from sim.engine.arrays import Floats, Ints
+from sim.engine.arrays import Floats
 from sim.engine.estimates import short_of_certain
 from sim.engine.lifetimes import Survival, attacks_until_change, tally_lifetimes
 from sim.engine.sampling import Job, random_points
@@ -28,23 +27,34 @@ _TOO_SMALL_TO_SHOW = 2.0**-620
 
 
 @dataclass(frozen=True)
-class HurtingHits:
-    """Each distinct hit that does some damage, least BODY first and then least STUN.
+class HeroChain:
+    """A target's STUN and BODY under attack, with no recoveries and no bleeding.
 
-    One that puts the target down at once is given as taking all of both.
+    It holds the damage and no rule, so every rule of one hit reaches it. The attacks that do no
+    damage change nothing, and their number is geometric whatever state the target is in.
     """
 
-    stun: int  # the STUN that puts the target down
-    body: int  # and the BODY
-    stun_taken: tuple[int, ...]
-    body_taken: tuple[int, ...]
-    ways: tuple[float, ...]  # to roll each
+    hurting: float  # the chance that an attack does damage
+    stun: int = 0  # the STUN that puts the target down
+    body: int = 0  # and the BODY
+    # Each distinct hit that does damage, least BODY first and then least STUN. One that puts the
+    # target down at once is given as taking all of both.
+    stun_taken: tuple[int, ...] = ()
+    body_taken: tuple[int, ...] = ()
+    ways: tuple[float, ...] = ()
 
     @classmethod
-    def of(
-        cls, stun: int, body: int, stun_taken: Ints, body_taken: Ints, ways: Floats
-    ) -> "HurtingHits":
-        stun_taken, body_taken = np.minimum(stun_taken, stun), np.minimum(body_taken, body)
+    def of(cls, hit: HeroHit, ways: Floats, hit_chance: float) -> "HeroChain":
+        """From the hit of each outcome, and its ways."""
+        target = hit.target
+        stun_taken, body_taken = np.asarray(hit.stun.now), np.asarray(hit.body.now)
+        hurts = (stun_taken > 0) | (body_taken > 0)
+        if not hit_chance or not hurts.any():
+            return cls(0)
+        share = short_of_certain(ways[hurts].sum() / ways.sum(), True, not hurts.all())
+        stun = int(is_knocked_out(target.stun - np.arange(int(target.stun) + 1)).argmax())
+        body = int(turns_to_death(target.body, target.body))
+        stun_taken, body_taken = stun_taken[hurts].clip(max=stun), body_taken[hurts].clip(max=body)
         # If every hit takes a larger share of one than of the other, the other never runs out
         # first, and needs no states.
         lead = stun_taken * body - body_taken * stun
@@ -56,22 +66,27 @@ class HurtingHits:
         places = np.where(at_once, body * (stun + 1) + stun, body_taken * (stun + 1) + stun_taken)
         places, which = np.unique(places, return_inverse=True)
         body_taken, stun_taken = np.divmod(places, stun + 1)
-        columns = stun_taken, body_taken, np.bincount(which, ways)
-        return cls(stun, body, *(tuple(column.tolist()) for column in columns))
+        columns = stun_taken, body_taken, np.bincount(which, ways[hurts])
+        return cls(float(hit_chance * share), stun, body, *(tuple(it.tolist()) for it in columns))
 
     @property
-    def roughly(self) -> float:
-        """The mean number of hits to go down, within a small factor."""
-        stun, body = np.average([self.stun_taken, self.body_taken], axis=1, weights=self.ways)
-        return float(1 / max(stun / self.stun, body / self.body))
+    def endless(self) -> bool:
+        return not self.ways
 
-    @property
-    def fewest(self) -> int:
-        """That can put the target down."""
+    def exact(self, within: int, with_mean: bool = True) -> Survival:
+        standing, down = self._standing_and_down()
+        # Each pass allows one more attack, from each number of damaging hits already taken.
+        curve, now, after_hit = np.empty(within), down[:-1], down[1:]
+        for attack in range(within):
+            now += self.hurting * (after_hit - now)
+            curve[attack] = down[0]
         pairs = (self.stun, max(self.stun_taken)), (self.body, max(self.body_taken))
-        return min(math.ceil(needed / taken) for needed, taken in pairs if taken)
+        fewest = min(math.ceil(needed / taken) for needed, taken in pairs if taken)
+        most = self._most_hits(within) if self.hurting == 1 else np.inf
+        mean = standing.sum() / self.hurting
+        return Survival.exact(np.maximum.accumulate(curve), fewest, most, mean)
 
-    def most(self, within: int) -> float:
+    def _most_hits(self, within: int) -> float:
         """That it can take to put the target down; infinite if that is more than `within`."""
         hits = _lightest(zip(self.body_taken, self.stun_taken, strict=True))
         states = [(0, 0)]
@@ -82,7 +97,7 @@ class HurtingHits:
                 return count
         return math.inf
 
-    def standing_and_down(self) -> tuple[Floats, Floats]:
+    def _standing_and_down(self) -> tuple[Floats, Floats]:
         """The chances of each after 0, 1, 2 ... hits, until the target is down.
 
         Chances are only added and multiplied, so the tiniest keeps its digits. An FFT would bury
@@ -109,8 +124,12 @@ class HurtingHits:
         total = np.add(standing, down)
         return standing / total, down / total
 
-    def standing_counts(self, bits: np.random.BitGenerator, trials: int) -> list[int]:
-        """How many of `trials` targets still stand after 0, 1, 2 ... hits, until none does."""
+    def job(self) -> Job:
+        stun, body = np.average([self.stun_taken, self.body_taken], axis=1, weights=self.ways)
+        hits = round(1 / max(stun / self.stun, body / self.body))  # to go down, roughly
+        return Job("survive hero", self._tally, min(_BLOCK, _HITS_A_BLOCK >> hits.bit_length()))
+
+    def _tally(self, bits: np.random.BitGenerator, trials: int) -> Floats:
         # BODY and STUN share one integer. Each half counts up, and sets its flag when it runs out.
         flag, half = 1 << 14, 1 << 16
         packed = (np.array(self.body_taken) * half + self.stun_taken).astype(np.int32)
@@ -118,14 +137,15 @@ class HurtingHits:
         # The later bits have their own stream, so that runs with other weights stay in step.
         first_bits, later_bits = bits.spawn(2)
         states = np.full(trials, (flag - self.body) * half + flag - self.stun, dtype=np.int32)
-        counts = []
-        while len(states):
-            counts.append(len(states))
-            states += hits.at(random_points(first_bits, len(states)), later_bits)
+        rng, attacks, always = np.random.Generator(bits), np.zeros(trials), self.hurting == 1
+        while left := len(states):
+            # The tally ignores order, so the trials that last longest are put first.
+            attacks[:left] += 1 if always else attacks_until_change(rng, self.hurting, left)
+            states += hits.at(random_points(first_bits, left), later_bits)
             standing = states & (flag * half + flag) == 0
             if not standing.all():
                 states = states.compress(standing)
-        return counts
+        return tally_lifetimes(attacks)
 
 
 def _lightest(rising: Iterable[tuple[int, int]]) -> list[tuple[int, int]]:
@@ -159,59 +179,3 @@ def _one_more(hits: Floats) -> Callable[[Floats], Floats]:
         return after
 
     return hit
-
-
-@dataclass(frozen=True)
-class HeroChain:
-    """A target's STUN and BODY under attack, with no recoveries and no bleeding.
-
-    It holds the damage and no rule, so every rule of one hit reaches it. The attacks that do no
-    damage change nothing, and their number is geometric whatever state the target is in.
-    """
-
-    hits: HurtingHits | None  # those that do damage
-    hurting: float  # the chance that an attack is one of them
-
-    @classmethod
-    def of(cls, hit: HeroHit, ways: Floats, hit_chance: float) -> "HeroChain":
-        """From the hit of each outcome, and its ways."""
-        target = hit.target
-        stun, body = np.asarray(hit.stun.now), np.asarray(hit.body.now)
-        hurts = (stun > 0) | (body > 0)
-        if not hit_chance or not hurts.any():
-            return cls(None, 0)
-        to_knockout = int(is_knocked_out(target.stun - np.arange(int(target.stun) + 1)).argmax())
-        to_death = int(turns_to_death(target.body, target.body))
-        hits = HurtingHits.of(to_knockout, to_death, stun[hurts], body[hurts], ways[hurts])
-        share = short_of_certain(ways[hurts].sum() / ways.sum(), True, not hurts.all())
-        return cls(hits, float(hit_chance * share))
-
-    @property
-    def endless(self) -> bool:
-        return self.hits is None
-
-    def exact(self, within: int, with_mean: bool = True) -> Survival:
-        assert self.hits
-        standing, down = self.hits.standing_and_down()
-        # Each pass allows one more attack, from each number of damaging hits already taken.
-        curve, now, after_hit = np.empty(within), down[:-1], down[1:]
-        for attack in range(within):
-            now += self.hurting * (after_hit - now)
-            curve[attack] = down[0]
-        most = self.hits.most(within) if self.hurting == 1 else np.inf
-        mean = standing.sum() / self.hurting
-        return Survival.exact(np.maximum.accumulate(curve), self.hits.fewest, most, mean)
-
-    def job(self) -> Job:
-        assert self.hits
-        block = min(_BLOCK, _HITS_A_BLOCK >> round(self.hits.roughly).bit_length())
-        return Job("survive hero", partial(_walk, self.hits, self.hurting), block)
-
-
-def _walk(hits: HurtingHits, hurting: float, bits: np.random.BitGenerator, trials: int) -> Floats:
-    rng = np.random.Generator(bits)
-    # The tally ignores order, so the trials that last longest are put first.
-    attacks = np.zeros(trials)
-    for standing in hits.standing_counts(bits, trials):
-        attacks[:standing] += 1 if hurting == 1 else attacks_until_change(rng, hurting, standing)
-    return tally_lifetimes(attacks)
