@@ -10,8 +10,8 @@ from sim.engine.arrays import Array, Ints
 from sim.engine.dice import Dice
 from sim.hero.attack import Attack
 from sim.hero.character import HeroCharacter, SectionalArmor
-from sim.hero.damage import HOPELESS, resolve
-from sim.hero.landing import WAYS, kinds_of_spot, lands, rolls_at, spots_by_roll
+from sim.hero.damage import HeroHit, resolve
+from sim.hero.landing import WAYS, lands, spots_by_roll
 from sim.hero.rolling import DIE, Rolled, at_each_spot, attack_dice, rolled
 from sim.hero.rules import HeroRules
 from sim.tables.locations import LocationTable
@@ -25,14 +25,6 @@ class Setting(NamedTuple):
 
     rules: HeroRules
     locations: LocationTable
-
-
-class Damages(NamedTuple):
-    """By outcome of the dice."""
-
-    stun: Ints
-    body: Ints
-    ways: Array  # Python's own whole numbers
 
 
 def current_dcv(rules: HeroRules, dcv: int, stunned: bool) -> int:
@@ -59,39 +51,20 @@ def exact_ways(dice: Dice) -> tuple[Ints, Array]:
     return totals, ways
 
 
-def outcomes(
-    setting: Setting, attack: Attack, armor: SectionalArmor = (), by_roll: bool = False
-) -> tuple[Rolled, Array]:
-    """Each thing that can be rolled, and the ways to roll it.
-
-    With `by_roll`, they are in the same order for every target, whatever its armor.
-    """
+def outcomes(setting: Setting, attack: Attack, armor: SectionalArmor = ()) -> tuple[Rolled, Array]:
+    """Each thing that can be rolled, and the ways to roll it. No armor changes their order."""
     rules, locations = setting
     totals, ways = exact_ways(attack_dice(rules, attack))
     if not lands(rules, attack):
         return rolled(rules, attack, totals), ways
-    spots, spot_ways = spots_by_roll(locations, armor), WAYS
-    if not by_roll:
-        spots, there = kinds_of_spot(spots, rolls_at(locations, None))
-        spot_ways = WAYS @ there
-    roll = at_each_spot(rules, attack, totals, spots)
-    return roll, np.outer(ways, spot_ways.astype(object)).ravel()
+    roll = at_each_spot(rules, attack, totals, spots_by_roll(locations, armor))
+    return roll, np.outer(ways, WAYS.astype(object)).ravel()
 
 
-def _damages(setting: Setting, attack: Attack, target: HeroCharacter, by_roll: bool) -> Damages:
-    roll, ways = outcomes(setting, attack, target.armor, by_roll)
-    hit = resolve(setting.rules, attack, roll, target.as_target(attack))
-    return Damages(np.asarray(hit.stun.now), np.asarray(hit.body.now), ways)
-
-
-def damages(
-    setting: Setting, attack: Attack, target: HeroCharacter, by_roll: bool = False
-) -> Damages:
-    """Cut to the most that changes any figure of a fight, which fits in 16 bits."""
-    stun, body, ways = _damages(setting, attack, target, by_roll)
-    return Damages(
-        np.minimum(stun, target.stun - HOPELESS), np.minimum(body, 2 * target.body), ways
-    )
+def every_hit(setting: Setting, attack: Attack, target: HeroCharacter) -> tuple[HeroHit, Array]:
+    """With the ways to roll each."""
+    roll, ways = outcomes(setting, attack, target.armor)
+    return resolve(setting.rules, attack, roll, target.as_target(attack)), ways
 
 
 @lru_cache(maxsize=4096)
@@ -99,7 +72,7 @@ def best_attack(setting: Setting, attacks: tuple[Attack, ...], target: HeroChara
     """The one with the highest mean STUN taken; on a tie, the first."""
 
     def mean_stun(attack: Attack) -> Fraction:
-        stun, _, ways = _damages(setting, attack, target, by_roll=False)
-        return Fraction((stun.astype(object) * ways).sum(), ways.sum())
+        hit, ways = every_hit(setting, attack, target)
+        return Fraction((ways * hit.stun.now).sum(), ways.sum())
 
     return attacks[0] if len(attacks) == 1 else max(attacks, key=mean_stun)

@@ -13,7 +13,8 @@ from sim.engine.trial_dice import Chances, succeeds
 from sim.engine.weighted_draws import WeightedValues
 from sim.hero.attack import Attack
 from sim.hero.character import HeroCharacter
-from sim.hero.strikes import TO_HIT, Setting, best_attack, current_dcv, damages, roll_needed
+from sim.hero.damage import HOPELESS
+from sim.hero.strikes import TO_HIT, Setting, best_attack, current_dcv, every_hit, roll_needed
 
 
 @dataclass(frozen=True)
@@ -66,12 +67,13 @@ def attackers(
 
 
 def _strike(setting: Setting, attack: Attack, enemies: Sequence[HeroCharacter]) -> Strike:
-    different = list(dict.fromkeys(enemies))
-    armored, columns = any(each.armor for each in different), []
+    different, columns = list(dict.fromkeys(enemies)), []
     for enemy in different:
         check_cancelled()
-        stun, body, ways = damages(setting, attack, enemy, by_roll=armored)
-        columns += [stun, body]
+        hit, ways = every_hit(setting, attack, enemy)
+        # Cut to the most that changes any figure of a fight, which fits in 16 bits.
+        columns.append(np.minimum(hit.stun.now, enemy.stun - HOPELESS))
+        columns.append(np.minimum(hit.body.now, 2 * enemy.body))
     # Outcomes that do the same to everyone are one. They are in order, so that the same draw is a
     # like hit under other rules.
     taken, outcome = np.unique(np.column_stack(columns), axis=0, return_inverse=True)
