@@ -14,9 +14,8 @@ from sim.engine.trial_dice import TrialDice, worth_dropping
 from sim.hero.character import HeroCharacter
 from sim.hero.rules import HeroRules
 from sim.hero.scenes.clock import SEGMENTS, TIME_LIMIT, order_of_action, segment_of
-from sim.hero.scenes.lookups import Attacker, attackers
 from sim.hero.scenes.team import Team
-from sim.hero.strikes import Setting
+from sim.hero.strikes import Attacker, Setting, attackers
 
 Cast = tuple[HeroCharacter, ...]
 SIDES = (0, 1)
