@@ -1,7 +1,7 @@
 """One hit: what gets through the defenses, and the state that it leaves the target in."""
 
 from dataclasses import dataclass
-from functools import cache, cached_property
+from functools import cached_property
 from typing import Any, NamedTuple
 
 import numpy as np
@@ -209,7 +209,6 @@ def is_down(stun_left: Whole, body_left: Whole, body: Whole) -> Bools:
     return is_knocked_out(stun_left) | is_dead(body_left, body)
 
 
-@cache
 def knockback_dice(killing: bool) -> Dice:
     return Dice("knockback", (DIE,) * (3 if killing else 2))
 

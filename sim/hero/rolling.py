@@ -62,11 +62,6 @@ def dice_to_roll(rules: HeroRules, attack: Attack) -> list[int]:
     return [*sides, _stride(rules, attack)] if rolls_multiplier(rules, attack) else sides
 
 
-def total_of(dice: Dice, faces: Sequence[int]) -> int:
-    """When `attack_dice` show these faces. A multiplier die that isn't needed may be left out."""
-    return sum(die[face - 1] for die, face in zip(dice.dice, faces, strict=False))
-
-
 def multiplier_steps(
     rules: HeroRules, attack: Attack, face: Whole, spot: Spot | None
 ) -> tuple[Whole, Whole, Whole, Ints]:
@@ -97,6 +92,12 @@ def rolled(
     if attack.killing:
         return Rolled(killing_stun(rules, attack, amount, rest + 1, spot), amount, spot)
     return Rolled(amount, rest, spot)
+
+
+def from_faces(rules: HeroRules, attack: Attack, faces: Sequence[int], spot: Spot | None) -> Rolled:
+    """Those of `dice_to_roll`. A multiplier die that isn't rolled adds nothing to the total."""
+    dice = zip(attack_dice(rules, attack).dice, faces, strict=False)
+    return rolled(rules, attack, sum(die[face - 1] for die, face in dice), spot)
 
 
 def at_each_spot(rules: HeroRules, attack: Attack, totals: Array, spots: Spot) -> Rolled:

@@ -36,10 +36,10 @@ from sim.hero.rolling import (
     at_each_spot,
     attack_dice,
     dice_to_roll,
+    from_faces,
     killing_stun,
     rolled,
     rolls_multiplier,
-    total_of,
 )
 from sim.hero.rules import HeroRules
 from sim.hero.section import HeroDesign
@@ -89,7 +89,7 @@ def explain_hit(part: HeroDesign, asked: Mapping[str, object]) -> dict[str, Any]
         roll, told = _from_totals(rules, attack, spot, asked)
     else:
         faces = _read_faces(rules, attack, asked["faces"])
-        roll = rolled(rules, attack, total_of(attack_dice(rules, attack), faces), spot)
+        roll = from_faces(rules, attack, faces, spot)
         told = narrate_roll(rules, attack, faces, roll)
     before = _left("stun", asked["stun_left"], cell), _left("body", asked["body_left"], cell)
     was_out = bool(damage.is_knocked_out(before[0]))

@@ -17,7 +17,7 @@ from sim.hero.attack import Attack
 from sim.hero.character import HeroCharacter
 from sim.hero.landing import ROLLS, lands, spots_by_roll
 from sim.hero.questions import duellists_in, sides_in
-from sim.hero.rolling import DIE, Rolled, attack_dice, dice_to_roll, rolled, total_of
+from sim.hero.rolling import DIE, Rolled, dice_to_roll, from_faces
 from sim.hero.rules import HeroRules
 from sim.hero.scenes.clock import TIME_LIMIT, segment_of, turn_of
 from sim.hero.scenes.duel import leave_alone, may_wake
@@ -186,7 +186,7 @@ class _TracedFight(Fight):
         sides = dice_to_roll(rules, attack)
         d6s = sides.count(len(DIE))
         faces = [*self.roll(d6s), *(self.roll(1, other)[0] for other in sides[d6s:])]
-        found = rolled(rules, attack, total_of(attack_dice(rules, attack), faces), spot)
+        found = from_faces(rules, attack, faces, spot)
         return found, lines + narrate.narrate_roll(rules, attack, faces, found)
 
     def end(self, ended: Bools) -> None:
