@@ -7,8 +7,6 @@ from typing import Any
 import pandas as pd
 
 from sim.core.errors import InputError
-from sim.core.listener import notice
-from sim.core.text import quote
 from sim.core.values import is_on
 from sim.design.asking import answer, one_part, sampling_of
 from sim.design.model import Design
@@ -112,22 +110,12 @@ def fight(
     With `trace`, the rows tell one seeded duel instead, event by event.
     """
     if not is_on("trace", trace):
-        frame = answer(FIGHT, locals())
-        _note_lists(frame, [side for side, given in (("a", a), ("b", b)) if given is not None])
-        return frame
+        return answer(FIGHT, locals())
     part = one_part(FIGHT, locals())
     grid = FIGHT.grid(part, locals())
     if grid.size > 1 or a is None or b is None or across:
         raise InputError("trace: tells one duel, so give two characters, one edition and no across")
     return pd.DataFrame(trace_duel(part, grid.cell(0), sampling_of(locals()).seed))
-
-
-def _note_lists(duels: pd.DataFrame, given: list[str]) -> None:
-    if side := next((side for side in given if duels[side].nunique() > 1), ""):
-        team = quote(" + ".join(duels[side].unique()))
-        notice(
-            f"these are separate duels; for a team, use `hitlab scene hero` with --{side} {team}"
-        )
 
 
 def scene(

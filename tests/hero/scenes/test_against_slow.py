@@ -110,13 +110,8 @@ def test_forty_of_the_hardest_hits_at_once_overflow_nothing(starter):
     assert (trials["winner"] == "a").all() and (trials["seconds"] == 1).all()
 
 
-def test_a_list_of_duellists_is_told_of_scenes(starter, caplog):
-    fight(starter, "Brick", "Acrobat", trials=1)
-    assert not caplog.text
-    fight(starter, "Brick,Blaster", "Acrobat", trials=1)
-    assert (
-        'separate duels; for a team, use `hitlab scene hero` with --a "Brick + Blaster"'
-        in caplog.text
-    )
+def test_a_list_of_duellists_is_separate_duels_and_a_team_is_told_of_scenes(starter):
+    duels = fight(starter, "Brick,Blaster", "Acrobat", trials=1)
+    assert duels[["a", "b"]].values.tolist() == [["Brick", "Acrobat"], ["Blaster", "Acrobat"]]
     with pytest.raises(sim.InputError, match="teams fight in `hitlab scene hero`"):
         fight(starter, "Brick + Blaster", "Acrobat")
