@@ -142,10 +142,12 @@ def _strike(setting: Setting, attack: Attack, enemies: Sequence[HeroCharacter]) 
         columns.append(np.minimum(hit.stun.now, enemy.stun - HOPELESS))
         columns.append(np.minimum(hit.body.now, 2 * enemy.body))
     # Outcomes that do the same to everyone are one. They are in order, so that the same draw is a
-    # like hit under other rules.
-    taken, outcome = np.unique(np.column_stack(columns), axis=0, return_inverse=True)
-    weights = np.zeros(len(taken), dtype=object)
-    np.add.at(weights, outcome.ravel(), ways)
+    # like hit under other rules. A column at a time is many times quicker than np.unique by rows.
+    outcome = np.zeros(len(ways), dtype=np.int64)
+    for each in columns:
+        _, first, outcome = np.unique(outcome << 16 | each, return_index=True, return_inverse=True)
+    taken, weights = np.column_stack(columns)[first], np.zeros(len(first), dtype=object)
+    np.add.at(weights, outcome, ways)
     by_enemy = np.array([2 * different.index(each) for each in enemies])
     stun, body = (taken[:, by_enemy + part].astype(np.int16).ravel() for part in (0, 1))
     starts = np.arange(0, len(stun), len(enemies), dtype=np.min_scalar_type(-len(stun)))
