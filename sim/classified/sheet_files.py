@@ -1,7 +1,6 @@
 """The sheets that [classified] names: finding them, and writing their copies."""
 
 import os
-from contextlib import suppress
 from functools import partial
 from pathlib import Path
 
@@ -16,7 +15,7 @@ from sim.core.toml import TOP, Section
 from sim.core.values import words
 from sim.tables import Sheet, read_sheet, split_tab
 from sim.tables.naming import file_name, named_sheet
-from sim.tables.reading import FileAndTab, has_tab
+from sim.tables.reading import has_tab
 from sim.tables.writing import SHEET_NAME, sheet_csv, to_declare
 
 _MOST = {"roll": 2, "location": 1}  # headers, for each key of `columns`
@@ -41,23 +40,10 @@ def find_sheet(
     try:
         return read(tab=place[1])
     except InputError:
-        if other and _is_weapons(place):
-            raise InputError(
-                f"{other} is a list of weapons, not a location sheet; give a workbook that has "
-                "both, or a design that names it as its weapons_sheet"
-            ) from None
         # Another draft of the design's workbook keeps its table on the same tab.
         if place[1] or not own or not own[1] or not has_tab(place[0], own[1]):
             raise
         return read(tab=own[1])
-
-
-def _is_weapons(place: FileAndTab) -> bool:
-    """Whether this tab, or this file with no tabs, is a sound list of weapons."""
-    with suppress(InputError):
-        found = read_weapons(*place)
-        return bool(place[1]) or not found.source.tab
-    return False
 
 
 def find_weapons(

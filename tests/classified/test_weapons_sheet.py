@@ -164,7 +164,7 @@ def test_two_drafts_are_compared_under_the_design(capsys):
 def test_a_workbook_keeps_its_own_weapons_beside_its_tuned_copy():
     sim.save(sim.load(".").with_df("pin", 3), "copy")
     assert sim.compare("game.xlsx", "copy").edits["edit"].tolist() == ["Pin: DF 1 → 3"]
-    assert "is a list of weapons" in refusal(sim.compare, "copy/weapons.csv", ".")
+    assert "weapons.csv: found no location table" in refusal(sim.compare, "copy/weapons.csv", ".")
 
 
 def test_a_draft_may_lack_a_weapon_that_a_goal_names():
