@@ -141,17 +141,17 @@ class Names:
             raise InputError(f"expected the name of one {self.kind}, not {quote(name)}")
         if name in self:
             return self._known[fold(name)]
-        raise InputError(f"unknown {self.kind} {quote(name)}; {self._hint(name)}")
+        raise self.unknown(name)
 
     def meant(self, name: str) -> list[str]:
         """The known names that this is a likely slip for."""
         typed = fold(name)[:200]
         return [each for key, each in islice(self._known.items(), 500) if _is_slip(typed, key)]
 
-    def _hint(self, name: str) -> str:
-        if meant := self.meant(name):
-            return f"did you mean {listing(map(quote, meant[:3]), 'or')}?"
-        return self._expected
+    def unknown(self, name: str) -> InputError:
+        meant = listing(map(quote, self.meant(name)[:3]), "or")
+        hint = f"did you mean {meant}?" if meant else self._expected
+        return InputError(f"unknown {self.kind} {quote(name)}; {hint}")
 
     @cached_property
     def _expected(self) -> str:

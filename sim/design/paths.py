@@ -2,7 +2,6 @@
 
 import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import dataclass
 from functools import partial
 from typing import Any, TypeAlias
@@ -117,23 +116,24 @@ def _switches(parts: Parts, name: str, path: str) -> list[Value]:
 
 def _of_things(parts: Parts, path: str) -> list[Value]:
     """The values that a path could mean, of those with the most of their full path in it."""
-    # Where one half of NAME.KEY is known, the other half gives its own error.
-    near: list[Callable[[], Value]] = []
+    half_known: list[tuple[Names, str]] = []  # the other half of NAME.KEY, and what it could be
     for front in ("{game}.{kind}.", "{game}.", ""):
         found = []
         for game, things, name, key in _splits(parts, path, front):
-            known = name in things.names or fold(name) == "all", key in things.keys
-            if all(known):
+            has_name = name in things.names or fold(name) == "all"
+            if has_name and key in things.keys:
                 found.append(_of_thing(game, things, name, key))
-            elif any(known):
-                is_slip = things.keys.meant(key) if known[0] else things.names.meant(name)
-                place = 0 if is_slip else len(near)
-                near.insert(place, partial(_of_thing, game, things, name, key))
+            elif has_name:
+                half_known.append((things.keys, key))
+            elif key in things.keys:
+                half_known.append((things.names, name))
         if found:
             return found
-    if near:
-        return [near[0]()]
-    raise InputError(_unknown(parts, path))
+    if not half_known:
+        raise _unknown(parts, path)
+    slips = [(known, half) for known, half in half_known if known.meant(half)]
+    known, half = slips[-1] if slips else half_known[0]
+    raise known.unknown(half)
 
 
 def _splits(parts: Parts, path: str, front: str) -> Iterator[tuple[Game, Things, str, str]]:
@@ -155,22 +155,23 @@ def _of_thing(game: Game, things: Things, name: str, key: str) -> Value:
     return Value(game, path, partial(things.read, key), put, choices, split)
 
 
-def _unknown(parts: Parts, path: str) -> str:
+def _unknown(parts: Parts, path: str) -> InputError:
     bare, usable = _bare(path), {}
-    for name, each in GAMES.items():
-        with suppress(InputError):
-            usable[name] = part_of(parts, each)
+    for name, game in GAMES.items():
+        try:
+            usable[name] = part_of(parts, game)
+        except InputError as no_section:
+            if fold(path).startswith(f"{name}.") and "." in bare:
+                return no_section
     for question in QUESTIONS:
         if any(axis.name == bare and axis.read for axis in question.axes):
             fix = f"a command that varies it takes --{bare.replace('_', '-')}"
             if hasattr(usable.get(question.system), bare):
                 fix = f"{bare} goes under [{question.system}] in the design, and {fix}"
-            return f"is not a switch; {fix}"
+            return InputError(f"is not a switch; {fix}")
     if "." not in bare:
-        Names("switch", (switch for name in usable for switch in GAMES[name].switches)).find(bare)
-    if game := GAMES.get(fold(path).partition(".")[0]):
-        part_of(parts, game)
-    return (
+        return Names("switch", (it for name in usable for it in GAMES[name].switches)).unknown(bare)
+    return InputError(
         "names nothing in this design; a path is a switch, WEAPON.df, LOCATION.TABLE or "
         "CHARACTER.STAT"
     )
