@@ -77,11 +77,10 @@ def _answer(function: Callable[..., Any], given: Given, has_plot: bool) -> None:
         delivery.send(Result(row, lambda: lines, record=found))
     elif given.get("each"):
         delivery.send(Result(found, lambda: row_lines(found)))
-    elif given.get("trace") and "fight" in found:
-        delivery.send(Result(found, lambda: _scene_lines(found)))
     elif given.get("trace"):
-        names = [hero_part(design).character_names.each(given[side])[0] for side in "ab"]
-        delivery.send(Result(found, lambda: _duel_lines(found, *names)))
+        cast = hero_part(design).character_names
+        duellists = {side: cast.each(given[side])[0] for side in "ab" if f"stun_{side}" in found}
+        delivery.send(Result(found, lambda: _trace_lines(found, duellists)))
     else:
         delivery.send(Result(found, lambda: grid_lines(found)))
         if given["format"] == "table" and "output" not in given and console.on_screen():
@@ -95,28 +94,23 @@ def _mention_editions(frame: pd.DataFrame) -> None:
         )
 
 
-def _scene_lines(events: pd.DataFrame) -> Iterator[str]:
-    by_round = "round" in events
-    for _, rows in events.groupby(["fight", "round" if by_round else "second"], sort=False):
-        first = rows.iloc[0]
-        when = f"Round {first['round']}" if by_round else _segment_words(first["second"])
-        yield f"Fight {first['fight']}, {when}" if events["fight"].max() > 1 else when
+def _trace_lines(events: pd.DataFrame, duellists: dict[str, str]) -> Iterator[str]:
+    """`duellists` are by side, and a scene has none."""
+    is_mission = "fight" in events and events["fight"].max() > 1
+    clock = [name for name in ("fight", "round", "second") if name in events]
+    for _, rows in events.groupby(clock, sort=False):
+        last = rows.iloc[-1]
+        when = f"Round {last['round']}" if "round" in events else _segment_words(last["second"])
+        yield f"Fight {last['fight']}, {when}" if is_mission else when
         for event, text in zip(rows["event"], rows["text"], strict=True):
-            yield from wrapped(text, "  " if event in _LEADING else "    ")
+            yield from wrapped(text, "  " if duellists or event in _LEADING else "    ")
+        if duellists:
+            states = (
+                f"{name} {last[f'stun_{side}']} STUN, {last[f'body_{side}']} BODY"
+                for side, name in duellists.items()
+            )
+            yield from wrapped(f"Now: {'; '.join(states)}", "  ")
 
 
 def _segment_words(second: int) -> str:
     return f"Turn {turn_of(second)}, segment {segment_of(second)} (second {second})"
-
-
-def _duel_lines(events: pd.DataFrame, a: str, b: str) -> Iterator[str]:
-    for _, rows in events.groupby("second", sort=False):
-        last = rows.iloc[-1]
-        yield _segment_words(last["second"])
-        for text in rows["text"]:
-            yield from wrapped(text, "  ")
-        states = (
-            f"{name} {last[f'stun_{side}']} STUN, {last[f'body_{side}']} BODY"
-            for name, side in ((a, "a"), (b, "b"))
-        )
-        yield from wrapped(f"Now: {'; '.join(states)}", "  ")
