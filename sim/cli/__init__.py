@@ -24,25 +24,19 @@ def run(arguments: Sequence[str] | None = None) -> int:
         for fault in error.faults:
             console.say(f"error: {fault}")
         return 2
-    except OSError as error:  # such as help that is sent to a full disk
+    except (OSError, console.ClosedPipe) as error:  # such as help that is sent to a full disk
         console.drop_output()
-        if console.is_closed_pipe(error):
-            return _closed_pipe()
-        console.say(f"error: {error.strerror or error}")
-        return 2
+        if isinstance(error, OSError) and not console.is_closed_pipe(error):
+            console.say(f"error: {error.strerror or error}")
+            return 2
+        console.say("stopped: the output was closed before all of it was written")
+        return console.CLOSED_PIPE
     except MemoryError:
         console.say("error: out of memory; ask for a smaller grid")
         return 2
-    except console.ClosedPipe:
-        return _closed_pipe()
     except KeyboardInterrupt:
         return console.INTERRUPTED
     return 0
-
-
-def _closed_pipe() -> int:
-    console.say("stopped: the output was closed before all of it was written")
-    return console.CLOSED_PIPE
 
 
 def main() -> None:

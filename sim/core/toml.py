@@ -153,6 +153,8 @@ class Section:
 
 def as_written(document: Document, key: str) -> str:
     """The key as the designer spelled it."""
+    if key in document:
+        return key
     return next((written for written in document if fold(written) == fold(key)), key)
 
 

@@ -32,15 +32,11 @@ def by_name(table: Any) -> Values:
     return found
 
 
-def _written(table: Values, key: str) -> str:
-    return key if key in table else as_written(table, key)
-
-
 def value_at(values: Any, keys: Keys) -> Any:
     """None if it isn't there."""
     for key in keys:
         table = by_name(values)
-        values = table.get(_written(table, key))
+        values = table.get(as_written(table, key))
     return values
 
 
@@ -50,7 +46,7 @@ def with_value(values: Values, keys: Keys, value: Any) -> Values:
         return values
     edited: Values = _with(values, keys, value)
     if fold(keys[0]) in LISTS and keys[1:]:
-        key = _written(edited, keys[0])
+        key = as_written(edited, keys[0])
         # An edit may be to an entry that has since gone from the file.
         if keys[2:] and value_at(values, keys[:2]) is None:
             edited[key][keys[1]] = {"name": keys[1], **edited[key][keys[1]]}
@@ -64,7 +60,7 @@ def _with(values: Any, keys: Keys, value: Any) -> Any:
     if not keys:
         return value
     table = dict(by_name(values))
-    key = _written(table, keys[0])
+    key = as_written(table, keys[0])
     table[key] = _with(table.get(key), keys[1:], value)
     if table[key] is None:
         del table[key]
@@ -84,7 +80,7 @@ def with_key(values: Values, keys: Keys, name: str) -> Values:
     if is_list(keys[:-1]):
         return with_value(values, keys, with_value(entry, ("name",), name))
     table = by_name(value_at(values, keys[:-1]))
-    old = _written(table, old)
+    old = as_written(table, old)
     return with_value(values, tuple(outer), {name if k == old else k: x for k, x in table.items()})
 
 

@@ -84,11 +84,10 @@ def read_formula(value: object, names: Sequence[str]) -> str:
     """Its text, once that is known to parse."""
     if isinstance(value, bool) or not isinstance(value, str | int | float):
         raise InputError(f"expected a formula in quotes, not {quote(value)}")
-    too_long = f"is past the limit of {limits.FORMULA_LETTERS} characters; shorten it"
     if isinstance(value, int) and abs(value) > limits.FORMULA_NUMBER:
         raise InputError(f"{quote(value)} is past the limit of {limits.FORMULA_NUMBER:,}")
     if len(text := typed(str(value))) > limits.FORMULA_LETTERS:
-        raise InputError(too_long)
+        raise InputError(f"is past the limit of {limits.FORMULA_LETTERS} characters; shorten it")
     return parse(text, tuple(names)).text
 
 

@@ -19,34 +19,23 @@ _RANGE = re.compile(r"(\d+) ?(?:-|\.\.|to) ?(\d+)(?: ?: ?(\d+))?")
 _MOST_FAULTS = 20
 
 
-def _items(asked: object) -> Iterator[object]:
+def _items(asked: object) -> list[object]:
     if isinstance(asked, str) or not isinstance(asked, Iterable) or getattr(asked, "ndim", 1) == 0:
-        yield asked
-        return
+        return [asked]
     if isinstance(asked, Mapping | bytes):
         raise InputError(f"expected a value, a range or a list, not {quote(asked)}")
-    too_many = f"past the limit of {limits.CELLS:,} cells in a grid; give fewer values"
-    if isinstance(asked, range) and asked[limits.CELLS :]:
-        raise InputError(too_many)
-    rest = iter(asked)
-    yield from islice(rest, limits.CELLS)
-    for _ in rest:
-        raise InputError(too_many)
-
-
-def _split(item: object) -> list[object]:
-    if not isinstance(item, str):
-        return [item]
-    return [part.strip() for part in re.split("[,，]", item) if part.strip()]
+    if len(items := list(islice(asked, limits.CELLS + 1))) > limits.CELLS:
+        raise InputError(f"past the limit of {limits.CELLS:,} cells in a grid; give fewer values")
+    return items
 
 
 def split_values(item: object) -> list[object]:
     """At each comma that is not inside brackets."""
-    if isinstance(item, str) and re.search(r"\d,0\d\d", item):
-        plain = re.sub(r"(?<=\d),(?=0\d\d)|(?<=\b\d),(?=\d{3}\b)", "", item)
-        raise InputError(f"commas separate values, so for {quote(item)} write {quote(plain)}")
     if not isinstance(item, str):
         return [item]
+    if re.search(r"\d,0\d\d", item):
+        plain = re.sub(r"(?<=\d),(?=0\d\d)|(?<=\b\d),(?=\d{3}\b)", "", item)
+        raise InputError(f"commas separate values, so for {quote(item)} write {quote(plain)}")
     parts, depth = [""], 0
     for piece in re.split(r"([][(),，])", item):
         depth = max(depth + (piece in ("[", "(")) - (piece in ("]", ")")), 0)
@@ -116,12 +105,13 @@ def reusable(asked: object) -> object:
 def names(asked: object, known: Names) -> tuple[str, ...]:
     def split(item: object) -> list[object]:
         # A name may hold commas itself, as in "arm, left".
-        parts, found = _split(item), []
-        if isinstance(item, str) and item in known:
+        if not isinstance(item, str) or item in known:
             return [item]
+        parts = [part.strip() for part in re.split("[,，]", item) if part.strip()]
+        found: list[object] = []
         while parts:
             joined = (
-                (size, comma.join(map(str, parts[:size])))
+                (size, comma.join(parts[:size]))
                 for size in range(min(len(parts), 4), 1, -1)
                 for comma in (", ", ",")
             )
