@@ -96,13 +96,15 @@ def _opened(design: object, sheet: FilePath | None, settings: Pairs) -> Design:
             return design
         refuse_after_variant(design, "sheet")  # its ratings would be lost
         # Read again, since the sheet decides which of its weapons and goals fit.
-        return _from_text(design_text(design), design.path or STARTER, other, die, design)
-    if not isinstance(design, str | os.PathLike | None):
+        file, text, earlier = design.path or STARTER, design_text(design), design
+    elif isinstance(design, str | os.PathLike | None):
+        file = STARTER if design is None else as_path(design, "design")
+        if file.is_dir():
+            file /= STARTER.name
+        text, earlier = text_in(design_bytes(file), file), None
+    else:
         raise InputError(f"design: expected the result of sim.load(), not {quote(design)}")
-    file = STARTER if design is None else as_path(design, "design")
-    if file.is_dir():
-        file /= STARTER.name
-    return _from_text(text_in(design_bytes(file), file), file, other, die)
+    return replace(from_values(values_in(text, file), file, other, die, earlier), text=text)
 
 
 def design_bytes(file: Path) -> bytes:
@@ -119,16 +121,6 @@ def text_in(data: bytes, file: Path) -> str:
     if repair:
         notice(Notice(Fault(repair).at(_place(file))))
     return text.replace("\r\n", "\n").replace("\r", "\n")
-
-
-def _from_text(
-    text: str,
-    file: Path,
-    other: Path | None,
-    die: int | str | None,
-    earlier: Design | None = None,
-) -> Design:
-    return replace(from_values(values_in(text, file), file, other, die, earlier), text=text)
 
 
 def from_values(
@@ -181,10 +173,11 @@ def from_values(
             top, classified_file.read(section, sheet, weapons, misfits), hero, misfits, misfits
         )
     lost = _things_at_fault([*faults.found, *misfits.found])
-    design = replace(design, left_out=tuple(faults.found), path=file, _lost=lost)
-    if design.classified and (file != STARTER or other):
-        _give_notices(design.classified, file, lost)
-    return design
+    if lost:
+        notice(f"left out, for naming what this sheet lacks: {lost}")
+    if design.classified:
+        _note_dfs(design.classified, file)
+    return replace(design, left_out=tuple(faults.found), path=file, _lost=lost)
 
 
 def _is_heros(sheet: Path) -> bool:
@@ -197,20 +190,17 @@ def _is_heros(sheet: Path) -> bool:
 
 def values_in(text: str, file: Path) -> dict[str, Any]:
     with at(_place(file)):
-        return _parse(text, file)
-
-
-def _parse(text: str, file: Path) -> dict[str, Any]:
-    try:
-        raw = read_toml(text)
-    except InputError as error:
-        if file.suffix.lower() in (".csv", ".tsv", ".md"):
-            raise InputError(f"{error}; a location sheet is given with --sheet") from None
-        raise
-    version = Section(raw, TOP, _KEYS, Faults()).get("format", _format, FORMAT)
-    if version > FORMAT:
-        # Alone, since the rest of the file may be right in its own format.
-        raise InputError(f"format: {version} is newer than this hitlab's {FORMAT}; upgrade hitlab")
+        try:
+            raw = read_toml(text)
+        except InputError as error:
+            if file.suffix.lower() in (".csv", ".tsv", ".md"):
+                raise InputError(f"{error}; a location sheet is given with --sheet") from None
+            raise
+        version = Section(raw, TOP, _KEYS, Faults()).get("format", _format, FORMAT)
+        if version > FORMAT:  # said alone, since the rest may be right in its own format
+            raise InputError(
+                f"format: {version} is newer than this hitlab's {FORMAT}; upgrade hitlab"
+            )
     return raw
 
 
@@ -284,9 +274,7 @@ def _things_at_fault(misfits: list[Fault]) -> str:
     return "; ".join(listing(each, most=3) for each in by_kind.values())
 
 
-def _give_notices(part: ClassifiedDesign, file: Path, lost: str) -> None:
-    if lost:
-        notice(f"left out, for naming what this sheet lacks: {lost}")
+def _note_dfs(part: ClassifiedDesign, file: Path) -> None:
     for weapon in part.weapons:
         if weapon.df_range and not weapon.df_range[0] <= weapon.df <= weapon.df_range[1]:
             outside = Fault(f"the DF of {quote(weapon.name)} is outside its df_range")
