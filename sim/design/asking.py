@@ -24,8 +24,7 @@ CallKeywords = Mapping[str, Any]
 def answer(question: Question, given: CallKeywords) -> pd.DataFrame:
     changes, part_with = changed_parts(question, given)
     sampling, exact = sampling_of(given), is_on("exact", given.get("exact"))
-    asked = {axis.name: given.get(axis.name) for axis in question.axes}
-    return ask(question, changes, part_with, asked, None if exact else sampling)
+    return ask(question, changes, part_with, given, None if exact else sampling)
 
 
 def changed_parts(question: Question, given: CallKeywords) -> tuple[Grid, Callable[[Cell], Any]]:

@@ -13,8 +13,7 @@ from sim.core.text import listing, quote
 from sim.core.values import is_on
 from sim.design.asking import CallKeywords, answer, changed_parts, one_part, sampling_of
 from sim.engine.grid import Cell, check_product, for_result
-from sim.engine.lists import reusable
-from sim.engine.questions import Question
+from sim.engine.questions import Question, parts_and_grids
 from sim.engine.scenes import WINNERS, Play, every_trial
 
 
@@ -55,15 +54,14 @@ def _each_trial(
     columns: list[str],
 ) -> pd.DataFrame:
     (changes, part_with), sampling = changed_parts(question, given), sampling_of(given, rows=True)
-    asked = {axis.name: reusable(given.get(axis.name)) for axis in question.axes}
-    grid = question.grid(part_with(changes.cell(0)), asked)
-    sizes = {"trials": sampling.trials} | changes.sizes | grid.sizes | changes.sizes
+    parts, grids = parts_and_grids(question, changes, part_with, given)
+    sizes = {"trials": sampling.trials} | changes.sizes | grids[0].sizes | changes.sizes
     check_product(sizes, limits.ROLL_ROWS, "rows")
     cells, trials = [], []
-    with progress("Playing", changes.size * grid.size):
-        for change in map(changes.cell, range(changes.size)):
-            part = part_with(change)
-            for cell in map(question.grid(part, asked | change).cell, range(grid.size)):
+    with progress("Playing", sum(grid.size for grid in grids)):
+        for row, (part, grid) in enumerate(zip(parts, grids, strict=True)):
+            change = changes.cell(row)
+            for cell in map(grid.cell, range(grid.size)):
                 cells.append({name: for_result(value) for name, value in (change | cell).items()})
                 with step():
                     trials.append(every_trial(play_in(part, cell), sampling))

@@ -121,6 +121,22 @@ class Question:
             notice(f"left out {count(cells, 'cell')} {self.left_out}")
 
 
+def parts_and_grids(
+    question: Question, changes: Grid, part_with: Callable[[Cell], Any], asked: Mapping[str, object]
+) -> tuple[list[Any], list[Grid]]:
+    """One of each for each cell of `changes`, which says how the design differs."""
+    asked = {axis.name: reusable(asked.get(axis.name)) for axis in question.axes}
+    parts, grids = [], []
+    for change in map(changes.cell, range(changes.size)):
+        check_cancelled()
+        parts.append(part_with(change))
+        # A switch may be an axis's default, and then a change of it is that axis's value.
+        grids.append(question.grid(parts[-1], asked | change))
+        if len(grids) == 1:
+            question.check_size(changes.sizes | grids[0].sizes | changes.sizes)
+    return parts, grids
+
+
 @each_notice_once()
 def ask(
     question: Question,
@@ -129,17 +145,9 @@ def ask(
     asked: Mapping[str, object],
     sampling: Sampling | None,
 ) -> pd.DataFrame:
-    """The question's cells, once for each cell of `changes`, which says how the design differs."""
-    asked = {name: reusable(value) for name, value in asked.items()}
-    parts = []
-    for row in range(changes.size):
-        check_cancelled()
-        parts.append(part_with(changes.cell(row)))
-    # A switch may be an axis's default, and then a change of it is that axis's value.
-    grids = [question.grid(parts[0], asked | changes.cell(0))]
-    question.check_size(changes.sizes | grids[0].sizes | changes.sizes)
+    """The question's cells, once for each cell of `changes`."""
+    parts, grids = parts_and_grids(question, changes, part_with, asked)
     question.note_left_out(grids[0], len(parts))
-    grids += [question.grid(parts[row], asked | changes.cell(row)) for row in range(1, len(parts))]
     sizes = [grid.size for grid in grids]  # which differ where a change adds an attack
     shown = {figure.name for part in parts for figure in question.figures_of(part)}
     figures = [figure for figure in question.figures if figure.name in shown]
