@@ -1,9 +1,11 @@
 """Results as CSV, JSON and XLSX, at full precision. A designer's text stays text in each."""
 
+import csv
 import json
 import math
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from itertools import chain
+from types import SimpleNamespace
 from typing import Any, BinaryIO
 
 import pandas as pd
@@ -18,35 +20,23 @@ from sim.output.labels import axis_of
 _ROWS = 2_000  # converted at a time, so that memory stays flat and Ctrl-C gets through
 
 
-def _chunks(frame: pd.DataFrame) -> Iterator[pd.DataFrame]:
-    for start in range(0, len(frame), _ROWS):
-        yield (chunk := frame.iloc[start : start + _ROWS])
-        advance(len(chunk))
-
-
 def _text_columns(frame: pd.DataFrame) -> list[str]:
     return [name for name in frame.columns if not pd.api.types.is_numeric_dtype(frame[name])]
 
 
 def _rows(frame: pd.DataFrame) -> Iterator[list[Any]]:
     """Python values, with None for an empty cell."""
-    for chunk in _chunks(frame):
+    for start in range(0, len(frame), _ROWS):
+        chunk = frame.iloc[start : start + _ROWS]
         yield from chunk.astype(object).where(chunk.notna(), None).to_numpy().tolist()
+        advance(len(chunk))
 
 
 def csv_text(frame: pd.DataFrame, clean: Callable[[str], str] = str) -> Iterator[str]:
-    def guarded(value: object) -> object:
-        return guard_formula(clean(value)) if isinstance(value, str) else value
-
-    yield pd.DataFrame(columns=[*map(guarded, frame.columns)]).to_csv(
-        index=False, lineterminator="\n"
-    )
-    for chunk in _chunks(frame):
-        texts = {
-            name: pd.Series([guarded(value) for value in chunk[name]], chunk.index, dtype=object)
-            for name in _text_columns(chunk)
-        }
-        yield chunk.assign(**texts).to_csv(index=False, header=False, lineterminator="\n")
+    """A line at a time."""
+    writer = csv.writer(SimpleNamespace(write=str), lineterminator="\n")  # it returns the line
+    for row in chain([list(frame.columns)], _rows(frame)):
+        yield writer.writerow(guard_formula(clean(x)) if isinstance(x, str) else x for x in row)
 
 
 def write_csv(frame: pd.DataFrame, file: BinaryIO) -> None:
