@@ -231,3 +231,11 @@ def test_any_value_anywhere_gives_a_design_or_an_input_error(tmp_path_factory, p
     path.write_text(tomlkit.dumps(raw), "utf-8")
     with contextlib.suppress(sim.InputError):
         assert sim.check(sim.load(path))["value"].notna().all()
+
+
+def test_heros_locations_are_not_offered_as_classifieds(tmp_path):
+    """The advice to change the die would have its multipliers read as ratings."""
+    sheet = tmp_path / "hero.csv"
+    sheet.write_text("3d6,Location,STUNx,N STUN,BODYx\n3-5,Head,5,2,2\n6-18,Body,3,1,1\n")
+    with pytest.raises(sim.InputError, match=r"holds HERO's locations.*under \[hero\]"):
+        sim.load(sheet=sheet)
