@@ -5,6 +5,8 @@ import sys
 
 import pytest
 
+from tests.design.alley import SHEET, TEXT
+
 pytestmark = pytest.mark.skipif(sys.platform != "linux", reason="forks on Linux only")
 
 START = """
@@ -94,7 +96,8 @@ else:
 """)
 
 
-def test_the_command_writes_the_same_report_with_forks_as_without(tmp_path):
+def test_the_command_writes_the_same_report_with_forks_as_without(write_design, tmp_path):
+    write_design(("max = 0", "min = 0.1"), text=TEXT, sheet=SHEET)  # which gives the tuner work
     script = """
 import sys
 from sim.cli import main
