@@ -97,7 +97,7 @@ else:
 
 
 def test_the_command_writes_the_same_report_with_forks_as_without(write_design, tmp_path):
-    write_design(("max = 0", "min = 0.1"), text=TEXT, sheet=SHEET)  # which gives the tuner work
+    write_design(text=TEXT, sheet=SHEET)  # whose first goal fails, so the tuner has work
     script = """
 import sys
 from sim.cli import main
