@@ -11,9 +11,8 @@ from benchmarks.measuring import Row, best_seconds, hitlab, in_new_process
 from benchmarks.tuner_cases import cases
 from sim.balance.tuner import tuned_goals
 from sim.balance.tuner.budget import Budget
-from sim.balance.tuner.found import Answer
 from sim.balance.tuner.search import fixer_for
-from sim.balance.tuner.search_space import SearchSpace, steps_of
+from sim.balance.tuner.search_space import Answer, SearchSpace, steps_of
 from sim.design.loading import STARTER
 
 # Each takes 3 steps. Mended, the starter meets its own goals, so all three are the scene's.

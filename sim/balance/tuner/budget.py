@@ -19,6 +19,11 @@ class TooLarge(Stopped):
         super().__init__(f"the design is past the tuner's limit of {limit:,} {what} ({fix})")
 
 
+def unfinished(doubt: str, so: str) -> str:
+    """A note on what a doubt leaves open."""
+    return f"{doubt[0].upper()}{doubt[1:]}, so {so}."
+
+
 class Budget:
     def __init__(self, seconds: float = math.inf, nodes: float = math.inf) -> None:
         self.seconds, self.nodes = seconds, nodes

@@ -6,12 +6,11 @@ from dataclasses import replace
 from functools import partial
 
 from sim.balance.goals import Verdict, judge
-from sim.balance.tuner.budget import Stopped
+from sim.balance.tuner.budget import Stopped, unfinished
 from sim.balance.tuner.edits import edits_of
-from sim.balance.tuner.found import Answer, unfinished
 from sim.balance.tuner.result import Closest, Loosening, Tuning
 from sim.balance.tuner.search import AnyFixer, checked_fix, fixer_for
-from sim.balance.tuner.search_space import steps_of
+from sim.balance.tuner.search_space import Answer, steps_of
 from sim.balance.tuner.unlock import unlocks
 from sim.core.text import listing, quote
 from sim.design.model import Design, Goal

@@ -5,9 +5,8 @@ from dataclasses import replace
 
 import numpy as np
 
-from sim.balance.tuner.found import Found
 from sim.balance.tuner.result import CellChange, Edit, FormulaCell
-from sim.balance.tuner.search_space import Parameter, SearchSpace
+from sim.balance.tuner.search_space import Found, Parameter, SearchSpace
 from sim.classified.calculated import formulas_beside, values_beside
 from sim.classified.section import ClassifiedDesign, Weapon
 from sim.tables import Sheet

@@ -6,12 +6,11 @@ from functools import partial
 
 from sim.balance.goals import judge
 from sim.balance.tuner.budget import Budget, Stopped
-from sim.balance.tuner.found import Answer, Found
 from sim.balance.tuner.goal_cells import GoalCells
 from sim.balance.tuner.goal_rows import GapsOf, GoalRows, keep_watched_cells
 from sim.balance.tuner.model import Model, keep_taste
 from sim.balance.tuner.programme import ZERO, Constraint, Linear, total
-from sim.balance.tuner.search_space import Plan, SearchSpace, steps_of
+from sim.balance.tuner.search_space import Answer, Found, Plan, SearchSpace, steps_of
 from sim.balance.tuner.shares import Shares
 from sim.balance.tuner.solver import solve
 from sim.design.model import Goal

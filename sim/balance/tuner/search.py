@@ -9,9 +9,8 @@ from typing import NamedTuple
 from sim.balance.goals import TRIALS, Verdict, judge
 from sim.balance.tuner.budget import Budget, Stopped
 from sim.balance.tuner.fixes import Fixer
-from sim.balance.tuner.found import Answer, Found
 from sim.balance.tuner.goal_cells import in_programme
-from sim.balance.tuner.search_space import Parameter, Plan, SearchSpace, steps_of
+from sim.balance.tuner.search_space import Answer, Found, Parameter, Plan, SearchSpace, steps_of
 from sim.balance.tuner.side_effects import degree_chances
 from sim.core.errors import InputError
 from sim.design.model import Design, Goal

@@ -1,4 +1,4 @@
-"""What tuning may change in a design, by how much, and which goals feel it."""
+"""What tuning may change in a design, which goals feel it, and what a search gives back."""
 
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field, replace
@@ -24,6 +24,21 @@ class Parameter(NamedTuple):
 
 
 Plan = dict[Parameter, int]  # how far each edited parameter moves
+
+
+class Found(NamedTuple):
+    plan: Plan
+    design: Design
+    verdicts: list[Verdict]  # one for each goal asked about
+
+    @property
+    def unmet(self) -> tuple[str, ...]:
+        return tuple(verdict.goal.name for verdict in self.verdicts if not verdict.passed)
+
+
+class Answer(NamedTuple):
+    found: Found | None
+    doubt: str = ""  # why the fix, or that there is none, is not proved; "" if it is
 
 
 @dataclass(frozen=True)

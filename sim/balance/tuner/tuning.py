@@ -5,14 +5,13 @@ from contextlib import nullcontext
 from dataclasses import replace
 
 from sim.balance.goals import Verdict, judge
-from sim.balance.tuner.budget import Budget, Stopped, TooLarge
+from sim.balance.tuner.budget import Budget, Stopped, TooLarge, unfinished
 from sim.balance.tuner.conflict import impossible
 from sim.balance.tuner.edits import edits_of
-from sim.balance.tuner.found import Found, unfinished
 from sim.balance.tuner.goal_cells import in_programme, range_faults
 from sim.balance.tuner.result import Fix, GoalChange, Tuning
 from sim.balance.tuner.search import AnyFixer, fixer_for
-from sim.balance.tuner.search_space import VARY, SearchSpace, steps_of
+from sim.balance.tuner.search_space import VARY, Found, SearchSpace, steps_of
 from sim.balance.tuner.side_effects import SideEffects, watched_cells
 from sim.balance.tuner.taste import blemishes, broken_order_words
 from sim.classified.section import KEEP, read_keep

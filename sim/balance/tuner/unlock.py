@@ -5,10 +5,9 @@ from dataclasses import replace
 from typing import Any, NamedTuple, TypeVar
 
 from sim.balance.tuner.budget import Budget, Stopped
-from sim.balance.tuner.found import Answer, Found
 from sim.balance.tuner.goal_cells import range_faults
 from sim.balance.tuner.search import checked_fix, fixer_for
-from sim.balance.tuner.search_space import VARY, Parameter, SearchSpace, weapons_in
+from sim.balance.tuner.search_space import VARY, Answer, Found, Parameter, SearchSpace, weapons_in
 from sim.balance.tuner.taste import (
     blemishes,
     broken_location_orders,
