@@ -7,12 +7,11 @@ from typing import Any
 import numpy as np
 
 from sim.classified.axes import DEFAULT_DF
-from sim.classified.blows import hits_on
+from sim.classified.blows import hits_on, workable_dfs
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Target, effective_df
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sites import RowKinds, Site
-from sim.core.errors import InputError
 from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent, runs
 from sim.engine.arrays import Ints
@@ -52,8 +51,12 @@ class Scope:
         for _, df in self.weapons:
             dfs |= {df, max(df - 1, 1), *effective_df(self.rules, df, np.array(self.cool)).tolist()}
         # The formula need have no answer for a DF or a table that the design doesn't use.
-        self.dfs = [df for df in sorted(dfs - {0}) if self._answers(self.used_tables, [df])]
-        self.tables = [table for table in self.ratings if self._answers([table], self.dfs)]
+        self.dfs = workable_dfs(part, self.used_tables, sorted(dfs - {0}), self.toughness)
+        self.tables = [
+            table
+            for table in self.ratings
+            if workable_dfs(part, [table], self.dfs, self.toughness) == self.dfs
+        ]
 
     def sites(self) -> Iterator[Site]:
         """In each table, without armor and in each."""
@@ -66,15 +69,6 @@ class Scope:
         check_cancelled()
         target = Target(np.array(self.toughness)[:, None], cool)
         return hits_on(self.part, self.kinds, table, df, target, armor).degree
-
-    def _answers(self, tables: Sequence[str], dfs: Sequence[int]) -> bool:
-        try:
-            for table in tables:
-                for df in dfs:
-                    self.degrees(table, df)
-        except InputError:
-            return False
-        return True
 
     def degrees_in_play(self, table: str, df: int) -> Iterator[Ints]:
         """With each of the design's amounts of Cool, without armor and in each."""
