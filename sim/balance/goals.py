@@ -173,12 +173,13 @@ def _verdict(goal: Goal, grid: Grid, numbers: Floats) -> Verdict:
             means = short_of_certain(means, numbers.max(axis=1) > 0, numbers.min(axis=1) < 1)
         numbers, worst = means[:, None], 0
         shared = {name: v for name, v in grid.cell(0).items() if len(pd.unique(grid[name])) == 1}
-        where = f"average of {count(grid.size, 'cell')}: {_cell_words(shared, ignored)}"
+        where = f"average of {count(grid.size, 'cell')}"
+        if words := _cell_words(shared, ignored):
+            where += f": {words}"
     else:
         finite = np.clip(numbers[0], -_ENDLESS, _ENDLESS)
         worst = int(np.argmin(np.minimum(finite - low, high - finite)))
         where = _cell_words(grid.cell(worst), ignored)
-    where = where.removesuffix(": ")
     if goal.versus:
         where += f", versus {cell_words(dict(goal.versus))}"
     outside = (numbers[2] < low) | (numbers[1] > high)

@@ -151,14 +151,13 @@ def on_hero_hits(design: Design, changed: Design, switch: str) -> Consequence:
         if not chance and not stuns.sizes.any():
             continue
         stun = stuns.largest() or stuns.at(0)
-        shown = list(cells) or ["attack", "defense", "resistant"]
         words = (
             f"mean STUN would move by up to {abs(stun.change):.2f} "
-            f"({_hero_words(stun, shown)}: {stun.old:.2f} to {stun.new:.2f}) and "
+            f"({_hero_words(stun.cell)}: {stun.old:.2f} to {stun.new:.2f}) and "
         )
         size = abs(chance.change) if chance else 0
         if chance:
-            where = _hero_words(chance, shown if cells else [*shown, "con"])
+            where = _hero_words(chance.cell, "con")
             words += (
                 f"the largest shift in a chance would be {points(size)} ({where}: "
                 f"{chance_words(chance.figure)} {percent(chance.old)} to {percent(chance.new)})"
@@ -174,8 +173,11 @@ def on_hero_hits(design: Design, changed: Design, switch: str) -> Consequence:
     return Consequence(words, 0, 0)
 
 
-def _hero_words(shift: Shift, axes: Sequence[str]) -> str:
-    return cell_words({name: shift.cell[name] for name in axes}).replace(", against ", " against ")
+def _hero_words(cell: Cell, *stats: str) -> str:
+    """A target with no name is given by its defenses and these `stats`."""
+    if "target" in cell:
+        return f"{cell['attack']} against {cell['target']}"
+    return cell_words({name: cell[name] for name in ("attack", "defense", "resistant", *stats)})
 
 
 def on_duels(design: Design, changed: Design) -> Consequence:

@@ -34,19 +34,22 @@ _LIKENESSES: tuple[Callable[[Attack], object], ...] = (
     lambda attack: (attack.dice, attack.half, attack.pips, attack.killing),
     lambda attack: (attack.killing, attack.mental, attack.nnd),
 )
+_AXES = {"table": str, "df": np.int64, "toughness": np.int64}
 _Listed = Iterator[tuple[str, Shift]]  # each with its cell in words
 
 
-def moved_cells(old: Design, new: Design) -> pd.DataFrame:
-    """Largest first."""
-    rows = [
-        (system, cell, shift.figure, shift.old, shift.new, shift.change)
-        for system, listed in (("classified", _classified), ("hero", _hero))
-        if getattr(old, system) and getattr(new, system)
-        for cell, shift in listed(old, new)
-    ]
+def moved_cells(old: Design, new: Design) -> tuple[pd.DataFrame, frozenset[str]]:
+    """Largest first; and the tables' cells that say nothing new beside a weapon's."""
+    rows, repeats = [], set()
+    for system, listed in (("classified", _classified), ("hero", _hero)):
+        if getattr(old, system) and getattr(new, system):
+            for cell, shift in listed(old, new):
+                rows.append((system, cell, shift.figure, shift.old, shift.new, shift.change))
+                if "weapon" in shift.cell and "within" not in shift.cell:
+                    repeats.add(_words(shift, _AXES))
     cells = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
-    return cells.sort_values("change", key=lambda x: -x.abs(), kind="stable", ignore_index=True)
+    cells = cells.sort_values("change", key=lambda x: -x.abs(), kind="stable", ignore_index=True)
+    return cells, frozenset(repeats)
 
 
 def _where(moved: Shifts, kept: Bools | bool = True) -> Iterator[Shift]:
@@ -116,7 +119,8 @@ def _one_hit(old: Design, new: Design, blows: Mapping[str, object], cools: list[
         worn = shifts(SWEEP, cells | before, old, new, instead=after)
         kept = fresh & _more_than_with_less_cool(worn, len(cools)) & (worn.sizes > bare.sizes)
         for shift in _where(worn, kept):
-            yield _words(shift, armor.name), shift
+            named = shift._replace(cell=shift.cell | {"armor": armor.name})
+            yield _words(named), named
 
 
 def _more_than_with_less_cool(moved: Shifts, cools: int) -> Bools:
@@ -139,10 +143,10 @@ def _repeats_a_table(old: ClassifiedDesign, new: ClassifiedDesign, moved: Shifts
     return np.asarray(listed & (cool > 0))
 
 
-def _words(shift: Shift, armor: str | None = None) -> str:
-    names = (name for name in ("weapon", "table", "df", "toughness") if name in shift.cell)
-    cell = {name: either(shift.old_cell[name], shift.cell[name]) for name in names}
-    return cell_words(cell | {"armor": armor, "cool": shift.cell.get("cool") or None})
+def _words(shift: Shift, axes: Iterable[str] = ("weapon", *_AXES)) -> str:
+    was, now = shift.old_cell, shift.cell
+    cell = {name: either(was[name], now[name]) for name in axes if name in now}
+    return cell_words(cell | {"armor": now.get("armor"), "cool": now.get("cool") or None})
 
 
 def _hero(old: Design, new: Design) -> _Listed:
@@ -172,9 +176,6 @@ def _paired_attacks(old: Iterable[Attack], new: Iterable[Attack]) -> list[tuple[
                 old.remove(was)
                 new.remove(now)
     return [*pairs, (old[0], new[0])] if len(old) == len(new) == 1 else pairs
-
-
-_AXES = {"table": str, "df": np.int64, "toughness": np.int64}
 
 
 def heat_grid(old: Design, new: Design, degree: int = SERIOUS) -> pd.DataFrame:

@@ -44,6 +44,7 @@ class Comparison:
     _verdicts: tuple[VerdictPair, ...] = field(default=(), repr=False)
     _several_hits: bool = field(default=False, repr=False)  # `cells` looked at those too
     _scene_edits: tuple[str, ...] = field(default=(), repr=False)  # games with scene-only edits
+    _repeats: frozenset[str] = field(default=frozenset(), repr=False)  # see `moved_cells`
 
     def to_dict(self) -> dict[str, list[dict[str, Any]]]:
         """The four frames as lists of rows, in JSON's types. What is missing is None."""
@@ -81,7 +82,7 @@ def compare(
     edited = pd.DataFrame([row[: len(_EDITS)] for row in rows], columns=_EDITS, dtype=object)
     note_idle(now)
     was, now = without_idle(was), without_idle(now)
-    cells, grid = moved_cells(was, now), heat_grid(was, now)
+    (cells, repeats), grid = moved_cells(was, now), heat_grid(was, now)
     if edited.empty and cells.empty:
         return Comparison(edited, _goal_frame(()), cells, grid.iloc[:0])
     verdicts = tuple(
@@ -93,7 +94,8 @@ def compare(
     )
     several_hits = compares_several_hits(was, now)
     in_scenes = tuple(dict.fromkeys(filter(None, (row.only_in_scenes_of for row in rows))))
-    return Comparison(edited, _goal_frame(verdicts), cells, grid, verdicts, several_hits, in_scenes)
+    goals = _goal_frame(verdicts)
+    return Comparison(edited, goals, cells, grid, verdicts, several_hits, in_scenes, repeats)
 
 
 def is_sheet(given: object) -> bool:

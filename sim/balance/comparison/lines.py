@@ -74,9 +74,7 @@ def cell_lines(comparison: Comparison, most: int) -> Iterator[str]:
         nor = f", nor any of being down {WITHIN} with no Cool" if comparison._several_hits else ""
         yield f"No chance of one hit moved{nor}, in any cell that the designs share."
         return
-    # A table's cell says nothing new beside that of a weapon with the same table and DF.
-    of_weapons = cells["cell"].str.extract(r"\(([^()]*, DF \d+)\)(, Toughness .*)$").dropna()
-    shown = cells[~cells["cell"].isin(of_weapons[0] + of_weapons[1])].head(max(most, 0))
+    shown = cells[~cells["cell"].isin(comparison._repeats)].head(max(most, 0))
     largest = f"; the largest {len(shown):,}" if 0 < len(shown) < len(cells) else ""
     yield f"{count(len(cells), 'cell')} moved{largest}{':' if len(shown) else '.'}"
     for row in shown.to_dict("records"):
