@@ -1,5 +1,7 @@
 """Steps, alternatives and conflicts, against trying every design."""
 
+from functools import cache
+
 import pytest
 
 from sim.balance.goals import verdicts
@@ -8,16 +10,22 @@ from tests.balance.tuner.exhaustive import Everything, compare
 from tests.balance.tuner.small_designs import VARIES, goal, make, random_design
 
 
+@cache
+def is_fixable(seed, vary):
+    """None for a design that needs no edit, or has a goal that can't be met even alone."""
+    design = random_design(seed, vary)
+    if all(verdict.passed for verdict in verdicts(design)):
+        return None
+    everything = Everything(design, vary)
+    alone = all(meets.any() for meets in everything.meets.values())
+    return everything.meeting(everything.meets).any() if alone else None
+
+
 def interesting(vary, fixable, wanted):
     """The first seeded designs that need an edit and have one, or whose goals clash in pairs."""
     for seed in range(1_000):
-        design = random_design(seed, vary)
-        if all(verdict.passed for verdict in verdicts(design)):
-            continue
-        everything = Everything(design, vary)
-        alone = all(meets.any() for meets in everything.meets.values())
-        if alone and everything.meeting(everything.meets).any() == fixable:
-            yield design
+        if is_fixable(seed, vary) == fixable:
+            yield random_design(seed, vary)
             wanted -= 1
         if not wanted:
             return
@@ -31,7 +39,7 @@ def test_fixes_and_alternatives_are_the_cheapest(vary):
 
 
 @pytest.mark.parametrize("vary", VARIES, ids=",".join)
-def test_conflicts_are_minimal(vary):
+def test_conflicts_are_minimal(vary, no_unlocks):
     for design in interesting(vary, fixable=False, wanted=2):
         tuning = tune(design, vary=vary)
         assert len(tuning.conflict) > 1

@@ -50,7 +50,7 @@ def test_faces_move_off_the_armor():
 
 
 @pytest.mark.parametrize("key", ["location", "versus"])
-def test_ranges_are_refused_against_a_group_whose_armor_differs(key):
+def test_ranges_are_refused_against_a_group_whose_armor_differs(key, no_unlocks):
     def design(armor):
         hurts = damage(99, armor=armor, **{key: "limbs"})
         made = make(ROWS, [hurts], [CLUB], armor={"pads": {"arm": 1}, "suit": {"limbs": 1}})

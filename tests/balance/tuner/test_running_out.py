@@ -19,24 +19,28 @@ from tests.balance.tuner.small_designs import goal, hard_design, make
 MILP = scipy.optimize.milp
 
 
-def run_out_after(monkeypatch, solves):
-    """Stop the clock, and put it past any limit once this many solves are done."""
+def run_out_after(monkeypatch, solves, results):
+    """Stop the clock, and put it past any limit once this many solves are done.
+
+    Until then every run makes the same solves, so each is made once, and kept in `results`.
+    """
     done = []
 
     def milp(*args, **options):
-        result = MILP(*args, **options)
-        done.append(result)
-        return result
+        if len(done) == len(results):
+            results.append(MILP(*args, **options))
+        done.append(results[len(done)])
+        return done[-1]
 
     monkeypatch.setattr(scipy.optimize, "milp", milp)
     monkeypatch.setattr(budget, "monotonic", lambda: 30.1 if len(done) >= solves else 0)
 
 
 def every_cut(monkeypatch, vary):
-    design = sim.load()
+    design, results = sim.load(), []
     whole = tune(design, vary=vary)
     for solves in itertools.chain(range(1, 12), itertools.count(12, 5)):
-        run_out_after(monkeypatch, solves)
+        run_out_after(monkeypatch, solves, results)
         if (tuning := tune(design, vary=vary)) == whole:
             return
         assert any("The time limit of 30 s ran out" in line for line in tuning_lines(tuning))

@@ -1,6 +1,7 @@
 """Tuning goals on survival, duels and scenes, and free values."""
 
 import json
+from dataclasses import replace
 from itertools import count, islice
 
 import pytest
@@ -13,12 +14,12 @@ from sim.report.verdict import fix_for
 from tests.advice.following import refusal
 from tests.balance.test_goals_on_fights import DESIGN, SCENE, SHEET
 from tests.balance.tuner.exhaustive import Everything, compare
-from tests.balance.tuner.small_designs import survival_design
+from tests.balance.tuner.small_designs import goal, make, survival_design
 
 
 @pytest.mark.parametrize("fixable", [True, False])
 @pytest.mark.parametrize("vary", [("ratings",), ("df", "ranges"), ("ratings", "df")], ids=",".join)
-def test_survival_goals_are_tuned_as_by_trying_everything(vary, fixable):
+def test_survival_goals_are_tuned_as_by_trying_everything(vary, fixable, no_unlocks):
     def wanted(design):
         if all(verdict.passed for verdict in verdicts(design)):
             return False
@@ -29,6 +30,17 @@ def test_survival_goals_are_tuned_as_by_trying_everything(vary, fixable):
     designs = (survival_design(seed, vary) for seed in count())
     for design in islice(filter(wanted, designs), 5 if fixable else 2):
         compare(design, vary, tune(design, vary=vary, time_limit=600))
+
+
+def test_a_survival_goal_that_cannot_be_met_has_unlocks():
+    # A 3DI takes over 5 × 2 damage: DF 4 at rating 3, or rating 6 at DF 2.
+    drops = goal("drops", "p_down", min=1, weapon="club", toughness=2, cool_pool=0, within=1)
+    goals = [replace(drops, asks="survive")]
+    design = make([("body", 6, 3)], goals, [("club", "blunt", 2, (1, 3))], ratings=(1, 6))
+    assert tune(design, vary="df").unlock == (
+        "Widen the df_range of club to 1-4: then every goal can be met.",
+        "Vary ratings too: then every goal can be met.",
+    )
 
 
 @pytest.fixture
