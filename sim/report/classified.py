@@ -12,8 +12,7 @@ from sim.core.text import listing
 from sim.design.model import Design
 from sim.report import play_aid
 from sim.report.commands import Commands
-from sim.report.exhibits import exhibits
-from sim.report.parts import Bullets, PageBlock, Text
+from sim.report.parts import Bullets, PageBlock, Text, exhibits
 from sim.views.suited import MOST_TABLES, MOST_WEAPONS, Suited
 
 _NAMES = {

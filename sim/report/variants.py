@@ -27,8 +27,7 @@ from sim.design.model import (
 from sim.design.paths import Pairs
 from sim.output.labels import cell_words, injury_words, or_worse, pairing_words
 from sim.output.rounding import rounded
-from sim.report.exhibits import bounded
-from sim.report.parts import Bullets, PageBlock, Text
+from sim.report.parts import Bullets, PageBlock, Text, bounded
 from sim.views.fights import duellists, play, play_duels, ranking
 from sim.views.parts import Table, duels_method, scenes_method
 from sim.views.suited import Suited

@@ -4,8 +4,7 @@ import pytest
 
 import sim
 from sim.core.listener import Listener
-from sim.report.cast import cast_blocks
-from sim.report.hero import hero_blocks
+from sim.report.hero import cast_blocks, hero_blocks
 from sim.report.parts import Exhibit
 from sim.report.variants import variant_blocks
 from sim.views import fights

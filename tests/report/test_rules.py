@@ -105,7 +105,7 @@ def test_armor_and_scenes_are_shown_only_if_the_design_has_them(design):
 
 
 def test_scenes_are_sampled_and_bounded(design, monkeypatch):
-    monkeypatch.setattr("sim.report.exhibits.MOST_TRIALS", 50)
+    monkeypatch.setattr("sim.report.parts.MOST_TRIALS", 50)
     weapons = 'gun = { table = "hurt", df = 8 }\nstraw = { table = "hurt", df = 0 }'
     exhibit = exhibits(blocks(design("to_hit = 1", CAST, weapons)))["Scenes"]
     assert "from 0% (Stalemate) to 100% (Rout: Ace against 20 Dud)" in exhibit.title

@@ -14,7 +14,7 @@ from pathlib import Path
 import pytest
 
 import sim
-from sim.bench.results.reports import report_bytes
+from sim.bench.results.answers import report_bytes
 from sim.bench.work.workspace import Workspace
 from sim.cli import run
 from tests.report.designs import CLASSIFIED, character

@@ -24,7 +24,6 @@ from sim.bench.page.widgets import (
     text,
 )
 from sim.bench.results import answers
-from sim.bench.results.reports import report_bytes
 from sim.bench.work.editing import value_set
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.workspace import Workspace
@@ -92,7 +91,7 @@ def _header(page: Page) -> None:
 
 def _download_button(page: Page, label: str) -> None:
     async def download() -> None:
-        job = partial(report_bytes, page.whole_design(), handout=label == "Handout")
+        job = partial(answers.report_bytes, page.whole_design(), handout=label == "Handout")
         set_props(made, {"loading": True})
         notices: list[str] = []
         try:

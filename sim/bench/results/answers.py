@@ -1,15 +1,19 @@
 """Working out a draft's results: each once, and so that none holds edits up."""
 
 import asyncio
+import tempfile
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor, wait
 from functools import partial
+from pathlib import Path
 from typing import Any, TypeVar
 
 from sim.bench.results.worker import Worker
 from sim.bench.work.draft import Draft
 from sim.core.listener import Listener
+from sim.design.model import Design
 from sim.engine.questions import Question
+from sim.report import write_report
 
 Result = TypeVar("Result")
 
@@ -48,3 +52,9 @@ async def answer(
         known[key] = result, list(dict.fromkeys(notices))
     found: tuple[Result, list[str]] = known[key]
     return found
+
+
+def report_bytes(design: Design, handout: bool) -> bytes:
+    """To download."""
+    with tempfile.TemporaryDirectory() as folder:
+        return write_report(design, Path(folder, "page.html"), handout=handout).read_bytes()
