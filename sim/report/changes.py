@@ -11,8 +11,9 @@ from sim.core.text import count, listing, quote
 from sim.design.model import Design
 from sim.engine.lists import spread
 from sim.output.labels import compared_figure, injury_words, or_worse
-from sim.report.parts import Bullets, Exhibit, PageBlock, Text
+from sim.report.parts import Bullets, PageBlock, Text
 from sim.views.parts import Panel, Table, shown, where
+from sim.views.showing import ShownView
 from sim.views.suited import MOST_STEPS, MOST_TABLES, Suited
 
 _MOST_EDITS, _MOST_CELLS = 100, 10
@@ -64,11 +65,12 @@ def _before_and_after(old: Design, new: Design) -> Iterator[PageBlock]:
     tables = list(dict.fromkeys([cell["table"], *grid["table"][shift > 0]]))[:MOST_TABLES]
     toughness = {cell["toughness"], *spread(grid["toughness"].unique(), MOST_STEPS)}
     grid = grid[grid["table"].isin(tables) & grid["toughness"].isin(toughness)]
-    yield Exhibit(
+    yield ShownView(
         "Before and after",
         f"Of DFs {grid['df'].min()} to {grid['df'].max()}, the tables moved most at "
         f"{cell['table']} DF {cell['df']}, Toughness {cell['toughness']}: "
         f"{injury} went from {shown(most, before)} to {shown(most, after)}",
+        grid,
         f"The chance of {injury}, in percent, by DF and Toughness: old → new where it moved.",
         "Exact",
         [

@@ -25,8 +25,9 @@ from sim.hero.strikes import Setting, outcomes
 from sim.output.rounding import rounded
 from sim.plots._distributions import shares_of
 from sim.report import roster
-from sim.report.parts import Exhibit, PageBlock, Text, exhibits
+from sim.report.parts import PageBlock, Text, exhibits
 from sim.views.parts import Panel, Table, where
+from sim.views.showing import ShownView
 from sim.views.suited import MOST_FIGHTERS, Suited
 
 
@@ -72,7 +73,7 @@ def _stun_rolled(part: HeroDesign, attack: Attack) -> Floats:
     return np.asarray(np.bincount(roll.stun, (ways / ways.sum()).astype(float)))
 
 
-def _rolls(part: HeroDesign, usual: Typical) -> Exhibit:
+def _rolls(part: HeroDesign, usual: Typical) -> ShownView:
     normal, killing = usual.names
     spreads = [_stun_rolled(part, attack) for attack in usual.attacks]
     size = max(map(len, spreads))
@@ -106,11 +107,12 @@ def _rolls(part: HeroDesign, usual: Typical) -> Exhibit:
             "out N STUN, which multiplies what gets through the defense."
         )
     tail = partial(plots.curves, frame, figure="p_at_least", x="rolled_stun")
-    return Exhibit(
+    return ShownView(
         "STUN rolled",
         f"{before}{killing} averages {means[1]:.1f} STUN to {normal}'s "
         f"{means[0]:.1f}, and rolls {big} or more on {odds[1]} of hits to {normal}'s "
         f"{odds[0]}",
+        frame,
         shows,
         "Exact",
         [Panel("Each total", draw), Panel("That total or more", tail)],
@@ -148,7 +150,7 @@ def _hits_to_drop(design: Design, cast: Sequence[HeroCharacter]) -> Table:
     return Table(["Attack", *names], rows, heading)
 
 
-def _waking(cast: Sequence[HeroCharacter]) -> Exhibit:
+def _waking(cast: Sequence[HeroCharacter]) -> ShownView:
     depths = np.arange(0, BAND_FLOORS[-1] - 1, -1)
     frames = []
     for each in cast:
@@ -173,11 +175,12 @@ def _waking(cast: Sequence[HeroCharacter]) -> Exhibit:
         ax.set_ylabel("Character")
         ax.invert_yaxis()
 
-    return Exhibit(
+    return ShownView(
         "Time to wake",
         f"On average, waking takes up to {light['mean_seconds_out']:.0f} seconds from STUN "
         f"{BAND_FLOORS[0]}, and up to {deep['mean_seconds_out']:.0f} from {BAND_FLOORS[-1]} "
         f"({deep['target']})",
+        times,
         "Seconds from a knockout until a character that is left alone, and isn't dying, wakes: the "
         f"mean over the segments it could fall in. Below STUN {BAND_FLOORS[-1]} the GM decides. "
         "Characters with REC 0 never wake, and are left out.",

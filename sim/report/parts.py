@@ -1,6 +1,5 @@
 """What a report is made of, before it is HTML or Markdown."""
 
-import re
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any, ClassVar, NamedTuple
@@ -9,8 +8,8 @@ import numpy as np
 
 from sim.engine.questions import Question
 from sim.views import VIEWS
-from sim.views.parts import Panel, Table
-from sim.views.showing import show
+from sim.views.parts import Table
+from sim.views.showing import ShownView, show
 from sim.views.suited import Suited
 
 DUELS, MOST_TRIALS = 100_000, 10_000
@@ -33,23 +32,6 @@ class Bullets:
     numbered: bool = False
 
 
-@dataclass(frozen=True)
-class Exhibit:
-    kind: ClassVar[str] = "exhibit"
-    topic: str  # a few words of our own, for the contents
-    title: str  # the finding
-    shows: str  # what is drawn
-    method: str
-    panels: Sequence[Panel]
-    tables: Sequence[Table]
-    dense: bool = False  # its numbers may be small, so it is printed at full size
-
-    @property
-    def name(self) -> str:
-        """For its anchor and its file."""
-        return _anchor(self.topic)
-
-
 class DegreeGrid(NamedTuple):
     table: str
     ratings: Sequence[int]  # by row
@@ -61,8 +43,8 @@ class PlayAid:
     """One printed page of degrees by location and DF, for use at the table."""
 
     kind: ClassVar[str] = "play_aid"
-    title: str
-    shows: str
+    finding: str
+    caption: str
     toughness: int
     top: int  # the worst degree
     dfs: Sequence[int]
@@ -80,7 +62,7 @@ class PlayAid:
         wide = 155 + min(220, 10 * max(8, longest)) + len(self.dfs) * (37 + 7 * digits)
         grid = 70 + 20.5 * lines + 5 * len(self.places)
         high = 130 + (90 + 27 * self.top) * len(self.bands) + grid * len(self.grids)
-        high += 22 * max(0, len(self.shows) // 90 - 1)  # longer directions take more lines
+        high += 22 * max(0, len(self.caption) // 90 - 1)  # longer directions take more lines
         return 700 / wide, 950 / high
 
     @property
@@ -88,30 +70,17 @@ class PlayAid:
         return round(min(1, *self.scales), 2)
 
     @property
-    def topic(self) -> str:
+    def title(self) -> str:
         return f"Printable grid {self.number}" if self.number > 1 else "Printable grid"
 
-    @property
-    def name(self) -> str:
-        return _anchor(self.topic)
 
-
-PageBlock = Text | Bullets | Table | Exhibit | PlayAid
+PageBlock = Text | Bullets | Table | ShownView | PlayAid
 
 
 @dataclass(frozen=True)
 class ReportSection:
     title: str
     blocks: Sequence[PageBlock]
-
-    @property
-    def name(self) -> str:
-        return _anchor(self.title)
-
-
-def _anchor(words: str) -> str:
-    """As code hosts make one from a heading."""
-    return re.sub(r"[^\w-]", "", words.lower().replace(" ", "-"))
 
 
 def bounded(sampling: dict[str, Any]) -> dict[str, Any]:
@@ -132,9 +101,7 @@ def exhibits(
         if not (it := show(view, suited, how)):
             continue
         if it.panels:
-            yield Exhibit(
-                it.title, it.finding, it.caption, it.method, it.panels, it.tables, it.dense
-            )
+            yield it
         else:
             method = f" {it.method}." if it.method and question.sampled else ""
             yield Text(f"{it.finding}.{method}", f"{it.title}.", aside=it.frame.empty)

@@ -36,7 +36,7 @@ def in_report(part: ClassifiedDesign, commands: Commands) -> Iterator[PageBlock]
         words = f"The printable grid takes {count(len(pages), 'page')}, so it is in the handout:"
         yield commands.offer(words, "report", "--handout")
     elif pages:
-        first = replace(pages[0], title=f"At Toughness {toughness}, {_worst_places(part, pages)}")
+        first = replace(pages[0], finding=f"At Toughness {toughness}, {_worst_places(part, pages)}")
         yield from _with_bands(part, [first, *pages[1:]])
     yield from effects(part)
 

@@ -18,8 +18,9 @@ from sim.design.model import Design, parts_of
 from sim.engine import forks
 from sim.output import palette
 from sim.plots._pictures import picture
-from sim.report.parts import Exhibit, PageBlock, PlayAid, ReportSection
+from sim.report.parts import PageBlock, PlayAid, ReportSection
 from sim.views.parts import abreast, drawing
+from sim.views.showing import ShownView
 
 _LETTER = RIGHT_TO_LEFT.pattern
 _WORDS = rf"{_LETTER}+(?:[ \u200c\u200d'\"-]{_LETTER}+)*"
@@ -38,8 +39,8 @@ class Report:
     def blocks(self) -> list[PageBlock]:
         return [block for section in self.sections for block in section.blocks]
 
-    def exhibits(self) -> list[Exhibit]:
-        return [block for block in self.blocks() if isinstance(block, Exhibit)]
+    def exhibits(self) -> list[ShownView]:
+        return [block for block in self.blocks() if isinstance(block, ShownView)]
 
 
 def right_to_left(*designs: Design) -> re.Pattern[str]:
@@ -70,13 +71,13 @@ def _names_and_notes(design: Design) -> Iterator[str]:
 
 
 def _each_exhibit(
-    report: Report, draw: Callable[[Exhibit], list[bytes]], workers: int
+    report: Report, draw: Callable[[ShownView], list[bytes]], workers: int
 ) -> dict[str, list[bytes]]:
-    def each(exhibits: Sequence[Exhibit]) -> dict[str, list[bytes]]:
+    def each(exhibits: Sequence[ShownView]) -> dict[str, list[bytes]]:
         drawn = {}
         with progress("Drawing", len(exhibits)):
             for exhibit in exhibits:
-                drawn[exhibit.name] = draw(exhibit)
+                drawn[anchor(exhibit.title)] = draw(exhibit)
                 advance(1)
         return drawn
 
@@ -87,6 +88,11 @@ def _each_exhibit(
     half = 1 + int(np.abs(panels - panels[-1] / 2).argmin())
     with forks.beside(partial(each, exhibits[half:]), workers) as rest:
         return each(exhibits[:half]) | rest()
+
+
+def anchor(heading: str) -> str:
+    """As code hosts make one. It names a picture's file too."""
+    return re.sub(r"[^\w-]", "", heading.lower().replace(" ", "-"))
 
 
 def _one_line(text: str) -> str:
@@ -116,6 +122,7 @@ def _templates(report: Report, escape: bool) -> jinja2.Environment:
         keep_trailing_newline=True,
     )
     templates.filters["md"] = lambda text: as_markdown(with_marks(text).strip())
+    templates.filters["anchor"] = anchor
     templates.filters["abreast"] = abreast
     templates.filters["md_code"] = _as_code
     templates.filters["untagged"] = lambda text: Markup.escape(with_marks(text))
@@ -143,8 +150,8 @@ def _degree_colours(report: Report) -> list[tuple[str, str]]:
     return [(colour, palette.ink_on(colour)) for colour in colours]
 
 
-def html(report: Report, path: Path, workers: int = 1) -> dict[Path, bytes]:
-    def draw(exhibit: Exhibit) -> list[bytes]:
+def html(report: Report, path: Path, workers: int) -> dict[Path, bytes]:
+    def draw(exhibit: ShownView) -> list[bytes]:
         return [picture(*drawing([panel]), "svg") for panel in exhibit.panels]
 
     template = _templates(report, escape=True).get_template("report.html")
@@ -157,8 +164,8 @@ def html(report: Report, path: Path, workers: int = 1) -> dict[Path, bytes]:
     return {path: page.encode()}
 
 
-def markdown(report: Report, path: Path, workers: int = 1) -> dict[Path, bytes]:
-    def draw(exhibit: Exhibit) -> list[bytes]:
+def markdown(report: Report, path: Path, workers: int) -> dict[Path, bytes]:
+    def draw(exhibit: ShownView) -> list[bytes]:
         return [picture(*drawing(exhibit.panels), "png")]
 
     drawn = _each_exhibit(report, draw, workers)

@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import partial
+from typing import ClassVar
 
 import numpy as np
 import pandas as pd
@@ -29,6 +30,7 @@ from sim.views.view import Cells, View
 
 @dataclass(frozen=True, eq=False, repr=False)
 class ShownView:
+    kind: ClassVar[str] = "view"  # of block, in a report
     title: str
     finding: str
     frame: pd.DataFrame  # empty if the question was refused, and the finding then says why
@@ -36,7 +38,7 @@ class ShownView:
     method: str = ""
     panels: Sequence[Panel] = ()
     tables: Sequence[Table] = ()
-    dense: bool = False
+    dense: bool = False  # its numbers may be small, so it is printed at full size
 
     def __repr__(self) -> str:
         return f"<View {self.title!r}>"

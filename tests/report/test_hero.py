@@ -5,9 +5,9 @@ import pytest
 import sim
 from sim.core.listener import Listener
 from sim.report.hero import cast_blocks, hero_blocks
-from sim.report.parts import Exhibit
 from sim.report.variants import variant_blocks
 from sim.views import fights
+from sim.views.showing import ShownView
 from tests.balance.test_hero_rules import BRAWL, LOCATED, SHEET
 from tests.report.designs import STATS, character
 from tests.report.test_report import words
@@ -68,7 +68,7 @@ def cast(write_design):
 
 
 def exhibits(design):
-    return {it.topic: it for it in hero_blocks(design, SAMPLING) if isinstance(it, Exhibit)}
+    return {it.title: it for it in hero_blocks(design, SAMPLING) if isinstance(it, ShownView)}
 
 
 @pytest.mark.parametrize(
@@ -78,7 +78,7 @@ def exhibits(design):
 )
 def test_the_target_has_the_defense_that_the_cast_meets(cast, attack, met, hits):
     design = cast(attack, ("pd = 8", "pd = 0"), ("ed = 8", "ed = 5"), ("stun = 30", "stun = 2"))
-    title = exhibits(design)["Hits to knockout"].title
+    title = exhibits(design)["Hits to knockout"].finding
     assert f"with {met} (0 resistant), {attack} needs {hits} hits" in title
     assert next(cast_blocks(design)).rows == [[f"{attack} (Ann)", hits]]
 
@@ -90,15 +90,15 @@ def test_a_low_powered_cast_gets_no_chart_or_headline_of_zeros(cast):
     assert [panel.title for panel in found["Normal against killing"].panels] == ["Mean STUN"]
     # Against STUN 15, only 3 × 5 knocks out: 1 time in 18, and only with no resistant defense.
     found = exhibits(cast("2d6", ("stun = 30", "stun = 15")))
-    assert "defense 0, 0.5d6K knocks out on 5.6% of hits" in found["Knockout chance"].title
-    assert "5.6% of 0.5d6K hits leave the target out, to" in found["Knockout depth"].title
+    assert "defense 0, 0.5d6K knocks out on 5.6% of hits" in found["Knockout chance"].finding
+    assert "5.6% of 0.5d6K hits leave the target out, to" in found["Knockout depth"].finding
     assert [panel.title for panel in found["Knockout depth"].panels] == ["0.5d6K"]
 
 
 def test_locations_are_shown_only_in_play(cast):
     assert "Hit locations" not in exhibits(cast("3d6"))
     found = exhibits(cast("3d6", rules="hit_locations = true"))["Hit locations"]
-    assert "1d6K does from 3.50 (hands) to 17.50 (head)" in found.title  # 3.5 × 1, and × 5
+    assert "1d6K does from 3.50 (hands) to 17.50 (head)" in found.finding  # 3.5 × 1, and × 5
 
 
 def test_plain_attacks_are_not_said_to_stand_for_a_mental_one(write_design):
@@ -110,7 +110,7 @@ def test_plain_attacks_are_not_said_to_stand_for_a_mental_one(write_design):
 def test_the_dice_crown_neither_of_two_equals(write_design):
     text = "format = 1\n" + character("Castor", "9d6") + character("Pollux", "9d6")
     duels = exhibits(sim.load(write_design(text=text)))["Duels"]
-    assert duels.title.startswith("Castor and Pollux lead, too close to call")
+    assert duels.finding.startswith("Castor and Pollux lead, too close to call")
 
 
 def test_a_near_certain_winner_is_not_said_to_win_every_duel():

@@ -7,11 +7,12 @@ from sim.report import assumptions
 from sim.report.changes import change_blocks
 from sim.report.classified import classified_blocks
 from sim.report.commands import Commands
-from sim.report.parts import Bullets, Exhibit, PlayAid, Text
+from sim.report.parts import Bullets, PlayAid, Text
 from sim.report.variants import variant_blocks
 from sim.report.verdict import opening
 from sim.views.fights import _with_number
 from sim.views.parts import Table
+from sim.views.showing import ShownView
 from tests.bench import cellar
 from tests.report.designs import CLASSIFIED
 from tests.report.test_report import words
@@ -49,14 +50,14 @@ def blocks(design):
 
 
 def exhibits(blocks):
-    return {block.topic: block for block in blocks if isinstance(block, Exhibit)}
+    return {block.title: block for block in blocks if isinstance(block, ShownView)}
 
 
 def sentences(design):
     found = []
     for block in blocks(design):
-        if isinstance(block, Exhibit | PlayAid):
-            found += [block.title, block.shows]
+        if isinstance(block, ShownView | PlayAid):
+            found += [block.finding, block.caption]
         elif isinstance(block, Bullets):
             found += block.items
         elif isinstance(block, Text):
@@ -108,8 +109,8 @@ def test_scenes_are_sampled_and_bounded(design, monkeypatch):
     monkeypatch.setattr("sim.report.parts.MOST_TRIALS", 50)
     weapons = 'gun = { table = "hurt", df = 8 }\nstraw = { table = "hurt", df = 0 }'
     exhibit = exhibits(blocks(design("to_hit = 1", CAST, weapons)))["Scenes"]
-    assert "from 0% (Stalemate) to 100% (Rout: Ace against 20 Dud)" in exhibit.title
-    assert exhibit.method.startswith("Sampled, 50 trials") and "16 of the 21" in exhibit.shows
+    assert "from 0% (Stalemate) to 100% (Rout: Ace against 20 Dud)" in exhibit.finding
+    assert exhibit.method.startswith("Sampled, 50 trials") and "16 of the 21" in exhibit.caption
     assert len(exhibit.tables[0].rows) == 16
 
 
@@ -147,11 +148,11 @@ def test_before_and_after_shows_a_degree_that_moved_or_nothing(design):
     assert not exhibits(compared(old, old.with_df("gun", 3)))
     # Every hit is a 2DI or worse. A 4DI is over 10, which the body first takes at 2 × 6.
     [moved] = exhibits(compared(old, old.with_rating("body", "hurt", 2))).values()
-    assert "DF 6, Toughness 5: a 4DI or worse went from 40.0% to 100%" in moved.title
-    assert moved.title.startswith("Of DFs 1 to 8, ")  # a weapon beyond them may have moved more
+    assert "DF 6, Toughness 5: a 4DI or worse went from 40.0% to 100%" in moved.finding
+    assert moved.finding.startswith("Of DFs 1 to 8, ")  # a weapon beyond them may have moved more
     # Only the last threshold moves, from 15 to 20, past the head's 2 × 8.
     new = old.with_value("thresholds", [0.01, 0.02, 1, 2, 4])
-    assert "a 5DI went from 40.0% to 0%" in exhibits(compared(old, new))["Before and after"].title
+    assert "a 5DI went from 40.0% to 0%" in exhibits(compared(old, new))["Before and after"].finding
 
 
 def test_an_edit_to_a_scene_names_no_command_that_would_open_another_design(design):
@@ -162,8 +163,8 @@ def test_an_edit_to_a_scene_names_no_command_that_would_open_another_design(desi
 
 def test_headlines_take_a_degree_that_the_weapons_reach(design):
     found = exhibits(blocks(design("thresholds = [1, 3, 5, 7, 9]")))  # nothing is over 25
-    assert "the chance of a 2DI or worse is 40.0%" in found["Injury degrees"].title
-    assert "The chance of a 2DI or worse" in found["DF and Toughness"].shows
+    assert "the chance of a 2DI or worse is 40.0%" in found["Injury degrees"].finding
+    assert "The chance of a 2DI or worse" in found["DF and Toughness"].caption
 
 
 # Each hit of the gun puts its target down, unless 1 Cool takes the DF from 26 to 25.
