@@ -26,7 +26,7 @@ from sim.report.commands import Commands
 from sim.report.parts import Bullets, PageBlock, Text
 from sim.views.menus import SHARES
 from sim.views.parts import Table
-from sim.views.suited import MOST_STEPS, MOST_TABLES, Suited
+from sim.views.suited import MOST_STEPS, Suited
 
 
 def assumptions(design: Design, commands: Commands) -> Iterator[PageBlock]:
@@ -90,14 +90,13 @@ def method(design: Design, sampling: dict[str, Any]) -> Iterator[PageBlock]:
         lead="Method.",
     )
     sweeps: dict[str, Any] = {}
+    suited = Suited(design)
     if part := design.classified:
-        tables = part.locations.tables[:MOST_TABLES]
         toughness, cool = spread(part.toughness, MOST_STEPS), spread(part.cool, MOST_STEPS)
-        if dfs := workable_dfs(part, tables, DEFAULT_DF, toughness, cool):
-            axes = {"table": tables, "df": dfs, "toughness": toughness, "cool": cool}
+        if dfs := workable_dfs(part, suited.tables, DEFAULT_DF, toughness, cool):
+            axes = {"table": suited.tables, "df": dfs, "toughness": toughness, "cool": cool}
             sweeps["Classified"] = sim.classified.sweep, axes
     if design.hero:
-        suited = Suited(design)
         cells = {"attack": suited.typical.names, "defense": suited.defenses, "resistant": [*SHARES]}
         sweeps["HERO"] = sim.hero.sweep, suited.typical.one_hit | cells
     rows = [

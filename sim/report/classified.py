@@ -36,7 +36,7 @@ def classified_blocks(
         yield Text("Outside the figures for armor and for scenes, the target wears no armor.")
     yield from _left_out(suited)
     yield from exhibits(suited, "classified", sampling, lambda question: question.name == "sweep")
-    yield from play_aid.in_report(suited.part, commands)
+    yield from play_aid.in_report(suited, commands)
     yield from exhibits(suited, "classified", sampling, lambda question: question.name != "sweep")
 
 

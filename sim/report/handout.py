@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-from sim.classified.section import ClassifiedDesign
 from sim.core.errors import InputError
 from sim.design.model import Design
 from sim.hero.damage import BAND_FLOORS, BAND_MEANINGS
@@ -10,6 +9,7 @@ from sim.report import play_aid, roster
 from sim.report.classified import hit_rules
 from sim.report.parts import PageBlock, ReportSection, Text
 from sim.views.parts import Table
+from sim.views.suited import Suited
 
 
 def handout_sections(design: Design) -> list[ReportSection]:
@@ -17,7 +17,7 @@ def handout_sections(design: Design) -> list[ReportSection]:
         raise InputError("handout: the design has no [classified] or [hero] section to hand out")
     sections = []
     if design.classified:
-        sections.append(ReportSection("Classified", list(_classified(design.classified))))
+        sections.append(ReportSection("Classified", list(_classified(Suited(design)))))
     if design.hero:
         blocks = list(roster.hero_locations(design.hero))
         if not design.classified:  # HERO has no weapons but its characters' attacks
@@ -27,8 +27,8 @@ def handout_sections(design: Design) -> list[ReportSection]:
     return sections
 
 
-def _classified(part: ClassifiedDesign) -> Iterator[PageBlock]:
-    rules = part.rules
+def _classified(suited: Suited) -> Iterator[PageBlock]:
+    part, rules = suited.part, suited.part.rules
     yield from hit_rules(part)
     if "df" in rules.damage_formula.names:
         price = "point of" if rules.cool_per_df == 1 else rules.cool_per_df
@@ -37,7 +37,7 @@ def _classified(part: ClassifiedDesign) -> Iterator[PageBlock]:
         )
     yield from roster.equipment(part)
     yield from play_aid.effects(part)
-    yield from play_aid.for_players(part)
+    yield from play_aid.for_players(suited)
 
 
 def _knockouts() -> Table:

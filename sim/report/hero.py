@@ -26,9 +26,10 @@ from sim.output.rounding import rounded
 from sim.plots._distributions import shares_of
 from sim.report import roster
 from sim.report.parts import PageBlock, Text, exhibits
+from sim.views.menus import cast_on_cast
 from sim.views.parts import Panel, Table, where
 from sim.views.showing import ShownView
-from sim.views.suited import MOST_FIGHTERS, Suited
+from sim.views.suited import Suited
 
 
 def hero_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[PageBlock]:
@@ -37,7 +38,7 @@ def hero_blocks(design: Design, sampling: dict[str, Any]) -> Iterator[PageBlock]
     yield _rolls(part, suited.typical)
     yield from exhibits(suited, "hero", sampling, lambda question: not question.sampled)
     yield from roster.hero_locations(part)
-    yield from cast_blocks(design)
+    yield from cast_blocks(suited)
     yield from exhibits(suited, "hero", sampling, lambda question: question.sampled)
 
 
@@ -120,34 +121,33 @@ def _rolls(part: HeroDesign, usual: Typical) -> ShownView:
     )
 
 
-def cast_blocks(design: Design) -> Iterator[PageBlock]:
-    part = hero_part(design)
-    cast = part.characters[:MOST_FIGHTERS]
+def cast_blocks(suited: Suited) -> Iterator[PageBlock]:
+    part, cast = hero_part(suited.design), suited.cast
     if len(cast) < len(part.characters):
         words = f"What follows covers the first {len(cast)} of {len(part.characters)} characters."
         yield Text(words, aside=True)
     if cast:
-        yield _hits_to_drop(design, cast)
+        yield _hits_to_drop(suited)
     if recovering := [each for each in cast if each.rec]:
         yield _waking(recovering)
     if len(cast) < 2:
         yield Text("The design needs two characters for a duel.", lead="No duels.", aside=True)
 
 
-def _hits_to_drop(design: Design, cast: Sequence[HeroCharacter]) -> Table:
+def _hits_to_drop(suited: Suited) -> Table:
     """Each real attack meets the defense that is its own, with any reduction and armor."""
     users: dict[str, list[str]] = {}
-    for each in cast:
-        for attack in each.attacks:
-            users.setdefault(str(attack), []).append(each.name)
-    names = [each.name for each in cast]
-    frame = hero.survive(design, attack=list(users), target=names, within=1, exact=True)
+    cells = cast_on_cast(suited)
+    for row in cells.rows:
+        name, _ = row.key
+        users.setdefault(row.axes["attack"], []).append(name)
+    frame = hero.survive(suited.design, **cells.keywords(), within=1, exact=True)
     rows = [
         [f"{attack} ({listing(who)})", *rounded(where(frame, attack=attack), "mean_attacks")]
         for attack, who in users.items()
     ]
     heading = "Mean hits that each character's attack needs to drop each character. Exact"
-    return Table(["Attack", *names], rows, heading)
+    return Table(["Attack", *(column.label for column in cells.columns)], rows, heading)
 
 
 def _waking(cast: Sequence[HeroCharacter]) -> ShownView:

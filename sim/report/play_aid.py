@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, product, starmap
-from statistics import median_low
 from typing import TypeVar
 
 import numpy as np
@@ -20,6 +19,7 @@ from sim.report.commands import Commands
 from sim.report.parts import DegreeGrid, PageBlock, PlayAid, Text
 from sim.tables.notes import shared_notes
 from sim.views.parts import Table
+from sim.views.suited import Suited
 
 Item = TypeVar("Item")
 
@@ -28,8 +28,8 @@ _TOUGHNESSES_A_TABLE = 10
 _LEAST_ZOOM = 0.78  # at which a grid's smallest text, of 9 points, prints at 7
 
 
-def in_report(part: ClassifiedDesign, commands: Commands) -> Iterator[PageBlock]:
-    toughness = median_low(part.toughness)
+def in_report(suited: Suited, commands: Commands) -> Iterator[PageBlock]:
+    part, toughness = suited.part, suited.toughness
     pages = _pages(part, toughness)
     yield from _left_out(part, [toughness])
     if len(pages) > _MOST_PAGES:
@@ -41,10 +41,11 @@ def in_report(part: ClassifiedDesign, commands: Commands) -> Iterator[PageBlock]
     yield from effects(part)
 
 
-def for_players(part: ClassifiedDesign) -> Iterator[PageBlock]:
+def for_players(suited: Suited) -> Iterator[PageBlock]:
     """One grid serves every Toughness, unless the damage itself depends on that."""
+    part = suited.part
     differs = "toughness" in part.rules.damage_formula.names
-    toughnesses = _every_toughness(part) if differs else [median_low(part.toughness)]
+    toughnesses = _every_toughness(part) if differs else [suited.toughness]
     yield from _left_out(part, toughnesses)
     yield from _with_bands(part, [page for each in toughnesses for page in _pages(part, each)])
 
@@ -145,7 +146,7 @@ def _directions(part: ClassifiedDesign) -> str:
 
 def _batches(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
     """As few as can be, and of like size."""
-    size = -(-len(items) // -(-len(items) // most)) if items else 1
+    size = -(-len(items) // -(-len(items) // most))
     return [items[start : start + size] for start in range(0, len(items), size)]
 
 

@@ -11,7 +11,6 @@ from sim.balance.comparison.edits import edits
 from sim.balance.goal_words import bound_words, interval_words, state_words, value_words
 from sim.balance.goals import judge
 from sim.balance.hero_in_play import without_idle
-from sim.balance.normal_vs_killing import Typical
 from sim.core.errors import InputError
 from sim.core.listener import quietly
 from sim.core.text import listing
@@ -148,7 +147,7 @@ def _classified(versions: Versions) -> Iterator[PageBlock]:
 
 
 def _hero(versions: Versions) -> Iterator[PageBlock]:
-    usual = Typical.of(versions[BASE])
+    usual = Suited(versions[BASE]).typical
 
     def hits(design: Design) -> VariantColumn:
         frame = hero.survive(design, attack=usual.names, **usual.target, within=1, exact=True)

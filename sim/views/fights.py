@@ -21,7 +21,7 @@ from sim.output.labels import pairing_words, scenes_words
 from sim.output.rounding import rounded
 from sim.plots._style import whole_percent
 from sim.views.parts import Account, Panel, Table, shown, where
-from sim.views.suited import MOST_FIGHTERS, Keywords, Suited, pairings
+from sim.views.suited import Keywords, Suited, pairings
 from sim.views.view import Cells, Slice, along, ask, first_of
 
 _MOST_CURVES, _MOST_NUMBERS, _MOST_POOLS = 4, 10, 7
@@ -206,7 +206,7 @@ BY_COOL = SceneCurve(
 
 def duellists(design: Design) -> list[str]:
     """Never all of a large cast, since every pair of them meets."""
-    return [each.name for each in hero_part(design).characters[:MOST_FIGHTERS]]
+    return [each.name for each in Suited(design).cast]
 
 
 def duel_cells(suited: Suited) -> Cells:
@@ -216,8 +216,7 @@ def duel_cells(suited: Suited) -> Cells:
 
 
 def play_duels(design: Design, sampling: Keywords) -> pd.DataFrame:
-    part = hero_part(design)
-    first = replace(part, characters=part.characters[:MOST_FIGHTERS])
+    first = replace(hero_part(design), characters=tuple(Suited(design).cast))
     return hero.fight(replace(design, hero=first), **sampling)
 
 

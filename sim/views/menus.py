@@ -13,7 +13,7 @@ from sim.engine.questions import Question
 from sim.hero.damage import BANDS
 from sim.output.labels import FIGURES, axis_of
 from sim.plots._bars import amounts, outcomes
-from sim.views.suited import MOST_FIGHTERS, Keywords, Suited
+from sim.views.suited import Keywords, Suited
 from sim.views.view import Cells, ChartKind, Menu, Slice, along, first_of
 
 HITS = range(1, 21)
@@ -68,8 +68,8 @@ def typical_attacks(suited: Suited) -> list[Slice]:
 
 def cast_on_cast(suited: Suited, **plain: int) -> Cells:
     """HERO's characters' attacks on each other, or with none a plain attack on plain defenses."""
-    everyone = hero_part(suited.design).characters
-    if not (cast := suited.first(everyone, MOST_FIGHTERS)):
+    cast, everyone = suited.cast, hero_part(suited.design).characters
+    if not cast:
         fixed: Keywords = {"kind": "normal", "resistant": 0, "stun": 40, "body": 10, **plain}
         return Cells(along("dc", range(4, 17, 2)), along("defense", range(0, 41, 5)), fixed)
     rows = [

@@ -21,13 +21,14 @@ from sim.core import limits
 from sim.design.model import Design, classified_part, game_part, hero_part
 from sim.engine.lists import spread
 from sim.engine.sides import Scene
+from sim.hero.character import HeroCharacter
 from sim.output.labels import or_worse
 
 Keywords = dict[str, Any]  # of a question
 Item = TypeVar("Item")
 
-MOST_WEAPONS, MOST_TABLES, MOST_STEPS, MOST_ARMORS, MOST_FIGHTERS = 60, 6, 12, 5, 12
-_MOST_PAIRINGS = 16
+MOST_WEAPONS, MOST_TABLES, MOST_STEPS = 60, 6, 12
+_MOST_ARMORS, _MOST_FIGHTERS, _MOST_PAIRINGS = 5, 12, 16
 _TELLING = 0.1  # the least share of a heatmap's cells that must differ from the rest
 
 
@@ -81,7 +82,7 @@ class Suited:
     @property
     def armors(self) -> list[str]:
         """No armor comes first."""
-        return [NO_ARMOR, *(each.name for each in self.first(self.part.armor, MOST_ARMORS))]
+        return [NO_ARMOR, *(each.name for each in self.first(self.part.armor, _MOST_ARMORS))]
 
     @cached_property
     def tables(self) -> list[str]:
@@ -166,6 +167,10 @@ class Suited:
         return {str(axis): value for axis, value in best.items()}
 
     # HERO
+
+    @property
+    def cast(self) -> list[HeroCharacter]:
+        return self.first(hero_part(self.design).characters, _MOST_FIGHTERS)
 
     @cached_property
     def typical(self) -> Typical:

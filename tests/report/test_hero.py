@@ -8,6 +8,7 @@ from sim.report.hero import cast_blocks, hero_blocks
 from sim.report.variants import variant_blocks
 from sim.views import fights
 from sim.views.showing import ShownView
+from sim.views.suited import Suited
 from tests.balance.test_hero_rules import BRAWL, LOCATED, SHEET
 from tests.report.designs import STATS, character
 from tests.report.test_report import words
@@ -80,7 +81,7 @@ def test_the_target_has_the_defense_that_the_cast_meets(cast, attack, met, hits)
     design = cast(attack, ("pd = 8", "pd = 0"), ("ed = 8", "ed = 5"), ("stun = 30", "stun = 2"))
     title = exhibits(design)["Hits to knockout"].finding
     assert f"with {met} (0 resistant), {attack} needs {hits} hits" in title
-    assert next(cast_blocks(design)).rows == [[f"{attack} (Ann)", hits]]
+    assert next(cast_blocks(Suited(design))).rows == [[f"{attack} (Ann)", hits]]
 
 
 def test_a_low_powered_cast_gets_no_chart_or_headline_of_zeros(cast):
