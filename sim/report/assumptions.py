@@ -35,7 +35,7 @@ def assumptions(design: Design, commands: Commands) -> Iterator[PageBlock]:
     yield commands.offer(
         "A rule is stated if the posts that describe the game say so, from an outside source if "
         "it was read elsewhere (another post, or HERO tools and rules summaries), and assumed if "
-        "nothing settles it. Change a switch in the design file, or try one for a single run:",
+        "nothing settles it. Change a switch in the design file, or try one for a single run",
         "report",
         "--set",
         _another_value(design),

@@ -39,17 +39,17 @@ class Commands:
     where: str = ""  # to run them, if that needs saying
 
     def offer(self, words: str, command: str, *more: str) -> Text:
-        """`words` end with a colon."""
+        """`words` lead up to it, and get a colon."""
         if self.flags is None:
-            return Text(f"{words} {_SAVE_FIRST}")
+            return Text(f"{words}: {_SAVE_FIRST}")
         arguments = ("hitlab", command, *self.flags, *more)
-        words = f"{words.removesuffix(':')} ({self.where}):" if self.where else words
+        words = f"{words} ({self.where}):" if self.where else f"{words}:"
         return Text(words, command=" ".join(map(_quoted, arguments)))
 
     def tune(self, words: str, *more: str) -> Text:
         if not self.whole:
             return Text(
-                f"{words} first take out of the design what this sheet lacks, then tune it."
+                f"{words}: first take out of the design what this sheet lacks, then tune it."
             )
         return self.offer(words, "tune", *more)
 
@@ -120,6 +120,7 @@ def _commands(file: Path, sheet: str | None, variant: str | None, settings: list
 
 def _quoted(word: str) -> str:
     """For a POSIX shell, or on Windows for PowerShell."""
-    if sys.platform == "win32" and not re.fullmatch(r"[\w=/\\:-][\w=/\\:.-]*", word):
-        return "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"
-    return word if sys.platform == "win32" else shlex.quote(word)
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    is_plain = re.fullmatch(r"[\w=/\\:-][\w=/\\:.-]*", word)
+    return word if is_plain else "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"

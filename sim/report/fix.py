@@ -19,14 +19,14 @@ def fix_blocks(tuning: Tuning, commands: Commands) -> Iterator[PageBlock]:
     if tidy := tuning.tidy:
         heading = f"A tidy fix, with no blemish, in {count(tidy.steps, 'step')}"
         yield Bullets([str(edit) for edit in tidy.edits], heading)
-        words = f"Its largest side effect: {side_effect_words(tidy)}. To write this one:"
+        words = f"Its largest side effect: {side_effect_words(tidy)}. To write this one"
         yield commands.tune(words, "--keep", "all", "-o", f"{commands.folder}-tidy")
     if tuning.conflict:
         verb = "can't hold together" if len(tuning.conflict) > 1 else "can't be met, even alone"
         yield Text(f"{listing(map(quote, tuning.conflict), most=50)} {verb}.", lead="The conflict.")
     if (closest := tuning.closest) and closest.edits:
         yield Bullets([str(edit) for edit in closest.edits], closest_words(closest).rstrip(":"))
-        yield commands.tune("To write it:", "--closest", "-o", commands.folder)
+        yield commands.tune("To write it", "--closest", "-o", commands.folder)
     elif closest:
         yield Text(closest_words(closest))
     if tuning.loosen:
@@ -52,12 +52,10 @@ def tuning_details(design: Design, tuning: Tuning, commands: Commands) -> Iterat
         f"tunes under a limit on its work, so that it never depends on a clock. {notes}"
     )
     if tuning.edits:
-        yield commands.tune(f"{words} To write the tuned design:", "-o", commands.folder)
+        yield commands.tune(f"{words} To write the tuned design", "-o", commands.folder)
     elif tuning.status == "undecided":
-        yield commands.tune(f"{words} To search for longer:")
+        yield commands.tune(f"{words} To search for longer")
     elif design.classified and design.classified.locations.die.single:
-        yield commands.tune(
-            f"{words} To try moving roll ranges too:", "--vary", "ratings,df,ranges"
-        )
+        yield commands.tune(f"{words} To try moving roll ranges too", "--vary", "ratings,df,ranges")
     else:
         yield Text(words)

@@ -170,7 +170,7 @@ def audit_blocks(design: Design, commands: Commands) -> Iterator[PageBlock]:
     total = findings.attrs["findings"]
     found = "Things worth a look, whatever the goals say." if total else "The audit found nothing."
     if total > len(findings):
-        rest = f"These are the top {len(findings)}. For all {total}:"
+        rest = f"These are the top {len(findings)}. For all {total}"
         yield commands.offer(f"{found} {rest}", "audit", "--all")
     else:
         yield Text(found)

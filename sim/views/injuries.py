@@ -13,7 +13,6 @@ from sim.core.text import count, listing, runs
 from sim.engine.arrays import Floats
 from sim.engine.lists import spread
 from sim.output.labels import cell_words, injury_words, or_worse, with_standing, words_for
-from sim.views.menus import degree_figures
 from sim.views.parts import Account, Panel, Table, bar_panels, shown, where
 from sim.views.suited import Suited
 
@@ -84,8 +83,10 @@ def cool(suited: Suited, frame: pd.DataFrame) -> Account:
     ]
     few = pd.concat(where(frame, **cell) for cell in drawn)
     height = 3.4 + sum(len(cell_words(cell)) for cell in drawn) / 160
-    worst = degree_figures(suited)[-1]
-    figures = [bad, *([worst] if worst != bad and few[worst].any() else [])]
+    top = suited.part.rules.top
+    figures = {bad: f"{suited.bad_degree}DI or worse"}
+    if suited.bad_degree == top or few[f"p_{top}di"].any():
+        figures[f"p_{top}di"] = f"{top}DI"
     draw = partial(plots.curves, few, x="cool")
     return Account(
         _effect(suited, before, after.assign(cause=f"{step} Cool"))
@@ -93,10 +94,7 @@ def cool(suited: Suited, frame: pd.DataFrame) -> Account:
         + injury_words(bad),
         f"Injuries as Cool is spent on one hit, at Toughness {suited.toughness}, for "
         f"{len(picks)} of {count(len(before), 'attack')}; the numbers cover them all.",
-        [
-            Panel(injury_words(figure).partition(" ")[2], partial(draw, figure=figure), height)
-            for figure in figures
-        ],
+        [Panel(title, partial(draw, figure=it), height) for it, title in figures.items()],
         [Table.across(frame, lead, "cool", figure) for figure in figures],
     )
 

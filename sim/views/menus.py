@@ -20,10 +20,6 @@ HITS = range(1, 21)
 SHARES = {"0%": 0.0, "50%": 0.5, "100%": 1.0}  # of a defense, that is resistant
 
 
-def degree_figures(suited: Suited) -> list[str]:
-    return [f"p_{degree}di" for degree in range(suited.part.rules.top + 1)]
-
-
 def _figures(names: Iterable[str]) -> list[Slice]:
     return [Slice(name, FIGURES[name].label, {}, name) for name in names]
 
@@ -34,7 +30,10 @@ BARS = ChartKind("bars", amounts)
 MAP = ChartKind("map", plots.heatmap)
 LINES = ChartKind("lines", plots.curves)
 DEGREES = ChartKind(
-    "bars", plots.degrees, lambda it: _figures(degree_figures(it)), "Degree of injury from one hit"
+    "bars",
+    plots.degrees,
+    lambda it: _figures(f"p_{degree}di" for degree in range(it.part.rules.top + 1)),
+    "Degree of injury from one hit",
 )
 DEPTHS = ChartKind(
     "bars",

@@ -99,7 +99,7 @@ def test_on_windows_they_are_quoted_for_powershell(monkeypatch):
     monkeypatch.setattr(sys, "platform", "win32")
     commands = Commands(("-d", r"C:\games\design.toml", "--set", "Jo's $gun.df=2"))
     expected = r"hitlab tune -d C:\games\design.toml --set 'Jo''s $gun.df=2' --vary 'df,ranges'"
-    assert commands.offer("Run:", "tune", "--vary", "df,ranges").command == expected
+    assert commands.offer("Run", "tune", "--vary", "df,ranges").command == expected
 
 
 @pytest.mark.parametrize("least", [0, 1])
