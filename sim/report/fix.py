@@ -22,8 +22,7 @@ def fix_blocks(tuning: Tuning, commands: Commands) -> Iterator[PageBlock]:
         words = f"Its largest side effect: {side_effect_words(tidy)}. To write this one"
         yield commands.tune(words, "--keep", "all", "-o", f"{commands.folder}-tidy")
     if tuning.conflict:
-        verb = "can't hold together" if len(tuning.conflict) > 1 else "can't be met, even alone"
-        yield Text(f"{listing(map(quote, tuning.conflict), most=50)} {verb}.", lead="The conflict.")
+        yield Text(conflict_words(tuning), lead="The conflict.")
     if (closest := tuning.closest) and closest.edits:
         yield Bullets([str(edit) for edit in closest.edits], closest_words(closest).rstrip(":"))
         yield commands.tune("To write it", "--closest", "-o", commands.folder)
@@ -35,6 +34,11 @@ def fix_blocks(tuning: Tuning, commands: Commands) -> Iterator[PageBlock]:
         yield Bullets(tuning.unlock, "What you could unlock")
     if tuning.status != "optimal":
         yield from map(Text, tuning.notes)
+
+
+def conflict_words(tuning: Tuning) -> str:
+    verb = "can't hold together" if len(tuning.conflict) > 1 else "can't be met, even alone"
+    return f"{listing(map(quote, tuning.conflict), most=50)} {verb}."
 
 
 def tuning_details(design: Design, tuning: Tuning, commands: Commands) -> Iterator[PageBlock]:

@@ -56,7 +56,7 @@ def _scene_curves(system: str, title: str, curve: fights.SceneCurve) -> View:
         GAMES[system].questions["scene"],
         LINES,
         partial(curve.cells, system),
-        finding=partial(curve.finding, system),
+        finding=curve.finding,
         needs=lambda it: it.scenes(system),
         answer=partial(curve.play, system),
     )

@@ -20,7 +20,7 @@ from sim.engine.sides import Scene, Side
 from sim.output.labels import pairing_words, scenes_words
 from sim.output.rounding import rounded
 from sim.plots._style import whole_percent
-from sim.views.parts import Account, Panel, Table, shown, where
+from sim.views.parts import Account, Panel, Table, extremes, shown, where
 from sim.views.suited import Keywords, Suited, pairings
 from sim.views.view import Cells, Slice, along, ask, first_of
 
@@ -75,8 +75,7 @@ def scenes(system: str, suited: Suited, frame: pd.DataFrame) -> Account:
 
 
 def _wins_of_a(frame: pd.DataFrame) -> str:
-    ranked = frame.sort_values("p_win_a", kind="stable")
-    worst, best = ranked.head(1), ranked.tail(1)
+    worst, best = extremes(frame, "p_win_a")
 
     def rate(row: pd.DataFrame) -> str:
         cell = row[["scene", "a", "b"]].iloc[0].to_dict()
@@ -125,7 +124,7 @@ class SceneCurve:
         )
         return pd.concat(frames, ignore_index=True)
 
-    def finding(self, system: str, suited: Suited, frame: pd.DataFrame) -> Account:
+    def finding(self, suited: Suited, frame: pd.DataFrame) -> Account:
         names = frame["scene"].unique()
         if len(chances := set(rounded(frame, "p_win_a"))) == 1:
             same = f"The chance to win is {chances.pop()} at every number tried"
@@ -239,7 +238,7 @@ def ranking(duels: pd.DataFrame) -> pd.DataFrame:
 
 
 def duels(suited: Suited, frame: pd.DataFrame) -> Account:
-    best = _from_both_sides(frame).sort_values("p_win_a", kind="stable").tail(1)
+    _, best = extremes(_from_both_sides(frame), "p_win_a")
     overall = ranking(frame)
     leaders = list(overall.index[overall["leads"]])
     lead = f"{leaders[0]} wins most often,"

@@ -13,7 +13,7 @@ from sim.core.text import count, listing, runs
 from sim.engine.arrays import Floats
 from sim.engine.lists import spread
 from sim.output.labels import cell_words, injury_words, or_worse, with_standing, words_for
-from sim.views.parts import Account, Panel, Table, bar_panels, shown, where
+from sim.views.parts import Account, Panel, Table, bar_panels, extremes, reach_words, shown, where
 from sim.views.suited import Suited
 
 _POLICY_MEANINGS = (
@@ -26,11 +26,7 @@ _POLICY_MEANINGS = (
 
 def degrees(suited: Suited, frame: pd.DataFrame) -> Account:
     toughness, bad = suited.toughness, suited.bad
-    ranked = where(frame, toughness=toughness).sort_values(bad, kind="stable")
-    (least, low), (most, high) = (
-        (words_for(row, suited.blows), shown(row, bad)) for row in (ranked.head(1), ranked.tail(1))
-    )
-    reach = f"is {low}" if low == high else f"runs from {low} ({least}) to {high} ({most})"
+    reach = reach_words(where(frame, toughness=toughness), bad, list(suited.blows))
     drawn = sorted({suited.toughnesses[0], toughness, suited.toughnesses[-1]})
     panels = {f"Toughness {each}": where(frame, toughness=each) for each in drawn}
     return Account(
@@ -182,8 +178,8 @@ def worth_of_cool(suited: Suited, means: pd.DataFrame) -> Account | None:
     gains = means.assign(mean_gain=gain).dropna(subset="mean_gain")
 
     def worth(policy: str) -> str:
-        ranked = where(gains, policy=policy).sort_values("mean_gain")
-        low, high = (shown(ranked.iloc[[end]], "mean_gain") for end in (0, -1))
+        ends = extremes(where(gains, policy=policy), "mean_gain")
+        low, high = (shown(row, "mean_gain") for row in ends)
         return low if low == high else f"{low} to {high}"
 
     draw, step = partial(plots.curves, x="cool_pool"), suited.part.rules.cool_per_df

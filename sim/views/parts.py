@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
 from sim.core.text import count
-from sim.output.labels import FIGURES
+from sim.output.labels import FIGURES, words_for
 from sim.output.rounding import readable, rounded
 from sim.plots._bars import bars_height
 from sim.plots._style import set_title
@@ -125,6 +125,21 @@ def duels_method(trials: int) -> str:
 def shown(frame: pd.DataFrame, figure: str, **cell: object) -> str:
     """One cell's figure, just as its table shows it."""
     return str(rounded(where(frame, **cell), figure)[0])
+
+
+def extremes(frame: pd.DataFrame, figure: str) -> tuple[pd.DataFrame, pd.DataFrame]:
+    """The row with the least of a figure, and the row with the most."""
+    ranked = frame.sort_values(figure, kind="stable")
+    return ranked.head(1), ranked.tail(1)
+
+
+def reach_words(frame: pd.DataFrame, figure: str, axes: Sequence[str]) -> str:
+    """As in "runs from 7% (fist) to 93% (pistol)", or "is 7%"."""
+    least, most = extremes(frame, figure)
+    low, high = shown(least, figure), shown(most, figure)
+    if low == high:
+        return f"is {low}"
+    return f"runs from {low} ({words_for(least, axes)}) to {high} ({words_for(most, axes)})"
 
 
 def where(frame: pd.DataFrame, **cell: object) -> pd.DataFrame:

@@ -12,6 +12,7 @@ from sim.core.errors import InputError
 from sim.core.text import listing
 from sim.output import palette
 from sim.output.labels import FIGURES, axis_of, cell_words, words_for
+from sim.output.rounding import rounded
 from sim.plots._pictures import picture
 from sim.plots._style import split
 from sim.views.parts import (
@@ -21,8 +22,8 @@ from sim.views.parts import (
     bar_panels,
     drawing,
     duels_method,
+    reach_words,
     scenes_method,
-    shown,
 )
 from sim.views.suited import Keywords, Suited
 from sim.views.view import Cells, View
@@ -100,15 +101,12 @@ def _in_sentence(words: str) -> str:
 
 def _reach(view: View, cells: Cells, frame: pd.DataFrame, apart: list[str]) -> Account:
     """The finding of a view that states none: its figure's least and most."""
-    ranked = frame.sort_values(cells.figure, kind="stable")
-    (low, least), (high, most) = (
-        (shown(row, cells.figure), words_for(row, [*cells.varying, *apart]))
-        for row in (ranked.head(1), ranked.tail(1))
-    )
     measure = FIGURES[cells.figure].title if view.chart.stacked else view.measure_words(cells)[0]
-    if low == high:
-        return Account(f"The {_in_sentence(measure)} is {low} in every case tried", panels=[])
-    return Account(f"The {_in_sentence(measure)} runs from {low} ({least}) to {high} ({most})")
+    reach = reach_words(frame, cells.figure, [*cells.varying, *apart])
+    finding = f"The {_in_sentence(measure)} {reach}"
+    if len(set(rounded(frame, cells.figure))) == 1:
+        return Account(f"{finding} in every case tried", panels=[])
+    return Account(finding)
 
 
 def _panels(view: View, cells: Cells, frame: pd.DataFrame, apart: list[str]) -> Iterator[Panel]:

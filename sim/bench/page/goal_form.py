@@ -9,11 +9,12 @@ from typing import Any
 from nicegui import ui
 
 from sim.balance.goal_words import amount
+from sim.balance.goals import TRIALS
 from sim.bench.page.fields import Form, as_list, as_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, dialog, heading, icon_button, refusals_told, text
 from sim.bench.results import answers
-from sim.bench.results.judging import is_quick, sentence, standing, verdicts
+from sim.bench.results.judging import sentence, standing
 from sim.bench.work.changes import Change
 from sim.bench.work.editing import renamed, value_set
 from sim.bench.work.typing_values import as_text
@@ -215,12 +216,10 @@ class _GoalDialog:
         self.page.start("goal", self._judge(goal, bounded))
 
     async def _judge(self, goal: Goal, bounded: bool) -> None:
-        worker = None if is_quick(goal) else answers.GOALS
         draft = self.page.workspace.good
         if not draft:  # this goal's fault has kept the design from ever opening
             return
-        found, _ = await answers.answer(draft, goal.system, worker, verdicts, goals=[goal])
-        verdict = found[goal.name]
+        verdict = (await answers.judged(draft, [goal], TRIALS, []))[goal.name]
         if isinstance(verdict, str):
             self.now.text = verdict
         elif self.page.is_out_of_date:

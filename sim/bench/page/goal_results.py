@@ -13,7 +13,7 @@ from sim.bench.page.messages import notice_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, dimmed_if_slow, heading, set_props, text
 from sim.bench.results import answers
-from sim.bench.results.judging import Verdicts, is_quick, stages, verdicts
+from sim.bench.results.judging import Verdicts, stages
 from sim.bench.work.draft import Draft
 from sim.core.text import count, left_to_right
 from sim.design.model import Goal
@@ -46,21 +46,6 @@ def _row(goal: Goal, now: Verdict | str | None, old: Verdict | str | None, rough
         "state": state,
         "title": title,
     }
-
-
-async def _verdicts(
-    draft: Draft, goals: list[Goal], trials: tuple[int, ...], notices: list[str]
-) -> Verdicts:
-    found: Verdicts = {}
-    for system in dict.fromkeys(goal.system for goal in goals):
-        own = [goal for goal in goals if goal.system == system]
-        worker = None if all(map(is_quick, own)) else answers.GOALS
-        judged, said = await answers.answer(
-            draft, system, worker, verdicts, goals=own, trials=trials
-        )
-        found |= judged
-        notices += said
-    return found
 
 
 class _GoalList(ui.element, component="goal_list.js"):
@@ -103,10 +88,10 @@ class GoalResults:
         )
 
         async def judge(some: list[Goal], trials: tuple[int, ...]) -> None:
-            now.update(await _verdicts(shown, some, trials, notices))
+            now.update(await answers.judged(shown, some, trials, notices))
             if before:
                 as_it_was = [earlier[goal.name] for goal in some if goal.name in earlier]
-                old.update(await _verdicts(before, as_it_was, trials, []))
+                old.update(await answers.judged(before, as_it_was, trials, []))
 
         first, *later = stages(goals)
         with dimmed_if_slow(self.section):

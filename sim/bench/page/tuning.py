@@ -1,7 +1,6 @@
 """Tuning in the background, and what can be done with what it finds."""
 
 import time
-from collections.abc import Sequence
 from functools import partial
 from typing import Any
 
@@ -20,9 +19,10 @@ from sim.bench.work.draft import Draft
 from sim.bench.work.editing import in_the_same_cells, made_into, value_set, values_set
 from sim.bench.work.typing_values import from_text
 from sim.core.errors import InputError
-from sim.core.text import count, quote
+from sim.core.text import count
 from sim.design.document import with_value
 from sim.design.model import Design, classified_part
+from sim.report.fix import conflict_words
 
 _VARY = {"ratings": "Ratings", "df": "DFs", "ranges": "Rolls"}
 _SECONDS = (10, 30, 120, 600)
@@ -36,10 +36,10 @@ def _locked(draft: Draft, edit: Edit) -> Change:
         for dot in range(len(words)):  # its dots may be the key's, or TOML's
             keys = (system, "tune", "free", *words[:dot], ".".join(words[dot:]))
             values = with_value(values, keys, None)
-        return values_set(draft, values, f"Locked {edit.name}")
-    key = "lock_weapons" if edit.kind == "df" else "lock_locations"
-    names = [*getattr(classified_part(draft.design).tune, key), edit.name]
-    values = with_value(draft.values, ("classified", "tune", key), names)
+    else:
+        key = "lock_weapons" if edit.kind == "df" else "lock_locations"
+        names = [*getattr(classified_part(draft.design).tune, key), edit.name]
+        values = with_value(draft.values, ("classified", "tune", key), names)
     return values_set(draft, values, f"Locked {edit.name}")
 
 
@@ -148,8 +148,7 @@ class Tuner:
         for number, fix in enumerate(result.alternatives, start=1):
             self._fix(f"Alternative {number}", fix)
         if result.conflict:
-            verb = "can't hold together" if result.conflict[1:] else "can't be met, even alone"
-            text(f"{' and '.join(map(quote, result.conflict))} {verb}.")
+            text(conflict_words(result))
         if closest := result.closest:
             text(closest_words(closest))
             if closest.edits:
@@ -166,7 +165,7 @@ class Tuner:
 
     def _fix(self, title: str, fix: Tuning | Fix | Closest) -> None:
         assert fix.design
-        design, words = fix.design, f"{title}: {_edit_words(fix.edits)}"
+        design, words = fix.design, f"{title}: {'; '.join(map(str, fix.edits))}"
         self.offered.add(words)
 
         def preview() -> None:
@@ -191,7 +190,3 @@ class Tuner:
                 text(f"Largest side effect: {side_effect_words(fix)}", "muted")
                 for blemish in fix.blemishes:
                     text(f"Blemish: {blemish}", "muted")
-
-
-def _edit_words(edits: Sequence[Edit]) -> str:
-    return "; ".join(map(str, edits))

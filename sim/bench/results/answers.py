@@ -8,10 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
+from sim.bench.results.judging import Verdicts, is_quick, verdicts
 from sim.bench.results.worker import Worker
 from sim.bench.work.draft import Draft
 from sim.core.listener import Listener
-from sim.design.model import Design
+from sim.design.model import Design, Goal
 from sim.engine.questions import Question
 from sim.report import write_report
 
@@ -51,6 +52,19 @@ async def answer(
                 listener.cancel()
         known[key] = result, list(dict.fromkeys(notices))
     found: tuple[Result, list[str]] = known[key]
+    return found
+
+
+async def judged(
+    draft: Draft, goals: list[Goal], trials: tuple[int, ...], notices: list[str]
+) -> Verdicts:
+    found: Verdicts = {}
+    for system in dict.fromkeys(goal.system for goal in goals):
+        own = [goal for goal in goals if goal.system == system]
+        worker = None if all(map(is_quick, own)) else GOALS
+        some, said = await answer(draft, system, worker, verdicts, goals=own, trials=trials)
+        found |= some
+        notices += said
     return found
 
 
