@@ -1,7 +1,6 @@
 """The design's variants, side by side."""
 
 from collections.abc import Callable, Iterator, Mapping
-from functools import partial
 from typing import Any
 
 import pandas as pd
@@ -55,7 +54,7 @@ def variant_blocks(
     yield from _changes(versions, len(written.variants))
     versions = {name: without_idle(each) for name, each in versions.items()}
     if written.goals:
-        yield from _table("Goals", "Goal", versions, partial(_goals, {}))
+        yield from _table("Goals", "Goal", versions, _goals)
     for system in (name for name, part in parts_of(written).items() if part):
         base = game_part(versions[BASE], system)
         some = {n: it for n, it in versions.items() if n == BASE or game_part(it, system) != base}
@@ -100,15 +99,8 @@ def _table(
         yield Table([rows, *columns], cells, heading)
 
 
-def _goals(known: dict[tuple[str, object], str], design: Design) -> VariantColumn:
-    """`known` spares judging a goal again for a variant that changes only the other game."""
-    found = {}
-    for goal in design.goals:
-        key = goal.name, game_part(design, goal.system)
-        if key not in known:
-            known[key] = _verdict_words(design, goal)
-        found[f"{goal.name} ({bound_words(goal)})"] = known[key]
-    return found
+def _goals(design: Design) -> VariantColumn:
+    return {f"{it.name} ({bound_words(it)})": _verdict_words(design, it) for it in design.goals}
 
 
 def _verdict_words(design: Design, goal: Goal) -> str:
