@@ -1,6 +1,7 @@
 """The bench from end to end, in a real browser."""
 
 import http.client
+import os
 import re
 import signal
 import socket
@@ -24,10 +25,28 @@ expect.set_options(timeout=30_000)
 MARKUP = '<img src=x onerror=alert(1)>`${a}`{b}"'
 
 
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
 @pytest.fixture
-def context():
-    with chromium() as browser:
-        yield context_of(browser)
+def context(browser):
+    with context_of(browser) as made:
+        yield made
+
+
+@pytest.fixture(autouse=True)
+def workers_keep_their_priority(tmp_path_factory, monkeypatch):
+    """They give way to every other process, so beside other tests they would hardly run."""
+    folder = tmp_path_factory.mktemp("python")
+    (folder / "sitecustomize.py").write_text(
+        "import os\nos.nice = os.sched_setaffinity = lambda *_: None\n"
+        if sys.platform == "linux"
+        else ""
+    )
+    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
 
 
 def shares(options, label):

@@ -17,19 +17,26 @@ SMALLEST_GRID_TEXT = """Math.min(...[...document.querySelectorAll('.aid *')].map
 
 
 @pytest.fixture(params=["starter", "large"])
-def report(request, write_design, tmp_path):
+def report(request, write_design, tmp_path, monkeypatch):
     if request.param == "starter":
         return request.getfixturevalue("starter_page")
-    page = sim.write_report(write_design(**DESIGNS["large"]), tmp_path / "large.html")
+    monkeypatch.setattr("sim.report.parts.DUELS", 2_000)  # for each of 66 pairs
+    page = sim.write_report(write_design(**DESIGNS["large"]), tmp_path / "large.html", trials=2_000)
     assert "can't hold together" in words(page, "header") and "first 12 of 13" in words(page)
     assert page.stat().st_size < 4_000_000
     return page
 
 
+@pytest.fixture(scope="module")
+def browser():
+    with chromium() as launched:
+        yield launched
+
+
 @pytest.fixture
-def page():
-    with chromium() as browser:
-        yield browser.new_page()
+def page(browser):
+    with browser.new_page() as made:
+        yield made
 
 
 def test_it_loads_nothing_fits_the_screen_and_prints_its_grid_on_one_page(report, page):

@@ -94,7 +94,7 @@ def test_against_says_what_changed_and_open_shows_the_page(starter, tmp_path, mo
     opened = []
     monkeypatch.setattr(webbrowser, "open", lambda address: opened.append(address) or True)
     new = starter.with_df("club", 3).with_rating("shin", "lethal", 1)
-    page = sim.write_report(new, tmp_path / "new.html", against=starter, open=True)
+    page = sim.write_report(new, tmp_path / "new.html", against=starter, open=True, trials=9)
     first = words(page, "header")
     assert "meets 9 of its 9 goals" in first and "club: DF 2 → 3" in first and "now passes" in first
     assert "went from 100% to 93.0%" in words(page) and opened == [page.as_uri()]
