@@ -8,7 +8,6 @@ import pandas as pd
 
 from sim import hero
 from sim.balance.comparison import Comparison, comparison_lines
-from sim.balance.comparison.lines import SCENES_LEFT_OUT, scene_note
 from sim.balance.goals import checked
 from sim.balance.tuner import Tuning, sheet_change_lines, tuning_lines
 from sim.classified.rules import ClassifiedRules
@@ -34,7 +33,6 @@ from sim.views.showing import ShownView, show
 from sim.views.suited import Keywords, Suited
 
 _STATS = ("defense", "resistant", "con", "stun", "body")
-_FLAG_ADVICE = ("tune -o DIR writes this one.", "tune -o DIR writes this edit.")
 
 
 class Study:
@@ -202,9 +200,8 @@ def readable(result: pd.DataFrame | Tuning | Comparison | str, *columns: str) ->
     if isinstance(result, Tuning):
         lines = _tuning_lines(result)
     elif isinstance(result, Comparison):
-        # The note's command would open the design in the folder, which may not be this one.
-        note, lines = scene_note(result), comparison_lines(result, most=5)
-        lines = [SCENES_LEFT_OUT if note and line == note else line for line in lines]
+        # A command would open the design in the folder, which may not be this one.
+        lines = comparison_lines(result, most=5, commands=False)
     else:
         lines = str(result).split("\n")
     return "\n".join(map(left_to_right, lines))
@@ -212,10 +209,8 @@ def readable(result: pd.DataFrame | Tuning | Comparison | str, *columns: str) ->
 
 def _tuning_lines(tuning: Tuning) -> list[str]:
     """Without the goals, which `check` has, or advice on flags, which is for the command line."""
-    best, told = (
-        tuning.closest or tuning,
-        tuning if tuning.steps == 0 else replace(tuning, goals=()),
-    )
-    lines = [line for line in tuning_lines(told) if not line.endswith(_FLAG_ADVICE)]
+    best = tuning.closest or tuning
+    told = tuning if tuning.steps == 0 else replace(tuning, goals=())
+    lines = tuning_lines(told, commands=False)
     cells = sheet_change_lines(replace(tuning, edits=best.edits, design=best.design))
     return [*lines, "", *cells] if cells else lines

@@ -16,8 +16,9 @@ _POSTS_MEANINGS = (
     "is shaken off",
     "hinders for a round: about −4 skill, or a dropped item",
     "is a break or the like, and lasts the scene or longer",
-    "disables the location; to the head it means unconscious (blunt) or dead (lethal)",
+    "disables the location",
 )
+_BY_TABLE = "; to the head it means unconscious (blunt) or dead (lethal)"
 _DOWN = "puts the target down"
 UNTIL = {
     "round": "through the next attack",
@@ -47,9 +48,11 @@ def working(rules: ClassifiedRules, armor: str, hit: Hit) -> list[str]:
     return [*lines, f"{_damage(rules, values, int(hit.damage))}, {passed}: {DEGREES[degree]}"]
 
 
-def meaning(rules: ClassifiedRules, degree: int) -> str:
-    """As a sentence."""
-    return f"A{degree_words(degree)[1:]} {_effect(rules, degree)}."
+def meaning(rules: ClassifiedRules, degree: int, posts_tables: bool = True) -> str:
+    """As a sentence. The post's worst degree speaks of its tables, blunt and lethal."""
+    effect = _effect(rules, degree)
+    more = _BY_TABLE if posts_tables and effect == _POSTS_MEANINGS[-1] else ""
+    return f"A{degree_words(degree)[1:]} {effect}{more}."
 
 
 def meanings_at(

@@ -202,11 +202,11 @@ def is_trials(frame: pd.DataFrame) -> bool:
     return "trial" in frame
 
 
-def method_words(frame: pd.DataFrame) -> str:
+def method_words(frame: pd.DataFrame, each: str = " a cell") -> str:
     if is_trials(frame):
-        return f"Sampled, {count(int(frame['trial'].max()), 'trial')} a cell"
+        return f"Sampled, {count(int(frame['trial'].max()), 'trial')}{each}"
     if "method" not in frame or (frame["method"] == "exact").all():
         return "Exact"
     least, most = int(frame["trials"].min()), int(frame["trials"].max())
     trials = count(most, "trial") if least == most else f"{least:,} to {most:,} trials"
-    return f"Sampled, {trials} a cell"
+    return f"Sampled, {trials}{each}"

@@ -1,6 +1,5 @@
 """The Classified section."""
 
-import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -53,10 +52,8 @@ def hit_rules(part: ClassifiedDesign) -> Iterator[PageBlock]:
         f"A hit rolls a location on {part.locations.die.words}. {damage} against Toughness gives "
         "a degree of injury (DI):"
     )
-    meanings = [meaning(rules, degree) for degree in range(rules.top + 1)]
-    if not {"blunt", "lethal"} <= {*part.locations.tables}:  # the last speaks of those tables
-        meanings[-1] = re.sub(";.*", ".", meanings[-1])
-    yield Bullets(meanings)
+    posts_tables = {"blunt", "lethal"} <= {*part.locations.tables}
+    yield Bullets([meaning(rules, degree, posts_tables) for degree in range(rules.top + 1)])
     if any(rules.stacking):
         yield Text(f"Injuries stack: {_stacking_words(rules)}.")
 

@@ -12,7 +12,7 @@ from sim.core.text import count, listing, percent, printable
 SCENES_LEFT_OUT = "Some edits move only scenes, which are sampled, and aren't compared here."
 
 
-def comparison_lines(comparison: Comparison, most: int = 10) -> list[str]:
+def comparison_lines(comparison: Comparison, most: int = 10, commands: bool = True) -> list[str]:
     """Every edit, every goal that flipped or that one design lacks, and `most` moved cells."""
     if comparison.edits.empty and comparison.cells.empty:
         return ["The designs are identical: no rule, rating, weapon, character or goal differs."]
@@ -20,7 +20,7 @@ def comparison_lines(comparison: Comparison, most: int = 10) -> list[str]:
     edits += [f"  {edit}" for edit in comparison.edits["edit"]]
     lines = [*edits, "", *goal_lines(comparison), "", *cell_lines(comparison, most)]
     if note := scene_note(comparison):
-        lines += ["", note]
+        lines += ["", note if commands else SCENES_LEFT_OUT]
     return [printable(line) for line in lines]
 
 

@@ -18,20 +18,21 @@ _OTHERS = {
 }
 
 
-def tuning_lines(tuning: Tuning) -> list[str]:
+def tuning_lines(tuning: Tuning, commands: bool = True) -> list[str]:
     """The status, then the fix and its alternatives, or the conflict and what to unlock."""
     sections = [[*_headline(tuning), *_indented(map(str, tuning.edits))]]
     if tuning.edits:
         sections[0] += _drawbacks(tuning)
     if tidy := tuning.tidy:
         heading = f"A tidy fix, with no blemish, takes {count(tidy.steps, 'step')}:"
-        advice = "  With --keep all, tune -o DIR writes this one."
-        sections.append([heading, *_indented(map(str, tidy.edits)), *_drawbacks(tidy), advice])
+        sections.append([heading, *_indented(map(str, tidy.edits)), *_drawbacks(tidy)])
+        if commands:
+            sections[-1].append("  With --keep all, tune -o DIR writes this one.")
     if tuning.conflict:
         sections.append([_conflict_heading(tuning), *_indented(map(printable, tuning.conflict))])
     if closest := tuning.closest:
         sections.append([closest_words(closest), *_indented(map(str, closest.edits))])
-        if closest.edits:
+        if closest.edits and commands:
             sections[-1].append("  With --closest, tune -o DIR writes this edit.")
     if tuning.loosen:
         sections.append(["What you could loosen:", *_indented(map(str, tuning.loosen))])

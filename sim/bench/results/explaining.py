@@ -90,7 +90,7 @@ def explain(
     if shown[_MOST_LINES:]:
         shown[_MOST_LINES:] = [WorkingLine("", f"And {len(shown) - _MOST_LINES:,} more.")]
     words = cell_words({name: for_result(value) for name, value in cell.items()})
-    method = method_words(frame).removesuffix(" a cell")
+    method = method_words(frame, each="")
     return Explanation(words, figures, method, heading, shown, question.sampled or system == "hero")
 
 

@@ -124,6 +124,6 @@ def points_of(design: Design, selection: Selection, trials: int = 0) -> Points:
         ": ".join(filter(None, view.measure_words(cells))),
         cells,
         points,
-        method_words(frame).removesuffix(" a cell"),
+        method_words(frame, each=""),
         {*cells.varying} <= {axis.name for axis in view.question.axes},
     )
