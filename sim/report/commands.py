@@ -7,6 +7,7 @@ import os
 import re
 import shlex
 import sys
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
 from itertools import count
@@ -65,13 +66,23 @@ def commands_for(
     file, variant = design.path, None if design.variant == BASE else design.variant
     text = given.text if isinstance(given, Design) else design.text
     typed = [_typed(path, value) for path, value in settings]
-    with suppress(InputError):
-        saved = quietly(opened, file, sheet, paths.pairs(typed))
-        if saved.text == text and quietly(as_design, saved, typed, None, variant) == design:
-            commands = _commands(file, sheet, variant, typed)
-            if all(printable(flag) == flag for flag in commands.flags or ()):
-                return replace(commands, whole=not design.left_out)
+    for other in [str(sheet)] if sheet is not None else _sheets(design):
+        with suppress(InputError):
+            saved = quietly(opened, file, other, paths.pairs(typed))
+            if saved.text == text and quietly(as_design, saved, typed, None, variant) == design:
+                commands = _commands(file, other, variant, typed)
+                if all(printable(flag) == flag for flag in commands.flags or ()):
+                    return replace(commands, whole=not design.left_out)
     return Commands(None)
+
+
+def _sheets(design: Design) -> Iterator[str | None]:
+    """The design's own, and then the one that it may have been loaded with."""
+    yield None
+    if design.classified and (source := design.classified.sheet.source).path:
+        yield str(source.path)  # first, since a tab that wasn't named may be hidden
+        if source.tab:
+            yield f"{source.path}#{source.tab}"
 
 
 def _typed(path: str, value: object) -> str:
@@ -85,9 +96,7 @@ def _typed(path: str, value: object) -> str:
     return f"{path}={spell(value) if isinstance(value, bool) else value}"
 
 
-def _commands(
-    file: Path, sheet: FilePath | None, variant: str | None, settings: list[str]
-) -> Commands:
+def _commands(file: Path, sheet: str | None, variant: str | None, settings: list[str]) -> Commands:
     own = Path() if file == STARTER else file.parent
     # `-d my-game` stays as it was typed. Any longer path is cut down to the file's name.
     plain = not own.anchor and len(own.parts) <= 1

@@ -75,9 +75,9 @@ def flags_of(design):
 
 def test_a_loaded_design_is_traced_to_its_files(file):
     assert flags_of(sim.load()) == ()
-    design = sim.load(file, variant="more & more")
-    assert flags_of(design) == ("-d", str(file), "--variant", "more & more")
-    assert flags_of(sim.load(file, sheet="other sheet.csv")) is None
+    design = sim.load(file, sheet="other sheet.csv", variant="more & more")
+    expected = ("-d", str(file), "--sheet", "other sheet.csv", "--variant", "more & more")
+    assert flags_of(design) == expected
     Path("design.toml").write_text("format = 1")  # which a bare command would open
     assert flags_of(sim.load()) is None
 
