@@ -9,10 +9,9 @@ from sim.classified.questions import EXPLAIN, SCENE, SURVIVE, SWEEP, play_in
 from sim.classified.scenes.tracing import trace_scene
 from sim.classified.single_hits import explain_hit, roll_hits
 from sim.core.files import FilePath
-from sim.design.asking import answer, one_part, sampling_of
+from sim.design.asking import answer, answer_scene, one_part, sampling_of
 from sim.design.model import Design
 from sim.design.paths import Settings
-from sim.design.trials import answer_scene
 from sim.engine import scenes
 from sim.engine.lists import Asked
 from sim.engine.sampling import TRIALS

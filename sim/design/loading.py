@@ -26,7 +26,6 @@ from sim.design.rewriting import design_text
 from sim.design.scenes import with_scenes
 from sim.design.variants import read_variants
 from sim.hero import design_file as hero_file
-from sim.hero import sheet_file as hero_sheet
 from sim.hero.locations import read_locations
 from sim.hero.section import HeroDesign
 from sim.tables import Sheet, split_tab
@@ -150,7 +149,7 @@ def from_values(
         if earlier and earlier.hero:
             locations = earlier.hero.sheet
         else:
-            locations = hero_sheet.find_sheet(hero_section, file.parent)
+            locations = hero_file.find_sheet(hero_section, file.parent)
     if locations is None or (weapons is None and "weapons_sheet" in section.raw):
         # Whatever names one of its weapons or locations would seem faulty too.
         _raise_all(file, faults, sheet_faults)

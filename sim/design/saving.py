@@ -13,7 +13,7 @@ from sim.core.text import listing, quote
 from sim.design.loading import STARTER, as_design
 from sim.design.model import BASE, Design, changed, parts_of
 from sim.design.rewriting import design_text
-from sim.hero import sheet_file
+from sim.hero import design_file as hero_file
 from sim.tables.writing import SHEET_NAME
 
 
@@ -54,7 +54,7 @@ def _copies(design: Design) -> tuple[dict[str, bytes], dict[str, dict[str, objec
     if design.classified:
         found["classified"] = sheet_files.copies(design.classified)
     if design.hero:
-        found["hero"] = sheet_file.copies(design.hero)
+        found["hero"] = hero_file.copies(design.hero)
     sheets = {name: data for files, _ in found.values() for name, data in files.items()}
     return sheets, {game: keys for game, (_, keys) in found.items()}
 

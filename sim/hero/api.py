@@ -8,10 +8,9 @@ import pandas as pd
 
 from sim.core.errors import InputError
 from sim.core.values import is_on
-from sim.design.asking import answer, one_part, sampling_of
+from sim.design.asking import answer, answer_scene, one_part, sampling_of
 from sim.design.model import Design
 from sim.design.paths import Settings
-from sim.design.trials import answer_scene
 from sim.engine import scenes
 from sim.engine.lists import Asked
 from sim.engine.sampling import TRIALS

@@ -1,8 +1,9 @@
-"""Reading and writing [hero] in a design file. A reader notes its faults and carries on."""
+"""Reading and writing [hero] in a design file, and the sheet that it may name."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
+from pathlib import Path
 from typing import Any
 
 from sim.core import limits
@@ -13,13 +14,17 @@ from sim.engine.switches import switches
 from sim.hero.attack import Attack
 from sim.hero.character import NEEDED, STATS, HeroCharacter, bounds, read_stat
 from sim.hero.landing import read_piece
-from sim.hero.locations import STANDARD
+from sim.hero.locations import STANDARD, locations_csv, read_locations
 from sim.hero.rules import EDITIONS, HeroRules
 from sim.hero.section import HeroDesign, read_attacks
 from sim.tables import Sheet
+from sim.tables.calculated import current_sheet, new_texts, sheet_values
+from sim.tables.formulas import read_formulas
 from sim.tables.locations import LocationTable
+from sim.tables.naming import at_its_key, file_name, named_sheet
 
 KEYS = ("edition", "sheet", "rules", "overrides", "characters", "tune")
+SHEET_NAME = "hero-locations.csv"
 _SWITCHES = {name: partial(each.value, None) for name, each in switches(HeroRules).items()}
 
 
@@ -80,3 +85,26 @@ def write(document: Document, part: HeroDesign) -> None:
         for stat in STATS:
             if getattr(new, stat) != getattr(old, stat):
                 put(table, stat, getattr(new, stat))
+
+
+def find_sheet(section: Section, folder: Path) -> Sheet:
+    section.get("sheet", file_name, "")
+    place = named_sheet(section, "sheet", folder)
+    with at_its_key(section, "sheet", folder):
+        return read_locations(*place) if place else STANDARD
+
+
+def copies(part: HeroDesign) -> tuple[dict[str, bytes], dict[str, object]]:
+    """The files of a saved design, and the keys that it needs to read them."""
+    if part.sheet.source.path is None and part.locations == STANDARD.locations:
+        return {}, {}
+    return {SHEET_NAME: locations_csv(up_to_date(part.sheet))}, {"sheet": SHEET_NAME}
+
+
+def up_to_date(sheet: Sheet) -> Sheet:
+    """The sheet to save or print: no text in it was calculated from a value since edited."""
+    if not sheet.edited:
+        return sheet
+    old, new = (sheet_values(sheet, edited=edited) for edited in (False, True))
+    formulas = read_formulas(sheet.source.workbook, (sheet.source.tab,))
+    return current_sheet(sheet, new_texts(sheet.source, formulas, old, new))

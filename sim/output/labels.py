@@ -14,6 +14,7 @@ from sim.design.paths import switch_named
 from sim.engine.estimates import Figure, short_of_certain
 from sim.engine.grid import Axis
 from sim.engine.questions import Question
+from sim.hero.character import PART_OF, STATS, HeroCharacter
 
 # With the columns that comparisons, plots and the report work out from results.
 FIGURES = {
@@ -210,3 +211,33 @@ def method_words(frame: pd.DataFrame, each: str = " a cell") -> str:
     least, most = int(frame["trials"].min()), int(frame["trials"].max())
     trials = count(most, "trial") if least == most else f"{least:,} to {most:,} trials"
     return f"Sampled, {trials}{each}"
+
+
+_RESISTANT = {"rpd": "resistant PD", "red": "resistant ED"}
+# Each resistant part stands beside its total.
+_ORDER = sorted(STATS, key=lambda stat: STATS.index(PART_OF[stat] if stat in _RESISTANT else stat))
+_RARE = {
+    "hardened_pd": "hardened PD",
+    "hardened_ed": "hardened ED",
+    "md": "mental defense",
+    "pd_reduction": "physical reduction",
+    "ed_reduction": "energy reduction",
+    "md_reduction": "mental reduction",
+}
+
+
+def attack_words(character: HeroCharacter) -> str:
+    return ", ".join(map(str, character.attacks))
+
+
+def stat_words(character: HeroCharacter) -> dict[str, int | str | None]:
+    """By label. A stat that most characters lack is None at 0."""
+    shown: dict[str, int | str | None] = {}
+    for stat in _ORDER:
+        value = getattr(character, stat)
+        if stat in _RARE and not value:
+            value = None
+        elif stat.endswith("_reduction"):
+            value = exact_percent(value)
+        shown[(_RESISTANT | _RARE).get(stat, stat.upper())] = value
+    return shown

@@ -9,10 +9,10 @@ from sim.classified.section import ClassifiedDesign
 from sim.core.text import listing, percent
 from sim.design.model import Design
 from sim.hero.character import HeroCharacter
+from sim.hero.design_file import up_to_date
 from sim.hero.locations import COLUMNS, multiplier_words
 from sim.hero.section import HeroDesign
-from sim.hero.sheet_file import up_to_date
-from sim.output.characters import attack_words, stat_words
+from sim.output.labels import attack_words, stat_words
 from sim.report.parts import PageBlock
 from sim.tables.notes import shared_notes
 from sim.views.parts import Table

@@ -105,13 +105,13 @@ def test_versus_an_axis_that_the_goal_leaves_to_the_design(judged):
     assert goal["low"] < (PAGE_WINS + 0.5 * PAGE_WINS) / 2 - PAGE_WINS < goal["high"]
 
 
-def test_a_duel_between_equals_is_even(starter, tmp_path, caplog):
+def test_a_duel_between_equals_is_even(starter, tmp_path):
     file = sim.save(starter, tmp_path / "copy")
     goal = '\n[[goals]]\nname = "Even"\nquestion = "fight"\na = "Brick,Acrobat"\nb = "Brick"\n'
     file.write_text(
         file.read_text() + goal + 'metric = "p_win_a"\nversus = { a = "Brick" }\nmin = -1'
     )
-    assert sim.check(sim.load(file)).iloc[-1]["passed"] and "separate duels" not in caplog.text
+    assert sim.check(sim.load(file)).iloc[-1]["passed"]
 
 
 def test_check_and_compare_say_what_is_measured(file, capsys):

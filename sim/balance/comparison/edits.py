@@ -30,7 +30,7 @@ from sim.hero.game import HERO
 from sim.hero.locations import multiplier_words, read_multiplier
 from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
-from sim.output.characters import attack_words, stat_words
+from sim.output.labels import attack_words, stat_words
 
 _FORMULAS = ("damage", "to_hit")  # the switches that hold one
 _LABELS = {"toughness": "Toughness", "cool": "Cool"}

@@ -19,7 +19,7 @@ from sim.bench.work.tabs import At, Tab, TabKey
 from sim.core import writes
 from sim.core.errors import InputError, as_fault
 from sim.design.model import parts_of
-from sim.hero import sheet_file
+from sim.hero.design_file import SHEET_NAME
 from sim.hero.locations import STANDARD, locations_csv
 from sim.tables.worksheet import check_size, letters
 
@@ -209,9 +209,9 @@ def _reading(page: Page, form: Form) -> None:
 def _copy_hero_table(page: Page, form: Form) -> None:
     with refusals_told():
         folder = page.draft.file.path.parent
-        if not (folder / sheet_file.SHEET_NAME).exists():
-            writes.write_new_files(folder, {sheet_file.SHEET_NAME: locations_csv(STANDARD)})
-        form.set(("hero", "sheet"), sheet_file.SHEET_NAME, "HERO's location sheet")
+        if not (folder / SHEET_NAME).exists():
+            writes.write_new_files(folder, {SHEET_NAME: locations_csv(STANDARD)})
+        form.set(("hero", "sheet"), SHEET_NAME, "HERO's location sheet")
 
 
 def sheets(page: Page, form: Form) -> None:
@@ -239,7 +239,7 @@ def sheets(page: Page, form: Form) -> None:
 
     def offer_hero(own: Form) -> None:
         button(
-            f"Copy HERO's locations to {sheet_file.SHEET_NAME}",
+            f"Copy HERO's locations to {SHEET_NAME}",
             partial(_copy_hero_table, page, own),
         )
 
