@@ -25,6 +25,8 @@ from sim.design.scenes import drop_scenes
 
 _MAY_BE_EMPTY = (("variants",), ("classified", "armor"))
 _ON_ONE_LINE = ("columns", "free", "versus")
+# The blank lines and comments before a heading. A long text's last line may start with # too.
+_LEAD = re.compile(r"""(?m)(^[ \t]*\n)*(^[ \t]*#(?!.*["']{3}).*\n)*\Z""")
 
 
 def design_text(design: Design, keys: Mapping[str, Mapping[str, object]] | None = None) -> str:
@@ -41,7 +43,10 @@ def design_text(design: Design, keys: Mapping[str, Mapping[str, object]] | None 
     for name, variant in values.get(as_written(values, "variants"), {}).items():
         if fold(name) == fold(design.variant):  # or applying it again would undo later edits
             variant.clear()
-    return text_with(design.text, values)
+    text = text_with(design.text, values)
+    # Those that stood beside a value that has gone.
+    loose = Counter(comments(design.text)) - Counter(comments(text))
+    return "\n".join([text, *loose.elements(), ""]) if loose else text
 
 
 def write_parts(values: Values, design: Design) -> None:
@@ -99,7 +104,7 @@ def _tables(text: str, values: Values) -> list[_Table]:
             entries[keys[0]] += len(keys) == 1
             keys.insert(1, names[keys[0]][entries[keys[0]] - 1])
         above = tables[-1]
-        start = re.search(r"(?m)(^[ \t]*\n)*(^[ \t]*#.*\n)*\Z", above.lines)
+        start = _LEAD.search(above.lines)
         assert start
         above.lines, above.below = above.lines[: start.start()], start[0]
         tables.append(_Table(tuple(keys), line))

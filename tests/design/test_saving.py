@@ -69,3 +69,17 @@ def test_a_failed_write_leaves_the_old_files_and_no_drafts(tmp_path, monkeypatch
     with pytest.raises((KeyboardInterrupt, sim.InputError), match=r"^$|no space left"):
         writes.write_files({tmp_path / "a": b"new", tmp_path / "b": b"new"})
     assert {path.name: path.read_text() for path in tmp_path.iterdir()} == {"a": "old"}
+
+
+def test_a_comment_outlasts_the_value_that_it_stood_beside(write_design, tmp_path):
+    text = 'format = 1\nclassified.sheet = "locations.csv"\n'
+    text += "[variants.v.shin]  # too weak\nblunt = 5  # from playtest 3\n"
+    saved = sim.save(sim.load(write_design(text=text), variant="v"), tmp_path / "out")
+    assert saved.read_text("utf-8").endswith("\n# too weak\n# from playtest 3\n")
+    assert sim.load(saved).ratings["blunt"]["shin"] == 5
+
+
+def test_a_long_text_may_end_in_what_looks_like_a_comment(write_design, tmp_path):
+    text = 'format = 1\nnote = """Draft\n#2"""\n[classified]\nsheet = "locations.csv"\n'
+    edited = sim.load(write_design(text=text)).with_value("min_df", 0)
+    assert sim.save(edited, tmp_path / "out").read_text("utf-8").startswith(text)
