@@ -21,6 +21,7 @@ from sim.design.loading import as_design
 from sim.design.model import Design, classified_part, hero_part
 from sim.engine import scenes
 from sim.engine.sampling import Sampling
+from sim.hero.character import bounds
 from sim.output import rounding
 from sim.output.labels import FIGURES, with_standing
 from sim.report import assumptions, verdict
@@ -53,7 +54,6 @@ class Study:
         target: str | Mapping[str, int] | None = None,
     ) -> None:
         self.design, given = as_design(design), Keywords()
-        self._character: Keywords = {}
         if weapon is not None:
             given["weapon"] = classified_part(self.design).weapon(weapon).name
         if toughness is not None:
@@ -66,9 +66,9 @@ class Study:
             with at("target"):
                 given["target"] = _stats(target)
         elif target is not None:
-            self._character = {"target": hero_part(self.design).character(target).name}
+            name = given["character"] = hero_part(self.design).character(target).name
             attack = Suited(self.design).typical.names[0]
-            met = quietly(hero.sweep, self.design, attack=attack, **self._character, exact=True)
+            met = quietly(hero.sweep, self.design, attack=attack, target=name, exact=True)
             given["target"] = {stat: int(met[stat].iloc[0]) for stat in _STATS}
         self._suited = Suited(self.design, given)
 
@@ -96,7 +96,9 @@ class Study:
     @property
     def target(self) -> Keywords:
         """Their target, as keywords of `sim.hero.sweep`."""
-        return (self._character or self._suited.typical.one_hit) if self.design.hero else {}
+        if name := self._suited.given.get("character"):
+            return {"target": name}
+        return self._suited.typical.one_hit if self.design.hero else {}
 
     def views(
         self,
@@ -120,7 +122,7 @@ class Study:
 
     def assumptions(self, system: str, question: str) -> list[str | pd.DataFrame]:
         """What a question's figures rest on, as sentences and tables of text."""
-        [(system, question)] = _questions(system, question)
+        [(system, question)] = _questions(str(system), str(question))
         found: list[str | pd.DataFrame] = []
         for block in self._assumed(system, question):
             if isinstance(block, Table):
@@ -163,7 +165,7 @@ def _thresholds_words(rules: ClassifiedRules) -> str:
 def _stats(target: Mapping[str, int]) -> dict[str, int]:
     if unknown := [quote(key) for key in target if key not in _STATS]:
         raise InputError(f"has {listing(unknown)}; use {listing(_STATS)}")
-    stats = {key: whole_number(value, 0, 10_000) for key, value in target.items()}
+    stats = {key: whole_number(value, *bounds(key)) for key, value in target.items()}
     # The cast's resistant defense may be more than this one has in all.
     return {"resistant": 0} | stats if "defense" in stats else stats
 
@@ -190,7 +192,9 @@ def readable(result: pd.DataFrame | Tuning | Comparison | str, *columns: str) ->
     """
     if isinstance(result, pd.DataFrame):
         frame = with_standing(result) if "p_down" in result else result
-        if lacking := [quote(name) for name in columns if name not in frame]:
+        if not columns:
+            raise InputError('name the columns to show, as in readable(frame, "weapon", "p_0di")')
+        if lacking := [quote(name) for name in columns if str(name) not in frame]:
             raise InputError(f"the result has no column {listing(lacking, 'or')}")
         texts = {}
         for name in columns:

@@ -164,7 +164,7 @@ VIEWS = (
         "Hits to knockout",
         HERO["survive"],
         LINES,
-        lambda it: Cells(typical_attacks(it), along("within", HITS), it.typical.target, "p_down"),
+        lambda it: Cells(typical_attacks(it), along("within", HITS), it.target, "p_down"),
         finding=knockouts.hits_needed,
     ),
     View(

@@ -119,7 +119,8 @@ def hits_needed(suited: Suited, frame: pd.DataFrame) -> Account:
         f"{name} never does" if mean == "never" else f"{name} needs {mean} hits on average"
         for name, mean in means.items()
     )
-    finding = f"To drop a target with {suited.typical.target_words}, {listing(claims)}"
+    whom = suited.target.get("target") or f"a target with {suited.typical.target_words}"
+    finding = f"To drop {whom}, {listing(claims)}"
     if frame["p_down"].max() < _WORTH_DRAWING:
         return Account(finding, panels=[])
     # Past this, both attacks have all but surely done it.

@@ -177,6 +177,12 @@ class Suited:
         return Typical.of(self.design, self.given.get("dc"), self.given.get("target"))
 
     @property
+    def target(self) -> Keywords:
+        """Of several hits: the character that was given, with all its protection, or else stats."""
+        given = self.given.get("character")
+        return {"target": given} if given else self.typical.target
+
+    @property
     def defenses(self) -> range:
         """From none to what stops most of the typical attacks."""
         dc = self.typical.dc

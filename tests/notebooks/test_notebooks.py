@@ -205,7 +205,7 @@ def test_a_character_as_the_target(run):
     assert "The target: Acrobat (defense 14, resistant 0, CON 18, STUN 32, BODY 10)" in said
     assert "classic 12d6 28.00" in said  # 42 − 14
     assert "classic 4d6K 35.00" in said  # 14 × 2.5
-    assert "To drop a target with PD 14 (0 resistant)" in said
+    assert "To drop Acrobat, 12d6 needs" in said
 
 
 def test_the_reader_s_own_target_and_change(run):

@@ -66,9 +66,19 @@ def test_the_bench_refuses_a_figure_that_the_earlier_design_lacks(tmp_path):
         (lambda: sim.Study(target="Brik"), 'unknown character "Brik"'),
         (lambda: sim.Study().views("hro"), 'unknown system "hro"'),
         (lambda: sim.Study().views("classified", "fight"), 'unknown question "fight"'),
+        (lambda: sim.Study(target={"stun": 0}), "^target: "),
+        (lambda: sim.Study().assumptions("hero", None), "unknown question"),
+        (lambda: sim.readable(sim.check()), "name the columns"),
+        (lambda: sim.readable(sim.check(), ["goal"]), "no column"),
         (lambda: sim.readable(sim.check(), "p_ko"), 'no column "p_ko"'),
     ],
 )
 def test_a_study_refuses_bad_input(ask, message):
     with pytest.raises(sim.InputError, match=message):
         ask()
+
+
+def test_a_character_as_the_target_keeps_its_damage_reduction(starter):
+    design = starter.with_value("Brick.pd_reduction", "100%")
+    finding = sim.Study(design, target="brick").views("hero", "survive")[0].finding
+    assert finding == "To drop Brick, 12d6 never does and 4d6K never does"
