@@ -39,7 +39,7 @@ class Fault:
     text: str
     places: tuple[Where, ...] = ()  # the outermost first
     mends: tuple[Mend, ...] = field(default=(), compare=False)  # to choose from
-    aside: str = ""  # helps to find the place, for a reader who isn't there already
+    aside: str = ""  # ends the message, except for a reader who is at its place already
 
     def __str__(self) -> str:
         return self.worded("".join(mend.advice for mend in self.mends) + self.aside)

@@ -1,6 +1,7 @@
 """Telling a table that was made for other dice. Each die that is suggested has been tried."""
 
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from math import prod
 
 from sim.core import limits
@@ -39,9 +40,8 @@ def dice_faults(
         fault = Fault(f"{place} {says}, but {declared.die_is}").about(place)
         if declared.fixed:
             return [fault.advising("; ", declared.for_die(best))]
-        mend = set_die(best)
         or_else = "" if best == other else f"; if not, give each roll of {die.words} to one row"
-        return [fault.advising("; ", mend._replace(advice=mend.advice + or_else)), *left]
+        return [replace(fault.advising("; ", set_die(best)), aside=or_else), *left]
     if other and doubtful:
         fix = f'head the column "{die}" if that is what is rolled'
         fault = Fault(f"{place} names {other.words}, but {declared.die_is}; {fix}")

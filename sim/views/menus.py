@@ -62,7 +62,7 @@ def blows(suited: Suited) -> list[Slice]:
 
 def typical_attacks(suited: Suited) -> list[Slice]:
     """HERO's normal and killing attack."""
-    return [Slice(it.kind, str(it), {"attack": str(it)}) for it in suited.typical.attacks]
+    return along("attack", suited.typical.names)
 
 
 def cast_on_cast(suited: Suited, **plain: int) -> Cells:

@@ -64,7 +64,8 @@ def _worked_out(view: View, suited: Suited, sampling: Keywords) -> ShownView | N
     if view.panels:
         apart = {view.panels.name: [option.key for option in view.panels.options(suited)]}
     frame = view.frame(suited, replace(cells, fixed=cells.fixed | apart), sampling)
-    told = view.finding(suited, frame) if view.finding else _reach(view, cells, frame, [*apart])
+    named = _with_row_labels(cells, frame) if view.chart.shape == "map" else frame
+    told = view.finding(suited, frame) if view.finding else _reach(view, cells, named, [*apart])
     if told is None:
         return None
     told = Account(told) if isinstance(told, str) else told
@@ -74,10 +75,20 @@ def _worked_out(view: View, suited: Suited, sampling: Keywords) -> ShownView | N
         frame,
         f"{told.caption or _caption(view, cells, [*apart])} {cells.note}".strip(),
         _method(view, frame),
-        list(_panels(view, cells, frame, [*apart]) if told.panels is None else told.panels),
-        [_table(cells, frame, [*apart])] if told.tables is None else told.tables,
+        list(_panels(view, cells, named, [*apart]) if told.panels is None else told.panels),
+        [_table(cells, named, [*apart])] if told.tables is None else told.tables,
         told.dense or view.chart.shape == "map",
     )
+
+
+def _with_row_labels(cells: Cells, frame: pd.DataFrame) -> pd.DataFrame:
+    """Where a row's label says more than its one value, such as whose attack it is."""
+    (axis, *others), labels = cells.rows[0].axes, dict[object, list[str]]()
+    if others or all(row.label == str(row.axes[axis]) for row in cells.rows):
+        return frame
+    for row in cells.rows:
+        labels.setdefault(row.axes[axis], []).append(row.label)
+    return frame.assign(**{axis: ["; ".join(labels[value]) for value in frame[axis]]})
 
 
 def _method(view: View, frame: pd.DataFrame) -> str:

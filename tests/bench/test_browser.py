@@ -367,3 +367,17 @@ def test_what_is_being_typed_stays_with_the_row_that_was_in_view(context, tmp_pa
         expect(user.cell("B6")).to_have_text("Legs")
         expect(user.cell("C6")).to_have_text("8")
         expect(user.cell("C5")).to_have_text("3")
+
+
+def test_was_is_never_of_another_attack_or_target(context, tmp_path):
+    ox = "[hero.characters.Ox]" + alley.TEXT.split("[hero.characters.Ox]")[1].split("[[goals]]")[0]
+    (tmp_path / "design.toml").write_text(f"format = 1\n{ox}armor = {{ head = 3 }}")
+    with bench(tmp_path) as server:
+        user = Designer(context, server.address)
+        expect(user.page.get_by_text('change that under "For every edition"')).to_be_visible()
+        user.page.get_by_role("combobox", name="More views").press("Enter")
+        user.page.get_by_role("option", name="Hits to knockout").click()
+        user.chart("STUN 50")
+        user.unfold("Ox")
+        user.type_in("STUN", "30")
+        assert "(was" not in str(user.chart("STUN 30"))

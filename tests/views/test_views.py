@@ -82,3 +82,16 @@ def test_a_character_as_the_target_keeps_its_damage_reduction(starter):
     design = starter.with_value("Brick.pd_reduction", "100%")
     finding = sim.Study(design, target="brick").views("hero", "survive")[0].finding
     assert finding == "To drop Brick, 12d6 never does and 4d6K never does"
+
+
+def test_the_typical_attacks_are_not_taken_for_those_before_an_edit(starter):
+    view, stronger = tables.BY_TITLE["Hits to knockout"], sim.load(set={"all.dc": 15})
+    old, new = (
+        tables.points_of(it, tables.selected(view, it, {})[1]) for it in (starter, stronger)
+    )
+    assert not old.at.keys() & new.at.keys()
+
+
+def test_a_page_says_whose_each_attack_is(starter):
+    shown = show(tables.BY_TITLE["HERO hits"], Suited(starter), {})
+    assert shown.tables[0].rows[0][0] == "Brick: 12d6" and "(Acrobat: 9d6, " in shown.finding

@@ -143,7 +143,9 @@ class ChartResults:
             self.notices.text = notice_words(self.page, notices)
             with suppress(InputError):  # it may not have had the weapon that is picked
                 if before and before.design and view.suits(Suited(before.design)):
-                    return now, (await ask(before, view.question.system, trials=trials))[0]
+                    old, _ = await ask(before, view.question.system, trials=trials)
+                    if old.cells.fixed == now.cells.fixed:  # an edit may change the typical target
+                        return now, old
             return now, None
 
         first, *finer = SAMPLES if view.question.sampled else [0]

@@ -57,6 +57,8 @@ def label_of(along: Sequence[Slice]) -> str:
 def _note(table: Points, mark: str, moved: object, earlier: str) -> str:
     if moved:
         return f"{earlier} is how it was."
+    if all(math.isinf(point.value) for point in table.at.values()):
+        return 'Every figure here is "never".'
     return f"Click a {mark} to see why." if table.explained else ""
 
 

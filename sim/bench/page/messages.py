@@ -27,8 +27,15 @@ def _fault_words(page: Page, fault: Fault) -> str:
 
 
 def notice_words(page: Page, notices: Iterable[str]) -> str:
-    said = (_fault_words(page, as_fault(each)) for each in dict.fromkeys(notices))
+    """For a line with no room for buttons."""
+    faults = map(as_fault, dict.fromkeys(notices))
+    said = (_fault_words(page, it) + "".join(map(_where_to_mend, it.mends)) for it in faults)
     return " ".join(f"{sentence_case(words).rstrip('.')}." for words in said)
+
+
+def _where_to_mend(mend: Mend) -> str:
+    is_override = mend.keys[:2] == ("hero", "overrides")
+    return '; change that under "For every edition" in Rules' if is_override else ""
 
 
 def _mend_words(mend: Mend) -> str:
