@@ -63,11 +63,6 @@ def succeeds(points: Array, chances: Chances, which: Array, rng: np.random.Gener
     return under
 
 
-def successes(points: Array, chances: Chances, which: Ints, rng: np.random.Generator) -> Ints:
-    """The places of the points that succeed."""
-    return np.flatnonzero(succeeds(points, chances, which, rng))
-
-
 def picks(points: Array, among: Array, rng: np.random.Generator) -> Array:
     """For each point, a number from 0 up to but not including its `among`; 0 if that is 0."""
     scaled = np.multiply(points, among, dtype=np.uint32)

@@ -68,7 +68,6 @@ def _worked_out(view: View, suited: Suited, sampling: Keywords) -> ShownView | N
     told = view.finding(suited, frame) if view.finding else _reach(view, cells, named, [*apart])
     if told is None:
         return None
-    told = Account(told) if isinstance(told, str) else told
     return ShownView(
         view.title,
         told.finding,

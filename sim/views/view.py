@@ -94,8 +94,8 @@ class View:
     cells: Callable[[Suited], Cells]
     menus: Sequence[Menu] = ()  # a page takes the usual option of each
     panels: Menu | None = None  # one of them, for an axis: a page shows all its options
-    # From the cells' frame: a sentence, an Account, or None if there is nothing to say.
-    finding: Callable[[Suited, pd.DataFrame], str | Account | None] | None = None
+    # From the cells' frame: an Account, or None if there is nothing to say.
+    finding: Callable[[Suited, pd.DataFrame], Account | None] | None = None
     needs: Callable[[Suited], object] = lambda suited: True  # of a design that has its game
     tab: str = ""  # a short name, for the few that the bench keeps in sight
     measure: str = ""  # in place of the figure's title

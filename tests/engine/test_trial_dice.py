@@ -2,7 +2,7 @@ import numpy as np
 import pytest
 
 from sim.engine.sampling import stream
-from sim.engine.trial_dice import Chances, TrialDice, picks, successes
+from sim.engine.trial_dice import Chances, TrialDice, picks, succeeds
 
 EVERY_POINT = np.arange(1 << 16, dtype=np.uint16)
 
@@ -10,7 +10,8 @@ EVERY_POINT = np.arange(1 << 16, dtype=np.uint16)
 def test_a_chance_finer_than_16_bits_is_not_rounded():
     rng, chances = np.random.default_rng(0), Chances.of(np.array([0, 0.25 / 65_536, 1]))
     for which, point, share in ((0, 0, 0), (1, 0, 0.25), (1, 1, 0), (2, 65_535, 1)):
-        found = successes(np.full(20_000, point, np.uint16), chances, np.full(20_000, which), rng)
+        points = np.full(20_000, point, np.uint16)
+        found = np.flatnonzero(succeeds(points, chances, np.full(20_000, which), rng))
         assert len(found) / 20_000 == pytest.approx(share, abs=0.01 if 0 < share < 1 else 0)
 
 

@@ -13,7 +13,7 @@ from sim.engine.arrays import Array, Bools, Ints
 from sim.engine.scenes import WINNERS, Trials, winners
 from sim.engine.sides import Side
 from sim.engine.standing import Standing, Targets
-from sim.engine.trial_dice import TrialDice, successes, worth_dropping
+from sim.engine.trial_dice import TrialDice, succeeds, worth_dropping
 
 
 @dataclass
@@ -155,7 +155,7 @@ class _Fight:
             targets = enemy.standing.targets(every, aim[0] if aims else None, self.rng)
             which *= len(enemy_conditions.skills)
             which += enemy_conditions.skill_place.take(enemy.condition.take(targets.fighters))
-        hits = successes(to_hit, attack.chances, which, self.rng)
+        hits = np.flatnonzero(succeeds(to_hit, attack.chances, which, self.rng))
         if acting is not None:
             hits = hits.compress(acting.take(hits))
         if not len(hits):
