@@ -23,6 +23,7 @@ class Row:
     name: str
     ways: int  # how many of the die's equally likely rolls land here
     ratings: dict  # by table
+    cells: dict | None = None  # its effects, from slow_effects.read_cells
 
 
 @dataclass(slots=True)
@@ -48,9 +49,9 @@ class Rules:
     """The formulas are called with keywords. The lists by degree start at degree 1."""
 
     damage: Callable = default_damage
-    thresholds: tuple = (1, 3, 5)
+    thresholds: tuple = (1, 3, 5)  # each a multiple of Toughness, or a formula
     ties: tuple | None = None
-    down_at: int | None = None
+    down_at: int | None = None  # stays None unless the designer gave one
     stacking: tuple | None = None
     never_down: tuple = ()
     cool_per_df: int = 1
@@ -60,15 +61,14 @@ class Rules:
     penalties: tuple | None = None
     penalties_add: bool = False
     lasts: tuple | None = None
+    limits: dict = field(default_factory=dict, init=False)  # the thresholds' values by Toughness
 
     def __post_init__(self):
         # A threshold means the decimal as written: 0.1 × 30 is exactly 3.
-        self.thresholds = [t if isinstance(t, int) else Fraction(str(t)) for t in self.thresholds]
+        self.thresholds = [Fraction(str(t)) if isinstance(t, float) else t for t in self.thresholds]
         top = len(self.thresholds)
         if self.ties is None:
             self.ties = ["lower"] * top
-        if self.down_at is None:
-            self.down_at = top
         if self.stacking is None:
             self.stacking = [0] * (top - 1)
         if self.penalties is None:
@@ -93,9 +93,12 @@ def damage(rules, row, weapon, target, cool):
 
 
 def degree_of(rules, points, toughness):
+    if toughness not in rules.limits:
+        rules.limits[toughness] = [
+            t(toughness=toughness) if callable(t) else t * toughness for t in rules.thresholds
+        ]
     degree = 0
-    for threshold in rules.thresholds:
-        limit = threshold * toughness
+    for limit in rules.limits[toughness]:
         if points < limit or (points == limit and rules.ties[degree] == "lower"):
             break
         degree += 1
@@ -118,11 +121,15 @@ def stack(rules, degree, counts):
 
 
 def injure(rules, row, weapon, target, counts, cool):
-    """With this much Cool spent: the degree after stacking, the counts, and whether it is down."""
+    """With this much Cool spent: the degree after stacking, the counts, the cell, and if down."""
     degree = degree_of(rules, damage(rules, row, weapon, target, cool), target.toughness)
     degree, counts = stack(rules, degree, counts)
-    down = degree >= (target.down_at or rules.down_at) and row.name not in rules.never_down
-    return degree, counts, down
+    cell = row.cells and row.cells[weapon.table][degree]
+    if cell and cell.down:
+        return degree, counts, cell, True
+    down_at = target.down_at or rules.down_at
+    by_degree = degree >= down_at if down_at else not cell and degree == len(rules.thresholds)
+    return degree, counts, cell, by_degree and row.name not in rules.never_down
 
 
 def steady(rules, rows, weapon, target, left):
@@ -135,17 +142,21 @@ def steady(rules, rows, weapon, target, left):
 
 
 def clutch(rules, row, weapon, target, counts, left):
+    standing = None
     for cool in range(left + 1):
-        _, _, down = injure(rules, row, weapon, target, counts, cool)
+        _, _, cell, down = injure(rules, row, weapon, target, counts, cool)
         if not down:
-            return cool
-    return 0
+            if not (cell and cell.down_after):
+                return cool
+            if standing is None:
+                standing = cool
+    return standing or 0
 
 
 def wary(rules, row, weapon, target, counts, left):
     for cool in range(left + 1):
-        degree, _, down = injure(rules, row, weapon, target, counts, cool)
-        if degree <= 1 and not down:
+        degree, _, cell, down = injure(rules, row, weapon, target, counts, cool)
+        if degree <= 1 and not down and not (cell and cell.down_after):
             return cool
     return clutch(rules, row, weapon, target, counts, left)
 

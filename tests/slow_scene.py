@@ -5,11 +5,12 @@ It uses nothing of sim's, so it can check it. It is also the benchmark's baselin
 
 import random
 from bisect import bisect
+from dataclasses import dataclass
 from itertools import accumulate
 from statistics import fmean
 from typing import NamedTuple
 
-from tests.slow_hit import injure, no_counts, spend
+from tests.slow_hit import Character, injure, no_counts, spend
 
 MAX_ROUNDS = 100
 
@@ -23,43 +24,68 @@ class Result(NamedTuple):
     injured_a: bool
 
 
+@dataclass(slots=True, eq=False)
 class Fighter:
-    __slots__ = ("character", "cool", "counts", "injured", "injuries", "skill")
+    character: Character
+    skill: int
+    cool: int
+    counts: tuple
+    suffered: set  # the effects' names, shared by its side
+    injured: bool = False
+    penalties: tuple = ()  # those in force, as (points, lasts)
+    round_penalty: bool = False  # whether it has one
+    loses: int = 0  # the turns that it has yet to skip
+    turns_left: int | None = None  # until a `down_after` puts it down
 
-    def __init__(self, rules, character):
-        self.character = character
-        self.cool = character.cool
-        self.counts = no_counts(rules)
-        self.injured = False
-        self.injuries = []  # the degrees whose penalties are in force
-        self.skill = character.skill
-
-    def set_injuries(self, rules, injuries):
-        self.injuries = injuries
-        costs = [rules.penalties[degree - 1] for degree in injuries]
-        cost = sum(costs) if rules.penalties_add else max(costs, default=0)
+    def set_penalties(self, rules, penalties):
+        self.penalties = penalties
+        self.round_penalty, cost = False, 0
+        for points, lasts in penalties:
+            cost = cost + points if rules.penalties_add else max(cost, points)
+            if lasts == "round":
+                self.round_penalty = True
         self.skill = max(self.character.skill - cost, 1)
 
-    def end_attack(self, rules):
-        kept = [degree for degree in self.injuries if rules.lasts[degree - 1] != "round"]
-        if len(kept) < len(self.injuries):
-            self.set_injuries(rules, kept)
+    def end_turn(self, rules):
+        self.set_penalties(rules, [each for each in self.penalties if each[1] != "round"])
 
     def end_fight(self, rules):
+        self.set_penalties(rules, [each for each in self.penalties if each[1] == "mission"])
         carries = [lasts == "mission" for lasts in rules.lasts]
-        self.set_injuries(rules, [degree for degree in self.injuries if carries[degree - 1]])
         self.counts = tuple(count if carries[i] else 0 for i, count in enumerate(self.counts))
+        self.loses, self.turns_left = 0, None
 
     def take_hit(self, rules, rows, row, weapon):
         """Gives whether the hit puts this fighter down."""
         cool = spend(rules, rows, row, weapon, self.character, self.counts, self.cool)
         self.cool -= cool
-        degree, self.counts, down = injure(rules, row, weapon, self.character, self.counts, cool)
+        degree, self.counts, cell, down = injure(
+            rules, row, weapon, self.character, self.counts, cool
+        )
         if degree >= 2:
             self.injured = True
-        if degree and not down:
-            self.set_injuries(rules, [*self.injuries, degree])
+        if cell:
+            self.suffered |= cell.names
+            if not down:
+                self.take_effects(rules, cell, degree)
+        elif degree and not down:
+            usual = rules.penalties[degree - 1], rules.lasts[degree - 1]
+            self.set_penalties(rules, [*self.penalties, usual])
         return down
+
+    def take_effects(self, rules, cell, degree):
+        if cell.penalties:
+            usual = rules.lasts[degree - 1] if degree else "round"
+            new = [(points, lasts or usual) for points, lasts in cell.penalties]
+            self.set_penalties(rules, [*self.penalties, *new])
+        self.loses = max(self.loses, cell.loses)
+        if cell.down_after:
+            self.turns_left = min(self.turns_left or cell.down_after, cell.down_after)
+
+
+def muster(rules, characters, suffered):
+    counts = no_counts(rules)
+    return [Fighter(each, each.skill, each.cool, counts, suffered) for each in characters]
 
 
 def fight(rules, rows, a, b, first, rng):
@@ -72,34 +98,45 @@ def fight(rules, rows, a, b, first, rng):
     turns = [(a, b), (b, a)] if first == "a" else [(b, a), (a, b)]
     for rounds in range(1, MAX_ROUNDS + 1):
         for side, enemies in turns:
-            for fighter in side:
-                target = enemies[0 if focus else int(roll() * len(enemies))]
-                weapon = fighter.character.weapon
-                against = target.skill if weapon.difficulty is None else weapon.difficulty
-                # A chance outside 0 to 1 needs no clamping to compare with the roll.
-                hit = roll() < rules.to_hit(skill=fighter.skill, against=against)
-                if fighter.injuries:
-                    fighter.end_attack(rules)
-                if not hit:
-                    continue
-                row = rows[bisect(ends, roll() * ends[-1])]
-                if target.take_hit(rules, rows, row, weapon):
-                    enemies.remove(target)
-                    if not enemies:
-                        return "a" if side is a else "b", rounds
+            for fighter in side.copy():  # one may fall in its own turn
+                if fighter.loses:
+                    fighter.loses -= 1
+                else:
+                    target = enemies[0 if focus else int(roll() * len(enemies))]
+                    weapon = fighter.character.weapon
+                    against = target.skill if weapon.difficulty is None else weapon.difficulty
+                    # A chance outside 0 to 1 needs no clamping to compare with the roll.
+                    if roll() < rules.to_hit(skill=fighter.skill, against=against):
+                        row = rows[bisect(ends, roll() * ends[-1])]
+                        if target.take_hit(rules, rows, row, weapon):
+                            enemies.remove(target)
+                            if not enemies:
+                                return "a" if side is a else "b", rounds
+                if fighter.round_penalty:
+                    fighter.end_turn(rules)
+                if fighter.turns_left:
+                    fighter.turns_left -= 1
+                    if not fighter.turns_left:
+                        side.remove(fighter)
+                        if not side:
+                            return "b" if side is a else "a", rounds
     return "draw", MAX_ROUNDS
 
 
-def play(rules, rows, a, fights, first, rng):
-    """One trial: the characters `a` meet each list of characters in `fights` while they win."""
-    team = [Fighter(rules, character) for character in a]
+def play(rules, rows, a, fights, first, rng, suffered=None):
+    """One trial: the characters `a` meet each list of characters in `fights` while they win.
+
+    `suffered` is a set for each side, to which the names of its effects are added.
+    """
+    suffered_a, suffered_b = suffered or (set(), set())
+    team = muster(rules, a, suffered_a)
     standing = list(team)
     down_b = rounds = 0
     for number, b in enumerate(fights):
         if number:
             for fighter in standing:
                 fighter.end_fight(rules)
-        enemies = [Fighter(rules, character) for character in b]
+        enemies = muster(rules, b, suffered_b)
         winner, length = fight(rules, rows, standing, enemies, first, rng)
         rounds += length
         down_b += len(b) - len(enemies)
@@ -125,7 +162,22 @@ def samples(results):
     }
 
 
-def figures(rules, rows, a, fights, first, trials, seed=0):
+def effect_samples(suffered, effect):
+    """The same for one effect, from each trial's `suffered`."""
+    return {
+        "p_effect_a": [effect in names for names, _ in suffered],
+        "p_effect_b": [effect in names for _, names in suffered],
+    }
+
+
+def plays(rules, rows, a, fights, first, trials, seed=0):
+    """Each trial's result, and each trial's `suffered`."""
     rng = random.Random(seed)
-    results = [play(rules, rows, a, fights, first, rng) for _ in range(trials)]
-    return {figure: fmean(values) for figure, values in samples(results).items()}
+    suffered = [(set(), set()) for _ in range(trials)]
+    return [play(rules, rows, a, fights, first, rng, each) for each in suffered], suffered
+
+
+def figures(rules, rows, a, fights, first, trials, seed=0, effect=None):
+    results, suffered = plays(rules, rows, a, fights, first, trials, seed)
+    found = samples(results) | (effect_samples(suffered, effect) if effect else {})
+    return {figure: fmean(values) for figure, values in found.items()}

@@ -26,8 +26,9 @@ def moves_from(rules, rows, weapon, target, state, amount=None):
     moves = defaultdict(Fraction)
     for row in rows:
         cool = spend(rules, rows, row, weapon, target, counts, left) if amount is None else amount
-        _, after, down = injure(rules, row, weapon, target, counts, cool)
-        if row.ways and not down:
+        _, after, cell, down = injure(rules, row, weapon, target, counts, cool)
+        # There are no turns here, so a `down_after` counts as down.
+        if row.ways and not down and not (cell and cell.down_after):
             moves[left - cool, after] += Fraction(row.ways, total)
     return moves
 
