@@ -10,6 +10,7 @@ from sim import hero
 from sim.balance.comparison import Comparison, comparison_lines
 from sim.balance.goals import checked
 from sim.balance.tuner import Tuning, sheet_change_lines, tuning_lines
+from sim.classified.injury import degree_words
 from sim.classified.rules import ClassifiedRules
 from sim.core import limits
 from sim.core.errors import InputError, at
@@ -156,8 +157,8 @@ class Study:
 
 def _thresholds_words(rules: ClassifiedRules) -> str:
     steps = (
-        f"{'over' if tie == 'lower' else 'of at least'} {multiple} × Toughness is a {degree}DI"
-        for degree, (multiple, tie) in enumerate(zip(rules.thresholds, rules.ties, strict=True), 1)
+        f"{'over' if tie == 'lower' else 'of at least'} {rules.threshold_words(n)} is {degree_words(n)}"
+        for n, tie in enumerate(rules.ties, start=1)
     )
     return f"Damage {listing(steps)}. Any other is a 0DI."
 

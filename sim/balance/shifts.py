@@ -124,8 +124,9 @@ class Baseline:
     def _measure(self, design: Design, cells: Mapping[str, object]) -> Measured:
         question, part = self._question, game_part(design, self._question.system)
         grid = question.grid(part, cells)
-        figures = [*map(question.figure, self._figures)] or question.figures
-        estimates = Estimates.empty([it for it in figures if it.applies(part)], grid.size)
+        figures = [*map(question.figure, self._figures)] or [*question.figures]
+        figures = [it for it in figures if it.applies(part) and it.needs in ("", *grid)]
+        estimates = Estimates.empty(figures, grid.size)
         question.answer(part, grid, estimates, self._sampling)
         numbers = estimates.numbers
         if not self._sampling:  # an exact value is its own interval, so a third of the memory does
@@ -135,7 +136,9 @@ class Baseline:
     def _chances(self, new: Design) -> list[str]:
         question = self._question
         parts = [game_part(design, question.system) for design in (self._design, new)]
-        shown = {figure.name for part in parts for figure in question.figures_of(part)}
+        shown = {
+            figure.name for part in parts for figure in question.figures_of(part, self.old.grid)
+        }
         chances = [it for it in question.figures if it.name in shown and is_chance(it.name)]
         # What one design lacks goes first: with a new 4DI, "3DI 100% → 0%" would read as milder.
         chances.sort(key=lambda figure: (all(map(figure.applies, parts)), figure.rank))

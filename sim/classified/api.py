@@ -27,6 +27,7 @@ def sweep(
     cool: Asked = None,
     location: Asked = None,
     armor: Asked = None,
+    effect: Asked = None,
     across: Settings = None,
     variant: Asked = None,
     sheet: FilePath | None = None,
@@ -41,7 +42,8 @@ def sweep(
 
     Left out, `table` is every table, `df` is 1-8, and `toughness` and `cool` are the design's.
     `weapon` takes the place of `table` and `df`. With `location`, figures are given a hit there.
-    `across` makes an axis of any value of the design, as in `{"pistol.df": "4-8"}`.
+    With `effect`, `p_effect` is the chance that the hit has it. `across` makes an axis of any
+    value of the design, as in `{"pistol.df": "4-8"}`.
     """
     return answer(SWEEP, locals())
 
@@ -86,6 +88,7 @@ def scene(
     b: Asked = None,
     first: Asked = None,
     scene: Asked = None,
+    effect: Asked = None,
     trace: bool = False,
     each: bool = False,
     across: Settings = None,
@@ -100,10 +103,12 @@ def scene(
     """Who wins a fight between two sides, or a mission of several fights, and at what cost?
 
     A side is characters joined by +, each with a count or a range of counts if need be. In `b`,
-    "then" makes a mission. Without `a` and `b`, the design's scenes are played. With `each`, a
-    row is a trial. With `trace`, the rows tell one seeded scene, event by event.
+    "then" makes a mission. Without `a` and `b`, the design's scenes are played. With `effect`,
+    `p_effect_a` and `p_effect_b` are the chances that anyone on that side suffers it. With `each`,
+    a row is a trial. With `trace`, the rows tell one seeded scene, event by event.
     """
     given, columns = dict(locals()), ["down_a", "down_b", "rounds", "cool_spent_a"]
+    columns += [] if effect is None else ["effect_a", "effect_b"]
     return answer_scene(SCENE, given, play_in, trace_scene, columns)
 
 

@@ -5,6 +5,7 @@ from dataclasses import replace
 
 from sim.classified import rules
 from sim.classified.character import NO_ARMOR, POLICIES
+from sim.classified.effect_faults import note_unplayed, undefined_fault
 from sim.classified.section import ClassifiedDesign
 from sim.core import limits
 from sim.core.errors import InputError
@@ -18,7 +19,23 @@ from sim.engine.questions import AxisValues
 DEFAULT_DF = range(1, 9)
 
 
+class TopDegree(int):
+    """As a `down_at` that nobody gave: it holds only where the sheet's cell is empty."""
+
+
+def _effects(part: ClassifiedDesign, asked: object) -> tuple[str, ...]:
+    if not part.effects:
+        raise InputError(
+            undefined_fault(part)
+            or "the design has none; head a column of the sheet with a degree, such as 2DI, and "
+            "define its texts under [classified.effects]"
+        )
+    return lists.names(asked, part.effect_names)
+
+
 def _down_at(part: ClassifiedDesign, asked: object) -> tuple[int, ...]:
+    if isinstance(asked, TopDegree):
+        return (asked,)
     degrees = lists.numbers(asked, 1, limits.THRESHOLDS)
     if fault := part.rules.down_at_fault(max(degrees)):
         raise InputError(f"{fault} to {spell(part.rules.thresholds)}")
@@ -82,6 +99,13 @@ LOCATION = Axis(
     read=names(lambda part: part.locations.location_names),
     read_one=lambda part, name: part.locations.location_names.find(name),
 )
+EFFECT = Axis(
+    "effect",
+    "Effect",
+    help="The design's effects to count: a name, a list or all.",
+    read=_effects,
+    only_counts=True,
+)
 COOL_POOL = Axis(
     "cool_pool",
     "Cool pool",
@@ -102,9 +126,10 @@ DOWN_AT = Axis(
     "down_at",
     "Down at",
     "down at {}DI",
-    help="The degree that puts the target down. Default: the design's, or else the top one.",
+    help="The degree that puts the target down, whatever its effects. Default: the design's, or "
+    "else the top one where the sheet gives it no effect.",
     read=_down_at,
-    default=lambda part: part.rules.down_at,
+    default=lambda part: part.firm_down_at or TopDegree(part.rules.top),
 )
 
 FIRST = Axis(
@@ -116,7 +141,8 @@ FIRST = Axis(
 )
 
 _BLOW = (WEAPON, TABLE, DF, TOUGHNESS, ARMOR)
-SWEEP = (*_BLOW, COOL, LOCATION)
+ONE_HIT = (*_BLOW, COOL, LOCATION)
+SWEEP = (*ONE_HIT, EFFECT)
 SURVIVE = (
     *_BLOW,
     replace(LOCATION, help="Every hit lands there."),
@@ -125,12 +151,14 @@ SURVIVE = (
     DOWN_AT,
     *lifetimes.AXES,
 )
-SCENE = (scenes.SCENE, scenes.A, scenes.B, *scenes.COUNTS, FIRST)
+SCENE = (scenes.SCENE, scenes.A, scenes.B, *scenes.COUNTS, FIRST, EFFECT)
 
 
 def together(part: ClassifiedDesign, values: AxisValues) -> Iterator[Dimension]:
     if set(values.get("armor", ())) - {NO_ARMOR} and "armor" not in part.rules.damage_formula.names:
         notice(f"armor does nothing, since damage = {quote(part.rules.damage)} doesn't name it")
+    if "policy" in values or "effect" in values:
+        note_unplayed(part)
     if "weapon" in values:
         weapons = [part.weapon(name) for name in values["weapon"]]
         tables, dfs = [each.table for each in weapons], [each.df for each in weapons]
@@ -140,6 +168,7 @@ def together(part: ClassifiedDesign, values: AxisValues) -> Iterator[Dimension]:
 def pairings(part: ClassifiedDesign, values: AxisValues) -> Iterator[Dimension]:
     """With the side that acts first, if that wasn't asked for."""
     dimensions = list(scenes.pairings(part, values))
+    note_unplayed(part)
     if "first" in values:
         yield from dimensions
     elif "a" in values:

@@ -26,10 +26,11 @@ def hits_on(
     df: Whole,
     target: Target,
     armor: str = NO_ARMOR,
+    effect: str | None = None,
 ) -> Hit:
     """As `resolve`, but a fault in the formula names its cell."""
     try:
-        return resolve(part.rules, Site.by_row(part, table, armor).at(rows), df, target)
+        return resolve(part.rules, Site.by_row(part, table, armor, effect).at(rows), df, target)
     except DamageError as error:
         at, row = error.working, np.ravel(rows)[error.site]
         blow = f"{table} DF {at['weapon_df']}"

@@ -7,6 +7,14 @@ from typing import Any
 
 from sim.classified.axes import COOL, TOUGHNESS
 from sim.classified.character import NO_ARMOR, STATS, Armor, ClassifiedCharacter
+from sim.classified.effect import (
+    EFFECT_KEYS,
+    NOT_GIVEN,
+    Effect,
+    EffectNames,
+    read_effect_value,
+    texts_in,
+)
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import (
     ClassifiedDesign,
@@ -29,7 +37,7 @@ from sim.tables.locations import LocationTable
 
 KEYS = (
     *("sheet", "tables", "columns", "weapons_sheet", "toughness", "cool"),
-    *("rules", "weapons", "groups", "armor", "characters", "tune"),
+    *("rules", "weapons", "groups", "armor", "effects", "characters", "tune"),
 )
 TUNE_KEYS = (*(field.name for field in fields(TuneSettings)), "free")
 _NEEDED = {"toughness": "a whole number", "skill": "a whole number", "weapon": "a weapon's name"}
@@ -57,6 +65,7 @@ def read(
         cool=section.get("cool", partial(COOL.values, part), part.cool),
         weapons=tuple(weapon for weapon in weapons if weapon.table or not drop),
         armor=tuple(_read_armor(optional, locations, drop)),
+        effects=tuple(_read_effects(section)),
     )
     characters = tuple(_read_characters(optional, part, drop))
     return replace(part, characters=characters, tune=_read_tune(section, part))
@@ -136,6 +145,21 @@ def _read_armor(section: Section, locations: LocationTable, drop: bool) -> Itera
             yield Armor(name, tuple(points))
 
 
+def _read_effects(section: Section) -> Iterator[Effect]:
+    written = dict(section.named_sections("effects", EFFECT_KEYS))
+    known = EffectNames(written)
+    for name, entry in written.items():
+        if texts_in(name) != [name]:
+            fault = "no cell can hold this name, since a ; parts two effects; define each by itself"
+            section.faults.add(fault, at=entry.path)
+        elif (same := known.find(name)) != name:
+            fault = f"{quote(same)} is there too; spacing and a final full stop are ignored"
+            section.faults.add(fault, at=entry.path)
+        read = partial(read_effect_value, known)
+        keys = {key: entry.get(key, partial(read, key), getattr(Effect, key)) for key in entry.raw}
+        yield Effect(name, **keys)
+
+
 def _read_characters(
     section: Section, part: ClassifiedDesign, drop: bool
 ) -> Iterator[ClassifiedCharacter]:
@@ -211,6 +235,11 @@ def write(document: Document, part: ClassifiedDesign) -> None:
     drop_others(table, "groups", Names("group", (each.name for each in part.locations.groups)))
     drop_others(table, "armor", part.armor_names)
     drop_others(table, "characters", part.character_names)
+    drop_others(table, "effects", part.effect_names)
+    effects = {each.name: each for each in part.effects}
+    for effect in _read_effects(section):
+        if effect.name in effects:
+            _write_changes(inner(table, "effects", effect.name), effect, effects[effect.name])
     for weapon in _read_weapons(section, part.locations.table_names, None):
         if weapon.name in part.weapon_names:
             _write_changes(inner(table, "weapons", weapon.name), weapon, part.weapon(weapon.name))
@@ -222,4 +251,4 @@ def write(document: Document, part: ClassifiedDesign) -> None:
 def _write_changes(table: Document, old: object, new: object) -> None:
     for key, value in vars(new).items():
         if value != getattr(old, key):
-            put(table, key, value)
+            put(table, key, NOT_GIVEN if value is None else value)

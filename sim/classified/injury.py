@@ -1,19 +1,23 @@
 """One hit: Cool, damage, the degree of injury, and what that does to the target."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
-from fractions import Fraction
 from functools import lru_cache
+from itertools import pairwise
 from typing import NamedTuple
 
 import numpy as np
 
-from sim.classified.rules import ClassifiedRules
+from sim.classified.effect import Effect
+from sim.classified.effect_columns import SheetEffects
+from sim.classified.rules import DURATIONS, ClassifiedRules
+from sim.classified.section import ClassifiedDesign
 from sim.classified.sites import Site
 from sim.core import limits
 from sim.core.errors import InputError
-from sim.core.text import listing, quote
-from sim.engine.arrays import Array, Ints, Whole
+from sim.core.text import listing, printable, quote
+from sim.core.toml import spell
+from sim.engine.arrays import Array, Bools, Ints, Whole
 from sim.engine.formula import FormulaError
 from sim.engine.ratios import Ratios
 
@@ -41,14 +45,26 @@ class Hit:
     degree: Ints
     working: Mapping[str, Whole]  # what each name in the damage formula stood for
 
+    @property
+    def has_effect(self) -> Bools:
+        """The one that its site counts."""
+        return np.asarray(self.site.counted >> self.degree & 1 == 1)
+
 
 class Injury(NamedTuple):
     """What a hit does to its target. Each field is one value, or an array of them."""
 
     down: bool | Array
     degree: int | Array
-    penalty: int | Array
-    lasts: str | Array
+    penalty: int | Array  # the skill that it costs at first
+    scene_penalty: int | Array  # once the target has had a turn
+    mission_penalty: int | Array  # in later fights
+    loses: int | Array  # turns
+    down_after: int | Array  # turns; 0 is never
+
+    @property
+    def is_safe(self) -> Bools:
+        return np.asarray(np.logical_not(self.down) & (self.down_after == 0))
 
     def each(self) -> list["Injury"]:
         """One of plain values for each hit."""
@@ -67,18 +83,31 @@ def effective_df(rules: ClassifiedRules, df: Whole, cool: Whole) -> Ints:
     return np.asarray(np.maximum(df - cool // rules.cool_per_df, floor))
 
 
-@lru_cache(maxsize=64)
-def _as_written(threshold: float) -> Ratios:
-    return Ratios.of(Fraction(str(threshold)))
+def _thresholds(rules: ClassifiedRules, toughness: Whole) -> list[Ratios]:
+    values = {"toughness": toughness}
+    try:
+        found = [rules.threshold_formula(n + 1).value(values) for n in range(rules.top)]
+        if any(isinstance(each, str) for each in rules.thresholds):  # numbers rose when read
+            for degree, (low, high) in enumerate(pairwise(found), start=2):
+                if (falls := np.asarray((high - low).top <= 0)).any():
+                    lower, higher = map(rules.threshold_words, (degree - 1, degree))
+                    cause = f"must rise, but {higher} is not above {lower}"
+                    raise FormulaError.where(cause, falls, values)
+    except FormulaError as fault:
+        raise InputError(
+            f"thresholds = {printable(spell(rules.thresholds))} {fault} at Toughness "
+            f"{fault.values['toughness']}"
+        ) from None
+    return found
 
 
 def least_damages(rules: ClassifiedRules, toughness: Whole) -> list[Ints]:
     """The least damage that brings each degree, from 1DI up."""
-    found, unit = [], Ratios.of(toughness)
-    for times, tie in zip(rules.thresholds, rules.ties, strict=True):
-        edge = _as_written(times) * unit
+    found = []
+    for edge, tie in zip(_thresholds(rules, toughness), rules.ties, strict=True):
         least = -(-edge).rounded_down() if tie == "upper" else edge.rounded_down() + 1
-        found.append(np.asarray(least, dtype=np.int64))
+        # A formula may give less than any damage, or more.
+        found.append(np.asarray(np.minimum(np.maximum(least, 0), limits.DAMAGE + 1), np.int64))
     return found
 
 
@@ -111,13 +140,43 @@ def resolve(rules: ClassifiedRules, site: Site, df: Whole, target: Target) -> Hi
     return Hit(site, lowered, np.broadcast_to(damage, degree.shape), degree, working)
 
 
-def usual_injury(rules: ClassifiedRules, degree: Whole, down_at: int) -> Injury:
-    """At a site with no rule of its own."""
-    penalties, lasts = np.array([0, *rules.penalties]), np.array(["round", *rules.lasts])
-    return Injury(degree >= down_at, degree, penalties[degree], lasts[degree])
+def usual_effect(rules: ClassifiedRules, degree: int) -> Effect:
+    """What a degree does where the sheet's cell is empty, but for putting the target down."""
+    return Effect("", penalty=(0, *rules.penalties)[degree], lasts=("round", *rules.lasts)[degree])
 
 
-def injury_at(rules: ClassifiedRules, site: Site, degree: Whole, down_at: int) -> Injury:
-    """The degree is the one after stacking."""
-    injury = usual_injury(rules, degree, down_at)
-    return injury._replace(down=injury.down & ~site.never_down)
+def injury_of(rules: ClassifiedRules, effects: Sequence[Effect], degree: int) -> Injury:
+    """What one cell's effects do together."""
+    usual = usual_effect(rules, degree)
+    effects = effects or [usual]
+
+    def penalty(durations: Sequence[str]) -> int:
+        lasting = [it.penalty for it in effects if (it.lasts or usual.lasts) in durations]
+        return sum(lasting) if rules.penalties_add else max(lasting, default=0)
+
+    return Injury(
+        down=any(it.down for it in effects),
+        degree=degree,
+        penalty=penalty(DURATIONS),
+        scene_penalty=penalty(["scene", "mission"]),
+        mission_penalty=penalty(["mission"]),
+        loses=max(it.loses for it in effects),
+        down_after=min((it.down_after for it in effects if it.down_after), default=0),
+    )
+
+
+@lru_cache(maxsize=16)
+def _injuries(rules: ClassifiedRules, sheet: SheetEffects) -> tuple[Ints, Bools]:
+    """By the row's number: each field by degree, and whether the top degree's cell is empty."""
+    found = [[injury_of(rules, cell, n) for n, cell in enumerate(row)] for row in sheet.rows]
+    return np.array(found).transpose(2, 0, 1), np.array([not row[-1] for row in sheet.rows])
+
+
+def injury_at(part: ClassifiedDesign, site: Site, degree: Whole, down_at: int | None) -> Injury:
+    """The degree is the one after stacking. `down_at` is the designer's, if they gave one."""
+    fields, is_empty = _injuries(part.rules, part.sheet_effects)
+    injury = Injury(*fields[:, site.effects, degree])
+    by_degree = (
+        degree >= down_at if down_at else (degree == part.rules.top) & is_empty[site.effects]
+    )
+    return injury._replace(down=(injury.down > 0) | (by_degree & ~site.never_down))

@@ -6,9 +6,12 @@ from dataclasses import replace
 from fractions import Fraction
 
 from sim.classified.character import NO_ARMOR
-from sim.classified.injury import DEGREES, Hit, Injury, degree_words, usual_injury
+from sim.classified.effect import Effect
+from sim.classified.effect_columns import column_at, effect_columns
+from sim.classified.injury import DEGREES, Hit, degree_words, usual_effect
 from sim.classified.rules import ClassifiedRules
-from sim.core.text import count, fold, listing
+from sim.classified.section import ClassifiedDesign
+from sim.core.text import count, fold, listing, quote
 from sim.engine.grid import Cell
 from sim.tables.locations import LocationTable
 
@@ -48,45 +51,67 @@ def working(rules: ClassifiedRules, armor: str, hit: Hit) -> list[str]:
     return [*lines, f"{_damage(rules, values, int(hit.damage))}, {passed}: {DEGREES[degree]}"]
 
 
-def meaning(rules: ClassifiedRules, degree: int, posts_tables: bool = True) -> str:
-    """As a sentence. The post's worst degree speaks of its tables, blunt and lethal."""
-    effect = _effect(rules, degree)
-    more = _BY_TABLE if posts_tables and effect == _POSTS_MEANINGS[-1] else ""
-    return f"A{degree_words(degree)[1:]} {effect}{more}."
+def meaning(part: ClassifiedDesign, degree: int, posts_tables: bool = True) -> str:
+    """Of a degree with no effect on the sheet. The post's worst speaks of blunt and lethal."""
+    does = _usual_words(part, degree)
+    more = _BY_TABLE if posts_tables and does == _POSTS_MEANINGS[-1] else ""
+    return f"A{degree_words(degree)[1:]} {does}{more}."
 
 
 def meanings_at(
-    rules: ClassifiedRules, places: Sequence[str], injuries: Sequence[Injury]
+    part: ClassifiedDesign, degree: int, places: Sequence[str], down: Sequence[bool]
 ) -> list[str]:
-    """Of one degree at these locations, each of which has its injury."""
-    degree = int(injuries[0].degree)
-    if set(injuries) == {usual_injury(rules, degree, rules.down_at)}:
-        return [meaning(rules, degree)]
+    """Of a degree with no effect on the sheet, at locations where it is or isn't down."""
+    if set(down) == {degree >= part.rules.down_at}:
+        return [meaning(part, degree)]
     places_of: dict[str, dict[str, None]] = {}
-    for place, injury in zip(places, injuries, strict=True):
-        places_of.setdefault(_DOWN if injury.down else _cost(injury), {})[place] = None
+    for place, is_down in zip(places, down, strict=True):
+        places_of.setdefault(_DOWN if is_down else _cost(part.rules, degree), {})[place] = None
     return [
         f"At the {listing(some, 'or')}, {degree_words(degree)} {does}."
         for does, some in places_of.items()
     ]
 
 
-def _effect(rules: ClassifiedRules, degree: int) -> str:
+def _usual_words(part: ClassifiedDesign, degree: int) -> str:
     """The post's, while the degrees and what they do are the post's."""
-    effects = ("top", "down_at", "penalties", "lasts", "never_down")
-    if not degree or all(getattr(rules, it) == getattr(ClassifiedRules(), it) for it in effects):
+    rules, switches = part.rules, ("top", "down_at", "penalties", "lasts", "never_down")
+    as_posted = all(getattr(rules, it) == getattr(ClassifiedRules(), it) for it in switches)
+    if not degree or (as_posted and not part.effects):
         return _POSTS_MEANINGS[degree]
-    usual = usual_injury(rules, degree, rules.down_at)
-    if not usual.down:
-        return _cost(usual)
+    if degree < rules.down_at:
+        return _cost(rules, degree)
     places = listing(rules.never_down, "or", len(rules.never_down))
-    return _DOWN + (f", except at the {places}, where it {_cost(usual)}" if places else "")
+    return _DOWN + (f", except at the {places}, where it {_cost(rules, degree)}" if places else "")
 
 
-def _cost(injury: Injury) -> str:
-    if not injury.penalty:
-        return "costs no skill"
-    return f"costs {injury.penalty} skill {UNTIL[str(injury.lasts)]}"
+def _cost(rules: ClassifiedRules, degree: int) -> str:
+    usual = usual_effect(rules, degree)
+    return effect_words(usual) if usual.penalty else "costs no skill"
+
+
+def effect_words(effect: Effect, usual_lasts: str | None = None) -> str:
+    """What it does, after its name. `usual_lasts` is that of the degree, where that is known."""
+    does = [_DOWN] if effect.down else []
+    if effect.penalty:
+        lasts = UNTIL.get(effect.lasts or usual_lasts or "", "for as long as its degree lasts")
+        does.append(f"costs {effect.penalty} skill {lasts}")
+    if effect.loses:
+        does.append(f"costs the target its {next_turns(effect.loses)}")
+    if effect.down_after:
+        does.append(f"{_DOWN} after its {next_turns(effect.down_after)}")
+    if effect.also:
+        does.append(f"comes with {listing(effect.also, most=len(effect.also))}")
+    return listing(does) or "does nothing of itself"
+
+
+def next_turns(turns: int) -> str:
+    return "next turn" if turns == 1 else f"next {turns} turns"
+
+
+def effect_lines(rules: ClassifiedRules, effects: Sequence[Effect], degree: int) -> list[str]:
+    lasts = usual_effect(rules, degree).lasts
+    return [f"{quote(effect.name)} {effect_words(effect, lasts)}." for effect in effects]
 
 
 def _damage(rules: ClassifiedRules, values: dict[str, int], damage: int) -> str:
@@ -122,20 +147,31 @@ def _thresholds(rules: ClassifiedRules, degree: int, toughness: int) -> str:
     clauses = []
     if degree > 0:
         word = "at least" if rules.ties[degree - 1] == "upper" else "over"
-        clauses.append(f"{word} {rules.thresholds[degree - 1]} × {toughness}")
+        clauses.append(f"{word} {rules.threshold_words(degree, toughness)}")
     if degree < rules.top:
         word = "under" if rules.ties[degree] == "upper" else "not over"
-        clauses.append(f"{word} {rules.thresholds[degree]} × {toughness}")
+        clauses.append(f"{word} {rules.threshold_words(degree + 1, toughness)}")
     return " but ".join(clauses)
 
 
-def effects(locations: LocationTable, rows: list[int], table: str, degree: int) -> list[str]:
-    """The sheet's own words for this hit: not those headed with another degree or table."""
-    found = []
+def notes(locations: LocationTable, rows: list[int], table: str, degree: int) -> list[str]:
+    """The sheet's other words for this hit: not those headed with another degree or table."""
+    found, effects = [], {column.place for column in effect_columns(locations)}
     for column, header in enumerate(locations.text_headers):
         degrees = re.findall(r"([0-9])(?:st|nd|rd|th)?[ -]?(?:di|degree)", fold(header))
         tables = [name for name in locations.tables if f" {fold(name)} " in f" {fold(header)} "]
-        if (not degrees or str(degree) in degrees) and (not tables or table in tables):
+        fits = (not degrees or str(degree) in degrees) and (not tables or table in tables)
+        if fits and column not in effects:
             texts = (locations.rows[row].texts[column] for row in rows)
             found += [f"{header}: {text}" for text in dict.fromkeys(texts) if text]
     return found
+
+
+def own_words(locations: LocationTable, rows: list[int], table: str, degree: int) -> list[str]:
+    """The cells of this hit's effects, for a design that doesn't play them."""
+    found = (
+        f"{locations.text_headers[column.place]}: {locations.rows[row].texts[column.place]}"
+        for row in rows
+        if (column := column_at(locations, row, table, degree))
+    )
+    return list(dict.fromkeys(found))

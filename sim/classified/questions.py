@@ -53,6 +53,9 @@ _FIGURES = (
     *map(_or_worse, range(1, len(DEGREES))),
     Figure("mean_degree", "mean degree", "Mean injury degree", lambda hit: hit.degree),
     Figure("mean_damage", "mean damage", "Mean damage", lambda hit: hit.damage),
+    Figure(
+        "p_effect", "chance", "Chance of the effect", lambda hit: hit.has_effect, needs="effect"
+    ),
 )
 
 
@@ -69,16 +72,16 @@ def _sweep(
         hits = np.bincount(locations.row_of_face(), faces)
     dfs, targets = grid["df"], grid.records(Target)
 
-    def hit(rows: Ints, table: str, armor: str, cells: Ints) -> Hit:
-        return hits_on(part, rows, table, dfs[cells, None], targets(cells), armor)
+    def hit(rows: Ints, table: str, armor: str, effect: str | None, cells: Ints) -> Hit:
+        return hits_on(part, rows, table, dfs[cells, None], targets(cells), armor, effect)
 
     with progress("Judging hits", grid.size):
-        for cell, cells in grid.groups(("table", "armor", "location")):
+        for cell, cells in grid.groups(("table", "armor", "location", "effect")):
             table, armor = cell["table"], cell.get("armor", NO_ARMOR)
-            rows = rows_hit(part, cell.get("location"))
-            kinds = RowKinds.of(Site.by_row(part, table, armor).for_one_hit(), among=rows)
+            rows, effect = rows_hit(part, cell.get("location")), cell.get("effect")
+            kinds = RowKinds.of(Site.by_row(part, table, armor, effect).for_one_hit(), among=rows)
             weights = Weights(kinds.total(hits[rows]).astype(float), exact=not sampling)
-            estimates.fill(cells, weights, partial(hit, kinds.rows, table, armor))
+            estimates.fill(cells, weights, partial(hit, kinds.rows, table, armor, effect))
     if sampling:
         note_unseen(grid, estimates)
 
@@ -102,7 +105,8 @@ def _survive(
 
     def chain(cell: Cell) -> CoolChain:
         target, armor = from_cell(Target, cell), cell.get("armor", NO_ARMOR)
-        defender = Defender(target, armor, most, cell["policy"], cell["down_at"])
+        down_at = None if isinstance(cell["down_at"], axes.TopDegree) else cell["down_at"]
+        defender = Defender(target, armor, most, cell["policy"], down_at)
         after, ways = moves_of(cell["table"], cell["df"], cell.get("location"), defender)
         return CoolChain.of(after[: cell["cool_pool"] + 1], ways, cell["hit_chance"])
 
@@ -110,14 +114,24 @@ def _survive(
 
 
 def play_in(part: ClassifiedDesign, cell: Cell) -> ClassifiedPlay:
-    return ClassifiedPlay.of(part, cell["a"], cell["b"], cell["first"])
+    return ClassifiedPlay.of(part, cell["a"], cell["b"], cell["first"], cell.get("effect", ()))
 
 
 _SCENE_FIGURES = (
     *scenes.FIGURES,
     scenes.figure("mean_rounds", "mean rounds", "Mean length (rounds)", "rounds"),
     scenes.figure("mean_cool_spent_a", "A's Cool spent", "Mean Cool spent by A", "cool_spent_a"),
-    scenes.figure("p_injured_a", "A injured", "Chance of a 2DI or worse on side A", "injured_a", 1),
+    scenes.figure("p_injured_a", "A injured", "Chance of a 2DI or worse on side A", "injured_a"),
+    *(
+        scenes.figure(
+            f"p_effect_{side}",
+            f"on {side.upper()}",
+            f"Chance of the effect on side {side.upper()}",
+            f"effect_{side}",
+            needs="effect",
+        )
+        for side in "ab"
+    ),
 )
 SWEEP = Question(
     "classified",
@@ -157,6 +171,7 @@ SCENE = Question(
 EXPLAIN = replace(
     SWEEP,
     name="explain",
+    axes=axes.ONE_HIT,
     asks="Why did this hit do that?",
     example="hitlab explain classified --weapon crowbar --location hand --toughness 4",
     inputs={

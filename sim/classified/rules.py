@@ -1,8 +1,10 @@
 """The rule switches."""
 
 import math
+import re
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass, replace
+from decimal import Decimal
 from functools import partial
 from itertools import pairwise
 from typing import Any
@@ -12,6 +14,7 @@ from sim.core.errors import InputError
 from sim.core.text import count, find, quote
 from sim.core.toml import spell
 from sim.core.values import decimal_number, is_percent, times, whole_number, without_times
+from sim.engine import lists
 from sim.engine.formula import Formula, parse, read_formula
 from sim.engine.scenes import targeting_switch
 from sim.engine.switches import ASSUMED, OUTSIDE, STATED, switch
@@ -21,6 +24,8 @@ _EVERY_HIT, _EVERY_FIGHT, _SCENES = ("sweep", "survive", "scene"), ("survive", "
 _TIES = ("lower", "upper")
 _DAMAGE_NAMES = ("rating", "df", "weapon_df", "cool", "armor", "toughness")
 _TO_HIT_NAMES = ("skill", "against")
+_THRESHOLD_NAMES = ("toughness",)
+Threshold = int | float | str  # a multiple of Toughness, or a formula
 DURATIONS = ("round", "scene", "mission")
 FIRST = ("a", "b", "either")
 
@@ -49,17 +54,27 @@ def _multiple(value: object) -> int | float:
     return int(exact) if exact == int(exact) else float(exact)
 
 
-def _thresholds(value: object) -> tuple[int | float, ...]:
-    items = _items(value)
+def _threshold(value: object) -> Threshold:
+    if isinstance(value, str) and re.search("[a-z]{2}", value.lower()):
+        if parse(text := read_formula(value, _THRESHOLD_NAMES), _THRESHOLD_NAMES).names:
+            return text
+        raise InputError(f"the formula {quote(value)} must name toughness")
+    return _multiple(value)
+
+
+def _thresholds(value: object) -> tuple[Threshold, ...]:
+    has_formula = isinstance(value, str) and "toughness" in value.lower()
+    items = lists.split_values(value) if has_formula else _items(value)
     if not items or len(items) > limits.THRESHOLDS:
         raise InputError(
             f"expected 1 to {limits.THRESHOLDS} numbers in brackets, as in [1, 3, 5], "
             f"not {quote(value)}"
         )
-    multiples = tuple(map(_multiple, items))
+    thresholds = tuple(map(_threshold, items))
+    multiples = [each for each in thresholds if not isinstance(each, str)]
     if any(low >= high for low, high in pairwise(multiples)):
         raise InputError(f"must rise, as [1, 3, 5] does, not {quote(value)}")
-    return multiples
+    return thresholds
 
 
 def _by_degree(read: Callable[[object], Any]) -> Callable[[object], Any]:
@@ -67,7 +82,7 @@ def _by_degree(read: Callable[[object], Any]) -> Callable[[object], Any]:
     return lambda value: read(value) if (items := _items(value)) is None else (*map(read, items),)
 
 
-def _penalty(value: object) -> int:
+def read_penalty(value: object) -> int:
     try:
         return whole_number(value, 0, limits.STAT)
     except InputError as error:
@@ -86,9 +101,9 @@ class ClassifiedRules:
         _EVERY_HIT,
         read=partial(read_formula, names=_DAMAGE_NAMES),
     )
-    thresholds: tuple[int | float, ...] = switch(
+    thresholds: tuple[Threshold, ...] = switch(
         (1, 3, 5),
-        "Multiples of Toughness that bring each degree, from 1DI up",
+        "Multiples of Toughness, or formulas of it, that bring each degree from 1DI up",
         STATED,
         _EVERY_HIT,
         read=_thresholds,
@@ -164,7 +179,7 @@ class ClassifiedRules:
         "The skill that an injury of each degree costs",
         f"{STATED} for a 1DI, else {ASSUMED}",
         _SCENES,
-        read=_by_degree(_penalty),
+        read=_by_degree(read_penalty),
     )
     lasts: tuple[str, ...] = switch(
         DURATIONS,
@@ -194,6 +209,17 @@ class ClassifiedRules:
     @property
     def to_hit_formula(self) -> Formula:
         return parse(self.to_hit, _TO_HIT_NAMES)
+
+    def threshold_formula(self, degree: int) -> Formula:
+        """Of the threshold that brings this degree."""
+        given = self.thresholds[degree - 1]
+        text = given if isinstance(given, str) else f"{Decimal(str(given)):f} * toughness"
+        return parse(text, _THRESHOLD_NAMES)
+
+    def threshold_words(self, degree: int, toughness: int | None = None) -> str:
+        """As in "3 × Toughness", or with a Toughness "3 × 5"."""
+        values = {} if toughness is None else {"toughness": toughness}
+        return self.threshold_formula(degree).words(values).replace("toughness", "Toughness")
 
     def degree_defaults(self) -> dict[str, Any]:
         """Of the switches that follow the number of thresholds."""

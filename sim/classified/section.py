@@ -2,13 +2,15 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field, replace
-from functools import cached_property
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 
 from sim.classified.character import NO_ARMOR, SCENE_POLICIES, STATS, Armor, ClassifiedCharacter
-from sim.classified.rules import ClassifiedRules, read_degree
+from sim.classified.effect import EFFECT_KEYS, Effect, EffectNames, read_effect_value
+from sim.classified.effect_columns import SheetEffects
+from sim.classified.rules import DURATIONS, ClassifiedRules, read_degree
 from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
 from sim.core.errors import Faults, InputError
@@ -70,6 +72,13 @@ class ClassifiedDesign:
     scenes: tuple[Scene, ...] = ()
     # Those switches that were given, of the ones whose defaults follow the thresholds.
     by_degree: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
+    effects: tuple[Effect, ...] = ()
+    # The degree that puts a target down whatever its effects. None leaves that to them.
+    firm_down_at: int | None = field(init=False)
+
+    def __post_init__(self) -> None:
+        holds = not self.effects or "down_at" in dict(self.by_degree)
+        object.__setattr__(self, "firm_down_at", self.rules.down_at if holds else None)
 
     @property
     def locations(self) -> LocationTable:
@@ -105,6 +114,19 @@ class ClassifiedDesign:
     def armor_points(self, name: str) -> Ints:
         """At each row."""
         return self._armor_points[name]
+
+    @cached_property
+    def effect_names(self) -> EffectNames:
+        return EffectNames(effect.name for effect in self.effects)
+
+    @property
+    def effects_in_file(self) -> bool:
+        """Whether the design file itself defines any."""
+        return bool(self.effects)
+
+    @cached_property
+    def sheet_effects(self) -> SheetEffects:
+        return SheetEffects.of(self.locations, self.effects, self.rules.top)
 
     def is_at(self, places: Iterable[str]) -> Bools:
         """Whether each row is at one of these locations or groups."""
@@ -172,6 +194,11 @@ class ClassifiedDesign:
         edited = {name: replace(self._characters[name], **{key: value}) for name in names}
         return replace(self, characters=tuple((self._characters | edited).values()))
 
+    def with_effects(self, names: Iterable[str], key: str, value: Any) -> "ClassifiedDesign":
+        by_name = {effect.name: effect for effect in self.effects}
+        edited = {name: replace(by_name[name], **{key: value}) for name in names}
+        return replace(self, effects=tuple((by_name | edited).values()))
+
     def with_ratings(self, names: Iterable[str], key: str, value: int) -> "ClassifiedDesign":
         """With this rating at these locations, in the table `key`."""
         rows = self.locations.rows_in(names)
@@ -203,6 +230,14 @@ class ClassifiedDesign:
                 "armor": [NO_ARMOR, *(each.name for each in self.armor)],
                 "policy": SCENE_POLICIES,
             },
+        )
+        yield Things(
+            "effects",
+            self.effect_names,
+            Names("key", EFFECT_KEYS),
+            partial(read_effect_value, self.effect_names),
+            ClassifiedDesign.with_effects,
+            {"down": (False, True), "lasts": DURATIONS},
         )
 
     def check(self) -> None:

@@ -1,10 +1,12 @@
 """The sheets that [classified] names: finding them, and writing their copies."""
 
 import os
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
 from sim.classified.calculated import current_sheets
+from sim.classified.effect_columns import as_notes_past
 from sim.classified.rules import ClassifiedRules, read_die
 from sim.classified.section import ClassifiedDesign
 from sim.classified.weapons_sheet import WEAPONS_NAME, WeaponsSheet, holds_weapons, read_weapons
@@ -86,6 +88,8 @@ def _headers(value: object, most: int) -> tuple[str, ...]:
 def copies(part: ClassifiedDesign) -> tuple[dict[str, bytes], dict[str, object]]:
     """The files of a saved design, and the keys that it needs to read them."""
     sheet, weapons = current_sheets(part)
+    if part.effects:  # a change may have taken a degree away, and the copy must open
+        sheet = replace(sheet, locations=as_notes_past(sheet.locations, part.rules.top))
     contents = {SHEET_NAME: sheet_csv(sheet)}
     keys: dict[str, object] = {"sheet": SHEET_NAME, **to_declare(sheet)}
     if weapons:

@@ -1,6 +1,6 @@
 """Single hits on one cell: one with its working, or many, a row each."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 import numpy as np
@@ -9,8 +9,10 @@ import pandas as pd
 from sim.classified.blows import hits_on
 from sim.classified.calculated import current_sheets
 from sim.classified.character import NO_ARMOR
+from sim.classified.effect import Effect
+from sim.classified.effect_faults import note_unplayed
 from sim.classified.injury import Hit, Target, injury_at
-from sim.classified.narrate import effects, meanings_at, narrate
+from sim.classified.narrate import effect_lines, meanings_at, narrate, notes, own_words
 from sim.classified.questions import EXPLAIN
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sites import Site
@@ -41,11 +43,34 @@ def explain_hit(part: ClassifiedDesign, asked: Mapping[str, object]) -> dict[str
     if asked["roll"] is not None:
         cell["location"] = locations.row_locations[rows[0]]
     hit, results = _hit(part, cell, rows[0])
-    degree, places = int(hit.degree), [locations.row_locations[row] for row in rows]
-    injuries = injury_at(part.rules, _sites(part, cell, rows), degree, part.rules.down_at).each()
-    working = narrate(part.rules, cell, hit) + meanings_at(part.rules, places, injuries)
-    working += effects(current_sheets(part)[0].locations, rows, cell["table"], degree)
-    return {**cell, **{name: int(value) for name, value in results.items()}, "working": working}
+    degree, sites = int(hit.degree), _sites(part, cell, rows)
+    effects, *others = dict.fromkeys(part.sheet_effects.rows[it][degree] for it in sites.effects)
+    if others:
+        rolls = (part.sheet.roll(locations.rows[row].spans[0][0]) for row in rows)
+        raise InputError(
+            f"location: {quote(cell['location'])} has rows with different effects; give a roll, "
+            f"such as {listing(rolls, 'or')}"
+        )
+    working = narrate(part.rules, cell, hit) + _what_it_does(part, cell, rows, degree, effects)
+    found = {**cell, **{name: int(value) for name, value in results.items()}, "working": working}
+    return found | ({"effects": "; ".join(it.name for it in effects)} if part.effects else {})
+
+
+def _what_it_does(
+    part: ClassifiedDesign, cell: Cell, rows: list[int], degree: int, effects: Sequence[Effect]
+) -> list[str]:
+    texts, table = current_sheets(part)[0].locations, cell["table"]
+    injury = injury_at(part, _sites(part, cell, rows), degree, part.firm_down_at)
+    places, down = [texts.row_locations[row] for row in rows], np.ravel(injury.down).tolist()
+    if effects:
+        lines = effect_lines(part.rules, effects, degree)
+        if any(down) and not any(it.down for it in effects):
+            lines += meanings_at(part, degree, places, down)
+    elif not part.effects and (lines := own_words(texts, rows, table, degree)):
+        note_unplayed(part)
+    else:
+        lines = meanings_at(part, degree, places, down)
+    return lines + notes(texts, rows, table, degree)
 
 
 def _sites(part: ClassifiedDesign, cell: Cell, rows: list[int]) -> Site:

@@ -12,7 +12,7 @@ from sim.engine.switches import switches
 
 _ONLY_IN_FIGHTS = {
     name for name, switch in switches(ClassifiedRules).items() if "sweep" not in switch.affects
-}
+} | {"effects"}
 
 
 class Site(NamedTuple):
@@ -24,13 +24,20 @@ class Site(NamedTuple):
 
     rating: Ints
     never_down: Bools
+    effects: Ints  # its number in the design's `sheet_effects`
+    counted: Ints  # a bit for each degree that has the effect that was asked about
     armor: Ints  # points
 
     @classmethod
-    def by_row(cls, part: ClassifiedDesign, table: str, armor: str = NO_ARMOR) -> "Site":
+    def by_row(
+        cls, part: ClassifiedDesign, table: str, armor: str = NO_ARMOR, effect: str | None = None
+    ) -> "Site":
+        effects = part.sheet_effects.numbers[table]
         return cls(
             rating=part.locations.ratings(table),
             never_down=part.is_at(part.rules.never_down),
+            effects=effects,
+            counted=part.sheet_effects.degrees_with(effect)[effects] if effect else 0 * effects,
             armor=part.armor_points(armor),
         )
 

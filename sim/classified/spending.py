@@ -10,7 +10,6 @@ import numpy as np
 from sim.classified.blows import hits_on
 from sim.classified.character import ClassifiedCharacter
 from sim.classified.injury import Target, injury_at
-from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign
 from sim.core import limits
 from sim.core.errors import InputError
@@ -52,6 +51,7 @@ class Results(NamedTuple):
     degree: Array  # after stacking
     counts: Array
     down: Array
+    safe: Array  # neither down, nor on the way there
 
     def choosing(self, spend: Ints) -> "Results":
         """From results by Cool spent, those by Cool left, given what is spent with that much."""
@@ -66,11 +66,11 @@ class Defender:
     armor: str
     pool: int
     policy: str
-    down_at: int
+    down_at: int | None  # None leaves it to the effects
 
     @classmethod
-    def of(cls, rules: ClassifiedRules, who: ClassifiedCharacter) -> "Defender":
-        down_at = who.down_at or rules.down_at
+    def of(cls, part: ClassifiedDesign, who: ClassifiedCharacter) -> "Defender":
+        down_at = who.down_at or part.firm_down_at
         return cls(Target(who.toughness), who.armor, who.cool, who.policy, down_at)
 
 
@@ -94,17 +94,17 @@ def results(part: ClassifiedDesign, rows: Ints, table: str, df: int, defender: D
     degree, counts = _stacked(rules.stacking)[:, hit.degree].transpose(3, 1, 0, 2)
     spent = np.broadcast_to(amounts[:, None, None], degree.shape)
     # By degree and row first, since there are far fewer of those than of results.
-    injuries = injury_at(rules, hit.site, np.arange(rules.top + 1)[:, None], defender.down_at)
-    down = np.asarray(injuries.down)[degree, np.arange(len(rows))]
-    options = Results(spent, degree, counts, down)
+    injuries = injury_at(part, hit.site, np.arange(rules.top + 1)[:, None], defender.down_at)
+    down, safe = np.array([injuries.down, injuries.is_safe])[:, degree, np.arange(len(rows))]
+    options = Results(spent, degree, counts, down, safe)
     if defender.policy == "planned":
         return options
     if defender.policy == "steady":
         changes_damage = (hit.damage != hit.damage[0]).any()
         return options.choosing(spent if changes_damage else np.zeros_like(spent))
-    spend = _least(~down, otherwise=0)
+    spend = _least(safe, otherwise=_least(~down, otherwise=0))
     if defender.policy == "wary":
-        spend = _least(~down & (degree <= 1), otherwise=spend)
+        spend = _least(safe & (degree <= 1), otherwise=spend)
     return options.choosing(spend)
 
 

@@ -1,7 +1,8 @@
 """Repeated attacks on a target with a pool of Cool.
 
 A state is the Cool left and the stacking counts. Cool only runs down, so each amount of it is a
-level that is worked out by itself. Within a level the counts can go round.
+level that is worked out by itself. Within a level the counts can go round. There are no turns, so
+a hit that starts a `down_after` counts as down.
 """
 
 from collections import Counter
@@ -37,14 +38,14 @@ def moves(
 
 def _states(found: Results, left: Ints | int) -> Ints:
     state = (left - found.spent) * found.down.shape[1] + found.counts
-    return np.where(found.down, _DOWN, state).astype(np.int32)
+    return np.where(found.safe, state, _DOWN).astype(np.int32)
 
 
 def _plan(options: Results, ways: Ints) -> Ints:
     """The `planned` spend, by Cool left and counts: policy iteration, a level at a time."""
     levels, size, _ = options.down.shape
     plan, hits = np.zeros((levels, size), dtype=np.int64), np.zeros(levels * size + 1)
-    if not options.down[0].any():
+    if options.safe[0].all():
         return plan
     counts = np.arange(size)
     for left in range(levels):

@@ -23,6 +23,8 @@ def run(arguments: Sequence[str] | None = None) -> int:
     except InputError as error:
         for fault in error.faults:
             console.say(f"error: {fault}")
+            for line in fault.to_paste:
+                console.say(line)
         return 2
     except (OSError, console.ClosedPipe) as error:  # such as help that is sent to a full disk
         console.drop_output()

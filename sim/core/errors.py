@@ -40,6 +40,7 @@ class Fault:
     places: tuple[Where, ...] = ()  # the outermost first
     mends: tuple[Mend, ...] = field(default=(), compare=False)  # to choose from
     aside: str = ""  # ends the message, except for a reader who is at its place already
+    to_paste: tuple[str, ...] = ()  # lines of a design file, which follow the message
 
     def __str__(self) -> str:
         return self.worded("".join(mend.advice for mend in self.mends) + self.aside)
@@ -103,8 +104,8 @@ class InputError(ValueError):
     """Bad input. Each argument is one fault, and the message lists them a line each."""
 
     def __init__(self, *faults: str | Fault) -> None:
-        super().__init__(*map(str, faults))
         self.faults = tuple(map(as_fault, faults))
+        super().__init__(*("\n".join([str(each), *each.to_paste]) for each in self.faults))
 
     def __str__(self) -> str:
         return "\n".join(self.args)

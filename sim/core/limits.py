@@ -23,6 +23,7 @@ SAMPLED_INJURIES = 1_000  # that stack, in a target's mean life
 CONDITIONS = 20_000  # of skill, under every mix of penalties, on one side of a scene
 FIGHTERS = 40  # a side
 FIGHTS = 20
+ROUNDS = 100  # of a Classified fight, which is then a draw
 WAYS = 10**12  # of a sum of dice; a rating times this stays inside 64 bits
 DESIGN_BYTES = 1_000_000
 DESIGN_NESTING = 20

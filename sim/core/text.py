@@ -118,10 +118,14 @@ class Names:
 
     def __init__(self, kind: str, known: Iterable[str]) -> None:
         self.kind = kind
-        self._known = {fold(name): name for name in known}
+        self._known = {self.key(name): name for name in known}
+
+    @staticmethod
+    def key(name: str) -> str:
+        return fold(name)
 
     def __contains__(self, name: str) -> bool:
-        return fold(name) in self._known
+        return self.key(name) in self._known
 
     @property
     def known(self) -> list[str]:
@@ -140,7 +144,7 @@ class Names:
         if not isinstance(name, str):
             raise InputError(f"expected the name of one {self.kind}, not {quote(name)}")
         if name in self:
-            return self._known[fold(name)]
+            return self._known[self.key(name)]
         raise self.unknown(name)
 
     def meant(self, name: str) -> list[str]:

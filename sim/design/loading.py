@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.classified import design_file as classified_file
+from sim.classified.effect_faults import effect_faults
 from sim.classified.rules import read_die
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sheet_files import find_sheet, find_weapons
@@ -165,12 +166,16 @@ def from_values(
     design = _read(
         top, part, hero, faults, Faults() if classified and own is _ANY_SHEET else faults
     )
+    unplayable = effect_faults(replace(part, sheet=sheet)) if part and sheet else []
+    if file != STARTER:
+        sheet_faults.found += unplayable
     _raise_all(file, faults, sheet_faults)
     misfits = Faults()  # these block nothing; a goal that names one of them has its own fault
     if sheet and other:
-        design = _read(
-            top, classified_file.read(section, sheet, weapons, misfits), hero, misfits, misfits
-        )
+        part = classified_file.read(section, sheet, weapons, misfits)
+        if unplayable:  # the starter's effects say nothing of a designer's own texts
+            part = replace(part, effects=())
+        design = _read(top, part, hero, misfits, misfits)
     lost = _things_at_fault([*faults.found, *misfits.found])
     if lost:
         notice(f"left out, for naming what this sheet lacks: {lost}")

@@ -34,6 +34,8 @@ class Figure:
     applies: Callable[[Any], bool] = lambda part: True  # to this part of a design
     repeats: Callable[[Any], bool] = lambda part: False  # another figure, so only goals name it
     ignores: tuple[str, ...] = ()  # axes that can't move it
+    needs: str = ""  # an axis without which a result lacks it
+    last: bool = False  # it follows `trials`, so that the columns of earlier releases stay in place
 
 
 class Estimate(NamedTuple):
@@ -144,11 +146,12 @@ class Estimates:
         numbers = {figure.name: self.numbers[figure.name][:, cells] for figure in figures}
         return Estimates(figures, numbers, self.trials[cells])
 
-    def columns(self) -> dict[str, Floats]:
+    def columns(self, last: bool) -> dict[str, Floats]:
         return {
-            name + end: row
-            for name, rows in self.numbers.items()
-            for end, row in zip(ENDS, rows, strict=True)
+            figure.name + end: row
+            for figure in self.figures
+            if figure.last == last
+            for end, row in zip(ENDS, self.numbers[figure.name], strict=True)
         }
 
     def put(self, cells: Ints | int, figure: Figure, estimate: Estimate) -> None:

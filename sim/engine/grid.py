@@ -45,6 +45,7 @@ class Axis:
     figure: str = ""  # what a plot along it shows, if not the question's first choice
     applies: Callable[[Any], bool] = lambda part: True  # whether a design's rules have it
     read_one: Callable[[Any, object], Any] | None = None  # where "all" is then one value
+    only_counts: bool = False  # it says what to count, and changes nothing that happens
 
     def values(self, part: Any, asked: object) -> tuple[Any, ...]:
         assert self.read

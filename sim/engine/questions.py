@@ -44,8 +44,10 @@ class Question:
     def figure(self, name: str) -> Figure:
         return next(figure for figure in self.figures if figure.name == name)
 
-    def figures_of(self, part: Any) -> tuple[Figure, ...]:
-        return tuple(it for it in self.figures if it.applies(part) and not it.repeats(part))
+    def figures_of(self, part: Any, axes: Iterable[str] = ()) -> tuple[Figure, ...]:
+        """Of a result with these axes."""
+        having = [it for it in self.figures if it.needs in ("", *axes)]
+        return tuple(it for it in having if it.applies(part) and not it.repeats(part))
 
     def grid(self, part: Any, asked: Mapping[str, object]) -> Grid:
         return self._grid(part, self._read(part, asked))
@@ -149,7 +151,7 @@ def ask(
     parts, grids = parts_and_grids(question, changes, part_with, asked)
     question.note_left_out(grids[0], len(parts))
     sizes = [grid.size for grid in grids]  # which differ where a change adds an attack
-    shown = {figure.name for part in parts for figure in question.figures_of(part)}
+    shown = {figure.name for part in parts for figure in question.figures_of(part, grids[0])}
     figures = [figure for figure in question.figures if figure.name in shown]
     estimates = Estimates.empty(figures, sum(sizes))
     if len(parts) == 1:
@@ -165,7 +167,8 @@ def ask(
         if axis.gaps:
             columns[axis.name] = pd.array(columns[axis.name], dtype="Int64")
     method = {"method": "sampled" if sampling else "exact", "trials": estimates.trials}
-    return pd.DataFrame(columns | estimates.columns() | method, copy=False)
+    columns |= estimates.columns(last=False) | method | estimates.columns(last=True)
+    return pd.DataFrame(columns, copy=False)
 
 
 def _answer_each(
@@ -180,7 +183,8 @@ def _answer_each(
         for part, grid in zip(parts, grids, strict=True):
             with step():
                 rows, start = slice(start, start + grid.size), start + grid.size
-                question.answer(part, grid, estimates.of(rows, question.figures_of(part)), sampling)
+                own = estimates.of(rows, question.figures_of(part, grid))
+                question.answer(part, grid, own, sampling)
 
 
 def _joined(question: Question, grids: Sequence[Grid]) -> dict[str, Array]:

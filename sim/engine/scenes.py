@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import product
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -12,12 +12,14 @@ from sim.core.errors import InputError
 from sim.core.listener import check_cancelled, progress, step
 from sim.core.text import Names, listing
 from sim.engine.arrays import Array, Ints
-from sim.engine.estimates import Estimate, Estimates, Figure, Weights
+from sim.engine.estimates import Estimate, Estimates, Figure, Weights, is_chance
 from sim.engine.grid import Axis, Cell, Dimension, Grid, as_columns, names
 from sim.engine.questions import AxisValues
 from sim.engine.sampling import Job, Sampling
 from sim.engine.sides import read_sides
 from sim.engine.switches import ASSUMED, switch
+
+Column = TypeVar("Column")
 
 TRIALS = 100_000
 WINNERS = ("a", "b", "draw")
@@ -110,12 +112,34 @@ def winners(standing_a: Array, standing_b: Array) -> Ints:
 
 def _estimate(tally: SceneTally, figure: str, column: str, value: int | None) -> Estimate:
     values, weights = tally[column]
-    return weights.estimate(figure, values if value is None else values == value)
+    if is_chance(figure):
+        values = values > 0 if value is None else values == value
+    return weights.estimate(figure, values)
 
 
-def figure(name: str, label: str, title: str, column: str, value: int | None = None) -> Figure:
-    """The mean of a column of the trials, or the chance that it has this value."""
-    return Figure(name, label, title, partial(_estimate, figure=name, column=column, value=value))
+def figure(
+    name: str, label: str, title: str, column: str, value: int | None = None, **more: Any
+) -> Figure:
+    """The mean of a column of the trials; or the chance that it has this value, or any but 0."""
+    estimate = partial(_estimate, figure=name, column=column, value=value)
+    return Figure(name, label, title, estimate, **more)
+
+
+def counted_column(column: str, place: int) -> str:
+    """One play counts all the values of an axis that `only_counts`, each in its own columns."""
+    return f"{column} {place}"
+
+
+def columns_for(columns: Mapping[str, Column], place: int) -> dict[str, Column]:
+    """With those of one counted value under their plain names."""
+    return {name.removesuffix(counted_column("", place)): x for name, x in columns.items()}
+
+
+def plays(grid: Grid) -> Iterator[tuple[Cell, Ints]]:
+    """The rows that one play answers. Its cell lists their values of an axis that only counts."""
+    counts = [axis.name for axis in grid.axes if axis.only_counts and axis.name in grid]
+    for cell, rows in grid.groups(name for name in grid if name not in counts):
+        yield cell | {name: [grid.cell(row)[name] for row in rows] for name in counts}, rows
 
 
 WINS = (
@@ -127,6 +151,7 @@ FIGURES = (
     *WINS,
     figure("mean_down_a", "A down", "Mean fighters down on side A", "down_a"),
     figure("mean_down_b", "B down", "Mean fighters down on side B", "down_b"),
+    figure("p_any_down_a", "any of A down", "Chance that any of A is down", "down_a", last=True),
 )
 
 
@@ -190,23 +215,27 @@ def fill_scenes(
     estimates.trials[:] = sampling.trials
     with progress("Playing", grid.size):
         for batch in _batches(grid, partial(play_in, part)):
-            with step(len(batch)):
-                tallies = sampling.run([tally_job(play) for play in batch.values()])
-            for (row, play), counts in zip(batch.items(), tallies, strict=True):
+            with step(sum(len(rows) for rows, _ in batch)):
+                tallies = sampling.run([tally_job(play) for _, play in batch])
+            for (rows, play), counts in zip(batch, tallies, strict=True):
                 tally = read_tally(play, counts)
-                for each in estimates.figures:
-                    estimates.put(row, each, each.of(tally))
+                for place, row in enumerate(rows):
+                    own = columns_for(tally, place)
+                    for each in estimates.figures:
+                        estimates.put(row, each, each.of(own))
 
 
-def _batches(grid: Grid, play_in: Callable[[Cell], Play]) -> Iterator[dict[int, Play]]:
-    """By row: enough at a time to keep the workers busy, but not to fill the memory."""
-    batch: dict[int, Play] = {}
-    for row in range(grid.size):
+def _batches(grid: Grid, play_in: Callable[[Cell], Play]) -> Iterator[list[tuple[Ints, Play]]]:
+    """Enough at a time to keep the workers busy, but not to fill the memory."""
+    batch: list[tuple[Ints, Play]] = []
+    for cell, rows in plays(grid):
         check_cancelled()
-        batch[row] = play_in(grid.cell(row))
-        if sum(play.size for play in batch.values()) > limits.RESULTS or row == grid.size - 1:
+        batch.append((rows, play_in(cell)))
+        if sum(play.size for _, play in batch) > limits.RESULTS:
             yield batch
-            batch = {}
+            batch = []
+    if batch:
+        yield batch
 
 
 def _rows(play: Play, trials: Trials) -> Array:

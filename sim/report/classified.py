@@ -53,7 +53,7 @@ def hit_rules(part: ClassifiedDesign) -> Iterator[PageBlock]:
         "a degree of injury (DI):"
     )
     posts_tables = {"blunt", "lethal"} <= {*part.locations.tables}
-    yield Bullets([meaning(rules, degree, posts_tables) for degree in range(rules.top + 1)])
+    yield Bullets([meaning(part, degree, posts_tables) for degree in range(rules.top + 1)])
     if any(rules.stacking):
         yield Text(f"Injuries stack: {_stacking_words(rules)}.")
 

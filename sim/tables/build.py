@@ -114,6 +114,7 @@ class _Builder:
             tuple(column.index for column in texts),
             tuple(column.index for column in texts if column in layout.dice),
             self.worksheet.markdown,
+            layout.block.header.number,
         )
         return Sheet(table, cover.first_roll, source, style, as_read, layout.declared.columns)
 

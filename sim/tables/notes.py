@@ -59,9 +59,13 @@ def shared_notes(headers: Texts, rows: Sequence[Texts]) -> tuple[Texts, list[Tex
     if some := [
         name for x, name in columns if x not in shown or any(_is_hidden(r[x]) for r in rows)
     ]:
-        names = listing(quote(name.removesuffix(f" {HIDDEN}")) for name in some)
+        names = listing(quote(unmarked(name)) for name in some)
         notice(f"the hidden text under {names} is left out of this page")
     return tuple(headers[column] for column in shown), kept
+
+
+def unmarked(text: str) -> str:
+    return text.removesuffix(f" {HIDDEN}")
 
 
 def _is_hidden(text: str) -> bool:

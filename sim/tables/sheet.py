@@ -49,6 +49,7 @@ class AsRead:
     texts: tuple[int, ...]
     dice: tuple[int, ...]  # of the texts, the rolls of several dice that the chances stand for
     markdown: bool
+    header_line: int
 
     def address(self, row: int, column: int) -> str:
         line = self.lines[row]

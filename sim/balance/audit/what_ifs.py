@@ -132,7 +132,7 @@ def _ties(rules: ClassifiedRules) -> Iterator[_Change]:
         lower = rules.ties[at] == "lower"
         now, then = (at, at + 1) if lower else (at + 1, at)
         words = (
-            f"damage of exactly {rules.thresholds[at]} × Toughness were {degree_words(then)}, "
+            f"damage of exactly {rules.threshold_words(at + 1)} were {degree_words(then)}, "
             f"not {degree_words(now)}"
         )
         ties = (*rules.ties[:at], "upper" if lower else "lower", *rules.ties[at + 1 :])

@@ -16,10 +16,11 @@ from sim.engine.grid import Grid
 
 
 class ArmoredTable(NamedTuple):
-    """A table's ratings, under one armor."""
+    """A table's ratings, under one armor, and with one effect to count."""
 
     table: str
     armor: str
+    effect: str | None
 
 
 class GoalBlow(NamedTuple):
@@ -27,10 +28,11 @@ class GoalBlow(NamedTuple):
     table: str
     df: int
     armor: str  # that it meets
+    effect: str | None  # that is counted
 
     @property
     def column(self) -> ArmoredTable:
-        return ArmoredTable(self.table, self.armor)
+        return ArmoredTable(self.table, self.armor, self.effect)
 
 
 def in_programme(goal: Goal) -> bool:
@@ -45,7 +47,13 @@ def _firsts(grid: Grid, axes: Iterable[str]) -> list[int]:
 def blows_of(grid: Grid, like: Grid | None = None) -> tuple[GoalBlow, ...]:
     """One for each blow of `like`, a grid whose rows match this one's."""
     return tuple(
-        GoalBlow(cell.get("weapon"), cell["table"], cell["df"], cell.get("armor", NO_ARMOR))
+        GoalBlow(
+            cell.get("weapon"),
+            cell["table"],
+            cell["df"],
+            cell.get("armor", NO_ARMOR),
+            cell.get("effect"),
+        )
         for cell in map(grid.cell, _firsts(like or grid, GoalBlow._fields))
     )
 
@@ -130,6 +138,10 @@ def _differences(part: ClassifiedDesign, side: CellSet, place: str) -> Iterator[
     rows = part.locations.rows_at(place)
     if len({part.locations.rows[row].ratings for row in rows}) > 1:
         yield "their ratings"
-    for table, armor in dict.fromkeys(blow.column for blow in side.blows):
-        for what in Site.by_row(part, table, armor).for_one_hit().at(rows).differences():
-            yield f"their points of the armor {quote(armor)}" if what == "armor" else what
+    for table, armor, effect in dict.fromkeys(blow.column for blow in side.blows):
+        for what in Site.by_row(part, table, armor, effect).for_one_hit().at(rows).differences():
+            words = {
+                "armor": f"their points of the armor {quote(armor)}",
+                "counted": "their effects",
+            }
+            yield words.get(what, what)

@@ -35,7 +35,7 @@ class Shares:
         self._spare: dict[ArmoredTable, dict[Level, Linear]] = {}
 
     def _read_rows(self, column: ArmoredTable) -> tuple[Site, RowKinds]:
-        sites = Site.by_row(self._model.part, column.table, column.armor).for_one_hit()
+        sites = Site.by_row(self._model.part, *column).for_one_hit()
         return sites, RowKinds.of(sites.rated(0))
 
     def _now(self, column: ArmoredTable, row: int) -> Level:

@@ -6,32 +6,27 @@ A hit is then two lookups: the kind of row and the reserve give the next reserve
 and the condition and that injury give the next condition. No hit changes a fighter who is down.
 """
 
-from collections.abc import Iterable, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
 import numpy as np
 
 from sim.classified.character import ClassifiedCharacter
-from sim.classified.injury import SERIOUS, Injury, injury_at
+from sim.classified.injury import Injury, injury_at
 from sim.classified.rules import ClassifiedRules
-from sim.classified.scenes.skill import Skill, carried_counts, hit_chances
+from sim.classified.scenes.conditions import Conditions
+from sim.classified.scenes.skill import carried_counts, hit_chances
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sites import RowKinds, Site
 from sim.classified.spending import Defender, check_size, every_counts, results
 from sim.core import limits
-from sim.core.errors import InputError
 from sim.core.listener import check_cancelled
-from sim.core.text import printable
-from sim.engine.arrays import Array, Bools, Ints
+from sim.engine.arrays import Array, Ints, small
 from sim.engine.trial_dice import Chances
 from sim.engine.weighted_draws import WeightedValues
 
-_NO_INJURY = Injury(down=False, degree=0, penalty=0, lasts="round")
-
-
-def _small(numbers: Array | Sequence[object], most: int) -> Array:
-    return np.asarray(numbers).astype(np.min_scalar_type(most))
+TableAndDf = tuple[str, int]
 
 
 class Reserves:
@@ -45,80 +40,44 @@ class Reserves:
         self.numbers: dict[str, Ints] = {}
         self.fresh: dict[str, int] = {}
         self.size = 0
-        spent, rested = [], []
+        spent, rested, fallen = [], [], []
         for who in cast:
             own = self.size + np.arange((who.cool + 1) * len(carried)).reshape(-1, len(carried))
             self.numbers[who.name], self.fresh[who.name] = own, int(own[who.cool, 0])
             self.size += own.size
             spent.append(np.arange(who.cool, -1, -1).repeat(len(carried)))
             rested.append(own[:, carried].ravel())
-        self.cool_spent = _small(np.concatenate(spent), limits.COOL)
-        self.rested = _small(np.concatenate(rested), self.size)
+            fallen.append(own[:, self.DOWN].repeat(len(carried)))
+        self.cool_spent = small(np.concatenate(spent), limits.COOL)
+        self.rested, self.fallen = (small(np.concatenate(x), self.size) for x in (rested, fallen))
 
 
-class _Condition(NamedTuple):
-    name: str
-    skill: Skill | None  # None once down
-    badly_hurt: bool
-
-    def injured(self, rules: ClassifiedRules, injury: Injury) -> "_Condition":
-        if not self.skill:
-            return self
-        skill = None if injury.down else self.skill.injured(rules, injury)
-        return _Condition(self.name, skill, self.badly_hurt or int(injury.degree) >= SERIOUS)
+class _Suffered(NamedTuple):
+    injury: Injury
+    counted: int  # a bit for each of the effects that are being counted
 
 
-class Conditions:
-    """Every condition on one side, numbered as it is found from each character unhurt."""
+_UNHURT = _Suffered(Injury(False, 0, 0, 0, 0, 0, 0), 0)
 
-    def __init__(
-        self, rules: ClassifiedRules, risks: Mapping[ClassifiedCharacter, set[Injury]]
-    ) -> None:
-        """`risks` has the injuries that each character can take."""
-        # No injury at all is number 0, and those that put a fighter down come last.
-        others = set[Injury]().union(*risks.values()) - {_NO_INJURY}
-        self.injuries = {each: number for number, each in enumerate([_NO_INJURY, *sorted(others)])}
-        self.first_fall = sum(not each.down for each in self.injuries)
-        self._every: list[_Condition] = []
-        self._numbers: dict[_Condition, int] = {}
-        self.fresh = {
-            who.name: self._number(_Condition(who.name, Skill.unhurt(who.skill), False))
-            for who in risks
-        }
-        can_take = {who.name: some for who, some in risks.items()}
-        injured, attacked, rested = [], [], []
-        for it in self._every:  # which grows meanwhile
-            check_cancelled()
-            after = (it.injured(rules, x) if x in can_take[it.name] else it for x in self.injuries)
-            injured.append([*map(self._number, after)])
-            attacked.append(self._number(it._replace(skill=it.skill and it.skill.attacked())))
-            rested.append(self._number(it._replace(skill=it.skill and it.skill.rested())))
-        self.size = len(self._every)
-        self._injured = _small(injured, self.size)
-        self.attacked, self.rested = _small(attacked, self.size), _small(rested, self.size)
-        self.badly_hurt: Bools = np.array([it.badly_hurt for it in self._every])
-        self.names = np.array([it.name for it in self._every], dtype=object)
-        self.skill = np.array([it.skill.now if it.skill else 0 for it in self._every])
-        self.skills = np.unique(self.skill[self.skill > 0])
-        self.skill_place = _small(self.skills.searchsorted(self.skill), len(self.skills))
-        del self._every, self._numbers
 
-    def after(self, conditions: Array, injuries: Array) -> Array:
-        """As `_injured[conditions, injuries]`, which takes several times as long."""
-        entries = np.multiply(conditions, len(self.injuries), dtype=np.intp)
-        entries += injuries
-        return np.asarray(self._injured.take(entries, mode="wrap"))
+class Injuries:
+    """Those that one side can take, by number. Those that only cost skill come first."""
 
-    def _number(self, condition: _Condition) -> int:
-        if condition not in self._numbers:
-            if len(self._every) == limits.CONDITIONS:
-                raise InputError(
-                    f"the penalties of {printable(condition.name)} and its side can add up in over "
-                    f"{limits.CONDITIONS:,} ways, the limit; use lower skills or larger penalties"
-                )
-            self._numbers[condition] = len(self._every)
-            self._every.append(condition)
-        return self._numbers[condition]
+    def __init__(self, found: Iterable[_Suffered], counted: int) -> None:
+        def is_plain(it: _Suffered) -> bool:
+            return not (it.injury.down or it.injury.loses or it.injury.down_after or it.counted)
+
+        every = sorted({_UNHURT, *found}, key=lambda it: (it.injury.down, not is_plain(it), it))
+        self.numbers = {each: number for number, each in enumerate(every)}
+        self.every = [each.injury for each in every]
+        self.plain = sum(map(is_plain, every))
+        self.first_fall = sum(not each.down for each in self.every)
+        self.loses = np.array([each.loses for each in self.every], np.int16)
+        self.down_after = np.array([each.down_after for each in self.every], np.int16)
+        size = np.min_scalar_type(2 ** min(counted, 64) - 1).itemsize
+        words = -(-counted // (8 * size))
+        bits = b"".join(each.counted.to_bytes(words * size, "little") for each in every)
+        self.counted = np.frombuffer(bits, f"<u{size}").reshape(len(every), words).T.copy()
 
 
 @dataclass(frozen=True)
@@ -141,80 +100,110 @@ class AttackLookups:
 class SideLookups:
     cast: dict[str, ClassifiedCharacter]
     reserves: Reserves
+    injuries: Injuries
     conditions: Conditions
-    attacks: dict[str, AttackLookups]  # by character
+    wounds: dict[TableAndDf, Wounds]  # that it takes
+    attacks: dict[str, AttackLookups] = field(default_factory=dict)  # by character
 
 
 def lookups(
-    part: ClassifiedDesign, a: Iterable[str], b: Iterable[str]
+    part: ClassifiedDesign, a: Iterable[str], b: Iterable[str], counted: Sequence[str]
 ) -> tuple[SideLookups, SideLookups]:
-    cast_a, cast_b = ({name: part.character(name) for name in names} for names in (a, b))
-    sides = _side(part, cast_a, cast_b), _side(part, cast_b, cast_a)
-    size = 0
+    casts = [{name: part.character(name) for name in names} for names in (a, b)]
+    kinds = [_kinds(part, own, enemies) for own, enemies in (casts, casts[::-1])]
+    pools = [sum(who.cool + 1 for who in cast.values()) for cast in casts]
+    check_size(
+        part, sum(len(x.rows) * pools[side] for side in (0, 1) for x in kinds[side].values())
+    )
+    sides = _side(part, casts[0], kinds[0], counted), _side(part, casts[1], kinds[1], counted)
     for own, enemy in (sides, sides[::-1]):
-        wounds: dict[tuple[str, int], Wounds] = {}
         for who in own.cast.values():
             weapon = part.weapon(who.weapon)
-            if (key := (weapon.table, weapon.df)) not in wounds:
-                armors = dict.fromkeys(each.armor for each in enemy.cast.values())
-                kinds = RowKinds.of(*(Site.by_row(part, weapon.table, each) for each in armors))
-                size += len(kinds.rows) * sum(each.cool + 1 for each in enemy.cast.values())
-                check_size(part, size)
-                wounds[key] = _wounds(part, kinds, *key, enemy)
-            difficulty = weapon.difficulty
-            against = enemy.conditions.skills.tolist() if difficulty is None else [difficulty]
+            opposed, wounds = weapon.difficulty is None, enemy.wounds[weapon.table, weapon.df]
+            against = enemy.conditions.skills.tolist() if opposed else [weapon.difficulty]
             chances = _chances(part.rules, who.name, own.conditions, against)
-            own.attacks[who.name] = AttackLookups(chances, difficulty is None, wounds[key])
+            own.attacks[who.name] = AttackLookups(chances, opposed, wounds)
     return sides
+
+
+def _kinds(
+    part: ClassifiedDesign,
+    cast: dict[str, ClassifiedCharacter],
+    enemies: dict[str, ClassifiedCharacter],
+) -> dict[TableAndDf, RowKinds]:
+    """For each of the enemies' weapons, the rows that differ to anyone in the cast."""
+    armors = dict.fromkeys(who.armor for who in cast.values())
+    weapons = (part.weapon(who.weapon) for who in enemies.values())
+    return {
+        (table, df): RowKinds.of(*(Site.by_row(part, table, armor) for armor in armors))
+        for table, df in dict.fromkeys((weapon.table, weapon.df) for weapon in weapons)
+    }
 
 
 def _side(
     part: ClassifiedDesign,
     cast: dict[str, ClassifiedCharacter],
-    enemies: dict[str, ClassifiedCharacter],
+    kinds: dict[TableAndDf, RowKinds],
+    counted: Sequence[str],
 ) -> SideLookups:
     """As yet without its attacks."""
-    tables = {part.weapon(each.weapon).table for each in enemies.values()}
-    risks: dict[ClassifiedCharacter, set[Injury]] = {who: set() for who in cast.values()}
-    for who, found in risks.items():
-        for site in (Site.by_row(part, table, who.armor) for table in tables):
-            found.update(_injuries(part.rules, site.at(RowKinds.of(site).rows), who))
-    return SideLookups(cast, Reserves(part.rules, cast.values()), Conditions(part.rules, risks), {})
+    reserves = Reserves(part.rules, cast.values())
+    suffered = {_UNHURT: 0}  # numbered as they are found
+    found = {
+        key: _hits(part, cast, reserves, it, *key, counted, suffered) for key, it in kinds.items()
+    }
+    injuries = Injuries(suffered, len(counted))
+    numbers = small([injuries.numbers[each] for each in suffered], len(suffered))
+    wounds = {}
+    for key, (reserve, injury) in found.items():
+        size = reserve.size
+        starts = np.arange(0, size, reserves.size, dtype=np.min_scalar_type(-size))
+        drawn = WeightedValues(starts, kinds[key].total(part.locations.ways()).tolist())
+        wounds[key] = Wounds(drawn, reserve.ravel(), numbers[injury].ravel())
+    risks = {who: np.zeros(len(suffered), dtype=np.bool_) for who in cast.values()}
+    for who, can_take in risks.items():
+        for _, injury in found.values():
+            can_take[numbers[injury[:, reserves.numbers[who.name]]]] = True
+    conditions = Conditions(part.rules, injuries.every, risks)
+    return SideLookups(cast, reserves, injuries, conditions, wounds)
 
 
-def _injuries(rules: ClassifiedRules, sites: Site, who: ClassifiedCharacter) -> list[Injury]:
-    """For each degree in turn, that at each site."""
-    degrees = np.arange(rules.top + 1)[:, None]
-    return injury_at(rules, sites, degrees, Defender.of(rules, who).down_at).each()
+def _hits(
+    part: ClassifiedDesign,
+    cast: dict[str, ClassifiedCharacter],
+    reserves: Reserves,
+    kinds: RowKinds,
+    table: str,
+    df: int,
+    counted: Sequence[str],
+    suffered: dict[_Suffered, int],
+) -> tuple[Array, Array]:
+    """By kind of row and reserve: the next reserve, and the injury's number in `suffered`."""
+    rows, degrees = kinds.rows, np.arange(part.rules.top + 1)[:, None]
+    # Each reserve starts out as one that no hit changes, and those of the fallen stay so.
+    reserve = np.tile(small(np.arange(reserves.size), reserves.size), (len(rows), 1))
+    injury = np.zeros(reserve.shape, dtype=np.int32)
+    for who in cast.values():
+        check_cancelled()
+        defender, own = Defender.of(part, who), reserves.numbers[who.name]
+        found, standing = results(part, rows, table, df, defender), own[:, : Reserves.DOWN]
+        cool_left = np.arange(who.cool + 1)[:, None, None] - found.spent
+        reserve.T[standing] = own[cool_left, np.where(found.down, Reserves.DOWN, found.counts)]
+        sites = Site.by_row(part, table, who.armor).at(rows)
+        injuries = injury_at(part, sites, degrees, defender.down_at).each()
+        bits = part.sheet_effects.counting(counted)[sites.effects, degrees].ravel()
+        numbers = [suffered.setdefault(it, len(suffered)) for it in map(_Suffered, injuries, bits)]
+        injury.T[standing] = np.reshape(numbers, (-1, len(rows)))[
+            found.degree, np.arange(len(rows))
+        ]
+    return reserve, injury
 
 
 def _chances(
     rules: ClassifiedRules, name: str, conditions: Conditions, against: list[int]
 ) -> Chances:
-    mine = (conditions.names == name) & (conditions.skill > 0)
+    own = conditions.own[name]
+    standing = own.start + np.flatnonzero(conditions.skill[own])
     chances = np.zeros((conditions.size, len(against)))
-    chances[mine] = hit_chances(rules, name, conditions.skill[mine].tolist(), against)
+    chances[standing] = hit_chances(rules, name, conditions.skill[standing].tolist(), against)
     return Chances.of(chances.ravel())
-
-
-def _wounds(
-    part: ClassifiedDesign, kinds: RowKinds, table: str, df: int, side: SideLookups
-) -> Wounds:
-    rules, rows, size = part.rules, kinds.rows, side.reserves.size
-    numbers, each_kind = side.conditions.injuries, np.arange(len(rows))
-    # Each reserve starts out as one that no hit changes, and those of the fallen stay so.
-    reserve = np.tile(_small(np.arange(size), size), (len(rows), 1))
-    injury = np.zeros(reserve.shape, dtype=np.min_scalar_type(len(numbers)))
-    for who in side.cast.values():
-        check_cancelled()
-        found = results(part, rows, table, df, Defender.of(rules, who))
-        own = side.reserves.numbers[who.name]
-        standing = own[:, : Reserves.DOWN]
-        cool_left = np.arange(who.cool + 1)[:, None, None] - found.spent
-        reserve.T[standing] = own[cool_left, np.where(found.down, Reserves.DOWN, found.counts)]
-        injuries = _injuries(rules, Site.by_row(part, table, who.armor).at(rows), who)
-        by_degree = _small([numbers[each] for each in injuries], len(numbers))
-        injury.T[standing] = by_degree.reshape(-1, len(rows))[found.degree, each_kind]
-    starts = np.arange(0, reserve.size, size, dtype=np.min_scalar_type(-reserve.size))
-    ways = kinds.total(part.locations.ways()).tolist()
-    return Wounds(WeightedValues(starts, ways), reserve.ravel(), injury.ravel())

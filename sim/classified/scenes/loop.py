@@ -1,28 +1,47 @@
 """Many trials of one scene at once, attack by attack. Arrays are by fighter and trial."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass
 
 import numpy as np
 
 from sim.classified.scenes.lookups import SideLookups, lookups
-from sim.classified.scenes.skill import ROUNDS
 from sim.classified.section import ClassifiedDesign
+from sim.core.limits import ROUNDS
 from sim.core.listener import check_cancelled
 from sim.engine.arrays import Array, Bools, Ints
-from sim.engine.scenes import WINNERS, Trials, winners
+from sim.engine.scenes import WINNERS, Trials, counted_column, winners
 from sim.engine.sides import Side
 from sim.engine.standing import Standing, Targets
 from sim.engine.trial_dice import TrialDice, succeeds, worth_dropping
 
+_NEVER = 255  # as a turn; a fight has fewer
+
 
 @dataclass
 class _Team:
+    """Turns are those of both sides, counted from the fight's start."""
+
     lookups: SideLookups
     names: tuple[str, ...]
     reserve: Array
     condition: Array
     standing: Standing
+    # These two have no rows on a side that can take no such injury.
+    acts_from: Array  # the turn after the last that it loses
+    falls_at: Array  # the turn at whose end it goes down
+
+    @classmethod
+    def of(
+        cls, side: SideLookups, names: tuple[str, ...], reserve: Array, condition: Array
+    ) -> "_Team":
+        """At the start of a fight."""
+        standing, injuries = Standing.of((side.conditions.skill > 0).take(condition)), side.injuries
+        acts_from, falls_at = (
+            np.full((len(names) * turns.any(), reserve.shape[1]), first, np.uint8)
+            for turns, first in ((injuries.loses, 0), (injuries.down_after, _NEVER))
+        )
+        return cls(side, names, reserve, condition, standing, acts_from, falls_at)
 
     @classmethod
     def fresh(cls, side: SideLookups, names: tuple[str, ...], trials: int) -> "_Team":
@@ -30,11 +49,33 @@ class _Team:
             np.array([[each.fresh[name]] for name in names], each.rested.dtype).repeat(trials, 1)
             for each in (side.reserves, side.conditions)
         )
-        return cls(side, names, reserve, condition, Standing.of(np.ones(reserve.shape, np.bool_)))
+        return cls.of(side, names, reserve, condition)
 
     def only(self, trials: Ints) -> "_Team":
-        reserve, condition = self.reserve.take(trials, axis=1), self.condition.take(trials, axis=1)
-        return _Team(self.lookups, self.names, reserve, condition, self.standing.only(trials))
+        arrays = self.reserve, self.condition, self.acts_from, self.falls_at
+        reserve, condition, *turns = (each.take(trials, axis=1, mode="wrap") for each in arrays)
+        standing = self.standing.only(trials)
+        return _Team(self.lookups, self.names, reserve, condition, standing, *turns)
+
+    def set_turns(self, at: Ints, injury: Array, turn: int) -> None:
+        """For those who took these injuries in this turn. Their own turns are every other one."""
+        injuries = self.lookups.injuries
+        if len(self.acts_from):
+            acts_from = np.minimum(turn + 2 * injuries.loses, _NEVER).astype(np.uint8).take(injury)
+            self.acts_from.ravel()[at] = np.maximum(self.acts_from.take(at), acts_from)
+        if len(self.falls_at):
+            last = np.minimum(turn + 2 * injuries.down_after - 1, _NEVER)
+            falls_at = np.where(injuries.down_after, last, _NEVER).astype(np.uint8).take(injury)
+            self.falls_at.ravel()[at] = np.minimum(self.falls_at.take(at), falls_at)
+
+    def fall(self, falling: Bools) -> None:
+        """By fighter and trial. Some may be down already."""
+        if len(trials := np.flatnonzero(falling.any(axis=0))):
+            at, side = np.flatnonzero(falling), self.lookups
+            self.reserve.ravel()[at] = side.reserves.fallen.take(self.reserve.take(at))
+            self.condition.ravel()[at] = side.conditions.fallen.take(self.condition.take(at))
+            up = (side.conditions.skill > 0).take(self.condition.take(trials, axis=1))
+            self.standing.relist(trials, up)
 
 
 @dataclass(frozen=True)
@@ -44,15 +85,19 @@ class ClassifiedPlay:
     fights: tuple[tuple[str, ...], ...]
     first: str
     focus: bool
+    counted: int  # effects
 
     @classmethod
-    def of(cls, part: ClassifiedDesign, a: Side, b: Side, first: str) -> "ClassifiedPlay":
-        sides = lookups(part, a.fights[0], (name for fight in b.fights for name in fight))
-        return cls(sides, a.fights[0], b.fights, first, part.rules.targeting == "focus")
+    def of(
+        cls, part: ClassifiedDesign, a: Side, b: Side, first: str, counted: Sequence[str] = ()
+    ) -> "ClassifiedPlay":
+        enemies = (name for fight in b.fights for name in fight)
+        sides, focus = lookups(part, a.fights[0], enemies, counted), part.rules.targeting == "focus"
+        return cls(sides, a.fights[0], b.fights, first, focus, len(counted))
 
     @property
     def size(self) -> int:
-        every = (attack.wounds for side in self.sides for attack in side.attacks.values())
+        every = (wounds for side in self.sides for wounds in side.wounds.values())
         return sum(len(wounds.reserve) + len(wounds.kinds.lookup) for wounds in every)
 
     @property
@@ -65,7 +110,11 @@ class ClassifiedPlay:
             "rounds": range(1, ROUNDS * len(self.fights) + 1),
             "cool_spent_a": range(cool + 1),
             "injured_a": range(2),
+            **{column: range(2) for side in "ab" for column in self._effect_columns(side)},
         }
+
+    def _effect_columns(self, side: str) -> list[str]:
+        return [counted_column(f"effect_{side}", place) for place in range(self.counted)]
 
     @property
     def fighters(self) -> int:
@@ -73,15 +122,14 @@ class ClassifiedPlay:
 
     def trials(self, bits: np.random.BitGenerator, count: int) -> Trials:
         side = self.sides[0]
-        record = _Endings(_Team.fresh(side, self.a, count))
         team, trials = _Team.fresh(side, self.a, count), np.arange(count)
+        record = _Endings(team, self.sides)
         for number, names in enumerate(self.fights):
             if number:
                 trials = np.flatnonzero((record.standing_a > 0) & (record.standing_b == 0))
                 reserve = side.reserves.rested.take(record.reserve.take(trials, axis=1))
                 condition = side.conditions.rested.take(record.condition.take(trials, axis=1))
-                standing = Standing.of((side.conditions.skill > 0).take(condition))
-                team = _Team(side, self.a, reserve, condition, standing)
+                team = _Team.of(side, self.a, reserve, condition)
             enemies = _Team.fresh(self.sides[1], names, len(trials))
             _Fight(self, [team, enemies], trials, record, bits).run()
         return {
@@ -91,15 +139,27 @@ class ClassifiedPlay:
             "rounds": record.rounds,
             "cool_spent_a": side.reserves.cool_spent.take(record.reserve).sum(0, dtype=np.int16),
             "injured_a": side.conditions.badly_hurt.take(record.condition).any(axis=0),
+            **dict(zip(self._effect_columns("a"), _bits(record.suffered[0]), strict=False)),
+            **dict(zip(self._effect_columns("b"), _bits(record.suffered[1]), strict=False)),
         }
+
+
+def _bits(words: Array) -> Iterator[Bools]:
+    """From the lowest up, each by trial."""
+    for word in words:
+        for byte in word.view(np.uint8).reshape(len(word), -1).T.copy():
+            yield from (byte & 1 << bit > 0 for bit in range(8))
 
 
 class _Endings:
     """How each trial of a block stood at the end of its latest fight."""
 
-    def __init__(self, team: _Team) -> None:
-        self.reserve, self.condition = team.reserve, team.condition
+    def __init__(self, team: _Team, sides: Sequence[SideLookups]) -> None:
+        self.reserve, self.condition = team.reserve.copy(), team.condition.copy()
         self.block = len(team.standing.count)
+        words = (side.injuries.counted for side in sides)
+        # By side: a bit for each counted effect that anyone has had, in any fight.
+        self.suffered = [np.zeros((len(each), self.block), each.dtype) for each in words]
         self.standing_a, self.standing_b = np.zeros((2, self.block), dtype=np.uint8)
         self.rounds, self.down_b = np.zeros((2, self.block), dtype=np.int16)
 
@@ -133,8 +193,7 @@ class _Fight:
             acting = self.a_first if turn == 0 else ~self.a_first if turn == 2 * ROUNDS else None
             self.turns += going if acting is None else going & acting
             # A trial that is over needs no mask: its losers can neither hit nor be hurt.
-            for fighter in range(len(self.teams[turn % 2].names)):
-                self._attack(turn % 2, fighter, acting)
+            self._take_turn(turn, acting)
             going = np.minimum(*(team.standing.count for team in self.teams)) > 0
             if not (left := np.count_nonzero(going)):
                 break
@@ -143,7 +202,21 @@ class _Fight:
                 going = np.ones(left, dtype=np.bool_)
         self._keep(np.zeros_like(going))
 
-    def _attack(self, side: int, fighter: int, acting: Bools | None) -> None:
+    def _take_turn(self, turn: int, acting: Bools | None) -> None:
+        own, enemy = self.teams[turn % 2], self.teams[1 - turn % 2]
+        falling = own.falls_at == turn
+        for fighter in range(len(own.names)):
+            able = acting
+            if len(own.acts_from):
+                able = own.acts_from[fighter] <= turn
+                able = able if acting is None else able & acting
+            self._attack(turn, fighter, able)
+            if len(falling):  # unless the fight has ended first
+                falling[fighter] &= enemy.standing.count > 0
+        own.fall(falling if acting is None else falling & acting)
+
+    def _attack(self, turn: int, fighter: int, acting: Bools | None) -> None:
+        side = turn % 2
         own, enemy = self.teams[side], self.teams[1 - side]
         attack, enemy_conditions = own.lookups.attacks[own.names[fighter]], enemy.lookups.conditions
         aims = len(enemy.names) > 1 and not self.focus
@@ -173,7 +246,16 @@ class _Fight:
         injury = wounds.injury.take(entry, mode="wrap")
         condition = enemy.condition.take(at, mode="wrap")
         enemy.condition.ravel()[at] = enemy_conditions.after(condition, injury)
-        fell = np.flatnonzero(injury >= enemy_conditions.first_fall)
+        injuries = enemy.lookups.injuries
+        fell = np.flatnonzero(injury >= injuries.plain)
+        if injuries.plain < injuries.first_fall or len(injuries.counted):
+            worse, trials = injury.take(fell), self.trials.take(hits.take(fell))
+            enemy.set_turns(at.take(fell), worse, turn)
+            for suffered, bits in zip(
+                self.record.suffered[1 - side], injuries.counted, strict=True
+            ):
+                suffered[trials] |= bits.take(worse)
+            fell = fell.compress(worse >= injuries.first_fall)
         enemy.standing.drop(hits.take(fell), targets.slots.take(fell))
 
     def _keep(self, kept: Bools) -> None:

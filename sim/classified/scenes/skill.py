@@ -10,17 +10,15 @@ from sim.classified.rules import ClassifiedRules
 from sim.classified.spending import Counts
 from sim.core.errors import InputError
 from sim.core.text import listing, printable, quote
-from sim.engine.arrays import Floats
+from sim.engine.arrays import Floats, Whole
 from sim.engine.formula import FormulaError
 from sim.engine.ratios import Ratios
 
-ROUNDS = 100  # then a fight is a draw
-
 
 class Skill(NamedTuple):
-    now: int
-    after_attack: int  # without the penalties that last a round
-    after_fight: int  # with just those that last the mission
+    now: Whole
+    after_attack: Whole  # without the penalties that last a round
+    after_fight: Whole  # with just those that last the mission
     full: int
 
     @classmethod
@@ -28,17 +26,16 @@ class Skill(NamedTuple):
         return cls(skill, skill, skill, skill)
 
     def injured(self, rules: ClassifiedRules, injury: Injury) -> "Skill":
-        penalty, lasts = int(injury.penalty), injury.lasts
-
-        def less(skill: int) -> int:
-            return max(
-                skill - penalty if rules.penalties_add else min(skill, self.full - penalty), 1
+        def less(skill: Whole, penalty: Whole) -> Whole:
+            left = (
+                skill - penalty if rules.penalties_add else np.minimum(skill, self.full - penalty)
             )
+            return np.maximum(left, 1)
 
         return self._replace(
-            now=less(self.now),
-            after_attack=self.after_attack if lasts == "round" else less(self.after_attack),
-            after_fight=less(self.after_fight) if lasts == "mission" else self.after_fight,
+            now=less(self.now, injury.penalty),
+            after_attack=less(self.after_attack, injury.scene_penalty),
+            after_fight=less(self.after_fight, injury.mission_penalty),
         )
 
     def attacked(self) -> "Skill":

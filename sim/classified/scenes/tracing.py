@@ -6,14 +6,14 @@ from typing import Any
 import numpy as np
 
 from sim.classified.blows import hits_on
-from sim.classified.calculated import current_sheets
 from sim.classified.character import ClassifiedCharacter
-from sim.classified.injury import DEGREES, Injury, degree_words, injury_at, usual_injury
-from sim.classified.narrate import UNTIL, effects, working
-from sim.classified.scenes.skill import ROUNDS, Skill, carried_counts, hit_chances
+from sim.classified.injury import DEGREES, Injury, degree_words, injury_at, usual_effect
+from sim.classified.narrate import UNTIL, effect_lines, next_turns, working
+from sim.classified.scenes.skill import Skill, carried_counts, hit_chances
 from sim.classified.section import ClassifiedDesign, Weapon
 from sim.classified.sites import RowKinds, Site
 from sim.classified.spending import Counts, Defender, every_counts, results
+from sim.core.limits import ROUNDS
 from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent
 from sim.engine.grid import Cell
@@ -28,6 +28,8 @@ class _Fighter:
     skill: Skill
     cool: int
     counts: Counts
+    loses: int = 0  # turns
+    down_after: int = 0  # turns; 0 is never
 
 
 def trace_scene(part: ClassifiedDesign, cell: Cell, seed: int) -> list[dict[str, Any]]:
@@ -40,6 +42,7 @@ def trace_scene(part: ClassifiedDesign, cell: Cell, seed: int) -> list[dict[str,
             break
         for each in team:
             each.skill, each.counts = each.skill.rested(), carried_counts(part.rules, each.counts)
+            each.loses = each.down_after = 0
     return trace.events
 
 
@@ -47,7 +50,6 @@ class _Trace:
     def __init__(self, part: ClassifiedDesign, seed: int) -> None:
         self.part, self.rules = part, part.rules
         self.rng = np.random.Generator(stream(seed, "scene trace", 0))
-        self.texts = current_sheets(part)[0].locations
         self.fight = self.round = 0
         self.events: list[dict[str, Any]] = []
 
@@ -73,33 +75,49 @@ class _Trace:
         )
         for self.round in range(1, ROUNDS + 1):
             for own, enemies in [(a, b), (b, a)] if first == "a" else [(b, a), (a, b)]:
-                for fighter in own:
+                for fighter in own.copy():
                     check_cancelled()
-                    self.attack(fighter, enemies)
-                    if not enemies:
-                        side = "A" if own is a else "B"
-                        self.tell(None, "end", f"Side {side} wins. Standing: {_states(own)}.")
-                        return own is a
+                    self.take_turn(fighter, own, enemies)
+                    if not (a and b):
+                        side = "A" if a else "B"
+                        self.tell(None, "end", f"Side {side} wins. Standing: {_states(a or b)}.")
+                        return bool(a)
         self.tell(None, "end", f"After {ROUNDS} rounds the fight is a draw.")
         return False
 
+    def take_turn(self, fighter: _Fighter, own: list[_Fighter], enemies: list[_Fighter]) -> None:
+        if fighter.loses:
+            fighter.loses -= 1
+            self.tell(fighter, "skips", f"{fighter.name} loses this turn.")
+            self.recover(fighter)
+        else:
+            self.attack(fighter, enemies)
+        if fighter.down_after and enemies:
+            fighter.down_after -= 1
+            if not fighter.down_after:
+                self.tell(fighter, "falls", f"{fighter.name} can't go on, and is down.")
+                own.remove(fighter)
+
+    def recover(self, fighter: _Fighter) -> None:
+        before, fighter.skill = fighter.skill, fighter.skill.attacked()
+        if fighter.skill != before:
+            self.tell(fighter, "recovers", f"{fighter.name} is back to skill {fighter.skill.now}.")
+
     def attack(self, fighter: _Fighter, enemies: list[_Fighter]) -> None:
         target = enemies[0 if self.rules.targeting == "focus" else self.rng.integers(len(enemies))]
-        weapon, skill = self.part.weapon(fighter.who.weapon), fighter.skill
+        weapon, skill = self.part.weapon(fighter.who.weapon), int(fighter.skill.now)
         opposed = weapon.difficulty is None
-        against = target.skill.now if weapon.difficulty is None else weapon.difficulty
-        chance = hit_chances(self.rules, fighter.who.name, [skill.now], [against])[0, 0]
+        against = int(target.skill.now) if weapon.difficulty is None else weapon.difficulty
+        chance = hit_chances(self.rules, fighter.who.name, [skill], [against])[0, 0]
         hits = self.rng.random() < chance
         self.tell(
             fighter,
             "hit" if hits else "miss",
-            f"{fighter.name} attacks {target.name} with the {weapon.name}: skill {skill.now} "
+            f"{fighter.name} attacks {target.name} with the {weapon.name}: skill {skill} "
             f"against {'skill' if opposed else 'difficulty'} {against} is {percent(chance)}, "
             f"and it {'hits' if hits else 'misses'}.",
         )
-        fighter.skill = skill.attacked()
-        if fighter.skill != skill:
-            self.tell(fighter, "recovers", f"{fighter.name} is back to skill {fighter.skill.now}.")
+        self.recover(fighter)
         if hits and self.injure(target, weapon):
             enemies.remove(target)
 
@@ -110,10 +128,10 @@ class _Trace:
         row = int(locations.row_of_face()[face])
         # Whether Cool is worth spending may depend on what it does at other rows.
         kinds = RowKinds.of(Site.by_row(part, weapon.table, who.armor))
-        defender = replace(Defender.of(rules, who), pool=target.cool)
+        defender = replace(Defender.of(part, who), pool=target.cool)
         found = results(part, kinds.rows, weapon.table, weapon.df, defender)
         numbers = every_counts(rules.stacking)
-        spent, degree, counts, _ = (
+        spent, degree, counts, *_ = (
             int(each[target.cool, numbers[target.counts], kinds.of_row[row]]) for each in found
         )
         spending = replace(defender.target, cool=spent)
@@ -133,27 +151,35 @@ class _Trace:
             self.tell(
                 target, "stacks", f"That makes {so_far}, so it counts as {degree_words(was + 1)}."
             )
-        for text in effects(self.texts, [row], weapon.table, degree) if degree else ():
-            self.tell(target, "effect", text)
-        [injury] = injury_at(rules, hit.site, degree, defender.down_at).each()
+        effects = part.sheet_effects.rows[int(hit.site.effects)][degree]
+        for line in effect_lines(rules, effects, degree):
+            self.tell(target, "effect", line)
+        [injury] = injury_at(part, hit.site, degree, defender.down_at).each()
         if injury.down:
             self.tell(target, "down", f"{target.name} is down.")
-        else:
-            spared = usual_injury(rules, degree, defender.down_at).down
-            self._hinder(target, injury, place if spared else "")
-        return bool(injury.down)
-
-    def _hinder(self, target: _Fighter, injury: Injury, spared_at: str) -> None:
-        before, target.skill = target.skill, target.skill.injured(self.rules, injury)
-        told = [f"No injury to the {spared_at} puts anyone down."] if spared_at else []
-        if injury.penalty:
-            still = "still " if target.skill.now == before.now else ""
-            told.append(
-                f"{target.name} is at −{injury.penalty} {UNTIL[str(injury.lasts)]}, "
-                f"and {still}has skill {target.skill.now}."
-            )
+            return True
+        unspared = hit.site._replace(never_down=np.array(False))
+        told = self._hinder(target, injury, is_told=bool(effects))
+        if injury_at(part, unspared, degree, defender.down_at).down:
+            told.insert(0, f"No injury to the {place} puts anyone down.")
         if told:
             self.tell(target, "hindered", " ".join(told))
+        return False
+
+    def _hinder(self, target: _Fighter, injury: Injury, is_told: bool) -> list[str]:
+        """`is_told` if its effects have said what it costs."""
+        before, target.skill, told = target.skill, target.skill.injured(self.rules, injury), []
+        if injury.penalty:
+            lasts = usual_effect(self.rules, int(injury.degree)).lasts
+            cost = "" if is_told else f"is at −{injury.penalty} {UNTIL[str(lasts)]}, and "
+            still = "still " if target.skill.now == before.now else ""
+            told.append(f"{target.name} {cost}{still}has skill {target.skill.now}.")
+        target.loses = max(target.loses, int(injury.loses))
+        if injury.down_after and 0 < target.down_after < injury.down_after:
+            told.append(f"{target.name} still goes down after its {next_turns(target.down_after)}.")
+        elif injury.down_after:
+            target.down_after = int(injury.down_after)
+        return told
 
 
 def _states(side: list[_Fighter]) -> str:

@@ -1,0 +1,127 @@
+"""The sheet's columns of effects: those that are headed by a degree."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import lru_cache
+from typing import NamedTuple
+
+import numpy as np
+
+from sim.classified.effect import Effect, EffectNames, texts_in, with_also
+from sim.core.text import fold, plain_dashes
+from sim.engine.arrays import Array, Ints
+from sim.tables.locations import LocationTable
+from sim.tables.notes import unmarked
+
+_DEGREE = re.compile(
+    r"(?<![^\W_])(?:([0-9]{1,3})(?:st|nd|rd|th)?[ -]?(?:di|degree)|(?:di|degree) ?([0-9]{1,3}))"
+    r"(?![^\W_])"
+)
+_SPARE_WORDS = {"effect", "effects", "injury", "injuries", "result", "results"}
+_NOTE_WORDS = {"note", "notes", "comment", "comments", "description"}
+
+
+class EffectColumn(NamedTuple):
+    place: int  # among the sheet's columns of text
+    degree: int
+    table: str  # empty for every table; as written, if the sheet has no such table
+
+
+def _words(header: str) -> list[str]:
+    return re.sub(r"[][()_:,./-]", " ", header).split()
+
+
+@lru_cache(maxsize=16)
+def _columns(headers: tuple[str, ...], tables: tuple[str, ...]) -> tuple[EffectColumn, ...]:
+    by_words = {" ".join(_words(plain_dashes(fold(table)))): table for table in tables}
+    found = []
+    for place, header in enumerate(plain_dashes(fold(unmarked(each))) for each in headers):
+        if degree := _DEGREE.search(header):
+            rest = _words(f"{header[: degree.start()]} {header[degree.end() :]}")
+            named = " ".join(word for word in rest if word not in _SPARE_WORDS)
+            table = by_words.get(" ".join(rest)) or by_words.get(named, named)
+            if table in tables or _NOTE_WORDS.isdisjoint(rest):
+                found.append(EffectColumn(place, int(degree[1] or degree[2]), table))
+    return tuple(found)
+
+
+def effect_columns(locations: LocationTable) -> tuple[EffectColumn, ...]:
+    return _columns(locations.text_headers, locations.tables)
+
+
+def as_notes_past(locations: LocationTable, top: int) -> LocationTable:
+    """With the columns of higher degrees headed as words only."""
+    past = {column.place for column in effect_columns(locations) if column.degree > top}
+    headers = (f"Notes: {x}" if n in past else x for n, x in enumerate(locations.text_headers))
+    return replace(locations, text_headers=tuple(headers))
+
+
+def cell_texts(locations: LocationTable, row: int, column: EffectColumn) -> list[str]:
+    return texts_in(unmarked(locations.rows[row].texts[column.place]))
+
+
+def column_at(locations: LocationTable, row: int, table: str, degree: int) -> EffectColumn | None:
+    """That of a hit's effects. A table's own column wins, wherever its cell isn't empty."""
+    columns = (it for it in effect_columns(locations) if it.degree == degree)
+    filled = {it.table: it for it in columns if cell_texts(locations, row, it)}
+    return filled.get(table) or filled.get("")
+
+
+class Use(NamedTuple):
+    """One text in one cell."""
+
+    text: str
+    row: int
+    column: EffectColumn
+
+
+def uses(locations: LocationTable) -> dict[str, list[Use]]:
+    """Of each distinct text, under its first spelling, from the mildest degree up."""
+
+    def every() -> Iterator[Use]:
+        for column in sorted(effect_columns(locations), key=lambda it: it.degree):
+            for row in range(len(locations.rows)):
+                yield from (Use(text, row, column) for text in cell_texts(locations, row, column))
+
+    found: dict[str, list[Use]] = {}
+    for use in every():
+        found.setdefault(EffectNames.key(use.text), []).append(use)
+    return {each[0].text: each for each in found.values()}
+
+
+RowEffects = tuple[tuple[Effect, ...], ...]  # by degree from 0DI; none where the cell is empty
+
+
+@dataclass(frozen=True, eq=False)
+class SheetEffects:
+    """The effects that are played. Rows that have the same at every degree share a number."""
+
+    rows: tuple[RowEffects, ...]  # by number; row 0 has none
+    numbers: dict[str, Ints]  # by table and row
+
+    @classmethod
+    def of(cls, locations: LocationTable, effects: tuple[Effect, ...], top: int) -> "SheetEffects":
+        by_name = {each.name: each for each in effects}
+        names, degrees = EffectNames(by_name), range(top + 1)
+        found: dict[tuple[tuple[str, ...], ...], int] = {((),) * len(degrees): 0}
+        numbers = {table: np.zeros(len(locations.rows), np.int64) for table in locations.tables}
+        for table in locations.tables if effects and effect_columns(locations) else ():
+            for row in range(len(locations.rows)):
+                columns = (column_at(locations, row, table, degree) for degree in degrees)
+                cells = (cell_texts(locations, row, it) if it else [] for it in columns)
+                named = tuple(tuple(map(names.find, texts)) for texts in cells)
+                numbers[table][row] = found.setdefault(named, len(found))
+        return cls(tuple(tuple(with_also(by_name, cell) for cell in row) for row in found), numbers)
+
+    def counting(self, names: Sequence[str]) -> Array:
+        """By number and degree: a whole number with a bit for each of these that is there."""
+        bits = {name: 1 << place for place, name in enumerate(names)}
+        found = [[sum(bits.get(x.name, 0) for x in cell) for cell in row] for row in self.rows]
+        return np.array(found, dtype=object)
+
+    def degrees_with(self, name: str) -> Ints:
+        """By number: a bit for each degree that has this effect."""
+        return np.asarray(
+            self.counting([name]).astype(np.int64) @ 2 ** np.arange(len(self.rows[0]))
+        )
