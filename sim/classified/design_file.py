@@ -1,6 +1,6 @@
 """Reading and writing [classified] in a design file. A reader notes its faults and carries on."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import fields, replace
 from functools import partial
 from typing import Any
@@ -15,6 +15,7 @@ from sim.classified.effect import (
     read_effect_value,
     texts_in,
 )
+from sim.classified.list_kinds import LIST_KINDS
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import (
     ClassifiedDesign,
@@ -23,10 +24,9 @@ from sim.classified.section import (
     read_difficulty,
     read_keep,
 )
-from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
-from sim.core.errors import Faults, InputError, at
-from sim.core.text import Names, fold, printable, quote
+from sim.core.errors import Faults, InputError
+from sim.core.text import Names, fold, quote
 from sim.core.toml import Document, Section, as_read, drop_others, entries, inner, key_path, put
 from sim.core.values import times, whole_number
 from sim.engine import lists
@@ -36,19 +36,14 @@ from sim.tables.groups import Group
 from sim.tables.locations import LocationTable
 
 KEYS = (
-    *("sheet", "tables", "columns", "weapons_sheet", "toughness", "cool"),
+    *("sheet", "tables", "columns", *(kind.sheet_key for kind in LIST_KINDS), "toughness", "cool"),
     *("rules", "weapons", "groups", "armor", "effects", "characters", "tune"),
 )
 TUNE_KEYS = (*(field.name for field in fields(TuneSettings)), "free")
 _NEEDED = {"toughness": "a whole number", "skill": "a whole number", "weapon": "a weapon's name"}
 
 
-def read(
-    section: Section,
-    sheet: Sheet,
-    listed: WeaponsSheet | None = None,
-    misfits: Faults | None = None,
-) -> ClassifiedDesign:
+def read(section: Section, sheet: Sheet, misfits: Faults | None = None) -> ClassifiedDesign:
     """A faulty thing is kept, so that what names it isn't blamed too.
 
     But with `misfits`, the sheet is not the design's own, and what doesn't fit it is left out.
@@ -57,8 +52,8 @@ def read(
     drop, optional = misfits is not None, section.noting_in(misfits or section.faults)
     locations = replace(sheet.locations, groups=())
     locations = replace(locations, groups=_read_groups(optional, locations, drop))
-    part = ClassifiedDesign(sheet, weapons_sheet=listed).with_locations(locations)
-    weapons = _read_weapons(section, locations.table_names, listed)
+    part = ClassifiedDesign(sheet).with_locations(locations)
+    weapons = _read_weapons(section, locations.table_names)
     part = replace(
         _with_rules(section, part),
         toughness=section.get("toughness", partial(TOUGHNESS.values, part), part.toughness),
@@ -91,16 +86,8 @@ def _with_rules(section: Section, part: ClassifiedDesign) -> ClassifiedDesign:
     return replace(part, rules=rules.with_degrees(by_degree), by_degree=tuple(by_degree.items()))
 
 
-def _read_weapons(section: Section, tables: Names, listed: WeaponsSheet | None) -> Iterator[Weapon]:
-    rows = {fold(row.name): row for row in (listed.rows if listed else ())}
-    for row in rows.values():
-        table = ""
-        with section.faults.at(printable(row.name)), at(row.table_cell):
-            table = tables.find(row.table)
-        yield Weapon(row.name, table, row.df, row.df_range, row.difficulty)
+def _read_weapons(section: Section, tables: Names) -> Iterator[Weapon]:
     for name, entry in section.named_sections("weapons", ("table", "df", "df_range", "difficulty")):
-        if fold(name) in rows:
-            section.faults.add("is in the weapons_sheet too; keep one of them", at=entry.path)
         table = entry.need("table", tables.find, "", "a column of the sheet")
         df = entry.need("df", times, 1, "a whole number")
         difficulty = entry.get("difficulty", read_difficulty, None)
@@ -145,9 +132,10 @@ def _read_armor(section: Section, locations: LocationTable, drop: bool) -> Itera
             yield Armor(name, tuple(points))
 
 
-def _read_effects(section: Section) -> Iterator[Effect]:
+def _read_effects(section: Section, others: Iterable[str] = ()) -> Iterator[Effect]:
+    """`others` are the names of those that stand elsewhere."""
     written = dict(section.named_sections("effects", EFFECT_KEYS))
-    known = EffectNames(written)
+    known = EffectNames([*others, *written])
     for name, entry in written.items():
         if texts_in(name) != [name]:
             fault = "no cell can hold this name, since a ; parts two effects; define each by itself"
@@ -237,10 +225,10 @@ def write(document: Document, part: ClassifiedDesign) -> None:
     drop_others(table, "characters", part.character_names)
     drop_others(table, "effects", part.effect_names)
     effects = {each.name: each for each in part.effects}
-    for effect in _read_effects(section):
+    for effect in _read_effects(section, effects):
         if effect.name in effects:
             _write_changes(inner(table, "effects", effect.name), effect, effects[effect.name])
-    for weapon in _read_weapons(section, part.locations.table_names, None):
+    for weapon in _read_weapons(section, part.locations.table_names):
         if weapon.name in part.weapon_names:
             _write_changes(inner(table, "weapons", weapon.name), weapon, part.weapon(weapon.name))
     for each in _read_characters(section, part, drop=False):

@@ -11,7 +11,6 @@ from sim.classified.character import NO_ARMOR, SCENE_POLICIES, STATS, Armor, Cla
 from sim.classified.effect import EFFECT_KEYS, Effect, EffectNames, read_effect_value
 from sim.classified.effect_columns import SheetEffects
 from sim.classified.rules import DURATIONS, ClassifiedRules, read_degree
-from sim.classified.weapons_sheet import WeaponsSheet
 from sim.core import limits
 from sim.core.errors import Faults, InputError
 from sim.core.text import Names, find, printable
@@ -20,6 +19,7 @@ from sim.engine import lists
 from sim.engine.arrays import Bools, Ints
 from sim.engine.game import Things
 from sim.engine.sides import Scene
+from sim.tables.entries import Lists
 from sim.tables.locations import LocationTable
 from sim.tables.sheet import Sheet, Source
 
@@ -66,7 +66,7 @@ class ClassifiedDesign:
     cool: tuple[int, ...] = tuple(range(5))
     weapons: tuple[Weapon, ...] = ()
     tune: TuneSettings = field(default_factory=TuneSettings)
-    weapons_sheet: WeaponsSheet | None = field(default=None, compare=False)  # as it was read
+    lists: Lists = field(default_factory=dict, compare=False)  # on tabs, as they were read
     armor: tuple[Armor, ...] = ()
     characters: tuple[ClassifiedCharacter, ...] = ()
     scenes: tuple[Scene, ...] = ()
@@ -86,11 +86,7 @@ class ClassifiedDesign:
 
     @property
     def sources(self) -> list[Source]:
-        return [each.source for each in (self.sheet, self.weapons_sheet) if each]
-
-    def edited_weapons_sheet(self) -> WeaponsSheet | None:
-        values = {weapon.name: (weapon.df, weapon.difficulty) for weapon in self.weapons}
-        return self.weapons_sheet.with_values(values) if self.weapons_sheet else None
+        return [self.sheet.source, *(each.source for each in self.lists.values())]
 
     @cached_property
     def weapon_names(self) -> Names:
@@ -122,7 +118,8 @@ class ClassifiedDesign:
     @property
     def effects_in_file(self) -> bool:
         """Whether the design file itself defines any."""
-        return bool(self.effects)
+        listed = self.lists.get("effects")
+        return len(self.effects) > (len(listed.rows) if listed else 0)
 
     @cached_property
     def sheet_effects(self) -> SheetEffects:

@@ -1,21 +1,18 @@
 """The sheets that [classified] names: finding them, and writing their copies."""
 
-import os
 from dataclasses import replace
 from functools import partial
 from pathlib import Path
 
-from sim.classified.calculated import current_sheets
 from sim.classified.effect_columns import as_notes_past
 from sim.classified.rules import ClassifiedRules, read_die
 from sim.classified.section import ClassifiedDesign
-from sim.classified.weapons_sheet import WEAPONS_NAME, WeaponsSheet, holds_weapons, read_weapons
 from sim.core.errors import Faults, InputError
-from sim.core.listener import notice
 from sim.core.text import quote, tidy
 from sim.core.toml import TOP, Section
 from sim.core.values import words
 from sim.tables import Sheet, read_sheet, split_tab
+from sim.tables.current import current_sheets, list_copies
 from sim.tables.naming import file_name, named_sheet
 from sim.tables.reading import has_tab
 from sim.tables.writing import SHEET_NAME, sheet_csv, to_declare
@@ -48,28 +45,6 @@ def find_sheet(
         return read(tab=own[1])
 
 
-def find_weapons(
-    section: Section, folder: Path, other: Path | None, kept: WeaponsSheet | None
-) -> WeaponsSheet | None:
-    """`other` is a sheet in place of the design's. `kept` is the design's own, if it was read."""
-    section.get("weapons_sheet", file_name, "")
-    place, own = (named_sheet(section, key, folder) for key in ("weapons_sheet", "sheet"))
-    if not place:
-        return None
-    path, tab = place
-    if other:
-        draft = split_tab(other)[0]
-        if tab and has_tab(draft, tab):
-            return read_weapons(draft, tab)
-        if holds_weapons(draft):
-            found = read_weapons(draft, None)
-            notice(f"the weapons are those of {draft} too")
-            return found
-        if own and os.path.realpath(own[0]) == os.path.realpath(path):
-            notice(f"{draft} has no list of weapons, so those of {path} are used")
-    return kept or read_weapons(path, tab)
-
-
 def _table_list(value: object) -> list[str]:
     listed = value.split(",") if isinstance(value, str) else value
     if not isinstance(listed, list) or not listed:
@@ -87,11 +62,9 @@ def _headers(value: object, most: int) -> tuple[str, ...]:
 
 def copies(part: ClassifiedDesign) -> tuple[dict[str, bytes], dict[str, object]]:
     """The files of a saved design, and the keys that it needs to read them."""
-    sheet, weapons = current_sheets(part)
+    sheet, lists = current_sheets(part)
     if part.effects:  # a change may have taken a degree away, and the copy must open
         sheet = replace(sheet, locations=as_notes_past(sheet.locations, part.rules.top))
-    contents = {SHEET_NAME: sheet_csv(sheet)}
-    keys: dict[str, object] = {"sheet": SHEET_NAME, **to_declare(sheet)}
-    if weapons:
-        contents[WEAPONS_NAME], keys["weapons_sheet"] = weapons.csv(), WEAPONS_NAME
-    return contents, keys
+    files, keys = list_copies(lists)
+    keys = {"sheet": SHEET_NAME, **to_declare(sheet), **keys}
+    return {SHEET_NAME: sheet_csv(sheet), **files}, keys

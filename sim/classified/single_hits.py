@@ -7,7 +7,6 @@ import numpy as np
 import pandas as pd
 
 from sim.classified.blows import hits_on
-from sim.classified.calculated import current_sheets
 from sim.classified.character import NO_ARMOR
 from sim.classified.effect import Effect
 from sim.classified.effect_faults import note_unplayed
@@ -23,6 +22,7 @@ from sim.engine.arrays import Whole
 from sim.engine.dice import each_roll
 from sim.engine.grid import Cell, from_cell
 from sim.engine.sampling import Sampling
+from sim.tables.current import current_sheets
 
 _RESULTS = ("effective_df", "damage", "degree")
 

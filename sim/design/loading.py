@@ -3,7 +3,7 @@
 import os
 from contextlib import suppress
 from dataclasses import replace
-from functools import cached_property
+from functools import cached_property, partial
 from pathlib import Path
 from typing import Any
 
@@ -11,7 +11,7 @@ from sim.classified import design_file as classified_file
 from sim.classified.effect_faults import effect_faults
 from sim.classified.rules import read_die
 from sim.classified.section import ClassifiedDesign
-from sim.classified.sheet_files import find_sheet, find_weapons
+from sim.classified.sheet_files import find_sheet
 from sim.core import files, limits
 from sim.core.errors import Fault, Faults, InputError, Mend, Notice, Where, at
 from sim.core.files import FilePath, as_path
@@ -21,6 +21,7 @@ from sim.core.toml import TOP, Section, key_path, read_toml
 from sim.core.values import whole_number, words
 from sim.design.free import read_free
 from sim.design.goals import read_goals
+from sim.design.list_kinds import find_lists
 from sim.design.model import Design, Free, changed, parts_of, refuse_after_variant
 from sim.design.paths import Pairs, Settings, pairs, switch_named
 from sim.design.rewriting import design_text
@@ -131,8 +132,7 @@ def from_values(
     earlier: Design | None = None,
 ) -> Design:
     """`earlier` is the design that the values came from, whose other sheets have its edits."""
-    kept = earlier.classified.edited_weapons_sheet() if earlier and earlier.classified else None
-    faults, sheet_faults, sheet, weapons = Faults(), Faults(), None, None
+    faults, sheet_faults, sheet = Faults(), Faults(), None
     top = Section(raw, TOP, _KEYS, faults)
     section = top.section("classified", classified_file.KEYS)
     if classified := "classified" in top.raw or other is not None:
@@ -143,45 +143,49 @@ def from_values(
                 f"{other} holds HERO's locations, and only Classified's can be given by itself; "
                 "name it as `sheet` under [hero], in the design or in a copy to compare it with"
             )
-        with sheet_faults.at(), at_its_key(section, "weapons_sheet", file.parent):
-            weapons = find_weapons(section, file.parent, other, kept)
     hero_section, locations = top.section("hero", hero_file.KEYS), None
+    sections = {"classified": section, "hero": hero_section}
+    own_lists, lists = find_lists(sections, file.parent, other, earlier, sheet_faults)
     with sheet_faults.at():
         if earlier and earlier.hero:
             locations = earlier.hero.sheet
         else:
             locations = hero_file.find_sheet(hero_section, file.parent)
-    if locations is None or (weapons is None and "weapons_sheet" in section.raw):
-        # Whatever names one of its weapons or locations would seem faulty too.
-        _raise_all(file, faults, sheet_faults)
+    if locations is None or not lists.complete:
+        # Whatever names one of its entries or locations would seem faulty too.
+        _raise_all(file, faults.found, sheet_faults)
     # Another sheet may lack what the file names. That is no fault of the file's.
     own = sheet if sheet and other is None else _ANY_SHEET
     assert locations
-    own_weapons = weapons
-    if other and weapons:
-        with suppress(InputError):  # the design's own workbook may be gone
-            own_weapons = find_weapons(section, file.parent, None, kept)
-    part = classified_file.read(section, own, own_weapons) if classified else None
-    hero = hero_file.read(hero_section, locations) if "hero" in top.raw else None
+    read_hero = partial(hero_file.read, sheet=locations)
+    part = (
+        own_lists.part("classified", partial(classified_file.read, sheet=own))
+        if classified
+        else None
+    )
+    hero = own_lists.part("hero", read_hero) if "hero" in top.raw else None
     design = _read(
         top, part, hero, faults, Faults() if classified and own is _ANY_SHEET else faults
     )
-    unplayable = effect_faults(replace(part, sheet=sheet)) if part and sheet else []
-    if file != STARTER:
-        sheet_faults.found += unplayable
-    _raise_all(file, faults, sheet_faults)
+    if part and sheet and not other:
+        sheet_faults.found += effect_faults(part)
+    _raise_all(file, own_lists.placed(faults.found), sheet_faults)
     misfits = Faults()  # these block nothing; a goal that names one of them has its own fault
     if sheet and other:
-        part = classified_file.read(section, sheet, weapons, misfits)
-        if unplayable:  # the starter's effects say nothing of a designer's own texts
+        part = lists.part("classified", partial(classified_file.read, sheet=sheet, misfits=misfits))
+        hero = None if hero is None else lists.part("hero", read_hero)
+        if file != STARTER:
+            sheet_faults.found += effect_faults(part)
+        elif effect_faults(part):  # the starter's effects say nothing of a designer's own texts
             part = replace(part, effects=())
+        _raise_all(file, lists.of_values([*faults.found, *misfits.found]), sheet_faults)
         design = _read(top, part, hero, misfits, misfits)
-    lost = _things_at_fault([*faults.found, *misfits.found])
+    lost = _things_at_fault(lists.placed([*faults.found, *misfits.found]))
     if lost:
         notice(f"left out, for naming what this sheet lacks: {lost}")
     if design.classified:
         _note_dfs(design.classified, file)
-    return replace(design, left_out=tuple(faults.found), path=file, _lost=lost)
+    return replace(design, left_out=tuple(lists.placed(faults.found)), path=file, _lost=lost)
 
 
 def _is_heros(sheet: Path) -> bool:
@@ -242,8 +246,8 @@ def _free(top: Section, design: Design) -> tuple[Free, ...]:
     )
 
 
-def _raise_all(file: Path, own: Faults, of_sheets: Faults) -> None:
-    found = [fault.at(_place(file)) for fault in own.found] + of_sheets.found
+def _raise_all(file: Path, own: list[Fault], of_sheets: Faults) -> None:
+    found = [fault.at(_place(file)) for fault in own] + of_sheets.found
     # Two sheets may be in one file that can't be read.
     faults = list({str(fault): fault for fault in found}.values())
     if len(faults) > _MOST_FAULTS:
@@ -261,7 +265,8 @@ def _give_sheet_notices(sources: list[Source], in_full: bool) -> None:
         if text not in held:
             notice(text)
     if held:
-        found += f"; `hitlab check` gives {count(len(held), 'more notice')} about the layout"
+        more = count(len(held), "more notice" if found else "notice")
+        found += f"{found and '; '}`hitlab check` gives {more} about the layout"
     if found:
         notice(found)
 
@@ -272,7 +277,7 @@ def _things_at_fault(misfits: list[Fault]) -> str:
     for fault in misfits:
         kind = fault.keys[:2] if fault.keys[:1] == ("classified",) else fault.keys[:1]
         thing = key_path(TOP, *fault.keys[: len(kind) + 1])
-        if not kind or "tune" in kind:  # a weapon from a sheet has no keys, and goes by its name
+        if not kind or "tune" in kind:  # an entry from a sheet has no keys, and goes by its name
             thing = fault.places[0]
         by_kind.setdefault(kind, {})[str(thing)] = None
     return "; ".join(listing(each, most=3) for each in by_kind.values())

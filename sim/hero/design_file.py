@@ -14,16 +14,19 @@ from sim.engine.switches import switches
 from sim.hero.attack import Attack
 from sim.hero.character import NEEDED, STATS, HeroCharacter, bounds, read_stat
 from sim.hero.landing import read_piece
+from sim.hero.list_kinds import LIST_KINDS
 from sim.hero.locations import STANDARD, locations_csv, read_locations
 from sim.hero.rules import EDITIONS, HeroRules
 from sim.hero.section import HeroDesign, read_attacks
 from sim.tables import Sheet
-from sim.tables.calculated import current_sheet, new_texts, sheet_values
-from sim.tables.formulas import read_formulas
+from sim.tables.current import current_sheets, list_copies
 from sim.tables.locations import LocationTable
 from sim.tables.naming import at_its_key, file_name, named_sheet
 
-KEYS = ("edition", "sheet", "rules", "overrides", "characters", "tune")
+KEYS = (
+    *("edition", "sheet", *(kind.sheet_key for kind in LIST_KINDS)),
+    *("rules", "overrides", "characters", "tune"),
+)
 SHEET_NAME = "hero-locations.csv"
 _SWITCHES = {name: partial(each.value, None) for name, each in switches(HeroRules).items()}
 
@@ -77,7 +80,8 @@ def write(document: Document, part: HeroDesign) -> None:
     for name, value in part.overrides:
         if (name, value) not in written.overrides:
             put(inner(document, "hero", "overrides"), name, value)
-    for old, new in zip(written.characters, part.characters, strict=True):
+    for old in written.characters:
+        new = part.character(old.name)
         table = inner(document, "hero", "characters", new.name)
         if new.attacks != old.attacks:
             texts = [*map(str, new.attacks)]
@@ -96,15 +100,8 @@ def find_sheet(section: Section, folder: Path) -> Sheet:
 
 def copies(part: HeroDesign) -> tuple[dict[str, bytes], dict[str, object]]:
     """The files of a saved design, and the keys that it needs to read them."""
+    sheet, lists = current_sheets(part)
+    files, keys = list_copies(lists)
     if part.sheet.source.path is None and part.locations == STANDARD.locations:
-        return {}, {}
-    return {SHEET_NAME: locations_csv(up_to_date(part.sheet))}, {"sheet": SHEET_NAME}
-
-
-def up_to_date(sheet: Sheet) -> Sheet:
-    """The sheet to save or print: no text in it was calculated from a value since edited."""
-    if not sheet.edited:
-        return sheet
-    old, new = (sheet_values(sheet, edited=edited) for edited in (False, True))
-    formulas = read_formulas(sheet.source.workbook, (sheet.source.tab,))
-    return current_sheet(sheet, new_texts(sheet.source, formulas, old, new))
+        return files, keys
+    return {SHEET_NAME: locations_csv(sheet), **files}, {"sheet": SHEET_NAME, **keys}

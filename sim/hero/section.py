@@ -16,6 +16,7 @@ from sim.hero.attack_text import parse_attack, split_attacks
 from sim.hero.character import STATS, HeroCharacter, read_stat
 from sim.hero.locations import COLUMNS, STANDARD, multiplier_value, read_multiplier
 from sim.hero.rules import EDITIONS, Edition, HeroRules
+from sim.tables.entries import Lists
 from sim.tables.locations import LocationTable
 from sim.tables.sheet import Sheet, Source
 
@@ -41,6 +42,7 @@ class HeroDesign:
     stand_in: bool = False  # for a design with no HERO in it, so it holds only overrides
     sheet: Sheet = STANDARD
     scenes: tuple[Scene, ...] = ()
+    lists: Lists = field(default_factory=dict, compare=False)  # on tabs, as they were read
 
     def __bool__(self) -> bool:
         """Whether the design has HERO in it."""
@@ -52,7 +54,7 @@ class HeroDesign:
 
     @property
     def sources(self) -> list[Source]:
-        return [self.sheet.source]
+        return [self.sheet.source, *(each.source for each in self.lists.values())]
 
     def note_unused(self, rules: HeroRules, targets: Iterable[HeroCharacter] = ()) -> None:
         """Tell of what does nothing under these rules."""

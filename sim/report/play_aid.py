@@ -9,7 +9,6 @@ import numpy as np
 
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.blows import workable_dfs
-from sim.classified.calculated import current_sheets
 from sim.classified.injury import DEGREES, Target, effective_df, least_damages, resolve
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sites import Site
@@ -17,6 +16,7 @@ from sim.core.text import count, listing
 from sim.engine.arrays import Ints
 from sim.report.commands import Commands
 from sim.report.parts import DegreeGrid, PageBlock, PlayAid, Text
+from sim.tables.current import current_sheets
 from sim.tables.notes import shared_notes
 from sim.views.parts import Table
 from sim.views.suited import Suited

@@ -63,11 +63,11 @@ def _names_and_notes(design: Design) -> Iterator[str]:
         yield from (*table.headers, *table.text_headers)
         yield from (text for row in table.rows for text in (row.location, *row.texts))
         yield from (each.name for each in (*part.characters, *part.scenes, *table.groups))
+        for sheet in part.lists.values():
+            yield from (*sheet.text_headers, *(text for row in sheet.rows for text in row.texts))
     if classified := design.classified:
         yield from (each.name for each in classified.weapons)
         yield from (each.name for each in classified.armor)
-        if sheet := classified.weapons_sheet:
-            yield from (*sheet.text_headers, *(text for row in sheet.rows for text in row.texts))
 
 
 def _each_exhibit(

@@ -2,18 +2,17 @@
 
 from collections.abc import Iterator
 
-from sim.classified.calculated import current_sheets
 from sim.classified.character import Armor
 from sim.classified.injury import DEGREES
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import listing, percent
 from sim.design.model import Design
 from sim.hero.character import HeroCharacter
-from sim.hero.design_file import up_to_date
 from sim.hero.locations import COLUMNS, multiplier_words
 from sim.hero.section import HeroDesign
 from sim.output.labels import attack_words, stat_words
 from sim.report.parts import PageBlock
+from sim.tables.current import current_sheets
 from sim.tables.notes import shared_notes
 from sim.views.parts import Table
 
@@ -35,7 +34,7 @@ def equipment(part: ClassifiedDesign) -> Iterator[PageBlock]:
 
 
 def _weapons(part: ClassifiedDesign) -> Table:
-    sheet = current_sheets(part)[1]
+    sheet = current_sheets(part)[1].get("weapons")
     listed = sheet.rows if sheet else ()
     headers, texts = shared_notes(sheet.text_headers if sheet else (), [x.texts for x in listed])
     notes = {row.name: each for row, each in zip(listed, texts, strict=True)}
@@ -104,7 +103,7 @@ def hero_cast(part: HeroDesign) -> Iterator[PageBlock]:
 def hero_locations(part: HeroDesign) -> Iterator[PageBlock]:
     if not part.played().rules.hit_locations:
         return
-    table = up_to_date(part.sheet).locations
+    table = current_sheets(part)[0].locations
     headers, notes = shared_notes(table.text_headers, [row.texts for row in table.rows])
     columns = [table.ratings(name.lower()).tolist() for name in COLUMNS]
     rows = [

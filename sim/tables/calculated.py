@@ -26,7 +26,7 @@ def sheet_values(sheet: Sheet, *, edited: bool) -> CellTexts:
 
 def new_texts(source: Source, formulas: Formulas, old: CellTexts, new: CellTexts) -> dict[str, str]:
     """By address on this tab: each edited value, and a mark for each formula that uses one."""
-    changed = {cell: value for cell, value in new.items() if value != old[cell]}
+    changed = {cell: value for cell, value in new.items() if value != old.get(cell, "")}
     stale = formulas.reached(changed, held=new) if changed else []
     texts = dict.fromkeys(stale, OUT_OF_DATE) | changed
     return {address: text for (tab, address), text in texts.items() if tab == source.tab}

@@ -2,13 +2,15 @@
 
 import re
 import zipfile
+from functools import partial
 
 import pytest
 
 import sim
-from sim.classified.weapons_sheet import read_weapons
+from sim.classified.weapons_sheet import WEAPONS
 from sim.hero.locations import read_locations
 from sim.tables import read_sheet
+from sim.tables.entry_reading import read_list
 from tests.bench.cellar import Work, write
 from tests.tables.making import SAMPLES, flat, read, refusal, rewritten, with_calculation
 from tests.tables.typing_in import Book
@@ -115,7 +117,7 @@ def test_weapons_and_heros_locations(book):
         Arms="Weapon|Table|DF\nPin|Cut|2\nOar|Cut|=C2 ->7\nTotal||=C2+C3",
     )
     assert cells_refused(read_locations, path, "Hits") == ["E2"]
-    assert cells_refused(read_weapons, path, "Arms") == ["C3"]
+    assert cells_refused(partial(read_list, WEAPONS), path, "Arms") == ["C3"]
 
 
 @pytest.mark.parametrize("name", ["a.xlsx", "a.ods"])
@@ -127,7 +129,7 @@ def test_a_blank_result_does_not_drop_a_weapon(tmp_path, name):
     else:
         path.write_bytes(with_calculation(path.read_bytes(), MANUAL))
     with pytest.raises(sim.InputError, match="cell C3: Axe's DF is a formula"):
-        read_weapons(path, None)
+        read_list(WEAPONS, path, None)
 
 
 def test_stale_chances_beside_the_rolls_do_no_harm(book):

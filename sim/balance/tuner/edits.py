@@ -1,36 +1,44 @@
 """What differs between a design and its tuned copy, and the cells and formulas that hold it."""
 
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
 
 from sim.balance.tuner.result import CellChange, Edit, FormulaCell
 from sim.balance.tuner.search_space import Found, Parameter, SearchSpace
-from sim.classified.calculated import formulas_beside, values_beside
-from sim.classified.section import ClassifiedDesign, Weapon
+from sim.classified.section import ClassifiedDesign
+from sim.design.model import parts_of
 from sim.tables import Sheet
 from sim.tables.cell_values import rating_values, roll_values, rolls_text
+from sim.tables.current import Part, edited_lists, formulas_beside, values_beside
+from sim.tables.entries import EntrySheet
 from sim.tables.formulas import TabCell
 from sim.tables.locations import LocationTable
 from sim.tables.sheet import Source
 
 
-def edits_between(old: ClassifiedDesign, new: ClassifiedDesign) -> tuple[Edit, ...]:
+def edits_between(
+    old: ClassifiedDesign, new: ClassifiedDesign, values: Sequence[Edit] = ()
+) -> tuple[Edit, ...]:
+    """With the edits of free values, since one formula may use cells of both."""
+    lists = edited_lists(new)
     dfs = (
-        Edit("df", before.name, before.table, before.df, after.df, _df_cells(old, after))
-        for before, after in zip(old.weapons, new.weapons, strict=True)
-        if before.df != after.df
+        _on_tab(Edit("df", x.name, x.table, x.df, after.df), lists.get("weapons"), [x.name], "df")
+        for x, after in zip(old.weapons, new.weapons, strict=True)
+        if x.df != after.df
     )
     rows = (*_rating_edits(old.sheet, new.locations), *_range_edits(old.sheet, new.locations))
-    return _with_formulas([*dfs, *rows], new)
+    rows = tuple(replace(edit, _source=new.sheet.source) if edit.cells else edit for edit in rows)
+    return _with_formulas([*dfs, *rows, *values], new)
 
 
-def _df_cells(part: ClassifiedDesign, tuned: Weapon) -> tuple[CellChange, ...]:
-    if not (sheet := part.weapons_sheet):
-        return ()
-    rows = (row for row in sheet.rows if row.name == tuned.name)
-    return tuple(CellChange(sheet.source.tab, row.addresses["df"], str(tuned.df)) for row in rows)
+def _on_tab(edit: Edit, sheet: EntrySheet | None, names: Collection[str], key: str) -> Edit:
+    """With the cells of those of these entries that the tuned sheet lists."""
+    if not sheet or not (rows := [row for row in sheet.rows if row.name in names]):
+        return edit
+    cells = tuple(CellChange(sheet.source.tab, *x) for x in sheet.to_type(rows, key).items())
+    return replace(edit, cells=cells, _source=sheet.source, _in_design_too=len(rows) < len(names))
 
 
 def _rating_edits(sheet: Sheet, tuned: LocationTable) -> Iterator[Edit]:
@@ -64,24 +72,41 @@ def _range_edits(sheet: Sheet, tuned: LocationTable) -> Iterator[Edit]:
 
 
 def edits_of(space: SearchSpace, found: Found) -> tuple[Edit, ...]:
-    values = (
-        Edit("value", free.name, None, space.free_now[free.path], space.free_now[free.path] + shift)
-        for free in space.design.free
-        if (shift := found.plan.get(Parameter("value", free.path)))
+    values: dict[str, list[Edit]] = {game: [] for game in parts_of(found.design)}
+    for free in space.design.free:
+        if shift := found.plan.get(Parameter("value", free.path)):
+            now, part = space.free_now[free.path], parts_of(found.design)[free.system]
+            edit = Edit("value", free.name, None, now, now + shift)
+            values[free.system].append(_at_path(edit, free.path, part) if part else edit)
+    classified, hero = found.design.classified, found.design.hero
+    return (
+        *(edits_between(space.part, classified, values["classified"]) if classified else ()),
+        *(_with_formulas(values["hero"], hero) if hero else values["hero"]),
     )
-    tuned = found.design.classified
-    return (*(edits_between(space.part, tuned) if tuned else ()), *values)
 
 
-def source_of(edit: Edit, part: ClassifiedDesign) -> Source | None:
-    """None for an edit to the design file."""
-    if not edit.cells and not edit.formulas:
-        return None
-    return (part.weapons_sheet if edit.kind == "df" and part.weapons_sheet else part.sheet).source
+def _at_path(edit: Edit, path: str, part: Part) -> Edit:
+    """The path is in full: GAME.KIND.NAME.KEY, unless it is a switch's."""
+    kind, _, rest = path.partition(".")[2].partition(".")
+    if kind not in part.lists:
+        return edit
+    name, _, key = rest.rpartition(".")
+    every = [each.name for each in getattr(part, kind)]
+    names = [name] if name in every else every
+    return _on_tab(edit, edited_lists(part)[kind], names, "attack" if key == "dc" else key)
 
 
-def _with_formulas(edits: list[Edit], tuned: ClassifiedDesign) -> tuple[Edit, ...]:
-    sources = [source_of(edit, tuned) for edit in edits]
+def source_of(edit: Edit) -> Source | None:
+    """None for an edit to the design file alone."""
+    return edit._source
+
+
+def is_in_design_file(edit: Edit) -> bool:
+    return not edit._source or edit._in_design_too
+
+
+def _with_formulas(edits: list[Edit], tuned: Part) -> tuple[Edit, ...]:
+    sources = list(map(source_of, edits))
     found = dict(enumerate(edits))
     for book, source in {x.workbook: x for x in sources if x and x.workbook}.items():
         own = [index for index, x in enumerate(sources) if x and x.workbook == book]
@@ -89,7 +114,7 @@ def _with_formulas(edits: list[Edit], tuned: ClassifiedDesign) -> tuple[Edit, ..
     return tuple(found.values())
 
 
-def _in_workbook(edits: list[Edit], tuned: ClassifiedDesign, source: Source) -> list[Edit]:
+def _in_workbook(edits: list[Edit], tuned: Part, source: Source) -> list[Edit]:
     """A formula that several edits reach is listed with the first."""
     formulas, values = formulas_beside(tuned, source), values_beside(tuned, source)
     changed: list[list[TabCell]] = [[(x.tab, x.address) for x in edit.cells] for edit in edits]

@@ -9,6 +9,7 @@ from sim.balance.goals import Verdict
 from sim.balance.tuner.taste import Blemish
 from sim.core.text import count, percent, printable, quote
 from sim.design.model import Design, Goal
+from sim.tables.sheet import Source
 
 
 @dataclass(frozen=True)
@@ -44,6 +45,9 @@ class Edit:
     cells: tuple[CellChange, ...] = ()
     _rolls: str = field(default="", repr=False)  # where the name alone doesn't say enough
     formulas: tuple[FormulaCell, ...] = ()  # that it bears on; none is among its `cells`
+    # The sheet that has its cells. A value of "all" may be both there and in the design file.
+    _source: Source | None = field(default=None, compare=False, repr=False)
+    _in_design_too: bool = field(default=False, compare=False, repr=False)
 
     def __str__(self) -> str:
         what = {"rating": f"{self.table} rating", "df": "DF", "range": "faces"}.get(self.kind, "")

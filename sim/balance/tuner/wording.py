@@ -4,11 +4,12 @@ from collections.abc import Iterable, Iterator
 
 from sim.balance.goal_words import bound_words, interval_words, value_words
 from sim.balance.goals import measure_words
-from sim.balance.tuner.edits import source_of
+from sim.balance.tuner.edits import is_in_design_file, source_of
 from sim.balance.tuner.result import Closest, Edit, Fix, FormulaCell, GoalChange, Tuning
-from sim.classified.calculated import formulas_beside
 from sim.core.text import count, listing, printable, quote
+from sim.design.model import parts_of
 from sim.tables.cell_values import has_ranges
+from sim.tables.current import formulas_beside
 from sim.tables.sheet import Source
 
 _MOST_NAMED = 40  # of one tab's formulas that only depend on a change
@@ -104,15 +105,14 @@ def _goal(change: GoalChange, edited: bool) -> list[str]:
 
 def sheet_change_lines(tuning: Tuning) -> list[str]:
     """What to type where, in the designer's own sheets. Empty if no cell of them changes."""
-    part = tuning.design.classified if tuning.design else None
-    if part is None:
-        return []
+    parts = filter(None, parts_of(tuning.design).values() if tuning.design else ())
     lines = []
-    for source in part.sources:
-        if edits := [edit for edit in tuning.edits if source_of(edit, part) is source]:
+    for part, source in ((each, x) for each in parts for x in each.sources):
+        if edits := [edit for edit in tuning.edits if source_of(edit) is source]:
             name = source.path.name if source.path else "the sheet"
             tab = f", tab {source.tab}" if source.tab else ""
-            own = [*_typed(source, edits, has_ranges(part.sheet)), *_calculated(source, edits)]
+            ranges = source is part.sheet.source and has_ranges(part.sheet)
+            own = [*_typed(source, edits, ranges), *_calculated(source, edits)]
             if source is part.sheet.source and (dice := part.sheet.outdated_dice):
                 own.append(
                     f"Delete {listing(map(quote, dice))}: those dice don't give the new chances, "
@@ -121,7 +121,7 @@ def sheet_change_lines(tuning: Tuning) -> list[str]:
             if not formulas_beside(part, source).complete:
                 own.append("Some tabs are too large to search for formulas that use these cells.")
             lines += [f"Cells to change in {name}{tab}:", *(f"  {line.rstrip()}" for line in own)]
-    if lines and (in_design := [str(x) for x in tuning.edits if not source_of(x, part)]):
+    if lines and (in_design := [str(x) for x in tuning.edits if is_in_design_file(x)]):
         lines.append(f"  And in the design file: {'; '.join(in_design)}")
     return list(map(printable, lines))
 

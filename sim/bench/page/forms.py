@@ -46,7 +46,7 @@ def _tables(page: Page) -> list[str]:
 
 
 def _weapons(page: Page) -> list[str]:
-    listed = part.weapons_sheet if (part := _part(page)) else None
+    listed = part.lists.get("weapons") if (part := _part(page)) else None
     return [*(row.name for row in (listed.rows if listed else ())), *_names(page, *_WEAPONS)]
 
 
@@ -75,7 +75,7 @@ def weapons(page: Page, form: Form) -> None:
         return f"{as_text(weapon.value('table'))}, DF {as_text(weapon.value('df'))}"
 
     def listed() -> list[str]:
-        sheet = part.weapons_sheet if (part := _part(page)) else None
+        sheet = part.lists.get("weapons") if (part := _part(page)) else None
         return [f"{count(len(sheet.rows), 'weapon')} can be edited under Sheets."] if sheet else []
 
     def new() -> dict[str, Any]:

@@ -12,22 +12,27 @@ from sim.bench.work.finding import find
 from sim.bench.work.followed import Followed
 from sim.bench.work.renaming import uses
 from sim.bench.work.tabs import At, Tab, TabKey, tabs_in, with_typed
-from sim.classified.calculated import sheets_with
 from sim.core.errors import Fault, Faults, InputError
 from sim.core.listener import Listener
 from sim.core.toml import TOP, Section, read_toml
 from sim.design import loading
 from sim.design.document import Keys, Values, value_at
 from sim.design.games import GAMES
-from sim.design.model import Design
+from sim.design.list_kinds import LIST_KINDS
+from sim.design.model import Design, parts_of
 from sim.design.rewriting import text_with, text_with_key
 from sim.tables import reading
-from sim.tables.calculated import OUT_OF_DATE, current_sheet
+from sim.tables.calculated import OUT_OF_DATE
+from sim.tables.current import sheets_with
 from sim.tables.formulas import read_formulas
 from sim.tables.naming import named_sheet
 from sim.tables.sheet import Source
 
-SHEETS = (("classified", "sheet"), ("classified", "weapons_sheet"), ("hero", "sheet"))
+SHEETS = tuple(
+    (game, key)
+    for game in GAMES
+    for key in ("sheet", *(kind.sheet_key for kind in LIST_KINDS if kind.game == game))
+)
 SheetFile = Followed[reading.Opened]
 
 
@@ -216,9 +221,8 @@ class Draft:
             tab = self.tab_of(source)
             return dict.fromkeys(self.outdated[tab] if tab else (), OUT_OF_DATE)
 
-        if (part := design.classified) and any(map(marks, part.sources)):
-            sheet, weapons = sheets_with(part, marks)
-            design = replace(design, classified=replace(part, sheet=sheet, weapons_sheet=weapons))
-        if (hero := design.hero) and (marked := marks(hero.sheet.source)):
-            design = replace(design, hero=replace(hero, sheet=current_sheet(hero.sheet, marked)))
+        for game, part in parts_of(design).items():
+            if part and any(map(marks, part.sources)):
+                sheet, lists = sheets_with(part, marks)
+                design = replace(design, **{game: replace(part, sheet=sheet, lists=lists)})
         return design

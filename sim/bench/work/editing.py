@@ -17,6 +17,7 @@ from sim.design.model import Design, parts_of
 from sim.design.rewriting import write_parts
 from sim.hero.locations import multiplier_words
 from sim.tables.calculated import sheet_values
+from sim.tables.current import edited_lists
 from sim.tables.sheet import Source
 from sim.tables.worksheet import place_at
 
@@ -123,11 +124,11 @@ def _cells(design: Design) -> Iterator[tuple[Source, dict[str, str]]]:
     if part := design.classified:
         values = sheet_values(part.sheet, edited=True)
         yield part.sheet.source, {address: text for (_, address), text in values.items()}
-        if weapons := part.edited_weapons_sheet():
-            yield weapons.source, {k: x for row in weapons.rows for k, x in row.values().items()}
     if hero := design.hero:
         rows = zip(hero.sheet.cells, hero.locations.rows, strict=False)
         pairs = (
             pair for cells, row in rows for pair in zip(cells.ratings, row.ratings, strict=True)
         )
         yield hero.sheet.source, {address: f"x{multiplier_words(x)}" for address, x in pairs}
+    for each in filter(None, parts_of(design).values()):
+        yield from ((sheet.source, sheet.values()) for sheet in edited_lists(each).values())

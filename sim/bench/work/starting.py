@@ -4,15 +4,17 @@ import csv
 import io
 import os
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 
-from sim.classified.weapons_sheet import weapon_headers
+from sim.classified.weapons_sheet import WEAPONS
 from sim.core import limits, writes
 from sim.core.errors import InputError
 from sim.core.files import as_path
 from sim.core.toml import spell
 from sim.design.loading import FORMAT, STARTER
 from sim.tables import holds_sheet
+from sim.tables.entry_reading import header_of
 from sim.tables.reading import open_sheet, split_tab
 from sim.tables.worksheet import TOO_MANY_ROWS
 from sim.tables.writing import SHEET_NAME, csv_bytes
@@ -25,7 +27,11 @@ def sheets_in(folder: Path) -> list[str]:
         paths = (
             x for x in folder.iterdir() if x.suffix.lower() in SUFFIXES and x.name[0] not in ".~"
         )
-        return sorted(x.name for x in paths if x.suffix != ".md" or holds_sheet(x, weapon_headers))
+        return sorted(
+            x.name
+            for x in paths
+            if x.suffix != ".md" or holds_sheet(x, partial(header_of, WEAPONS))
+        )
     return []
 
 

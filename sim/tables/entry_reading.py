@@ -1,0 +1,241 @@
+"""From a file to its one list of a kind. The headers are fixed, so nothing is guessed."""
+
+import re
+from collections.abc import Iterator
+from functools import lru_cache
+from pathlib import Path
+
+from sim.core.errors import Fault, Faults, InputError, at
+from sim.core.listener import check_cancelled
+from sim.core.text import Names, fold, listing, printable, quote, tidy
+from sim.tables.blocks import has_figures, known_roles
+from sim.tables.choosing import first_choice, pick_one
+from sim.tables.entries import NAME, EntryRow, EntrySheet, ListKind, OpenRow
+from sim.tables.headers import says_total
+from sim.tables.notes import read_notes
+from sim.tables.numbers import check_cell, multiplier
+from sim.tables.reading import hidden_names, open_sheet, place_of, refusal, source_of
+from sim.tables.sheet import LayoutNote
+from sim.tables.worksheet import TOO_MANY_ROWS, Line, Worksheet, together
+
+
+@lru_cache(maxsize=1024)
+def _plain(header: str, without: str = "") -> str:
+    return " ".join(re.sub(rf"{without}[()_:.-]", " ", fold(header[:60])).split())
+
+
+def _without_note(header: str) -> str:
+    return _plain(header, without=r"\(.*\)|")
+
+
+@lru_cache(maxsize=16)
+def _known(kind: ListKind) -> dict[str, str]:
+    """The key of each header."""
+    return {_plain(x): key for key, headers in kind.headers.items() for x in headers}
+
+
+def _columns(kind: ListKind, header: Line) -> dict[str, list[int]]:
+    """The columns that each key's header stands over."""
+    known, found = _known(kind), dict[str, list[int]]()
+    exact: dict[str, list[int]] = {}
+    noted: dict[str, list[int]] = {}  # with a note in brackets, such as "DF (×)"
+    for column, cell in header.cells.items():
+        if _plain(cell) in known:
+            exact.setdefault(_plain(cell), []).append(column)
+        elif (bare := _without_note(cell)) in known and known[bare] not in kind.more_headers:
+            noted.setdefault(bare, []).append(column)
+    for by_name in filter(None, (exact, noted)):
+        for name in (name for name in known if name in by_name):
+            found.setdefault(known[name], by_name[name])
+    return {key: found[key] for key in kind.headers if key in found}
+
+
+def _slips(kind: ListKind, header: Line) -> dict[int, str]:
+    """By column, the key that its header is a likely slip for, of those that have no column."""
+    columns, known = _columns(kind, header), _known(kind)
+    lacking = Names(
+        "header", (x for x, key in known.items() if key in kind.columns.keys() - columns)
+    )
+    taken = {column for each in columns.values() for column in each}
+    meant = {x: lacking.meant(_without_note(cell)) for x, cell in header.cells.items()}
+    return {
+        column: known[each[0]] for column, each in meant.items() if each and column not in taken
+    }
+
+
+def _is_header(kind: ListKind, line: Line) -> bool:
+    keys = set(_columns(kind, line))
+    if NAME not in keys:
+        return False
+    if kind.refuses_slips:  # which are then told of at their cells
+        keys.update(_slips(kind, line).values())
+    # A location table may have columns such as "Effect" and "Penalty".
+    return keys >= {*kind.needed} if kind.needed else len(keys) > 1 and known_roles(line) < 2
+
+
+def header_of(kind: ListKind, worksheet: Worksheet) -> Line | None:
+    return next((line for line in worksheet.lines if _is_header(kind, line)), None)
+
+
+def holds_list(kind: ListKind, path: Path) -> bool:
+    return any(header_of(kind, each) for each in open_sheet(path, None).worksheets)
+
+
+def read_list(kind: ListKind, path: Path, tab: str | None) -> EntrySheet:
+    data, worksheets, assumed = open_sheet(path, tab)
+    with at(place_of(path)):
+        worksheet, header = _the_list(kind, worksheets, path, tab)
+    try:
+        reader = _Reader(kind, worksheet, header)
+        text_headers, rows = reader.read()
+    except InputError as error:
+        raise refusal(path, worksheet, error.faults) from None
+    hidden = hidden_names(worksheet, [reader.columns[NAME]])
+    if worksheet.hides_notes:
+        named = printable(f"{path.name}#{worksheet.name}")
+        hidden = Fault(
+            f"this tab is hidden; unhide it, or name it in `{kind.sheet_key}`, as in {named}"
+        )
+    return EntrySheet(
+        kind,
+        rows,
+        text_headers,
+        source_of(data, path, tab, worksheet, (assumed, *reader.notices), hidden),
+        header.number,
+        reader.columns,
+        tuple(reader.others),
+        1 + max(column for line in worksheet.lines for column in line.cells),
+        worksheet.markdown,
+    )
+
+
+def _the_list(
+    kind: ListKind, worksheets: list[Worksheet], path: Path, tab: str | None
+) -> tuple[Worksheet, Line]:
+    chosen = first_choice(worksheets, tab, lambda some: any(header_of(kind, x) for x in some))
+    found = [(each, header) for each in chosen if (header := header_of(kind, each))]
+    if found[1:]:
+        text = f"there is more than one list of {kind.key}"
+        raise InputError(pick_one(text, [each for each, _ in found], path))
+    if found:
+        return found[0]
+    lines = [line for each in worksheets for line in each.lines]
+    needed = (NAME, *(key for key in kind.columns if key in kind.needed))
+    nearest = max((_columns(kind, x).keys() & needed for x in lines), key=len, default=set())
+    if nearest and not kind.needed:  # names alone may be a list, but don't tell which tab has it
+        named = [x for x in worksheets if any(NAME in _columns(kind, line) for line in x.lines)]
+        if worksheets[1:]:
+            raise InputError(pick_one(f"no tab is clearly a list of {kind.key}", named, path))
+        headers = (line for line in lines if NAME in _columns(kind, line))
+        return worksheets[0], max(headers, key=lambda line: len(line.cells))
+    shown = {key: quote(kind.headers[key][0]) for key in needed}
+    missing = listing((shown[key] for key in needed if key not in nearest), "or", most=20)
+    shown[NAME] += f" (or {quote(kind.name_headers[-1])})"
+    raise InputError(
+        f"no column is headed {missing}; a list of {kind.key} needs the "
+        f"{'headers' if kind.needed else 'header'} {listing(shown.values(), most=20)}"
+    )
+
+
+class _Reader:
+    def __init__(self, kind: ListKind, worksheet: Worksheet, header: Line) -> None:
+        self.kind, self.worksheet, self.header = kind, worksheet, header
+        self.faults, self.notices = Faults(), list[str]()
+        columns = _columns(kind, header)
+        unread, why = kind.unread(columns)
+        if kept := listing(quote(header.cells[columns.pop(key)[0]]) for key in unread):
+            self.notices.append(f"kept {kept} as text: {why}")
+        for same in (each for each in columns.values() if each[1:]):
+            cells = together(worksheet.cell(header.number, column) for column in same)
+            self.faults.add(f"{cells} have the same header; give each column its own name", cells)
+        if worksheet.cut:
+            self.faults.add(TOO_MANY_ROWS)
+        self.columns = {key: each[0] for key, each in columns.items()}
+        self.others = [x for x in header.cells if x not in self.columns.values()]
+        self._check_other_headers()
+        self.faults.raise_any()
+
+    def _check_other_headers(self) -> None:
+        """A column that was meant for a key would change figures if it passed for a note."""
+        kind, slips = self.kind, _slips(self.kind, self.header)
+        words = [x for x, key in _known(kind).items() if key != NAME]
+        for column in self.others:
+            cell, place = self.header.cells[column], self.worksheet.cell(self.header.number, column)
+            if column in slips:
+                meant = quote(kind.headers[slips[column]][0])
+                text = f"{quote(cell)} is much like {meant}; head it so, or if it is a note, "
+                fault = Fault(text + "give it another header").at(place)
+                if kind.refuses_slips:
+                    self.faults.add(fault)
+                else:
+                    self.notices.append(str(fault))
+            elif kind.refuses_slips and not self.worksheet.hides(self.header.number, column):
+                text = f"{self.worksheet.column(column, cell)} is a note, and changes no figure"
+                if any(f" {word} " in f" {_plain(cell)} " for word in words):
+                    read = listing((x.headers[0] for x in kind.columns.values()), most=30)
+                    self.notices.append(f"{text}; the headers that do are {read}")
+                else:
+                    self.notices.append(LayoutNote(text))
+
+    def _cell(self, line: Line, key: str) -> str:
+        return line.cells.get(self.columns.get(key, -1), "")
+
+    def read(self) -> tuple[tuple[str, ...], tuple[EntryRow, ...]]:
+        """The headers of the other columns, and the entries."""
+        lines = list(self._lines())
+        if stale := self.worksheet.stale_faults((self.header, *lines), self.columns.values()):
+            raise InputError(*stale)
+        others = {column: tidy(self.header.cells[column]) for column in self.others}
+        text_headers, notes = read_notes(
+            self.worksheet, others, [self.header.number], lines, self.notices
+        )
+        rows, first_at = [], dict[str, int]()
+        for line, texts in zip(lines, notes, strict=True):
+            check_cancelled()
+            name = tidy(self._cell(line, NAME))
+            label = quote(name)[1:-1] or f"the {self.kind.noun}"
+            row = OpenRow(
+                self.worksheet, self.header, line, self.columns, label, self.faults, self.notices
+            )
+            if name and first_at.setdefault(fold(name), line.number) != line.number:
+                earlier = self.worksheet.rows(first_at[fold(name)])
+                text = f"{quote(name)} is in {earlier} too; keep one of them"
+                self.faults.add(text, earlier, at=row.place(NAME))
+            with row.at(NAME, NAME):
+                check_cell(row[NAME], "its name")
+            places = {key: row.place(key) for key in self.columns}
+            rows.append(EntryRow(name, self.kind.cells_of(row), texts, line.number, places))
+        if not rows:
+            self.faults.add(f"there are no {self.kind.key} under the header; add a row for each")
+        self.faults.raise_any()
+        return text_headers, tuple(rows)
+
+    def _lines(self) -> Iterator[Line]:
+        """Those that are entries, sound or faulty."""
+        own, last, skipped = set(self.columns.values()), self.header.number, []
+        lines = [x for x in self.worksheet.lines if x.number > last and own & x.cells.keys()]
+        needed = self.kind.needed
+        known = {fold(self._cell(x, key)) for key in needed[:1] for x in lines if has_figures(x)}
+        for index, line in enumerate(lines):
+            name, cells = self._cell(line, NAME), [self._cell(line, key) for key in needed]
+            headers = _columns(self.kind, line)
+            repeated = all(
+                headers.get(key) == [self.columns[key]] for key in needed or self.columns
+            )
+            words = (
+                cells and len(line.cells) > 1 and not (has_figures(line) or multiplier(cells[-1]))
+            )
+            if repeated or (cells and says_total(name) and not cells[0]):
+                self.notices.append(LayoutNote(f"left out {self.worksheet.rows(line.number)}"))
+            elif (cells and not any(cells)) or (words and not name):
+                skipped.append(line.number)
+            elif words and cells[-1] and line.number > last + 1 and fold(cells[0]) not in known:
+                # The header of another list, since no entry has such a text in that column.
+                rest = self.worksheet.rows(*(each.number for each in lines[index:]))
+                self.notices.append(f"left out {rest}: another list, under other headers")
+                break
+            else:
+                yield line
+            last = line.number
+        if skipped:
+            self.notices.append(f"left out {self.worksheet.rows(*skipped)}: no {self.kind.whole}")
