@@ -3,7 +3,6 @@
 import re
 from pathlib import Path
 
-import openpyxl
 import pytest
 
 import sim
@@ -60,16 +59,9 @@ max = 0
 """
 
 
-def book(name="game.xlsx", edit=lambda tab: None, **tabs):
+def book(name="game.xlsx", edit=lambda made: None, **tabs):
     tabs = {"Hits": HITS, "Arms": ARMS, "Crew": CREW, "Supers": SUPERS} | tabs
-    made = openpyxl.Workbook()
-    made.remove(made.active)
-    for title, rows in tabs.items():
-        tab = made.create_sheet(title)
-        for row in rows:
-            tab.append(row)
-    edit(made)
-    made.save(name)
+    Path(name).write_bytes(workbook(lambda tab: edit(tab.parent), **tabs))
 
 
 def with_cell(rows, address, value):
@@ -189,7 +181,7 @@ def test_the_tuners_cells_give_the_tuned_design(capsys):
     assert run(["tune", "-o", "tuned"]) == 0
     assert capsys.readouterr().out.splitlines()[-4:-2] == [
         "Cells to change in game.xlsx, tab Supers:",
-        "  C3: 41  Imp.stun 30 → 41",
+        "  C3: 41  Imp.stun: 30 → 41",
     ]
     book(edit=lambda made: [made[tab].__setitem__(at, value) for tab, at, value in cells])
     assert sim.load(".") == tuning.design == sim.load("tuned")
