@@ -107,7 +107,7 @@ class ListKind:
     whole: str = ""  # an entry that has the needed keys, in words
     # Headers that are no key's, for `cells_of`. They take no note, as "Min (m)" is a distance.
     more_headers: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
-    refuses_slips: bool = True  # in a header; or else they get a notice
+    refuses_slips: bool = True  # in a header, and says which columns are notes; or else a notice
 
     @property
     def sheet_key(self) -> str:

@@ -169,8 +169,9 @@ class _Reader:
                     self.faults.add(fault)
                 else:
                     self.notices.append(str(fault))
-            elif kind.refuses_slips and not self.worksheet.hides(self.header.number, column):
-                text = f"{self.worksheet.column(column, cell)} is a note, and changes no figure"
+            elif kind.refuses_slips:
+                shown = "" if self.worksheet.hides(self.header.number, column) else cell
+                text = f"{self.worksheet.column(column, shown)} is a note, and changes no figure"
                 if any(f" {word} " in f" {_plain(cell)} " for word in words):
                     read = listing((x.headers[0] for x in kind.columns.values()), most=30)
                     self.notices.append(f"{text}; the headers that do are {read}")

@@ -147,10 +147,12 @@ def test_no_output_overwrites_a_list(capsys):
         assert "is never overwritten" in capsys.readouterr().err
 
 
-def test_what_is_hidden_stays_hidden():
-    book(edit=lambda made: setattr(made["Crew"].column_dimensions["G"], "hidden", True))
+def test_what_is_hidden_stays_hidden(caplog):
+    crew = with_cell(CREW, "G2", "Cool secret")
+    book(edit=lambda made: setattr(made["Crew"].column_dimensions["G"], "hidden", True), Crew=crew)
     sim.save(sim.load("."), "copy")
-    assert "Looks [hidden]" in Path("copy/characters.csv").read_text("utf-8-sig")
+    assert "column G is a note" in caplog.text and "secret" not in caplog.text
+    assert "Cool secret [hidden]" in Path("copy/characters.csv").read_text("utf-8-sig")
     book(edit=lambda made: setattr(made["Supers"].column_dimensions["A"], "hidden", True))
     assert "the names are in column A, which is hidden" in refusal(sim.save, sim.load("."), "b")
     book(edit=lambda made: setattr(made["Crew"], "sheet_state", "hidden"))
