@@ -172,6 +172,7 @@ def samples(results):
         "p_win_a": [result.winner == "a" for result in results],
         "p_win_b": [result.winner == "b" for result in results],
         "p_draw": [result.winner == "draw" for result in results],
+        "p_any_down_a": [result.down_a > 0 for result in results],
         "mean_down_a": [result.down_a for result in results],
         "mean_down_b": [result.down_b for result in results],
         "mean_seconds": [result.seconds for result in results],

@@ -154,6 +154,7 @@ def samples(results):
         "p_win_a": [winner == "a" for winner in winners],
         "p_win_b": [winner == "b" for winner in winners],
         "p_draw": [winner == "draw" for winner in winners],
+        "p_any_down_a": [down > 0 for down in down_a],
         "mean_down_a": down_a,
         "mean_down_b": down_b,
         "mean_rounds": rounds,

@@ -1,5 +1,6 @@
 """One description of a design, as hitlab reads it and as the slow twins take it."""
 
+import csv
 import random
 from dataclasses import dataclass, field
 from fractions import Fraction as F
@@ -8,6 +9,7 @@ import tomlkit
 
 import sim
 from tests import slow_hit
+from tests.slow_effects import read_cells
 
 # Each formula's text, and the same written out in Python.
 DAMAGE = {
@@ -33,11 +35,24 @@ TO_HIT = {
     "skill": lambda skill, against: skill,
     "skill - against": lambda skill, against: skill - against,
 }
+THRESHOLDS = {  # in rising order at any Toughness from 2; None marks a plain multiple
+    0.5: None,
+    "toughness - 0.5": lambda toughness: toughness - F(1, 2),
+    1: None,
+    "= Toughness + 1": lambda toughness: toughness + 1,
+    2: None,
+    "(toughness * 7 + 1) / 3": lambda toughness: F(toughness * 7 + 1, 3),
+    3: None,
+    "max(3 × toughness + 1, 14)": lambda toughness: max(3 * toughness + 1, 14),
+    "toughness * 4 + 7": lambda toughness: toughness * 4 + 7,
+}
 _DICE = {  # each row's first roll, last roll and ways
     "2d6": [(2, 4, 6), (5, 6, 9), (7, 7, 6), (8, 10, 12), (11, 12, 3)],
     12: [(1, 1, 1), (2, 5, 4), (6, 8, 3), (9, 10, 2), (11, 12, 2)],
 }
 PLACES = ("mast", "deck", "keel", "prow", "stern")
+EFFECTS = ("Sunk", "Taking water", "Listing: -2", 'Adrift, "lost"', "Mast gone", "Пожар", "No. 2")
+WITH_EFFECTS = 100  # random designs have effects from this seed on
 
 
 @dataclass
@@ -48,31 +63,42 @@ class Twinned:
     weapons: dict  # the keys of each, as a design file has them; and so are the next two
     armor: dict = field(default_factory=dict)
     characters: dict = field(default_factory=dict)
+    effects: dict = field(default_factory=dict)
+    texts: dict = field(default_factory=dict)  # by heading, a cell for each of PLACES
 
     def load(self, folder):
-        lines = [f"From,To,Location,{','.join(self.ratings)}"]
-        for (low, high, _), *row in zip(
-            _DICE[self.die], PLACES, *self.ratings.values(), strict=True
-        ):
-            lines.append(",".join(map(str, (low, high, *row))))
-        (folder / "hull.csv").write_text("\n".join(lines))
+        columns = self.ratings | self.texts
+        with (folder / "hull.csv").open("w", encoding="utf-8", newline="") as file:
+            sheet = csv.writer(file)
+            sheet.writerow(["From", "To", "Location", *columns])
+            for (low, high, _), *row in zip(
+                _DICE[self.die], PLACES, *columns.values(), strict=True
+            ):
+                sheet.writerow([low, high, *row])
         section = {"sheet": "hull.csv", "rules": {"die": self.die, **self.rules}}
         section |= {"weapons": self.weapons, "armor": self.armor, "characters": self.characters}
+        if self.effects:
+            section["effects"] = self.effects
         text = tomlkit.dumps({"format": 1, "classified": section})
         (folder / "design.toml").write_text(text, "utf-8")
         return sim.load(folder)
 
     def rows(self):
-        return [
-            slow_hit.Row(place, ways, {table: each[row] for table, each in self.ratings.items()})
-            for row, (place, (_, _, ways)) in enumerate(zip(PLACES, _DICE[self.die], strict=True))
-        ]
+        found, top = [], len(self.slow_rules().thresholds)
+        for row, (place, (_, _, ways)) in enumerate(zip(PLACES, _DICE[self.die], strict=True)):
+            ratings = {table: each[row] for table, each in self.ratings.items()}
+            texts = {heading: each[row] for heading, each in self.texts.items()}
+            cells = read_cells(texts, ratings, top, self.effects)
+            found.append(slow_hit.Row(place, ways, ratings, cells))
+        return found
 
     def slow_rules(self):
         rules = {name: value for name, value in self.rules.items() if name != "first"}
         for name, formulas in (("damage", DAMAGE), ("to_hit", TO_HIT)):
             if name in rules:
                 rules[name] = formulas[rules[name]]
+        if "thresholds" in rules:
+            rules["thresholds"] = [THRESHOLDS.get(each) or each for each in rules["thresholds"]]
         return slow_hit.Rules(**rules)
 
     def weapon(self, name):
@@ -124,4 +150,50 @@ def random_design(seed):
             "armor": rng.choice(("none", *armor)),
         }
     characters["Di"]["down_at"] = rng.randint(1, top)
-    return Twinned(rng.choice(list(_DICE)), ratings, rules, weapons, armor, characters)
+    design = Twinned(rng.choice(list(_DICE)), ratings, rules, weapons, armor, characters)
+    if seed >= WITH_EFFECTS:
+        _add_effects(design, top, rng)
+    return design
+
+
+def _add_effects(design, top, rng):
+    design.effects = {name: _random_effect(rng) for name in EFFECTS}
+    # So that no design lacks a way to fall that isn't by degree.
+    design.effects["Sunk"]["down"] = True
+    design.effects["Taking water"]["down_after"] = rng.randint(1, 3)
+    for degree in range(top + 1):
+        for table, share in (("", 0.9 if degree else 0.4), (" ram", 0.3), (" shot", 0.3)):
+            if rng.random() < share:
+                design.texts[f"{degree}DI{table}"] = [_random_cell(rng) for _ in PLACES]
+    if rng.random() < 0.6:
+        del design.rules["down_at"]
+    if rng.random() < 0.3:
+        del design.rules["lasts"]
+    if rng.random() < 0.6:
+        places = sorted(rng.sample(range(len(THRESHOLDS)), top))
+        design.rules["thresholds"] = [list(THRESHOLDS)[place] for place in places]
+
+
+def _random_effect(rng):
+    keys = {  # how often each is given, and its value
+        "down": (0.1, rng.random() < 0.3),
+        "penalty": (0.6, rng.choice((0, 2, 3, 5, 9))),
+        "lasts": (0.4, rng.choice(("round", "scene", "mission"))),
+        "loses": (0.35, rng.randint(1, 3)),
+        "down_after": (0.1, rng.randint(1, 5)),
+        "also": (0.35, rng.sample(EFFECTS[1:], rng.randint(1, 2))),
+    }
+    return {key: value for key, (share, value) in keys.items() if rng.random() < share}
+
+
+def _random_cell(rng):
+    spellings = (
+        str,
+        str,
+        str.upper,
+        str.lower,
+        "{}.".format,
+        lambda x: f" {x.replace(' ', '  ')} ",
+    )
+    names = rng.choices(EFFECTS, k=rng.choice((0, 0, 1, 1, 1, 2, 3)))
+    return rng.choice((";", "; ", "\n")).join(rng.choice(spellings)(name) for name in names)

@@ -5,9 +5,12 @@ import random
 import numpy as np
 import pytest
 
+import sim
 from sim.classified import scene
-from tests import slow_scene
-from tests.classified.twinned import Twinned, random_design
+from tests import slow_hit, slow_scene
+from tests.classified.cast import EFFECTS, effects_rows, starter_side
+from tests.classified.twinned import WITH_EFFECTS, Twinned, random_design
+from tests.design.plain import write_plain
 
 
 def random_scene(seed):
@@ -23,31 +26,61 @@ def random_scene(seed):
     )
 
 
+def gap(row, figure, values, trials):
+    """How many standard errors a figure is from the mean of the twin's values."""
+    # The larger run knows the spread better, where the twin has seen nothing rare.
+    ours = (row[f"{figure}_high"] - row[f"{figure}_low"]) / 3.92
+    error = np.hypot(max(np.std(values), ours * trials**0.5) / len(values) ** 0.5, ours)
+    return (row[figure] - np.mean(values)) / (error or 1e-12)
+
+
 def gaps(seed, folder, trials=20_000, slow_rounds=8_000):
-    """How many standard errors each figure is from the twin's."""
-    twinned, (a, fights, first), rng = random_design(seed), random_scene(seed), random.Random(seed)
-    sides = {"a": "+".join(a), "b": " then ".join(map("+".join, fights))}
-    row = scene(twinned.load(folder), **sides, first=first, trials=trials).iloc[0]
-    slow_trials = int(slow_rounds / row["mean_rounds"])
+    twinned, (a, fights, first) = random_design(seed), random_scene(seed)
+    asked = {"a": "+".join(a), "b": " then ".join(map("+".join, fights)), "first": first}
+    asked["effect"] = "all" if twinned.effects else None
+    rows = scene(twinned.load(folder), **asked, trials=trials).to_dict("records")
+    slow_trials = int(slow_rounds / rows[0]["mean_rounds"])
     setting = twinned.slow_rules(), twinned.rows(), twinned.side(a), [*map(twinned.side, fights)]
-    results = [slow_scene.play(*setting, first, rng) for _ in range(slow_trials)]
+    results, suffered = slow_scene.plays(*setting, first, slow_trials, seed)
     found = {}
     for figure, values in slow_scene.samples(results).items():
-        # The larger run knows the spread better, where the twin has seen nothing rare.
-        ours = (row[f"{figure}_high"] - row[f"{figure}_low"]) / 3.92
-        error = np.hypot(max(np.std(values), ours * trials**0.5) / slow_trials**0.5, ours)
-        found[figure] = (row[figure] - np.mean(values)) / (error or 1e-12)
+        found[figure] = gap(rows[0], figure, values, trials)
+    for effect in twinned.effects:
+        [row] = [row for row in rows if row["effect"] == effect]
+        for figure, values in slow_scene.effect_samples(suffered, effect).items():
+            found[figure, effect] = gap(row, figure, values, trials)
     return found
 
 
-@pytest.mark.parametrize("seed", range(21))
+@pytest.mark.parametrize("seed", [*range(21), *range(WITH_EFFECTS, WITH_EFFECTS + 11)])
 def test_the_twin_agrees_on_random_designs(seed, tmp_path):
     found = gaps(seed, tmp_path)
     assert max(map(abs, found.values())) < 4, found
 
 
-def test_the_known_answers(starter):
-    frame = scene(starter, a="Agent", b="3 Guard, 5 Guard, 2 Guard then Henchman")
+@pytest.mark.parametrize(
+    ("b", "chances", "means"),
+    [
+        ("3 Guard", [0.769, 0.129, 0.567], [6.80, 3.195]),
+        ("2 Thug then 2 Guard", [0.948, 0.027, 0.884], [12.07, 1.748]),
+    ],
+)
+def test_the_known_answers_with_effects(b, chances, means):
+    row = scene(sim.load(EFFECTS), a="Agent", b=b, effect="Dead", trials=200_000).iloc[0]
+    assert row[["p_win_a", "p_effect_a", "p_effect_b"]].tolist() == pytest.approx(
+        chances, abs=0.005
+    )
+    assert row[["mean_rounds", "mean_cool_spent_a"]].tolist() == pytest.approx(means, rel=0.01)
+
+    setting = slow_hit.Rules(), effects_rows(), *starter_side("Agent"), starter_side(b)
+    results, suffered = slow_scene.plays(*setting, "either", 2_000)
+    slow = slow_scene.samples(results) | slow_scene.effect_samples(suffered, "Dead")
+    assert all(abs(gap(row, figure, slow[figure], 200_000)) < 4 for figure in slow)
+
+
+def test_the_known_answers(tmp_path):
+    plain = sim.load(write_plain(tmp_path))
+    frame = scene(plain, a="Agent", b="3 Guard, 5 Guard, 2 Guard then Henchman")
     assert frame["p_win_a"].tolist() == pytest.approx([0.952, 0.569, 0.856], abs=0.007)
     assert frame["mean_rounds"].tolist() == pytest.approx([6.12, 8.13, 13.6], abs=0.1)
     assert frame["mean_cool_spent_a"].tolist() == pytest.approx([2.28, 4.69, 3.26], abs=0.04)
