@@ -157,8 +157,9 @@ class Study:
 
 def _thresholds_words(rules: ClassifiedRules) -> str:
     steps = (
-        f"{'over' if tie == 'lower' else 'of at least'} {rules.threshold_words(n)} is {degree_words(n)}"
-        for n, tie in enumerate(rules.ties, start=1)
+        f"{'over' if tie == 'lower' else 'of at least'} {rules.threshold_words(degree)} is "
+        + degree_words(degree)
+        for degree, tie in enumerate(rules.ties, start=1)
     )
     return f"Damage {listing(steps)}. Any other is a 0DI."
 

@@ -4,6 +4,7 @@ from hypothesis import HealthCheck, settings
 import sim
 from sim.design.loading import STARTER
 from tests.design.alley import SHEET, TEXT
+from tests.design.plain import write_plain
 
 settings.register_profile(
     "seeded",
@@ -18,6 +19,12 @@ settings.load_profile("seeded")
 @pytest.fixture(scope="session")
 def starter():
     return sim.load()
+
+
+@pytest.fixture(scope="session")
+def plain(tmp_path_factory):
+    """The starter without its effects."""
+    return sim.load(write_plain(tmp_path_factory.mktemp("plain")))
 
 
 @pytest.fixture

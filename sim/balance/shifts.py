@@ -136,9 +136,7 @@ class Baseline:
     def _chances(self, new: Design) -> list[str]:
         question = self._question
         parts = [game_part(design, question.system) for design in (self._design, new)]
-        shown = {
-            figure.name for part in parts for figure in question.figures_of(part, self.old.grid)
-        }
+        shown = {it.name for part in parts for it in question.figures_of(part, self.old.grid)}
         chances = [it for it in question.figures if it.name in shown and is_chance(it.name)]
         # What one design lacks goes first: with a new 4DI, "3DI 100% → 0%" would read as milder.
         chances.sort(key=lambda figure: (all(map(figure.applies, parts)), figure.rank))

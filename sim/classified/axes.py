@@ -17,10 +17,7 @@ from sim.engine.grid import Axis, Columns, Dimension, names, numbers
 from sim.engine.questions import AxisValues
 
 DEFAULT_DF = range(1, 9)
-
-
-class TopDegree(int):
-    """As a `down_at` that nobody gave: it holds only where the sheet's cell is empty."""
+_BY_EFFECTS = object()  # in place of a `down_at`
 
 
 def _effects(part: ClassifiedDesign, asked: object) -> tuple[str, ...]:
@@ -33,9 +30,9 @@ def _effects(part: ClassifiedDesign, asked: object) -> tuple[str, ...]:
     return lists.names(asked, part.effect_names)
 
 
-def _down_at(part: ClassifiedDesign, asked: object) -> tuple[int, ...]:
-    if isinstance(asked, TopDegree):
-        return (asked,)
+def _down_at(part: ClassifiedDesign, asked: object) -> tuple[int | None, ...]:
+    if asked is _BY_EFFECTS:
+        return (None,)
     degrees = lists.numbers(asked, 1, limits.THRESHOLDS)
     if fault := part.rules.down_at_fault(max(degrees)):
         raise InputError(f"{fault} to {spell(part.rules.thresholds)}")
@@ -102,6 +99,7 @@ LOCATION = Axis(
 EFFECT = Axis(
     "effect",
     "Effect",
+    "effect {}",
     help="The design's effects to count: a name, a list or all.",
     read=_effects,
     only_counts=True,
@@ -129,7 +127,8 @@ DOWN_AT = Axis(
     help="The degree that puts the target down, whatever its effects. Default: the design's, or "
     "else the top one where the sheet gives it no effect.",
     read=_down_at,
-    default=lambda part: part.firm_down_at or TopDegree(part.rules.top),
+    default=lambda part: part.firm_down_at or _BY_EFFECTS,
+    may_be_empty=True,
 )
 
 FIRST = Axis(

@@ -65,9 +65,7 @@ def read_effect_value(known: EffectNames, key: str, value: object) -> Any:
     if key == "lasts":
         return find(value, DURATIONS, "duration")
     if value in (0, "0"):
-        raise InputError(
-            f'is a number of turns from 1; for never, leave it out or give "{NOT_GIVEN}"'
-        )
+        raise InputError(f'counts turns from 1; for never, leave it out or give "{NOT_GIVEN}"')
     return whole_number(value, 1, limits.ROUNDS)
 
 

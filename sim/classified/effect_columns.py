@@ -122,6 +122,5 @@ class SheetEffects:
 
     def degrees_with(self, name: str) -> Ints:
         """By number: a bit for each degree that has this effect."""
-        return np.asarray(
-            self.counting([name]).astype(np.int64) @ 2 ** np.arange(len(self.rows[0]))
-        )
+        is_there = self.counting([name]).astype(np.int64)
+        return np.asarray(is_there @ 2 ** np.arange(is_there.shape[1]))

@@ -60,9 +60,8 @@ def _column_faults(part: ClassifiedDesign) -> Iterator[Fault]:
 
 
 def undefined(part: ClassifiedDesign) -> dict[str, list[Use]]:
-    return {
-        text: its for text, its in uses(part.locations).items() if text not in part.effect_names
-    }
+    every = uses(part.locations)
+    return {text: its for text, its in every.items() if text not in part.effect_names}
 
 
 def first_definition(part: ClassifiedDesign, its: Iterable[Use]) -> dict[str, object]:

@@ -176,7 +176,6 @@ def injury_at(part: ClassifiedDesign, site: Site, degree: Whole, down_at: int | 
     """The degree is the one after stacking. `down_at` is the designer's, if they gave one."""
     fields, is_empty = _injuries(part.rules, part.sheet_effects)
     injury = Injury(*fields[:, site.effects, degree])
-    by_degree = (
-        degree >= down_at if down_at else (degree == part.rules.top) & is_empty[site.effects]
-    )
+    by_default = (degree == part.rules.top) & is_empty[site.effects]
+    by_degree = degree >= down_at if down_at else by_default
     return injury._replace(down=(injury.down > 0) | (by_degree & ~site.never_down))

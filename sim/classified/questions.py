@@ -54,7 +54,7 @@ _FIGURES = (
     Figure("mean_degree", "mean degree", "Mean injury degree", lambda hit: hit.degree),
     Figure("mean_damage", "mean damage", "Mean damage", lambda hit: hit.damage),
     Figure(
-        "p_effect", "chance", "Chance of the effect", lambda hit: hit.has_effect, needs="effect"
+        "p_effect", "effect chance", "Chance of the effect", lambda x: x.has_effect, needs="effect"
     ),
 )
 
@@ -105,8 +105,7 @@ def _survive(
 
     def chain(cell: Cell) -> CoolChain:
         target, armor = from_cell(Target, cell), cell.get("armor", NO_ARMOR)
-        down_at = None if isinstance(cell["down_at"], axes.TopDegree) else cell["down_at"]
-        defender = Defender(target, armor, most, cell["policy"], down_at)
+        defender = Defender(target, armor, most, cell["policy"], cell["down_at"])
         after, ways = moves_of(cell["table"], cell["df"], cell.get("location"), defender)
         return CoolChain.of(after[: cell["cool_pool"] + 1], ways, cell["hit_chance"])
 
@@ -125,7 +124,7 @@ _SCENE_FIGURES = (
     *(
         scenes.figure(
             f"p_effect_{side}",
-            f"on {side.upper()}",
+            f"effect on {side.upper()}",
             f"Chance of the effect on side {side.upper()}",
             f"effect_{side}",
             needs="effect",

@@ -76,8 +76,8 @@ def _read_goal(raw: object, path: Where, design: Design, faults: Faults) -> Goal
         entry.get("over", partial(find, known=("each", "average"), kind="value"), "each"),
         asks=question.name,
     )
-    if metric and (axis := goal.figure.needs) and axis not in entry.raw:
-        entry.fault(axis, f"is missing; {metric} needs the name of the {axis} to count")
+    if metric and (needed := goal.figure.needs) and needed not in entry.raw:
+        entry.fault(needed, f"is missing; {metric} needs the name of the {needed} to count")
     if entry.is_table and not {"min", "max"} & set(entry.raw):
         faults.add("has no bound; give min, max or both", at=path)
     if goal.min is not None and goal.max is not None and goal.min > goal.max:

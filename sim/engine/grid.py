@@ -41,6 +41,7 @@ class Axis:
     mark: str = ""  # ends a value whose rules were changed, as in "5e+house"
     share: bool = False  # shown as a percentage
     gaps: bool = False  # whole numbers, which some cells lack
+    may_be_empty: bool = False  # likewise, but a result in which none does has plain numbers
     x_rank: float = math.inf  # of the numbers that vary, a plot runs along the lowest
     figure: str = ""  # what a plot along it shows, if not the question's first choice
     applies: Callable[[Any], bool] = lambda part: True  # whether a design's rules have it

@@ -164,7 +164,7 @@ def ask(
             _note_idle(changes, estimates)
     columns: dict[str, Any] = {name: changes[name].repeat(sizes) for name in changes} | cells
     for axis in question.axes:
-        if axis.gaps:
+        if axis.gaps or (axis.may_be_empty and columns[axis.name].dtype == object):
             columns[axis.name] = pd.array(columns[axis.name], dtype="Int64")
     method = {"method": "sampled" if sampling else "exact", "trials": estimates.trials}
     columns |= estimates.columns(last=False) | method | estimates.columns(last=True)

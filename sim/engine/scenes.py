@@ -112,9 +112,9 @@ def winners(standing_a: Array, standing_b: Array) -> Ints:
 
 def _estimate(tally: SceneTally, figure: str, column: str, value: int | None) -> Estimate:
     values, weights = tally[column]
-    if is_chance(figure):
-        values = values > 0 if value is None else values == value
-    return weights.estimate(figure, values)
+    if not is_chance(figure):
+        return weights.estimate(figure, values)
+    return weights.estimate(figure, values > 0 if value is None else values == value)
 
 
 def figure(

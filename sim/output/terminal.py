@@ -40,6 +40,10 @@ def grid_lines(frame: pd.DataFrame) -> Iterator[str]:
     figures = [name for name in frame.columns if name in FIGURES]
     if "p_standing" in figures:
         figures.insert(1, figures.pop())  # beside the chance of being down
+    if counted := [name for name in figures if FIGURES[name].needs]:
+        # The other figures would be the same in each effect's row.
+        several = frame[FIGURES[counted[0]].needs].nunique() > 1
+        figures = counted if several else list(dict.fromkeys(counted + figures))
     if frame["trials"].nunique() > 1:
         figures.append("trials")
     yield from _tables(frame, figures)

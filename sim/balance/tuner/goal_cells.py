@@ -12,7 +12,7 @@ from sim.classified.section import ClassifiedDesign
 from sim.classified.sites import Site
 from sim.core.text import quote
 from sim.design.model import Design, Goal, classified_part
-from sim.engine.grid import Grid
+from sim.engine.grid import Cell, Grid
 
 
 class ArmoredTable(NamedTuple):
@@ -46,16 +46,9 @@ def _firsts(grid: Grid, axes: Iterable[str]) -> list[int]:
 
 def blows_of(grid: Grid, like: Grid | None = None) -> tuple[GoalBlow, ...]:
     """One for each blow of `like`, a grid whose rows match this one's."""
-    return tuple(
-        GoalBlow(
-            cell.get("weapon"),
-            cell["table"],
-            cell["df"],
-            cell.get("armor", NO_ARMOR),
-            cell.get("effect"),
-        )
-        for cell in map(grid.cell, _firsts(like or grid, GoalBlow._fields))
-    )
+    cells = map(grid.cell, _firsts(like or grid, GoalBlow._fields))
+    left_out: Cell = {"weapon": None, "armor": NO_ARMOR, "effect": None}
+    return tuple(GoalBlow(*((left_out | cell)[x] for x in GoalBlow._fields)) for cell in cells)
 
 
 def targets_of(grid: Grid, like: Grid | None = None) -> Target:
@@ -140,8 +133,5 @@ def _differences(part: ClassifiedDesign, side: CellSet, place: str) -> Iterator[
         yield "their ratings"
     for table, armor, effect in dict.fromkeys(blow.column for blow in side.blows):
         for what in Site.by_row(part, table, armor, effect).for_one_hit().at(rows).differences():
-            words = {
-                "armor": f"their points of the armor {quote(armor)}",
-                "counted": "their effects",
-            }
-            yield words.get(what, what)
+            points = f"their points of the armor {quote(armor)}"
+            yield {"armor": points, "counted": "their effects"}.get(what, what)

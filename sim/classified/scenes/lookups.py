@@ -112,17 +112,16 @@ def lookups(
     casts = [{name: part.character(name) for name in names} for names in (a, b)]
     kinds = [_kinds(part, own, enemies) for own, enemies in (casts, casts[::-1])]
     pools = [sum(who.cool + 1 for who in cast.values()) for cast in casts]
-    check_size(
-        part, sum(len(x.rows) * pools[side] for side in (0, 1) for x in kinds[side].values())
-    )
+    rows = [sum(len(each.rows) for each in side.values()) for side in kinds]
+    check_size(part, pools[0] * rows[0] + pools[1] * rows[1])
     sides = _side(part, casts[0], kinds[0], counted), _side(part, casts[1], kinds[1], counted)
     for own, enemy in (sides, sides[::-1]):
         for who in own.cast.values():
             weapon = part.weapon(who.weapon)
-            opposed, wounds = weapon.difficulty is None, enemy.wounds[weapon.table, weapon.df]
-            against = enemy.conditions.skills.tolist() if opposed else [weapon.difficulty]
+            difficulty, wounds = weapon.difficulty, enemy.wounds[weapon.table, weapon.df]
+            against = enemy.conditions.skills.tolist() if difficulty is None else [difficulty]
             chances = _chances(part.rules, who.name, own.conditions, against)
-            own.attacks[who.name] = AttackLookups(chances, opposed, wounds)
+            own.attacks[who.name] = AttackLookups(chances, difficulty is None, wounds)
     return sides
 
 
@@ -149,9 +148,7 @@ def _side(
     """As yet without its attacks."""
     reserves = Reserves(part.rules, cast.values())
     suffered = {_UNHURT: 0}  # numbered as they are found
-    found = {
-        key: _hits(part, cast, reserves, it, *key, counted, suffered) for key, it in kinds.items()
-    }
+    found = {key: _hits(part, cast, reserves, kinds[key], *key, counted, suffered) for key in kinds}
     injuries = Injuries(suffered, len(counted))
     numbers = small([injuries.numbers[each] for each in suffered], len(suffered))
     wounds = {}
@@ -193,9 +190,8 @@ def _hits(
         injuries = injury_at(part, sites, degrees, defender.down_at).each()
         bits = part.sheet_effects.counting(counted)[sites.effects, degrees].ravel()
         numbers = [suffered.setdefault(it, len(suffered)) for it in map(_Suffered, injuries, bits)]
-        injury.T[standing] = np.reshape(numbers, (-1, len(rows)))[
-            found.degree, np.arange(len(rows))
-        ]
+        by_degree = np.reshape(numbers, (-1, len(rows)))
+        injury.T[standing] = by_degree[found.degree, np.arange(len(rows))]
     return reserve, injury
 
 

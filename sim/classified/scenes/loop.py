@@ -251,10 +251,8 @@ class _Fight:
         if injuries.plain < injuries.first_fall or len(injuries.counted):
             worse, trials = injury.take(fell), self.trials.take(hits.take(fell))
             enemy.set_turns(at.take(fell), worse, turn)
-            for suffered, bits in zip(
-                self.record.suffered[1 - side], injuries.counted, strict=True
-            ):
-                suffered[trials] |= bits.take(worse)
+            for word, suffered in enumerate(self.record.suffered[1 - side]):
+                suffered[trials] |= injuries.counted[word].take(worse)
             fell = fell.compress(worse >= injuries.first_fall)
         enemy.standing.drop(hits.take(fell), targets.slots.take(fell))
 

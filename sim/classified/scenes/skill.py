@@ -27,10 +27,9 @@ class Skill(NamedTuple):
 
     def injured(self, rules: ClassifiedRules, injury: Injury) -> "Skill":
         def less(skill: Whole, penalty: Whole) -> Whole:
-            left = (
-                skill - penalty if rules.penalties_add else np.minimum(skill, self.full - penalty)
-            )
-            return np.maximum(left, 1)
+            if rules.penalties_add:
+                return np.maximum(skill - penalty, 1)
+            return np.maximum(np.minimum(skill, self.full - penalty), 1)
 
         return self._replace(
             now=less(self.now, injury.penalty),

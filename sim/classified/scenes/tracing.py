@@ -95,7 +95,7 @@ class _Trace:
         if fighter.down_after and enemies:
             fighter.down_after -= 1
             if not fighter.down_after:
-                self.tell(fighter, "falls", f"{fighter.name} can't go on, and is down.")
+                self.tell(fighter, "down", f"{fighter.name}'s last turn is over, and it is down.")
                 own.remove(fighter)
 
     def recover(self, fighter: _Fighter) -> None:
@@ -156,7 +156,9 @@ class _Trace:
             self.tell(target, "effect", line)
         [injury] = injury_at(part, hit.site, degree, defender.down_at).each()
         if injury.down:
-            self.tell(target, "down", f"{target.name} is down.")
+            by_degree = effects and not any(effect.down for effect in effects)
+            why = f", as at any {DEGREES[defender.down_at or 0]} or worse" if by_degree else ""
+            self.tell(target, "down", f"{target.name} is down{why}.")
             return True
         unspared = hit.site._replace(never_down=np.array(False))
         told = self._hinder(target, injury, is_told=bool(effects))
