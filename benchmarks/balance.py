@@ -14,6 +14,7 @@ from sim.balance.tuner.budget import Budget
 from sim.balance.tuner.search import fixer_for
 from sim.balance.tuner.search_space import Answer, SearchSpace, steps_of
 from sim.design.loading import STARTER
+from tests.design.plain import PLAIN_TEXT, write_plain
 
 # Each takes 3 steps. Mended, the starter meets its own goals, so all three are the scene's.
 _SCENE_GOALS = (("70%", False), ("93%", True))
@@ -50,19 +51,19 @@ def tuner_rows() -> Iterator[Row]:
 
 
 def _scene_goal_rows() -> Iterator[Row]:
-    text = STARTER.read_text("utf-8").replace(
+    text = PLAIN_TEXT.replace(
         "[classified.tune]\n", '[classified.tune]\nfree = { "Agent.cool" = "2-10" }\n'
     )
     goal = '[[goals]]\nname = "Scene"\nquestion = "scene"\na = "Agent"\nmetric = "p_win_a"\n'
     for least, mended in _SCENE_GOALS:
         with tempfile.TemporaryDirectory() as folder:
-            file = sim.init(folder)
+            file = write_plain(Path(folder))
             file.write_text(f'{text}\n{goal}b = "5 Guard"\nmin = "{least}"', "utf-8")
             design = sim.load(file, set={"club.df": 3, "shin.lethal": 1} if mended else None)
         start, (found, doubt) = time.perf_counter(), _first_proof(design)
         seconds = time.perf_counter() - start
         assert found and steps_of(found.plan) == 3
-        work = f"The {'mended ' * mended}starter, Cool free, and {least} to beat 5 Guard"
+        work = f"The {'mended ' * mended}plain starter, Cool free, and {least} to beat 5 Guard"
         yield Row(work, f"3 steps, {doubt or 'proved the cheapest'}", seconds, " s", most=30)
 
 

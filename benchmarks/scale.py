@@ -18,7 +18,7 @@ def memory_rows() -> Iterator[Row]:
         ("12d6 attacks", ("sweep", "hero", "--attack", "12d6"), 8),
         ("d100 attacks", ("sweep", "classified"), 8),
         ("duels", ("fight", "Brick", "Blaster"), 7),
-        ("scenes", ("scene", "classified", "--scene", "Five guards"), 6),
+        ("scenes", ("scene", "classified", "--scene", "Five guards", "--effect", "all"), 6),
     ):
         few, many = (hitlab(*command, *_STARTER, "--trials", 10**p) for p in (power, power + 1))
         peaks = f"{many.megabytes:.0f} MB against {few.megabytes:.0f} MB"

@@ -1,30 +1,73 @@
 """Scenes a second, against the tests' die-by-die twins."""
 
+import csv
+import tempfile
+import tomllib
 from collections.abc import Iterator
 from functools import partial
+from pathlib import Path
 
 import numpy as np
+import tomlkit
 
 import sim
 from benchmarks.measuring import Row, best_seconds
+from sim.engine.scenes import TRIALS
 from tests import slow_hero_scene, slow_hit, slow_scene
-from tests.classified.cast import STARTER_ROWS, starter_side
+from tests.classified.cast import EFFECTS, STARTER_ROWS, effects_rows, starter_side
+from tests.design.plain import write_plain
 
 _OURS, _SLOW = 2**19, 2**12  # trials
-_SCENES = (
-    ("Agent", "5 Guard", 80),
-    ("Agent", "2 Guard then Henchman", None),
-    ("4 Agent", "8 Guard", None),
+# The sides, the effect that is counted, and the least ratio.
+_PLAIN = (
+    ("Agent", "5 Guard", None, 80),
+    ("Agent", "2 Guard then Henchman", None, None),
+    ("4 Agent", "8 Guard", None, None),
+)
+_WITH_EFFECTS = (
+    ("Agent", "3 Guard", "Dead", 80),
+    ("Agent", "2 Thug then 2 Guard", "Dead", 80),
+    ("4 Agent", "8 Guard", "Dead", 80),
 )
 
 
-def _ours(design: sim.Design, a: str, b: str, trials: int) -> float:
-    return sim.classified.scene(design, a=a, b=b, trials=trials, workers=1).loc[0, "mean_rounds"]
+def _ours(design: sim.Design, a: str, b: str, trials: int, effect: str | None = None) -> float:
+    frame = sim.classified.scene(design, a=a, b=b, effect=effect, trials=trials, workers=1)
+    return frame.loc[0, "mean_rounds"]
 
 
-def _slow(a: str, b: str, trials: int, rules: slow_hit.Rules) -> float:
+def _slow(a: str, b: str, trials: int, rules: slow_hit.Rules, effect: str | None = None) -> float:
     [team], fights = starter_side(a), starter_side(b)
-    return slow_scene.figures(rules, STARTER_ROWS, team, fights, "either", trials)["mean_rounds"]
+    rows = effects_rows() if effect else STARTER_ROWS
+    found = slow_scene.figures(rules, rows, team, fights, "either", trials, effect=effect)
+    return found["mean_rounds"]
+
+
+def _tenfold_effects(folder: Path) -> sim.Design:
+    """The sheet with a row for each face, and each effect in ten versions that differ in play."""
+    values = tomllib.loads((EFFECTS / "design.toml").read_text("utf-8"))
+    del values["goals"]
+    effects, versions = values["classified"]["effects"], range(10)
+
+    def version(keys: dict, n: int) -> dict:
+        steps = {"penalty": n % 5 - 2, "loses": n // 8, "down_after": n % 3 - 1}
+        changed = {key: keys[key] + step for key, step in steps.items() if key in keys}
+        return keys | changed | {"also": [f"{name} {n}" for name in keys.get("also", ())]}
+
+    values["classified"]["effects"] = {
+        f"{name} {n}": version(keys, n) for name, keys in effects.items() for n in versions
+    }
+    header, *rows = csv.reader((EFFECTS / "locations.csv").read_text("utf-8").splitlines())
+    with (folder / "locations.csv").open("w", newline="") as file:
+        sheet = csv.writer(file)
+        sheet.writerow(header)
+        for row in rows:
+            for face in range(int(row[0]), int(row[1]) + 1):
+                cells = (filter(None, cell.split(";")) for cell in row[5:])
+                texts = (";".join(f"{name} {face % 10}" for name in cell) for cell in cells)
+                sheet.writerow([face, face, *row[2:5], *texts])
+    (folder / "design.toml").write_text(tomlkit.dumps(values), "utf-8")
+    return sim.load(folder)
 
 
 def _attacks(a: str, b: str, trials: int) -> float:
@@ -40,13 +83,25 @@ def _attacks(a: str, b: str, trials: int) -> float:
 
 
 def rows() -> Iterator[Row]:
-    design = sim.load()
-    for a, b, target in _SCENES:
-        works = partial(_ours, design, a, b, _OURS), partial(_slow, a, b, _SLOW, slow_hit.Rules())
+    with tempfile.TemporaryDirectory() as folder:
+        design, tenfold = sim.load(write_plain(Path(folder))), _tenfold_effects(Path(folder))
+    with_effects = sim.load(EFFECTS)
+    for a, b, effect, target in (*_PLAIN, *_WITH_EFFECTS):
+        works = (
+            partial(_ours, with_effects if effect else design, a, b, _OURS, effect),
+            partial(_slow, a, b, _SLOW, slow_hit.Rules(), effect),
+        )
         assert np.isclose(works[0](), works[1](), rtol=0.03), "not the same work"
         fast, plain = np.array([_OURS, _SLOW]) / best_seconds(*works, rounds=7)
         rates = f"{fast / 1e6:.3g} million a second; plain Python {plain:,.0f}"
-        yield Row(f"{a} against {b}, one thread", rates, fast / plain, least=target)
+        work = f"{a} against {b}, {'with' if effect else 'no'} effects, one thread"
+        yield Row(work, rates, fast / plain, least=target)
+    works = [
+        partial(_ours, it, "Agent", "3 Guard", TRIALS, "all") for it in (with_effects, tenfold)
+    ]
+    few, many = np.array(best_seconds(*works, rounds=9)) * 1e3
+    work = "Agent against 3 Guard, counting each of 120 effects against each of 12"
+    yield Row(work, f"{many:.3g} ms against {few:.3g} ms", many / few, most=2)
     for a, b in (("Guard", "Guard"), ("Agent", "Henchman")):
         sides = [(f"{size} {a}", f"{size} {b}") for size in (4, 40)]
         trials = np.array([_OURS, _OURS // 8])

@@ -19,7 +19,7 @@ from sim.engine import lists
 from sim.engine.grid import Axis, Cell, Dimension, Grid, check_product, for_result
 from sim.engine.questions import Question, ask, parts_and_grids
 from sim.engine.sampling import Sampling
-from sim.engine.scenes import WINNERS, Play, columns_for, every_trial, plays
+from sim.engine.scenes import WINNERS, Play, every_trial, plays
 
 CallKeywords = Mapping[str, Any]
 
@@ -137,7 +137,7 @@ def _each_trial(
                 cells.append({name: for_result(value) for name, value in (change | cell).items()})
                 [(alone, _)] = plays(grid.only(np.array([number])))
                 with step():
-                    trials.append(columns_for(every_trial(play_in(part, alone), sampling), 0))
+                    trials.append(every_trial(play_in(part, alone), sampling))
     axes = pd.DataFrame(cells)
     texts = [name for name in axes if not pd.api.types.is_numeric_dtype(axes[name])]
     axes = axes.astype({name: pd.CategoricalDtype(axes[name].unique()) for name in texts})

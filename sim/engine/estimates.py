@@ -29,7 +29,7 @@ class Figure:
     label: str  # as a heading
     title: str  # in full
     # For one hit, what it counts under each outcome; else its Estimate, from the question's work.
-    of: Callable[[Any], Any] = float
+    of: Callable[..., Any] = float
     rank: float = math.inf  # where chances move alike, a comparison tells of the lowest
     applies: Callable[[Any], bool] = lambda part: True  # to this part of a design
     repeats: Callable[[Any], bool] = lambda part: False  # another figure, so only goals name it

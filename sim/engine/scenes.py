@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Mapping
 from functools import partial
 from itertools import product
-from typing import Any, Protocol, TypeVar
+from typing import Any, Protocol
 
 import numpy as np
 
@@ -18,8 +18,6 @@ from sim.engine.questions import AxisValues
 from sim.engine.sampling import Job, Sampling
 from sim.engine.sides import read_sides
 from sim.engine.switches import ASSUMED, switch
-
-Column = TypeVar("Column")
 
 TRIALS = 100_000
 WINNERS = ("a", "b", "draw")
@@ -110,8 +108,10 @@ def winners(standing_a: Array, standing_b: Array) -> Ints:
     return np.asarray((a == b) * np.int8(2) + (b & ~a))
 
 
-def _estimate(tally: SceneTally, figure: str, column: str, value: int | None) -> Estimate:
-    values, weights = tally[column]
+def _estimate(
+    tally: SceneTally, place: int = 0, *, figure: str, column: str, value: int | None
+) -> Estimate:
+    values, weights = tally[counted_column(column, place)]
     if not is_chance(figure):
         return weights.estimate(figure, values)
     return weights.estimate(figure, values > 0 if value is None else values == value)
@@ -127,12 +127,7 @@ def figure(
 
 def counted_column(column: str, place: int) -> str:
     """One play counts all the values of an axis that `only_counts`, each in its own columns."""
-    return f"{column} {place}"
-
-
-def columns_for(columns: Mapping[str, Column], place: int) -> dict[str, Column]:
-    """With those of one counted value under their plain names."""
-    return {name.removesuffix(counted_column("", place)): x for name, x in columns.items()}
+    return f"{column} {place}" if place else column
 
 
 def plays(grid: Grid) -> Iterator[tuple[Cell, Ints]]:
@@ -186,6 +181,8 @@ def _tally(play: Play, trials: Trials) -> Array:
 
 
 def _counts(values: Array, stop: int) -> Array:
+    if stop == 2:
+        return np.array([len(values) - (ones := np.count_nonzero(values)), ones])
     if stop > 8:
         return np.bincount(values, minlength=stop)
     return np.array([np.count_nonzero(values == each) for each in range(stop)])  # quicker for few
@@ -219,10 +216,9 @@ def fill_scenes(
                 tallies = sampling.run([tally_job(play) for _, play in batch])
             for (rows, play), counts in zip(batch, tallies, strict=True):
                 tally = read_tally(play, counts)
-                for place, row in enumerate(rows):
-                    own = columns_for(tally, place)
-                    for each in estimates.figures:
-                        estimates.put(row, each, each.of(own))
+                for each in estimates.figures:
+                    for place, some in enumerate(rows if each.needs else [rows]):
+                        estimates.put(some, each, each.of(tally, place))
 
 
 def _batches(grid: Grid, play_in: Callable[[Cell], Play]) -> Iterator[list[tuple[Ints, Play]]]:
