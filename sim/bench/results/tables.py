@@ -111,12 +111,12 @@ def points_of(design: Design, selection: Selection, trials: int = 0) -> Points:
     assert view.answer or len(row_of) == len(frame), f"{view.title} leaves an axis free"
     found = {
         figure: (frame[figure].tolist(), rounded(frame, figure), errors(frame, figure).tolist())
-        for figure in {column.figure or cells.figure for column in columns}
+        for figure in {each.figure or cells.figure for each in (*rows, *columns)}
     }
     points = {}
     for row in rows:
         for column in columns:
-            axes, figure = row.axes | column.axes, column.figure or cells.figure
+            axes, figure = row.axes | column.axes, row.figure or column.figure or cells.figure
             if (index := row_of.get(tuple(axes.values()))) is not None:
                 value, text, error = (each[index] for each in found[figure])
                 points[row.key, column.key] = Point(value, text, error, figure, cells.fixed | axes)
