@@ -169,6 +169,8 @@ def heatmap(
 
     top = 1 if chance else values[np.isfinite(values)].max(initial=1)
     _draw(ax, table, (RAMP, Normalize(0, top)), text, title_of(figure), chance)
+    if y == "effect":  # a list of names is read from the top
+        ax.invert_yaxis()
     return ax
 
 

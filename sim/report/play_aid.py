@@ -3,7 +3,6 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise, product, starmap
-from typing import TypeVar
 
 import numpy as np
 
@@ -18,10 +17,8 @@ from sim.report.commands import Commands
 from sim.report.parts import DegreeGrid, PageBlock, PlayAid, Text
 from sim.tables.current import current_sheets
 from sim.tables.notes import shared_notes
-from sim.views.parts import Table
+from sim.views.parts import Table, batches
 from sim.views.suited import Suited
-
-Item = TypeVar("Item")
 
 _MOST_PAGES = 12  # in a report; a handout has them all
 _TOUGHNESSES_A_TABLE = 10
@@ -115,9 +112,9 @@ def _pages(part: ClassifiedDesign, toughness: int) -> list[PlayAid]:
 
 def _fewest(items: range, scale: Callable[[Sequence[int]], float]) -> list[Sequence[int]]:
     """Batches, each of which can be read when it is scaled to a page."""
-    tried = (_batches(items, -(-len(items) // pages)) for pages in range(1, len(items)))
+    tried = (batches(items, -(-len(items) // pages)) for pages in range(1, len(items)))
     legible = (each for each in tried if all(scale(some) >= _LEAST_ZOOM for some in each))
-    return next(legible, _batches(items, 1))
+    return next(legible, batches(items, 1))
 
 
 def _with_bands(part: ClassifiedDesign, pages: Sequence[PlayAid]) -> Iterator[PageBlock]:
@@ -142,12 +139,6 @@ def _directions(part: ClassifiedDesign) -> str:
         f"Find the weapon's table, the roll's row and the DF's column. Each cell gives {cell}. "
         f'For another Toughness, {step} in "The damage that gives each degree".'
     )
-
-
-def _batches(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
-    """As few as can be, and of like size."""
-    size = -(-len(items) // -(-len(items) // most))
-    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def _hits(
@@ -179,8 +170,8 @@ def _worst_places(part: ClassifiedDesign, pages: Sequence[PlayAid]) -> str:
 
 
 def _bands(part: ClassifiedDesign) -> list[Table]:
-    batches = _batches(_every_toughness(part), _TOUGHNESSES_A_TABLE)
-    first, *rest = (_band_table(part, some) for some in batches)
+    toughnesses = batches(_every_toughness(part), _TOUGHNESSES_A_TABLE)
+    first, *rest = (_band_table(part, some) for some in toughnesses)
     return [first, *(replace(each, heading="") for each in rest)]
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from sim.classified.character import POLICIES
 from sim.design.games import GAMES
 from sim.design.model import hero_part
-from sim.views import fights, injuries, knockouts
+from sim.views import effects, fights, injuries, knockouts
 from sim.views.menus import (
     ARMOR,
     ATTACK,
@@ -74,6 +74,17 @@ VIEWS = (
         tab="Injuries",
     ),
     View(
+        "Effects",
+        CLASSIFIED["sweep"],
+        MAP,
+        lambda it: Cells(effects.effect_rows(it), blows(it), figure="p_effect"),
+        menus=[TOUGHNESS, COOL, ARMOR],
+        finding=effects.by_weapon,
+        needs=lambda it: it.part.effects,
+        tab="Effects",
+        measure="Chance of each effect from one hit",
+    ),
+    View(
         "DF and Toughness",
         CLASSIFIED["sweep"],
         MAP,
@@ -124,6 +135,16 @@ VIEWS = (
         finding=injuries.worth_of_cool,
     ),
     _scenes("classified", "Scenes"),
+    View(
+        "Fates",
+        CLASSIFIED["scene"],
+        MAP,
+        effects.fate_cells,
+        menus=[effects.SIDE],
+        finding=effects.fates,
+        needs=lambda it: it.part.effects and it.scenes("classified"),
+        answer=partial(fights.play_scenes, "classified"),
+    ),
     _scene_curves("classified", "More enemies", fights.BY_ENEMIES),
     _scene_curves("classified", "Cool in scenes", fights.BY_COOL),
     View(

@@ -47,7 +47,8 @@ def scene_cells(system: str, suited: Suited) -> Cells:
 
 def play_scenes(system: str, suited: Suited, asked: Keywords, sampling: Keywords) -> pd.DataFrame:
     wanted = (scene for scene in suited.scenes(system) if scene.name in asked["scene"])
-    return play(suited.design, system, wanted, sampling)
+    counted = {"effect": asked["effect"]} if "effect" in asked else {}
+    return play(suited.design, system, wanted, sampling | counted)
 
 
 def scenes(system: str, suited: Suited, frame: pd.DataFrame) -> Account:
@@ -65,28 +66,37 @@ def scenes(system: str, suited: Suited, frame: pd.DataFrame) -> Account:
         f"How each of {scenes_words(suited.design, system)} ends, in percent. A is the side named "
         f"first. In the numbers, {means}."
     )
-    if (every := pairings(game_part(suited.design, system).scenes)) > len(frame):
-        caption += f" These are {len(frame)} of the {every:,} pairings of sides."
     return Account(
-        f"In the scenes played, side A won {_wins_of_a(frame)}",
-        caption,
+        f"In the scenes played, side A won {span_words(frame, 'p_win_a')}",
+        caption + pairings_note(system, suited),
         tables=[Table.of(frame, "scene", "a", "b", *columns)],
     )
 
 
-def _wins_of_a(frame: pd.DataFrame) -> str:
-    worst, best = extremes(frame, "p_win_a")
+def pairings_note(system: str, suited: Suited) -> str:
+    some, every = map(pairings, (suited.scenes(system), game_part(suited.design, system).scenes))
+    return f" These are {some} of the {every:,} pairings of sides." if every > some else ""
 
-    def rate(row: pd.DataFrame) -> str:
-        cell = row[["scene", "a", "b"]].iloc[0].to_dict()
-        alone = len(where(frame, scene=cell["scene"])) == 1
-        return f"{shown(row, 'p_win_a')} ({cell['scene'] if alone else pairing_words(cell)})"
 
+def pairing_names(frame: pd.DataFrame) -> list[str]:
+    """Of each row: its scene, with the sides if that scene lists several."""
+    cells = frame[["scene", "a", "b"]]
+    listed = cells.drop_duplicates()["scene"].value_counts()
+    return [
+        pairing_words(it) if listed[it["scene"]] > 1 else it["scene"]
+        for it in cells.to_dict("records")
+    ]
+
+
+def span_words(frame: pd.DataFrame, figure: str) -> str:
+    """Over some scenes: "from 7% (Five guards) to 93% (The warehouse)", or their one figure."""
+    ends = extremes(frame.assign(scene=pairing_names(frame)), figure)
+    low, high = (f"{shown(row, figure)} ({row['scene'].iloc[0]})" for row in ends)
     if len(frame) == 1:
-        return rate(best)
-    if shown(worst, "p_win_a") == shown(best, "p_win_a"):
-        return f"{shown(best, 'p_win_a')} with each of these sides"
-    return f"from {rate(worst)} to {rate(best)}"
+        return high
+    if shown(ends[0], figure) == shown(ends[1], figure):
+        return f"{shown(ends[1], figure)} with each of these sides"
+    return f"from {low} to {high}"
 
 
 # The name of a scene's line; and by each value along it, the scene to play and its design.

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import partial
-from typing import Any, ClassVar
+from typing import Any, ClassVar, TypeVar
 
 import pandas as pd
 from matplotlib.axes import Axes
@@ -14,6 +14,8 @@ from sim.output.labels import FIGURES, words_for
 from sim.output.rounding import readable, rounded
 from sim.plots._bars import bars_height
 from sim.plots._style import set_title
+
+Item = TypeVar("Item")
 
 _TALLEST = 10  # inches: a taller panel would have to shrink to be printed
 _WIDTH = 4.5  # inches: narrow enough that a panel can be read on a phone, and two fit a page
@@ -66,6 +68,12 @@ class Panel:
     title: str
     draw: Callable[[Axes], Any]
     height: float = 3.4  # inches
+
+
+def batches(items: Sequence[Item], most: int) -> list[Sequence[Item]]:
+    """As few as can be, and of like size."""
+    size = -(-len(items) // -(-len(items) // most))
+    return [items[start : start + size] for start in range(0, len(items), size)]
 
 
 def bar_panels(
