@@ -46,8 +46,8 @@ def last_row(frame):
         ),
     ],
 )
-def test_survival(starter, survive, cell, down, standing):
-    frame = survive(starter, **{"within": 20} | cell, exact=True)
+def test_survival(plain, survive, cell, down, standing):
+    frame = survive(plain, **{"within": 20} | cell, exact=True)
     assert last_row(frame)[:2] == [down, standing]
     assert (frame["p_down"][0] == 1, frame["p_down"][0] == 0) == (down == "100%", down == "0%")
 

@@ -2,7 +2,7 @@
 
 import inspect
 from dataclasses import replace
-from functools import cache
+from functools import cache, partial
 
 import numpy as np
 import pytest
@@ -87,16 +87,16 @@ def with_other_value(design, game, name):
 
 
 @cache
-def unedited(system, name):
-    return figures(GAMES[system].questions[name], sim.load())
+def unedited(path, system, name):
+    return figures(GAMES[system].questions[name], sim.load(path))
 
 
 @pytest.mark.parametrize(("system", "name"), [(g, n) for g in GAMES for n in GAMES[g].switches])
-def test_a_switch_changes_just_the_questions_that_it_declares(system, name, write_design):
-    design, game = sim.load(write_design()), GAMES[system]
-    edited = with_other_value(design, game, name)
+def test_a_switch_changes_just_the_questions_that_it_declares(system, name, plain):
+    game, before = GAMES[system], partial(unedited, plain.path, system)
+    edited = with_other_value(plain, game, name)
     questions = game.questions.values()
-    changed = {q.name for q in questions if not unedited(system, q.name).equals(figures(q, edited))}
+    changed = {q.name for q in questions if not before(q.name).equals(figures(q, edited))}
     assert changed == set(game.switches[name].affects)
 
 

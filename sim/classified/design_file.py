@@ -43,7 +43,9 @@ TUNE_KEYS = (*(field.name for field in fields(TuneSettings)), "free")
 _NEEDED = {"toughness": "a whole number", "skill": "a whole number", "weapon": "a weapon's name"}
 
 
-def read(section: Section, sheet: Sheet, misfits: Faults | None = None) -> ClassifiedDesign:
+def read(
+    section: Section, sheet: Sheet, misfits: Faults | None = None, effects_in_file: bool = False
+) -> ClassifiedDesign:
     """A faulty thing is kept, so that what names it isn't blamed too.
 
     But with `misfits`, the sheet is not the design's own, and what doesn't fit it is left out.
@@ -52,7 +54,7 @@ def read(section: Section, sheet: Sheet, misfits: Faults | None = None) -> Class
     drop, optional = misfits is not None, section.noting_in(misfits or section.faults)
     locations = replace(sheet.locations, groups=())
     locations = replace(locations, groups=_read_groups(optional, locations, drop))
-    part = ClassifiedDesign(sheet).with_locations(locations)
+    part = ClassifiedDesign(sheet, effects_in_file=effects_in_file).with_locations(locations)
     weapons = _read_weapons(section, locations.table_names)
     part = replace(
         _with_rules(section, part),
@@ -137,7 +139,9 @@ def _read_effects(section: Section, others: Iterable[str] = ()) -> Iterator[Effe
     written = dict(section.named_sections("effects", EFFECT_KEYS))
     known = EffectNames([*others, *written])
     for name, entry in written.items():
-        if texts_in(name) != [name]:
+        if not texts_in(name):
+            section.faults.add("a cell with this text is empty; pick another name", at=entry.path)
+        elif texts_in(name) != [name]:
             fault = "no cell can hold this name, since a ; parts two effects; define each by itself"
             section.faults.add(fault, at=entry.path)
         elif (same := known.find(name)) != name:
@@ -145,7 +149,7 @@ def _read_effects(section: Section, others: Iterable[str] = ()) -> Iterator[Effe
             section.faults.add(fault, at=entry.path)
         read = partial(read_effect_value, known)
         keys = {key: entry.get(key, partial(read, key), getattr(Effect, key)) for key in entry.raw}
-        yield Effect(name, **keys)
+        yield Effect(name).with_values(keys)
 
 
 def _read_characters(

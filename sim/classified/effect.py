@@ -1,8 +1,7 @@
 """An effect: a text of the sheet, and what the design says that it does."""
 
-import re
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, fields
+from dataclasses import dataclass, fields, replace
 from difflib import get_close_matches
 from functools import lru_cache
 from typing import Any
@@ -13,6 +12,7 @@ from sim.core.errors import InputError
 from sim.core.text import Names, find, fold, plain_dashes, tidy
 from sim.core.values import whole_number, yes_or_no
 from sim.engine import lists
+from sim.tables.entries import items_in
 
 NOT_GIVEN = "none"  # for a key whose default is no value, so that a path can take one away
 
@@ -26,6 +26,10 @@ class Effect:
     loses: int = 0  # turns
     down_after: int | None = None  # turns
     also: tuple[str, ...] = ()
+
+    def with_values(self, values: Mapping[str, Any]) -> "Effect":
+        given: dict[str, Any] = {key: None if x == NOT_GIVEN else x for key, x in values.items()}
+        return replace(self, **given)
 
 
 EFFECT_KEYS = [field.name for field in fields(Effect) if field.name != "name"]
@@ -47,8 +51,8 @@ class EffectNames(Names):
 
 
 def texts_in(cell: str) -> list[str]:
-    """A cell's effects, as they are written."""
-    return [text for text in map(tidy, re.split("[;；\r\n]", cell)) if EffectNames.key(text)]
+    """A cell's effects, as they are written. A dash stands for an empty cell."""
+    return [text for text in map(tidy, items_in(cell)) if EffectNames.key(text).strip("-")]
 
 
 def read_effect_value(known: EffectNames, key: str, value: object) -> Any:
@@ -61,7 +65,7 @@ def read_effect_value(known: EffectNames, key: str, value: object) -> Any:
     if key == "also":
         return lists.names_or_none(texts_in(value) if isinstance(value, str) else value, known)
     if value is None or (isinstance(value, str) and fold(value) == NOT_GIVEN):
-        return None
+        return NOT_GIVEN
     if key == "lasts":
         return find(value, DURATIONS, "duration")
     if value in (0, "0"):

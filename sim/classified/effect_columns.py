@@ -1,7 +1,7 @@
 """The sheet's columns of effects: those that are headed by a degree."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 from typing import NamedTuple
@@ -9,15 +9,13 @@ from typing import NamedTuple
 import numpy as np
 
 from sim.classified.effect import Effect, EffectNames, texts_in, with_also
-from sim.core.text import fold, plain_dashes
+from sim.core.text import fold
+from sim.core.values import typed
 from sim.engine.arrays import Array, Ints
+from sim.tables.degree_headers import split_degree
 from sim.tables.locations import LocationTable
 from sim.tables.notes import unmarked
 
-_DEGREE = re.compile(
-    r"(?<![^\W_])(?:([0-9]{1,3})(?:st|nd|rd|th)?[ -]?(?:di|degree)|(?:di|degree) ?([0-9]{1,3}))"
-    r"(?![^\W_])"
-)
 _SPARE_WORDS = {"effect", "effects", "injury", "injuries", "result", "results"}
 _NOTE_WORDS = {"note", "notes", "comment", "comments", "description"}
 
@@ -29,21 +27,28 @@ class EffectColumn(NamedTuple):
 
 
 def _words(header: str) -> list[str]:
-    return re.sub(r"[][()_:,./-]", " ", header).split()
+    return re.sub(r"[][()_:,./*|-]", " ", fold(typed(header))).split()
+
+
+@lru_cache(maxsize=256)
+def degree_and_table(header: str, tables: tuple[str, ...]) -> tuple[int, str] | None:
+    """None for a header of anything but effects."""
+    if not (found := split_degree(unmarked(header))):
+        return None
+    rest, by_words = _words(found[1]), {" ".join(_words(x)) or x: x for x in tables}
+    named = " ".join(word for word in rest if word not in _SPARE_WORDS)
+    table = by_words.get(" ".join(rest)) or by_words.get(named, named)
+    return (found[0], table) if table in tables or _NOTE_WORDS.isdisjoint(rest) else None
 
 
 @lru_cache(maxsize=16)
 def _columns(headers: tuple[str, ...], tables: tuple[str, ...]) -> tuple[EffectColumn, ...]:
-    by_words = {" ".join(_words(plain_dashes(fold(table)))): table for table in tables}
-    found = []
-    for place, header in enumerate(plain_dashes(fold(unmarked(each))) for each in headers):
-        if degree := _DEGREE.search(header):
-            rest = _words(f"{header[: degree.start()]} {header[degree.end() :]}")
-            named = " ".join(word for word in rest if word not in _SPARE_WORDS)
-            table = by_words.get(" ".join(rest)) or by_words.get(named, named)
-            if table in tables or _NOTE_WORDS.isdisjoint(rest):
-                found.append(EffectColumn(place, int(degree[1] or degree[2]), table))
-    return tuple(found)
+    found = (degree_and_table(header, tables) for header in headers)
+    return tuple(EffectColumn(place, *each) for place, each in enumerate(found) if each)
+
+
+def is_headed_as_notes(header: str) -> bool:
+    return not _NOTE_WORDS.isdisjoint(_words(header))
 
 
 def effect_columns(locations: LocationTable) -> tuple[EffectColumn, ...]:
@@ -78,15 +83,11 @@ class Use(NamedTuple):
 
 def uses(locations: LocationTable) -> dict[str, list[Use]]:
     """Of each distinct text, under its first spelling, from the mildest degree up."""
-
-    def every() -> Iterator[Use]:
-        for column in sorted(effect_columns(locations), key=lambda it: it.degree):
-            for row in range(len(locations.rows)):
-                yield from (Use(text, row, column) for text in cell_texts(locations, row, column))
-
     found: dict[str, list[Use]] = {}
-    for use in every():
-        found.setdefault(EffectNames.key(use.text), []).append(use)
+    for column in sorted(effect_columns(locations), key=lambda it: it.degree):
+        for row in range(len(locations.rows)):
+            for text in cell_texts(locations, row, column):
+                found.setdefault(EffectNames.key(text), []).append(Use(text, row, column))
     return {each[0].text: each for each in found.values()}
 
 
@@ -113,6 +114,10 @@ class SheetEffects:
                 named = tuple(tuple(map(names.find, texts)) for texts in cells)
                 numbers[table][row] = found.setdefault(named, len(found))
         return cls(tuple(tuple(with_also(by_name, cell) for cell in row) for row in found), numbers)
+
+    @property
+    def played(self) -> set[Effect]:
+        return {effect for row in self.rows for cell in row for effect in cell}
 
     def counting(self, names: Sequence[str]) -> Array:
         """By number and degree: a whole number with a bit for each of these that is there."""

@@ -105,6 +105,11 @@ def effect_words(effect: Effect, usual_lasts: str | None = None) -> str:
     return listing(does) or "does nothing of itself"
 
 
+def down_at_words(down_at: int) -> str:
+    """Why a target is down whose effects don't say so."""
+    return f"as at any {DEGREES[down_at]} or worse"
+
+
 def next_turns(turns: int) -> str:
     return "next turn" if turns == 1 else f"next {turns} turns"
 

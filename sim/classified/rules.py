@@ -50,12 +50,20 @@ def _multiple(value: object) -> int | float:
     except InputError:
         exact = None
     if exact is None or is_percent(value) or not 0 < exact <= limits.STAT:
-        raise InputError(f"expected a number above 0, up to {limits.STAT:,}, not {quote(value)}")
+        raise InputError(
+            f"expected a number above 0, up to {limits.STAT:,}, not {quote(value)}; or a formula, "
+            'such as "toughness + 6"'
+        )
     return int(exact) if exact == int(exact) else float(exact)
 
 
+def _is_formula(value: object) -> bool:
+    """A number may have one letter, as 3x and 1e-7 do."""
+    return isinstance(value, str) and bool(re.search("[a-z]{2}", value.lower()))
+
+
 def _threshold(value: object) -> Threshold:
-    if isinstance(value, str) and re.search("[a-z]{2}", value.lower()):
+    if _is_formula(value):
         if parse(text := read_formula(value, _THRESHOLD_NAMES), _THRESHOLD_NAMES).names:
             return text
         raise InputError(f"the formula {quote(value)} must name toughness")
@@ -63,8 +71,7 @@ def _threshold(value: object) -> Threshold:
 
 
 def _thresholds(value: object) -> tuple[Threshold, ...]:
-    has_formula = isinstance(value, str) and "toughness" in value.lower()
-    items = lists.split_values(value) if has_formula else _items(value)
+    items = lists.split_values(value) if _is_formula(value) else _items(value)
     if not items or len(items) > limits.THRESHOLDS:
         raise InputError(
             f"expected 1 to {limits.THRESHOLDS} numbers in brackets, as in [1, 3, 5], "
@@ -134,7 +141,7 @@ class ClassifiedRules:
     )
     never_down: tuple[str, ...] = switch(
         (),
-        "Locations where no injury puts the target down",
+        "Locations where no degree puts the target down, though an effect may",
         ASSUMED,
         _EVERY_FIGHT,
         names=lambda part: part.locations.location_names,
@@ -218,6 +225,8 @@ class ClassifiedRules:
 
     def threshold_words(self, degree: int, toughness: int | None = None) -> str:
         """As in "3 × Toughness", or with a Toughness "3 × 5"."""
+        if not isinstance(given := self.thresholds[degree - 1], str):
+            return f"{given} × {toughness or 'Toughness'}"
         values = {} if toughness is None else {"toughness": toughness}
         return self.threshold_formula(degree).words(values).replace("toughness", "Toughness")
 

@@ -9,7 +9,7 @@ import numpy as np
 
 from sim.classified.character import NO_ARMOR, SCENE_POLICIES, STATS, Armor, ClassifiedCharacter
 from sim.classified.effect import EFFECT_KEYS, Effect, EffectNames, read_effect_value
-from sim.classified.effect_columns import SheetEffects
+from sim.classified.effect_columns import SheetEffects, effect_columns
 from sim.classified.rules import DURATIONS, ClassifiedRules, read_degree
 from sim.core import limits
 from sim.core.errors import Faults, InputError
@@ -73,6 +73,7 @@ class ClassifiedDesign:
     # Those switches that were given, of the ones whose defaults follow the thresholds.
     by_degree: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
     effects: tuple[Effect, ...] = ()
+    effects_in_file: bool = field(default=False, compare=False)  # or their heading, at least
     # The degree that puts a target down whatever its effects. None leaves that to them.
     firm_down_at: int | None = field(init=False)
 
@@ -116,10 +117,9 @@ class ClassifiedDesign:
         return EffectNames(effect.name for effect in self.effects)
 
     @property
-    def effects_in_file(self) -> bool:
-        """Whether the design file itself defines any."""
-        listed = self.lists.get("effects")
-        return len(self.effects) > (len(listed.rows) if listed else 0)
+    def played_texts(self) -> list[int]:
+        """Those of the sheet's columns of text that figures rest on."""
+        return [column.place for column in effect_columns(self.locations) if self.effects]
 
     @cached_property
     def sheet_effects(self) -> SheetEffects:
@@ -193,7 +193,7 @@ class ClassifiedDesign:
 
     def with_effects(self, names: Iterable[str], key: str, value: Any) -> "ClassifiedDesign":
         by_name = {effect.name: effect for effect in self.effects}
-        edited = {name: replace(by_name[name], **{key: value}) for name in names}
+        edited = {name: by_name[name].with_values({key: value}) for name in names}
         return replace(self, effects=tuple((by_name | edited).values()))
 
     def with_ratings(self, names: Iterable[str], key: str, value: int) -> "ClassifiedDesign":

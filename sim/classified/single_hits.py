@@ -1,6 +1,7 @@
 """Single hits on one cell: one with its working, or many, a row each."""
 
 from collections.abc import Mapping, Sequence
+from itertools import compress
 from typing import Any
 
 import numpy as np
@@ -11,7 +12,14 @@ from sim.classified.character import NO_ARMOR
 from sim.classified.effect import Effect
 from sim.classified.effect_faults import note_unplayed
 from sim.classified.injury import Hit, Target, injury_at
-from sim.classified.narrate import effect_lines, meanings_at, narrate, notes, own_words
+from sim.classified.narrate import (
+    down_at_words,
+    effect_lines,
+    meanings_at,
+    narrate,
+    notes,
+    own_words,
+)
 from sim.classified.questions import EXPLAIN
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sites import Site
@@ -65,7 +73,9 @@ def _what_it_does(
     if effects:
         lines = effect_lines(part.rules, effects, degree)
         if any(down) and not any(it.down for it in effects):
-            lines += meanings_at(part, degree, places, down)
+            fallen = dict.fromkeys(compress(places, down))
+            where = "" if all(down) else f" at the {listing(fallen, 'or')}"
+            lines.append(f"The target is down{where}, {down_at_words(part.rules.down_at)}.")
     elif not part.effects and (lines := own_words(texts, rows, table, degree)):
         note_unplayed(part)
     else:

@@ -105,8 +105,8 @@ def answer_scene(
     if not trace:
         return answer(question, given)
     part = one_part(question, given)
-    grid = question.grid(part, given)
-    if several := [name for name, size in grid.sizes.items() if size > 1]:
+    grid, counted = question.grid(part, given), {x.name for x in question.axes if x.only_counts}
+    if several := [name for name, size in grid.sizes.items() if size > 1 and name not in counted]:
         if "scene" in several and len(set(grid["scene"])) == 1:
             raise InputError(
                 "trace: tells one scene, and this one lists several sides; give one pair of them, "

@@ -157,12 +157,9 @@ def from_values(
     # Another sheet may lack what the file names. That is no fault of the file's.
     own = sheet if sheet and other is None else _ANY_SHEET
     assert locations
+    read_classified = partial(classified_file.read, effects_in_file="effects" in section.raw)
     read_hero = partial(hero_file.read, sheet=locations)
-    part = (
-        own_lists.part("classified", partial(classified_file.read, sheet=own))
-        if classified
-        else None
-    )
+    part = own_lists.part("classified", partial(read_classified, sheet=own)) if classified else None
     hero = own_lists.part("hero", read_hero) if "hero" in top.raw else None
     design = _read(
         top, part, hero, faults, Faults() if classified and own is _ANY_SHEET else faults
@@ -172,11 +169,12 @@ def from_values(
     _raise_all(file, own_lists.placed(faults.found), sheet_faults)
     misfits = Faults()  # these block nothing; a goal that names one of them has its own fault
     if sheet and other:
-        part = lists.part("classified", partial(classified_file.read, sheet=sheet, misfits=misfits))
+        part = lists.part("classified", partial(read_classified, sheet=sheet, misfits=misfits))
         hero = None if hero is None else lists.part("hero", read_hero)
         if file != STARTER:
             sheet_faults.found += effect_faults(part)
-        elif effect_faults(part):  # the starter's effects say nothing of a designer's own texts
+        elif effect_faults(part) or part.sheet_effects.played != set(part.effects):
+            # The starter's effects are for its own texts, and say nothing of a designer's.
             part = replace(part, effects=())
         _raise_all(file, lists.of_values([*faults.found, *misfits.found]), sheet_faults)
         design = _read(top, part, hero, misfits, misfits)

@@ -172,6 +172,6 @@ def _unknown(parts: Parts, path: str) -> InputError:
     if "." not in bare:
         return Names("switch", (it for name in usable for it in GAMES[name].switches)).unknown(bare)
     return InputError(
-        "names nothing in this design; a path is a switch, WEAPON.df, LOCATION.TABLE or "
-        "CHARACTER.STAT"
+        "names nothing in this design; a path is a switch, WEAPON.df, LOCATION.TABLE, "
+        "CHARACTER.STAT or EFFECT.KEY"
     )

@@ -52,6 +52,8 @@ class HeroDesign:
     def locations(self) -> LocationTable:
         return self.sheet.locations
 
+    played_texts = ()  # no figure rests on a column of text
+
     @property
     def sources(self) -> list[Source]:
         return [self.sheet.source, *(each.source for each in self.lists.values())]

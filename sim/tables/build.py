@@ -115,6 +115,9 @@ class _Builder:
             tuple(column.index for column in texts if column in layout.dice),
             self.worksheet.markdown,
             layout.block.header.number,
+            self.location.index,
+            layout.by_degree,
+            self.worksheet.merged,
         )
         return Sheet(table, cover.first_roll, source, style, as_read, layout.declared.columns)
 

@@ -36,24 +36,26 @@ def current_texts(
     source: Source,
     headers: Sequence[str],
     rows: Sequence[Mapping[str, str]],
-    numbers: Sequence[str],
+    used: Sequence[str],
     new: Mapping[str, str],
 ) -> list[tuple[str, ...]]:
     """Each row's texts, given by address, brought up to date or marked, with a notice.
 
-    The cells at `numbers` can't be marked, as the design runs on them.
+    The cells at `used` can't be marked, as the design runs on them.
     """
 
     def say(text: str) -> None:
         notice(Notice(Fault(text).at(source.place)))
 
+    kept = dict.fromkeys(address for address in used if new.get(address) == OUT_OF_DATE)
+    new = {address: text for address, text in new.items() if address not in kept}
     stale = {n for row in rows for n, x in enumerate(row) if new.get(x) == OUT_OF_DATE}
     if marked := [quote(headers[column]) for column in sorted(stale)]:
         say(
             f"under {listing(marked)}, what was worked out from values that have "
             f"since changed is written as {OUT_OF_DATE}"
         )
-    if kept := [address for address in numbers if new.get(address) == OUT_OF_DATE]:
+    if kept:
         say(
             f"the design keeps the old value of {listing(kept)}, though the workbook "
             "may calculate it from an edited cell"
@@ -61,8 +63,8 @@ def current_texts(
     return [tuple(map(new.get, row, row.values())) for row in rows]
 
 
-def current_sheet(sheet: Sheet, new: Mapping[str, str]) -> Sheet:
-    """With these new texts, by address."""
+def current_sheet(sheet: Sheet, new: Mapping[str, str], played: Sequence[int]) -> Sheet:
+    """With these new texts, by address. The design runs on the columns of text at `played`."""
     if not (read := sheet.as_read):
         return sheet
     rows = sheet.locations.rows
@@ -76,7 +78,8 @@ def current_sheet(sheet: Sheet, new: Mapping[str, str]) -> Sheet:
         for index, row in enumerate(rows)
     ]
     ratings = [address for cells in sheet.cells for address in cells.ratings]
+    effects = [read.address(n, read.texts[x]) for n in range(len(rows)) for x in played]
     headers = sheet.locations.text_headers
-    texts = current_texts(sheet.source, headers, by_address, ratings, new)
+    texts = current_texts(sheet.source, headers, by_address, ratings + effects, new)
     rows = tuple(replace(row, texts=each) for row, each in zip(rows, texts, strict=True))
     return replace(sheet, locations=replace(sheet.locations, rows=rows))

@@ -1,6 +1,6 @@
 """A game's sheets as they are after edits, and the formulas beside them in a workbook."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import partial
 from typing import Protocol
@@ -20,6 +20,8 @@ class Part(Protocol):
     def lists(self) -> Lists: ...
     @property
     def sources(self) -> list[Source]: ...
+    @property
+    def played_texts(self) -> Sequence[int]: ...
 
 
 def edited_lists(part: Part) -> Lists:
@@ -54,7 +56,7 @@ def sheets_with(
     part: Part, new_texts_in: Callable[[Source], dict[str, str]]
 ) -> tuple[Sheet, Lists]:
     """Each with its new texts, by address."""
-    sheet = current_sheet(part.sheet, new_texts_in(part.sheet.source))
+    sheet = current_sheet(part.sheet, new_texts_in(part.sheet.source), part.played_texts)
     lists = edited_lists(part).items()
     return sheet, {key: _list_with(each, new_texts_in(each.source)) for key, each in lists}
 

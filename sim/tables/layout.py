@@ -76,6 +76,7 @@ class Layout:
     other_rolls: set[Column] = field(default_factory=set)  # for other dice or another attack
     dice: set[Column] = field(default_factory=set)  # of those, the ones that the chances count
     modifiers: list[Column] = field(default_factory=list)  # tables only if there is no other
+    by_degree: dict[int, tuple[int, str]] = field(default_factory=dict)  # `whole_headers`
     picked: set[str] = field(default_factory=set)  # the declared columns that it has, by key
     apart: Fault | None = None  # explains all the others: it is two tables
     stale: list[Fault] = field(default_factory=list)  # likewise, told once the table is chosen
@@ -157,7 +158,8 @@ class Layout:
 
     def keep_as_text(self, column: Column, reason: str) -> None:
         """Of a column that may have been meant as a table."""
-        self.settle(f"{self.place(column)} is kept as text: {reason}", LIST_TABLES)
+        if column.index not in self.by_degree:
+            self.settle(f"{self.place(column)} is kept as text: {reason}", LIST_TABLES)
 
 
 def run_on(rolls: tuple[Column, ...]) -> bool:

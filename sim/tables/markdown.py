@@ -18,11 +18,11 @@ _FENCE = re.compile(r"(`{3,}+)[^`]*|(~{3,}+).*")
 _PIPE = re.compile(r"(?<!\\)\|")
 _LITERAL = re.compile(r"\\([!-/:-@\[-`{-~])|`([^`]{1,500})`|(&#?\w{1,30};)")
 _MARKUP = (
-    (re.compile(r"<br ?/?>", re.IGNORECASE), " "),
+    (re.compile(r"<br ?/?>", re.IGNORECASE), "\n"),
     (re.compile(r"\[\^\w{1,30}\]"), ""),
     (re.compile(r"\[([^\[\]]{1,500})\]\([^()]{0,500}\)"), r"\1"),
     (re.compile(r"<(b|i|em|strong)>([^<]{1,500})</\1>"), r"\2"),
-    (re.compile(r"\*\*(?!\s)(.{1,500}?)(?<!\s)\*\*"), r"\1"),
+    (re.compile(r"\*\*(?!\s)(.{1,500}?)(?<!\s)\*\*", re.DOTALL), r"\1"),
     (re.compile(r"(?<![*\d])\*(?!\s)([^*]{1,500})(?<!\s)\*"), r"\1"),
     (re.compile(r"(?<!\w)(_{1,3})(?!\s)([^_]{1,500})(?<!\s)\1(?!\w)"), r"\2"),
 )
@@ -83,7 +83,9 @@ class _Where:
         """Prose above a rule looks underlined, so the last # heading comes next to its own."""
         names = [text for _, text in self.outline] or [""]
         found = [(names[-1], 0), (self.hashed, 1), *((name, 2) for name in names[-2::-1])]
-        return tuple((shown, far) for name, far in found if (shown := plain(name)))
+        return tuple(
+            (shown, far) for name, far in found if (shown := plain(name).replace("\n", " "))
+        )
 
 
 def _rows(text: str) -> Iterator[tuple[int, _Where, int, str]]:

@@ -7,6 +7,7 @@ from sim.core.errors import Fault, Where
 from sim.core.text import Names, fold, quote
 from sim.tables.blocks import Block, has_figures, one_under_the_other
 from sim.tables.column import Column
+from sim.tables.degree_headers import renamed, split_degree, whole_headers
 from sim.tables.headers import Role, says_total
 from sim.tables.layout import LIST_TABLES, Declared, Fixed, Layout
 from sim.tables.numbers import is_broken, whole
@@ -22,6 +23,11 @@ def find_layout(block: Block, declared: Declared | None = None) -> Layout:
     if layout.block is not block:
         layout.note("its header comes again to the right, so read the parts as one table")
     columns = _columns(layout.block)
+    layout.by_degree = whole = whole_headers(layout.block, columns)
+    declared_names = {fold(name) for each in layout.declared.columns.values() for name in each}
+    columns = [
+        renamed(x, whole[x.index][1], declared_names) if x.index in whole else x for x in columns
+    ]
     picked = {key: _picked(layout, columns, key) for key in _JOBS}
     named = {column for each in picked.values() for column in each}
     if fixed := layout.declared.fixed:
@@ -122,6 +128,7 @@ def _find_location(layout: Layout, columns: list[Column]) -> list[Option]:
     else:
         options = [x for x in columns if x.role is not Role.NOTE and not x.numeric]
         options = [x for x in options if 2 * x.filled > len(x.cells) and not x.holds_ratings]
+        options = [x for x in options if not split_degree(x.header)] or options
         rivals = options = [x for x in options if not x.holds_multipliers] or options
         # Names come first, and are shorter and more varied than the remarks on them.
         if all(_is_remark(x, options[0]) for x in options[1:]):

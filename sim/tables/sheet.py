@@ -7,7 +7,7 @@ from pathlib import Path
 from sim.core.errors import Fault, Notice, Where
 from sim.core.text import runs
 from sim.tables.locations import LocationTable, Row
-from sim.tables.worksheet import Line, address_of
+from sim.tables.worksheet import Line, Worksheet, address_of
 
 
 class LayoutNote(Notice):
@@ -50,6 +50,12 @@ class AsRead:
     dice: tuple[int, ...]  # of the texts, the rolls of several dice that the chances stand for
     markdown: bool
     header_line: int
+    location: int
+    by_degree: Mapping[int, tuple[int, str]]  # those under a degree: its line, and the whole header
+    merged: Mapping[tuple[int, int], tuple[int, int]]  # as a worksheet has them
+
+    def cell(self, line: int, column: int) -> Where:
+        return Worksheet([], markdown=self.markdown, merged=self.merged).cell(line, column)
 
     def address(self, row: int, column: int) -> str:
         line = self.lines[row]

@@ -16,13 +16,13 @@ POLICIES = ["steady", "planned", "clutch"]
     ("policy", "means"),
     [("steady", [2.0408, 2.8367, 4.1978, 5.3002]), ("clutch", [2.0408, 3.6651, 7.0664, 10.4567])],
 )
-def test_the_known_mean_hits(starter, policy, means):
-    frame = survive(starter, **PISTOL, cool_pool="0,1,3,5", policy=policy, within=1, exact=True)
+def test_the_known_mean_hits(plain, policy, means):
+    frame = survive(plain, **PISTOL, cool_pool="0,1,3,5", policy=policy, within=1, exact=True)
     assert frame["mean_attacks"].tolist() == pytest.approx(means, abs=5e-5)
 
 
-def test_standing_through_nine_shots_nine_times_in_ten_takes_8_cool(starter):
-    frame = survive(starter, **PISTOL, within=9, exact=True)
+def test_standing_through_nine_shots_nine_times_in_ten_takes_8_cool(plain):
+    frame = survive(plain, **PISTOL, within=9, exact=True)
     assert frame["cool_pool"][frame["p_down"] <= 0.1].min() == 8
 
 
@@ -77,23 +77,23 @@ def slow_twin(df, toughness, down_at, policy, price, min_df, safe, hit):
         (4, 3, 3, 1, 5, (), 1),
     ],
 )
-def test_exact_matches_a_slow_twin(starter, df, toughness, down_at, price, min_df, safe, hit):
+def test_exact_matches_a_slow_twin(plain, df, toughness, down_at, price, min_df, safe, hit):
     axes = {"df": df, "toughness": toughness, "down_at": down_at, "hit_chance": hit}
     switches = {"cool_per_df": price, "min_df": min_df, "never_down": safe}
     for policy in POLICIES:
         p_down, mean = slow_twin(df, toughness, down_at, policy, price, min_df, safe, hit)
         frame = survive(
-            starter, table="lethal", **axes, policy=policy, within="1-6", set=switches, exact=True
+            plain, table="lethal", **axes, policy=policy, within="1-6", set=switches, exact=True
         )
         for row in frame.itertuples():
             assert row.p_down == pytest.approx(p_down(row.cool_pool, row.within))
             assert row.mean_attacks == pytest.approx(float(mean(row.cool_pool)))
 
 
-def test_sampled_agrees_with_exact(starter):
+def test_sampled_agrees_with_exact(plain):
     axes = {"weapon": "pistol,shotgun,crowbar", "toughness": 4, "cool_pool": "0,3,7"}
     axes |= {"policy": POLICIES, "down_at": "2,3", "hit_chance": "30%,1"}
-    exact, sampled = survive(starter, **axes, exact=True), survive(starter, **axes, trials=30_000)
+    exact, sampled = survive(plain, **axes, exact=True), survive(plain, **axes, trials=30_000)
     assert list(exact) == list(sampled)
     for figure in ("p_down", "mean_attacks"):
         low, high = sampled[f"{figure}_low"], sampled[f"{figure}_high"]
@@ -101,21 +101,19 @@ def test_sampled_agrees_with_exact(starter):
         assert exact[figure].between(low, high).mean() > 0.9
 
 
-def test_clutch_is_never_worse_than_planned_nor_planned_than_steady(starter):
-    frame = survive(
-        starter, policy=POLICIES, down_at="2,3", toughness="2-8:2", within=1, exact=True
-    )
+def test_clutch_is_never_worse_than_planned_nor_planned_than_steady(plain):
+    frame = survive(plain, policy=POLICIES, down_at="2,3", toughness="2-8:2", within=1, exact=True)
     means = [frame["mean_attacks"][frame["policy"] == policy].to_numpy() for policy in POLICIES]
     for worse, better in itertools.pairwise(means):
         assert (better >= worse * (1 - 1e-12)).all() and (better > worse * 1.01).any()
 
 
 @pytest.mark.parametrize("axes", [{"weapon": "fist"}, {"weapon": "pistol", "hit_chance": 0}])
-def test_a_target_that_cannot_fall_lasts_forever_at_once(starter, axes):
-    frame = survive(starter, **axes, toughness=8, trials=1e11)
+def test_a_target_that_cannot_fall_lasts_forever_at_once(plain, axes):
+    frame = survive(plain, **axes, toughness=8, trials=1e11)
     assert np.isinf(frame["mean_attacks"]).all() and not frame["p_down"].any()
 
 
-def test_no_trial_is_cut_short(starter):
-    row = survive(starter, **PISTOL, cool_pool=0, hit_chance=1e-9, within=1, trials=1e5).iloc[0]
+def test_no_trial_is_cut_short(plain):
+    row = survive(plain, **PISTOL, cool_pool=0, hit_chance=1e-9, within=1, trials=1e5).iloc[0]
     assert row["mean_attacks"] == pytest.approx(1e9 / 0.49, rel=0.02)

@@ -32,6 +32,9 @@ def assert_kept(old, new, place=""):
         assert len(old) == len(new), f"{place}: {old} became {new}"
         for index, pair in enumerate(zip(old, new, strict=True)):
             assert_kept(*pair, f"{place}/{index}")
+    elif place == "init/sheet":  # the starter may gain columns after its own
+        width = old.partition("\n")[0].count(",") + 1
+        assert "".join(",".join(x.split(",")[:width]) + "\n" for x in new.splitlines()) == old
     elif isinstance(old, float):
         assert new == pytest.approx(old, rel=1e-11, abs=0), place
     else:

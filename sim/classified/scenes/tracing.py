@@ -1,5 +1,6 @@
 """One scene with real dice, told as it would be at the table."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any
 
@@ -7,15 +8,16 @@ import numpy as np
 
 from sim.classified.blows import hits_on
 from sim.classified.character import ClassifiedCharacter
+from sim.classified.effect import Effect
 from sim.classified.injury import DEGREES, Injury, degree_words, injury_at, usual_effect
-from sim.classified.narrate import UNTIL, effect_lines, next_turns, working
+from sim.classified.narrate import UNTIL, down_at_words, effect_lines, next_turns, working
 from sim.classified.scenes.skill import Skill, carried_counts, hit_chances
 from sim.classified.section import ClassifiedDesign, Weapon
 from sim.classified.sites import RowKinds, Site
 from sim.classified.spending import Counts, Defender, every_counts, results
 from sim.core.limits import ROUNDS
 from sim.core.listener import check_cancelled
-from sim.core.text import count, listing, percent
+from sim.core.text import count, listing, percent, quote
 from sim.engine.grid import Cell
 from sim.engine.sampling import stream
 from sim.engine.sides import fighter_names
@@ -30,6 +32,7 @@ class _Fighter:
     counts: Counts
     loses: int = 0  # turns
     down_after: int = 0  # turns; 0 is never
+    down_from: str = ""  # the effect that counts them
 
 
 def trace_scene(part: ClassifiedDesign, cell: Cell, seed: int) -> list[dict[str, Any]]:
@@ -95,7 +98,9 @@ class _Trace:
         if fighter.down_after and enemies:
             fighter.down_after -= 1
             if not fighter.down_after:
-                self.tell(fighter, "down", f"{fighter.name}'s last turn is over, and it is down.")
+                self.tell(
+                    fighter, "down", f"{fighter.name} goes down from {quote(fighter.down_from)}."
+                )
                 own.remove(fighter)
 
     def recover(self, fighter: _Fighter) -> None:
@@ -157,23 +162,24 @@ class _Trace:
         [injury] = injury_at(part, hit.site, degree, defender.down_at).each()
         if injury.down:
             by_degree = effects and not any(effect.down for effect in effects)
-            why = f", as at any {DEGREES[defender.down_at or 0]} or worse" if by_degree else ""
+            why = f", {down_at_words(defender.down_at or 0)}" if by_degree else ""
             self.tell(target, "down", f"{target.name} is down{why}.")
             return True
         unspared = hit.site._replace(never_down=np.array(False))
-        told = self._hinder(target, injury, is_told=bool(effects))
+        told = self._hinder(target, injury, effects)
         if injury_at(part, unspared, degree, defender.down_at).down:
-            told.insert(0, f"No injury to the {place} puts anyone down.")
+            how = " by its degree alone" if part.effects else ""
+            told.insert(0, f"No injury to the {place} puts anyone down{how}.")
         if told:
             self.tell(target, "hindered", " ".join(told))
         return False
 
-    def _hinder(self, target: _Fighter, injury: Injury, is_told: bool) -> list[str]:
-        """`is_told` if its effects have said what it costs."""
+    def _hinder(self, target: _Fighter, injury: Injury, effects: Sequence[Effect]) -> list[str]:
+        """Any effects have said what they cost."""
         before, target.skill, told = target.skill, target.skill.injured(self.rules, injury), []
         if injury.penalty:
             lasts = usual_effect(self.rules, int(injury.degree)).lasts
-            cost = "" if is_told else f"is at −{injury.penalty} {UNTIL[str(lasts)]}, and "
+            cost = "" if effects else f"is at −{injury.penalty} {UNTIL[str(lasts)]}, and "
             still = "still " if target.skill.now == before.now else ""
             told.append(f"{target.name} {cost}{still}has skill {target.skill.now}.")
         target.loses = max(target.loses, int(injury.loses))
@@ -181,6 +187,7 @@ class _Trace:
             told.append(f"{target.name} still goes down after its {next_turns(target.down_after)}.")
         elif injury.down_after:
             target.down_after = int(injury.down_after)
+            target.down_from = next(x.name for x in effects if x.down_after == injury.down_after)
         return told
 
 

@@ -58,9 +58,11 @@ def test_a_side_is_read_and_reads_back(text, sides):
 
 def test_the_columns(ship):
     figures = "p_win_a p_win_b p_draw mean_down_a mean_down_b mean_rounds mean_cool_spent_a"
-    ends = [f + end for f in [*figures.split(), "p_injured_a"] for end in ("", "_low", "_high")]
+    figures += " p_injured_a"
+    ends = [f + end for f in figures.split() for end in ("", "_low", "_high")]
     frame = scene(ship, a="Bo", b="Cy")
-    assert list(frame) == ["a", "b", "first", *ends, "method", "trials"]
+    later = ["p_any_down_a", "p_any_down_a_low", "p_any_down_a_high"]
+    assert list(frame) == ["a", "b", "first", *ends, "method", "trials", *later]
     assert frame["trials"].item() == 100_000
     frame = scene(ship, a="Bo + 1-2 Cy", b="Di then 2-3 Di, Cy", first="a,b", trials=1)
     assert frame["count_a"].tolist() == [2] * 6 + [3] * 6
