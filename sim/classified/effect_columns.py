@@ -121,7 +121,9 @@ class SheetEffects:
 
     def counting(self, names: Sequence[str]) -> Array:
         """By number and degree: a whole number with a bit for each of these that is there."""
-        bits = {name: 1 << place for place, name in enumerate(names)}
+        bits = dict.fromkeys(names, 0)
+        for place, name in enumerate(names):  # a goal's `versus` repeats a name
+            bits[name] |= 1 << place
         found = [[sum(bits.get(x.name, 0) for x in cell) for cell in row] for row in self.rows]
         return np.array(found, dtype=object)
 
