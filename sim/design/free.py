@@ -65,6 +65,8 @@ def value_now(design: Design, free: Free) -> int:
             f"free: {name} differs among the editions that the design and its goals use; give it "
             "one value for all of them, under [hero.overrides]"
         )
+    if key == "down_at" and design.classified:
+        now = design.classified.firm_down_at
     if type(now) is not int or ".all." in free.path:
         raise InputError(
             f"free: {name} is not one whole number now, so its steps can't be counted; give it "
