@@ -8,7 +8,7 @@ import pandas as pd
 
 from sim.core.files import FilePath
 from sim.core.listener import notice, progress, step
-from sim.core.text import count, quote
+from sim.core.text import count, fold, listing, quote
 from sim.design.loading import as_design
 from sim.design.model import Design, Goal, game_part
 from sim.design.paths import Settings
@@ -75,6 +75,12 @@ def verdict_frame(found: list[Verdict]) -> pd.DataFrame:
 def measure_words(goal: Goal) -> str:
     """What a goal bounds: "Chance of a 2DI or worse, less that for ppk"."""
     words = goal.figure.title
+    if needed := goal.figure.needs:
+        asked = dict(goal.axes)[needed]
+        names = asked if isinstance(asked, tuple) else (asked,)
+        named = f"{'each of ' if names[1:] else ''}{listing(map(quote, names), most=6)}"
+        named = f"each {needed}" if fold(str(names[0])) == "all" else named
+        words = words.replace(f"the {needed}", named)
     if goal.versus:
         words += f", less that for {cell_words(dict(goal.versus))}"
     return words + (", on average" if goal.over == "average" else "")

@@ -7,8 +7,8 @@ import pytest
 
 import sim
 from sim.balance.comparison import compare, comparison_lines
-from sim.design.loading import STARTER
 from tests.balance.audit.making import classified, degree, goal, hero, seeded, write
+from tests.design.plain import PLAIN_SHEET, PLAIN_TEXT
 
 TWO = ("blunt", "lethal")
 COLUMNS = {
@@ -20,8 +20,9 @@ COLUMNS = {
 
 
 @pytest.fixture(scope="module")
-def starter():
-    return sim.load()
+def starter(plain):
+    """Without its effects, which have tests of their own."""
+    return plain
 
 
 @pytest.fixture(scope="module")
@@ -31,7 +32,7 @@ def fixed(starter):
 
 def rewritten(folder, *changes):
     """The starter's files, with some of their text replaced."""
-    texts = [STARTER.read_text("utf-8"), STARTER.with_name("locations.csv").read_text("utf-8")]
+    texts = [PLAIN_TEXT, PLAIN_SHEET]
     for old, new in (("format = 1\n", ""), ("locations.csv", "sheet.csv"), *changes):
         assert any(old in text for text in texts), old
         texts = [text.replace(old, new) for text in texts]

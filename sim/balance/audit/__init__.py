@@ -9,6 +9,7 @@ from sim.balance.audit.assumed import classified_assumptions, hero_assumptions
 from sim.balance.audit.cliffs import cliffs
 from sim.balance.audit.crossover import crossovers
 from sim.balance.audit.dead_steps import dead_steps
+from sim.balance.audit.effects import idle_effects
 from sim.balance.audit.findings import Finding, ranked
 from sim.balance.audit.gear import idle_armor, same_weapons
 from sim.balance.audit.inversions import inversions
@@ -62,6 +63,7 @@ def _findings(design: Design) -> Iterator[Finding]:
         SWEEP.grid(scope.part, scope.axes)  # refuses too large a design before the work, not after
         for family in (cliffs, dead_steps, inversions, alike_locations, same_weapons, idle_armor):
             yield from family(scope)
+        yield from idle_effects(scope)
         verdicts = _verdicts(design, "classified")
         yield from spare_tables(design, scope, verdicts)
         yield from classified_assumptions(design, scope, verdicts)

@@ -65,7 +65,7 @@ def _on_hits(what_if: WhatIf, hits: ClassifiedHits) -> Consequence:
 
 
 def _on_scenes(what_if: WhatIf, matchups: Matchups, scope: Scope) -> Consequence:
-    if why := why_idle(what_if.rule, scope.rules, matchups.cast):
+    if why := why_idle(what_if.rule, scope.part, matchups.cast):
         return Consequence(f"nothing would change in {matchups.which}, since {why}", 0, 0)
     try:
         return matchups.consequence(what_if.design)

@@ -1,15 +1,14 @@
 """What a change of rule would do: the cells that it is tried on, and its largest shift in words."""
 
 import math
-from collections.abc import Sequence
 from dataclasses import replace
 from functools import cache, cached_property
-from itertools import product
 from typing import NamedTuple
 
 import numpy as np
 
 from sim.balance.audit.scope import Scope
+from sim.balance.matchups import MATCHUPS, matchups, numbered, pairs_of_sides
 from sim.balance.shifts import DIGITS, Baseline, Shift, chance_words, points, shifts
 from sim.classified.character import NO_ARMOR
 from sim.classified.questions import SURVIVE, SWEEP
@@ -21,7 +20,6 @@ from sim.design.model import Design, game_part, hero_part
 from sim.engine.grid import Cell
 from sim.engine.lists import spread
 from sim.engine.sampling import Sampling
-from sim.engine.sides import Scene
 from sim.hero.questions import FIGHT
 from sim.hero.questions import SWEEP as HERO_SWEEP
 from sim.output.labels import cell_words, scenes_words
@@ -30,7 +28,6 @@ _HITS = 3  # a short fight; over a long one, nearly any change comes to all or n
 _POOLS = 5  # at most this many of the design's amounts of Cool are tried as pools
 _TARGETS = 40  # HERO's first characters, each of whose attacks is tried against each
 _DUELLISTS = 4
-_MATCHUPS = 8  # pairs of sides, over all the scenes
 _TRIALS = 20_000
 # The 95% error of a difference between two sampled chances is 1 point at the most. The largest
 # of several differences needs twice that before it is believed.
@@ -73,7 +70,9 @@ class ClassifiedHits:
     def _on_one_hit(self, changed: Design) -> Consequence | None:
         moved = self._one_hit.shifts(changed)
         shift = moved.largest(moved.new.axis("armor") != NO_ARMOR, moved.new.axis("cool"))
-        return self._largest(shift, chance_words(shift.figure)) if shift else None
+        # An effect that stands at several degrees may move by more than any one of them.
+        among = " in a degree's chance" if self._scope.part.effects else ""
+        return self._largest(shift, chance_words(shift.figure), among) if shift else None
 
     def _survival(self, figure: str, pools: tuple[int, ...]) -> Baseline:
         """One figure at a time, since a mean is slow, and is seldom needed."""
@@ -196,28 +195,26 @@ def on_duels(design: Design, changed: Design) -> Consequence:
 
 
 class Matchups:
-    """The first few scenes. One with a range of sides is played at some, evenly spaced."""
+    """The first few scenes."""
 
     def __init__(self, design: Design, system: str) -> None:
         self._design, self._system, part = design, system, game_part(design, system)
-        self.scenes = part.scenes[:_MATCHUPS]
-        self._rows: list[Scene] = []
-        self._words: dict[str, str] = {}  # by a row's name
-        for scene, most in zip(self.scenes, _shares(self.scenes), strict=True):
-            for a, b in spread(product(spread(scene.a, most), spread(scene.b, most)), most):
-                name = f"row {len(self._rows)}"
-                self._rows.append(Scene(name, (a,), (b,), scene.first))
-                self._words[name] = f'"{scene.name}" ({a} against {b})'
+        self.scenes, tried = part.scenes[:MATCHUPS], matchups(part.scenes)
+        self._rows = numbered(tried)
+        self._words = {
+            row.name: f'"{scene.name}" ({scene.a[0]} against {scene.b[0]})'
+            for row, scene in zip(self._rows, tried, strict=True)
+        }
         sides = (side for row in self._rows for side in (*row.a, *row.b))
         fighters = {name for side in sides for fight in side.fights for name in fight}
         self.cast = [who for who in part.characters if who.name in fighters]
-        every = sum(map(_pairs_of_sides, part.scenes))
+        every = sum(map(pairs_of_sides, part.scenes))
         self.which = scenes_words(design, system)
         if len(self._rows) < every:
             self.which = f"the matchups tried ({len(self._rows)} of the scenes' {every:,})"
 
     def _with_rows(self, design: Design) -> Design:
-        return _with(design, self._system, scenes=tuple(self._rows))
+        return _with(design, self._system, scenes=self._rows)
 
     @cached_property
     def _baseline(self) -> Baseline:
@@ -230,17 +227,6 @@ class Matchups:
             return _within_noise(f"no chance that side a wins in {self.which}", trials)
         chance = f"for {self._words[shift.cell['scene']]}, the chance that side a wins"
         return _sampled(shift, f" in {self.which}", chance, trials)
-
-
-def _pairs_of_sides(scene: Scene) -> int:
-    return len(scene.a) * len(scene.b)
-
-
-def _shares(scenes: Sequence[Scene]) -> list[int]:
-    """How many rows each scene gets, dealt in turn."""
-    sizes = list(map(_pairs_of_sides, scenes))
-    dealt = [at for turn in range(_MATCHUPS) for at, size in enumerate(sizes) if turn < size]
-    return [dealt[:_MATCHUPS].count(at) for at in range(len(scenes))]
 
 
 def _with(design: Design, system: str, **values: object) -> Design:

@@ -28,8 +28,8 @@ def same_weapons(scope: Scope) -> Iterator[Finding]:
 
 
 def _results(scope: Scope, blow: Blow) -> bytes:
-    """Every hit's degree, as a digest, since a large design has millions."""
-    digest = hashlib.sha256()
+    """The table's effects and every hit's degree, as a digest: a large design has millions."""
+    digest = hashlib.sha256(scope.effects_in(blow[0]))
     for degrees in scope.degrees_in_play(*blow):
         digest.update(degrees.tobytes())
     return digest.digest()

@@ -50,6 +50,8 @@ def _inversions(scope: Scope, mild: str, harsh: str, aside: str) -> Iterator[Fin
     used = [scope.uses(mild, df) + scope.uses(harsh, df) for df in scope.dfs]
     in_order = sorted(range(len(used)), key=lambda at: -used[at])
     toughness = np.array(scope.toughness)
+    # Among effects, a higher degree need not be the worse one.
+    injury = "a higher degree of injury" if scope.part.effects else "a worse injury"
     for kind, cells in worse.items():
         rows = rows_by_kind[kind]
         in_mild, in_harsh = (scope.ratings[table][rows[0]] for table in (mild, harsh))
@@ -59,7 +61,7 @@ def _inversions(scope: Scope, mild: str, harsh: str, aside: str) -> Iterator[Fin
         others = len(places) - len({scope.locations.row_locations[row] for row in rows})
         also = f", as at {count(others, 'other location')}," if others else ","
         sentence = (
-            f"At {scope.places(rows)}{also} {mild} (rating {in_mild}) does a worse injury than "
+            f"At {scope.places(rows)}{also} {mild} (rating {in_mild}) does {injury} than "
             f"{harsh} (rating {in_harsh}){aside} at the same DF, in {cells.sum():,} of "
             f"{count(cells.size, 'case')}: {at_toughness(cases, _MOST_DFS, brief=True)}."
         )

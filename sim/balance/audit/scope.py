@@ -64,6 +64,10 @@ class Scope:
             for table in self.ratings:
                 yield Site.by_row(self.part, table, armor)
 
+    def effects_in(self, table: str) -> bytes:
+        """Equal for tables that have the same effects at each row and degree."""
+        return self.part.sheet_effects.numbers[table].tobytes()
+
     def _degrees(self, table: str, df: int, cool: int = 0, armor: str = NO_ARMOR) -> Ints:
         """By Toughness and kind of row."""
         check_cancelled()

@@ -153,8 +153,11 @@ def _single_column(
         goals = flip_words(design, "classified", flipped)
     except InputError as error:
         goals = f"; a goal could then not be judged, since {error}"
+    merged = f"in place of {listing(tables)}"
+    if len(set(map(scope.effects_in, tables))) > 1:
+        merged = f"of ratings for {listing(tables)}, which would each keep their own effects,"
     sentence = (
-        f"One column in place of {listing(tables)} would change {percent(column.share)} of results "
+        f"One column {merged} would change {percent(column.share)} of results "
         f"({f'{shares}, ' if column.share else ''}{over}), and the best one is "
         f"{_column_words(scope, tables, column.ratings)}{goals}."
     )

@@ -13,6 +13,7 @@ from sim.classified.character import NO_ARMOR, ClassifiedCharacter
 from sim.classified.game import CLASSIFIED
 from sim.classified.injury import DEGREES, degree_words
 from sim.classified.rules import ClassifiedRules
+from sim.classified.section import ClassifiedDesign
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import fold, listing
@@ -60,21 +61,25 @@ def classified_what_ifs(
     design: Design, scope: Scope, cast: Sequence[ClassifiedCharacter]
 ) -> Iterator[WhatIf]:
     """`cast` is those who fight in the scenes."""
-    rules = scope.rules
+    part, rules = scope.part, scope.rules
     changes = (
         *_ties(rules),
-        *_other_values(CLASSIFIED, rules),
+        *(it for it in _other_values(CLASSIFIED, rules) if it[1] != "down_at" or not part.effects),
+        *_down_beside_effects(part),
         *_armors_place(scope),
         *_never_down(scope),
         *_stacking(rules),
-        *_penalties(rules),
+        *_penalties(part),
     )
     for words, switch, value in changes:
         try:
             changed = design.with_value(f"classified.{switch}", value)
         except InputError:  # such as a down_at past the top degree
             continue
-        yield WhatIf(words, switch, changed, CLASSIFIED.switches[switch].affects)
+        affects = CLASSIFIED.switches[switch].affects
+        if switch == "never_down" and _effects_decide(part, classified_part(changed)):
+            affects = ("scene",)  # where a character may have a down_at
+        yield WhatIf(words, switch, changed, affects)
     for policy, how in _POLICIES.items():
         words = f"Cool were spent {how} (policy {policy}, not clutch)"
         yield WhatIf(words, policy, design, ("survive",), policy)
@@ -93,14 +98,14 @@ def exempt(rule: str, scenes: Sequence[Scene], cast: Sequence[ClassifiedCharacte
     return f", except that {listing(names, most=4)} {keeps} own"
 
 
-def why_idle(rule: str, rules: ClassifiedRules, cast: Sequence[ClassifiedCharacter]) -> str:
+def why_idle(rule: str, part: ClassifiedDesign, cast: Sequence[ClassifiedCharacter]) -> str:
     """Why no scene can feel this rule's what-if, where that is known without playing any."""
     if rule == "damage" and all(who.armor == NO_ARMOR for who in cast):
         if len(cast) == 1:
             return f"{cast[0].name} wears no armor"
         return f"none of the {len(cast)} characters in them wears armor"
-    if rule == "lasts" and not rules.never_down:
-        return f"{degree_words(rules.top)} always puts a fighter down"
+    if rule == "lasts" and part.firm_down_at and not part.rules.never_down:
+        return f"{degree_words(part.rules.top)} always puts a fighter down"
     return ""
 
 
@@ -126,6 +131,17 @@ def _other_values(game: Game, rules: object) -> Iterator[_Change]:
                 yield _change(words, name, new)
 
 
+def _down_beside_effects(part: ClassifiedDesign) -> Iterator[_Change]:
+    now = part.firm_down_at
+    for degree in ([now - 1, now + 1] if now else [part.rules.top]) if part.effects else ():
+        if 1 <= degree <= part.rules.top:
+            words = (
+                f"it took {degree_words(degree)} to put" if now else f"any {DEGREES[degree]} put"
+            )
+            instead = f", not {degree_words(now)}" if now else ""
+            yield _change(f"{words} a target down whatever its effects{instead}", "down_at", degree)
+
+
 def _ties(rules: ClassifiedRules) -> Iterator[_Change]:
     """The first and the last are stated."""
     for at in range(1, rules.top - 1):
@@ -146,13 +162,21 @@ def _armors_place(scope: Scope) -> Iterator[_Change]:
 
 
 def _never_down(scope: Scope) -> Iterator[_Change]:
+    down = "put a target down" + (" by its degree alone" if scope.part.effects else "")
     if spared := scope.rules.never_down:
-        words = f"an injury to the {listing(spared, 'or', 4)} could put a target down"
+        words = f"an injury to the {listing(spared, 'or', 4)} could {down}"
         yield _change(words, "never_down", ())
     elif len(scope.locations.names) > 1:
         spared = _least_vital(scope)
-        words = f"no injury to the {listing(spared, 'or', 4)} put a target down"
+        words = f"no injury to the {listing(spared, 'or', 4)} {down}"
         yield f"{words} (never_down)", "never_down", spared
+
+
+def _effects_decide(part: ClassifiedDesign, changed: ClassifiedDesign) -> bool:
+    """Whether no degree puts a target down by itself at the locations that either spares."""
+    sheet, rows = part.sheet_effects, part.is_at(part.rules.never_down + changed.rules.never_down)
+    top_cells = (sheet.rows[n][-1] for numbers in sheet.numbers.values() for n in numbers[rows])
+    return not part.firm_down_at and all(top_cells)
 
 
 def _least_vital(scope: Scope) -> tuple[str, ...]:
@@ -175,20 +199,24 @@ def _stacking(rules: ClassifiedRules) -> Iterator[_Change]:
         yield _change(words, "stacking", stacking)
 
 
-def _penalties(rules: ClassifiedRules) -> Iterator[_Change]:
+def _penalties(part: ClassifiedDesign) -> Iterator[_Change]:
     """A 1DI's penalty is stated, and so is how long it lasts."""
+    rules, where = part.rules, " where the sheet gives no effect" if part.effects else ""
     if rules.top == 1:
         return
     first = rules.penalties[0]
     if len(set(rules.penalties)) > 1:
-        yield _change("every injury cost as much skill as a 1DI", "penalties", (first,) * rules.top)
+        words = f"every injury cost as much skill as a 1DI{where}"
+        yield _change(words, "penalties", (first,) * rules.top)
     else:
         step = first or ClassifiedRules.penalties[0]
         rising = tuple(min(first + step * each, limits.STAT) for each in range(rules.top))
-        yield _change(f"each degree cost {step} more skill than the one below", "penalties", rising)
+        words = f"each degree cost {step} more skill than the one below{where}"
+        yield _change(words, "penalties", rising)
     *others, old = rules.lasts
     new = "scene" if old == "mission" else "mission"
     words = f"{degree_words(rules.top)}'s penalty lasted the {new}, not the {old}"
+    words += ", where its effect doesn't say" if part.effects else ""
     yield _change(words, "lasts", (*others, new))
 
 

@@ -7,13 +7,15 @@ import numpy as np
 import pandas as pd
 
 from sim.balance.comparison.edit_rows import either, shared
+from sim.balance.comparison.fates import moved_fates
 from sim.balance.shifts import Shift, Shifts, shifts
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.blows import workable_dfs
 from sim.classified.game import CLASSIFIED
-from sim.classified.injury import SERIOUS, effective_df
+from sim.classified.injury import SERIOUS, effective_df, injury_at
 from sim.classified.questions import SURVIVE, SWEEP
 from sim.classified.section import ClassifiedDesign
+from sim.classified.sites import Site
 from sim.core.text import fold
 from sim.design.model import Design, classified_part, hero_part
 from sim.engine.arrays import Bools
@@ -45,7 +47,7 @@ def moved_cells(old: Design, new: Design) -> tuple[pd.DataFrame, frozenset[str]]
         if getattr(old, system) and getattr(new, system):
             for cell, shift in listed(old, new):
                 rows.append((system, cell, shift.figure, shift.old, shift.new, shift.change))
-                if "weapon" in shift.cell and "within" not in shift.cell:
+                if "weapon" in shift.cell and "within" not in shift.cell and not shift.effect:
                     repeats.add(_words(shift, _AXES))
     cells = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
     cells = cells.sort_values("change", key=lambda x: -x.abs(), kind="stable", ignore_index=True)
@@ -57,18 +59,21 @@ def _where(moved: Shifts, kept: Bools | bool = True) -> Iterator[Shift]:
 
 
 def _classified(old: Design, new: Design) -> _Listed:
-    """The weapons that both have, and then the tables."""
+    """The weapons that both have, then the tables, several hits and the scenes."""
     was, now = classified_part(old), classified_part(new)
     toughness, cools = sorted({*was.toughness, *now.toughness}), sorted({0, *was.cool, *now.cool})
     weapons = [name for _, name in shared(old.weapons, new.weapons)]
-    if weapons:
-        yield from _one_hit(old, new, {"weapon": weapons, "toughness": toughness}, cools)
+    blows: dict[str, object] = {"weapon": weapons, "toughness": toughness}
+    by_weapon = list(_one_hit(old, new, blows, cools, effects=True)) if weapons else []
+    yield from by_weapon
     if cells := table_cells(was, now, cools):
-        yield from _one_hit(old, new, cells | {"df": cells["df"] or DEFAULT_DF}, cools)
+        untold = not any(shift.effect for _, shift in by_weapon)
+        yield from _one_hit(old, new, cells | {"df": cells["df"] or DEFAULT_DF}, cools, untold)
     if compares_several_hits(old, new):
         cells = {"weapon": weapons, "toughness": toughness, "cool_pool": 0, "within": HITS}
         for shift in _where(shifts(SURVIVE, cells, old, new, ["p_down"])):
             yield f"{_words(shift)}, {WITHIN}", shift
+    yield from moved_fates(old, new)
 
 
 def table_cells(
@@ -85,7 +90,7 @@ def table_cells(
 
 
 def compares_several_hits(old: Design, new: Design) -> bool:
-    """Whether they share a weapon, and differ in a switch that no single hit shows."""
+    """Whether they share a weapon, and differ in what puts a target down, which one hit hides."""
 
     def values(design: Design) -> Iterator[object]:
         part = classified_part(design)
@@ -96,31 +101,52 @@ def compares_several_hits(old: Design, new: Design) -> bool:
                 if switch.names:  # a group may keep its name and change its members
                     value = {fold(locations.row_locations[row]) for row in locations.rows_in(value)}
                 yield value
+        yield _downing_cells(part) if part.effects else None
 
     return bool(shared(old.weapons, new.weapons)) and list(values(old)) != list(values(new))
+
+
+def _downing_cells(part: ClassifiedDesign) -> set[tuple[str, str, int]]:
+    """Each table, location and degree that puts a target down, at once or after some turns."""
+    degrees, places = np.arange(part.rules.top + 1)[:, None], part.locations.row_locations
+    return {
+        (fold(table), fold(places[row]), degree)
+        for table in part.locations.tables
+        for degree, row in np.argwhere(
+            ~injury_at(part, Site.by_row(part, table), degrees, part.firm_down_at).is_safe
+        ).tolist()
+    }
 
 
 def _names(part: ClassifiedDesign, *names: str) -> bool:
     return not part.rules.damage_formula.names.isdisjoint(names)
 
 
-def _one_hit(old: Design, new: Design, blows: Mapping[str, object], cools: list[int]) -> _Listed:
-    """Without armor, and then with each that both have."""
+def _one_hit(
+    old: Design, new: Design, blows: Mapping[str, object], cools: list[int], effects: bool
+) -> _Listed:
+    """Without armor, and then with each that both have. Each effect is listed by itself."""
     was, now, cells = classified_part(old), classified_part(new), {**blows, "cool": cools}
-    bare = shifts(SWEEP, cells, old, new)
-    fresh = ~_repeats_a_table(was, now, bare)
-    for shift in _where(bare, fresh & _more_than_with_less_cool(bare, len(cools))):
-        yield _words(shift), shift
+
+    def each(moved: Shifts) -> list[Shifts]:
+        return [moved, *map(moved.of, moved.effects)]
+
+    unarmored = each(shifts(SWEEP, cells, old, new, effects=effects))
+    fresh = ~_repeats_a_table(was, now, unarmored[0])
+    for bare in unarmored:
+        for shift in _where(bare, fresh & _more_than_with_less_cool(bare, len(cools))):
+            yield _words(shift), shift
     for _, armor in shared(was.armor, now.armor):
         # Armor that a formula ignores isn't asked for, which would bring a notice.
         before, after = (
             {"armor": armor.name if _names(it, "armor") else None} for it in (was, now)
         )
-        worn = shifts(SWEEP, cells | before, old, new, instead=after)
-        kept = fresh & _more_than_with_less_cool(worn, len(cools)) & (worn.sizes > bare.sizes)
-        for shift in _where(worn, kept):
-            named = shift._replace(cell=shift.cell | {"armor": armor.name})
-            yield _words(named), named
+        armored = each(shifts(SWEEP, cells | before, old, new, instead=after, effects=effects))
+        for bare, worn in zip(unarmored, armored, strict=True):
+            kept = fresh & _more_than_with_less_cool(worn, len(cools)) & (worn.sizes > bare.sizes)
+            for shift in _where(worn, kept):
+                named = shift._replace(cell=shift.cell | {"armor": armor.name})
+                yield _words(named), named
 
 
 def _more_than_with_less_cool(moved: Shifts, cools: int) -> Bools:
@@ -146,7 +172,8 @@ def _repeats_a_table(old: ClassifiedDesign, new: ClassifiedDesign, moved: Shifts
 def _words(shift: Shift, axes: Iterable[str] = ("weapon", *_AXES)) -> str:
     was, now = shift.old_cell, shift.cell
     cell = {name: either(was[name], now[name]) for name in axes if name in now}
-    return cell_words(cell | {"armor": now.get("armor"), "cool": now.get("cool") or None})
+    rest = {"armor": now.get("armor"), "cool": now.get("cool") or None, "effect": shift.effect}
+    return cell_words(cell | rest)
 
 
 def _hero(old: Design, new: Design) -> _Listed:

@@ -1,4 +1,4 @@
-"""Comparing two designs, exactly."""
+"""Comparing two designs."""
 
 import os
 from dataclasses import dataclass, field
@@ -11,6 +11,7 @@ import pandas as pd
 from sim.balance.comparison.cells import compares_several_hits, heat_grid, moved_cells
 from sim.balance.comparison.edit_rows import matched
 from sim.balance.comparison.edits import edits
+from sim.balance.comparison.fates import played_matchups
 from sim.balance.goals import Verdict, judge
 from sim.balance.hero_in_play import note_idle, without_idle
 from sim.core.errors import InputError
@@ -45,6 +46,7 @@ class Comparison:
     _several_hits: bool = field(default=False, repr=False)  # `cells` looked at those too
     _scene_edits: tuple[str, ...] = field(default=(), repr=False)  # games with scene-only edits
     _repeats: frozenset[str] = field(default=frozenset(), repr=False)  # see `moved_cells`
+    _matchups: int = field(default=0, repr=False)  # of the scenes, that `cells` looked at
 
     def to_dict(self) -> dict[str, list[dict[str, Any]]]:
         """The four frames as lists of rows, in JSON's types. What is missing is None."""
@@ -71,7 +73,8 @@ def compare(
     A sheet in place of either is read under `design`, or else under the other one.
     `set` applies to both. The result has four frames: the `edits`; the `goals` of either design,
     each judged on its own; the `cells` whose chances moved, largest first; and a `grid` for a
-    before-and-after heatmap. All four are empty if the designs don't differ.
+    before-and-after heatmap. All four are empty if the designs don't differ. If either has
+    effects, `cells` has their chances too, and those of the scenes, which are sampled.
     """
     if (new is ...) == (variant is None):
         raise InputError("give two designs, or else one design and a variant of it")
@@ -93,9 +96,11 @@ def compare(
         for before, after in matched(was.goals, now.goals)
     )
     several_hits = compares_several_hits(was, now)
-    in_scenes = tuple(dict.fromkeys(filter(None, (row.only_in_scenes_of for row in rows))))
+    played = len(played_matchups(was, now))
+    games = dict.fromkeys(filter(None, (row.only_in_scenes_of for row in rows)))
+    left_out = tuple(game for game in games if game != "classified" or not played)
     goals = _goal_frame(verdicts)
-    return Comparison(edited, goals, cells, grid, verdicts, several_hits, in_scenes, repeats)
+    return Comparison(edited, goals, cells, grid, verdicts, several_hits, left_out, repeats, played)
 
 
 def is_sheet(given: object) -> bool:

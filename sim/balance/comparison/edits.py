@@ -15,6 +15,7 @@ from sim.balance.comparison.edit_rows import (
     shared,
     unordered,
 )
+from sim.balance.comparison.effect_edits import effect_edits
 from sim.balance.comparison.sheet_edits import HERO_COLUMNS, hero_sheet_edits, sheet_edits
 from sim.balance.goal_words import precisely
 from sim.classified.character import NO_ARMOR, STATS
@@ -33,6 +34,7 @@ from sim.hero.section import HeroDesign
 from sim.output.labels import attack_words, stat_words
 
 _FORMULAS = ("damage", "to_hit")  # the switches that hold one
+_WORDED = (*_FORMULAS, "thresholds")
 _LABELS = {"toughness": "Toughness", "cool": "Cool"}
 
 
@@ -54,6 +56,7 @@ def edits(old: Design, new: Design) -> Iterator[EditRow]:
 def _classified(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[EditRow]:
     of_scenes = [name for name, it in CLASSIFIED.switches.items() if it.affects == ("scene",)]
     yield from sheet_edits(old.sheet, new.sheet)
+    yield from effect_edits(old, new)
     yield from _weapon_edits(old, new)
     yield from record_edits("armor", _armor, old, new)
     yield from _switch_edits([it for it in CLASSIFIED.switches if it not in of_scenes], old, new)
@@ -107,7 +110,12 @@ def _switch_edits(
     names: Iterable[str], old: ClassifiedDesign, new: ClassifiedDesign
 ) -> Iterator[EditRow]:
     for name in names:
-        respelled = name in _FORMULAS and _formula_words(old, name) == _formula_words(new, name)
+        if name == "down_at" and None in (old.firm_down_at, new.firm_down_at):
+            # Beside effects, the default plays otherwise once it is written out.
+            was, now = (dict(part.by_degree).get(name) for part in (old, new))
+            yield from edit_of("switch", name, "", was, now)
+            continue
+        respelled = name in _WORDED and _formula_words(old, name) == _formula_words(new, name)
         if respelled or _follows_thresholds(name, old, new):
             continue
         values = [getattr(part.rules, name) for part in (old, new)]
@@ -117,6 +125,8 @@ def _switch_edits(
 
 def _formula_words(part: ClassifiedDesign, switch: str) -> str:
     """The same for any spacing, letter case or spelling of its signs."""
+    if switch == "thresholds":
+        return ", ".join(part.rules.threshold_words(n + 1) for n in range(part.rules.top))
     return str(getattr(part.rules, f"{switch}_formula").words())
 
 

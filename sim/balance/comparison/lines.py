@@ -2,8 +2,11 @@
 
 from collections.abc import Iterator
 
+import pandas as pd
+
 from sim.balance.comparison.cells import WITHIN
 from sim.balance.comparison.comparing import Comparison
+from sim.balance.comparison.fates import TRIALS, is_fate
 from sim.balance.goal_words import value_words
 from sim.balance.goals import Verdict, measure_words
 from sim.balance.shifts import chance_words, points
@@ -69,14 +72,25 @@ def goal_lines(comparison: Comparison) -> Iterator[str]:
 
 def cell_lines(comparison: Comparison, most: int) -> Iterator[str]:
     """A heading, then an indented line for each of the cells that moved most."""
-    cells = comparison.cells
+    of_scenes = comparison.cells["figure"].map(is_fate).astype(bool)
+    cells, fates, most = comparison.cells[~of_scenes], comparison.cells[of_scenes], max(most, 0)
     if cells.empty:
         nor = f", nor any of being down {WITHIN} with no Cool" if comparison._several_hits else ""
         yield f"No chance of one hit moved{nor}, in any cell that the designs share."
-        return
-    shown = cells[~cells["cell"].isin(comparison._repeats)].head(max(most, 0))
-    largest = f"; the largest {len(shown):,}" if 0 < len(shown) < len(cells) else ""
-    yield f"{count(len(cells), 'cell')} moved{largest}{':' if len(shown) else '.'}"
+    else:
+        shown = cells[~cells["cell"].isin(comparison._repeats)].head(most)
+        yield from _listed(f"{count(len(cells), 'cell')} moved", len(cells), shown)
+    if comparison._matchups:
+        played = f"{count(comparison._matchups, 'matchup')} at {TRIALS:,} trials each"
+        moved = f"{count(len(fates), 'chance')} moved"
+        moved = moved if len(fates) else "no chance moved by more than about 2 points"
+        lines = _listed(f"In the scenes ({played}), {moved}", len(fates), fates.head(most // 2))
+        yield from (f"  {line}" for line in lines)
+
+
+def _listed(heading: str, total: int, shown: pd.DataFrame) -> Iterator[str]:
+    largest = f"; the largest {len(shown):,}" if 0 < len(shown) < total else ""
+    yield f"{heading}{largest}{':' if len(shown) else '.'}"
     for row in shown.to_dict("records"):
         chance = chance_words(row["figure"])
         shift = f"{'up' if row['change'] > 0 else 'down'} {points(row['change'])}"

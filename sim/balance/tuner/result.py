@@ -57,15 +57,15 @@ class Edit:
 
 @dataclass(frozen=True)
 class SideEffect:
-    """A change in the chance of one degree, where no failing goal asked for any."""
+    """A change in the chance of one degree or effect, where no failing goal asked for any."""
 
     cell: str
-    degree: str
+    degree: str  # or the effect's name
     old: float
     new: float
 
     def __str__(self) -> str:
-        return f"{printable(self.cell)}: {self.degree} {percent(self.old)} → {percent(self.new)}"
+        return printable(f"{self.cell}: {self.degree} {percent(self.old)} → {percent(self.new)}")
 
 
 @dataclass(frozen=True)

@@ -13,6 +13,10 @@ from sim.design.free import value_now
 from sim.design.model import Design, Goal, changed, classified_part
 
 VARY = ("ratings", "df", "ranges")
+_UNFELT = {  # by question, the starts of the paths that can't move its figures
+    "sweep": ("classified.characters.", "classified.effects."),
+    "survive": ("classified.characters.",),
+}
 
 
 class Parameter(NamedTuple):
@@ -136,12 +140,8 @@ class SearchSpace:
     def values_felt_by(self, goal: Goal) -> frozenset[Parameter]:
         """The free values that could move its figures."""
         values = (Parameter("value", x.path) for x in self.design.free if x.system == goal.system)
-        return frozenset(
-            each
-            for each in values
-            if each in self._movable
-            and (goal.asks == "scene" or not each.name.startswith("classified.characters."))
-        )
+        unfelt = _UNFELT.get(goal.asks, ())
+        return frozenset(x for x in values if x in self._movable and not x.name.startswith(unfelt))
 
     def felt_by(self, goal: Goal) -> frozenset[Parameter]:
         """Every parameter that could move its figures, and perhaps some that can't."""

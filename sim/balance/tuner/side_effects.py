@@ -24,14 +24,14 @@ def watched_cells(design: Design) -> Grid:
     return SWEEP.grid(classified_part(design), _watched(design))
 
 
-def degree_chances(design: Design) -> Baseline:
+def degree_chances(design: Design, effects: bool = False) -> Baseline:
     figures = [f"p_{degree}di" for degree in range(classified_part(design).rules.top + 1)]
-    return Baseline(SWEEP, _watched(design), design, figures)
+    return Baseline(SWEEP, _watched(design), design, figures, effects=effects)
 
 
 class SideEffects:
     def __init__(self, design: Design, failing: Sequence[Goal]) -> None:
-        self._before = degree_chances(design)
+        self._before = degree_chances(design, effects=True)
         self._grid = self._before.old.grid
         self._asked = np.zeros(self._grid.size, dtype=np.bool_)
         for goal in failing:
@@ -39,8 +39,8 @@ class SideEffects:
                 self._asked |= self._asked_by(design, goal)
 
     def _asked_by(self, design: Design, goal: Goal) -> Bools:
-        """The blows and Toughnesses at which the goal fails without armor: every degree there
-        is expected to move, since what one gains the others lose."""
+        """The blows and Toughnesses at which the goal fails without armor: every degree and
+        effect there is expected to move, since what one gains the others lose."""
         grid, (low, high) = goal.grid(design), lenient_bounds(goal)
         values = goal_values(design, goal, grid)
         fails = (values < low) | (values > high) | (goal.over == "average")
@@ -52,10 +52,13 @@ class SideEffects:
 
     def largest(self, tuned: Design) -> SideEffect | None:
         moved = self._before.shifts(tuned)
+        moved = moved.of(*moved.figures, *moved.effects)
         if not (shift := moved.largest(among=~self._asked[moved.old.rows])):
             return None
         where = cell_words({name: shift.old_cell[name] for name in _keys(self._grid)})
-        return SideEffect(where, SWEEP.figure(shift.figure).label, shift.old, shift.new)
+        return SideEffect(
+            where, shift.effect or SWEEP.figure(shift.figure).label, shift.old, shift.new
+        )
 
 
 def _keys(grid: Grid) -> list[str]:

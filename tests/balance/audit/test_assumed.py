@@ -18,8 +18,8 @@ def only(design, words, **options):
     return finding
 
 
-def test_every_assumed_switch_is_tried_on_the_starter():
-    texts = [text for text, _ in found(sim.load(), KIND)]
+def test_every_assumed_switch_is_tried_on_the_starter(plain):
+    texts = [text for text, _ in found(plain, KIND)]
     switches = [pair for game in GAMES.values() for pair in game.switches.items()]
     assumed = [name for name, switch in switches if ASSUMED in switch.status and switch.affects]
     policies = ("policy steady", "policy planned", "policy wary")

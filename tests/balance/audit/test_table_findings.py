@@ -171,8 +171,8 @@ def test_other_tables_are_ordered_by_their_results(tmp_path, order):
     assert text.startswith("At eye, cold (rating 500) does a worse injury than fire (rating 2), ")
 
 
-def test_alike_locations(tmp_path):
-    starter = sim.load()
+def test_alike_locations(tmp_path, plain):
+    starter = plain
     bare = replace(starter, classified=replace(starter.classified, armor=()))
     names = ["The locations chest and hand", "The locations shoulder and arm"]
     assert [text.split(",")[0] for text, _ in found(bare, "alike locations")] == names

@@ -186,20 +186,42 @@ class Everything:
             found &= ~np.isnan(damage).any(axis=2, keepdims=True)
         return found
 
-    def _figure(self, metric, table, df, toughness, cool, armor, place):
+    def _figure(self, metric, table, df, toughness, cool, armor, place, effect=None):
         """NaN, which is within no bounds, where a hit has no value."""
         rules, damage = self.part.rules, self._damage(table, df, toughness, cool, armor)
         degree = np.zeros_like(damage)
         for times, tie in zip(rules.thresholds, rules.ties, strict=True):
-            edge = float(Fraction(str(times)) * toughness)
+            is_formula = isinstance(times, str)
+            edge = float(
+                eval(times, {"toughness": toughness})
+                if is_formula
+                else Fraction(str(times)) * toughness
+            )
             degree += damage > edge if tie == "lower" else damage >= edge
-        if metric.startswith("mean"):
+        if metric in ("p_effect", "p_down"):
+            each = np.zeros_like(damage)
+            for (r, row), n in product(enumerate(self.rows), range(len(rules.thresholds) + 1)):
+                effects = self._effects(row, table, n)
+                if metric == "p_effect":
+                    holds = any(it.name == effect for it in effects)
+                elif effects:
+                    holds = any(it.down or it.down_after for it in effects)
+                else:
+                    holds = n == len(rules.thresholds)
+                each[..., r] += holds * (degree[..., r] == n)
+        elif metric.startswith("mean"):
             each = damage if metric == "mean_damage" else degree
         else:
             each = degree >= int(metric[2]) if metric.endswith("plus") else degree == int(metric[2])
         each = np.where(np.isnan(damage), np.nan, each)
         rows = self._at(place) if place else slice(None)
         return each[..., rows] @ self.faces[:, rows].T / self.faces[:, rows].sum(axis=1)
+
+    def _effects(self, row, table, degree):
+        cells = dict(zip(self.part.locations.text_headers, row.texts, strict=True))
+        names = (cells.get(f"{degree}DI {table}") or cells.get(f"{degree}DI") or "").split(";")
+        names += [name for it in self.part.effects if it.name in names for name in it.also]
+        return [it for it in self.part.effects if it.name in names]
 
     def _cell(self, metric, cell):
         if "weapon" in cell:
@@ -209,8 +231,8 @@ class Everything:
             blow = cell["table"], np.full(len(self.dfs), cell["df"])
         target = (cell[axis] for axis in ("toughness", "cool", "armor", "location"))
         if metric == "p_down":  # with no Cool or stacking, every hit has the same chance
-            return 1 - (1 - self._figure("p_3di", *blow, *target)) ** cell["within"]
-        return self._figure(metric, *blow, *target)
+            return 1 - (1 - self._figure(metric, *blow, *target)) ** cell["within"]
+        return self._figure(metric, *blow, *target, cell.get("effect"))
 
     def _values(self, goal):
         axes = {"cool": (0,), "armor": ("none",), "location": (None,), **dict(goal.axes)}

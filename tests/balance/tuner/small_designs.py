@@ -8,6 +8,7 @@ from itertools import accumulate, combinations, pairwise
 import sim
 from sim.balance.goals import goal_values, verdicts
 from sim.classified.character import Armor
+from sim.classified.effect import Effect
 from sim.classified.questions import SWEEP
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign, TuneSettings, Weapon
@@ -235,6 +236,44 @@ def survival_design(seed, vary):
         versus = rng.choice((None, None, {"weapon": "axe"}, {"within": 1}))
         made = goal(f"lasts {number}", "p_down", over="each", versus=versus, **axes)
         goals.append(_bounded(rng, replace(made, asks="survive"), _nearby(rng, design, vary)))
+    return replace(design, goals=tuple(goals))
+
+
+EFFECTS = Effect("Cut"), Effect("Lame", also=("Cut",)), Effect("Bleeds", down_after=2)
+
+
+def with_effects(design, headers, cells):
+    """`cells` gives a row's texts, one for each header."""
+    table = design.classified.locations
+    rows = tuple(replace(row, texts=tuple(cells(row))) for row in table.rows)
+    part = design.classified.with_locations(replace(table, rows=rows, text_headers=headers))
+    return replace(design, classified=replace(part, effects=EFFECTS))
+
+
+def effects_design(seed, vary, survival=False):
+    """Effects at any degrees, so more damage may give less of one; at times formula thresholds."""
+    rng = random.Random(f"{seed} {vary} effects")
+    design = random_design(rng.random(), vary)
+    if rng.random() < 0.4:
+        design = design.with_switch("thresholds", [1, "toughness + 2", "2 * toughness + 3"])
+    headers, first = ("0DI", "1DI", "2DI", "2DI blunt", "3DI"), {}
+
+    def cells(row):
+        texts = [rng.choice(("", "", "", "Cut", "Lame", "Bleeds", "Cut;Bleeds")) for _ in headers]
+        return first.setdefault(row.location, texts) if "ranges" in vary else texts
+
+    design = with_effects(design, headers, cells)
+    nearby, names, goals = _nearby(rng, design, vary), [it.name for it in EFFECTS], []
+    for number in range(rng.randint(2, 3)):
+        near = nearby if rng.random() < 0.8 else _nearby(rng, design, vary)
+        made = _random_goal(rng, f"goal {number}", near)
+        counted = "effect", tuple(rng.sample(names, rng.randint(1, 2)))
+        versus = made.versus + (("effect", rng.choice(names)),) * (rng.random() < 0.3)
+        made = replace(made, metric="p_effect", axes=(*made.axes, counted), versus=versus)
+        goals.append(_bounded(rng, made, near))
+    if survival:
+        axes = {"weapon": ("club",), "toughness": (2,), "cool_pool": (0,), "within": (2,)}
+        goals[0] = _bounded(rng, replace(goal("lasts", "p_down", **axes), asks="survive"), nearby)
     return replace(design, goals=tuple(goals))
 
 
