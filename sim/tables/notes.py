@@ -53,11 +53,11 @@ def read_notes(
 
 def shared_notes(headers: Texts, rows: Sequence[Texts]) -> tuple[Texts, list[Texts]]:
     """Without what is hidden, for a page that is passed on."""
-    shown = [column for column, header in enumerate(headers) if not _is_hidden(header)]
-    kept = [tuple("" if _is_hidden(row[x]) else row[x] for x in shown) for row in rows]
+    shown = [column for column, header in enumerate(headers) if not is_hidden(header)]
+    kept = [tuple("" if is_hidden(row[x]) else row[x] for x in shown) for row in rows]
     columns = enumerate(headers)
     if some := [
-        name for x, name in columns if x not in shown or any(_is_hidden(r[x]) for r in rows)
+        name for x, name in columns if x not in shown or any(is_hidden(r[x]) for r in rows)
     ]:
         names = listing(quote(unmarked(name)) for name in some)
         notice(f"the hidden text under {names} is left out of this page")
@@ -68,9 +68,9 @@ def unmarked(text: str) -> str:
     return text.removesuffix(f" {HIDDEN}")
 
 
-def _is_hidden(text: str) -> bool:
+def is_hidden(text: str) -> bool:
     return HIDDEN in fold(text)
 
 
 def _marked(text: str, hidden: bool) -> str:
-    return f"{text} {HIDDEN}" if hidden and text and not _is_hidden(text) else text
+    return f"{text} {HIDDEN}" if hidden and text and not is_hidden(text) else text
