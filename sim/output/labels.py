@@ -41,6 +41,7 @@ AXES = {
         Axis("variant", "Variant", "variant {}"),
         Axis("rolled_stun", "STUN rolled"),
         Axis("stun_left", "STUN left"),
+        Axis("on_side", "Side", "side {}"),
         Axis("enemies", "Number of enemies, n"),
     )
 }
@@ -165,6 +166,16 @@ def pairing_words(cell: Mapping[Any, Any]) -> str:
     others = {name: value for name, value in cell.items() if name not in ("scene", "a", "b")}
     named = f"{cell['scene']}: {sides}" if "scene" in cell else sides
     return ", ".join(filter(None, [named, cell_words(others)]))
+
+
+def pairing_names(frame: pd.DataFrame) -> list[str]:
+    """Of each row: its scene, with the sides if that scene lists several."""
+    cells = frame[["scene", "a", "b"]]
+    listed = cells.drop_duplicates()["scene"].value_counts()
+    return [
+        pairing_words(it) if listed[it["scene"]] > 1 else it["scene"]
+        for it in cells.to_dict("records")
+    ]
 
 
 def scenes_words(design: Design, system: str) -> str:

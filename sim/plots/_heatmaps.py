@@ -40,6 +40,7 @@ from sim.plots._ticks import SLANTED_WIDTH, name_columns, name_rows, number_tick
 _SHIFT = LinearSegmentedColormap.from_list("shift", (palette.LESS, "#f7f5f0", palette.MORE))
 _SHIFT_SCALE = partial(Normalize, -0.5, 0.5)  # fixed, so that panels can be compared
 _MOST_COLUMNS, _MOST_ROWS = 14, 40  # of squares that show their numbers
+MOST_SQUARES = 2_400  # likewise, where the rows are effects
 _NUMBER_SIZES = (SMALL, 8, 7)
 _LABEL_SHARE = 0.28  # of a panel's width
 _COLOUR_BAR = 45  # in points, with its labels
@@ -118,6 +119,8 @@ def _draw(
 ) -> None:
     values, (ramp, scale) = table.to_numpy(float), colours
     roomy = len(table) <= _MOST_ROWS and len(table.columns) <= _MOST_COLUMNS
+    if table.index.name == "effect":  # no row can be told from its neighbours
+        roomy = table.size <= MOST_SQUARES
     edges = [np.arange(size + 1) - 0.5 for size in values.shape]
     mesh = ax.pcolormesh(
         edges[1],
@@ -151,16 +154,17 @@ def heatmap(
     frame: pd.DataFrame,
     ax: Axes | None = None,
     *,
-    figure: str = "p_2di_plus",
+    figure: str | None = None,
     x: str = "toughness",
     y: str = "df",
 ) -> Axes:
     """One figure over two axes. The frame must hold one row for each square.
 
-    With one or two thresholds, the top degree stands for `p_2di_plus`.
+    Left out, `figure` is `p_effect` if the result counts effects, and else `p_2di_plus`. With one
+    or two thresholds, the top degree stands for that.
     """
     need(frame)
-    figure = figure_in(frame, figure)
+    figure = figure_in(frame, figure or ("p_effect" if "p_effect" in frame else "p_2di_plus"))
     table, chance = _pivot(frame, y, x, figure), is_chance(figure)
     values, ax = table.to_numpy(float), axes_for(ax, 5.4, 4)
 
@@ -169,8 +173,8 @@ def heatmap(
 
     top = 1 if chance else values[np.isfinite(values)].max(initial=1)
     _draw(ax, table, (RAMP, Normalize(0, top)), text, title_of(figure), chance)
-    if y == "effect":  # a list of names is read from the top
-        ax.invert_yaxis()
+    if figure.startswith("p_effect") and not is_numeric_dtype(table.index):
+        ax.invert_yaxis()  # a list of names is read from the top
     return ax
 
 

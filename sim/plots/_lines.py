@@ -26,7 +26,7 @@ from sim.output.labels import (
     with_standing,
     words_for,
 )
-from sim.plots._sides import along
+from sim.plots._sides import along, effects_by_side
 from sim.plots._style import as_percent, axes_for, legend, name_axes, need, split, title_of
 
 MOST_LINES = 16
@@ -91,6 +91,8 @@ def x_axis(frame: pd.DataFrame) -> str:
 def main_figure(frame: pd.DataFrame, x: str) -> str:
     """The likeliest figure to draw along this axis: the first that best tells changes apart."""
     question, changes = question_of(frame), change_axes(frame)
+    if "p_effect" in frame:  # it is there only if it was asked for
+        return "p_effect"
     if axis_of(x).figure in frame:
         return axis_of(x).figure
     if question is None:
@@ -165,10 +167,11 @@ def curves(
 
     Left out, `figure` is the result's main one and `x` is the likeliest axis that varies.
     A sampled figure is drawn with its 95% interval. Along a scene's `count_a` or `count_b`, a line
-    is a side with its varying count as n.
+    is a side with its varying count as n. In a result that counts effects, the main figure is the
+    chance of the effect, and a scene has a line for each side.
     """
     need(frame)
-    frame = as_asked(frame)
+    frame = as_asked(frame if figure else effects_by_side(frame))
     x = x or x_axis(frame)
     figure = figure or main_figure(frame, x)
     need(frame, figure, x)

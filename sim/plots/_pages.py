@@ -22,7 +22,7 @@ from sim.output.labels import (
 )
 from sim.plots import _bars, _distributions, _heatmaps, _lines
 from sim.plots._pictures import picture
-from sim.plots._sides import along, is_scenes, with_useful_counts, without_counts
+from sim.plots._sides import along, effects_by_side, is_scenes, with_useful_counts, without_counts
 from sim.plots._style import EDGE, need, set_title, split
 from sim.plots._text import Box
 
@@ -30,9 +30,11 @@ Plot = Callable[[pd.DataFrame, Axes], Axes]
 _MOST_PANELS = 16
 _MOST_LINES = 12
 _MOST_BARS = 40
+_SQUARE, _WIDEST = 0.45, 20  # inches: of a panel for each column of squares, and in all
 _BARS = (_bars.degrees, _bars.knockout_depth, _bars.amounts, _bars.outcomes)
 # The axes that read best inside one panel. Any others follow, as far as there is room.
 _BARS_FIRST = ("weapon", "location", "df", "toughness", "cool")
+_SQUARES_FIRST = ("weapon", "location", "df", "toughness", "cool", "count_b", "count_a", "scene")
 _LINES_FIRST = ("cool_pool", "policy", "attack", "target", "edition", "weapon", "resistant_share")
 
 
@@ -42,11 +44,17 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
         size = (8.5, 1 + 0.6 * len(frame))
         return picture(lambda figure: _bars.goals(frame, figure.subplots()), size, kind)
     frame = without_counts(frame) if is_trials(frame) else with_useful_counts(as_asked(frame))
+    frame = effects_by_side(frame)
     x = _lines.x_axis(frame)
     frame = along(frame, x) if x in varying_axes(frame) else without_counts(frame)
     plot, within_panel = _choose(frame, x)
     across = [axis for axis in varying_axes(frame) if axis not in within_panel]
-    frame = _first_few(frame, across, _MOST_PANELS)
+    width, most = 5.6, _MOST_PANELS
+    if "p_effect" in frame and getattr(plot, "func", None) is _heatmaps.heatmap:
+        high, wide = (frame[name].nunique() for name in within_panel)
+        width = min(max(width, _SQUARE * wide), _WIDEST)
+        most = min(most, max(2, _heatmaps.MOST_SQUARES // (high * wide)))
+    frame = _first_few(frame, across, most)
     varying = varying_axes(frame)
     across = [axis for axis in across if axis in varying]
     panels = split(frame, across)
@@ -69,7 +77,7 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
         box = Box(figure.get_figwidth() * 72 - 2 * EDGE, size=9 + columns)
         figure.suptitle(_heading(frame, box), size=box.size)
 
-    return picture(draw, (5.6 * columns, height * rows + 0.4), kind)
+    return picture(draw, (width * columns, height * rows + 0.4), kind)
 
 
 def _heading(frame: pd.DataFrame, box: Box) -> str:
@@ -96,6 +104,16 @@ def _choose(frame: pd.DataFrame, x: str) -> tuple[Plot, Sequence[str]]:
         return _distributions.distribution, series
     if f"{compared_figure(frame)}_old" in frame:
         return _heatmaps.before_and_after, ("df", "toughness")
+    if "p_effect" in frame:
+        order = dict.fromkeys(["effect", *changes, *_SQUARES_FIRST, *varying])
+        axes = [name for name in order if name in varying]
+        if "effect" in axes[:-1] or (axes[1:] and "on_side" not in axes):
+            return partial(_heatmaps.heatmap, y=axes[0], x=axes[1]), axes[:2]
+        if x not in varying:
+            chances = partial(_bars.amounts, figure="p_effect", most=frame["p_effect"].max())
+            return chances, fitting(_bars.MOST_BARS, varying)
+        lines = fitting(_MOST_LINES, (name for name in ("on_side", *axes) if name != x))
+        return partial(_lines.curves, x=x, figure="p_effect"), [x, *lines]
     if is_scenes(frame):
         if x not in varying:
             return _bars.outcomes, fitting(_MOST_BARS, (*changes, *varying))

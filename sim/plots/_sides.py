@@ -5,8 +5,9 @@ from collections import defaultdict
 
 import pandas as pd
 
+from sim.engine.estimates import ENDS
 from sim.engine.scenes import COUNTS
-from sim.output.labels import question_of
+from sim.output.labels import pairing_names, question_of
 
 _SIDE_OF = {axis.name: axis.said_by for axis in COUNTS}
 _COUNT = re.compile(r"(?:^|(?<= \+ )|(?<= then ))\d+(?= )")
@@ -15,6 +16,24 @@ _COUNT = re.compile(r"(?:^|(?<= \+ )|(?<= then ))\d+(?= )")
 def is_scenes(frame: pd.DataFrame) -> bool:
     question = question_of(frame)
     return question is not None and question.name == "scene"
+
+
+def effects_by_side(frame: pd.DataFrame) -> pd.DataFrame:
+    """A scene's chances of effects as one figure, `p_effect`, with a row for each side."""
+    if "p_effect_a" not in frame:
+        return frame
+    cells = frame.drop(columns=frame.filter(regex=r"^(p|mean)_[a-z_]+$").columns)
+    if "scene" in frame and not any(count in frame for count in _SIDE_OF):
+        cells = cells.assign(scene=pairing_names(frame))  # so that they lie along one axis
+        if "first" in cells and cells.groupby("scene")["first"].nunique().max() == 1:
+            cells = cells.drop(columns="first")  # it is the scene's own
+    sides = (
+        cells.assign(on_side=side.upper()).assign(
+            **{f"p_effect{end}": frame.get(f"p_effect_{side}{end}") for end in ENDS}
+        )
+        for side in "ab"
+    )
+    return pd.concat(sides).sort_index(kind="stable").reset_index(drop=True)
 
 
 def without_counts(frame: pd.DataFrame, but: str = "") -> pd.DataFrame:

@@ -36,8 +36,8 @@ def test_curves_that_would_hide_each_other_become_one(starter, ax):
     assert len(ax.lines) == 3 and "12d6, 0% resistant and 100% resistant" in legend(ax)
 
 
-def test_survival_draws_the_chance_of_standing(starter, ax):
-    frame = sim.classified.survive(starter, weapon="pistol", toughness=5, cool_pool=0, exact=True)
+def test_survival_draws_the_chance_of_standing(plain, ax):
+    frame = sim.classified.survive(plain, weapon="pistol", toughness=5, cool_pool=0, exact=True)
     assert plots.survival(frame, ax).lines[0].get_ydata() == pytest.approx(0.51 ** np.arange(1, 21))
 
 

@@ -47,3 +47,45 @@ DESIGNS = {
         + '[[goals]]\nname = "Soft"\nsystem = "hero"\ndc = 20\nmetric = "p_ko"\nmax = 0\n'
     },
 }
+
+
+def _many_effects():
+    """Every hit is a 1DI. Effect 0 is in no cell, and the others are in the 1DI of a row each."""
+    names = [f"Staggers back, shrieking and clutching at the wound {n}" for n in range(60)]
+    cells = [*names[1:], names[40]]
+    rows = (
+        f'{n},Spot {n},6,"{cell}"' + f',"{names[n // 9 + 1]}"' * 5
+        for n, cell in enumerate(cells, 1)
+    )
+    keys = {58: "down_after = 2", 59: f'also = ["{names[58]}"]'}
+    effects = "".join(f'"{name}" = {{ {keys.get(n, "")} }}\n' for n, name in enumerate(names))
+    weapons = "".join(f'"Thing {n}" = {{ table = "hurt", df = 1 }}\n' for n in range(30))
+    return {
+        "text": f"{CLASSIFIED}toughness = 5\nrules.die = 60\n"
+        f"[classified.weapons]\n{weapons}[classified.effects]\n{effects}",
+        "sheet": "\n".join(["Roll,Location,Hurt,1DI,0DI,2DI,2DI hurt,3DI,3DI hurt", *rows]),
+    }
+
+
+MANY_EFFECTS = _many_effects()
+# Every attack hits and slays, so the side that acts first wins unhurt.
+ONE_SHOT = {
+    "text": f"""{CLASSIFIED}toughness = 1
+cool = 0
+rules = {{ die = 6, to_hit = 1 }}
+weapons.gun = {{ table = "hurt", df = 30 }}
+effects = {{ Slain = {{ down = true }}, Winded = {{ loses = 1 }} }}
+characters.Ann = {{ toughness = 1, skill = 9, weapon = "gun" }}
+[[scenes]]
+name = "Ambush"
+a = "Ann"
+b = "Ann"
+first = "a"
+[[scenes]]
+name = "Trap"
+a = "Ann"
+b = "Ann"
+first = "b"
+""",
+    "sheet": "d6,Location,Hurt,1DI,3DI\n1-6,Body,1,Winded,Slain",
+}
