@@ -10,6 +10,7 @@ from sim import hero
 from sim.balance.comparison import Comparison, comparison_lines
 from sim.balance.goals import checked
 from sim.balance.tuner import Tuning, sheet_change_lines, tuning_lines
+from sim.classified.effect_faults import unplayed_words
 from sim.classified.injury import degree_words
 from sim.classified.rules import ClassifiedRules
 from sim.core import limits
@@ -25,7 +26,7 @@ from sim.engine.sampling import Sampling
 from sim.hero.character import bounds
 from sim.output import rounding
 from sim.output.labels import FIGURES, with_standing
-from sim.report import assumptions, verdict
+from sim.report import assumptions, effects, verdict
 from sim.report.classified import hit_rules
 from sim.report.parts import Bullets, PageBlock, Text
 from sim.report.roster import classified_locations
@@ -78,6 +79,11 @@ class Study:
         """The Classified hit to study, as keywords: its weapon or table and DF, and Toughness."""
         suited = self._suited
         return suited.blow | {"toughness": suited.toughness} if self.design.classified else {}
+
+    @property
+    def effects(self) -> list[str]:
+        """The names of Classified's, without any that only a workbook's hidden cells have."""
+        return [each.name for each in self._suited.effects] if self.design.classified else []
 
     @property
     def sides(self) -> Keywords:
@@ -141,7 +147,11 @@ class Study:
             yield Text(_thresholds_words(part.rules))
             if question == "sweep":
                 yield classified_locations(part)
-            switches = assumptions.classified_switches(part.rules)
+                yield from effects.tables(self._suited) if part.effects else ()
+            if words := unplayed_words(part):
+                yield Text(f"Note that {words}.")
+            yield from effects.rules(self._suited, "", assumed=question != "sweep")
+            switches = assumptions.classified_switches(part)
         else:
             yield Text(f"The edition is {hero_part(self.design).played()}.")
             switches = assumptions.hero_switches(hero_part(self.design))

@@ -12,6 +12,7 @@ from sim.balance.hero_in_play import status_in
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.blows import workable_dfs
 from sim.classified.rules import ClassifiedRules
+from sim.classified.section import ClassifiedDesign
 from sim.core.text import count
 from sim.core.toml import spell
 from sim.design.games import GAMES
@@ -22,11 +23,21 @@ from sim.engine.switches import ASSUMED, switches
 from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
 from sim.output.labels import FIGURES, free_axes, words_for
+from sim.report import effects
 from sim.report.commands import Commands
 from sim.report.parts import Bullets, PageBlock, Text
 from sim.views.menus import SHARES
 from sim.views.parts import Table
 from sim.views.suited import MOST_STEPS, Suited
+
+_BESIDE_EFFECTS = {  # what these switches mean in a design that has some
+    "never_down": "Locations where no degree puts the target down, though an effect still may",
+    "down_at": "The degree that puts a target down whatever its effects, unless a character has "
+    "its own. If it isn't given, the top degree does, but only where its cell is empty",
+    "penalties": "The skill that an injury of each degree costs, where its cell is empty",
+    "lasts": "How long each degree's penalties last, unless an effect says: round, scene or "
+    "mission",
+}
 
 
 def assumptions(design: Design, commands: Commands) -> Iterator[PageBlock]:
@@ -41,8 +52,9 @@ def assumptions(design: Design, commands: Commands) -> Iterator[PageBlock]:
         _another_value(design),
     )
     if design.classified:
-        yield classified_switches(design.classified.rules)
+        yield classified_switches(design.classified)
         yield Bullets(GAMES["classified"].assumed, "Also assumed for Classified")
+        yield from effects.rules(Suited(design), "Assumed for effects", assumed=True)
     if design.hero:
         yield hero_switches(design.hero)
         yield Bullets(GAMES["hero"].assumed, "Also assumed for HERO")
@@ -55,12 +67,23 @@ def _another_value(design: Design) -> str:
     return f"stunned_dcv={'zero' if hero_part(design).rules.stunned_dcv == 'half' else 'half'}"
 
 
-def classified_switches(rules: ClassifiedRules) -> Table:
+def classified_switches(part: ClassifiedDesign) -> Table:
     """Some defaults follow the number of thresholds, and the posts speak only of their own."""
+    rules = part.rules
     defaults, statuses = rules.degree_defaults(), {}
     if rules.top != ClassifiedRules().top:
         statuses = dict.fromkeys(defaults, f"{ASSUMED} for {count(rules.top, 'threshold')}")
-    return _switches(rules, replace(ClassifiedRules(), **defaults), "Classified", statuses)
+    table = _switches(rules, replace(ClassifiedRules(), **defaults), "Classified", statuses)
+    rows = [
+        [
+            key,
+            "not given" if key == "down_at" and not part.firm_down_at else value,
+            status,
+            _BESIDE_EFFECTS.get(key, meaning) if part.effects else meaning,
+        ]
+        for key, value, status, meaning in table.rows
+    ]
+    return replace(table, rows=rows)
 
 
 def hero_switches(part: HeroDesign) -> Table:
@@ -96,6 +119,9 @@ def method(design: Design, sampling: dict[str, Any]) -> Iterator[PageBlock]:
         if dfs := workable_dfs(part, suited.tables, DEFAULT_DF, toughness, cool):
             axes = {"table": suited.tables, "df": dfs, "toughness": toughness, "cool": cool}
             sweeps["Classified"] = sim.classified.sweep, axes
+            if names := [each.name for each in suited.effects]:
+                one = {"toughness": toughness[len(toughness) // 2], "cool": cool[0]}
+                sweeps["Classified effects"] = sim.classified.sweep, axes | one | {"effect": names}
     if design.hero:
         cells = {"attack": suited.typical.names, "defense": suited.defenses, "resistant": [*SHARES]}
         sweeps["HERO"] = sim.hero.sweep, suited.typical.one_hit | cells
@@ -120,6 +146,7 @@ def method(design: Design, sampling: dict[str, Any]) -> Iterator[PageBlock]:
 
 def _largest_gap(sampled: pd.DataFrame, exact: pd.DataFrame) -> list[str]:
     chances = [name for name in FIGURES if name in exact and is_chance(name)]
+    chances = ["p_effect"] if "p_effect" in chances else chances
     gaps = np.abs(sampled[chances].to_numpy() - exact[chances].to_numpy()).round(12)
     row, column = divmod(int(gaps.argmax()), len(chances))
     cell, figure = sampled.iloc[row], chances[column]

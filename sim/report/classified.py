@@ -9,7 +9,7 @@ from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import listing
 from sim.design.model import Design
-from sim.report import play_aid
+from sim.report import effects, play_aid
 from sim.report.commands import Commands
 from sim.report.parts import Bullets, PageBlock, Text, exhibits
 from sim.views.suited import MOST_TABLES, MOST_WEAPONS, Suited
@@ -29,6 +29,7 @@ def classified_blocks(
 ) -> Iterator[PageBlock]:
     suited = Suited(design)
     yield from hit_rules(suited.part)
+    yield from effects.unplayed(suited.part, commands)
     if any(suited.part.rules.stacking):
         yield Text("Stacking counts in survival and in scenes, and not in the figures for one hit.")
     if suited.part.armor:
@@ -36,6 +37,7 @@ def classified_blocks(
     yield from _left_out(suited)
     yield from exhibits(suited, "classified", sampling, lambda question: question.name == "sweep")
     yield from play_aid.in_report(suited, commands)
+    yield from effects.tables(suited)
     yield from exhibits(suited, "classified", sampling, lambda question: question.name != "sweep")
 
 
@@ -48,9 +50,10 @@ def hit_rules(part: ClassifiedDesign) -> Iterator[PageBlock]:
         names = listing(words for name, words in _NAMES.items() if name in formula.names)
         damage = f"The damage is {formula.words()}, rounded down and at least 0"
         damage += f", where {names}. Damage" if names else ". Damage"
+    by_sheet = ". The sheet gives each degree's effects by location. Where its cell is empty"
     yield Text(
         f"A hit rolls a location on {part.locations.die.words}. {damage} against Toughness gives "
-        "a degree of injury (DI):"
+        f"a degree of injury (DI){by_sheet if part.effects else ''}:"
     )
     posts_tables = {"blunt", "lethal"} <= {*part.locations.tables}
     yield Bullets([meaning(part, degree, posts_tables) for degree in range(rules.top + 1)])

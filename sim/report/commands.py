@@ -42,7 +42,7 @@ class Commands:
         """`words` lead up to it, and get a colon."""
         if self.flags is None:
             return Text(f"{words}: {_SAVE_FIRST}")
-        arguments = ("hitlab", command, *self.flags, *more)
+        arguments = ("hitlab", *command.split(), *self.flags, *more)
         words = f"{words} ({self.where}):" if self.where else f"{words}:"
         return Text(words, command=" ".join(map(_quoted, arguments)))
 

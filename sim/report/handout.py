@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from sim.core.errors import InputError
 from sim.design.model import Design
 from sim.hero.damage import BAND_FLOORS, BAND_MEANINGS
-from sim.report import play_aid, roster
+from sim.report import effects, play_aid, roster
 from sim.report.classified import hit_rules
 from sim.report.parts import PageBlock, ReportSection, Text
 from sim.views.parts import Table
@@ -36,7 +36,8 @@ def _classified(suited: Suited) -> Iterator[PageBlock]:
             f"Each {price} Cool spent on a hit lowers its DF by 1, but not below {rules.min_df}."
         )
     yield from roster.equipment(part)
-    yield from play_aid.effects(part)
+    yield from effects.tables(suited)
+    yield from effects.rules(suited, "Using the effects")
     yield from play_aid.for_players(suited)
 
 

@@ -15,8 +15,6 @@ from sim.core.text import count, listing
 from sim.engine.arrays import Ints
 from sim.report.commands import Commands
 from sim.report.parts import DegreeGrid, PageBlock, PlayAid, Text
-from sim.tables.current import current_sheets
-from sim.tables.notes import shared_notes
 from sim.views.parts import Table, batches
 from sim.views.suited import Suited
 
@@ -35,7 +33,6 @@ def in_report(suited: Suited, commands: Commands) -> Iterator[PageBlock]:
     elif pages:
         first = replace(pages[0], finding=f"At Toughness {toughness}, {_worst_places(part, pages)}")
         yield from _with_bands(part, [first, *pages[1:]])
-    yield from effects(part)
 
 
 def for_players(suited: Suited) -> Iterator[PageBlock]:
@@ -45,18 +42,6 @@ def for_players(suited: Suited) -> Iterator[PageBlock]:
     toughnesses = _every_toughness(part) if differs else [suited.toughness]
     yield from _left_out(part, toughnesses)
     yield from _with_bands(part, [page for each in toughnesses for page in _pages(part, each)])
-
-
-def effects(part: ClassifiedDesign) -> Iterator[PageBlock]:
-    rows = current_sheets(part)[0].locations.rows
-    headers, notes = shared_notes(part.locations.text_headers, [row.texts for row in rows])
-    noted = [
-        [part.sheet.rolls([row]), row.location, *texts]
-        for row, texts in zip(rows, notes, strict=True)
-        if any(texts)
-    ]
-    if noted:
-        yield Table(["Roll", "Location", *headers], noted, "Effects and notes, from the sheet")
 
 
 def _every_toughness(part: ClassifiedDesign) -> list[int]:

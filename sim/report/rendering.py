@@ -68,6 +68,7 @@ def _names_and_notes(design: Design) -> Iterator[str]:
     if classified := design.classified:
         yield from (each.name for each in classified.weapons)
         yield from (each.name for each in classified.armor)
+        yield from (each.name for each in classified.effects)
 
 
 def _each_exhibit(

@@ -66,13 +66,19 @@ def _classified_cast(part: ClassifiedDesign) -> Iterator[PageBlock]:
     rows = [
         [
             *(each.name, str(each.toughness), str(each.skill), each.weapon, each.armor),
-            *(str(each.cool), each.policy, DEGREES[each.down_at or part.rules.down_at]),
+            *(str(each.cool), each.policy, _down_words(part, each.down_at or part.firm_down_at)),
         ]
         for each in part.characters
     ]
     headings = ["Character", "Toughness", "Skill", "Weapon", "Armor", "Cool", "Policy", "Down at"]
     if rows:
         yield Table(headings, rows, "Classified characters")
+
+
+def _down_words(part: ClassifiedDesign, down_at: int | None) -> str:
+    if not down_at:
+        return "as the effects say"
+    return DEGREES[down_at] + (", or as the effects say" if part.effects else "")
 
 
 def classified_locations(part: ClassifiedDesign) -> Table:

@@ -10,6 +10,7 @@ from sim.balance.comparison.edits import edits
 from sim.balance.goal_words import bound_words, interval_words, state_words, value_words
 from sim.balance.goals import judge
 from sim.balance.hero_in_play import without_idle
+from sim.classified.effect_faults import unplayed_words
 from sim.core.errors import InputError
 from sim.core.listener import quietly
 from sim.core.text import listing
@@ -78,10 +79,18 @@ def _changes(versions: Versions, variants: int) -> Iterator[PageBlock]:
     yield Bullets(
         [
             f"{name}: {listing(row.edit for row in edits(versions[BASE], each)) or 'no change'}"
+            + _unplayed(each)
             for name, each in versions.items()
             if name != BASE
         ]
     )
+
+
+def _unplayed(design: Design) -> str:
+    """A variant may have fewer degrees than the sheet has effects for."""
+    part = design.classified
+    words = unplayed_words(part) if part and part.effects else ""
+    return words and f" ({words})"
 
 
 def _table(

@@ -10,8 +10,9 @@ from sim import plots
 from sim.classified.effect import with_also
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import quote
+from sim.output.labels import pairing_names
 from sim.plots._style import split
-from sim.views.fights import pairing_names, pairings_note, scene_cells, span_words
+from sim.views.fights import pairings_note, scene_cells, span_words
 from sim.views.parts import Account, Panel, Table, batches, reach_words, where
 from sim.views.suited import Suited
 from sim.views.view import Cells, Menu, Slice, along
@@ -34,7 +35,7 @@ def _putting_down(part: ClassifiedDesign) -> set[str]:
 def effect_rows(suited: Suited) -> list[Slice]:
     """Not by their chances, which would move the rows about as the design is edited."""
     down = _putting_down(suited.part)
-    names = sorted((each.name for each in suited.part.effects), key=lambda name: name not in down)
+    names = sorted((each.name for each in suited.effects), key=lambda name: name not in down)
     return along("effect", names)
 
 
@@ -46,15 +47,13 @@ def _ranked(suited: Suited, frame: pd.DataFrame, *figures: str) -> list[str]:
 
 
 def _left_out(suited: Suited, ranked: list[str], never: str) -> str:
-    every, drawn = len(suited.part.effects), len(ranked[:_MOST_EFFECTS])
+    every, drawn = len(suited.effects), len(ranked[:_MOST_EFFECTS])
     words = "Those that put a target down come first, and then the most likely."
     if drawn == every:
         return words
     unseen, rest = every - len(ranked), len(ranked) - drawn
     parts = [f"{rest} more"] * bool(rest) + [f"{unseen} that {never}"] * bool(unseen)
-    return (
-        f"{words} Of {every} effects, it leaves out {', and '.join(parts)}; the numbers have all."
-    )
+    return f"{words} The plot leaves out {' and '.join(parts)}; the numbers cover all {every}."
 
 
 def _squares(frame: pd.DataFrame, title: str, names: list[str], figure: str, x: str) -> Panel:

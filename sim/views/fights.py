@@ -17,7 +17,7 @@ from sim.design.model import Design, classified_part, game_part, hero_part
 from sim.engine.estimates import ENDS
 from sim.engine.lists import spread
 from sim.engine.sides import Scene, Side
-from sim.output.labels import pairing_words, scenes_words
+from sim.output.labels import pairing_names, pairing_words, scenes_words
 from sim.output.rounding import rounded
 from sim.plots._style import whole_percent
 from sim.views.parts import Account, Panel, Table, extremes, shown, where
@@ -76,16 +76,6 @@ def scenes(system: str, suited: Suited, frame: pd.DataFrame) -> Account:
 def pairings_note(system: str, suited: Suited) -> str:
     some, every = map(pairings, (suited.scenes(system), game_part(suited.design, system).scenes))
     return f" These are {some} of the {every:,} pairings of sides." if every > some else ""
-
-
-def pairing_names(frame: pd.DataFrame) -> list[str]:
-    """Of each row: its scene, with the sides if that scene lists several."""
-    cells = frame[["scene", "a", "b"]]
-    listed = cells.drop_duplicates()["scene"].value_counts()
-    return [
-        pairing_words(it) if listed[it["scene"]] > 1 else it["scene"]
-        for it in cells.to_dict("records")
-    ]
 
 
 def span_words(frame: pd.DataFrame, figure: str) -> str:

@@ -9,6 +9,7 @@ import pandas as pd
 from sim import plots
 from sim.classified.character import NO_ARMOR, POLICIES
 from sim.classified.rules import ClassifiedRules
+from sim.classified.section import ClassifiedDesign
 from sim.core.text import count, listing, runs
 from sim.engine.arrays import Floats
 from sim.engine.lists import spread
@@ -19,8 +20,8 @@ from sim.views.suited import Suited
 _POLICY_MEANINGS = (
     "steady spends {step} Cool on every hit, if that changes the damage anywhere; planned spends "
     "what lasts longest on average; both decide before the location roll. clutch waits for the "
-    "roll, and spends only what avoids going down; wary waits too, and spends the least that "
-    "leaves the target standing with a 1DI or less, or else acts as clutch"
+    "roll, and spends only what avoids going down{later}; wary waits too, and spends the least "
+    "that leaves the target {safe} with a 1DI or less, or else acts as clutch"
 )
 
 
@@ -150,7 +151,10 @@ def survival(suited: Suited, frame: pd.DataFrame) -> Account:
         )
     frame, most = with_standing(frame), suited.few_pools[-1]
     lasts = partial(shown, frame, "mean_attacks")
-    meanings = _POLICY_MEANINGS.format(step=suited.part.rules.cool_per_df)
+    later, safe = "", "standing"
+    if _has_down_after(suited.part):
+        later, safe = " now or later, or failing that now", "safe from both"
+    meanings = _POLICY_MEANINGS.format(step=suited.part.rules.cool_per_df, later=later, safe=safe)
     return Account(
         f"Against {cell_words(suited.blow)}, a target lasts {lasts(cool_pool=0)} hits on average "
         f"with no Cool; with {most} Cool, {lasts(cool_pool=most, policy='steady')} if it is spent "
@@ -162,12 +166,27 @@ def survival(suited: Suited, frame: pd.DataFrame) -> Account:
     )
 
 
-def _setting(suited: Suited) -> str:
-    rules = suited.part.rules
-    down = f"{injury_words(or_worse(rules.down_at, rules.top))} is down"
+def _has_down_after(part: ClassifiedDesign) -> bool:
+    return any(each.down_after for each in part.effects)
+
+
+def by_degree_words(part: ClassifiedDesign) -> str:
+    """Which hits put a target down by their degree alone."""
+    rules = part.rules
+    words = injury_words(or_worse(rules.down_at, rules.top))
+    words += " is down" if part.firm_down_at else " whose cell in the sheet is empty is down"
     if rules.never_down:
-        down += f", except to the {listing(rules.never_down, 'or', 4)}"
-    stacking = "injuries stack, " if any(rules.stacking) else ""
+        words += f", except to the {listing(rules.never_down, 'or', len(rules.never_down))}"
+    return words
+
+
+def _setting(suited: Suited) -> str:
+    part = suited.part
+    stacking = "injuries stack, " if any(part.rules.stacking) else ""
+    down = by_degree_words(part)
+    if part.effects:
+        later = "; those that take some turns count at once" if _has_down_after(part) else ""
+        down = f"the sheet's effects say when it is down{later}. Besides, {down}"
     return f"Every attack hits, the target has Toughness {suited.toughness}, {stacking}and {down}."
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain
 from math import isqrt
 from statistics import median_low
 from typing import Any, TypeVar
@@ -15,6 +16,8 @@ from sim.balance.normal_vs_killing import Typical
 from sim.classified.axes import DEFAULT_DF
 from sim.classified.blows import workable_dfs
 from sim.classified.character import NO_ARMOR
+from sim.classified.effect import Effect, with_also
+from sim.classified.effect_columns import Use, uses
 from sim.classified.injury import SERIOUS
 from sim.classified.section import ClassifiedDesign
 from sim.core import limits
@@ -23,6 +26,7 @@ from sim.engine.lists import spread
 from sim.engine.sides import Scene
 from sim.hero.character import HeroCharacter
 from sim.output.labels import or_worse
+from sim.tables.notes import is_hidden
 
 Keywords = dict[str, Any]  # of a question
 Item = TypeVar("Item")
@@ -83,6 +87,29 @@ class Suited:
     def armors(self) -> list[str]:
         """No armor comes first."""
         return [NO_ARMOR, *(each.name for each in self.first(self.part.armor, _MOST_ARMORS))]
+
+    @cached_property
+    def hidden_cells(self) -> set[Use]:
+        """Of effects, in the workbook."""
+        table = self.part.locations
+        return {
+            use
+            for use in chain(*uses(table).values())
+            for texts in (table.text_headers, table.rows[use.row].texts)
+            if is_hidden(texts[use.column.place])
+        }
+
+    @cached_property
+    def effects(self) -> list[Effect]:
+        """A page is passed on, so it has none that only hidden cells lead to."""
+        part = self.part
+        if self.whole or not part.effects or not self.hidden_cells:
+            return list(part.effects)
+        by_name, find = {each.name: each for each in part.effects}, part.effect_names.find
+        hidden = with_also(by_name, (find(use.text) for use in self.hidden_cells))
+        seen = [find(x) for x, its in uses(part.locations).items() if {*its} - self.hidden_cells]
+        shown = with_also(by_name, [*seen, *(x.name for x in part.effects if x not in hidden)])
+        return [each for each in part.effects if each in shown]
 
     @cached_property
     def tables(self) -> list[str]:

@@ -7,7 +7,7 @@ import pytest
 
 import sim
 from tests.browsers import BROWSER, NO_BROWSER, chromium
-from tests.report.designs import DESIGNS
+from tests.report.designs import DESIGNS, MANY_EFFECTS
 from tests.report.test_report import words
 from tests.report.test_text import RIGHT_TO_LEFT
 
@@ -72,6 +72,17 @@ def test_it_loads_nothing_fits_the_screen_and_prints_its_grid_on_one_page(report
     )
     for paper in ("A4", "Letter"):
         assert len(re.findall(rb"/Type /Page\b", page.pdf(format=paper))) == grids > 0
+
+
+@pytest.mark.parametrize("longest", ["clutching", "hyperventilating"])
+def test_a_handout_with_six_columns_of_effects_fits_the_paper(
+    write_design, tmp_path, page, longest
+):
+    design = write_design(**{x: it.replace("clutching", longest) for x, it in MANY_EFFECTS.items()})
+    page.emulate_media(media="print")
+    page.set_viewport_size({"width": 700, "height": 1000})
+    page.goto(sim.write_report(design, tmp_path / "h.html", handout=True).as_uri())
+    assert page.evaluate("document.documentElement.scrollWidth") <= 700
 
 
 def test_a_right_to_left_name_leaves_the_numbers_after_it_in_order(

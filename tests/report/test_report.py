@@ -39,13 +39,14 @@ def test_the_first_screen_gives_the_verdict_the_failures_and_the_fix(starter_pag
 def test_titles_state_the_known_findings(starter_page):
     titles = " ".join(re.findall("<h3>(.*)</h3>", starter_page.read_text("utf-8")))
     assert "on mean STUN at defense 27 and on the chance to stun at defense 21" in titles
-    assert "a target lasts 2.04 hits" in titles
+    # The pistol downs on the head, neck, chest, abdomen and groin: 43 faces of 100.
+    assert "a target lasts 2.33 hits" in titles
     assert "4d6K averages 35.0 STUN" in titles  # 14 × 2.5
 
 
 def test_each_figure_has_its_finding_method_alt_text_and_numbers(starter_page):
     figures = re.findall("<figure.*?</figure>", starter_page.read_text("utf-8"), re.DOTALL)
-    assert len(figures) == 20 and starter_page.stat().st_size < 4_000_000
+    assert len(figures) == 22 and starter_page.stat().st_size < 4_000_000
     for figure in figures:
         assert re.search(r"<h3>.*\d", figure) and re.search("<details>.*<td", figure, re.DOTALL)
         assert re.search(r'class="method">(Exact|Sampled, [\d,]+ )', figure)
@@ -55,11 +56,13 @@ def test_each_figure_has_its_finding_method_alt_text_and_numbers(starter_page):
 def test_only_fights_are_sampled_and_the_cross_check_is_stated(starter_page):
     page = starter_page.read_text("utf-8")
     sampled = re.findall(r'<figure id="([\w-]+)">\n.*\n.*class="method">Sampled', page)
-    fights = {"scenes", "more-enemies", "cool-in-scenes", "duels", "hero-scenes"}
+    fights = {"scenes", "fates", "more-enemies", "cool-in-scenes", "duels", "hero-scenes"}
     assert {*sampled} == {*fights, "more-hero-enemies"}
-    differences = re.findall(r"(?:Classified|HERO) 1,000,000 [\d,]+ ([\d.]+) ", words(starter_page))
+    differences = re.findall(
+        r"(?:Classified|effects|HERO) 1,000,000 [\d,]+ ([\d.]+) ", words(starter_page)
+    )
     # A chance from a million rolls has a standard error of 0.05 points at the most.
-    assert len(differences) == 2 and all(0 < float(each) < 0.25 for each in differences)
+    assert len(differences) == 3 and all(0 < float(each) < 0.25 for each in differences)
 
 
 def test_it_lists_the_weapons_armor_and_characters(starter_page):
