@@ -45,6 +45,20 @@ def degree_words(sweep: pd.DataFrame) -> str:
     return ", ".join(f"{degree}DI {_text(sweep, figure)}" for degree, figure in shares)
 
 
+def likeliest(effects: pd.DataFrame, most: int = 12) -> pd.DataFrame:
+    """From a sweep of one hit: the rows of the effects that it has most often."""
+    return effects[effects["p_effect"] > 0].nlargest(most, "p_effect")
+
+
+def effect_words(effects: pd.DataFrame) -> str:
+    some, every = likeliest(effects), int((effects["p_effect"] > 0).sum())
+    words = [
+        f'"{name}" {_text(some.loc[[row]], "p_effect")}' for row, name in some["effect"].items()
+    ]
+    rest = [f"and {every - len(some)} more"] if every > len(some) else []
+    return ", ".join([*words, *rest]) or "none"
+
+
 def most_moved(old: pd.DataFrame, new: pd.DataFrame) -> dict[str, Any]:
     """From exact sweeps of the same hits: the one whose degrees moved most, if any did."""
     moved = (new[degree_figures(new)] - old[degree_figures(old)]).abs().sum(axis=1).round(9)
@@ -144,7 +158,7 @@ def tell_fairest(fights: pd.DataFrame, opening: str) -> None:
 
 
 def scene_table(scenes: pd.DataFrame) -> None:
-    shown = ("variant", "scene", "a", "b", "first", "p_win_a", "p_win_b", "p_draw")
+    shown = ("variant", "scene", "a", "b", "first", "p_win_a", "p_win_b", "p_draw", "p_any_down_a")
     length = "mean_rounds" if "mean_rounds" in scenes else "mean_seconds"
     figures(scenes, *(name for name in shown if name in scenes), length)
 

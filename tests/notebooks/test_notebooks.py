@@ -17,7 +17,8 @@ STARTER_WORDS = r"d100|crowbar|pistol|Blaster|Brick|Agent|Guard|worked examples"
 # By design and notebook: the number of plots, and then what must be said.
 ANSWERS = {
     ("starter", 1): [
-        5,
+        7,
+        'effects, with no Cool: "Broken bone" 44%, "Dead" 28%, "Bleeding" 12%',
         "fist to the head 8 2DI 1DI 1DI 1DI 1DI 1DI 0DI",
         "pistol to the hand 30 3DI 3DI 3DI 3DI 2DI 2DI 2DI",
         "the published 15 should be 12",
@@ -33,9 +34,10 @@ ANSWERS = {
         'the variant "hit-locations"',
     ],
     ("starter", 3): [
-        10,
-        "0 steady 2.04 0 planned 2.04 0 clutch 2.04",  # 1 / 0.49
-        "Under clutch it takes 8 Cool",
+        11,
+        "0 steady 2.33 0 planned 2.33 0 clutch 2.33",  # 1 / 0.43
+        # A safe hit costs 1 Cool on 33 faces, 2 on 7 and 4 on 3.
+        "Under clutch it takes 9 Cool",
         "Under steady no pool up to 30 is enough: the best is 38.7%",  # 0.9 ** 9
         "As written, this fight came out most even: against 5 Guard",
         "changed The warehouse Agent 2 Guard then Henchman",
@@ -56,6 +58,7 @@ ANSWERS = {
         4,
         "Note: hits.csv: found the tables Blunt and Sharp",
         "rolls a location on a d20",
+        "The design defines no effects",
         "3-10 40% Torso 4 5",
         "pipe against Toughness 3, with no Cool: 0DI 0%, 1DI 50%, 2DI 40%, 3DI 10%",
         "With DF 4 in place of 3: 0DI 0%, 1DI 20%, 2DI 30%, 3DI 50%",
