@@ -23,7 +23,7 @@ from sim.design.games import GAMES
 from sim.design.model import Design, parts_of, variant_names
 from sim.design.scenes import drop_scenes
 
-_MAY_BE_EMPTY = (("variants",), ("classified", "armor"))
+_MAY_BE_EMPTY = (("variants",), ("classified", "armor"), ("classified", "effects"))
 _ON_ONE_LINE = ("columns", "free", "versus")
 # The blank lines and comments before a heading. A long text's last line may start with # too.
 _LEAD = re.compile(r"""(?m)(^[ \t]*\n)*(^[ \t]*#(?!.*["']{3}).*\n)*\Z""")
@@ -177,7 +177,11 @@ def _on_one_line(value: Any) -> Any:
 def _has_heading(keys: Keys, value: Any) -> bool:
     """As in the starter."""
     inside_a_thing = keys[2:] if keys[0] == "variants" else keys[3:]
-    short = keys[-1] in _ON_ONE_LINE or keys[1:-1] in (("weapons",), ("armor",)) or inside_a_thing
+    short = (
+        keys[-1] in _ON_ONE_LINE
+        or keys[1:-1] in (("weapons",), ("armor",), ("effects",))
+        or inside_a_thing
+    )
     return is_list(keys) or (isinstance(value, dict) and not short)
 
 
