@@ -1,6 +1,7 @@
 """A design's named things, such as its weapons: listing, adding, renaming and removing them."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import Any
 
 from nicegui import ui
@@ -9,10 +10,19 @@ from sim.bench.page.fields import Form
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import FIELD, box, button, icon_button, refusals_told, text
 from sim.bench.work.editing import renamed
+from sim.bench.work.listed import listed_at
 from sim.bench.work.typing_values import as_text
 from sim.core.errors import InputError
 from sim.core.text import quote, tidy
-from sim.design.document import by_name, is_list
+from sim.design.document import Keys, by_name, is_list
+
+
+def lead_to_tab(page: Page, keys: Keys) -> None:
+    """In place of renaming or removing an entry that stands on a tab."""
+    if listed := listed_at(page.draft, keys):
+        with box("line"):
+            text(f"Its row is in {listed.tab.title}.", "muted grow")
+            button("Show", partial(page.set, pane="Sheets", tab=listed.tab.key))
 
 
 def entries(
@@ -50,6 +60,12 @@ def entries(
     def entry(own: Form, name: str) -> None:
         def opened(inner: Form) -> None:
             fields(inner)
+            inner.each(lambda: [bool(listed_at(page.draft, own.keys))], last_line)
+
+        def last_line(_: Form, is_listed: bool) -> None:
+            if is_listed:
+                lead_to_tab(page, own.keys)
+                return
             with box("line"):
                 typed = ui.input("Name", value=name).props(FIELD).classes("grow")
                 if name == just_named:

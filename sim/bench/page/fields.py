@@ -1,5 +1,6 @@
 """Fields that show a design's values, and change them."""
 
+import re
 from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
@@ -186,7 +187,7 @@ def _among(labels: dict[Any, str], value: Any, several: bool) -> list[Any]:
     known = {fold(as_text(option)): option for option in labels}
     items = value if several and isinstance(value, list) else [] if value is None else [value]
     if several and isinstance(value, str) and fold(value) not in known:
-        items = [item.strip() for item in value.split(",")]
+        items = [item.strip() for item in re.split("[,;]", value)]
     chosen = [known.get(fold(as_text(item)), as_text(item)) for item in items]
     labels.update({item: item for item in chosen if item not in labels})
     return chosen

@@ -8,13 +8,14 @@ from sim.bench.page.entries import entries
 from sim.bench.page.fields import Form, as_list, as_lists, as_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, heading, refusals_told, sentence_case, text
+from sim.bench.work.listed import listed_at
 from sim.bench.work.starting import first_values
 from sim.bench.work.typing_values import as_text, from_text
 from sim.classified.character import NO_ARMOR, SCENE_POLICIES, ClassifiedCharacter
 from sim.classified.rules import FIRST, ClassifiedRules
 from sim.classified.section import KEEP, ClassifiedDesign
-from sim.core.text import count, fold, runs
-from sim.design.document import by_name
+from sim.core.text import fold, runs
+from sim.design.document import by_name, value_at
 from sim.design.games import GAMES
 from sim.design.model import parts_of
 from sim.engine import scenes
@@ -34,11 +35,11 @@ def games(form: Form) -> list[str]:
 
 
 def _part(page: Page) -> ClassifiedDesign | None:
-    return page.design.classified if page.design else None
+    return page.draft.readable.classified or (page.design.classified if page.design else None)
 
 
 def _names(page: Page, *keys: str) -> list[str]:
-    return list(by_name(page.draft.in_draft(keys)))
+    return list(by_name(value_at(page.draft.with_lists, keys)))
 
 
 def _tables(page: Page) -> list[str]:
@@ -46,8 +47,7 @@ def _tables(page: Page) -> list[str]:
 
 
 def _weapons(page: Page) -> list[str]:
-    listed = part.lists.get("weapons") if (part := _part(page)) else None
-    return [*(row.name for row in (listed.rows if listed else ())), *_names(page, *_WEAPONS)]
+    return _names(page, *_WEAPONS)
 
 
 def _places(page: Page) -> list[str]:
@@ -59,7 +59,7 @@ def _paths(page: Page) -> list[str]:
     """Some of those that a variant or the tuner can change."""
     parts = {name: x for name, x in parts_of(page.design).items() if x} if page.design else {}
     things = [each for name, part in parts.items() for each in GAMES[name].things(part)]
-    named = (f"{x}.{key}" for it in things for x in it.names.known[:100] for key in it.keys.known)
+    named = (f"{x}.{key}" for it in things for x in it.names.known[:300] for key in it.keys.known)
     return [*(switch for name in parts for switch in GAMES[name].switches), *named]
 
 
@@ -68,21 +68,17 @@ def weapons(page: Page, form: Form) -> None:
         with box("pairs"):
             weapon.text("df", "DF")
             weapon.menu("table", "Table", partial(_tables, page))
-            weapon.text("df_range", "DF range", "Where tuning may move it", "Fixed", as_list)
+            if not listed_at(page.draft, weapon.keys):  # a tab may give it two columns
+                weapon.text("df_range", "DF range", "Where tuning may move it", "Fixed", as_list)
             weapon.text("difficulty", "Difficulty", "To hit, in a scene", "The target's skill")
 
     def summary(weapon: Form) -> str:
         return f"{as_text(weapon.value('table'))}, DF {as_text(weapon.value('df'))}"
 
-    def listed() -> list[str]:
-        sheet = part.lists.get("weapons") if (part := _part(page)) else None
-        return [f"{count(len(sheet.rows), 'weapon')} can be edited under Sheets."] if sheet else []
-
     def new() -> dict[str, Any]:
         return {"table": next(iter(_tables(page)), ""), "df": 3}
 
     heading("Weapons")
-    form.each(listed, lambda _, words: text(words, "muted"))
     entries(page, form.at(*_WEAPONS), "weapon", fields, new, summary)
 
 
@@ -107,6 +103,23 @@ def armor(page: Page, form: Form) -> None:
     entries(page, form.at("classified", "groups"), "group", group, lambda: _places(page)[:1])
 
 
+def _down_at(page: Page, form: Form, label: str, hint: str) -> None:
+    """With effects, the top degree that is given plays differently from one that is left out."""
+
+    def degrees() -> dict[int, str]:
+        top = (part.rules if (part := _part(page)) else ClassifiedRules()).top
+        more = ", whatever its effects" if part and part.effects else ""
+        return {degree: f"{degree}DI{more}" for degree in range(1, top + 1)}
+
+    def unset() -> str:
+        top = f"{max(degrees())}DI"
+        if (part := _part(page)) and part.effects:
+            return f"As the effects say, or {top} if its cell is empty"
+        return f"{top} (the default)"
+
+    form.menu("down_at", label, degrees, hint, unset)
+
+
 def _switches(page: Page, system: str, defaults: Callable[[], dict[str, Any]], form: Form) -> None:
     def field(name: str, switch: Switch) -> None:
         def default() -> str:
@@ -114,10 +127,13 @@ def _switches(page: Page, system: str, defaults: Callable[[], dict[str, Any]], f
 
         label = sentence_case(name.replace("_", " ").replace("df", "DF").replace("dcv", "DCV"))
         hint = f"{switch.meaning.replace('`', '')}."
-        if switch.names:
+        if name == "down_at":
+            _down_at(page, form, label, hint)
+        elif switch.names:
             form.menu(name, label, partial(_places, page), hint, "None", several=True)
         elif switch.read:
             listed = isinstance(defaults()[name], tuple)
+            hint += " Such as 1, toughness + 6, toughness * 3." * (name == "thresholds")
             form.text(name, label, hint, default, as_list if listed else from_text)
         else:
             options = {x: _YES_OR_NO.get(as_text(x), as_text(x)) for x in switch.choices}

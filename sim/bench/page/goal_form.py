@@ -68,6 +68,12 @@ def _question(goal: Values) -> Question:
     return next(fitting, QUESTIONS[0])
 
 
+def _needed(goal: Values) -> str:
+    """The axis that its figure counts, such as the effect."""
+    metric = fold(as_text(value_at(goal, ("metric",))))
+    return next((x.needs for x in _question(goal).figures if x.name == metric), "")
+
+
 def _first_goal(design: Design, question: Question) -> Values:
     part = game_part(design, question.system)
     figures = [figure.name for figure in question.figures_of(part)]
@@ -152,11 +158,13 @@ class _GoalDialog:
         question = _question(self.goal)
         part = game_part(self.design, question.system)
         axes = [x for x in question.axes if x.read and (x.applies(part) or form.value(x.name))]
+        countable = [x.name for x in axes if x.only_counts and _choices(self.design, question, x)]
 
         def axis_fields(own: Form, several: bool = True) -> None:
             def usable() -> list[str]:
                 given = [axis for axis in axes if own.value(axis.name) is not None]
                 following = {name for axis in given for name in axis.replaces}
+                following |= {x.name for x in axes if x.only_counts} - {_needed(self.goal)}
                 return [x.name for x in axes if x in given or x.name not in following]
 
             def axis_field(its: Form, name: str) -> None:
@@ -165,7 +173,8 @@ class _GoalDialog:
 
             own.each(usable, axis_field).classes("stats")
 
-        form.menu("metric", "Figure", lambda: {x.name: x.title for x in question.figures_of(part)})
+        titles = {figure.name: figure.title for figure in question.figures_of(part, countable)}
+        form.menu("metric", "Figure", lambda: titles)
         axis_fields(form)
         with box("stats"):
             form.text("min", "At least", default="Such as 5%")
@@ -180,7 +189,10 @@ class _GoalDialog:
         )
 
     def _put(self, keys: Keys, value: Any, name: str) -> None:
-        self.goal = with_value(self.goal, keys, value)
+        needed, self.goal = _needed(self.goal), with_value(self.goal, keys, value)
+        if needed and needed != _needed(self.goal):
+            for place in ((needed,), ("versus", needed)):
+                self.goal = with_value(self.goal, place, None)
         if value_at(self.goal, ("versus",)) == {}:
             self.goal = with_value(self.goal, ("versus",), None)
         self.form.refresh()

@@ -8,6 +8,7 @@ from nicegui import ui
 
 from sim.bench.page import change_list, forms, goal_form, sheet_grid
 from sim.bench.page.chart_results import ChartResults
+from sim.bench.page.effect_form import EffectsPane
 from sim.bench.page.fields import Form
 from sim.bench.page.goal_results import GoalResults
 from sim.bench.page.messages import notice_words, show_messages
@@ -24,7 +25,7 @@ from sim.bench.page.widgets import (
     text,
 )
 from sim.bench.results import answers
-from sim.bench.work.editing import value_set
+from sim.bench.work.listed import set_wherever_it_is
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.workspace import Workspace
 from sim.core.text import count
@@ -108,6 +109,7 @@ def _download_button(page: Page, label: str) -> None:
 def _panes(page: Page) -> None:
     panes = {
         "Sheets": _Pane("grid_on", partial(sheet_grid.sheets, page)),
+        "Effects": _Pane("healing", partial(EffectsPane, page), "classified"),
         "Weapons": _Pane("hardware", partial(forms.weapons, page), "classified"),
         "Armor": _Pane("shield", partial(forms.armor, page), "classified"),
         "Rules": _Pane("functions", partial(forms.rules, page)),
@@ -120,13 +122,13 @@ def _panes(page: Page) -> None:
     }
 
     def put(keys: tuple[str, ...], value: Any, name: str) -> None:
-        page.make(value_set, keys, value, name)
+        page.make(set_wherever_it_is, keys, value, name)
 
     def pick(title: str) -> None:
         if title != page.pane:
             page.set(pane=title, preview=None)
 
-    form = Form(lambda: page.draft.values, put, lambda: page.draft.loaded.faults)
+    form = Form(lambda: page.draft.with_lists, put, lambda: page.draft.loaded.faults)
     page.pane = "Characters" if page.design and not page.draft.tabs else "Sheets"
     with box("rail", "nav"), ui.tabs(on_change=lambda x: pick(x.value)) as rail:
         rail.props("vertical no-caps dense switch-indicator")

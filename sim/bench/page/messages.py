@@ -7,8 +7,10 @@ from functools import partial
 from sim.bench.page.state import Page, old_numbers_words
 from sim.bench.page.widgets import box, button, sentence_case, set_class, text
 from sim.bench.work.clashes import Clash, clashes
+from sim.bench.work.defining import with_defaults
 from sim.bench.work.editing import mended, value_words
 from sim.bench.work.typing_values import as_text
+from sim.classified.effect_faults import unplayed_words
 from sim.core.errors import Fault, Mend, Where, as_fault
 from sim.core.text import count, listing, printable
 
@@ -23,7 +25,11 @@ def _fault_words(page: Page, fault: Fault) -> str:
             return place
         return Where(", ".join(filter(None, (page.draft.file_name(place.file), place.tab))))
 
-    return printable(replace(fault, places=tuple(map(short, fault.places))).worded(fault.aside))
+    part = page.design.classified if page.design else None
+    if part and not part.effects and fault.text == unplayed_words(part):
+        return "the sheet's effects aren't played until you define them, under Effects"
+    aside = "" if fault.to_paste else fault.aside
+    return printable(replace(fault, places=tuple(map(short, fault.places))).worded(aside))
 
 
 def notice_words(page: Page, notices: Iterable[str]) -> str:
@@ -49,6 +55,10 @@ def _mend_words(mend: Mend) -> str:
 def show_fault(page: Page, fault: Fault, main: bool = False) -> None:
     """Or a notice, with a button for each of its mends."""
     text(_fault_words(page, fault))
+    if fault.to_paste:  # definitions of effects
+        with box("line wraps"):
+            button("Define under Effects", partial(page.set, pane="Effects"), main)
+            button("Use the degree's defaults", partial(page.make, with_defaults))
     if fault.mends:
         with box("line wraps"):
             for mend in fault.mends:

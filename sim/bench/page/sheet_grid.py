@@ -10,14 +10,27 @@ from sim.bench.page.fields import Form, as_list, as_words
 from sim.bench.page.forms import games
 from sim.bench.page.messages import show_fault
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import FIELD, box, button, heading, refusals_told, tell
+from sim.bench.page.widgets import (
+    FIELD,
+    box,
+    button,
+    dialog,
+    heading,
+    refusals_told,
+    sentence_case,
+    tell,
+    text,
+)
 from sim.bench.work.draft import Draft
-from sim.bench.work.editing import cells_typed
+from sim.bench.work.editing import cells_typed, left_over
 from sim.bench.work.finding import find_again
 from sim.bench.work.starting import pasted_rows
 from sim.bench.work.tabs import At, Tab, TabKey
+from sim.classified.effect_columns import uses
 from sim.core import writes
 from sim.core.errors import InputError, as_fault
+from sim.core.text import count
+from sim.design.list_kinds import LIST_KINDS
 from sim.design.model import parts_of
 from sim.hero.design_file import SHEET_NAME
 from sim.hero.locations import STANDARD, locations_csv
@@ -43,6 +56,10 @@ _OPTIONS = {
         "sortable": False,
         "cellDataType": False,
         ":valueSetter": "cell => cellTyped(cell)",
+        # A line break parts two effects, and a field of one line would drop it.
+        ":valueFormatter": "cell => cell.value?.replace(/\\r?\\n/g, ' ↵ ')",
+        ":cellEditorSelector": "cell => cell.value?.includes('\\n') ? {component: "
+        "'agLargeTextCellEditor', popup: true, params: {maxLength: 9999, cols: 30}} : null",
         ":tooltipValueGetter": "cell => cell.data?.marks[cell.colDef.field]?.[1]",
         "cellClassRules": {
             f":{mark}": f"cell => cell.data.marks[cell.colDef.field]?.[0] === '{mark}'"
@@ -175,7 +192,27 @@ class _Grid:
             if width > _MOST_COLUMNS:
                 raise InputError(f"the grid has only {_MOST_COLUMNS} columns; paste fewer")
             numbered = enumerate(rows, top)
-            self._make({(y, x): cell for y, row in numbered for x, cell in enumerate(row, left)})
+            cells = {(y, x): cell for y, row in numbered for x, cell in enumerate(row, left)}
+            left_cells = left_over(self._as_typed(), cells)
+            self._make(cells)
+            if left_cells:
+                self._offer_to_clear(left_cells)
+
+    def _offer_to_clear(self, cells: list[At]) -> None:
+        def clear() -> None:
+            opened.close()
+            if now == self._as_typed().version:
+                self._make(dict.fromkeys(cells, ""))
+
+        now = self._as_typed().version
+        with dialog("Is this the whole sheet?") as opened:
+            text(
+                f"The sheet that was here has left {count(len(cells), 'cell')} beside or below "
+                "what you pasted. Their rows and effects count as yours while they stay."
+            )
+            with box("line end"):
+                button("Keep them", opened.close)
+                button("Clear them", clear, main=True)
 
     def _make(self, cells: dict[At, str]) -> None:
         self.page.make(cells_typed, self.page.draft.tabs[self.key], cells)
@@ -189,6 +226,11 @@ def _reading(page: Page, form: Form) -> None:
         tabs = [tab for tab in _tabs(page).values() if place and tab.path == place[0]]
         return [x for tab in tabs for x in tab.lines.get(tab.header_line, {}).values()]
 
+    def lists(own: Form, game: str, whose: str) -> None:
+        for kind in (kind for kind in LIST_KINDS if kind.game == game):
+            label = sentence_case(f"{whose}{kind.key} sheet")
+            own.text(kind.sheet_key, label, default="None", read=as_words)
+
     def classified(own: Form) -> None:
         found = "As found"
         own.text("sheet", "Location sheet", "A file, or book.xlsx#Tab", read=as_words)
@@ -197,10 +239,11 @@ def _reading(page: Page, form: Form) -> None:
             own.menu("tables", "Columns of ratings", headers, default=found, several=True)
             own.at("columns").text("roll", "Column of rolls", default=found, read=as_list)
             own.at("columns").menu("location", "Column of locations", headers, default=found)
-        own.text("weapons_sheet", "Weapons sheet", default="None", read=as_words)
+        lists(own, "classified", "")
 
     def hero(own: Form) -> None:
         own.text("sheet", "HERO's location sheet", default="The standard table", read=as_words)
+        lists(own, "hero", "HERO's ")
 
     games_fields = {"classified": classified, "hero": hero}
     form.each(partial(games, form), lambda own, system: games_fields[system](own.at(system)))
@@ -215,22 +258,15 @@ def _copy_hero_table(page: Page, form: Form) -> None:
 
 
 def sheets(page: Page, form: Form) -> None:
-    picked: TabKey | None = None
-
-    def pick(key: TabKey) -> None:
-        nonlocal picked
-        picked = key
-        form.refresh()
-
     def shown() -> list[TabKey]:
         tabs = _tabs(page)
-        return [picked] if picked and picked in tabs else list(tabs)[:1]
+        return [page.tab] if page.tab and page.tab in tabs else list(tabs)[:1]
 
     def title(_: Form, keys: tuple[TabKey, ...]) -> None:
         titles = {number: _tabs(page)[key].title for number, key in enumerate(keys)}
         if keys[1:]:
             menu = ui.select(titles, label="Sheet", value=keys.index(shown()[0])).props(FIELD)
-            menu.on_value_change(lambda event: pick(keys[event.value]))
+            menu.on_value_change(lambda event: page.set(tab=keys[event.value]))
         else:
             heading(titles.get(0, "Sheets"))
 
@@ -247,7 +283,17 @@ def sheets(page: Page, form: Form) -> None:
         _reading(page, own)
         own.when(hero_lacks_one, offer_hero)
 
+    def unplayed() -> list[int]:
+        part = page.draft.readable.classified
+        return [len(texts)] if part and not part.effects and (texts := uses(part.locations)) else []
+
+    def offer_effects(_: Form, texts: int) -> None:
+        with box("message preview line"):
+            text(f"The sheet has {count(texts, 'effect')}, not played until defined.", "grow")
+            button("Define them", partial(page.set, pane="Effects"), main=True)
+
     form.each(lambda: [tuple(_tabs(page))], title)
+    form.each(unplayed, offer_effects)
     form.each(shown, lambda own, key: own.follow(_Grid(page, key).show)).classes("fills")
     notices = form.each(
         lambda: page.draft.loaded.notices, lambda _, words: show_fault(page, as_fault(words))

@@ -10,6 +10,7 @@ from sim.bench.page.widgets import refusals_told
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import old_numbers
+from sim.bench.work.tabs import TabKey
 from sim.bench.work.workspace import Workspace
 from sim.core.errors import InputError
 from sim.core.text import listing
@@ -30,6 +31,7 @@ class Page:
         self.against_saved = False  # or else against the design before the last edit
         self.dark = False
         self.pane = ""
+        self.tab: TabKey | None = None  # under Sheets
         self._shows: list[tuple[Callable[[], object], ui.dialog | None]] = []
         self._tasks: dict[str, asyncio.Task[None]] = {}
         workspace.watchers.append(self._changed)

@@ -11,6 +11,7 @@ from sim.balance.tuner import Tuning, closest_words, side_effect_words, tune, tu
 from sim.balance.tuner.result import Closest, Edit, Fix, Loosening
 from sim.bench.page.fields import Form
 from sim.bench.page.forms import tune_settings
+from sim.bench.page.messages import notice_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import FIELD, box, button, heading, icon_button, refusals_told, text
 from sim.bench.results.answers import TUNER
@@ -136,7 +137,7 @@ class Tuner:
             with box("stack" if self._is_current() else "stack stale"):
                 self._result(result)
         for words in dict.fromkeys([*(result.notes if result else ()), *self.said]):
-            text(words, "muted")
+            text(notice_words(self.page, [words]), "muted")
 
     def _result(self, result: Tuning) -> None:
         if result.goals or result.status != "optimal":

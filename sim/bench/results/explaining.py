@@ -11,7 +11,7 @@ from sim.bench.results.tables import Axes, sampling
 from sim.classified.blows import hits_on, rows_hit
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Target
-from sim.classified.narrate import working
+from sim.classified.narrate import effect_lines, working
 from sim.classified.questions import EXPLAIN
 from sim.core.text import percent
 from sim.design.games import GAMES
@@ -85,7 +85,8 @@ def explain(
         heading, lines = "Some hits on a fresh target", _hero_hits(design, cell, blow, seed)
     else:
         heading = "Where a hit lands" + ("" if asks == "sweep" else ", before any Cool is spent")
-        lines = _locations(design, {"cool": 0} | blow, figure if asks == "sweep" else "")
+        counted = figure if asks == "sweep" else ""
+        lines = _locations(design, {"cool": 0} | blow, counted, cell.get("effect"))
     shown = [*lines]
     if shown[_MOST_LINES:]:
         shown[_MOST_LINES:] = [WorkingLine("", f"And {len(shown) - _MOST_LINES:,} more.")]
@@ -94,17 +95,23 @@ def explain(
     return Explanation(words, figures, method, heading, shown, question.sampled or system == "hero")
 
 
-def _locations(design: Design, blow: Axes, figure: str) -> Iterator[WorkingLine]:
+def _locations(
+    design: Design, blow: Axes, figure: str, effect: str | None
+) -> Iterator[WorkingLine]:
     part = classified_part(design)
     cell, ways = EXPLAIN.grid(part, blow).only_cell(), part.locations.ways()
     rows, armor = rows_hit(part, cell.get("location")), cell.get("armor", NO_ARMOR)
+    target = from_cell(Target, cell)
     for index in rows.tolist():
         row = part.locations.rows[index]
-        hit = hits_on(part, index, cell["table"], cell["df"], from_cell(Target, cell), armor)
+        hit = hits_on(part, index, cell["table"], cell["df"], target, armor, effect)
         share = percent(ways[index] / ways[rows].sum())
         lead = f"{row.location}, on {part.sheet.rolls([row])}: {share}"
         counts = is_chance(figure) and EXPLAIN.figure(figure).of(hit)
-        yield WorkingLine(lead, " ".join(working(part.rules, armor, hit)), bool(counts))
+        effects = part.sheet_effects.rows[int(hit.site.effects)][int(hit.degree)]
+        does = effect_lines(part.rules, effects, int(hit.degree))
+        said = "\n".join([" ".join(working(part.rules, armor, hit)), *does])
+        yield WorkingLine(lead, said, bool(counts))
 
 
 def _hero_hits(design: Design, cell: Cell, blow: Axes, seed: int) -> Iterator[WorkingLine]:

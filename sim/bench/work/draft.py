@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Callable, Iterator
+from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -10,13 +11,14 @@ from typing import Any, NamedTuple
 from sim.bench.work.changes import CellPlace, Changes, DraftEdit, EditPlace, edits_of
 from sim.bench.work.finding import find
 from sim.bench.work.followed import Followed
+from sim.bench.work.readable import Readable
 from sim.bench.work.renaming import uses
 from sim.bench.work.tabs import At, Tab, TabKey, tabs_in, with_typed
 from sim.core.errors import Fault, Faults, InputError
-from sim.core.listener import Listener
+from sim.core.listener import Listener, quietly
 from sim.core.toml import TOP, Section, read_toml
 from sim.design import loading
-from sim.design.document import Keys, Values, value_at
+from sim.design.document import Keys, Values, by_name, value_at, with_value
 from sim.design.games import GAMES
 from sim.design.list_kinds import LIST_KINDS
 from sim.design.model import Design, parts_of
@@ -169,6 +171,22 @@ class Draft:
     def design(self) -> Design | None:
         return self.loaded.design
 
+    @cached_property
+    def readable(self) -> Readable:
+        if self.design:
+            return Readable.of(self.design)
+        with self._sheets_as_typed():
+            return quietly(Readable.in_spite_of_faults, self.values, self.file.path.parent)
+
+    @cached_property
+    def with_lists(self) -> Values:
+        """Its values, as if the entries on its tabs stood in the design file."""
+        values = self.values
+        for sheet in self.readable.lists:
+            keys = sheet.kind.game, sheet.kind.key
+            values = with_value(values, keys, sheet.entries() | by_name(value_at(values, keys)))
+        return values
+
     def whole_design(self) -> Design:
         """With its file's text, which only writing it out needs."""
         if not self.design:
@@ -189,15 +207,18 @@ class Draft:
         """With the sheets as they are typed."""
         if self.file.faults:
             raise InputError(*self.file.faults)
+        with self._sheets_as_typed():
+            design = loading.from_values(values, self.file.path)
+        return self._without_old_results(loading.opened(design, None, (), in_full=True))
+
+    def _sheets_as_typed(self) -> AbstractContextManager[object]:
         sheets = {}
         for place, file in self.sheets.items():
             if file.content and not file.faults:  # or else the design's reader says why not
                 name = self.file_name(place[0])
                 typed = [with_typed(x, self.typed[name, x.name]) for x in file.content.worksheets]
                 sheets[place] = file.content._replace(worksheets=typed)
-        with reading.in_place_of_files(sheets):
-            design = loading.from_values(values, self.file.path)
-        return self._without_old_results(loading.opened(design, None, (), in_full=True))
+        return reading.in_place_of_files(sheets)
 
     @cached_property
     def outdated(self) -> dict[Tab, set[str]]:

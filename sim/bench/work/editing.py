@@ -11,7 +11,7 @@ from sim.bench.work.rolls import with_neighbours, written_like
 from sim.bench.work.tabs import At, Tab, Typed
 from sim.bench.work.typing_values import as_text
 from sim.core.errors import InputError, Mend
-from sim.core.text import count
+from sim.core.text import count, fold
 from sim.design.document import Keys, Values, differences, value_at, with_names, with_value
 from sim.design.model import Design, parts_of
 from sim.design.rewriting import write_parts
@@ -23,6 +23,8 @@ from sim.tables.worksheet import place_at
 
 
 def value_words(value: Any) -> str:
+    if isinstance(value, bool):
+        return "yes" if value else "no"
     return as_text(value) or "nothing"
 
 
@@ -65,6 +67,20 @@ def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
     }:
         cells |= copies
     return Change(words, tuple(tab.edit(at, text) for at, text in cells.items()))
+
+
+def left_over(tab: Tab, pasted: Typed) -> list[At]:
+    """The old cells around a table that is pasted over this one, with other names or headers."""
+    renames = (
+        fold(text) != fold(tab.text((line, column)))
+        for (line, column), text in pasted.items()
+        if line == tab.header_line or column == tab.name_column
+    )
+    corners = (tab.header_line, 0), (tab.header_line + 1, max(tab.name_column, 2))
+    if not all(at in pasted for at in corners) or not any(renames):
+        return []
+    old = ((line, x) for line, cells in tab.lines.items() if line >= tab.header_line for x in cells)
+    return [at for at in old if at not in pasted]
 
 
 def made_into(draft: Draft, design: Design, words: str) -> Change:

@@ -1,10 +1,11 @@
-"""Where a design uses the name of one of its weapons, armor, groups, characters or scenes."""
+"""Where a design uses the name of one of its weapons, groups, effects, characters and so on."""
 
 import re
 from collections.abc import Iterator
 from typing import Any
 
 from sim.classified import character as classified_character
+from sim.classified.effect import EFFECT_KEYS
 from sim.classified.game import CLASSIFIED
 from sim.core.text import fold
 from sim.design.document import (
@@ -29,10 +30,12 @@ _NAMED_BY = {
     ),
     "characters": ("a", "b", "target", "attack"),
     "scenes": ("scene",),
+    "effects": ("effect", "also"),
 }
 # By kind, how its paths end. A location may share a weapon's name, and its paths end in a table.
 _STATS = {
     "weapons": {"df", "difficulty"},
+    "effects": {*EFFECT_KEYS},
     "characters": {*classified_character.STATS, *hero_character.STATS, "attack", "dc"},
 }
 _JOINS = r"[,+]|\bthen\b"

@@ -12,6 +12,7 @@ from sim.bench.work.changes import CellPlace, DraftEdit
 from sim.bench.work.headings import Headings
 from sim.classified.weapons_sheet import WEAPONS
 from sim.core.text import fold
+from sim.tables.entries import CHARACTER_HEADERS
 from sim.tables.file_formats import is_workbook
 from sim.tables.formula_text import formula_text
 from sim.tables.headers import WEAK, Role, meaning
@@ -39,8 +40,8 @@ def _rolls_in(row: Mapping[int, str]) -> str:
 
 
 def _doubt_of_names(header: str) -> int:
-    """That the column has weapons or locations: 0 for the word itself."""
-    if fold(header) in map(fold, WEAPONS.name_headers):
+    """That the column has weapons, characters or locations: 0 for the word itself."""
+    if fold(header) in map(fold, (*WEAPONS.name_headers, *CHARACTER_HEADERS)):
         return 0
     role, doubt = meaning(header)
     return doubt if role is Role.LOCATION else WEAK + 1

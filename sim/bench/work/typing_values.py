@@ -14,15 +14,28 @@ def as_text(value: Any) -> str:
         return value or ""
     if isinstance(value, dict):
         return ", ".join(f"{key} {as_text(each)}" for key, each in value.items())
-    if isinstance(value, list | tuple) and value and not re.search(r"[,;]", _run_together(value)):
+    if isinstance(value, list | tuple) and value and not _has_separator(value):
         nested = isinstance(value[0], list | tuple)
         if nested or value[1:] or isinstance(value[0], str):  # [2] and 2 can differ
             return ("; " if nested else ", ").join(map(as_text, value))
     return spell(value)
 
 
-def _run_together(value: Any) -> str:
-    return "".join(map(_run_together, value)) if isinstance(value, list | tuple) else str(value)
+def _has_separator(value: Any) -> bool:
+    if isinstance(value, list | tuple):
+        return any(map(_has_separator, value))
+    return ";" in str(value) or _items(f"{value}, next")[1:] != ["next"]
+
+
+def _items(text: str) -> list[str]:
+    """A comma inside brackets parts none, as in max(toughness, 4)."""
+    items = [""]
+    for piece in text.split(","):
+        if items[-1].count("(") > items[-1].count(")"):
+            items[-1] += f",{piece}"
+        else:
+            items.append(piece)
+    return [item.strip() for item in items if item.strip()]
 
 
 def from_text(text: str, depth: int = 0) -> Any:
@@ -37,8 +50,7 @@ def from_text(text: str, depth: int = 0) -> Any:
         except InputError:
             return text
     if depth == 2 and text:
-        lists = (part.split(",") for part in text.split(";") if part.strip())
-        return [[name.strip() for name in each if name.strip()] for each in lists]
+        return [_items(part) for part in text.split(";") if part.strip()]
     if depth == 1 and "," in text:
-        return [from_text(part) for part in text.split(",") if part.strip()]
+        return [from_text(part) for part in _items(text)]
     return text or None

@@ -1,0 +1,52 @@
+"""An entry that stands on a tab is edited in the same form as any other, but in its cells."""
+
+from dataclasses import replace
+from typing import Any, NamedTuple
+
+from sim.bench.work.changes import Change
+from sim.bench.work.draft import Draft
+from sim.bench.work.editing import cells_typed, value_set, value_words
+from sim.bench.work.rolls import written_like
+from sim.bench.work.tabs import Tab
+from sim.core.errors import InputError
+from sim.core.text import fold
+from sim.design.document import Keys, folded, value_at, with_value
+from sim.tables.entries import EntryRow, EntrySheet
+
+
+class Listed(NamedTuple):
+    tab: Tab
+    sheet: EntrySheet
+    row: EntryRow
+
+
+def listed_at(draft: Draft, keys: Keys) -> Listed | None:
+    """The entry that these keys lead into, unless the design file has it."""
+    if not keys[2:] or value_at(draft.values, keys[:3]) is not None:
+        return None
+    for sheet in draft.readable.lists:
+        if (sheet.kind.game, sheet.kind.key) == folded(keys[:2]):
+            row = next((row for row in sheet.rows if fold(row.name) == fold(keys[2])), None)
+            if row and (tab := draft.tab_of(sheet.source)):
+                return Listed(tab, sheet, row)
+    return None
+
+
+def set_wherever_it_is(draft: Draft, keys: Keys, value: Any, name: str) -> Change:
+    """In the design file, or in its cell. A key with no column gets one."""
+    if not (listed := listed_at(draft, keys)):
+        return value_set(draft, keys, value, name)
+    (tab, sheet, row), key = listed, keys[3]
+    if key not in sheet.columns and tab.markdown:
+        raise InputError(f"{tab.title} has no column for that; add one in that file")
+    whole = value_at(with_value(draft.with_lists, keys, value), keys[:4])
+    if isinstance(whole, dict | list):
+        whole = tuple(whole.items() if isinstance(whole, dict) else whole)
+    at = row.line, sheet.columns.get(key, sheet.width)
+    new = "" if whole is None else sheet.kind.columns[key].write(whole)
+    cells = {at: written_like(draft.text(tab, at), new)}
+    if key not in sheet.columns and new:
+        cells[sheet.header_line, sheet.width] = sheet.kind.headers[key][0]
+    old = value_words(value_at(draft.with_lists, keys))
+    words = f"{name}: {old} → {value_words(value)} ({tab.title}, {tab.address(at)})"
+    return replace(cells_typed(draft, tab, cells), words=words)
