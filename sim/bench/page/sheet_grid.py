@@ -21,6 +21,7 @@ from sim.bench.page.widgets import (
     tell,
     text,
 )
+from sim.bench.work.changes import edits_of
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed, left_over
 from sim.bench.work.finding import find_again
@@ -166,10 +167,21 @@ class _Grid:
         ):
             first = tab.name_column + 1  # the names, and the ratings beside them, are in view
             columns[first]["pinned"] = "left"
+        if (sought := self._column_to_look_at(rows)) > first + 2:
+            columns[tab.name_column + 1]["pinned"], first = "left", sought
         options = _OPTIONS | {"columnDefs": columns, "rowData": list(rows.values())}
         options[":onFirstDataRendered"] = f"it => it.api.ensureColumnVisible('c{first}', 'start')"
         with self.holder:
             self.grid = ui.aggrid(options, auto_size_columns=False)
+
+    def _column_to_look_at(self, rows: Rows) -> int:
+        """The first with a fault, or else the first that the last change was to."""
+        marks = (each for row in rows.values() for each in row["marks"].items())
+        faulty = [int(field[1:]) for field, (mark, _) in marks if mark == "fault"]
+        draft = self.page.draft
+        edited = [draft.cells.get(edit.place) for edit in edits_of(draft.changes[-1:])]
+        own = [found[1][1] for found in edited if found and found[0].key == self.key]
+        return min(faulty or own, default=0)
 
     def _typed(self, event: Any) -> None:
         line, column, typed = int(event.args["line"]), event.args["column"], event.args["text"]

@@ -72,7 +72,7 @@ def _slips(names: tuple[str, ...]) -> dict[str, str]:
 
 
 def effect_rows(part: ClassifiedDesign) -> dict[str, EffectRow]:
-    """By name, with the commonest first."""
+    """By name. Likely slips come first, and then the commonest."""
     known, defined = part.effect_names, {effect.name: effect for effect in part.effects}
     cells = {known.find(x) if x in known else x: its for x, its in uses(part.locations).items()}
     every = {name: Effect(name) for name in cells} | defined
@@ -89,7 +89,10 @@ def effect_rows(part: ClassifiedDesign) -> dict[str, EffectRow]:
         share = shares.get(name)
         return EffectRow(name, defined.get(name), own, where, share, name in used, slip_for)
 
-    return {name: row(name) for name in sorted(every, key=lambda x: -shares.get(x, 0))}
+    def order(name: str) -> tuple[bool, float]:
+        return name in defined or name not in slips, -round(shares.get(name, 0), 9)
+
+    return {name: row(name) for name in sorted(every, key=order)}
 
 
 def nearest(part: ClassifiedDesign, row: EffectRow) -> str:
