@@ -121,7 +121,7 @@ class _GoalDialog:
         self.as_given, self.at_first, self.opened_on = goal, self.goal, page.draft
         self.form = Form(lambda: self.goal, self._put, tuple)
         with dialog("Edit a goal" if name else "New goal") as self.dialog:
-            self.dialog.props("no-backdrop-dismiss")
+            self.dialog.props("no-backdrop-dismiss").on("before-hide", partial(page.stop, "goal"))
             with box("scroll stack"):
                 self._kind_menu()
                 self.form.each(
@@ -249,7 +249,9 @@ class _GoalDialog:
             written = self._as_written()
             goal, taken = self._read(written), by_name(self.page.draft.in_draft(("goals",)))
             others = {fold(name) for name in taken} - {fold(self.name)}
-            names = (f"{goal.figure.title} ({n})" if n > 1 else goal.figure.title for n in count(1))
+            counted = as_text(value_at(written, (goal.figure.needs,)))
+            title = goal.figure.title + (f": {counted}" if counted else "")
+            names = (f"{title} ({n})" if n > 1 else title for n in count(1))
             name = as_text(value_at(self.goal, ("name",))) or next(
                 x for x in names if fold(x) not in others
             )

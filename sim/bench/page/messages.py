@@ -66,7 +66,7 @@ def show_fault(page: Page, fault: Fault, main: bool = False) -> None:
 
 
 def _faults(page: Page) -> None:
-    faults = page.draft.loaded.faults
+    faults = sorted(page.draft.loaded.faults, key=lambda fault: not fault.to_paste)
     with box("message fault").props("role=alert"):
         lead = "These results are out of date." if page.design else "There are no results yet."
         text(f"{lead} First mend this:", "strong")

@@ -29,9 +29,10 @@ class EffectRow(NamedTuple):
 
 
 def shares_words(part: ClassifiedDesign) -> str:
-    blows = f"your {count(len(part.weapons), 'weapon')}"
-    if not part.weapons:
-        blows = f"every table at DF {runs(DEFAULT_DF)} (you have no weapons yet)"
+    weapons = sum(bool(weapon.table) for weapon in part.weapons)  # a faulty one has none
+    blows = f"your {count(weapons, 'weapon')}"
+    if not weapons:
+        blows = f"every table at DF {runs(DEFAULT_DF)} (there is no weapon to use)"
     return (
         f"Each share is of all hits, averaged over {blows} and Toughness {runs(part.toughness)}, "
         "with no armor or Cool."

@@ -65,7 +65,8 @@ def cell_at(question: Question, design: Design, axes: Axes) -> Cell:
     part = game_part(design, question.system)
     if "scene" not in axes:
         return question.grid(part, axes).cell(0)
-    grid = question.grid(part, {"scene": [axes["scene"]]})
+    counted = {x.name: axes[x.name] for x in question.axes if x.only_counts and x.name in axes}
+    grid = question.grid(part, {"scene": [axes["scene"]], **counted})
     cells = map(grid.cell, range(grid.size))
     return next(cell for cell in cells if all(str(cell[side]) == axes[side] for side in "ab"))
 
