@@ -49,7 +49,8 @@ class Designer:
         self.page.wait_for_function("window.did_handshake")
 
     def tab(self, name):
-        self.page.get_by_role("tab", name=name, exact=True).click()
+        """A pane comes before a view of its name."""
+        self.page.get_by_role("tab", name=name, exact=True).first.click()
 
     def button(self, name):
         return self.page.get_by_role("button", name=name, exact=True)
@@ -86,6 +87,13 @@ class Designer:
         self.cell(address).click()
         self.page.evaluate("text => navigator.clipboard.writeText(text)", text)
         self.page.keyboard.press("ControlOrMeta+V")
+
+    def effect(self, name):
+        return self.page.locator(".effect", has=self.page.get_by_text(name, exact=True))
+
+    def open_effect(self, name):
+        self.effect(name).click()
+        self.page.locator(".effect-form", has_text=f'"{name}" ').wait_for()
 
     def goal(self, name):
         return self.page.locator(".goal", has_text=name)

@@ -13,6 +13,7 @@ import pytest
 from playwright.sync_api import expect
 
 import sim
+from tests.bench import wounds
 from tests.bench.cellar import BOOK, SHEET, TEXT, rewrite, write
 from tests.bench.driving import Designer, bench, context_of
 from tests.browsers import BROWSER, NO_BROWSER, chromium
@@ -381,3 +382,51 @@ def test_was_is_never_of_another_attack_or_target(context, tmp_path):
         user.unfold("Ox")
         user.type_in("STUN", "30")
         assert "(was" not in str(user.chart("STUN 30"))
+
+
+def test_from_sixty_texts_to_a_goal_on_one_of_them(context, tmp_path):
+    write(tmp_path, wounds.TEXT, wounds.as_csv(wounds.ROWS))
+    with bench(tmp_path) as server:
+        user = Designer(context, server.address)
+        user.button("Define them").click()
+        expect(user.page.locator(".effect")).to_have_count(60)
+        user.open_effect("<b>Bold</b>")
+        user.pick("Down at once", "yes")
+        expect(user.effect("<b>Bold</b>")).to_contain_text("Puts the target down")
+        expect(user.page.locator(".message.fault")).to_contain_text("59 texts have no definition")
+        expect(user.page.locator(".message.fault")).not_to_contain_text("paste")
+        user.open_effect("Bleding")
+        user.button('Change to "Bleeding"').click()
+        user.button("Define 58 texts with the degree's defaults").click()
+        expect(user.page.locator(".message.fault")).to_have_count(0)
+
+        user.button("New goal").click()
+        user.pick("Figure", "Chance of the effect")
+        user.pick("Effect", "Skull cracked")
+        user.pick("Weapon", "pipe")
+        user.type_in("Toughness", "4")
+        user.type_in("At most", "5%")
+        # 7 × 2 is a 2DI at Toughness 4, and the skull has 2 faces of 20.
+        expect(user.page.locator(".sentence")).to_contain_text("Now it fails, at 10%")
+        user.button("Keep this goal").click()
+        user.goal("Skull cracked").click()
+        counted = user.page.locator(".working-lines .counts").last
+        expect(counted).to_contain_text('"Skull cracked" costs 4 skill for the rest of the fight')
+        assert not user.errors and not user.page.locator("b").count()
+
+
+def test_a_sheet_pasted_over_the_starters_keeps_none_of_its_effects(context, tmp_path):
+    sim.init(tmp_path)
+    with bench(tmp_path) as server:
+        user = Designer(context, server.address)
+        rows = ["From,To,Location,Blunt,Lethal,2DI", '1,50,Head,8,6,"Reels\nSees stars"']
+        rows += ["51,100,Hand,4,5,"]
+        user.paste("A1", "\n".join(rows).replace(",", "\t"))
+        user.button("Clear them").click()
+        user.button("Define under Effects").click()
+        user.button("Remove 12 unused definitions").click()
+        expect(user.page.locator(".effect .name")).to_have_text(["Reels", "Sees stars"])
+        user.tab("Sheets")
+        user.cell("F2").dblclick()
+        expect(user.page.locator(".sheet textarea")).to_have_value("Reels\nSees stars")
+        assert not user.errors

@@ -60,6 +60,7 @@ class EffectsPane:
         form.follow(self._read)
         heading("Effects")
         form.each(lambda: [self._lead()], lambda _, words: text(words, "muted small"))
+        form.each(self._past_the_top, lambda _, words: text(words, "message clash small"))
         form.each(self._all_at_once, self._buttons)
         self.list = _EffectList().on("picked", lambda event: self._pick(event.args))
         form.follow(self._show_list)
@@ -91,6 +92,15 @@ class EffectsPane:
             )
         unplayed = "" if self.part.effects else "None is played until they are defined. "
         return unplayed + shares_words(self.part)
+
+    def _past_the_top(self) -> list[str]:
+        """Defaults follow the top degree, so this is to be settled before they are taken."""
+        if not self.part or not self._undefined():
+            return []
+        top, columns = self.part.rules.top, effect_columns(self.part.locations)
+        most = max(column.degree for column in columns)
+        words = f"The sheet goes up to {most}DI, and the rules to {top}DI."
+        return [f"{words} First add to the thresholds, under Rules."] * (most > top)
 
     def _all_at_once(self) -> list[tuple[int, tuple[str, ...]]]:
         unused = (name for name, row in self.rows.items() if not row.is_used)
