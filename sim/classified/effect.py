@@ -63,7 +63,9 @@ def read_effect_value(known: EffectNames, key: str, value: object) -> Any:
     if key == "loses":
         return whole_number(value, 0, limits.ROUNDS)
     if key == "also":
-        return lists.names_or_none(texts_in(value) if isinstance(value, str) else value, known)
+        names = texts_in(value) if isinstance(value, str) else value
+        is_none = isinstance(names, list) and [fold(str(x)) for x in names] == [NOT_GIVEN]
+        return () if is_none and NOT_GIVEN not in known else lists.names_or_none(names, known)
     if value is None or (isinstance(value, str) and fold(value) == NOT_GIVEN):
         return NOT_GIVEN
     if key == "lasts":

@@ -16,7 +16,7 @@ from sim.tables.degree_headers import split_degree
 from sim.tables.locations import LocationTable
 from sim.tables.notes import unmarked
 
-_SPARE_WORDS = {"effect", "effects", "injury", "injuries", "result", "results"}
+_SPARE_WORDS = {"effect", "effects", "injury", "injuries", "result", "results", "at", "on", "a"}
 _NOTE_WORDS = {"note", "notes", "comment", "comments", "description"}
 
 

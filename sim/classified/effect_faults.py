@@ -27,7 +27,7 @@ _HEADING = "[classified.effects]"
 _NONE_DEFINED = (
     "the sheet's effects aren't played, since the design defines none, so each degree has its "
     f"defaults; to play them, define them in `hitlab bench`, or under {_HEADING}, for which "
-    "`hitlab sweep classified --effect all` gives the lines"
+    "`hitlab sweep classified --effect all` gives the lines, with the same -d or --sheet"
 )
 _MORE_DEGREES = re.compile(r"[+<>≤≥&]|^\d+( ?di)?$|\b(or|and|to|plus)\b")
 

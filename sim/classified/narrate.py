@@ -161,7 +161,8 @@ def _thresholds(rules: ClassifiedRules, degree: int, toughness: int) -> str:
 
 def notes(locations: LocationTable, rows: list[int], table: str, degree: int) -> list[str]:
     """The sheet's other words for this hit: not those headed with another degree or table."""
-    found, effects = [], {column.place for column in effect_columns(locations)}
+    effects = {it.place for it in effect_columns(locations) if it.table in ("", *locations.tables)}
+    found = []
     for column, header in enumerate(locations.text_headers):
         degrees = re.findall(r"([0-9])(?:st|nd|rd|th)?[ -]?(?:di|degree)", fold(header))
         tables = [name for name in locations.tables if f" {fold(name)} " in f" {fold(header)} "]

@@ -172,11 +172,17 @@ class _Reader:
             elif kind.refuses_slips:
                 shown = "" if self.worksheet.hides(self.header.number, column) else cell
                 text = f"{self.worksheet.column(column, shown)} is a note, and changes no figure"
-                if any(f" {word} " in f" {_plain(cell)} " for word in words):
+                named_like = any(f" {word} " in f" {_plain(cell)} " for word in words)
+                if named_like or (not kind.needed and self._holds_values(column)):
                     read = listing((x.headers[0] for x in kind.columns.values()), most=30)
                     self.notices.append(f"{text}; the headers that do are {read}")
                 else:
                     self.notices.append(LayoutNote(text))
+
+    def _holds_values(self, column: int) -> bool:
+        """Numbers or single words, as under "Turns lost" or "Duration"."""
+        under = (line for line in self.worksheet.lines if line.number > self.header.number)
+        return {len(x.cells[column].split()) for x in under if column in x.cells} == {1}
 
     def _cell(self, line: Line, key: str) -> str:
         return line.cells.get(self.columns.get(key, -1), "")

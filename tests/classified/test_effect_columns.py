@@ -30,7 +30,14 @@ def both(degree, text="Sunk"):
     "header",
     [
         *("2DI", "2 di", "2-DI", "DI2", "DI-2", "２ＤＩ", "2DI*", "2DI effect", "Effects (2DI)"),
-        *("2nd degree", "2nd-degree injury", "Second degree", "Degree 2", "2° degree"),
+        *(
+            "2nd degree",
+            "2nd-degree injury",
+            "Second degree",
+            "Degree 2",
+            "2° degree",
+            "Effect at 2DI",
+        ),
     ],
 )
 def test_spellings_of_a_degree(header):

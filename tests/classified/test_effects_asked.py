@@ -66,7 +66,7 @@ def test_a_value_is_taken_away_by_none():
     frame = survive(odd(), **SAW, cool_pool=0, within=1, across=across, exact=True)
     assert frame["Leak.down_after"].astype(str).tolist() == ["none", "none", "2", "2"]
     assert frame["p_down"].tolist() == pytest.approx([0, 1 / 3, 2 / 3, 1])
-    sim.save(design := odd(set="Leak.down_after=none"), "copy")
+    sim.save(design := odd(set=["Leak.down_after=none", "Leak.also=None"]), "copy")
     assert sim.load("copy") == design
 
 
@@ -107,8 +107,10 @@ def test_explain_of_a_group():
 
 
 def test_explain_with_no_definitions_gives_the_sheets_words_alone(caplog):
-    found = explain(load(beside("1DI|2DI", "Limping: -2|Sunk"), CAST), **SAW, location="mast")
-    assert found["working"][2:] == ["1DI: Limping: -2"]
+    found = explain(
+        load(beside("1DI|2DI|1DI+", "Limping: -2|Sunk|Ow"), CAST), **SAW, location="mast"
+    )
+    assert found["working"][2:] == ["1DI: Limping: -2", "1DI+: Ow"]
     assert "effects" not in found
     assert "aren't played" in caplog.text
 

@@ -112,3 +112,9 @@ def test_the_lines_to_paste_work_beside_a_tab():
     said = refusal(listed, "Effect,Down / Sunk,x")
     pasted = said[said.index("[classified.effects]") :]
     assert len(listed("Effect,Down / Sunk,x", pasted).classified.effects) == 3
+
+
+def test_a_column_of_values_under_another_header_gets_a_notice(caplog):
+    listed('Name,Turns lost,Text / Sunk,1,Goes under / Leak,, / "Split, badly",,')
+    assert '("Turns lost") is a note, and changes no figure; the headers that do' in caplog.text
+    assert '"Text"' not in caplog.text
