@@ -16,6 +16,7 @@ from sim.design.paths import pairs
 from tests.bench import wounds
 from tests.bench.cellar import Work, write
 from tests.tables.making import workbook
+from tests.tables.typing_in import Book
 
 LISTS = 'effects_sheet = "{}"\ncharacters_sheet = "{}"\ntoughness ='
 LISTED = [["Effect", "Penalty"], ["Dazed", 2], ["Spare", ""]]
@@ -144,3 +145,15 @@ def test_a_formulas_comma_parts_no_thresholds():
     assert from_text(typed, depth=1) == value and as_text(value) == typed
     for names in (["arm (left", "leg)"], ["arm, left", "leg"]):
         assert from_text(as_text(names), depth=1) == names
+
+
+def test_an_effect_that_a_workbook_calculates_is_not_passed_off_as_current(tmp_path):
+    book = Book(Hits="d20|Where|Blunt|Sharp|1DI\n1-2|Head|7|6|=F(C2) ->Ouch\n3-20|Body|2|5|Ow")
+    data = book.save(tmp_path / "hits.xlsx").read_bytes()
+    work = Work(write(tmp_path, wounds.TEXT.replace("hits.csv", "hits.xlsx"), data, "hits.xlsx"))
+    work.type(C2=3)
+    assert not list(editing.old_numbers(work.draft, work.design))
+    work.undo()
+    work.make(defining.with_defaults(work.draft))
+    work.type(C2=3)
+    assert [at for _, at in editing.old_numbers(work.draft, work.design)] == [(2, 4)]

@@ -115,6 +115,12 @@ def old_numbers(draft: Draft, design: Design) -> Iterator[tuple[Tab, At]]:
         if tab := draft.tab_of(source):
             outdated = draft.outdated[tab] & read.keys()
             yield from ((tab, at) for at in sorted(map(place_at, outdated)))
+    part = design.classified
+    if part and (read := part.sheet.as_read) and (tab := draft.tab_of(part.sheet.source)):
+        # An empty cell too, since its formula may now give an effect.
+        played = (read.texts[place] for place in part.played_texts)
+        cells = [(line.number, column + line.shift) for column in played for line in read.lines]
+        yield from ((tab, at) for at in cells if tab.address(at) in draft.outdated[tab])
 
 
 def _numbers_of(design: Design) -> list[object]:
