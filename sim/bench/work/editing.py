@@ -116,10 +116,10 @@ def old_numbers(draft: Draft, design: Design) -> Iterator[tuple[Tab, At]]:
             outdated = draft.outdated[tab] & read.keys()
             yield from ((tab, at) for at in sorted(map(place_at, outdated)))
     part = design.classified
-    if part and (read := part.sheet.as_read) and (tab := draft.tab_of(part.sheet.source)):
+    if part and (laid := part.sheet.as_read) and (tab := draft.tab_of(part.sheet.source)):
         # An empty cell too, since its formula may now give an effect.
-        played = (read.texts[place] for place in part.played_texts)
-        cells = [(line.number, column + line.shift) for column in played for line in read.lines]
+        played = (laid.texts[place] for place in part.played_texts)
+        cells = [(line.number, column + line.shift) for column in played for line in laid.lines]
         yield from ((tab, at) for at in cells if tab.address(at) in draft.outdated[tab])
 
 
