@@ -166,7 +166,8 @@ def heatmap(
     need(frame)
     figure = figure_in(frame, figure or ("p_effect" if "p_effect" in frame else "p_2di_plus"))
     table, chance = _pivot(frame, y, x, figure), is_chance(figure)
-    values, ax = table.to_numpy(float), axes_for(ax, 5.4, 4)
+    size = (7.5, max(4, 1.2 + 0.42 * len(table))) if y == "effect" else (5.4, 4)  # for long names
+    values, ax = table.to_numpy(float), axes_for(ax, *size)
 
     def text(row: int, column: int) -> str:
         return whole_percent(values[row, column]) if chance else _short(values[row, column])
