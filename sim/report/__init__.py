@@ -5,6 +5,7 @@ import webbrowser
 from collections.abc import Iterable, Iterator
 from concurrent.futures import Executor
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 from pathlib import Path
 from typing import Any
@@ -30,6 +31,7 @@ from sim.report.classified import classified_blocks
 from sim.report.commands import Commands, commands_for
 from sim.report.handout import handout_sections
 from sim.report.hero import hero_blocks
+from sim.report.hidden import without_hidden
 from sim.report.parts import PageBlock, ReportSection
 from sim.report.rendering import right_to_left
 from sim.report.roster import roster
@@ -38,6 +40,7 @@ from sim.report.variants import variant_blocks
 __all__ = ["write_report"]
 
 _FOLDER = Path("reports")
+_FINDINGS = ("Goals", "What changed", "Variants", "Audit")  # sections that may name any effect
 _RENDERERS = {".html": rendering.html, ".htm": rendering.html, ".md": rendering.markdown}
 
 
@@ -168,12 +171,18 @@ def _gather(
                     ReportSection(title, audited() if blocks is audit else list(blocks))
                 )
         sentence, opening, goals = early or tuned()
+    designs = [design, old or design]
+    sections = [
+        replace(it, blocks=without_hidden(it.blocks, designs)) if it.title in _FINDINGS else it
+        for it in (ReportSection("Goals", goals), *sections)
+        if it.blocks
+    ]
     return rendering.Report(
         _name(design),
         "balance report",
-        [section for section in (ReportSection("Goals", goals), *sections) if section.blocks],
-        right_to_left(design, old or design),
+        sections,
+        right_to_left(*designs),
         sentence,
         all(each.passed for each in judged) if judged else None,
-        opening,
+        without_hidden(opening, designs),
     )

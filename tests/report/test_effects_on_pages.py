@@ -97,6 +97,10 @@ def test_an_effect_that_only_hidden_cells_have_stays_out(tmp_path, handout):
         tab.column_dimensions["E"].hidden = True
 
     design = with_book(tmp_path, hide, text, Hits=hits)
-    said = words(sim.write_report(design, tmp_path / "p.html", trials=9, handout=handout))
+    old = None if handout else sim.load(design).with_value("SECRET curse.down", False)
+    said = words(
+        sim.write_report(design, tmp_path / "p.html", trials=9, handout=handout, against=old)
+    )
+    assert handout or "[hidden]: down false → true" in said
     assert "SECRET" not in said and "hides some cells of effects" in said
     assert "Dazed costs the target its next turn" in said

@@ -1,0 +1,39 @@
+"""Keeps an effect that only a workbook's hidden cells have out of the findings on a page."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import replace
+
+from sim.core.text import quote
+from sim.design.model import Design
+from sim.report.parts import Bullets, PageBlock, Text
+from sim.tables.notes import HIDDEN
+from sim.views.parts import Table
+from sim.views.suited import Suited
+
+
+def without_hidden(blocks: Iterable[PageBlock], designs: Iterable[Design]) -> list[PageBlock]:
+    """The audit, the tuner and a comparison also serve the designer, so they name any effect."""
+    shown_as: dict[str, str] = {}
+    for suited in (Suited(design) for design in designs if design.classified):
+        for effect in suited.part.effects:
+            for name in (effect.name, quote(effect.name)[1:-1]):  # a message cuts a long one short
+                shown_as[name] = shown_as.get(name, name) if effect in suited.effects else HIDDEN
+    if HIDDEN not in shown_as.values():
+        return list(blocks)
+    # The longest first, since a hidden name may be a part of one that shows.
+    names = "|".join(map(re.escape, sorted(shown_as, key=len, reverse=True)))
+
+    def safe(text: str) -> str:
+        return re.sub(rf"(?<!\w)(?:{names})(?!\w)", lambda found: shown_as[found[0]], text)
+
+    def each(block: PageBlock) -> PageBlock:
+        if isinstance(block, Text):
+            return replace(block, text=safe(block.text))
+        if isinstance(block, Bullets):
+            return replace(block, items=[*map(safe, block.items)], heading=safe(block.heading))
+        if isinstance(block, Table):
+            return replace(block, rows=[[*map(safe, row)] for row in block.rows])
+        return block
+
+    return [*map(each, blocks)]
