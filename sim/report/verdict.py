@@ -9,6 +9,7 @@ from sim.balance.comparison import Comparison
 from sim.balance.goal_words import bound_words, interval_words, state_words, value_words
 from sim.balance.goals import Verdict, measure_words
 from sim.balance.tuner import Tuning, tune_without_clock, tuned_goals
+from sim.classified.effect_faults import unplayed_words
 from sim.core.errors import InputError
 from sim.core.text import count, listing, quote
 from sim.design.model import Design
@@ -175,4 +176,7 @@ def audit_blocks(design: Design, commands: Commands) -> Iterator[PageBlock]:
     else:
         yield Text(found)
     if total:
-        yield Bullets(list(findings["finding"]), numbered=True)
+        told = f"{unplayed_words(design.classified)}." if design.classified else ""
+        pointer = "See the note on the sheet's effects, at the start of the Classified section."
+        items = [pointer if x.lower() == told.lower() else x for x in findings["finding"]]
+        yield Bullets(items, numbered=True)
