@@ -154,17 +154,17 @@ def heatmap(
     frame: pd.DataFrame,
     ax: Axes | None = None,
     *,
-    figure: str | None = None,
+    figure: str = "p_2di_plus",
     x: str = "toughness",
     y: str = "df",
 ) -> Axes:
     """One figure over two axes. The frame must hold one row for each square.
 
-    Left out, `figure` is `p_effect` if the result counts effects, and else `p_2di_plus`. With one
-    or two thresholds, the top degree stands for that.
+    With one or two thresholds, the top degree stands for `p_2di_plus`. For effects by weapon, give
+    `figure="p_effect", x="weapon", y="effect"`.
     """
     need(frame)
-    figure = figure_in(frame, figure or ("p_effect" if "p_effect" in frame else "p_2di_plus"))
+    figure = figure_in(frame, figure)
     table, chance = _pivot(frame, y, x, figure), is_chance(figure)
     size = (7.5, max(4, 1.2 + 0.42 * len(table))) if y == "effect" else (5.4, 4)  # for long names
     values, ax = table.to_numpy(float), axes_for(ax, *size)

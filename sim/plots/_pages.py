@@ -108,7 +108,7 @@ def _choose(frame: pd.DataFrame, x: str) -> tuple[Plot, Sequence[str]]:
         order = dict.fromkeys(["effect", *changes, *_SQUARES_FIRST, *varying])
         axes = [name for name in order if name in varying]
         if "effect" in axes[:-1] or (axes[1:] and "on_side" not in axes):
-            return partial(_heatmaps.heatmap, y=axes[0], x=axes[1]), axes[:2]
+            return partial(_heatmaps.heatmap, figure="p_effect", y=axes[0], x=axes[1]), axes[:2]
         if x not in varying:
             chances = partial(_bars.amounts, figure="p_effect", most=frame["p_effect"].max())
             return chances, fitting(_bars.MOST_BARS, varying)

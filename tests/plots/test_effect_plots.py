@@ -33,10 +33,10 @@ def numbers(ax):
     return [text.get_text() for text in ax.texts]
 
 
-def test_lines_and_squares_take_the_effect_for_their_figure(ax):
+def test_lines_and_squares_draw_the_effect(ax):
     frame = sweep(weapon="pistol", toughness="4-5", effect="Bleeding")
     assert plots.curves(frame, ax).lines[0].get_ydata() == pytest.approx([0.24, 0.12])
-    assert numbers(plots.heatmap(frame, ax)) == ["24", "12"]
+    assert numbers(plots.heatmap(frame, ax, figure="p_effect")) == ["24", "12"]
 
 
 @pytest.mark.parametrize(
