@@ -78,6 +78,11 @@ def _read_goal(raw: object, path: Where, design: Design, faults: Faults) -> Goal
     )
     if metric and (needed := goal.figure.needs) and needed not in entry.raw:
         entry.fault(needed, f"is missing; {metric} needs the name of the {needed} to count")
+    for idle in (x.name for x in question.axes if x.only_counts and x.name in entry.raw):
+        if metric and goal.figure.needs != idle:
+            counts = listing((x.name for x in question.figures if x.needs == idle), "or")
+            text = f"changes nothing in {metric}; leave it out, or make the metric {counts}"
+            faults.add(stray(text, key_path(path, idle)))
     if entry.is_table and not {"min", "max"} & set(entry.raw):
         faults.add("has no bound; give min, max or both", at=path)
     if goal.min is not None and goal.max is not None and goal.min > goal.max:

@@ -2,9 +2,16 @@
 
 A roll is a point between 0 and 1, given by its first 16 bits. Those nearly always decide, and
 where they don't the rest of the point is drawn, so no chance is rounded.
+
+Each trial has a random 32-bit seed, and each die two random numbers. The die's roll in a trial is
+the top half of `times * seed + plus`, which is multiply-shift hashing (Dietzfelbinger, 1996). So
+it can be worked out for just the trials that need it. `plus` makes each trial's rolls exactly
+uniform and independent. A block's trials are a sample of the 2^32 that its dice could give, which
+adds only about one part in 30,000 to the variance.
 """
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 import numpy as np
 
@@ -12,7 +19,6 @@ from sim.engine.arrays import Array, Bools, Floats, Ints
 from sim.engine.sampling import random_points
 
 _POINTS = 1 << 16
-_FEWEST_IN_STEP = 1 / 4  # of a block; with fewer trials left, rolling for them all is a waste
 _DROP_AT = 1 / 3  # the share of finished trials that is worth the cost of dropping them
 _FEW = 500  # trials; with so few, dropping some saves less than it costs
 
@@ -27,26 +33,30 @@ class Chances:
     @classmethod
     def of(cls, chances: Floats) -> "Chances":
         first = np.minimum(np.floor(chances * _POINTS), _POINTS - 1)
-        return cls(first.astype(np.uint16), chances * _POINTS - first)
+        return cls(first.astype(np.uint32), chances * _POINTS - first)
 
 
-class TrialDice:
-    """One fighter's dice."""
+def trial_seeds(bits: np.random.BitGenerator, trials: Ints) -> Array:
+    """For these trials of a block."""
+    return random_points(bits, int(trials.max(initial=0)) + 1, width=4).take(trials)
 
-    def __init__(self, bits: np.random.BitGenerator, block: int) -> None:
-        self.bits, self.block = bits, block
 
-    @classmethod
-    def for_each(cls, bits: np.random.BitGenerator, fighters: int, block: int) -> "list[TrialDice]":
-        """Each has its own, so that one more fighter re-rolls nobody else."""
-        return [cls(each, block) for each in bits.spawn(fighters)]
+class TrialDie(NamedTuple):
+    times: np.uint32
+    plus: np.uint32
 
-    def roll(self, dice: int, trials: Ints) -> Array:
-        """By die, a point for each of these trials of the block, which rise."""
-        in_step = len(trials) >= self.block * _FEWEST_IN_STEP
-        width = self.block if in_step else len(trials)
-        points = random_points(self.bits, dice * width).reshape(dice, width)
-        return points if width == len(trials) else points.take(trials, axis=1, mode="wrap")
+    def roll(self, seeds: Array) -> Array:
+        """A point for each trial."""
+        points: Array = seeds * self.times
+        points += self.plus
+        points >>= 16
+        return points
+
+
+def next_dice(bits: np.random.BitGenerator, count: int) -> list[TrialDie]:
+    """Each fighter has bits of its own, so that one more fighter re-rolls nobody else."""
+    numbers = random_points(bits, 2 * count, width=4)
+    return list(map(TrialDie, numbers[:count] | 1, numbers[count:]))
 
 
 def worth_dropping(going: Bools) -> bool:
@@ -58,7 +68,7 @@ def succeeds(points: Array, chances: Chances, which: Array, rng: np.random.Gener
     """Whether each point is under its chance. `which` says whose is which."""
     first = chances.first.take(which, mode="wrap")
     under: Bools = points < first
-    if len(tied := np.flatnonzero(points == first)):
+    if len(tied := (points == first).nonzero()[0]):
         under[tied] = rng.random(len(tied)) < chances.rest[which[tied]]
     return under
 

@@ -70,13 +70,14 @@ class Conditions:
         self.attacked, self.rested, self.fallen, self._injured = (
             small(np.concatenate(each).ravel(), self.size) for each in zip(*found, strict=True)
         )
+        self._entry = np.min_scalar_type(len(self._injured))
         self.skill, _, _, hurt = np.unravel_index(np.concatenate(every), _SHAPE)
         self.badly_hurt: Bools = hurt > 0
         self.skills = np.unique(self.skill[self.skill > 0])
-        self.skill_place = small(self.skills.searchsorted(self.skill), len(self.skills))
+        self.skill_place = self.skills.searchsorted(self.skill)
 
     def after(self, conditions: Array, injuries: Array) -> Array:
-        entries = np.multiply(conditions, self._injuries, dtype=np.intp)
+        entries = np.multiply(conditions, self._injuries, dtype=self._entry)
         entries += injuries
         return np.asarray(self._injured.take(entries, mode="wrap"))
 

@@ -26,6 +26,7 @@ from sim.engine.arrays import Array, Ints, small
 from sim.engine.trial_dice import Chances
 from sim.engine.weighted_draws import WeightedValues
 
+_NEVER = 2 * limits.ROUNDS + 1  # as a turn, counting both sides'
 TableAndDf = tuple[str, int]
 
 
@@ -72,8 +73,11 @@ class Injuries:
         self.every = [each.injury for each in every]
         self.plain = sum(map(is_plain, every))
         self.first_fall = sum(not each.down for each in self.every)
-        self.loses = np.array([each.loses for each in self.every], np.int16)
-        self.down_after = np.array([each.down_after for each in self.every], np.int16)
+        # By the turn of the hit, and by injury. The victim's turns are every other one.
+        turn, fields = np.c_[: 2 * limits.ROUNDS + 1], Injury(*np.array(self.every).T)
+        last = np.where(fields.down_after, turn + 2 * fields.down_after - 1, _NEVER)
+        self.acts_from = small(np.minimum(turn + 2 * fields.loses, _NEVER), _NEVER)
+        self.falls_at = small(np.minimum(last, _NEVER), _NEVER)
         size = np.min_scalar_type(2 ** min(counted, 64) - 1).itemsize
         words = -(-counted // (8 * size))
         bits = b"".join(each.counted.to_bytes(words * size, "little") for each in every)

@@ -6,76 +6,15 @@ from dataclasses import dataclass
 import numpy as np
 
 from sim.classified.scenes.lookups import SideLookups, lookups
+from sim.classified.scenes.team import Team
 from sim.classified.section import ClassifiedDesign
 from sim.core.limits import ROUNDS
 from sim.core.listener import check_cancelled
 from sim.engine.arrays import Array, Bools, Ints
 from sim.engine.scenes import WINNERS, Trials, counted_column, winners
 from sim.engine.sides import Side
-from sim.engine.standing import Standing, Targets
-from sim.engine.trial_dice import TrialDice, succeeds, worth_dropping
-
-_NEVER = 255  # as a turn; a fight has fewer
-
-
-@dataclass
-class _Team:
-    """Turns are those of both sides, counted from the fight's start."""
-
-    lookups: SideLookups
-    names: tuple[str, ...]
-    reserve: Array
-    condition: Array
-    standing: Standing
-    # These two have no rows on a side that can take no such injury.
-    acts_from: Array  # the turn after the last that it loses
-    falls_at: Array  # the turn at whose end it goes down
-
-    @classmethod
-    def of(
-        cls, side: SideLookups, names: tuple[str, ...], reserve: Array, condition: Array
-    ) -> "_Team":
-        """At the start of a fight."""
-        standing, injuries = Standing.of((side.conditions.skill > 0).take(condition)), side.injuries
-        acts_from, falls_at = (
-            np.full((len(names) * turns.any(), reserve.shape[1]), first, np.uint8)
-            for turns, first in ((injuries.loses, 0), (injuries.down_after, _NEVER))
-        )
-        return cls(side, names, reserve, condition, standing, acts_from, falls_at)
-
-    @classmethod
-    def fresh(cls, side: SideLookups, names: tuple[str, ...], trials: int) -> "_Team":
-        reserve, condition = (
-            np.array([[each.fresh[name]] for name in names], each.rested.dtype).repeat(trials, 1)
-            for each in (side.reserves, side.conditions)
-        )
-        return cls.of(side, names, reserve, condition)
-
-    def only(self, trials: Ints) -> "_Team":
-        arrays = self.reserve, self.condition, self.acts_from, self.falls_at
-        reserve, condition, *turns = (each.take(trials, axis=1, mode="wrap") for each in arrays)
-        standing = self.standing.only(trials)
-        return _Team(self.lookups, self.names, reserve, condition, standing, *turns)
-
-    def set_turns(self, at: Ints, injury: Array, turn: int) -> None:
-        """For those who took these injuries in this turn. Their own turns are every other one."""
-        injuries = self.lookups.injuries
-        if len(self.acts_from):
-            acts_from = np.minimum(turn + 2 * injuries.loses, _NEVER).astype(np.uint8).take(injury)
-            self.acts_from.ravel()[at] = np.maximum(self.acts_from.take(at), acts_from)
-        if len(self.falls_at):
-            last = np.minimum(turn + 2 * injuries.down_after - 1, _NEVER)
-            falls_at = np.where(injuries.down_after, last, _NEVER).astype(np.uint8).take(injury)
-            self.falls_at.ravel()[at] = np.minimum(self.falls_at.take(at), falls_at)
-
-    def fall(self, falling: Bools) -> None:
-        """By fighter and trial. Some may be down already."""
-        if len(trials := np.flatnonzero(falling.any(axis=0))):
-            at, side = np.flatnonzero(falling), self.lookups
-            self.reserve.ravel()[at] = side.reserves.fallen.take(self.reserve.take(at))
-            self.condition.ravel()[at] = side.conditions.fallen.take(self.condition.take(at))
-            up = (side.conditions.skill > 0).take(self.condition.take(trials, axis=1))
-            self.standing.relist(trials, up)
+from sim.engine.standing import Targets
+from sim.engine.trial_dice import next_dice, succeeds, trial_seeds, worth_dropping
 
 
 @dataclass(frozen=True)
@@ -122,15 +61,15 @@ class ClassifiedPlay:
 
     def trials(self, bits: np.random.BitGenerator, count: int) -> Trials:
         side = self.sides[0]
-        team, trials = _Team.fresh(side, self.a, count), np.arange(count)
+        team, trials = Team.fresh(side, self.a, count), np.arange(count)
         record = _Endings(team, self.sides)
         for number, names in enumerate(self.fights):
             if number:
                 trials = np.flatnonzero((record.standing_a > 0) & (record.standing_b == 0))
                 reserve = side.reserves.rested.take(record.reserve.take(trials, axis=1))
                 condition = side.conditions.rested.take(record.condition.take(trials, axis=1))
-                team = _Team.of(side, self.a, reserve, condition)
-            enemies = _Team.fresh(self.sides[1], names, len(trials))
+                team = Team.of(side, self.a, reserve, condition)
+            enemies = Team.fresh(self.sides[1], names, len(trials))
             _Fight(self, [team, enemies], trials, record, bits).run()
         return {
             "winner": winners(record.standing_a, record.standing_b),
@@ -154,14 +93,14 @@ def _bits(words: Array) -> Iterator[Bools]:
 class _Endings:
     """How each trial of a block stood at the end of its latest fight."""
 
-    def __init__(self, team: _Team, sides: Sequence[SideLookups]) -> None:
+    def __init__(self, team: Team, sides: Sequence[SideLookups]) -> None:
         self.reserve, self.condition = team.reserve.copy(), team.condition.copy()
-        self.block = len(team.standing.count)
+        block = len(team.standing.count)
         words = (side.injuries.counted for side in sides)
         # By side: a bit for each counted effect that anyone has had, in any fight.
-        self.suffered = [np.zeros((len(each), self.block), each.dtype) for each in words]
-        self.standing_a, self.standing_b = np.zeros((2, self.block), dtype=np.uint8)
-        self.rounds, self.down_b = np.zeros((2, self.block), dtype=np.int16)
+        self.suffered = [np.zeros((len(each), block), each.dtype) for each in words]
+        self.standing_a, self.standing_b = np.zeros((2, block), dtype=np.uint8)
+        self.rounds, self.down_b = np.zeros((2, block), dtype=np.int16)
 
 
 class _Fight:
@@ -170,19 +109,17 @@ class _Fight:
     def __init__(
         self,
         play: ClassifiedPlay,
-        teams: list[_Team],
+        teams: list[Team],
         trials: Ints,
         record: _Endings,
         bits: np.random.BitGenerator,
     ) -> None:
         self.focus, self.teams, self.trials, self.record = play.focus, teams, trials, record
-        coin, others, *sides = bits.spawn(4)
-        self.rng = np.random.Generator(others)
-        self.dice = [
-            TrialDice.for_each(side, len(team.names), record.block)
-            for side, team in zip(sides, teams, strict=True)
-        ]
-        heads = TrialDice(coin, record.block).roll(1, trials)[0] % 2 == 0
+        seeds, others, *sides = bits.spawn(4)
+        self.rng, self.seeds = np.random.Generator(others), trial_seeds(seeds, trials)
+        self.dice = [side.spawn(len(it.names)) for side, it in zip(sides, teams, strict=True)]
+        [coin] = next_dice(others, 1)
+        heads = coin.roll(self.seeds) < 1 << 15
         self.a_first = heads if play.first == "either" else np.full_like(heads, play.first == "a")
         self.turns = np.zeros(len(trials), dtype=np.uint8)
 
@@ -216,45 +153,46 @@ class _Fight:
         own.fall(falling if acting is None else falling & acting)
 
     def _attack(self, turn: int, fighter: int, acting: Bools | None) -> None:
-        side = turn % 2
+        side, seeds = turn % 2, self.seeds
         own, enemy = self.teams[side], self.teams[1 - side]
-        attack, enemy_conditions = own.lookups.attacks[own.names[fighter]], enemy.lookups.conditions
-        aims = len(enemy.names) > 1 and not self.focus
-        to_hit, location, *aim = self.dice[side][fighter].roll(3 if aims else 2, self.trials)
+        attack, aims = own.lookups.attacks[own.names[fighter]], enemy.names[1:] and not self.focus
+        to_hit, location, aim = next_dice(self.dice[side][fighter], 3)
         which = own.condition[fighter].astype(np.intp)
         own.lookups.conditions.attacked.take(which, mode="wrap", out=own.condition[fighter])
         if attack.opposed:
-            every = np.arange(len(which))
-            targets = enemy.standing.targets(every, aim[0] if aims else None, self.rng)
-            which *= len(enemy_conditions.skills)
-            which += enemy_conditions.skill_place.take(enemy.condition.take(targets.fighters))
-        hits = np.flatnonzero(succeeds(to_hit, attack.chances, which, self.rng))
-        if acting is not None:
-            hits = hits.compress(acting.take(hits))
+            theirs, met = enemy.lookups.conditions, enemy.condition[0]
+            if enemy.names[1:]:
+                every = np.arange(len(seeds))
+                aimed = enemy.standing.targets(every, aim.roll(seeds) if aims else None, self.rng)
+                met = enemy.condition.take(aimed.fighters, mode="wrap")
+            which *= len(theirs.skills)
+            which += theirs.skill_place.take(met, mode="wrap")
+        hit = succeeds(to_hit.roll(seeds), attack.chances, which, self.rng)
+        [hits] = (hit if acting is None else hit & acting).nonzero()
         if not len(hits):
             return
-        if attack.opposed:
-            targets = Targets(targets.fighters.take(hits), targets.slots.take(hits))
+        seeds = seeds.take(hits, mode="wrap")
+        if attack.opposed and enemy.names[1:]:
+            targets = Targets(*(each.take(hits, mode="wrap") for each in aimed))
         else:  # the target makes no difference to the chance, so only a hit needs one
-            points = aim[0].take(hits, mode="wrap") if aims else None
-            targets = enemy.standing.targets(hits, points, self.rng)
+            targets = enemy.standing.targets(hits, aim.roll(seeds) if aims else None, self.rng)
+        kinds = attack.wounds.kinds.at(location.roll(seeds), self.rng.bit_generator)
+        injury = enemy.take_hits(targets.fighters, attack.wounds, kinds)
+        self._hinder(turn, hits, targets, injury)
 
-        wounds, at = attack.wounds, targets.fighters
-        drawn = wounds.kinds.at(location.take(hits, mode="wrap"), self.rng.bit_generator)
-        entry = np.add(drawn, enemy.reserve.take(at, mode="wrap"), dtype=np.intp)
-        enemy.reserve.ravel()[at] = wounds.reserve.take(entry, mode="wrap")
-        injury = wounds.injury.take(entry, mode="wrap")
-        condition = enemy.condition.take(at, mode="wrap")
-        enemy.condition.ravel()[at] = enemy_conditions.after(condition, injury)
-        injuries = enemy.lookups.injuries
-        fell = np.flatnonzero(injury >= injuries.plain)
+    def _hinder(self, turn: int, hits: Ints, targets: Targets, injury: Array) -> None:
+        """What these hits do besides costing skill."""
+        side = 1 - turn % 2
+        enemy, injuries = self.teams[side], self.teams[side].lookups.injuries
+        [worse] = (injury >= injuries.plain).nonzero()
         if injuries.plain < injuries.first_fall or len(injuries.counted):
-            worse, trials = injury.take(fell), self.trials.take(hits.take(fell))
-            enemy.set_turns(at.take(fell), worse, turn)
-            for word, suffered in enumerate(self.record.suffered[1 - side]):
-                suffered[trials] |= injuries.counted[word].take(worse)
-            fell = fell.compress(worse >= injuries.first_fall)
-        enemy.standing.drop(hits.take(fell), targets.slots.take(fell))
+            injury = injury.take(worse, mode="wrap").astype(np.intp)
+            enemy.set_turns(targets.fighters.take(worse, mode="wrap"), injury, turn)
+            trials = self.trials.take(hits.take(worse, mode="wrap"), mode="wrap")
+            for word, suffered in enumerate(self.record.suffered[side]):
+                suffered[trials] |= injuries.counted[word].take(injury, mode="wrap")
+            worse = worse.compress(injury >= injuries.first_fall)
+        enemy.standing.drop(hits.take(worse, mode="wrap"), targets.slots.take(worse, mode="wrap"))
 
     def _keep(self, kept: Bools) -> None:
         """Record the other trials, and drop them."""
@@ -269,4 +207,4 @@ class _Fight:
         record.rounds[trials] += (self.turns.take(over) + 1) // 2
         self.teams = [a.only(going), b.only(going)]
         self.trials, self.turns = self.trials.take(going), self.turns.take(going)
-        self.a_first = self.a_first.take(going)
+        self.a_first, self.seeds = self.a_first.take(going), self.seeds.take(going)

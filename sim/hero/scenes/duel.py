@@ -49,7 +49,7 @@ class Duel(Mission):
     def trials(self, bits: np.random.BitGenerator, count: int) -> Trials:
         """The shortest first."""
         (b,) = self.fights
-        ends = self.fight(Team.unhurt(self.a, count), b, bits, np.arange(count), count)
+        ends = self.fight(Team.unhurt(self.a, count), b, bits, np.arange(count))
         segments = _SEGMENT_OF.take(ends.seconds, mode="wrap")
         dying, out = np.zeros((2, count), dtype=np.uint8)
         for side, who in enumerate(self.a + b):

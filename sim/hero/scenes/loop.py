@@ -10,7 +10,7 @@ import numpy as np
 from sim.core.listener import check_cancelled
 from sim.engine.arrays import Array, Bools, Ints
 from sim.engine.scenes import WINNERS, Trials, winners
-from sim.engine.trial_dice import TrialDice, worth_dropping
+from sim.engine.trial_dice import next_dice, trial_seeds, worth_dropping
 from sim.hero.character import HeroCharacter
 from sim.hero.rules import HeroRules
 from sim.hero.scenes.clock import SEGMENTS, TIME_LIMIT, order_of_action, segment_of
@@ -104,17 +104,14 @@ class ManyFights(Fight):
         attackers: tuple[tuple[Attacker, ...], ...],
         bits: np.random.BitGenerator,
         trials: Ints,
-        block: int,
     ) -> None:
         super().__init__(rules, teams)
         self.attackers, self.trials = attackers, trials
         self.ended: list[Endings] = []
-        others, *sides = bits.spawn(3)
+        seeds, others, *sides = bits.spawn(4)
         self.rng = np.random.Generator(others)
-        self.dice = [
-            TrialDice.for_each(side, len(team.fighters), block)
-            for side, team in zip(sides, teams, strict=True)
-        ]
+        self.seeds = trial_seeds(seeds, trials)
+        self.dice = [side.spawn(len(it.fighters)) for side, it in zip(sides, teams, strict=True)]
 
     def endings(self) -> Endings:
         """Of every trial, the shortest first."""
@@ -124,16 +121,18 @@ class ManyFights(Fight):
     def attack(self, side: int, fighter: int, attacking: Bools) -> Callable[[], None]:
         enemy, attacker = self.teams[1 - side], self.attackers[side][fighter]
         aims = len(enemy.fighters) > 1 and self.rules.targeting != "focus"
-        to_hit, damage, *aim = self.dice[side][fighter].roll(3 if aims else 2, self.trials)
-        targets, places = enemy.aimed_at(aim[0] if aims else None, self.rng)
-        hits = attacker.hits(to_hit, targets, enemy.stunned.ravel()[places], self.rng) & attacking
+        (to_hit, damage, aim), seeds = next_dice(self.dice[side][fighter], 3), self.seeds
+        targets, places = enemy.aimed_at(aim.roll(seeds) if aims else None, self.rng)
+        stunned = enemy.stunned.ravel()[places]
+        hits = attacker.hits(to_hit.roll(seeds), targets, stunned, self.rng) & attacking
         if isinstance(places, slice):
             # On a lone enemy, it is quicker to land a miss as no damage than to pick out the hits.
-            stun, body = attacker.damage(damage, targets, self.rng)
+            stun, body = attacker.damage(damage.roll(seeds), targets, self.rng)
             return partial(enemy.take, places, 0, stun * hits, body * hits)
         at = np.flatnonzero(hits)
-        places, targets, damage = (it.take(at, mode="wrap") for it in (places, targets, damage))
-        return partial(enemy.take, places, targets, *attacker.damage(damage, targets, self.rng))
+        places, targets, seeds = (it.take(at, mode="wrap") for it in (places, targets, seeds))
+        stun, body = attacker.damage(damage.roll(seeds), targets, self.rng)
+        return partial(enemy.take, places, targets, stun, body)
 
     def end(self, ended: Bools) -> None:
         (a, b), over = self.teams, np.flatnonzero(ended)
@@ -146,7 +145,8 @@ class ManyFights(Fight):
         if worth_dropping(self.going):
             kept = np.flatnonzero(self.going)
             self.teams = [team.only(kept) for team in self.teams]
-            self.trials, self.going = self.trials.take(kept), np.ones(len(kept), dtype=np.bool_)
+            self.trials, self.seeds = self.trials.take(kept), self.seeds.take(kept)
+            self.going = np.ones(len(kept), dtype=np.bool_)
 
 
 class Mission:
@@ -177,18 +177,16 @@ class Mission:
             "seconds": range(1, TIME_LIMIT * len(self.fights) + 1),
         }
 
-    def fight(
-        self, team: Team, b: Cast, bits: np.random.BitGenerator, trials: Ints, block: int
-    ) -> Endings:
+    def fight(self, team: Team, b: Cast, bits: np.random.BitGenerator, trials: Ints) -> Endings:
         """One fight, in these trials of a block."""
         teams = [team, Team.unhurt(b, len(trials))]
-        return ManyFights(self.rules, teams, self.attackers[b], bits, trials, block).endings()
+        return ManyFights(self.rules, teams, self.attackers[b], bits, trials).endings()
 
     def trials(self, bits: np.random.BitGenerator, count: int) -> Trials:
         winner, down_a, down_b, seconds = np.zeros((4, count), dtype=np.int16)
         team, trials, size = Team.unhurt(self.a, count), np.arange(count), len(self.a)
         for number, b in enumerate(self.fights, start=1):
-            ends = self.fight(team, b, bits, trials, count)
+            ends = self.fight(team, b, bits, trials)
             standing_a, standing_b = (up.sum(0, dtype=np.uint8) for up in np.split(ends.up, [size]))
             winner[ends.trials] = winners(standing_a, standing_b)
             down_a[ends.trials] = size - standing_a
