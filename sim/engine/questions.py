@@ -212,5 +212,5 @@ def _note_idle(changes: Grid, estimates: Estimates) -> None:
         if size > 1 and all(np.array_equal(f[1:], f[:-1], equal_nan=True) for f in along):
             notice(
                 f"no figure changes with {name}: these cells may not use that rule, weapon, "
-                "location or character"
+                "location, effect or character"
             )

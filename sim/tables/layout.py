@@ -151,7 +151,7 @@ class Layout:
             self.modifiers.append(column)
         else:
             self.texts.append(column)
-            if not column.filled and column.role is not Role.NOTE:
+            if not (column.filled or column.role is Role.NOTE or column.index in self.by_degree):
                 self.note(f"{self.place(column)} is empty, so it is no table")
             elif column.has_numbers and column.role is not Role.NOTE:
                 self.keep_as_text(column, "few of its cells are whole numbers")
