@@ -7,6 +7,7 @@ import pytest
 import sim
 from sim.cli import run
 from sim.design.loading import STARTER
+from tests.design.plain import PLAIN_SHEET
 from tests.test_docs import ROOT, blocks
 
 MANUAL = " ".join(
@@ -29,20 +30,25 @@ def examples(page, kind):
 
 
 def test_the_small_design_is_complete(write_design):
-    assert run(["check", "-d", str(write_design(text=examples("design.md", "toml")[0]))]) == 0
+    assert run(["check", "-d", str(write_design(text=examples("design.md", "toml")[0], sheet=PLAIN_SHEET))]) == 0
 
 
 def test_the_design_page_s_examples_make_one_design_that_meets_its_goals(write_design):
-    design = sim.load(write_design(text="\n".join(examples("design.md", "toml"))))
+    design = sim.load(write_design(text="\n".join(examples("design.md", "toml")), sheet=PLAIN_SHEET))
     assert sim.check(design)["passed"].tolist() == [True, True]
 
 
 def test_the_sheets_shown_make_one_design(write_design, tmp_path):
-    locations, weapons, hero = examples("sheets.md", "csv")
+    plain, locations, weapons, effects, hero = examples("sheets.md", "csv")
+    (tmp_path / "effects.csv").write_text(effects, "utf-8")
     (tmp_path / "weapons.csv").write_text(weapons, "utf-8")
     (tmp_path / "hero.csv").write_text(hero, "utf-8")
     text = 'format = 1\nhero.sheet = "hero.csv"\n[classified]\nsheet = "locations.csv"\n'
-    design = sim.load(write_design(text=text + 'weapons_sheet = "weapons.csv"', sheet=locations))
+    text += 'weapons_sheet = "weapons.csv"\neffects_sheet = "effects.csv"'
+    assert sim.load(write_design(text=text, sheet=plain)).ratings["blunt"]["body"] == 4
+    design = sim.load(write_design(text=text, sheet=locations))
+    hit = sim.classified.explain(design, weapon="pistol", location="body", toughness=7)
+    assert hit["effects"] == "Bleeding; Dazed"  # 5 × 6 is over 3 × 7, but not over 5 × 7
     assert list(design.weapons.values()) == [2, 6]
     assert design.ratings["lethal"] == {"head": 6, "body": 5}
 
