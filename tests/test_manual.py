@@ -30,11 +30,22 @@ def examples(page, kind):
 
 
 def test_the_small_design_is_complete(write_design):
-    assert run(["check", "-d", str(write_design(text=examples("design.md", "toml")[0], sheet=PLAIN_SHEET))]) == 0
+    assert (
+        run(
+            [
+                "check",
+                "-d",
+                str(write_design(text=examples("design.md", "toml")[0], sheet=PLAIN_SHEET)),
+            ]
+        )
+        == 0
+    )
 
 
 def test_the_design_page_s_examples_make_one_design_that_meets_its_goals(write_design):
-    design = sim.load(write_design(text="\n".join(examples("design.md", "toml")), sheet=PLAIN_SHEET))
+    design = sim.load(
+        write_design(text="\n".join(examples("design.md", "toml")), sheet=PLAIN_SHEET)
+    )
     assert sim.check(design)["passed"].tolist() == [True, True]
 
 

@@ -65,7 +65,8 @@ class Standing:
 
     def places(self, rows: Array, trials: Ints) -> Ints:
         """In a flattened array by row and trial."""
-        places: Ints = np.multiply(rows, len(self.count), dtype=np.intp)
+        places = rows.astype(np.intp)  # numpy is slow to convert as it multiplies
+        places *= len(self.count)
         places += trials
         return places
 

@@ -75,7 +75,8 @@ def succeeds(points: Array, chances: Chances, which: Array, rng: np.random.Gener
 
 def picks(points: Array, among: Array, rng: np.random.Generator) -> Array:
     """For each point, a number from 0 up to but not including its `among`; 0 if that is 0."""
-    scaled = np.multiply(points, among, dtype=np.uint32)
+    among = among.astype(np.uint32)
+    scaled: Array = points * among
     picked = scaled >> 16
     scaled += among
     if len(near := np.flatnonzero(scaled >> 16 != picked)):

@@ -1,6 +1,7 @@
 """Headers that name a degree of injury, on one row or on two."""
 
 import re
+from collections.abc import Container
 from dataclasses import replace
 from functools import lru_cache
 
@@ -85,10 +86,8 @@ def _joined(over: list[Heading], own: str, tables: list[str]) -> Heading | None:
     return line, tidy(" ".join([text, *more]))
 
 
-def renamed(column: Column, header: str, picked: set[str]) -> Column:
+def renamed(column: Column, header: str, picked: Container[str]) -> Column:
     """Only a column of words, so that no figure and no name in a design rests on this."""
-    in_use = column.role is Role.LOCATION or not picked.isdisjoint(
-        map(fold, (column.header, header))
-    )
+    in_use = column.role is Role.LOCATION or fold(column.header) in picked
     figures = column.numeric or column.holds_ratings or column.holds_multipliers
     return column if in_use or figures else replace(column, header=header)

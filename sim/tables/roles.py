@@ -24,11 +24,10 @@ def find_layout(block: Block, declared: Declared | None = None) -> Layout:
         layout.note("its header comes again to the right, so read the parts as one table")
     columns = _columns(layout.block)
     layout.by_degree = whole = whole_headers(layout.block, columns)
-    kept_names = {fold(name) for each in layout.declared.columns.values() for name in each}
-    kept_names |= {fold(x.header) for x in columns if x.holds_ratings}
-    columns = [
-        renamed(x, whole[x.index][1], kept_names) if x.index in whole else x for x in columns
-    ]
+    declared_names = {fold(name) for each in layout.declared.columns.values() for name in each}
+    tables = {fold(x.header) for x in columns if x.holds_ratings}
+    new = {index: header for index, (_, header) in whole.items() if fold(header) not in tables}
+    columns = [renamed(x, new[x.index], declared_names) if x.index in new else x for x in columns]
     picked = {key: _picked(layout, columns, key) for key in _JOBS}
     named = {column for each in picked.values() for column in each}
     if fixed := layout.declared.fixed:

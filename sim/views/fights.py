@@ -243,7 +243,8 @@ def duels(suited: Suited, frame: pd.DataFrame) -> Account:
     leaders = list(overall.index[overall["leads"]])
     lead = f"{leaders[0]} wins most often,"
     if leaders[1:]:
-        lead = f"{listing(leaders, most=4)} lead, too close to call, and win about"
+        # By name, so that the dice put neither first.
+        lead = f"{listing(sorted(leaders), most=4)} lead, too close to call, and win about"
     finding = (
         f"{lead} {shown(overall, 'p_win_a')} of duels; the most lopsided is "
         f"{best['a'].iloc[0]} against {best['b'].iloc[0]}, at {shown(best, 'p_win_a')}"

@@ -57,22 +57,37 @@ class _Suffered(NamedTuple):
     injury: Injury
     counted: int  # a bit for each of the effects that are being counted
 
+    @classmethod
+    def of(cls, injury: Injury, counted: int) -> "_Suffered":
+        """Without what a fighter who is down can't feel."""
+        return cls(Injury(True, injury.degree, 0, 0, 0, 0, 0) if injury.down else injury, counted)
+
+    @property
+    def sort(self) -> int:
+        """In this order, those that set turns, are counted, or put down each make one run."""
+        if self.injury.down:
+            return 4 if self.counted else 5
+        if self.injury.loses or self.injury.down_after:
+            return 2 if self.counted else 1
+        return 3 if self.counted else 0
+
 
 _UNHURT = _Suffered(Injury(False, 0, 0, 0, 0, 0, 0), 0)
 
 
 class Injuries:
-    """Those that one side can take, by number. Those that only cost skill come first."""
+    """Those that one side can take, by number. The first is none at all."""
 
     def __init__(self, found: Iterable[_Suffered], counted: int) -> None:
-        def is_plain(it: _Suffered) -> bool:
-            return not (it.injury.down or it.injury.loses or it.injury.down_after or it.counted)
-
-        every = sorted({_UNHURT, *found}, key=lambda it: (it.injury.down, not is_plain(it), it))
+        every = sorted(found, key=lambda it: (it.sort, it))
         self.numbers = {each: number for number, each in enumerate(every)}
         self.every = [each.injury for each in every]
-        self.plain = sum(map(is_plain, every))
-        self.first_fall = sum(not each.down for each in self.every)
+        starts = [sum(each.sort < sort for each in every) for sort in range(7)]
+        self.with_turns, self.with_counted = (
+            range(starts[1], starts[3]),
+            range(starts[2], starts[5]),
+        )
+        self.with_down = range(starts[4], starts[6])
         # By the turn of the hit, and by injury. The victim's turns are every other one.
         turn, fields = np.c_[: 2 * limits.ROUNDS + 1], Injury(*np.array(self.every).T)
         last = np.where(fields.down_after, turn + 2 * fields.down_after - 1, _NEVER)
@@ -193,7 +208,9 @@ def _hits(
         sites = Site.by_row(part, table, who.armor).at(rows)
         injuries = injury_at(part, sites, degrees, defender.down_at).each()
         bits = part.sheet_effects.counting(counted)[sites.effects, degrees].ravel()
-        numbers = [suffered.setdefault(it, len(suffered)) for it in map(_Suffered, injuries, bits)]
+        numbers = [
+            suffered.setdefault(it, len(suffered)) for it in map(_Suffered.of, injuries, bits)
+        ]
         by_degree = np.reshape(numbers, (-1, len(rows)))
         injury.T[standing] = by_degree[found.degree, np.arange(len(rows))]
     return reserve, injury

@@ -83,6 +83,13 @@ class ClassifiedPlay:
         }
 
 
+def _among(numbers: Array, span: range) -> Ints:
+    """The places of those that are in it."""
+    if not span:
+        return np.empty(0, dtype=np.intp)
+    return ((numbers >= span[0]) & (numbers <= span[-1])).nonzero()[0]
+
+
 def _bits(words: Array) -> Iterator[Bools]:
     """From the lowest up, each by trial."""
     for word in words:
@@ -184,15 +191,14 @@ class _Fight:
         """What these hits do besides costing skill."""
         side = 1 - turn % 2
         enemy, injuries = self.teams[side], self.teams[side].lookups.injuries
-        [worse] = (injury >= injuries.plain).nonzero()
-        if injuries.plain < injuries.first_fall or len(injuries.counted):
-            injury = injury.take(worse, mode="wrap").astype(np.intp)
-            enemy.set_turns(targets.fighters.take(worse, mode="wrap"), injury, turn)
-            trials = self.trials.take(hits.take(worse, mode="wrap"), mode="wrap")
-            for word, suffered in enumerate(self.record.suffered[side]):
-                suffered[trials] |= injuries.counted[word].take(injury, mode="wrap")
-            worse = worse.compress(injury >= injuries.first_fall)
-        enemy.standing.drop(hits.take(worse, mode="wrap"), targets.slots.take(worse, mode="wrap"))
+        if len(some := _among(injury, injuries.with_turns)):
+            enemy.set_turns(targets.fighters.take(some), injury.take(some), turn)
+        if len(some := _among(injury, injuries.with_counted)):
+            trials, theirs = self.trials.take(hits.take(some)), injury.take(some)
+            for suffered, bits in zip(self.record.suffered[side], injuries.counted, strict=True):
+                suffered[trials] |= bits.take(theirs)
+        if len(some := _among(injury, injuries.with_down)):
+            enemy.standing.drop(hits.take(some, mode="wrap"), targets.slots.take(some, mode="wrap"))
 
     def _keep(self, kept: Bools) -> None:
         """Record the other trials, and drop them."""

@@ -57,7 +57,7 @@ class Team:
         self.condition.ravel()[at] = self.lookups.conditions.after(condition, injury)
         return injury
 
-    def set_turns(self, at: Ints, injury: Ints, turn: int) -> None:
+    def set_turns(self, at: Ints, injury: Array, turn: int) -> None:
         """For those who took these injuries in this turn."""
         injuries = self.lookups.injuries
         for own, by_injury, pick in (

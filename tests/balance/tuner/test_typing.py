@@ -11,7 +11,8 @@ import sim
 from sim.balance.tuner import Tuning, sheet_change_lines
 from sim.balance.tuner.edits import edits_between
 from sim.core.listener import Listener
-from sim.report.play_aid import effects
+from sim.report import effects
+from sim.views.suited import Suited
 from tests.tables.typing_in import Book
 
 WORKBOOKS = ["xlsx", "ods"]
@@ -264,7 +265,7 @@ def test_an_unedited_copy_keeps_every_result(game, tmp_path):
 
 def test_the_printed_notes_have_no_old_result(game):
     design = game[1]().with_rating("head", "blunt", 7)
-    [notes] = effects(design.classified)
+    [notes] = effects.tables(Suited(design))
     assert [row[3] for row in notes.rows] == [STALE, "6", "6", "4"]
 
 
