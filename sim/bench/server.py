@@ -60,7 +60,8 @@ def serve(path: Path, port: int, show: bool, tell: Callable[[str], object]) -> N
     try:
         listening = socket.create_server((HOST, port))
     except OSError as error:
-        cause = os.strerror(error.errno).lower() if error.errno else cause_of(error)
+        # The first error has the system's own words, without Python's addition.
+        cause = cause_of(error.__context__ if isinstance(error.__context__, OSError) else error)
         raise InputError(f"port: can't listen on {port}: {cause}; leave --port out") from None
     # Small messages must go at once, and asyncio sees to that only for sockets that it made.
     listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)

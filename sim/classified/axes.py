@@ -8,7 +8,7 @@ from sim.classified.character import NO_ARMOR, POLICIES
 from sim.classified.effect_faults import note_unplayed, undefined_fault
 from sim.classified.section import ClassifiedDesign
 from sim.core import limits
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError, Notice
 from sim.core.listener import notice
 from sim.core.text import Names, quote
 from sim.core.toml import spell
@@ -24,8 +24,10 @@ def _effects(part: ClassifiedDesign, asked: object) -> tuple[str, ...]:
     if not part.effects:
         raise InputError(
             undefined_fault(part)
-            or "the design has none; head a column of the sheet with a degree, such as 2DI, and "
-            "define its texts under [classified.effects]"
+            or Fault(
+                "the design has none; head a column of the sheet with a degree, such as 2DI, and "
+                "define its texts under "
+            ).ending("[classified.effects]", "Effects")
         )
     return lists.names(asked, part.effect_names)
 
@@ -155,7 +157,10 @@ SCENE = (scenes.SCENE, scenes.A, scenes.B, *scenes.COUNTS, FIRST, EFFECT)
 
 def together(part: ClassifiedDesign, values: AxisValues) -> Iterator[Dimension]:
     if set(values.get("armor", ())) - {NO_ARMOR} and "armor" not in part.rules.damage_formula.names:
-        notice(f"armor does nothing, since damage = {quote(part.rules.damage)} doesn't name it")
+        fault = Fault("armor does nothing, since ").ending(
+            f"damage = {quote(part.rules.damage)}", "the damage formula"
+        )
+        notice(Notice(fault.advising(" ", "doesn't name it")))
     if "policy" in values or "effect" in values:
         note_unplayed(part)
     if "weapon" in values:

@@ -13,7 +13,7 @@ from sim.classified.effect_columns import (
 )
 from sim.classified.injury import DEGREES, usual_effect
 from sim.classified.section import ClassifiedDesign
-from sim.core.errors import Fault, Mend, Where
+from sim.core.errors import Fault, Mend, Notice, Where
 from sim.core.listener import check_cancelled, notice
 from sim.core.text import count, listing, printable, quote
 from sim.core.toml import setting, spell
@@ -24,10 +24,13 @@ from sim.tables.sheet import AsRead, Sheet
 from sim.tables.worksheet import RECALCULATE, together
 
 _HEADING = "[classified.effects]"
-_NONE_DEFINED = (
-    "the sheet's effects aren't played, since the design defines none, so each degree has its "
-    f"defaults; to play them, define them in `hitlab bench`, or under {_HEADING}, for which "
-    "`hitlab sweep classified --effect all` gives the lines, with the same -d or --sheet"
+_NONE_DEFINED = Notice(
+    Fault("the sheet's effects aren't played").ending(
+        ", since the design defines none, so each degree has its defaults; to play them, define "
+        f"them in `hitlab bench`, or under {_HEADING}, for which `hitlab sweep classified --effect "
+        "all` gives the lines, with the same -d or --sheet",
+        " until you define them, under Effects",
+    )
 )
 _MORE_DEGREES = re.compile(r"[+<>≤≥&]|^\d+( ?di)?$|\b(or|and|to|plus)\b")
 

@@ -6,14 +6,17 @@ from sim.classified import design_file
 from sim.classified.questions import EXPLAIN, SCENE, SURVIVE, SWEEP
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError
 from sim.engine.game import Game
 
 
 def _no_stand_in() -> NoReturn:
     raise InputError(
-        "the design has no [classified] section; add one that names a `sheet`, or give a --sheet "
-        "to a Classified command"
+        Fault("the design has no ").ending(
+            "[classified] section; add one that names a `sheet`, or give a --sheet to a "
+            "Classified command",
+            "Classified rules; add Classified under Design",
+        )
     )
 
 

@@ -14,7 +14,7 @@ from sim.classified.rules import DURATIONS, ClassifiedRules
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sites import Site
 from sim.core import limits
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError
 from sim.core.text import listing, printable, quote
 from sim.core.toml import spell
 from sim.engine.arrays import Array, Bools, Ints, Whole
@@ -94,10 +94,9 @@ def _thresholds(rules: ClassifiedRules, toughness: Whole) -> list[Ratios]:
                     cause = f"must rise, but {higher} is not above {lower}"
                     raise FormulaError.where(cause, falls, values)
     except FormulaError as fault:
-        raise InputError(
-            f"thresholds = {printable(spell(rules.thresholds))} {fault} at Toughness "
-            f"{fault.values['toughness']}"
-        ) from None
+        cause = f"{fault} at Toughness {fault.values['toughness']}"
+        text = f"thresholds = {printable(spell(rules.thresholds))} {cause}"
+        raise InputError(Fault(text, on_page=f"the rule for thresholds {cause}")) from None
     return found
 
 
@@ -120,9 +119,8 @@ def _damage(rules: ClassifiedRules, site: Site, working: Mapping[str, Whole]) ->
             raise FormulaError.where(f"is past the limit of {limits.DAMAGE:,}", too_much, working)
     except FormulaError as fault:
         named = (f"{name} {value}" for name, value in fault.values.items() if name in formula.names)
-        error = DamageError(
-            f"damage = {quote(formula.text)} {fault} with {listing(named) or 'any hit'}"
-        )
+        cause = f"{quote(formula.text)} {fault} with {listing(named) or 'any hit'}"
+        error = DamageError(Fault(f"damage = {cause}", on_page=f"the damage formula {cause}"))
         error.working, error.site = fault.values, fault.values["site"]
         raise error from None
     return np.asarray(np.where(damage > 0, damage, 0), dtype=np.int64)

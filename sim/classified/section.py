@@ -12,7 +12,7 @@ from sim.classified.effect import EFFECT_KEYS, Effect, EffectNames, read_effect_
 from sim.classified.effect_columns import SheetEffects, effect_columns
 from sim.classified.rules import DURATIONS, ClassifiedRules, read_degree
 from sim.core import limits
-from sim.core.errors import Faults, InputError
+from sim.core.errors import Fault, Faults, InputError
 from sim.core.text import Names, find, printable
 from sim.core.values import times, whole_number
 from sim.engine import lists
@@ -148,7 +148,8 @@ class ClassifiedDesign:
             return (self.weapon_names if stat == "weapon" else self.armor_names).find(value)
         if stat == "policy":
             if isinstance(value, str) and value.strip().lower() == "planned":
-                raise InputError("planned is only for `survive`; use steady, clutch or wary")
+                fault = Fault("planned is only for ").ending("`survive`", "survival")
+                raise InputError(fault.advising("; ", "use steady, clutch or wary"))
             return find(value, SCENE_POLICIES, "policy")
         if stat == "down_at":
             return read_degree(value)
@@ -160,11 +161,10 @@ class ClassifiedDesign:
     def with_switch(self, name: str, value: Any) -> "ClassifiedDesign":
         if name == "die":
             if value not in (self.rules.die, str(self.locations.die)):
-                raise InputError(
-                    f"the sheet was read for {self.locations.die.words}; another die is given as "
-                    f"the design is opened, with --set die={value} or "
-                    f"sim.load(set={{'die': {value!r}}})"
-                )
+                fault = Fault(f"the sheet was read for {self.locations.die.words}; another die ")
+                flags = f"--set die={value} or sim.load(set={{'die': {value!r}}})"
+                how = f"is given as the design is opened, with {flags}"
+                raise InputError(fault.ending(how, "needs a sheet of its own"))
             return self
         rules, given, characters = self.rules, dict(self.by_degree), self.characters
         if name in rules.degree_defaults():

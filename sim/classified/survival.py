@@ -15,7 +15,7 @@ import numpy as np
 from sim.classified.section import ClassifiedDesign
 from sim.classified.spending import Defender, Results, results
 from sim.core import limits
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError
 from sim.core.listener import check_cancelled
 from sim.engine.arrays import Floats, Ints
 from sim.engine.lifetimes import Survival, attacks_until_change, tally_lifetimes
@@ -161,10 +161,11 @@ class CoolChain:
     def job(self) -> Job:
         changes, ends_safe = self._mean_hits(changes_only=True)
         if changes > limits.SAMPLED_INJURIES:
-            raise InputError(
+            fault = Fault(
                 f"a target here takes {changes:,.0f} stacking injuries on average before it falls, "
-                f"past the limit of {limits.SAMPLED_INJURIES:,} for sampling; add --exact"
+                f"past the limit of {limits.SAMPLED_INJURIES:,} for sampling"
             )
+            raise InputError(fault.ending("; add --exact", ""))
         return Job("survive classified", partial(_tally, self, ends_safe), _BLOCK)
 
 

@@ -41,6 +41,7 @@ class Fault:
     mends: tuple[Mend, ...] = field(default=(), compare=False)  # to choose from
     aside: str = ""  # ends the message, except for a reader who is at its place already
     to_paste: tuple[str, ...] = ()  # lines of a design file, which follow the message
+    on_page: str = ""  # the bench's text, where `text` speaks of TOML, flags or commands
 
     def __str__(self) -> str:
         return self.worded("".join(mend.advice for mend in self.mends) + self.aside)
@@ -50,9 +51,9 @@ class Fault:
 
     @property
     def detail(self) -> str:
-        """For a reader who is at its key, or in its sheet."""
+        """For a reader who is at its field on the bench, or in its sheet."""
         inner = takewhile(lambda each: not (each.keys or each.file), reversed(self.places))
-        return Fault(self.text, tuple(inner)[::-1]).worded()
+        return Fault(self.on_page or self.text, tuple(inner)[::-1]).worded()
 
     @property
     def keys(self) -> KeyPath:
@@ -76,11 +77,22 @@ class Fault:
         """With places that its text names itself."""
         return replace(self, places=(*self.places, *(replace(x, words="") for x in places)))
 
-    def advising(self, lead: str, advice: str | Mend | None) -> "Fault":
+    def advising(self, lead: str, advice: "str | Fault | Mend | None") -> "Fault":
         """`lead` joins the advice to the text, as in ", or "."""
         if isinstance(advice, Mend):
             return replace(self, mends=(*self.mends, advice._replace(advice=lead + advice.advice)))
-        return replace(self, text=self.text + lead + advice) if advice else self
+        if not advice:
+            return self
+        more = as_fault(advice)
+        on_page = (self.on_page or self.text) + lead + (more.on_page or more.text)
+        text = self.text + lead + more.text
+        return replace(self, text=text, on_page="" if on_page == text else on_page)
+
+    def ending(self, in_file: str, on_page: str) -> "Fault":
+        """With one end for those who write the design file, and another for the bench."""
+        return replace(
+            self, text=self.text + in_file, on_page=(self.on_page or self.text) + on_page
+        )
 
 
 class Notice(str):

@@ -5,7 +5,7 @@ from contextlib import suppress
 from itertools import chain
 
 from sim.core import limits
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError
 from sim.core.text import printable
 from sim.core.toml import Section, key_path
 from sim.design import paths
@@ -25,7 +25,8 @@ def read_free(system: str, tune: Section, design: Design) -> list[Free]:
         with tune.faults.at(place):
             value = paths.find(parts, path)
             if value.game.name != system:
-                raise InputError(f"is {value.game.title}'s; move it to [{value.game.name}.tune]")
+                fault = Fault(f"is {value.game.title}'s; move it to ")
+                raise InputError(fault.ending(f"[{value.game.name}.tune]", "that game's values"))
             if value.path in found:
                 raise InputError("is given twice")
             _refuse_tuned_anyway(value.path)
@@ -40,9 +41,11 @@ def read_free(system: str, tune: Section, design: Design) -> list[Free]:
 
 def _refuse_tuned_anyway(path: str) -> None:
     if path.startswith("classified.locations."):
-        raise InputError("ratings are tuned within `ratings` anyway; leave it out")
+        fault = Fault("ratings are tuned ").ending("within `ratings` ", "")
+        raise InputError(fault.advising("", "anyway; leave it out"))
     if path.startswith("classified.weapons.") and path.endswith(".df"):
-        raise InputError("a DF is tuned within its weapon's df_range; give it one, and drop this")
+        fault = Fault("a DF is tuned within its weapon's ").ending("df_range", "DF range")
+        raise InputError(fault.advising("; ", "give it one, and drop this"))
     if path == "classified.die":
         raise InputError("the sheet's rolls fix the die; leave it out")
 
@@ -61,10 +64,11 @@ def value_now(design: Design, free: Free) -> int:
     rules = [value.game.rules_in(part), *_editions_rules(design, free.system)]
     now, *others = dict.fromkeys(getattr(each, key, None) for each in rules)
     if others:
-        raise InputError(
+        fault = Fault(
             f"free: {name} differs among the editions that the design and its goals use; give it "
-            "one value for all of them, under [hero.overrides]"
+            "one value for all of them, under "
         )
+        raise InputError(fault.ending("[hero.overrides]", '"For every edition" in Rules'))
     if key == "down_at" and design.classified:
         now = design.classified.firm_down_at
     if type(now) is not int or ".all." in free.path:

@@ -6,13 +6,14 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from sim.core.errors import Faults, InputError, Where
+from sim.core.errors import Fault, Faults, InputError, Where
 from sim.core.listener import check_cancelled
 from sim.core.text import Names, find, fold, listing, quote
 from sim.core.toml import TOP, Section, key_path, stray
 from sim.core.values import chance, decimal_number, is_percent, title
 from sim.design.games import GAMES, QUESTIONS
 from sim.design.model import Design, Goal, game_part
+from sim.design.scenes import not_a_list, without_its_game
 from sim.engine.estimates import is_chance
 from sim.engine.questions import Question
 
@@ -31,7 +32,7 @@ _EVERY_KEY = [*_KEYS, *dict.fromkeys(key for question in QUESTIONS for key in _a
 def read_goals(raw: object, design: Design, faults: Faults) -> tuple[Goal, ...]:
     """The goals that have no fault."""
     if not isinstance(raw, list):
-        faults.add("expected a list of goals, each under its own [[goals]] line", at=_GOALS)
+        faults.add(not_a_list(_GOALS))
         return ()
     goals, names = [], set()
     for number, entry in enumerate(raw):
@@ -58,13 +59,13 @@ def _read_goal(raw: object, path: Where, design: Design, faults: Faults) -> Goal
     try:
         part = game_part(design, system)
     except InputError:
-        faults.add(
-            f"is a {GAMES[system].title} goal, but the design has no [{system}] section", at=path
-        )
+        faults.add(without_its_game("goal", system), at=path)
         return Goal(name, "", "", ())
     metrics = [figure.name for figure in question.figures if figure.applies(part)]
-    expected = f"a figure of `{question.name}`, such as {quote(metrics[0])}"
-    metric = entry.need("metric", partial(_metric, question, metrics), "", expected)
+    if entry.is_table and "metric" not in entry.raw:
+        expected = f"expected a figure of `{question.name}`, such as {quote(metrics[0])}"
+        entry.fault("metric", Fault("is missing; ").ending(expected, "pick one"))
+    metric = entry.get("metric", partial(_metric, question, metrics), "")
     read_bound = _bound_reader(metric, difference="versus" in entry.raw)
     goal = Goal(
         name,
@@ -84,9 +85,11 @@ def _read_goal(raw: object, path: Where, design: Design, faults: Faults) -> Goal
             text = f"changes nothing in {metric}; leave it out, or make the metric {counts}"
             faults.add(stray(text, key_path(path, idle)))
     if entry.is_table and not {"min", "max"} & set(entry.raw):
-        faults.add("has no bound; give min, max or both", at=path)
+        fault = Fault("has no bound; give ").ending("min, max", '"At least", "At most"')
+        faults.add(fault.advising(" ", "or both"), at=path)
     if goal.min is not None and goal.max is not None and goal.min > goal.max:
-        entry.fault("min", "is above max, so nothing could meet it")
+        fault = Fault("is above ").ending("max", '"At most"')
+        entry.fault("min", fault.advising(", ", "so nothing could meet it"))
     sound = _has_cells(goal.grid, design, path, question, faults)
     versus = key_path(path, "versus")
     if "versus" in entry.raw:
@@ -135,7 +138,10 @@ def _versus(entry: Section, question: Question, part: Any) -> tuple[tuple[str, A
         return _pairs(entry.section("versus", _axes(question)), question)
     if "location" not in _axes(question) or isinstance(given, dict):
         example = "weapon" if "weapon" in _axes(question) else question.axes[1].name
-        entry.fault("versus", f"expected axes and their values, as in {{ {example} = ... }}")
+        fault = Fault("expected ").ending(
+            f"axes and their values, as in {{ {example} = ... }}", f"a choice, such as a {example}"
+        )
+        entry.fault("versus", fault)
         return ()
     location = entry.get("versus", part.locations.location_names.find, None)
     return (("location", location),) if location else ()
@@ -144,7 +150,8 @@ def _versus(entry: Section, question: Question, part: Any) -> tuple[tuple[str, A
 def _metric(question: Question, known: list[str], value: object) -> str:
     having = [each for each in _having(value) if each.system == question.system]
     if having and question not in having:
-        raise InputError(f'{quote(value)} needs question = "{having[0].name}"')
+        needs = f'needs question = "{having[0].name}"'
+        raise InputError(Fault(f"{quote(value)} ").ending(needs, "is for another kind of goal"))
     return Names("metric", known).find(value)
 
 
@@ -159,7 +166,8 @@ def _question(entry: Section) -> Question | None:
     system = entry.get("system", Names("system", GAMES).find, "" if "system" in entry.raw else None)
     found = [it for it in QUESTIONS if it.name == asks and system in (None, it.system)]
     if asks and system and not found:
-        entry.fault("question", f'{GAMES[system].title} has no {asks}; write question = "scene"')
+        fault = Fault(f"{GAMES[system].title} has no {asks}; ")
+        entry.fault("question", fault.ending('write question = "scene"', "pick a whole fight"))
     return next(iter(found), None)
 
 
@@ -178,8 +186,9 @@ def _own_section(raw: object, path: Where, faults: Faults) -> Section:
             needs = [f'system = "{other.system}"'] * (other.system != question.system)
             needs += [f'question = "{other.name}"'] * (other.name != question.name)
             fix = f"it needs {listing(needs)}"
-        text = f"is not for a {question.system} {question.name} goal; {fix}"
-        faults.add(stray(text, key_path(path, key)))
+        fault = stray("is not for ", key_path(path, key))
+        kind = f"a {question.system} {question.name} goal; {fix}"
+        faults.add(fault.ending(kind, "this kind of goal"))
     return Section({k: v for k, v in raw.items() if fold(k) not in strays}, path, keys, faults)
 
 

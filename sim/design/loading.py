@@ -222,8 +222,8 @@ def _read(
     variant_faults: Faults,
 ) -> Design:
     if "format" not in top.raw:
-        missing = f"is missing; expected format = {FORMAT} as the first line"
-        top.fault("format", Fault(missing, mends=(Mend(("format",), FORMAT),)))
+        mend = Mend(("format",), FORMAT, f"expected format = {FORMAT} as the first line")
+        top.fault("format", Fault("is missing").advising("; ", mend))
     top.get("format", _format, FORMAT)
     name = tidy(top.get("name", words, "")) or "Untitled design"
     design = Design(name, top.get("note", words, ""), classified, hero)
@@ -264,7 +264,8 @@ def _give_sheet_notices(sources: list[Source], in_full: bool) -> None:
             notice(text)
     if held:
         more = count(len(held), "more notice" if found else "notice")
-        found += f"{found and '; '}`hitlab check` gives {more} about the layout"
+        rest = f"{found and '; '}`hitlab check` gives {more} about the layout"
+        found = Notice(Fault(found + rest, on_page="; ".join(filter(None, [found, *held]))))
     if found:
         notice(found)
 

@@ -200,7 +200,7 @@ def changed(design: Design, given: Mapping[str, paths.Pairs], variant: object = 
     parts, faults = parts_of(design), Faults()
     for flag, pairs in given.items():
         for path, raw in pairs:
-            with faults.at(f"{flag}: {printable(path)}"):
+            with faults.at(flag), at(printable(path)):
                 value = paths.find(parts, path)
                 part = paths.part_of(parts, value.game)
                 parts[value.game.name] = value.put(part, value=value.read(raw))

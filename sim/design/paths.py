@@ -7,7 +7,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from sim.core import limits
-from sim.core.errors import Faults, InputError
+from sim.core.errors import Fault, Faults, InputError
 from sim.core.text import Names, fold, listing, printable, quote
 from sim.core.toml import read_toml
 from sim.design.games import GAMES, QUESTIONS, SWITCHES
@@ -168,7 +168,7 @@ def _unknown(parts: Parts, path: str) -> InputError:
             fix = f"a command that varies it takes --{bare.replace('_', '-')}"
             if hasattr(usable.get(question.system), bare):
                 fix = f"{bare} goes under [{question.system}] in the design, and {fix}"
-            return InputError(f"is not a switch; {fix}")
+            return InputError(Fault("is not ").ending(f"a switch; {fix}", "one of the rules"))
     if "." not in bare:
         return Names("switch", (it for name in usable for it in GAMES[name].switches)).unknown(bare)
     return InputError(

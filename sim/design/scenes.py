@@ -4,7 +4,7 @@ from dataclasses import replace
 from functools import partial
 from typing import Any
 
-from sim.core.errors import Faults, InputError
+from sim.core.errors import Fault, Faults, InputError, Where
 from sim.core.text import Names, fold, quote
 from sim.core.toml import TOP, Document, Section, as_written, key_path, stray
 from sim.core.values import title
@@ -16,11 +16,23 @@ _KEYS = ("name", "system", "a", "b", "first")
 _SYSTEMS = Names("system", (name for name, game in GAMES.items() if "scene" in game.questions))
 
 
+def not_a_list(place: Where) -> Fault:
+    """Of the goals or the scenes."""
+    fault = stray(f"expected a list of {place}", place)
+    return fault.ending(f", each under its own [[{place}]] line", "")
+
+
+def without_its_game(noun: str, system: str) -> Fault:
+    title = GAMES[system].title
+    fault = Fault(f"is a {title} {noun}, but the design has no ")
+    return fault.ending(f"[{system}] section", f"{title} rules; add {title} under Design")
+
+
 def with_scenes(raw: object, design: Design, faults: Faults) -> Design:
     """With those that have no fault."""
     path = key_path(TOP, "scenes")
     if not isinstance(raw, list):
-        faults.add("expected a list of scenes, each under its own [[scenes]] line", at=path)
+        faults.add(not_a_list(path))
         return design
     parts, names = parts_of(design), set()
     for number, table in enumerate(raw):
@@ -31,11 +43,9 @@ def with_scenes(raw: object, design: Design, faults: Faults) -> Design:
         names.add(fold(name))
         system = entry.get("system", _SYSTEMS.find, "" if "system" in entry.raw else "classified")
         if system and not parts[system]:
-            game, other = GAMES[system].title, next((it for it in parts if parts[it]), "")
+            other = next((it for it in parts if parts[it]), "")
             fix = f'; for a {GAMES[other].title} scene, write system = "{other}"' if other else ""
-            faults.add(
-                f"is a {game} scene, but the design has no [{system}] section{fix}", at=entry.path
-            )
+            faults.add(without_its_game("scene", system).ending(fix, ""), at=entry.path)
         elif system:
             scene = _read_scene(entry, name, system, parts[system])
             if len(faults.found) == before:

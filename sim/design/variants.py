@@ -25,8 +25,8 @@ def read_variants(raw: object, design: Design, faults: Faults) -> tuple[Variant,
                 values[value.path] = path, value.read(given)
         if len(faults.found) == before:
             # If the design's own values don't agree, that is no fault of its variants.
-            with (faults if sound else Faults()).at(Where(keys=place.keys)):
-                changed(design, {str(place): list(values.values())})  # they must agree, too
+            with (faults if sound else Faults()).at(place):
+                changed(design, {"": list(values.values())})  # they must agree, too
                 variants.append(Variant(name, tuple(values.values())))
     return tuple(variants)
 

@@ -11,7 +11,7 @@ import numpy as np
 import pandas as pd
 
 from sim.core import limits
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError
 from sim.core.listener import check_cancelled
 from sim.core.text import Names, listing, quote
 from sim.core.toml import spell
@@ -108,11 +108,13 @@ def check_product(
     # The design's own are named too, since `audit`, `compare` and `report` have no flag for any.
     alone = [it for it in names if size // sizes[it] <= limit and it in (names[0], *in_design)]
     fix = listing(alone, "or") or f"several of {listing(names)}"
-    if own := [name for name in alone or names if name in in_design]:
-        fix += f" (unless you give {listing(own, 'or')}, the design does, under [{section}])"
-    raise InputError(
+    fault = Fault(
         f"a grid of {size:,} {noun} ({product}) is past the limit of {limit:,}; narrow {fix}"
     )
+    if own := [name for name in alone or names if name in in_design]:
+        fault = fault.advising(" ", f"(unless you give {listing(own, 'or')}, the design does, ")
+        fault = fault.ending(f"under [{section}])", "under Design)")
+    raise InputError(fault)
 
 
 def for_result(value: Any) -> Any:

@@ -8,7 +8,7 @@ from typing import Any, Protocol
 import numpy as np
 
 from sim.core import limits
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError
 from sim.core.listener import check_cancelled, progress, step
 from sim.core.text import Names, listing
 from sim.engine.arrays import Array, Ints
@@ -84,10 +84,10 @@ def pairings(part: Any, values: AxisValues) -> Iterator[Dimension]:
         )
     if given or not part.scenes:
         cast = listing((each.name for each in part.characters), most=6)
-        raise InputError(
-            f"give both sides, a and b, or {'neither, for' if part.scenes else 'add'} the design's "
-            f"[[scenes]]; its characters are {cast}"
-        )
+        otherwise = "neither, for" if part.scenes else "add"
+        fault = Fault(f"give both sides, a and b, or {otherwise} the design's ")
+        fault = fault.ending("[[scenes]]", "scenes")
+        raise InputError(fault.advising("; ", f"its characters are {cast}"))
     by_name = {scene.name: scene for scene in part.scenes}
     scenes = [by_name[name] for name in values.get("scene", by_name)]
     ranged = [side for side in "ab" if any(x.ranged for it in scenes for x in getattr(it, side))]

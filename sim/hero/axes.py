@@ -64,10 +64,11 @@ def _duellists(part: HeroDesign, asked: object) -> tuple[str, ...]:
     try:
         return lists.names(asked, part.character_names)
     except InputError as error:
-        fault = str(error)
+        fault = Fault(str(error))
     with suppress(InputError):
         scenes.B.values(part, asked)
-        fault = f"{quote(asked)} is no one character; teams fight in `hitlab scene hero`"
+        fault = Fault(f"{quote(asked)} is no one character; teams fight in ")
+        fault = fault.ending("`hitlab scene hero`", "scenes")
     raise InputError(fault)
 
 
@@ -187,7 +188,8 @@ SCENE = (EDITION, scenes.SCENE, scenes.A, scenes.B, *scenes.COUNTS)
 def attacks_and_defenses(part: HeroDesign, values: AxisValues) -> Iterator[Dimension]:
     if "location" in values and not all(each.rules.hit_locations for each in values["edition"]):
         if part.played().rules.hit_locations:
-            fault = Fault("a named edition comes without [hero.rules], so it has no hit locations")
+            fault = Fault("a named edition comes without ").ending("[hero.rules]", "your rules")
+            fault = fault.advising(", ", "so it has no hit locations")
             mend = use_locations("move hit_locations = true to [hero.overrides]")
             raise InputError(fault.advising("; ", mend).at("location"))
         raise InputError(NO_LOCATIONS.at("location"))
@@ -258,7 +260,8 @@ def pairings(part: HeroDesign, values: AxisValues) -> Iterator[Dimension]:
         return
     everyone = [character.name for character in part.characters]
     if len(everyone) < 2:
-        raise InputError("a duel needs two characters; add each as [hero.characters.NAME]")
+        fault = Fault("a duel needs two characters; add each ")
+        raise InputError(fault.ending("as [hero.characters.NAME]", "under Characters"))
     named = values.get("a") or values.get("b")
 
     def columns() -> Columns:

@@ -8,7 +8,7 @@ from typing import Any
 
 from sim.core import limits
 from sim.core.text import Names
-from sim.core.toml import Document, Section, as_read, entries, inner, key_path, put
+from sim.core.toml import Document, Section, as_read, entries, inner, key_path, put, stray
 from sim.core.values import whole_number
 from sim.engine.switches import switches
 from sim.hero.attack import Attack
@@ -64,7 +64,8 @@ def _read_character(name: str, entry: Section, locations: LocationTable) -> Hero
 def _read_armor(entry: Section, locations: LocationTable) -> Iterator[tuple[str, int]]:
     raw, path = entry.raw.get("armor", {}), key_path(entry.path, "armor")
     if not isinstance(raw, dict):
-        entry.fault("armor", 'expected points by location, as in { head = 6, "9-13" = 8 }')
+        fault = stray("expected points by location", path)
+        entry.faults.add(fault.ending(', as in { head = 6, "9-13" = 8 }', ""))
         return
     for key, value, place in entries(raw, path, entry.faults):
         with entry.faults.at(place):

@@ -3,7 +3,7 @@
 from functools import partial
 
 from sim.core import limits
-from sim.core.errors import Fault, Faults, InputError, Where
+from sim.core.errors import Fault, Faults, InputError, Notice, Where
 from sim.core.text import listing, printable, quote, tidy
 from sim.tables.body import note_left_out, own_rows
 from sim.tables.chances import parse_chance, share_out, style_of
@@ -246,15 +246,17 @@ class _Builder:
         read = fixed.read_cell if fixed else partial(read_rating, decimals=decimals)
         known: dict[str, int] = {}
         alone = self.layout.listed or len(self.layout.tables) == 1
-        hint = "" if alone else f" (if this column is no table, {LIST_TABLES})"
+        hint = None if alone else LIST_TABLES.ending(")", ")")
         for row, cell in enumerate(cells):
             if cell not in known and len(self.faults.found) < _ENOUGH_FAULTS:
                 try:
                     known[cell] = read(cell)
                 except InputError as error:
                     subject = f"{self.labels[row]}'s {_label(column.header)} rating"
-                    self._fault(row, column, subject, InputError(f"{error}{hint}"))
-                    hint = ""
+                    fault = Fault(f"{subject} {error}")
+                    fault = fault.advising(" (if this column is no table, ", hint)
+                    self.faults.add(fault, at=self._place(row, column))
+                    hint = None
         return [known.get(cell, 0) for cell in cells]
 
     def _note_errors(self, column: Column) -> None:
@@ -268,10 +270,9 @@ class _Builder:
     def _note_shape(self, tables: list[Column]) -> None:
         for column in tables:
             if column.index in self.worksheet.hidden_columns and not self.layout.listed:
-                self.notices.append(
-                    f"the table {printable(column.header)} is hidden, in "
-                    f"{self.worksheet.column(column.index)}; to leave it out, {LIST_TABLES}"
-                )
+                place = self.worksheet.column(column.index)
+                hidden = Fault(f"the table {printable(column.header)} is hidden, in {place}")
+                self.notices.append(Notice(hidden.advising("; to leave it out, ", LIST_TABLES)))
         if len(header := self.layout.block.header_lines) > 1:
             self.layout.note(f"read {self.worksheet.rows(*header)} as one header")
         numbers = {line.number for line in self.lines}

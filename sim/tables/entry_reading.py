@@ -93,8 +93,8 @@ def read_list(kind: ListKind, path: Path, tab: str | None) -> EntrySheet:
     hidden = hidden_names(worksheet, [reader.columns[NAME]])
     if worksheet.hides_notes:
         named = printable(f"{path.name}#{worksheet.name}")
-        hidden = Fault(
-            f"this tab is hidden; unhide it, or name it in `{kind.sheet_key}`, as in {named}"
+        hidden = Fault("this tab is hidden; unhide it, or name it ").ending(
+            f"in `{kind.sheet_key}`, as in {named}", f'under "Files, die and columns", as {named}'
         )
     return EntrySheet(
         kind,

@@ -13,7 +13,10 @@ from sim.tables.headers import AMOUNT, WEAK, Role
 from sim.tables.sheet import LayoutNote
 from sim.tables.worksheet import Line, together
 
-LIST_TABLES = "list the tables in the design, as `tables` under [classified]"
+LIST_TABLES = Fault(
+    "list the tables in the design, as `tables` under [classified]",
+    on_page='pick the "Columns of ratings", under "Files, die and columns" in Sheets',
+)
 Headers = Mapping[str, tuple[str, ...]]  # of the "roll" (one, or from and to) and the "location"
 
 
@@ -124,7 +127,7 @@ class Layout:
     def cell(self, line: Line, column: Column) -> Where:
         return self.block.worksheet.cell(line.number, column.index + line.shift)
 
-    def note(self, text: str) -> None:
+    def note(self, text: str | Fault) -> None:
         self.notices.append(LayoutNote(text))
 
     def name_columns(self, **columns: Sequence[Column]) -> str | Mend:
@@ -137,7 +140,7 @@ class Layout:
         advice = f"name what is meant under [classified], as in `columns = {{ {pairs} }}`"
         return Mend(("classified", "columns"), value, printable(advice))
 
-    def settle(self, text: str, advice: str | Mend) -> None:
+    def settle(self, text: str, advice: str | Fault | Mend) -> None:
         """A notice of a choice that may be wrong."""
         self.notices.append(Notice(Fault(text).advising("; to settle it, ", advice)))
 

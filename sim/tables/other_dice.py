@@ -66,9 +66,12 @@ def unlike_dice_fault(layout: Layout, claims: Sequence[Claim], found: list[Fault
     every = every_roll(sides)
     ways = [ways_of(each, every) for each in rolls]
     counts = f" ({', '.join(map(str, ways))})" if sum(ways) == size and len(ways) < 50 else ""
-    pick = ', give "Faces" as the roll in `columns`' if "roll" in layout.picked else ""
-    count_them = f'give each row\'s ways{counts} in a column "Faces"{pick}'
+    count_them = f'give each row\'s ways{counts} in a column "Faces"'
     fault = fault.advising(f", which have {size} ways to roll; ", count_them)
+    if "roll" in layout.picked:
+        fault = fault.ending(
+            ', give "Faces" as the roll in `columns`', ', give "Faces" as the "Column of rolls"'
+        )
     return fault.advising(", and ", Mend(DIE_KEYS, size, f"set {setting(DIE_KEYS, size)}"))
 
 
@@ -110,7 +113,9 @@ def _open_ends(claims: Sequence[Claim], die: Die) -> Iterator[Fault]:
     for claim, (low, high) in spans:
         smaller = [size for size in COMMON_DICE if low <= size <= die.sides / 2]
         if high == OPEN and smaller:
-            other = 'else name the dice in the header and in the design, as in `die = "3d6"`'
+            other = Fault("else name the dice in the header and ").ending(
+                'in the design, as in `die = "3d6"`', 'as the "Die" in Rules, such as 3d6'
+            )
             fault = Fault(
                 f"{quote(claim.text)} would take most of the die; write {low}-{die.sides} if that "
                 "is meant"

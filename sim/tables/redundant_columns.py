@@ -59,14 +59,14 @@ def check_redundant(
             advice = layout.name_columns(roll=layout.rolls) if rolled else LIST_TABLES
             layout.faults.add(fault.advising(", or ", advice), place, source, cell)
         elif wrong:
-            hint = f", or {LIST_TABLES}" if column.weak and not layout.listed else ""
+            hint = LIST_TABLES if column.weak and not layout.listed else None
             for row in wrong:
                 faces = count(die.ways(cover.spans[row]), die.unit)
-                layout.faults.add(
+                fault = Fault(
                     f"{claims[row].name}'s {quote(cells[row])} doesn't agree with its "
-                    f"{quote(claims[row].text)} ({faces} of {die.words}); mend one of them{hint}",
-                    at=layout.cell(lines[row], column),
+                    f"{quote(claims[row].text)} ({faces} of {die.words}); mend one of them"
                 )
+                layout.faults.add(fault.advising(", or ", hint), at=layout.cell(lines[row], column))
         else:
             layout.note(f"{layout.place(column)} repeats {source}, so it is no table")
             dropped[column.index] = styles[column]

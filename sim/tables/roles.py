@@ -1,9 +1,10 @@
 """The second layer: cells to columns. Headers give each column's role, and its cells confirm."""
 
 from collections.abc import Sequence
-from itertools import pairwise
+from dataclasses import replace
+from itertools import islice, pairwise, product
 
-from sim.core.errors import Fault, Where
+from sim.core.errors import Fault, Mend, Where
 from sim.core.text import Names, fold, quote
 from sim.tables.blocks import Block, has_figures, one_under_the_other
 from sim.tables.column import Column
@@ -15,6 +16,7 @@ from sim.tables.roll_columns import Option, adds_up, find_rolls
 from sim.tables.worksheet import check_size, together
 
 _JOBS = {"roll": "give the rolls", "location": "name the locations"}
+_MOST_OFFERED = 12
 _TABLES = Where("the design's `tables`", keys=("classified", "tables"))
 
 
@@ -34,10 +36,8 @@ def find_layout(block: Block, declared: Declared | None = None) -> Layout:
         _take_fixed(layout, columns, fixed)
     beside = _another_list(columns) if layout.declared.tables is None else []
     if beside and {*named, *layout.tables}.isdisjoint(beside):
-        hint = "" if fixed else f"; if it holds tables, {LIST_TABLES}"
-        layout.note(
-            f"left out {layout.place(*beside)}: a separate list, past an empty column{hint}"
-        )
+        left = Fault(f"left out {layout.place(*beside)}: a separate list, past an empty column")
+        layout.note(left.advising("; if it holds tables, ", None if fixed else LIST_TABLES))
         columns = columns[: -len(beside)]
     if layout.declared.tables is not None:
         _take_listed(layout, [x for x in columns if x not in named], layout.declared.tables)
@@ -99,7 +99,8 @@ def _picked(layout: Layout, columns: list[Column], key: str) -> Option:
 def _take_listed(layout: Layout, columns: list[Column], tables: Sequence[str]) -> None:
     names = Names("table", (column.header for column in columns if column.header))
     if not tables:
-        layout.faults.add(f"{_TABLES} is empty; name a column, or leave the key out", _TABLES)
+        text = f"{_TABLES} is empty; name a column, or leave the key out"
+        layout.faults.add(Fault(text, on_page="is empty; pick a column"), _TABLES)
     wanted = set()
     for name in tables:
         with layout.faults.at(_TABLES):
@@ -172,14 +173,24 @@ def _refuse_rivals(layout: Layout, columns: list[Column], **rivals: list[Option]
         for key, options in rivals.items()
     }
     causes = ", and ".join(f"{place} could each {_JOBS[key]}" for key, place in places.items())
-    firsts = {key: options[0] for key, options in rivals.items()}
     headers = [fold(column.header) for column in columns]
-    own = all(x.header and headers.count(fold(x.header)) == 1 for o in firsts.values() for x in o)
-    if own or layout.declared.fixed:
-        fix = layout.name_columns(**firsts)
+
+    def can_be_named(choice: tuple[Option, ...]) -> bool:
+        return all(x.header and headers.count(fold(x.header)) == 1 for o in choice for x in o)
+
+    def naming(choice: tuple[Option, ...]) -> str | Mend:
+        return layout.name_columns(**dict(zip(rivals, choice, strict=True)))
+
+    first, *others = islice(product(*rivals.values()), _MOST_OFFERED)
+    if can_be_named(first) or layout.declared.fixed:
+        fault = Fault(causes).advising("; ", naming(first))
+        more = (naming(choice) for choice in others if can_be_named(choice))
+        mends = (mend._replace(advice="") for mend in more if isinstance(mend, Mend))
+        fault = replace(fault, mends=(*fault.mends, *mends))
     else:
-        fix = "give each a header of its own, and name what is meant in `columns` in the design"
-    layout.faults.add(Fault(causes).advising("; ", fix), *places.values())
+        fault = Fault(f"{causes}; give each a header of its own")
+        fault = fault.ending(", and name what is meant in `columns` in the design", "")
+    layout.faults.add(fault, *places.values())
 
 
 def _sort_other(layout: Layout, column: Column, *, first: bool) -> None:

@@ -64,7 +64,7 @@ def test_from_pasted_cells_to_a_tuned_and_saved_design(context, tmp_path):
         user.field("Cells").fill(SHEET.replace(";", "\t").replace("Arms\t3", "Arms\tthree"))
         user.button("Start from these").click()
         expect(user.cell("C5")).to_have_class(re.compile(r"\bfault\b"))
-        user.button("Use die = 20").click()
+        user.button("Set Die to 20").click()
         user.paste("C5", "3\t3\n2\t4\n")
         user.tab("Weapons")
         user.type_in("New weapon", MARKUP)
@@ -375,7 +375,9 @@ def test_was_is_never_of_another_attack_or_target(context, tmp_path):
     (tmp_path / "design.toml").write_text(f"format = 1\n{ox}armor = {{ head = 3 }}")
     with bench(tmp_path) as server:
         user = Designer(context, server.address)
-        expect(user.page.get_by_text('change that under "For every edition"')).to_be_visible()
+        expect(
+            user.page.get_by_text("change that under Rules, HERO, For every edition")
+        ).to_be_visible()
         user.page.get_by_role("combobox", name="More views").press("Enter")
         user.page.get_by_role("option", name="Hits to knockout").click()
         user.chart("STUN 50")

@@ -1,8 +1,11 @@
 // What only the browser can do: its clipboard, its keys, its theme and its canvas.
 
-function whenConnected(work) {
-  window.did_handshake ? work() : setTimeout(() => whenConnected(work), 20);
+// What is asked for may still be being made.
+function once(find, work, tries = 3000) {
+  const found = find();
+  found ? work(found) : tries && setTimeout(once, 20, find, work, tries - 1);
 }
+const whenConnected = (work) => once(() => window.did_handshake, work, Infinity);
 
 // What was typed with no server to take it would be lost.
 whenConnected(() => {
@@ -55,6 +58,16 @@ document.addEventListener("input", (event) => (typedIn = event.target), true);
 document.addEventListener("change", () => (typedIn = null), true);
 
 window.focusIfLost = (id) => document.activeElement === document.body && getHtmlElement(id)?.focus();
+window.showField = (id) => once(() => getHtmlElement(id)?.checkVisibility(), () => focusIfLost(id), 50);
+window.showCell = (line, column) => {
+  const grid = () => document.querySelector(".sheet .ag-cell")?.closest(".nicegui-aggrid");
+  once(() => grid() && getElement(grid()).api, (api) => {
+    const row = api.getRowNode(line)?.rowIndex ?? 0;
+    api.ensureIndexVisible(row);
+    api.ensureColumnVisible(column);
+    api.setFocusedCell(row, column);
+  });
+};
 
 document.addEventListener("keydown", (event) => {
   if (!(event.ctrlKey || event.metaKey) || event.altKey || document.querySelector(".dialog")) return;
@@ -70,6 +83,14 @@ document.addEventListener("keydown", (event) => {
   emitEvent("shortcut", action);
 }, true);
 
+// A cookie, since each run has another port, and so other storage.
+window.toggleDark = () => {
+  Quasar.Dark.toggle();
+  document.cookie = `hitlab-dark=${Quasar.Dark.isActive}; max-age=31536000; path=/; samesite=strict`;
+};
+const dark = document.cookie.match(/hitlab-dark=(\w+)/);
+if (dark) whenConnected(() => Quasar.Dark.set(dark[1] === "true"));
+
 let wasDark = false;
 function tellTheme() {
   const dark = document.body.classList.contains("body--dark");
@@ -83,13 +104,10 @@ const toDraw = new Map();
 window.drawChart = (id, options) => {
   options.tooltip.formatter = (item) => item.data.tip;
   toDraw.set(id, options);
-  const draw = (tries) => {
-    const chart = getElement(id)?.chart;
-    if (!chart?.getModel()) return tries && setTimeout(draw, 20, tries - 1); // it is still being made
-    if (toDraw.has(id)) chart.setOption(toDraw.get(id), { replaceMerge: "series" });
+  once(() => getElement(id)?.chart?.getModel(), () => {
+    if (toDraw.has(id)) getElement(id).chart.setOption(toDraw.get(id), { replaceMerge: "series" });
     toDraw.delete(id);
-  };
-  draw(1000);
+  });
 };
 
 window.downloadChart = (id, name) => {

@@ -5,7 +5,7 @@ from functools import partial
 from nicegui import ui
 
 from sim.bench.page.entries import lead_to_tab
-from sim.bench.page.fields import Form
+from sim.bench.page.fields import SOUGHT, Form
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import (
     FIELD,
@@ -27,6 +27,7 @@ from sim.classified.narrate import effect_words
 from sim.classified.rules import DURATIONS
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import count, left_to_right, percent, quote
+from sim.design.document import folded
 
 
 class _EffectList(ui.element, component="effect_list.js"):
@@ -72,6 +73,8 @@ class EffectsPane:
     def _read(self) -> None:
         if (part := self.page.draft.readable.classified) is not self.part:
             self.part, self.rows = part, effect_rows(part) if part else {}
+        sought = folded(SOUGHT.get())[2:3]
+        self.picked = next((x for x in self.rows if folded((x,)) == sought), self.picked)
         if self.picked not in self.rows:
             self.picked = next(iter(self._undefined() or self.rows), "")
 

@@ -1,21 +1,42 @@
 """Fields that show a design's values, and change them."""
 
 import re
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field, replace
 from typing import Any
 
 from nicegui import ui
 
-from sim.bench.page.widgets import FIELD, box, button, icon_button, sentence_case, set_props
+from sim.bench.page.widgets import FIELD, box, button, icon_button, set_props, tell
 from sim.bench.work.typing_values import as_text, from_text
+from sim.bench.work.wording import sentence_case, way_to
 from sim.core.errors import Fault
 from sim.core.text import fold, left_to_right
 from sim.design.document import Keys, Values, by_name, folded, value_at, with_names
 
-MenuOptions = Callable[[], Iterable[Any] | Mapping[Any, str]]
+# Not any iterable, or a mapping of records would pass, and they would be its labels.
+MenuOptions = Callable[[], Sequence[Any] | Mapping[Any, str]]
 Caption = str | Callable[[], str]
 _UNSHOWN = object()
+SOUGHT = ContextVar[Keys]("sought", default=())
+
+
+@contextmanager
+def seeking(keys: Keys) -> Iterator[None]:
+    """Forms that are refreshed meanwhile unfold to the field of these keys, and focus it."""
+    before = SOUGHT.set(keys)
+    try:
+        yield
+    finally:
+        SOUGHT.reset(before)
+
+
+def _is_sought(keys: Keys) -> bool:
+    """Or holds what is, or is inside it."""
+    pairs = zip(folded(keys), folded(SOUGHT.get()), strict=False)
+    return bool(SOUGHT.get()) and all(own == sought for own, sought in pairs)
 
 
 def _words(words: Caption) -> str:
@@ -63,17 +84,20 @@ class Form:
         found = (x for x in self.faults() if folded(with_names(self.values(), x.keys)) == own)
         words = sentence_case(next((fault.detail for fault in found), ""))
         set_props(element, props | {"error": bool(words), "error-message": words})
+        if _is_sought(own):
+            ui.run_javascript(f"showField({element.id})")
 
     def text(
         self,
         key: str | Keys,
-        label: str,
+        label: str = "",
         hint: Caption = "",
         default: Caption = "",
         read: Callable[[str], Any] = from_text,
     ) -> ui.input:
         """It takes what was typed at Enter, or on being left."""
         keys, shown = _keys(key), _UNSHOWN
+        label = label or way_to((*self.keys, *keys))[-1]
         typed = ui.input(label).props(f"{FIELD} spellcheck=false autocomplete=off")
         typed.on("change", lambda event: self.set(keys, read(str(event.args)), label))
 
@@ -97,6 +121,7 @@ class Form:
     ) -> ui.select:
         """With a `default`, it can be left out of the design."""
         keys = _keys(key)
+        label = label or way_to((*self.keys, *keys))[-1]
         shown: Any = _UNSHOWN
 
         def picked(value: Any) -> None:
@@ -157,6 +182,7 @@ class Form:
             inner.when(lambda: fold_.value, build)
         fold_.on_value_change(inner.refresh)
         self.follow(lambda: fold_.set_text(left_to_right(_words(title))))
+        self.follow(lambda: _is_sought(self.keys) and fold_.open())
         self.follow(inner.refresh)
 
     def pairs(self, noun: str, suggested: Callable[[], Iterable[str]], unit: str = "Value") -> None:
@@ -173,10 +199,12 @@ class Form:
             if name and value is not None:
                 self.set((name,), value, name)
                 key.value = amount.value = ""
+            else:
+                tell(f'To add one, fill in both "{noun}" and "{unit}".', refusal=True)
 
         self.each(lambda: _leaves(self.value()), pair)
         with box("line"):
-            key = ui.input(noun).props(FIELD).classes("grow")
+            key = ui.input(noun).props(FIELD).classes("grow").on("keydown.enter", add)
             amount = ui.input(unit).props(FIELD).classes("short").on("keydown.enter", add)
             button("Add", add)
         key.on("focus", lambda: key.set_autocomplete(list(suggested())))

@@ -7,10 +7,10 @@ from typing import Any
 from sim.bench.page.entries import entries
 from sim.bench.page.fields import Form, as_list, as_lists, as_words
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import box, button, heading, refusals_told, sentence_case, text
+from sim.bench.page.widgets import box, button, heading, refusals_told, text
 from sim.bench.work.listed import listed_at
 from sim.bench.work.starting import first_values
-from sim.bench.work.typing_values import as_text, from_text
+from sim.bench.work.typing_values import YES_OR_NO, as_text, from_text
 from sim.classified.character import NO_ARMOR, SCENE_POLICIES, ClassifiedCharacter
 from sim.classified.rules import FIRST, ClassifiedRules
 from sim.classified.section import KEEP, ClassifiedDesign
@@ -26,7 +26,6 @@ from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
 
 _WEAPONS = ("classified", "weapons")
-_YES_OR_NO = {"true": "yes", "false": "no"}
 _NEW_HERO = dict(zip(hero_character.NEEDED, (40, 10, 20, 20, 20, 8, 4, 18, 6, 6), strict=True))
 
 
@@ -66,11 +65,13 @@ def _paths(page: Page) -> list[str]:
 def weapons(page: Page, form: Form) -> None:
     def fields(weapon: Form) -> None:
         with box("pairs"):
-            weapon.text("df", "DF")
-            weapon.menu("table", "Table", partial(_tables, page))
+            weapon.text("df")
+            weapon.menu("table", "", partial(_tables, page))
             if not listed_at(page.draft, weapon.keys):  # a tab may give it two columns
-                weapon.text("df_range", "DF range", "Where tuning may move it", "Fixed", as_list)
-            weapon.text("difficulty", "Difficulty", "To hit, in a scene", "The target's skill")
+                weapon.text(
+                    "df_range", hint="Where tuning may move it", default="Fixed", read=as_list
+                )
+            weapon.text("difficulty", hint="To hit, in a scene", default="The target's skill")
 
     def summary(weapon: Form) -> str:
         return f"{as_text(weapon.value('table'))}, DF {as_text(weapon.value('df'))}"
@@ -103,7 +104,7 @@ def armor(page: Page, form: Form) -> None:
     entries(page, form.at("classified", "groups"), "group", group, lambda: _places(page)[:1])
 
 
-def _down_at(page: Page, form: Form, label: str, hint: str) -> None:
+def _down_at(page: Page, form: Form, hint: str) -> None:
     """With effects, the top degree that is given plays differently from one that is left out."""
 
     def degrees() -> dict[int, str]:
@@ -117,7 +118,7 @@ def _down_at(page: Page, form: Form, label: str, hint: str) -> None:
             return f"As the effects say, or {top} if its cell is empty"
         return f"{top} (the default)"
 
-    form.menu("down_at", label, degrees, hint, unset)
+    form.menu("down_at", "", degrees, hint, unset)
 
 
 def _switches(page: Page, system: str, defaults: Callable[[], dict[str, Any]], form: Form) -> None:
@@ -125,23 +126,22 @@ def _switches(page: Page, system: str, defaults: Callable[[], dict[str, Any]], f
         def default() -> str:
             return as_text(defaults()[name])
 
-        label = sentence_case(name.replace("_", " ").replace("df", "DF").replace("dcv", "DCV"))
-        hint = f"{switch.meaning.replace('`', '')}."
+        hint = f"{switch.meaning.replace('`explain`', 'the working of one hit')}."
         if name == "down_at":
-            _down_at(page, form, label, hint)
+            _down_at(page, form, hint)
         elif switch.names:
-            form.menu(name, label, partial(_places, page), hint, "None", several=True)
+            form.menu(name, "", partial(_places, page), hint, "None", several=True)
         elif switch.read:
             listed = isinstance(defaults()[name], tuple)
             hint += " Such as 1, toughness + 6, toughness * 3." * (name == "thresholds")
-            form.text(name, label, hint, default, as_list if listed else from_text)
+            form.text(name, "", hint, default, as_list if listed else from_text)
         else:
-            options = {x: _YES_OR_NO.get(as_text(x), as_text(x)) for x in switch.choices}
+            options = {x: YES_OR_NO.get(as_text(x), as_text(x)) for x in switch.choices}
 
             def unset() -> str:
                 return f"{options[defaults()[name]]} (the default)"
 
-            form.menu(name, label, lambda: options, hint, unset)
+            form.menu(name, "", lambda: options, hint, unset)
 
     for name, switch in GAMES[system].switches.items():
         field(name, switch)
@@ -166,7 +166,7 @@ def rules(page: Page, form: Form) -> None:
         if system == "classified":
             _switches(page, system, classified_defaults, own.at(system, "rules"))
             return
-        own.at(system).menu("edition", "Edition", lambda: EDITIONS, default="classic (the default)")
+        own.at(system).menu("edition", "", lambda: [*EDITIONS], default="classic (the default)")
         _switches(page, system, house_defaults, own.at(system, "rules"))
         overrides = own.at(system, "overrides", owner="Every edition")
         overrides.folded(
@@ -181,26 +181,24 @@ def rules(page: Page, form: Form) -> None:
 
 def _classified_character(page: Page, form: Form) -> None:
     with box("pairs"):
-        form.text("toughness", "Toughness")
-        form.text("skill", "Skill")
-        form.menu("weapon", "Weapon", partial(_weapons, page))
-        form.menu("armor", "Armor", partial(_names, page, "classified", "armor"), default=NO_ARMOR)
-        form.text("cool", "Cool", default="0")
+        form.text("toughness")
+        form.text("skill")
+        form.menu("weapon", "", partial(_weapons, page))
+        form.menu("armor", "", partial(_names, page, "classified", "armor"), default=NO_ARMOR)
+        form.text("cool", default="0")
         usual = f"{ClassifiedCharacter.policy} (the default)"
-        form.menu("policy", "Policy for spending it", lambda: SCENE_POLICIES, default=usual)
-        form.text("down_at", "Down at degree", default="As in the rules")
+        form.menu("policy", "", lambda: SCENE_POLICIES, default=usual)
+        form.text("down_at", default="As in the rules")
 
 
 def _hero_character(page: Page, form: Form) -> None:
     def locations() -> tuple[str, ...]:
         return (page.design.hero if page.design and page.design.hero else STANDARD).locations.names
 
-    form.text("attack", "Attack", "Such as 12d6, 2d6K or 8d6 AP; commas separate several")
+    form.text("attack", hint="Such as 12d6, 2d6K or 8d6 AP; commas separate several")
     with box("stats"):
         for stat in hero_character.STATS:
-            words = (word.upper() if len(word) < 5 else word for word in stat.split("_"))
-            default = "" if stat in hero_character.NEEDED else "0"
-            form.text(stat, sentence_case(" ".join(words)), default=default)
+            form.text(stat, default="" if stat in hero_character.NEEDED else "0")
     form.at("armor").pairs("Armor at a location, or rolls", locations, "Points")
 
 
@@ -238,12 +236,12 @@ def scene_forms(page: Page, form: Form) -> None:
             return f"{axis_help} You have {cast or 'no characters yet'}."
 
         titles = {name: GAMES[name].title for name in games(form)}
-        scene.menu("system", "Game", lambda: titles, default="Classified (the default)")
-        scene.text("a", "First side", partial(hint, scenes.A.help), read=as_words)
-        scene.text("b", "Second side", scenes.B.help, read=as_words)
+        scene.menu("system", "", lambda: titles, default="Classified (the default)")
+        scene.text("a", hint=partial(hint, scenes.A.help), read=as_words)
+        scene.text("b", hint=scenes.B.help, read=as_words)
         scene.when(
             lambda: system_of(scene) == "classified" or scene.value("first"),
-            lambda own: own.menu("first", "Acts first", lambda: FIRST, default="As in the rules"),
+            lambda own: own.menu("first", "", lambda: FIRST, default="As in the rules"),
         )
 
     def new() -> dict[str, Any]:
@@ -268,13 +266,13 @@ def tune_settings(page: Page, form: Form) -> None:
         tune = own.at(system, "tune")
         if system == "classified":
             places, listed = partial(_places, page), "With ; between lists: a, b; c, d"
-            tune.text("ratings", "Ratings may be", default="1-9", read=as_list)
-            tune.menu("lock_locations", "Locked locations", places, default="None", several=True)
-            tune.menu("lock_weapons", "Locked weapons", partial(_weapons, page), "", "None", True)
-            tune.text("together", "Locations that change together", listed, read=as_lists)
-            tune.text("order", "Weapons whose DFs must rise", listed, read=as_lists)
-            tune.text("location_order", "Locations, least rated first", listed, read=as_lists)
-            tune.menu("keep", "Blemishes to rule out", lambda: KEEP, default="None", several=True)
+            tune.text("ratings", default="1-9", read=as_list)
+            tune.menu("lock_locations", "", places, default="None", several=True)
+            tune.menu("lock_weapons", "", partial(_weapons, page), "", "None", True)
+            tune.text("together", hint=listed, read=as_lists)
+            tune.text("order", hint=listed, read=as_lists)
+            tune.text("location_order", hint=listed, read=as_lists)
+            tune.menu("keep", "", lambda: KEEP, default="None", several=True)
         text(f"Other {GAMES[system].title} values that may change:", "muted")
         tune.at("free", owner="Free").pairs("Value, as NAME.STAT", partial(_paths, page), "Range")
 
@@ -298,14 +296,14 @@ def design(page: Page, form: Form) -> None:
         with box("pairs"):
             for key in ("toughness", "cool"):
                 usual = runs(getattr(ClassifiedDesign, key))
-                own.text(key, key.capitalize(), "What charts and reports cover", usual, as_list)
+                own.text(key, "", "What charts and reports cover", usual, as_list)
 
     def variant(own: Form) -> None:
         own.pairs("Rule, or NAME.STAT", partial(_paths, page))
 
     heading("Design")
-    form.text("name", "Name", read=as_words)
-    form.text("note", "Note, for the report", read=as_words).props("autogrow")
+    form.text("name", read=as_words)
+    form.text("note", read=as_words).props("autogrow")
     form.at("classified").when(lambda: "classified" in games(form), covered)
     form.each(lambda: GAMES, game).classes("across")
     heading("Variants")

@@ -9,7 +9,7 @@ from nicegui import ui
 from sim.bench.page import change_list, forms, goal_form, sheet_grid
 from sim.bench.page.chart_results import ChartResults
 from sim.bench.page.effect_form import EffectsPane
-from sim.bench.page.fields import Form
+from sim.bench.page.fields import SOUGHT, Form, seeking
 from sim.bench.page.goal_results import GoalResults
 from sim.bench.page.messages import notice_words, show_messages
 from sim.bench.page.state import Page
@@ -75,7 +75,7 @@ def _header(page: Page) -> None:
         undo = icon_button("undo", "Undo (Ctrl+Z)", workspace.undo)
         redo = icon_button("redo", "Redo (Ctrl+Y)", workspace.redo)
         # ui.dark_mode would restyle the whole page at every update.
-        icon_button("contrast", "Light or dark", partial(ui.run_javascript, "Quasar.Dark.toggle()"))
+        icon_button("contrast", "Light or dark", partial(ui.run_javascript, "toggleDark()"))
         for label in ("Report", "Handout"):
             _download_button(page, label)
         button("Save", keys["save"], main=True)
@@ -145,5 +145,8 @@ def _panes(page: Page) -> None:
         for title, pane in panes.items():
             tabs[title].set_visibility(pane.game in ("", *forms.games(form)))
         form.refresh()
+        if (sought := SOUGHT.get())[1:] and page.pane == "Goals":
+            with seeking(sought[2:]):  # a goal's fields are in a dialog
+                goal_form.edit_goal(page, sought[1])
 
     page.follow(show)

@@ -1,47 +1,28 @@
 """What stands above the results: faults, clashes, and what is being previewed."""
 
 from collections.abc import Iterable
-from dataclasses import replace
 from functools import partial
 
+from nicegui import ui
+
+from sim.bench.page.fields import seeking
 from sim.bench.page.state import Page, old_numbers_words
 from sim.bench.page.widgets import box, button, sentence_case, set_class, text
 from sim.bench.work.clashes import Clash, clashes
 from sim.bench.work.defining import with_defaults
 from sim.bench.work.editing import mended, value_words
-from sim.bench.work.typing_values import as_text
-from sim.classified.effect_faults import unplayed_words
-from sim.core.errors import Fault, Mend, Where, as_fault
-from sim.core.text import count, listing, printable
+from sim.bench.work.typing_values import YES_OR_NO, as_text
+from sim.bench.work.wording import fault_words, page_words, place_words, way_to
+from sim.core.errors import Fault, InputError, Mend
+from sim.core.text import count, listing
+from sim.design.document import with_names
 
 _MOST_FAULTS = 20
 
 
-def _fault_words(page: Page, fault: Fault) -> str:
-    """Without the design's folder, or advice for the command line."""
-
-    def short(place: Where) -> Where:
-        if not place.file or not place.words:
-            return place
-        return Where(", ".join(filter(None, (page.draft.file_name(place.file), place.tab))))
-
-    part = page.design.classified if page.design else None
-    if part and not part.effects and fault.text == unplayed_words(part):
-        return "the sheet's effects aren't played until you define them, under Effects"
-    aside = "" if fault.to_paste else fault.aside
-    return printable(replace(fault, places=tuple(map(short, fault.places))).worded(aside))
-
-
-def notice_words(page: Page, notices: Iterable[str]) -> str:
+def notice_words(page: Page, notices: Iterable[str | Fault | InputError]) -> str:
     """For a line with no room for buttons."""
-    faults = map(as_fault, dict.fromkeys(notices))
-    said = (_fault_words(page, it) + "".join(map(_where_to_mend, it.mends)) for it in faults)
-    return " ".join(f"{sentence_case(words).rstrip('.')}." for words in said)
-
-
-def _where_to_mend(mend: Mend) -> str:
-    is_override = mend.keys[:2] == ("hero", "overrides")
-    return '; change that under "For every edition" in Rules' if is_override else ""
+    return page_words(*notices, draft=page.draft)
 
 
 def _mend_words(mend: Mend) -> str:
@@ -49,12 +30,31 @@ def _mend_words(mend: Mend) -> str:
         return f"Remove {mend.keys[-1]}"
     if isinstance(mend.value, dict):
         return "Use " + listing(f"{as_text(x)} for the {key}" for key, x in mend.value.items())
-    return f"Use {mend.keys[-1]} = {as_text(mend.value)}"
+    label = way_to(tuple(map(str, mend.keys)))[-1]
+    return f"Set {label} to {YES_OR_NO.get(as_text(mend.value), as_text(mend.value))}"
+
+
+def _go_to(page: Page, fault: Fault) -> None:
+    ui.run_javascript("document.activeElement.blur()")
+    tabs = (x for x in page.draft.tabs.values() if fault.sheet == (x.path, x.key[1]))
+    if fault.keys and not fault.cells:
+        with seeking(keys := with_names(page.draft.values, fault.keys)):
+            page.set(pane=way_to(keys)[0], preview=None)
+    elif tab := next(tabs, None):
+        line, column = next(iter(fault.cells), (None, None))
+        page.set(pane="Sheets", tab=tab.key, preview=None)
+        ui.run_javascript(f"showCell('{line or tab.header_line}', 'c{column or 0}')")
 
 
 def show_fault(page: Page, fault: Fault, main: bool = False) -> None:
     """Or a notice, with a button for each of its mends."""
-    text(_fault_words(page, fault))
+    with box("said"):
+        if place := place_words(fault, page.draft):
+            link = text(place, "place")
+            if fault.keys or fault.sheet[0] != page.draft.file.path:
+                link.props("role=link tabindex=0").on("click", partial(_go_to, page, fault))
+                link.on("keydown.enter", partial(_go_to, page, fault))
+        text(f": {fault_words(fault)}" if place else sentence_case(fault_words(fault)))
     if fault.to_paste:  # definitions of effects
         with box("line wraps"):
             button("Define under Effects", partial(page.set, pane="Effects"), main)

@@ -10,6 +10,7 @@ from nicegui import ui
 import sim
 from sim.bench.page.widgets import FIELD, add_style, box, button, heading, sentence_case, text
 from sim.bench.work import starting
+from sim.bench.work.wording import page_words
 from sim.core import limits
 from sim.core.errors import InputError
 
@@ -23,7 +24,7 @@ def show_start(
         try:
             open_design(make(folder, *arguments))
         except InputError as error:
-            refuse(str(error))
+            refuse(page_words(error))
         go_on()
 
     def go_on() -> None:

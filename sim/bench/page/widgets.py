@@ -8,6 +8,8 @@ from typing import Any
 
 from nicegui import ui
 
+from sim.bench.work.wording import page_words
+from sim.bench.work.wording import sentence_case as sentence_case
 from sim.core.errors import InputError
 from sim.core.text import left_to_right
 
@@ -66,16 +68,14 @@ def dimmed_if_slow(element: ui.element) -> Iterator[None]:
     set_class(element, "working", False)
 
 
-def sentence_case(words: str) -> str:
-    return words[:1].upper() + words[1:]
-
-
 @contextmanager
 def refusals_told() -> Iterator[None]:
     try:
         yield
     except InputError as error:
-        tell(sentence_case(". ".join(str(x).rstrip(".") for x in error.faults[:3])), refusal=True)
+        # A fault at a field is on the page already, with the way to it.
+        own = [fault for fault in error.faults if not fault.keys] or error.faults
+        tell(page_words(*own[:3]), refusal=True)
 
 
 def tell(words: str, refusal: bool = False) -> None:

@@ -6,6 +6,7 @@ from typing import Any
 from sim.core.errors import InputError
 from sim.core.toml import read_toml, spell
 
+YES_OR_NO = {"true": "yes", "false": "no"}
 _PLAIN = re.compile(r"[+-]?\d{1,18}(\.\d+)?|true|false|\[.*\]", re.ASCII)
 
 

@@ -8,7 +8,7 @@ import numpy as np
 from sim.classified.injury import Injury
 from sim.classified.rules import ClassifiedRules
 from sim.classified.spending import Counts
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError
 from sim.core.text import listing, printable, quote
 from sim.engine.arrays import Floats, Whole
 from sim.engine.formula import FormulaError
@@ -61,9 +61,9 @@ def hit_chances(
         chance = formula.value(values).most(Ratios.of(0)).least(Ratios.of(1))
     except FormulaError as fault:
         named = listing(f"{name} {value}" for name, value in fault.values.items())
+        cause = f"{quote(formula.text)} {fault} with {named}: an attack by {printable(attacker)}"
         raise InputError(
-            f"to_hit = {quote(formula.text)} {fault} with {named}: an attack by "
-            + printable(attacker)
+            Fault(f"to_hit = {cause}", on_page=f"the formula to hit {cause}")
         ) from None
     chances = np.asarray(chance.top / chance.bottom, dtype=float)
     return np.broadcast_to(chances, (len(skills), len(against)))

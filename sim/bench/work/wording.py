@@ -1,0 +1,109 @@
+"""The page's names for a design's keys, and faults in those words."""
+
+from sim.bench.work.draft import Draft
+from sim.core.errors import Fault, InputError, Mend, as_fault
+from sim.core.text import fold, printable
+from sim.design.document import Keys, with_names
+from sim.design.games import GAMES, QUESTIONS
+from sim.hero.character import NEEDED
+
+_WITH_NAMES = ("weapons", "effects", "characters", "scenes", "goals")
+_PANES = {kind: kind.capitalize() for kind in (*_WITH_NAMES, "armor", "rules", "tune")}
+_PANES |= {"groups": "Armor", "overrides": "Rules", "edition": "Rules"}
+_PANES |= {"tables": "Sheets", "columns": "Sheets"}
+_HEADINGS = {"hero": "HERO", "overrides": "For every edition", "variants": "Variants"}
+_CAPITALS = {"df", "rpd", "red", "md", *NEEDED}
+# Those that aren't just the key's own words.
+_LABELS = {
+    "note": "Note, for the report",
+    "sheet": "Location sheet",
+    "tables": "Columns of ratings",
+    "columns": "Files, die and columns",
+    "columns.roll": "Column of rolls",
+    "columns.location": "Column of locations",
+    "characters.policy": "Policy for spending it",
+    "characters.down_at": "Down at degree",
+    "effects.down": "Down at once",
+    "effects.loses": "Turns lost",
+    "effects.down_after": "Down after turns",
+    "effects.also": "Comes with",
+    "scenes.system": "Game",
+    "scenes.a": "First side",
+    "scenes.b": "Second side",
+    "scenes.first": "Acts first",
+    "tune.ratings": "Ratings may be",
+    "tune.lock_locations": "Locked locations",
+    "tune.lock_weapons": "Locked weapons",
+    "tune.together": "Locations that change together",
+    "tune.order": "Weapons whose DFs must rise",
+    "tune.location_order": "Locations, least rated first",
+    "tune.keep": "Blemishes to rule out",
+    "tune.free": "Other values that may change",
+    "goals.system": "About",
+    "goals.question": "About",
+    "goals.metric": "Figure",
+    "goals.min": "At least",
+    "goals.max": "At most",
+    "goals.over": "Must hold",
+    "goals.versus": "Subtract the same figure",
+} | {f"goals.{axis.name}": axis.label for question in QUESTIONS for axis in question.axes}
+
+
+def sentence_case(words: str) -> str:
+    return words[:1].upper() + words[1:]
+
+
+def _label(kind: str, key: str) -> str:
+    words = " ".join(word.upper() if word in _CAPITALS else word for word in key.split("_"))
+    return _LABELS.get(f"{kind}.{key}".lstrip("."), sentence_case(words))
+
+
+def way_to(keys: Keys) -> list[str]:
+    """The pane, then the entry, and last the field's label."""
+    game = fold(keys[0]) if keys[1:] and fold(keys[0]) in GAMES else ""
+    kind, *rest = keys[1:] if game else keys
+    kind = fold(kind)
+    way = ["Sheets" if kind.endswith("sheet") else _PANES.get(kind, "Design")]
+    way += [_HEADINGS[each] for each in (game, kind) if each in _HEADINGS]
+    if rest and kind in (*_WITH_NAMES, "armor", "groups", "variants"):
+        way.append(rest.pop(0))
+    elif not rest and (label := _label("", kind)) not in way[-1:]:
+        way.append(label)
+    if rest and kind not in ("armor", "groups", "variants"):
+        way.append(_label(kind, rest.pop(0)))
+    return [*way, ".".join(rest)] if rest else way
+
+
+def place_words(fault: Fault, draft: Draft | None) -> str:
+    """Its field, or else its sheet. `fault.detail` says the rest."""
+    if fault.keys and draft and not fault.cells:
+        return printable(", ".join(way_to(with_names(draft.values, fault.keys))))
+    place = next((each for each in reversed(fault.places) if each.file and each.words), None)
+    if place and place.file:
+        name = draft.file_name(place.file) if draft else place.file.name
+        return printable(", ".join(filter(None, (name, place.tab))))
+    return ""
+
+
+def _where_to_mend(mend: Mend) -> str:
+    return f"; change that under {', '.join(way_to(tuple(map(str, mend.keys))))}"
+
+
+def fault_words(fault: Fault) -> str:
+    """After `place_words`, for a reader who has its mends as buttons."""
+    return printable(fault.detail + ("" if fault.to_paste or fault.keys else fault.aside))
+
+
+def page_words(*said: str | Fault | InputError, draft: Draft | None = None) -> str:
+    """Any refusal or notice, as sentences with no TOML, flags or commands in them.
+
+    A notice or an error keeps its records only until it is made a plain `str`.
+    """
+    faults = (x for it in said for x in (it.faults if isinstance(it, InputError) else [it]))
+    sentences = []
+    for fault in map(as_fault, faults):
+        words = ": ".join(filter(None, (place_words(fault, draft), fault_words(fault))))
+        words += "".join(_where_to_mend(mend) for mend in fault.mends[:1] if mend.advice)
+        words = words if place_words(fault, draft) else sentence_case(words)
+        sentences.append(words if words.endswith((".", "?")) else f"{words}.")
+    return " ".join(dict.fromkeys(sentences))
