@@ -32,6 +32,7 @@ class Value:
     put: Callable[..., Any]  # (part, value=...) -> the edited part
     choices: Sequence[Any] = ()  # what "all" means
     split: Callable[[object], list[object]] = lists.split_values
+    of_thing: tuple[str, ...] = ()  # the kind of thing, and NAME and KEY as they were written
 
     def each(self, asked: object) -> tuple[Any, ...]:
         """As an axis."""
@@ -148,11 +149,12 @@ def _splits(parts: Parts, path: str, front: str) -> Iterator[tuple[Game, Things,
 
 
 def _of_thing(game: Game, things: Things, name: str, key: str) -> Value:
+    written = things.kind, name, key
     names, key = things.names.each(name), things.keys.find(key)
     path = f"{game.name}.{things.kind}.{names[0] if name in things.names else 'all'}.{key}"
     put = partial(things.put, names=names, key=key)
     choices, split = things.choices.get(key, ()), things.splits.get(key, Value.split)
-    return Value(game, path, partial(things.read, key), put, choices, split)
+    return Value(game, path, partial(things.read, key), put, choices, split, written)
 
 
 def _unknown(parts: Parts, path: str) -> InputError:

@@ -48,6 +48,10 @@ class _Group(NamedTuple):
     joint: str  # what stands before it: "", " + " or " then "
     name: str
     counts: range | None  # None where no count was written
+    written: str = ""  # the count
+
+    def with_name(self, name: str) -> str:
+        return self.joint + f"{self.written} {name}".lstrip()
 
 
 def fighter_names(a: Side, b: Side) -> list[list[str]]:
@@ -67,7 +71,7 @@ def read_sides(asked: object, known: Names, missions: bool) -> tuple[Side, ...]:
     def read(item: object) -> Iterator[Side]:
         if not isinstance(item, str):
             raise InputError(f'expected a side such as "2 Guard", not {quote(item)}')
-        for groups in _listed(tidy(item), known):
+        for groups in listed_sides(tidy(item), known):
             if not missions and any(group.joint == " then " for group in groups):
                 raise InputError('only side b takes "then"; join those who fight together with +')
             yield from _sides(groups)
@@ -75,7 +79,7 @@ def read_sides(asked: object, known: Names, missions: bool) -> tuple[Side, ...]:
     return lists.read_list(asked, read, split=lambda item: [item])
 
 
-def _listed(text: str, known: Names) -> Iterator[list[_Group]]:
+def listed_sides(text: str, known: Names) -> Iterator[list[_Group]]:
     """The groups of each side in a comma list."""
     pieces, groups, joint = _BETWEEN.split(text), list[_Group](), ""
     while pieces:
@@ -88,7 +92,7 @@ def _listed(text: str, known: Names) -> Iterator[list[_Group]]:
                 raise InputError(f'{quote(text)} lacks a name beside a + or a "then"')
             counts = lists.number_range(count, 0, limits.STAT) if count else None
             if name in known or joint or count or "".join(pieces[1:2]) not in ",，":
-                groups.append(_Group(joint, known.find(name), counts))
+                groups.append(_Group(joint, known.find(name), counts, count))
             else:
                 yield from ([_Group("", each, None)] for each in known.each(name))
             del pieces[: size - 1]
