@@ -210,7 +210,7 @@ class ChartResults:
             for x, it in enumerate(columns)
         )
         definitions = [
-            named | {"tooltipField": "name"},
+            named | {":tooltip": "cell => cell.data?.name"},
             *(x | {"flex": 1, "minWidth": 96} for x in own),
         ]
         if self._changed("columns", definitions) or self.drawn is None:
