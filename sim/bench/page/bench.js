@@ -26,12 +26,19 @@ function sheetCell() {
   return document.activeElement.matches(".sheet .ag-cell") ? document.activeElement : null;
 }
 
+// A message of a megabyte is dropped, and its text is escaped twice on the way.
+function tellSheet(name, detail) {
+  const fits = new Blob([JSON.stringify(JSON.stringify(detail))]).size < 990000;
+  const event = fits ? new CustomEvent(name, { detail }) : new CustomEvent("toomuch");
+  document.querySelector(".sheet").dispatchEvent(event);
+  return fits;
+}
+
 // The grid's own event comes a moment later, and so after a quick click on Save.
 window.cellTyped = ({ data, colDef, newValue }) => {
   const detail = { line: data.line, layout: data.layout, column: colDef.field, text: newValue ?? "" };
-  if (data[detail.column] === detail.text) return false;
+  if (data[detail.column] === detail.text || !tellSheet("celltyped", detail)) return false;
   data[detail.column] = detail.text;
-  document.querySelector(".sheet").dispatchEvent(new CustomEvent("celltyped", { detail }));
   return true;
 };
 
@@ -39,18 +46,18 @@ document.addEventListener("paste", (event) => {
   const cell = sheetCell();
   if (!cell) return;
   event.preventDefault();
-  const detail = {
+  tellSheet("cellspasted", {
     line: cell.closest(".ag-row").getAttribute("row-id"),
     column: cell.getAttribute("col-id"),
     text: event.clipboardData.getData("text/plain"),
-  };
-  cell.closest(".sheet").dispatchEvent(new CustomEvent("cellspasted", { detail }));
+  });
 });
 
 document.addEventListener("copy", (event) => {
   if (!sheetCell()) return;
   event.preventDefault();
-  event.clipboardData.setData("text/plain", sheetCell().textContent);
+  const text = sheetCell().textContent.replaceAll(" ↵ ", "\n");
+  event.clipboardData.setData("text/plain", text.includes("\n") ? `"${text.replaceAll('"', '""')}"` : text);
 });
 
 let typedIn = null; // the field with text that isn't taken yet

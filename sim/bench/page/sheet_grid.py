@@ -25,7 +25,7 @@ from sim.bench.work.changes import edits_of
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed, left_over
 from sim.bench.work.finding import find_again
-from sim.bench.work.starting import pasted_rows
+from sim.bench.work.starting import lists_in, pasted_rows
 from sim.bench.work.tabs import At, Tab, TabKey
 from sim.classified.effect_columns import uses
 from sim.core import writes
@@ -35,10 +35,15 @@ from sim.design.list_kinds import LIST_KINDS
 from sim.design.model import parts_of
 from sim.hero.design_file import SHEET_NAME
 from sim.hero.locations import STANDARD, locations_csv
+from sim.tables.entries import ListKind
 from sim.tables.worksheet import check_size, letters
 
 _SPARE_ROWS, _MOST_COLUMNS = 3, 100
 _ROOM = 400  # pixels across the pane, on a small screen
+_TOO_MUCH = (
+    "That is too much to paste at once, so no cell has changed. Paste fewer rows at a time, or "
+    "save them as a file, and name that under Files, die and columns."
+)
 Rows = dict[int, dict[str, Any]]  # by line
 _MARKS = ("fault", "unsaved", "outdated", "formula", "header")
 _OPTIONS = {
@@ -61,7 +66,7 @@ _OPTIONS = {
         ":valueFormatter": "cell => cell.value?.replace(/\\r?\\n/g, ' ↵ ')",
         ":cellEditorSelector": "cell => cell.value?.includes('\\n') ? {component: "
         "'agLargeTextCellEditor', popup: true, params: {maxLength: 9999, cols: 30}} : null",
-        ":tooltipValueGetter": "cell => cell.data?.marks[cell.colDef.field]?.[1]",
+        ":tooltip": "cell => cell.data?.marks[cell.colDef.field]?.[1]",
         "cellClassRules": {
             f":{mark}": f"cell => cell.data.marks[cell.colDef.field]?.[0] === '{mark}'"
             for mark in _MARKS
@@ -120,6 +125,7 @@ class _Grid:
         self.holder = box("sheet")
         for name, handler in (("celltyped", self._typed), ("cellspasted", self._pasted)):
             self.holder.on(name, handler, js_handler="(event) => emit(event.detail)")
+        self.holder.on("toomuch", lambda: tell(_TOO_MUCH, refusal=True), args=[])
 
     def _as_typed(self) -> Tab:
         draft = self.page.draft
@@ -304,7 +310,24 @@ def sheets(page: Page, form: Form) -> None:
             text(f"The sheet has {count(texts, 'effect')}, not played until defined.", "grow")
             button("Define them", partial(page.set, pane="Effects"), main=True)
 
+    def unused_lists() -> list[tuple[ListKind, str]]:
+        books = {tab.key[0]: lists_in(tab.path, tab.data) for tab in page.draft.tabs.values()}
+        found = ((kind, f"{file}#{tab}") for file, own in books.items() for kind, tab in own)
+        return [
+            (x, tab)
+            for x, tab in found
+            if x.game in games(form) and not form.value(x.game, x.sheet_key)
+        ]
+
+    def offer_list(own: Form, found: tuple[ListKind, str]) -> None:
+        kind, tab = found
+        use = partial(own.set, (kind.game, kind.sheet_key), tab, sentence_case(f"{kind.key} sheet"))
+        with box("message preview line"):
+            text(f"{tab} lists {kind.key}, which the design doesn't use yet.", "grow")
+            button(f"Use its {kind.key}", use, main=True)
+
     form.each(lambda: [tuple(_tabs(page))], title)
+    form.each(unused_lists, offer_list)
     form.each(unplayed, offer_effects)
     form.each(shown, lambda own, key: own.follow(_Grid(page, key).show)).classes("fills")
     notices = form.each(

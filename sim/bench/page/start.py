@@ -14,7 +14,7 @@ from sim.bench.work.wording import page_words
 from sim.core import limits
 from sim.core.errors import InputError
 
-_MOST_PASTED = 300_000  # characters, which must fit in one message to the server
+_MOST_PASTED = 200_000  # characters, which must fit in one message to the server
 
 
 def show_start(

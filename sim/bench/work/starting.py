@@ -1,10 +1,9 @@
 """Making a first design around a sheet. Nothing is overwritten."""
 
-import csv
-import io
 import os
+import re
 from contextlib import suppress
-from functools import partial
+from functools import lru_cache, partial
 from pathlib import Path
 
 from sim.classified.weapons_sheet import WEAPONS
@@ -12,14 +11,19 @@ from sim.core import limits, writes
 from sim.core.errors import InputError
 from sim.core.files import as_path
 from sim.core.toml import spell
+from sim.design.list_kinds import LIST_KINDS
 from sim.design.loading import FORMAT, STARTER
 from sim.tables import holds_sheet
+from sim.tables.entries import ListKind
 from sim.tables.entry_reading import header_of
+from sim.tables.file_formats import is_workbook
 from sim.tables.reading import open_sheet, split_tab
 from sim.tables.worksheet import TOO_MANY_ROWS
 from sim.tables.writing import SHEET_NAME, csv_bytes
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods", ".md")
+# Spreadsheets put in quotes only a cell that needs them, so any other quotes are the cell's own.
+_CELL = re.compile(r'(?:"(?=[^"]*(?:[\t\n]|""))((?:[^"]|"")*+)"|([^\t\n]*))([\t\n])')
 
 
 def sheets_in(folder: Path) -> list[str]:
@@ -60,7 +64,8 @@ def from_upload(folder: Path, name: str, data: bytes) -> Path:
 def from_pasted(folder: Path, text: str) -> Path:
     if not text.strip():
         raise InputError("nothing is pasted yet; copy your table, with its header row")
-    [worksheet, *_] = open_sheet(Path("the pasted cells"), None, data=text.encode()).worksheets
+    data = csv_bytes(pasted_rows(text)) if "\t" in text else text.encode()
+    [worksheet, *_] = open_sheet(Path("the pasted cells"), None, data=data).worksheets
     if worksheet.cut:
         raise InputError(TOO_MANY_ROWS)
     width = 1 + max(column for line in worksheet.lines for column in line.cells)
@@ -79,10 +84,19 @@ def first_values(folder: Path, system: str) -> dict[str, str]:
 
 def pasted_rows(text: str) -> list[list[str]]:
     """Cells as a spreadsheet copies them."""
-    try:
-        return [row or [""] for row in csv.reader(io.StringIO(text, newline=""), delimiter="\t")]
-    except csv.Error:
-        raise InputError("a pasted cell is too long") from None
+    rows: list[list[str]] = [[]]
+    for quoted, plain, end in _CELL.findall(re.sub("\r\n?", "\n", text).removesuffix("\n") + "\n"):
+        rows[-1].append(plain or quoted.replace('""', '"'))
+        rows += [[]] if end == "\n" else []
+    return rows[:-1] if text else []
+
+
+@lru_cache(maxsize=8)
+def lists_in(path: Path, data: bytes) -> list[tuple[ListKind, str]]:
+    """Each list that a workbook has, such as its weapons, and its tab."""
+    tabs = open_sheet(path, None, data=data).worksheets if is_workbook(data) else []
+    shown = [tab for tab in tabs if not tab.hidden]
+    return [(kind, x.name or "") for kind in LIST_KINDS for x in shown if header_of(kind, x)]
 
 
 def _write(folder: Path, sheet: str, others: dict[str, bytes]) -> Path:
