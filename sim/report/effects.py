@@ -107,14 +107,13 @@ def _lasting_words(part: ClassifiedDesign) -> str:
 
 
 def unplayed(part: ClassifiedDesign, commands: Commands) -> Iterator[PageBlock]:
-    if words := unplayed_words(part):
-        # Its advice names a command for whatever design is in the folder, which may not be this.
-        fact = words[0].upper() + words[1:].partition("; to play them")[0]
-        if part.effects:
-            yield Text(f"{fact}.", aside=True)
-            return
+    words = unplayed_words(part)
+    if words and part.effects:
+        yield Text(f"{words[0].upper()}{words[1:]}.", aside=True)
+    elif words:
+        # The notice's command is for whatever design is in the folder, which may not be this.
         advice = (
-            f"{fact}. To play them, define them in the bench, or paste into the design the lines "
-            "that this gives"
+            "The sheet's effects aren't played, since the design defines none. To play them, "
+            "define them in the bench, or paste into the design the lines that this gives"
         )
         yield replace(commands.offer(advice, "sweep classified", "--effect", "all"), aside=True)
