@@ -5,7 +5,7 @@ from dataclasses import replace
 
 from sim.classified import rules
 from sim.classified.character import NO_ARMOR, POLICIES
-from sim.classified.effect_faults import note_unplayed, undefined_fault
+from sim.classified.effect_faults import faults_in_playing, note_unplayed
 from sim.classified.section import ClassifiedDesign
 from sim.core import limits
 from sim.core.errors import Fault, InputError, Notice
@@ -22,13 +22,11 @@ _BY_EFFECTS = object()  # in place of a `down_at`
 
 def _effects(part: ClassifiedDesign, asked: object) -> tuple[str, ...]:
     if not part.effects:
-        raise InputError(
-            undefined_fault(part)
-            or Fault(
-                "the design has none; head a column of the sheet with a degree, such as 2DI, and "
-                "define its texts under "
-            ).ending("[classified.effects]", "Effects")
-        )
+        no_texts = Fault(
+            "the design has none; head a column of the sheet with a degree, such as 2DI, and "
+            "define its texts under "
+        ).ending("[classified.effects]", "Effects")
+        raise InputError(*faults_in_playing(part) or [no_texts])
     return lists.names(asked, part.effect_names)
 
 

@@ -37,10 +37,14 @@ _MORE_DEGREES = re.compile(r"[+<>≤≥&]|^\d+( ?di)?$|\b(or|and|to|plus)\b")
 
 def effect_faults(part: ClassifiedDesign) -> list[Fault]:
     """None while the design defines no effect, since the texts are then only words."""
-    if not part.effects:
-        return []
-    found = [*_header_faults(part), *_formula_faults(part), *filter(None, [undefined_fault(part)])]
-    return [fault.at(part.sheet.source.place) for fault in found]
+    return faults_in_playing(part) if part.effects else []
+
+
+def faults_in_playing(part: ClassifiedDesign) -> list[Fault]:
+    """The lines to paste wait for the headers, since each starts from its column's degree."""
+    headers = list(_header_faults(part))
+    found = [*headers, *_formula_faults(part), None if headers else _undefined_fault(part)]
+    return [fault.at(part.sheet.source.place) for fault in found if fault]
 
 
 def cell_of(sheet: Sheet, use: Use) -> Where:
@@ -135,7 +139,7 @@ def _definition(part: ClassifiedDesign, text: str, its: Iterable[Use]) -> str:
     return f"{spell(text)} = {{{keys}}}"
 
 
-def undefined_fault(part: ClassifiedDesign) -> Fault | None:
+def _undefined_fault(part: ClassifiedDesign) -> Fault | None:
     """One for them all, with a line to paste for each."""
     if not (texts := undefined(part)):
         return None
@@ -173,7 +177,10 @@ def unplayed_words(part: ClassifiedDesign) -> str:
                 unheaded.append(quote(header))
     said = []
     if past:
-        said.append(f"these rules have no degree for the sheet's effects under {listing(past)}")
+        said.append(
+            f"rules that stop at {DEGREES[part.rules.top]} have no degree for the sheet's effects "
+            f"under {listing(past)}"
+        )
     if unheaded:
         said.append(
             f"the effects under {listing(unheaded)} aren't played; head each column with its "

@@ -82,6 +82,17 @@ def test_the_lines_to_paste_load_as_they_stand(hitlab, start):
     assert (by_name["Кровь"].penalty, by_name["Кровь"].down) == (4, False)
 
 
+@pytest.mark.parametrize("start", ["", EFFECTS])
+def test_the_lines_to_paste_wait_for_the_right_top_degree(hitlab, start):
+    sheet, command = beside("3DI|4DI", "Dent|Sunk"), "sweep classified --effect all"
+    write(sheet, start)
+    said = refusal(hitlab, command)
+    assert 'cell F1: the header "4DI" is past the top degree' in said and "Dent" not in said
+    write(sheet, f"rules.thresholds = [1, 3, 5, 7]\n{start}")
+    dent = next(each for each in paste(hitlab, command)[1] if each.name == "Dent")
+    assert (dent.penalty, dent.down) == (4, False)
+
+
 def test_one_error_lists_600_texts(hitlab):
     write(beside("2DI", ";".join(f"Harm {n}" for n in range(600))))
     advice, effects = paste(hitlab, "check")

@@ -207,7 +207,7 @@ def test_fewer_degrees_leave_a_column_unplayed(caplog):
     design = load(beside("2DI|3DI", "Leak|Sunk", "|"), set="thresholds=1,3")
     frame = sweep(design, table="cut", df=9, toughness=1, cool=0, effect="all", exact=True)
     assert frame["p_effect"].tolist() == pytest.approx([0, 1 / 3])
-    assert """no degree for the sheet's effects under "3DI\"""" in caplog.text
+    assert """at 2DI have no degree for the sheet's effects under "3DI\"""" in caplog.text
     sim.save(design, "copy")
     assert played_in(sim.load("copy")) == both(2, "Leak")
 
