@@ -1,7 +1,7 @@
 """Judging a design's goals: exactly, or for duels and scenes until the dice leave no doubt."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 import pandas as pd
@@ -34,6 +34,7 @@ class Verdict:
     high: float
     certain: bool  # whether the intervals clear the bounds
     row: int = 0  # of the goal's grid, where the value is a cell's
+    values: Sequence[float] = field(default=(), compare=False, repr=False)  # by row; or the mean
 
 
 def check(
@@ -192,7 +193,8 @@ def _verdict(goal: Goal, grid: Grid, numbers: Floats) -> Verdict:
     certain = not goal.question.sampled or _within(goal, numbers).all() or outside.any()
     value, least, most = numbers[:, worst].tolist()
     passed = _within(goal, numbers[0]).all()
-    return Verdict(goal, bool(passed), value, where, least, most, bool(certain), worst)
+    values = numbers[0].tolist()
+    return Verdict(goal, bool(passed), value, where, least, most, bool(certain), worst, values)
 
 
 def _cell_words(cell: Cell, ignored: Sequence[str]) -> str:

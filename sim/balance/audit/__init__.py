@@ -43,11 +43,7 @@ def audit(
     The top ten, unless `all`. The frame's `attrs["findings"]` is how many there are in all.
     """
     shown = None if is_on("all", all) else _TOP
-    found = []
-    for finding in _findings(as_design(design, set, sheet, variant)):
-        check_cancelled()
-        found.append(finding)
-    found = ranked(found)
+    found = ranked_findings(as_design(design, set, sheet, variant))
     rows = [
         (rank, finding.system, finding.kind, finding.sentence, finding.size)
         for rank, finding in enumerate(found[:shown], start=1)
@@ -55,6 +51,14 @@ def audit(
     frame = pd.DataFrame(rows, columns=list(_COLUMNS)).astype(_COLUMNS)
     frame.attrs["findings"] = len(found)
     return frame
+
+
+def ranked_findings(design: Design) -> list[Finding]:
+    found = []
+    for finding in _findings(design):
+        check_cancelled()
+        found.append(finding)
+    return ranked(found)
 
 
 def _findings(design: Design) -> Iterator[Finding]:

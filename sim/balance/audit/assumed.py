@@ -12,7 +12,14 @@ from sim.balance.audit.consequences import (
 )
 from sim.balance.audit.findings import Finding, flip_words, flips
 from sim.balance.audit.scope import Scope
-from sim.balance.audit.what_ifs import WhatIf, classified_what_ifs, exempt, hero_what_ifs, why_idle
+from sim.balance.audit.what_ifs import (
+    WhatIf,
+    classified_what_ifs,
+    exempt,
+    hero_what_ifs,
+    why_idle,
+    without_setting,
+)
 from sim.balance.goals import Verdict
 from sim.core.errors import InputError
 from sim.design.model import Design
@@ -94,6 +101,5 @@ def _finding(
     """With `flipped` as None, nothing is said of the goals."""
     goals = "" if flipped is None else flip_words(design, system, flipped)
     weight = found.weight + (_FLIP if flipped else 0)
-    return Finding(
-        "assumed rule", f"If {change}, {found.words}{goals}.", found.size, weight, system
-    )
+    told, on_page = (f"If {x}, {found.words}{goals}." for x in (change, without_setting(change)))
+    return Finding("assumed rule", told, found.size, weight, system, on_page)

@@ -8,6 +8,7 @@ import numpy as np
 from sim.balance.audit.findings import Finding
 from sim.balance.audit.scope import Scope
 from sim.classified.effect_faults import unplayed_words
+from sim.core.errors import as_fault
 from sim.core.text import listing, quote
 
 _KIND = "idle effect"
@@ -16,7 +17,8 @@ _KIND = "idle effect"
 def idle_effects(scope: Scope) -> Iterator[Finding]:
     part = scope.part
     if words := unplayed_words(part):
-        yield Finding(_KIND, f"{words[0].upper()}{words[1:]}.", math.nan, 0.9)
+        told, on_page = (f"{x[0].upper()}{x[1:]}." for x in (words, as_fault(words).detail))
+        yield Finding(_KIND, told, math.nan, 0.9, on_page=on_page)
     if not part.effects:
         return
     defined = [effect.name for effect in part.effects]

@@ -16,6 +16,7 @@ class Finding:
     size: float  # its main number; NaN if it has none
     weight: float  # how much it should matter to a designer, from 0 to about 1
     system: str = "classified"
+    on_page: str = ""  # the bench's sentence, where `sentence` speaks of TOML or commands
 
 
 def by_use(weight: float, used: int) -> float:

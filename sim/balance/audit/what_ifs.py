@@ -18,6 +18,7 @@ from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import fold, listing
 from sim.core.toml import spell
+from sim.design.games import SWITCHES
 from sim.design.model import Design, classified_part, hero_part
 from sim.engine.game import Game
 from sim.engine.sides import Scene
@@ -107,6 +108,11 @@ def why_idle(rule: str, part: ClassifiedDesign, cast: Sequence[ClassifiedCharact
     if rule == "lasts" and part.firm_down_at and not part.rules.never_down:
         return f"{degree_words(part.rules.top)} always puts a fighter down"
     return ""
+
+
+def without_setting(words: str) -> str:
+    """A what-if's words, without the line of a design file that `_change` puts in them."""
+    return re.sub(rf' \((?:{"|".join(SWITCHES)})(?: = (?:"[^"]*"|[^")])*)?\)', "", words)
 
 
 def _change(words: str, switch: str, value: object) -> _Change:
