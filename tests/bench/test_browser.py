@@ -246,7 +246,7 @@ def test_nothing_old_passes_for_new_and_a_quick_click_keeps_what_was_typed(conte
         dialog = user.page.locator(".dialog")
         expect(dialog).to_contain_text("It passes, at 0%")
         rewrite(sheet, "Arms;3;2", "Arms;1;2")
-        expect(dialog.get_by_text("This is out of date")).to_be_visible()
+        expect(dialog).to_contain_text("It fails, at 30%")
         user.button("Edit this goal").click()
         expect(user.page.locator(".sentence")).to_contain_text("Now it fails, at 30%")
         rewrite(sheet, "Torso;4", "Torso;1")

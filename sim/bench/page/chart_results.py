@@ -1,33 +1,32 @@
 """The views of a design: their tabs and menus, and each as a chart or as a table."""
 
 import json
+from collections.abc import AsyncIterator, Callable
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
 from nicegui import ui
 
+from sim.balance.audit import ranked_findings
 from sim.bench.page import charts
-from sim.bench.page.explanation import explain_point
-from sim.bench.page.messages import notice_words
+from sim.bench.page.explanation import RANGE, explain_point
+from sim.bench.page.result import Result
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import FIELD, box, dimmed_if_slow, icon_button, set_props, text
+from sim.bench.page.widgets import FIELD, box, icon_button, set_props, text
 from sim.bench.results import answers
 from sim.bench.results.judging import SAMPLES
-from sim.bench.results.tables import (
-    BY_TITLE,
-    Axes,
-    Points,
-    Selection,
-    Selector,
-    points_of,
-    selected,
-)
+from sim.bench.results.tables import BY_TITLE, Axes, Points, Selector, points_of, selected
+from sim.bench.results.trying import range_points, range_selected
 from sim.bench.work.draft import Draft
-from sim.core.errors import InputError
+from sim.core.text import count
+from sim.design.model import Design, Goal
 from sim.views import VIEWS
 from sim.views.suited import Suited
-from sim.views.view import View
+
+AUDIT = "Audit"
+_FEW = 5  # findings
+_HOW_MANY = {False: f"The first {_FEW}", True: "All"}
 
 
 class _Chart(ui.echart):
@@ -40,8 +39,9 @@ class _Chart(ui.echart):
 
 class ChartResults:
     def __init__(self, page: Page) -> None:
-        self.page, self.title, self.as_table = page, "", False
-        self.picked: dict[str, Axes] = {title: {} for title in BY_TITLE}
+        self.page, self.as_table = page, False
+        self.picked: dict[str, Axes] = {title: {} for title in (*BY_TITLE, RANGE, AUDIT)}
+        self.clicked: list[Goal] = []  # the last figure that was picked to try
         self.last: dict[str, object] = {}
         self.drawn: Any = None
         with box("views", "section") as self.section:
@@ -52,125 +52,138 @@ class ChartResults:
                 self.others.props('dense borderless options-dense aria-label="More views"')
             with box("line"):
                 self.menus = box("line grow menus")
-                self.switch = icon_button(
-                    "table_view", "", lambda: self._set(as_table=not self.as_table)
-                )
+                self.switch = icon_button("table_view", "", self._switch)
                 self.download = icon_button("download", "Download this chart", self._download)
             self.holder = box("chart")
-            self.notices = text("", "notices")
-        page.follow(self._refresh)
+            self.result = Result(page, self.holder, self._subject, self._work_out)
 
-    def _set(self, **values: object) -> None:
-        vars(self).update(values)
-        self._refresh()
+    def _switch(self) -> None:
+        self.as_table = not self.as_table
+        self.result.refresh()
 
     def _open(self, event: Any) -> None:
-        if event.value and event.value != self.title:
-            self._set(title=event.value)
+        if event.value and event.value != self.page.view:
+            self.page.view = event.value
+            self.result.refresh()
 
     def _changed(self, name: str, value: object) -> bool:
         same = self.last.get(name) == value
         self.last[name] = value
         return not same
 
-    def _refresh(self) -> None:
-        shown, before = self.page.shown, self.page.before
-        design = shown.design if shown else None
-        offered = [view for view in VIEWS if design and view.suits(Suited(design, whole=True))]
-        self.section.set_visibility(bool(offered))
-        if not shown or not design or not offered:
-            return
-        view = self._offer(offered)
-        menus, chosen = selected(view, design, self.picked[self.title])
+    def _subject(self) -> tuple[str, Any, bool] | None:
+        """Also brings the tabs and menus up to date."""
+        design = self.page.shown.design if self.page.shown else None
+        self.section.set_visibility(bool(design))
+        if not design:
+            return None
+        title, menus = self._offer(design), list[Selector]()
+        try:
+            menus, chosen = self._selected(title, design)
+        finally:
+            if self._changed("menus", (title, [(x.name, x.options) for x in menus])):
+                with self.menus.clear():
+                    for menu in menus:
+                        self._menu(menu)
         # So that a default doesn't move with an edit.
-        self.picked[self.title] = {menu.name: menu.value for menu in menus}
-        if self._changed("menus", (self.title, [(x.name, x.options) for x in menus])):
-            with self.menus.clear():
-                for menu in menus:
-                    self._menu(menu)
+        self.picked[title] = {menu.name: menu.value for menu in menus}
         label = "Show as a chart" if self.as_table else "Show as a table"
-        set_props(
-            self.switch,
-            {
-                "aria-label": label,
-                "title": label,
-                "icon": "bar_chart" if self.as_table else "table_view",
-            },
-        )
-        self.download.set_enabled(not self.as_table)
-        if self._changed("kind", (self.title, self.as_table)):
-            self.holder.clear()
-            self.drawn = None
-        if self._changed("asked", (self.last["kind"], chosen, shown, before, self.page.dark)):
-            self.page.start("chart", self._work_out(view, chosen, shown, before))
+        icon = "bar_chart" if self.as_table else "table_view"
+        set_props(self.switch, {"aria-label": label, "title": label, "icon": icon})
+        self.switch.set_enabled(title != AUDIT)
+        self.download.set_enabled(title != AUDIT and not self.as_table)
+        return title, chosen, self.as_table
 
-    def _offer(self, views: list[View]) -> View:
-        """Gives the one that is open. Those with no tab of their own are in a menu."""
+    def _selected(self, title: str, design: Design) -> tuple[list[Selector], Any]:
+        if title == AUDIT:
+            menu = Selector.among("all", "Findings", _HOW_MANY, self.picked[title])
+            return [menu], menu.value
+        if title != RANGE:
+            return selected(BY_TITLE[title], design, self.picked[title])
+        if to_try := self.page.to_try:
+            self.page.to_try = self.last["menus"] = None
+            self.clicked = [to_try] if isinstance(to_try, Goal) else []
+            self.picked[title] = {"figure": getattr(to_try, "name", to_try)}
+        return range_selected(design, [*self.clicked, *design.goals], self.picked[title])
+
+    def _offer(self, design: Design) -> str:
+        """Gives the view that is open. Those with no tab of their own are in a menu."""
+        views = [view for view in VIEWS if view.suits(Suited(design, whole=True))]
         tabs = {view.title: view.tab for view in views if view.tab}
-        others = [view.title for view in views if not view.tab]
-        if self.title not in (*tabs, *others):
-            self.title = (*tabs, *others)[0]
+        others = [*(view.title for view in views if not view.tab), RANGE, AUDIT]
+        if self.page.view not in (*tabs, *others):
+            self.page.view = (*tabs, *others)[0]
         if self._changed("tabs", (tabs, others)):
             with self.tabs.clear():
                 for title, label in tabs.items():
                     ui.tab(title, label)
             self.others.set_options(others)
-            if any(answers.worker_for(view.question) for view in views):
-                answers.CHARTS.get_ready()
-        self.tabs.value = self.title if self.title in tabs else None
-        self.others.value = None if self.title in tabs else self.title
+            answers.CHARTS.get_ready()
+        title = self.page.view
+        self.tabs.value, self.others.value = (title, None) if title in tabs else (None, title)
         set_props(self.others, {"display-value": self.others.value or "More"})
-        return BY_TITLE[self.title]
+        return title
 
     def _menu(self, menu: Selector) -> None:
-        def pick(event: Any) -> None:
-            self.picked[self.title][menu.name] = event.value
-            self._refresh()
+        def pick(value: object) -> None:
+            self.picked[self.page.view][menu.name] = value
+            self.result.refresh()
 
-        made = ui.select(dict(menu.options), label=menu.label, value=menu.value, on_change=pick)
-        made.props(f"{FIELD} options-dense").classes(
-            "wide" if menu.name in ("figure", "blow") else ""
-        )
+        if menu.options:
+            made = ui.select(dict(menu.options), label=menu.label, value=menu.value)
+            made.props(f"{FIELD} options-dense").on_value_change(lambda event: pick(event.value))
+            made.classes("wide" if menu.name in ("figure", "blow", "owner") else "")
+        else:
+            typed = ui.input(menu.label, value=menu.value, placeholder="Such as 1-8 or 2, 4, 6")
+            typed.props(FIELD).classes("wide").on("change", lambda event: pick(str(event.args)))
 
-    async def _work_out(
-        self, view: View, chosen: Selection, shown: Draft, before: Draft | None
-    ) -> None:
-        worker = answers.worker_for(view.question)
-        ask = partial(answers.answer, worker=worker, job=points_of, selection=chosen)
-
-        async def tables(trials: int) -> tuple[Points, Points | None]:
-            now, notices = await ask(shown, view.question.system, trials=trials)
-            self.notices.text = notice_words(self.page, notices)
-            with suppress(InputError):  # it may not have had the weapon that is picked
-                if before and before.design and view.suits(Suited(before.design)):
-                    old, _ = await ask(before, view.question.system, trials=trials)
-                    if old.cells.fixed == now.cells.fixed:  # an edit may change the typical target
-                        return now, old
-            return now, None
-
-        first, *finer = SAMPLES if view.question.sampled else [0]
-        try:
-            with dimmed_if_slow(self.holder):
-                self._draw(view, shown, *await tables(first), rough=bool(finer))
-            for trials in finer:
-                self._draw(view, shown, *await tables(trials), rough=trials != finer[-1])
-        except InputError as error:
-            with self.holder.clear().classes(remove="working"):
-                self.drawn, self.notices.text = None, ""
-                text(f"This can't be shown: {error}", "message fault")
-
-    def _draw(self, view: View, shown: Draft, now: Points, old: Points | None, rough: bool) -> None:
-        self.points, self.explain = now, partial(explain_point, self.page, shown, view.question)
-        if self.as_table:
-            self._draw_table(now, old)
+    async def _work_out(self, about: tuple[str, Any, bool], shown: Draft) -> AsyncIterator[Any]:
+        title, chosen, _ = about
+        assert shown.design
+        if title == AUDIT:
+            found, notices = await answers.answer(shown, "", answers.CHARTS, ranked_findings)
+            self._draw_findings([x.on_page or x.sentence for x in found], chosen)
+            yield notices
             return
-        theme = charts.DARK if self.page.dark else charts.LIGHT
-        chart = charts.CHARTS[view.chart.shape](now, old, theme)
+        view, before = BY_TITLE.get(title), self.page.before
+        question = view.question if view else chosen.goal.question
+        job: Callable[..., Points] = points_of if view else range_points
+        how = (question.system, answers.worker_for(question)) if view else ("", answers.CHARTS)
+        for trials in SAMPLES if question.sampled else [0]:
+            now, notices = await answers.answer(shown, *how, job, selection=chosen, trials=trials)
+            old = None
+            with suppress(Exception):  # it may lack what is picked, which only loses the "was"
+                if view and before and before.design and view.suits(Suited(before.design)):
+                    old, _ = await answers.answer(
+                        before, *how, job, selection=chosen, trials=trials
+                    )
+            if old and old.cells.fixed != now.cells.fixed:  # an edit may change the typical target
+                old = None
+            self.points, self.explain = (
+                now,
+                partial(explain_point, self.page, shown.design, question),
+            )
+            if self.as_table:
+                self._draw_table(now, old)
+            else:
+                self._draw(
+                    view.chart.shape if view else "lines", now, old, 0 < trials < SAMPLES[-1]
+                )
+            yield notices
+
+    def _draw_findings(self, findings: list[str], are_all: bool) -> None:
+        with self.holder.clear():
+            text(f"{count(len(findings), 'finding')}, whatever the goals say.", "strong")
+            for rank, words in enumerate(findings if are_all else findings[:_FEW], start=1):
+                text(f"{rank}. {words}", "entry")
+
+    def _draw(self, shape: str, now: Points, old: Points | None, rough: bool) -> None:
+        chart = charts.CHARTS[shape](now, old, charts.DARK if self.page.dark else charts.LIGHT)
         if rough:
             chart.options["title"]["subtext"] = f"Rough: {now.method.lower()}. Sharpening…"
         self.keys = chart.keys
-        if self.drawn is None:
-            with self.holder.clear(), box("frame").props("role=img") as self.frame:
+        if not any(self.holder):
+            with self.holder, box("frame").props("role=img") as self.frame:
                 self.drawn = _Chart()
             self.drawn.on("componentClick", self._clicked, ["seriesIndex", "dataIndex"])
         ui.run_javascript(f"drawChart({self.drawn.id}, {json.dumps(chart.options)})")
@@ -183,8 +196,9 @@ class ChartResults:
             self._explain(event.args["seriesIndex"], event.args["dataIndex"])
 
     def _explain(self, series: int, item: int) -> None:
-        if self.points.explained:
-            self.explain(self.points.at[self.keys[series][item]])
+        # The thin bars, which come last, may be of a figure that is gone.
+        if self.points.explained and (point := self.points.at.get(self.keys[series][item])):
+            self.explain(point)
 
     def _draw_table(self, now: Points, old: Points | None) -> None:
         rows, columns = now.cells.rows, now.cells.columns
@@ -213,7 +227,7 @@ class ChartResults:
             named | {":tooltip": "cell => cell.data?.name"},
             *(x | {"flex": 1, "minWidth": 96} for x in own),
         ]
-        if self._changed("columns", definitions) or self.drawn is None:
+        if self._changed("columns", definitions) or not any(self.holder):
             with self.holder.clear():
                 self.caption = text("", "muted")
                 self.drawn = ui.aggrid(_TABLE | {"columnDefs": definitions, "rowData": data})
@@ -228,8 +242,8 @@ class ChartResults:
             self._explain(int(event.args["colId"][1:]), int(event.args["rowId"]))
 
     def _download(self) -> None:
-        if self.drawn is not None:
-            name = (BY_TITLE[self.title].tab or self.title).lower().replace(" ", "-")
+        if any(self.holder):
+            name = self.page.view.lower().replace(" ", "-")
             ui.run_javascript(f"downloadChart({self.drawn.id}, '{name}.png')")
 
 

@@ -10,8 +10,10 @@ from typing import Any, NamedTuple
 
 import numpy as np
 
+from sim.balance.goal_words import precisely
 from sim.bench.results.tables import Key, Point, Points
 from sim.core.text import left_to_right
+from sim.design.model import Goal
 from sim.engine.estimates import is_chance
 from sim.output import palette
 from sim.output.labels import axis_of
@@ -33,6 +35,10 @@ LIGHT = Theme("#ffffff", palette.INK, "#66625b", palette.FAINT, palette.SERIES)
 DARK = Theme("#232226", "#ebe8e3", "#a9a5ad", "#3c3a41", _LIGHT_SERIES)
 _SIDES = (palette.LESS, "#b9b5ae", palette.MORE)
 _SHAPES = ("circle", "rect", "triangle", "diamond", "roundRect")
+_MARKS = {"silent": True, "symbol": "none", "label": {"show": False}, "precision": -1}
+_DASHED: ChartOptions = {"type": "line", "symbol": "none", "silent": True}
+_DASHED |= {"lineStyle": {"type": "dashed", "width": 1.5, "opacity": 0.7}}
+_NO_BRACES = str.maketrans("{}", "()")
 _TOP, _LABELS, _ROOM = 60, 160, 560  # pixels: above the plot, of a row's label, and of the chart
 
 
@@ -62,8 +68,14 @@ def _note(table: Points, mark: str, moved: object, earlier: str) -> str:
     return f"Click a {mark} to see why." if table.explained else ""
 
 
+def _scale(figure: str) -> int:
+    return 100 if is_chance(figure) else 1
+
+
 def point_words(point: Point, old: Point | None) -> str:
-    error = f" ±{point.error * 100:.1g}" if point.error and 0 < point.value < 1 else ""
+    is_certain = is_chance(point.figure) and point.value in (0, 1)
+    error = f" ±{float(f'{point.error * _scale(point.figure):.1g}'):g}"
+    error = error if 0 < point.error < math.inf and not is_certain else ""
     return point.text + error + (f" (was {old.text})" if old else "")
 
 
@@ -137,16 +149,16 @@ def _row_axis(theme: Theme, table: Points, rows: Sequence[Slice]) -> ChartOption
 
 def _height_of(point: Point) -> float | None:
     """On a chart, where a chance is in percent and an endless mean has no place."""
-    scale = 100 if is_chance(point.figure) else 1
-    return scale * point.value if math.isfinite(point.value) else None
+    return _scale(point.figure) * point.value if math.isfinite(point.value) else None
 
 
 def _value_axis(theme: Theme, table: Points) -> ChartOptions:
     """Chances go up to 100%, unless they are all too small to be seen then."""
+    least = None if table.goal and table.goal.versus else 0  # a difference may be below it
     if not is_chance(table.cells.figure):
-        return _axis(theme, type="value", min=0)
-    most = 100 if any(point.value > 0.1 for point in table.at.values()) else None
-    return _axis(theme, type="value", min=0, max=most, label={"formatter": "{value}%"})
+        return _axis(theme, type="value", min=least)
+    most = 100 if least == 0 and any(point.value > 0.1 for point in table.at.values()) else None
+    return _axis(theme, type="value", min=least, max=most, label={"formatter": "{value}%"})
 
 
 def _legend(theme: Theme, names: list[str]) -> ChartOptions:
@@ -176,8 +188,12 @@ def _row_height(rows: Sequence[Slice], least: int) -> int:
 def _tip(table: Points, before: Points | None, row: Slice, column: Slice) -> str:
     key, cells = (row.key, column.key), table.cells
     names = f"{label_of(cells.rows)} {row.label}, {label_of(cells.columns)} {column.label}"
-    names = " ".join(names.replace("{", "(").replace("}", ")").split())
-    return f"{left_to_right(names)}\n{point_words(table.at[key], was(table, before, key))}"
+    point, old = table.at.get(key), was(table, before, key)
+    lines = (
+        " ".join(x.translate(_NO_BRACES).split()) for x in (names, point.case if point else "")
+    )
+    figure = point_words(point, old) if point else f"was {before and before.at[key].text}"
+    return "\n".join([*map(left_to_right, filter(None, lines)), figure])
 
 
 def _full(table: Points) -> float:
@@ -205,7 +221,8 @@ def bars(table: Points, before: Points | None, theme: Theme) -> Chart:
             point = table.at[row.key, column.key]
             old = was(table, before, (row.key, column.key))
             words = point_words(point, old if point.value > 0.3 * full else None)
-            roomy = (0.16 if point.error else 0.1) * full <= point.value < math.inf
+            words = words if point.value > 0.2 * full else point.text
+            roomy = 0.1 * full <= point.value < math.inf
             label = {"show": roomy, "formatter": words}
             tip = _tip(table, before, row, column)
             items.append({"value": _height_of(point), "label": label, "tip": tip})
@@ -214,25 +231,30 @@ def bars(table: Points, before: Points | None, theme: Theme) -> Chart:
         now = {"stack": "now", "barWidth": "62%", "barMaxWidth": 40, "data": items}
         series.append(own | now | {"label": {"color": palette.ink_on(colour), "fontSize": 11}})
         keys.append([(row.key, column.key) for row in rows])
-    # With another number of degrees, the old ones would take the wrong colours.
-    comparable = before and [x.key for x in before.cells.columns] == [x.key for x in columns]
-    for index, column in enumerate(columns):
-        items = []
-        for row, changed in zip(rows, moved, strict=True):
-            old = before.at[row.key, column.key] if before and changed and comparable else None
-            items.append(
-                {"value": old and _height_of(old), "tip": _tip(table, before, row, column)}
-            )
+    colour_of = {
+        column.key: each["itemStyle"] for column, each in zip(columns, series, strict=True)
+    }
+    for column in before.cells.columns if before else columns:  # which may have other degrees
+        items = [{"value": None}] * len(rows)
+        for place, row in enumerate(rows):
+            if before and moved[place]:
+                height = _height_of(before.at[row.key, column.key])
+                items[place] = {"value": height, "tip": _tip(table, before, row, column)}
+        style = colour_of.get(column.key, {"color": theme.muted})
         thin = {"stack": "before", "barWidth": "20%", "barMaxWidth": 12, "data": items}
-        series.append(series[index] | thin | {"label": {"show": False}})
-    note = _note(table, "bar", any(moved) and comparable, "A thin bar")
-    options = _common(table, theme, note) | {
+        series.append(own | thin | {"name": column.label, "itemStyle": style})
+        keys.append([(row.key, column.key) for row in rows])
+    axes = [_row_axis(theme, table, rows)]
+    if any(point.error for point in table.at.values()):  # a narrow bar has no room for its figure
+        figures = [" / ".join(table.at[row.key, x.key].text for x in columns) for row in rows]
+        axes.append(axes[0] | {"data": figures, "name": ""})
+    options = _common(table, theme, _note(table, "bar", any(moved), "A thin bar")) | {
         "legend": _legend(theme, [column.label for column in columns]),
         "xAxis": _value_axis(theme, table),
-        "yAxis": _row_axis(theme, table, rows),
+        "yAxis": axes,
         "series": series,
     }
-    return Chart(options, _TOP + 30 + len(rows) * _row_height(rows, 21), 0, keys * 2)
+    return Chart(options, _TOP + 30 + len(rows) * _row_height(rows, 21), 0, keys)
 
 
 def squares(table: Points, before: Points | None, theme: Theme) -> Chart:
@@ -287,34 +309,72 @@ def squares(table: Points, before: Points | None, theme: Theme) -> Chart:
 
 
 def lines(table: Points, before: Points | None, theme: Theme) -> Chart:
+    """Columns that aren't numbers have points, and no line between them."""
     rows, columns = table.cells.rows, table.cells.columns
-    now, earlier, keys = [], [], []
+    are_numbers = all(type(x.key) in (int, float) for x in columns)
+    place = {x.key: x.key if are_numbers else n for n, x in enumerate(columns)}
+    columns = sorted(columns, key=lambda x: place[x.key])
+    now, earlier, keys = list[ChartOptions](), [], []
     for row, colour, shape in zip(rows, theme.series, _SHAPES, strict=False):
         own = {(row.key, x.key): x for x in columns if (row.key, x.key) in table.at}
         line = {"type": "line", "name": row.label, "color": colour, "symbol": shape}
         items = [
-            {"value": [x.key, _height_of(table.at[key])], "tip": _tip(table, before, row, x)}
+            {"value": [place[x.key], _height_of(table.at[key])], "tip": _tip(table, before, row, x)}
             for key, x in own.items()
         ]
-        now.append(line | {"symbolSize": 8, "data": items})
+        errors = [_error_bar(place[x.key], table.at[key]) for key, x in own.items()]
+        marks = _MARKS | {"data": [*filter(None, errors)], "lineStyle": {"type": "solid"}}
+        joined = {"lineStyle": {"width": 2 * are_numbers}, "markLine": marks}
+        now.append(line | joined | {"symbolSize": 8, "data": items})
         moved = before.at if before and any(was(table, before, key) for key in own) else {}
         old = [[x.key, _height_of(moved[key])] for key, x in own.items() if key in moved]
-        dashed = {"type": "dashed", "width": 1.5, "opacity": 0.7}
-        earlier.append(
-            line | {"showSymbol": False, "silent": True, "lineStyle": dashed, "data": old}
-        )
+        earlier.append(line | _DASHED | {"data": old})
         keys.append([*own])
     note = _note(table, "point", any(each["data"] for each in earlier), "A dashed line")
-    names = [row.label for row in rows]
-    legend = 24 * (_legend_lines(names) - 1)
-    ends = {"min": columns[0].key, "max": columns[-1].key, "minInterval": 1}
+    if table.now is not None:
+        label = {"show": True, "formatter": "now", "color": theme.ink}
+        style = {"color": theme.muted, "type": "dotted"}
+        now[0]["markLine"]["data"] += [
+            {"xAxis": place[table.now], "label": label, "lineStyle": style}
+        ]
+    ends = [min(place.values()), max(place.values())]
+    bounds = _bounds(table.goal, ends, theme) if table.goal else []
+    names = [each["name"] for each in now + bounds]
+    legend = 24 * (_legend_lines(names) - 1) + 10 * (table.now is not None)
+    across: ChartOptions = {"type": "value", "min": ends[0], "max": ends[1], "minInterval": 1}
+    if not are_numbers:
+        labels = _names(columns, max(_ROOM // len(columns), 60))
+        across = {
+            "type": "category",
+            "data": labels,
+            "label": {"interval": 0},
+            "nameGap": 12 + _height(labels),
+        }
     options = _common(table, theme, note, _TOP + 10 + legend) | {
         "legend": _legend(theme, names),
-        "xAxis": _axis(theme, label_of(columns), type="value", **ends),
+        "xAxis": _axis(theme, label_of(columns), **across),
         "yAxis": _value_axis(theme, table),
-        "series": now + earlier,
+        "series": now + earlier + bounds,
     }
-    return Chart(options, 280 + legend, 0, keys * 2)
+    return Chart(options, 280 + legend, 0 if are_numbers else 60 * len(columns), keys * 2)
+
+
+def _bounds(goal: Goal, ends: list[float], theme: Theme) -> list[ChartOptions]:
+    """As lines of the chart, so that its scale takes them in."""
+    found = []
+    for words, bound in (("at least", goal.min), ("at most", goal.max)):
+        if bound is not None:
+            data = [[x, bound * _scale(goal.metric)] for x in ends]
+            name = f"Wanted {words} {precisely(goal, bound)}"
+            style = {"color": theme.ink, "itemStyle": {"opacity": 0}}
+            found.append(_DASHED | style | {"name": name, "data": data})
+    return found
+
+
+def _error_bar(x: float, point: Point) -> list[ChartOptions]:
+    if (height := _height_of(point)) is None or not 0 < point.error < math.inf:
+        return []
+    return [{"coord": [x, height + side * point.error * _scale(point.figure)]} for side in (-1, 1)]
 
 
 CHARTS = {"bars": bars, "map": squares, "lines": lines}

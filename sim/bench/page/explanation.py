@@ -1,105 +1,95 @@
 """The dialog that explains a result."""
 
-from collections.abc import Callable
+from collections.abc import AsyncIterator, Awaitable, Callable
 from functools import partial
-from itertools import count
 
-from nicegui import ui
-
-from sim.balance.goals import Verdict
-from sim.bench.page.goal_form import edit_goal, goal_about
+from sim.bench.page.goal_form import edit_goal, goal_about, refuse_if_out_of_date
+from sim.bench.page.result import Result
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import box, button, dialog, set_class, text
+from sim.bench.page.widgets import box, button, dialog, text
 from sim.bench.results import answers
 from sim.bench.results.explaining import Explanation, axes_of, cell_at, explain
 from sim.bench.results.judging import sentence, standing
 from sim.bench.results.tables import Axes, Point
 from sim.bench.work.draft import Draft
 from sim.core.errors import InputError
-from sim.design.model import Goal
+from sim.design.model import Design, Goal
 from sim.engine.questions import Question
-from sim.output.labels import FIGURES
+from sim.output.labels import FIGURES, cell_words
+
+RANGE = "Try a range"
+# Gives the goal whose figure is explained, what to say first, and the cells.
+Finder = Callable[[Draft, Design], Awaitable[tuple[Goal, list[str], list[Axes]]]]
 
 
-def explain_point(page: Page, shown: Draft, question: Question, point: Point) -> None:
-    assert shown.design
-    axes = axes_of(question, shown.design, cell_at(question, shown.design, point.axes))
-    goal = goal_about(question, point.figure) | (axes if question.sampled else point.axes)
-    with dialog(f"{FIGURES[point.figure].title}: {point.text}") as opened:
-        action = "Make this a goal", partial(edit_goal, page, start=goal)
-        _working(page, opened, shown, question, [axes], point.figure, action)
+def explain_point(page: Page, design: Design, question: Question, point: Point) -> None:
+    def cell_in(design: Design) -> Axes:
+        return axes_of(question, design, cell_at(question, design, point.axes))
+
+    figure, axes = (
+        question.figure(point.figure),
+        cell_in(design) if question.sampled else point.axes,
+    )
+    idle = {axis.name for axis in question.axes if axis.only_counts} - {figure.needs}
+    axes = {name: value for name, value in axes.items() if name not in idle}
+    name = f"{figure.title}: {cell_words(axes)}"
+    goal = Goal(name, question.system, figure.name, tuple(axes.items()), asks=question.name)
+
+    async def find(_: Draft, design: Design) -> tuple[Goal, list[str], list[Axes]]:
+        return goal, [], [cell_in(design)]
+
+    make = partial(edit_goal, page, start=goal_about(question, figure.name) | axes)
+    _explain(page, figure.title, find, goal, "Make this a goal", make)
 
 
-def explain_goal(page: Page, goal: Goal, verdict: Verdict | str, rough: bool) -> None:
-    shown = page.shown
-    assert shown and shown.design
-    cells = []
-    with dialog(goal.name) as opened:
-        text(sentence(goal))
-        if isinstance(verdict, Verdict):
-            text(
-                f"{'By a first, rough sample it' if rough else 'It'} {standing(verdict)}", "strong"
-            )
-            cells = [grid.cell(verdict.row) for grid in goal.grids(shown.design)]
-            if goal.over == "average" and goal.grid(shown.design).size > 1:
-                text("This is the first of the cases that are averaged:", "muted")
-        else:
-            text(verdict, "message fault")
-        every = [axes_of(goal.question, shown.design, cell) for cell in cells]
-        action = "Edit this goal", partial(edit_goal, page, goal.name)
-        _working(page, opened, shown, goal.question, every, goal.metric, action)
+def explain_goal(page: Page, name: str) -> None:
+    async def find(shown: Draft, design: Design) -> tuple[Goal, list[str], list[Axes]]:
+        if not (goal := next((x for x in design.goals if x.name == name), None)):
+            raise InputError("the design no longer has this goal")
+        verdict = await answers.verdict_of(shown, goal)
+        said, grids = [sentence(goal), f"It {standing(verdict)}"], goal.grids(design)
+        if goal.over == "average" and grids[0].size > 1:
+            said.append("This is the first of the cases that are averaged:")
+        return goal, said, [axes_of(goal.question, design, x.cell(verdict.row)) for x in grids]
+
+    _explain(page, name, find, name, "Edit this goal", partial(edit_goal, page, name))
 
 
-def _working(
-    page: Page,
-    opened: ui.dialog,
-    shown: Draft,
-    question: Question,
-    cells: list[Axes],
-    figure: str,
-    action: tuple[str, Callable[[], object]],
+def _explain(
+    page: Page, title: str, find: Finder, to_try: Goal | str, label: str, act: Callable[[], None]
 ) -> None:
-    seeds, holder = count(), box("scroll stack").props("tabindex=0")
-    worker = answers.worker_for(question)
-    kind = {"system": question.system, "asks": question.name, "figure": figure}
+    seed = 0
 
-    async def fill(seed: int) -> None:
-        try:
-            found = [
-                await answers.answer(
-                    shown, question.system, worker, explain, axes=x, seed=seed, **kind
-                )
-                for x in cells
-            ]
-        except InputError as error:
-            with holder.clear():
-                text(str(error), "message fault")
-            return
+    async def draw(seed: int, shown: Draft) -> AsyncIterator[list[str]]:
+        assert shown.design
+        goal, said, cells = await find(shown, shown.design)
+        ask = partial(
+            answers.answer, shown, goal.system, answers.worker_for(goal.question), explain
+        )
+        kind = {"system": goal.system, "asks": goal.asks, "figure": goal.metric}
+        found = [(await ask(axes=axes, seed=seed, **kind))[0] for axes in cells]
         with holder.clear():
-            for explanation, _ in found:
-                _explanation(explanation, figure)
-        again.set_visibility(any(explanation.rolled for explanation, _ in found))
+            for words in said:
+                text(words)
+            for explanation in found:
+                _explanation(explanation, goal.metric)
+        again.set_visibility(any(explanation.rolled for explanation in found))
+        yield []
+        refuse_if_out_of_date(page)
 
-    def act() -> None:
-        opened.close()
-        action[1]()
+    def roll() -> None:
+        nonlocal seed
+        seed += 1
+        result.refresh()
 
-    def mark() -> None:
-        is_old = page.is_out_of_date or (page.preview or page.draft).design != shown.design
-        out_of_date.set_visibility(is_old)
-        set_class(holder, "stale", is_old)
-
-    with holder:
-        text("Working it out…", "muted")
-    out_of_date = text("This is out of date: the design has changed.", "message clash")
-    out_of_date.props("role=alert").move(target_index=1)
-    page.follow(mark, until=opened)
-    with box("line end"):
-        again = button("Roll again", lambda: page.start("explanation", fill(next(seeds))))
-        button(action[0], act, main=True)
+    with dialog(title) as opened:
+        holder = box("scroll stack").props("tabindex=0")
+        result = Result(page, holder, lambda: seed, draw, opened)
+        with box("line end"):
+            again = button("Roll again", roll)
+            button(RANGE, partial(page.set, view=RANGE, to_try=to_try)).on_click(opened.close)
+            button(label, act, main=True).on_click(opened.close)
     again.set_visibility(False)
-    opened.on("before-hide", partial(page.stop, "explanation"))
-    page.start("explanation", fill(next(seeds)))
 
 
 def _explanation(found: Explanation, figure: str) -> None:

@@ -1,5 +1,6 @@
 """Goals: their list among the forms, and the dialog in which one is made from menus."""
 
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -9,18 +10,20 @@ from typing import Any
 from nicegui import ui
 
 from sim.balance.goal_words import amount
-from sim.balance.goals import TRIALS
 from sim.bench.page.fields import Form, as_list, as_words
+from sim.bench.page.result import Result
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, dialog, heading, icon_button, refusals_told, text
 from sim.bench.results import answers
-from sim.bench.results.judging import sentence, standing
+from sim.bench.results.judging import sentence, standing, usual_name
 from sim.bench.work.changes import Change
+from sim.bench.work.draft import Draft
 from sim.bench.work.editing import renamed, value_set
 from sim.bench.work.typing_values import as_text
+from sim.bench.work.wording import way_to
 from sim.core.errors import Fault, Faults, InputError
 from sim.core.listener import quietly
-from sim.core.text import fold, left_to_right, quote
+from sim.core.text import fold, quote
 from sim.design.document import Keys, Values, by_name, value_at, with_value
 from sim.design.games import GAMES, QUESTIONS
 from sim.design.goals import read_goals
@@ -59,6 +62,11 @@ def goal_about(question: Question, metric: str) -> Values:
     kinds = {"system": question.system, "question": question.name}
     given = {key: x for key, x in kinds.items() if x not in ("classified", "sweep")}
     return given | {"metric": metric}
+
+
+def refuse_if_out_of_date(page: Page) -> None:
+    if page.is_out_of_date:
+        raise InputError("the results are out of date, for the reason that the page gives")
 
 
 def _question(goal: Values) -> Question:
@@ -109,8 +117,8 @@ def _axis_field(design: Design, question: Question, form: Form, axis: Axis, seve
 
 
 def _inside_the_goal(fault: Fault) -> str:
-    keys = ".".join(map(str, fault.keys[2:]))
-    return f"{keys}: {fault.detail}" if keys else f"it {fault.detail}"
+    field = ", ".join(way_to(tuple(map(str, fault.keys)))[2:])
+    return f"{field}: {fault.detail}" if field else f"it {fault.detail}"
 
 
 class _GoalDialog:
@@ -121,7 +129,7 @@ class _GoalDialog:
         self.as_given, self.at_first, self.opened_on = goal, self.goal, page.draft
         self.form = Form(lambda: self.goal, self._put, tuple)
         with dialog("Edit a goal" if name else "New goal") as self.dialog:
-            self.dialog.props("no-backdrop-dismiss").on("before-hide", partial(page.stop, "goal"))
+            self.dialog.props("no-backdrop-dismiss")
             with box("scroll stack"):
                 self._kind_menu()
                 self.form.each(
@@ -131,12 +139,13 @@ class _GoalDialog:
                     "name", "Name", default="What you would tell a playtester", read=as_words
                 )
             with box("sentence").props("aria-live=polite"):
-                self.sentence, self.now = text("", "strong"), text("", "muted")
+                self.sentence, self.now = text("", "strong"), box("muted")
+                self.form.follow(
+                    Result(page, self.now, self._said, self._judge, self.dialog).refresh
+                )
             with box("line end"):
                 button("Cancel", self.dialog.close)
                 button("Keep this goal", self._keep, main=True)
-        self.form.follow(self._show)
-        page.follow(self._show, until=self.dialog)
 
     def _kind_menu(self) -> None:
         has = [name for name, part in parts_of(self.design).items() if part]
@@ -189,9 +198,9 @@ class _GoalDialog:
         )
 
     def _put(self, keys: Keys, value: Any, name: str) -> None:
-        needed, self.goal = _needed(self.goal), with_value(self.goal, keys, value)
-        if needed and needed != _needed(self.goal):
-            for place in ((needed,), ("versus", needed)):
+        self.goal = with_value(self.goal, keys, value)
+        for name in {x.name for x in _question(self.goal).axes if x.only_counts}:
+            for place in ((name,), ("versus", name)) if name != _needed(self.goal) else ():
                 self.goal = with_value(self.goal, place, None)
         if value_at(self.goal, ("versus",)) == {}:
             self.goal = with_value(self.goal, ("versus",), None)
@@ -213,44 +222,36 @@ class _GoalDialog:
             raise InputError(*map(_inside_the_goal, faults.found))
         return found[0]
 
-    def _show(self) -> None:
+    def _said(self) -> tuple[Goal, bool] | None:
+        """The goal and whether it has a bound, once its sentence is shown."""
         bounded = any(value_at(self.goal, (bound,)) is not None for bound in ("min", "max"))
-        self.page.stop("goal")
-        self.now.text = ""
         try:
             goal = self._read(self._as_written() | ({} if bounded else {"min": 0}))
         except InputError as error:
             self.sentence.text = f"Not a goal yet: {'; '.join(map(str, error.faults))}."
-            return
-        self.sentence.text = (
-            sentence(goal) if bounded else "Give it a bound: at least, at most or both."
-        )
-        self.page.start("goal", self._judge(goal, bounded))
+            return None
+        unbounded = "Give it a bound: at least, at most or both."
+        self.sentence.text = sentence(goal) if bounded else unbounded
+        return goal, bounded
 
-    async def _judge(self, goal: Goal, bounded: bool) -> None:
-        draft = self.page.workspace.good
-        if not draft:  # this goal's fault has kept the design from ever opening
-            return
-        verdict = (await answers.judged(draft, [goal], TRIALS, []))[goal.name]
-        if isinstance(verdict, str):
-            self.now.text = verdict
-        elif self.page.is_out_of_date:
-            self.now.text = "How it stands can't be said while the results are out of date."
-        elif bounded:
-            self.now.text = left_to_right(f"Now it {standing(verdict)}")
-        else:
-            lowest = "Now it is" if goal.over == "average" else "Now its lowest is"
-            self.now.text = left_to_right(
-                f"{lowest} {amount(goal, verdict.value)}: {verdict.cell}."
-            )
+    async def _judge(self, said: tuple[Goal, bool], shown: Draft) -> AsyncIterator[list[str]]:
+        refuse_if_out_of_date(self.page)
+        goal, bounded = said
+        verdict = await answers.verdict_of(shown, goal)
+        lowest = "it is" if goal.over == "average" else "its lowest is"
+        lowest += f" {amount(goal, verdict.value)}: {verdict.cell}."
+        with self.now.clear():
+            text(f"Now it {standing(verdict)}" if bounded else f"Now {lowest}")
+        yield []
 
     def _keep(self) -> None:
+        if not self.dialog.value:  # the second of a double click
+            return
         with refusals_told():
             written = self._as_written()
             goal, taken = self._read(written), by_name(self.page.draft.in_draft(("goals",)))
             others = {fold(name) for name in taken} - {fold(self.name)}
-            counted = as_text(value_at(written, (goal.figure.needs,)))
-            title = goal.figure.title + (f": {counted}" if counted else "")
+            title = usual_name(self.design, goal)
             names = (f"{title} ({n})" if n > 1 else title for n in count(1))
             name = as_text(value_at(self.goal, ("name",))) or next(
                 x for x in names if fold(x) not in others
@@ -276,11 +277,7 @@ def edit_goal(page: Page, name: str = "", start: Values | None = None) -> None:
     """With no name, a new one."""
     with refusals_told():
         draft = page.draft
-        without_goals = value_set(draft, ("goals",), None, "")  # one of which may be the fault
-        design = draft.design or draft.with_changes((*draft.changes, without_goals)).design
-        design = design or page.design
-        if not design:
-            raise InputError("mend the design's other faults first")
+        design = draft.readable.design
         if name:
             start = by_name(draft.in_draft(("goals", name)))
         system = "classified" if design.classified else "hero"

@@ -4,8 +4,8 @@ export default {
   emits: ["picked"],
   template: `
     <div class="goal-list">
-      <button v-for="row in rows" :key="row.key" class="goal" :class="{ working: row.waiting }"
-          :data-state="row.state" :title="row.title" @click="$emit('picked', row.key)">
+      <button v-for="row in rows" :key="row.name" class="goal" :class="{ working: row.waiting }"
+          :data-state="row.state" :title="row.title" @click="$emit('picked', row.name)">
         <span v-for="part in ['sign', 'name', 'value', 'was', 'wanted']" :class="part">{{ row[part] }}</span>
       </button>
     </div>`,

@@ -14,7 +14,7 @@ from sim.bench.work.tabs import TabKey
 from sim.bench.work.workspace import Workspace
 from sim.core.errors import InputError
 from sim.core.text import listing
-from sim.design.model import Design
+from sim.design.model import Design, Goal
 
 
 def old_numbers_words(cells: list[str]) -> str:
@@ -31,6 +31,8 @@ class Page:
         self.against_saved = False  # or else against the design before the last edit
         self.dark = False
         self.pane = ""
+        self.view = ""  # the title of the one that is open
+        self.to_try: Goal | str | None = None  # across a range: a figure, or a goal's name
         self.tab: TabKey | None = None  # under Sheets
         self._shows: list[tuple[Callable[[], object], ui.dialog | None]] = []
         self._tasks: dict[str, asyncio.Task[None]] = {}

@@ -1,6 +1,5 @@
 """The small parts that every pane is made of."""
 
-import asyncio
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -13,7 +12,6 @@ from sim.bench.work.wording import sentence_case as sentence_case
 from sim.core.errors import InputError
 from sim.core.text import left_to_right
 
-_NOTICED = 0.3  # seconds of waiting
 FIELD = "dense outlined stack-label hide-bottom-space no-error-icon"
 
 
@@ -55,17 +53,6 @@ def set_props(element: ui.element, props: dict[str, Any]) -> None:
 
 def set_class(element: ui.element, name: str, on: object) -> None:
     element.classes(add=name if on else None, remove=None if on else name)
-
-
-@contextmanager
-def dimmed_if_slow(element: ui.element) -> Iterator[None]:
-    """Cancelled work leaves it dim, for the work that takes its place."""
-    later = asyncio.get_running_loop().call_later(_NOTICED, set_class, element, "working", True)
-    try:
-        yield
-    finally:
-        later.cancel()
-    set_class(element, "working", False)
 
 
 @contextmanager

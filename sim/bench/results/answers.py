@@ -8,9 +8,11 @@ from functools import partial
 from pathlib import Path
 from typing import Any, TypeVar
 
-from sim.bench.results.judging import Verdicts, is_quick, verdicts
+from sim.balance.goals import TRIALS
+from sim.bench.results.judging import Judged, Verdicts, is_quick, verdicts
 from sim.bench.results.worker import Worker
 from sim.bench.work.draft import Draft
+from sim.core.errors import InputError
 from sim.core.listener import Listener
 from sim.design.model import Design, Goal
 from sim.engine.questions import Question
@@ -33,9 +35,10 @@ async def answer(
 ) -> tuple[Result, list[str]]:
     """`job(design=..., **keywords)`, and its notices. With no worker, in a thread.
 
-    It must read only that game's part of the design, so that it holds while the part does.
+    It must read only that game's part of the design, so that it holds while the part does. With
+    no `system`, it may read anything.
     """
-    known = draft.answers[system]
+    known = draft.answers.setdefault(system, {})
     key, notices = (job, repr(keywords)), list[str]()
     if key not in known:
         work = partial(job, design=draft.design, **keywords)
@@ -66,6 +69,13 @@ async def judged(
         found |= some
         notices += said
     return found
+
+
+async def verdict_of(draft: Draft, goal: Goal) -> Judged:
+    verdict = (await judged(draft, [goal], TRIALS, []))[goal.name]
+    if isinstance(verdict, InputError):
+        raise verdict
+    return verdict
 
 
 def report_bytes(design: Design, handout: bool) -> bytes:

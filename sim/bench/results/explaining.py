@@ -13,6 +13,7 @@ from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Target
 from sim.classified.narrate import effect_lines, working
 from sim.classified.questions import EXPLAIN
+from sim.core.errors import InputError
 from sim.core.text import percent
 from sim.design.games import GAMES
 from sim.design.model import Design, classified_part, game_part, hero_part
@@ -68,7 +69,10 @@ def cell_at(question: Question, design: Design, axes: Axes) -> Cell:
     counted = {x.name: axes[x.name] for x in question.axes if x.only_counts and x.name in axes}
     grid = question.grid(part, {"scene": [axes["scene"]], **counted})
     cells = map(grid.cell, range(grid.size))
-    return next(cell for cell in cells if all(str(cell[side]) == axes[side] for side in "ab"))
+    for cell in cells:
+        if all(str(cell[side]) == axes[side] for side in "ab"):
+            return cell
+    raise InputError("the scene no longer has these sides")
 
 
 def explain(

@@ -1,17 +1,32 @@
 """Goals, judged in the order in which their answers can be had, and told as sentences."""
 
+import re
 from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
 
 from sim.balance.goal_words import bound_words, interval_words, state_words, value_words
 from sim.balance.goals import TRIALS, Verdict, judge, measure_words
+from sim.bench.results.worker import as_refusal
 from sim.core.errors import InputError
+from sim.core.listener import Cancelled
 from sim.core.text import left_to_right, listing
 from sim.design.model import Design, Goal
 from sim.engine import scenes
+from sim.engine.grid import Grid
 from sim.output.labels import axis_of
 
 SAMPLES = (2_000, 20_000, scenes.TRIALS)  # trials, from the first rough figures to the last
-Verdicts = dict[str, Verdict | str]  # by goal; text says why it can't be judged
+# An edit to the rules or to a character can move these, and the case is still the same one.
+_NOT_OF_THE_CASE = ("edition", "first", "down_at", "resistant_share", "count_a", "count_b")
+
+
+@dataclass(frozen=True)
+class Judged(Verdict):
+    cases: dict[str, list[Any]] = field(default_factory=dict)  # by axis, and then by row
+
+
+Verdicts = dict[str, Judged | InputError]  # by goal
 
 
 def is_quick(goal: Goal) -> bool:
@@ -30,10 +45,41 @@ def verdicts(design: Design, goals: Sequence[Goal], trials: tuple[int, ...] = TR
     found: Verdicts = {}
     for goal in goals:
         try:
-            found[goal.name] = judge(design, goal, trials=trials)
-        except InputError as error:
-            found[goal.name] = str(error)
+            grid = goal.grid(design)
+            verdict = judge(design, goal, grid, trials)
+            found[goal.name] = Judged(**vars(verdict), cases=_cases(grid))
+        except Cancelled:
+            raise
+        except Exception as error:
+            found[goal.name] = as_refusal(error)
     return found
+
+
+def _cases(grid: Grid) -> dict[str, list[Any]]:
+    """A weapon with another DF is the same case. A scene's sides count if it lists several."""
+    found = {name: grid[name].tolist() for name in grid if name not in _NOT_OF_THE_CASE}
+    following = {name for axis in grid.axes if axis.name in found for name in axis.replaces}
+    own = {name: column for name, column in found.items() if name not in following}
+    return own if len({*zip(*own.values(), strict=True)}) == grid.size else found
+
+
+def row_to_compare(now: Judged, old: Judged) -> int | None:
+    """The worst case now; of several, the one that was worst. None if the two can't be compared."""
+    if replace(old.goal, min=now.goal.min, max=now.goal.max) != now.goal or old.cases != now.cases:
+        return None
+    return old.row if now.values[old.row] == now.value else now.row
+
+
+def usual_name(design: Design, goal: Goal) -> str:
+    """Its figure, with the effect or the side that this speaks of."""
+    grid = goal.grid(design)
+
+    def side(letter: re.Match[str]) -> str:
+        return listing(grid.distinct(letter[1].lower()), "or", most=3)
+
+    name = re.sub(r"\b(?:side )?([AB])\b", side, goal.figure.title)
+    counted = goal.figure.needs and listing(grid.distinct(goal.figure.needs), most=3)
+    return f"{name}: {counted}" if counted else name
 
 
 def standing(verdict: Verdict) -> str:
@@ -45,7 +91,9 @@ def standing(verdict: Verdict) -> str:
 def sentence(goal: Goal) -> str:
     """As in "For club or knife, Toughness 3-6, the chance of a 0DI must be at most 10%"."""
     given, parts = dict(goal.axes), []
-    for axis in (axis for axis in goal.question.axes if axis.name in given):
+    for axis in (
+        axis for axis in goal.question.axes if axis.name in given and not axis.only_counts
+    ):
         values = given[axis.name] if isinstance(given[axis.name], tuple) else [given[axis.name]]
         parts.append(axis_of(axis.name).words.format(listing(values, "or")))
     measure = measure_words(goal)

@@ -7,8 +7,8 @@ from typing import Any, NamedTuple
 
 from sim.core.errors import InputError
 from sim.core.listener import quietly
-from sim.design.model import Design
-from sim.output.labels import FIGURES, method_words
+from sim.design.model import Design, Goal
+from sim.output.labels import method_words
 from sim.output.rounding import errors, rounded
 from sim.views import VIEWS
 from sim.views.suited import Suited
@@ -25,8 +25,16 @@ class Selector(NamedTuple):
 
     name: str
     label: str
-    options: Mapping[Any, str]
+    options: Mapping[Any, str]  # with none, it is typed
     value: Any
+
+    @classmethod
+    def among(
+        cls, name: str, label: str, options: Mapping[Any, str], picked: Axes, usual: Any = None
+    ) -> "Selector":
+        """At what was picked, if the design still has it."""
+        value = next(x for x in (picked.get(name), usual, *options) if x in options)
+        return cls(name, label, options, value)
 
 
 class Selection(NamedTuple):
@@ -44,6 +52,7 @@ class Point(NamedTuple):
     error: float
     figure: str
     axes: Axes
+    case: str = ""  # in words, if its row and column don't say
 
 
 @dataclass(frozen=True)
@@ -53,20 +62,20 @@ class Points:
     at: Mapping[Key, Point]  # a line may lack some columns
     method: str
     explained: bool  # each point is a cell of its question, and so has a working
+    goal: Goal | None = None  # whose bounds are marked
+    now: object = None  # the column that the design is at
 
 
 def selected(view: View, design: Design, picked: Axes) -> tuple[list[Selector], Selection]:
-    """What was picked, by menu, if the design still has it."""
     selectors, chosen, suited = [], [], Suited(design, whole=True)
     for menu in view.menus:
         if options := {each.key: each for each in menu.options(suited)}:
-            key = picked.get(menu.name)
-            if key not in options:
+            labels, usual = {key: each.label for key, each in options.items()}, None
+            if picked.get(menu.name) not in options:
                 with suppress(InputError):  # which the chart will tell of
-                    key = quietly(menu.usual, Suited(design))
-            chosen.append(options.get(key) or next(iter(options.values())))
-            labels = {key: each.label for key, each in options.items()}
-            selectors.append(Selector(menu.name, menu.label, labels, chosen[-1].key))
+                    usual = quietly(menu.usual, Suited(design))
+            selectors.append(Selector.among(menu.name, menu.label, labels, picked, usual))
+            chosen.append(options[selectors[-1].value])
     starts = [0, 0]
     with suppress(InputError):
         cells = quietly(_cells, view, design, chosen)[1]
@@ -76,8 +85,8 @@ def selected(view: View, design: Design, picked: Axes) -> tuple[list[Selector], 
                 pages = {
                     n: f"{n + 1}-{min(n + most, size)} of {size}" for n in range(0, size, most)
                 }
-                starts[place] = picked[name] if picked.get(name) in pages else 0
-                selectors.append(Selector(name, name.capitalize(), pages, starts[place]))
+                selectors.append(Selector.among(name, name.capitalize(), pages, picked))
+                starts[place] = selectors[-1].value
     return selectors, Selection(view.title, chosen, *starts)
 
 
@@ -101,12 +110,8 @@ def points_of(design: Design, selection: Selection, trials: int = 0) -> Points:
     most_rows, most_columns = _page_sizes(view, cells)
     rows = cells.rows[selection.first_row :][:most_rows]
     columns = cells.columns[selection.first_column :][:most_columns]
-    if not rows or not columns:
-        raise InputError("the design has fewer rows or columns than that")
     cells = replace(cells, rows=rows, columns=columns)
     frame = view.frame(suited, cells, sampling(trials))
-    if cells.figure not in frame:  # an edit may have changed the number of degrees
-        raise InputError(f"the design has no figure for {FIGURES[cells.figure].label}")
     row_of = {it: n for n, it in enumerate(frame[cells.varying].itertuples(False, None))}
     assert view.answer or len(row_of) == len(frame), f"{view.title} leaves an axis free"
     found = {

@@ -5,6 +5,7 @@ import multiprocessing
 import os
 import signal
 import threading
+import traceback
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -18,6 +19,14 @@ from sim.core.listener import POLL, Cancelled, Listener
 Result = TypeVar("Result")
 
 _TO_STOP = 5  # seconds, which allow for a process that is still importing
+
+
+def as_refusal(error: Exception) -> InputError:
+    """One that wasn't foreseen is also printed, to be reported."""
+    if isinstance(error, InputError):
+        return error
+    traceback.print_exception(error)
+    return InputError(f"hitlab itself went wrong ({error!r}); its terminal has the details")
 
 
 class Worker:
@@ -93,8 +102,8 @@ def _serve(pipe: Any, module: str) -> None:
         result, failure = None, None
         try:
             result = listener.run(job)
-        except (InputError, Cancelled) as error:
-            failure = error
+        except Exception as error:
+            failure = error if isinstance(error, Cancelled) else as_refusal(error)
         pipe.send((result, failure, notices))
 
 
