@@ -9,7 +9,7 @@ from sim.classified.effect_faults import unplayed_words
 from sim.classified.injury import DEGREES, usual_effect
 from sim.classified.narrate import UNTIL, effect_words
 from sim.classified.section import ClassifiedDesign
-from sim.core.text import listing
+from sim.core.text import fold, listing
 from sim.report.commands import Commands
 from sim.report.parts import Bullets, PageBlock, Text
 from sim.tables.current import current_sheets
@@ -47,7 +47,8 @@ def tables(suited: Suited) -> Iterator[PageBlock]:
     ]
     if noted:
         yield Table(["Roll", "Location", *headers], noted, "Effects and notes, from the sheet")
-    if defined := [[each.name, effect_words(each, _lasts(part, each))] for each in suited.effects]:
+    by_name = sorted(suited.effects, key=lambda each: fold(each.name))  # to be looked up
+    if defined := [[each.name, effect_words(each, _lasts(part, each))] for each in by_name]:
         yield Table(["Effect", "What it does"], defined, "What each effect does")
     if part.effects and suited.hidden_cells:
         yield Text(

@@ -96,9 +96,9 @@ def fate_cells(suited: Suited) -> Cells:
 def fates(suited: Suited, frame: pd.DataFrame) -> Account:
     ranked, first = _ranked(suited, frame, *_SIDES), frame["effect"].iloc[0]
     finding = f"The chance that any of side A ends down {_span(frame, first, _ANY_DOWN)}"
-    for worst in _ranked(suited, frame, "p_effect_a")[:1]:
-        finding += f"; that of {quote(worst)} on side A {_span(frame, worst, 'p_effect_a')}"
     named, drawn, panels = frame.assign(scene=pairing_names(frame)), ranked[:_MOST_EFFECTS], []
+    for worst in [name for name in _ranked(suited, frame, "p_effect_a") if name in drawn][:1]:
+        finding += f"; that of {quote(worst)} on side A {_span(frame, worst, 'p_effect_a')}"
     for some in _in_batches(named, "scene") if drawn else ():
         # B has an empty row there, to keep the two level. No effect's name ends with a space.
         top = where(some, effect=first).assign(p_effect_a=some[_ANY_DOWN], p_effect_b=np.nan)
