@@ -1,6 +1,7 @@
 """A design file's plain values, by their keys. Goals and scenes have their names for keys."""
 
 from collections.abc import Iterator
+from itertools import dropwhile
 from typing import Any
 
 from sim.core.errors import KeyPath
@@ -71,6 +72,32 @@ def is_list(keys: Keys) -> bool:
     return len(keys) == 1 and fold(keys[0]) in LISTS
 
 
+def is_entry(keys: Keys) -> bool:
+    """Whether they lead to what is added and removed whole: a game, a goal, a weapon."""
+    first = fold(keys[0]) if keys else ""
+    if first in (*LISTS, "variants"):
+        return len(keys) == 2
+    return len(keys) == 1 or (len(keys) == 3 and fold(keys[1]) not in ("rules", "tune"))
+
+
+def with_value_from(values: Values, keys: Keys, source: Values) -> Values:
+    """With the source's value there. One that comes back goes where the source has it."""
+    value, outer = value_at(source, keys), keys[:-1]
+    is_back = value is not None and value_at(values, keys) is None
+    values = with_value(values, keys, value)
+    if is_back and outer:
+        *others, own = by_name(value_at(values, outer)).items()
+        later = [*dropwhile(lambda key: key != own[0], by_name(value_at(source, outer)))]
+        others.insert(next((n for n, x in enumerate(others) if x[0] in later), len(others)), own)
+        values = with_value(
+            values, outer, [x for _, x in others] if is_list(outer) else dict(others)
+        )
+    # Or an empty table would be left.
+    while outer and value_at(values, outer) == {} and value_at(source, outer) is None:
+        values, outer = with_value(values, outer, None), outer[:-1]
+    return values
+
+
 def with_key(values: Values, keys: Keys, name: str) -> Values:
     """A copy in which one entry has another name, and keeps its place. It replaces none."""
     *outer, old = keys
@@ -90,8 +117,8 @@ def differences(old: Any, new: Any, keys: Keys = ()) -> Iterator[tuple[Keys, Any
         return
     if is_list(keys):
         old, new = by_name(old), by_name(new)
-    if old is None and isinstance(new, dict) and new:
-        old = {}  # a table that only holds what is set is no edit of its own
+    if not is_entry(keys) and all(x is None or (isinstance(x, dict)) for x in (old, new)):
+        old, new = old or {}, new or {}  # a table that only holds others is no edit of its own
     if not isinstance(new, dict) or not isinstance(old, dict):
         yield keys, new
         return

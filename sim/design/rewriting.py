@@ -61,7 +61,7 @@ def text_with(text: str, values: Values) -> str:
         return text
     with suppress(ValueError, LookupError, TOMLKitError):
         edited = _edited(text, _keyed(old), _keyed(values))
-        if _meaning(read_toml(edited)) == _meaning(values):
+        if meaning(read_toml(edited)) == meaning(values):
             return edited
     notice("the design's layout couldn't be kept, so its comments are gathered at the top")
     return "\n".join([*comments(text), tomlkit.dumps(values)])
@@ -115,7 +115,7 @@ def _edited(text: str, old: Values, new: Values) -> str:
     tables = _tables(text, old)
     for table in tables:
         _edit(table, by_name(value_at(old, table.keys)), value_at(new, table.keys))
-    for table in _new_tables(_meaning(new), read_toml("".join(map(str, tables))), ()):
+    for table in _new_tables(meaning(new), read_toml("".join(map(str, tables))), ()):
         _insert(table, tables)
     return "".join(map(str, tables))
 
@@ -211,7 +211,7 @@ def _insert(new: _Table, tables: list[_Table]) -> None:
             return
 
 
-def _meaning(value: Any, keys: Keys = ()) -> Any:
+def meaning(value: Any, keys: Keys = ()) -> Any:
     """Without the order of goals and scenes, or the empty tables that mean nothing."""
 
     def counts(keys: Keys) -> bool:
@@ -219,7 +219,7 @@ def _meaning(value: Any, keys: Keys = ()) -> Any:
 
     if not isinstance(value, dict) and not is_list(keys):
         return value
-    found = {key: _meaning(each, (*keys, key)) for key, each in by_name(value).items()}
+    found = {key: meaning(each, (*keys, key)) for key, each in by_name(value).items()}
     return {key: each for key, each in found.items() if each != {} or counts((*keys, key))}
 
 

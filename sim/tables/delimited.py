@@ -3,7 +3,7 @@
 import csv
 import io
 import re
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from contextlib import suppress
 from itertools import chain, islice
 from operator import itemgetter
@@ -57,6 +57,24 @@ def with_cells(text: str, cells: Mapping[tuple[int, int], str]) -> str:
         row[column] = old.replace(old.strip(" "), value, 1)  # between the spaces that pad it
     lines = (separator.join(row) + end for row, end in zip(rows, ends, strict=True))
     return text.removesuffix(body) + "".join(lines)
+
+
+def with_lines(text: str, rows: Sequence[int | None], columns: Sequence[int | None]) -> str:
+    """With only these rows and columns, and None for a blank one. Blank ones at the end stay."""
+    separator, body = _separated(text)
+    old, ends = _as_typed(body, separator)
+    filled = read_delimited(text).lines
+    height = max((line.number for line in filled), default=0)
+    width = max((x + 1 for line in filled for x in line.cells), default=0)
+    lines = []
+    for number in [*rows, *range(height + 1, len(old) + 1)]:
+        row = old[number - 1] if number else [""]
+        last = max(
+            (n for n, x in enumerate(columns, 1) if x is not None and x < len(row)), default=0
+        )
+        cells = ["" if x is None else row[x] for x in columns[:last]] + row[width:]
+        lines.append((separator.join(cells), (number and ends[number - 1]) or ends[0] or "\n"))
+    return text.removesuffix(body) + "".join([x for line in lines for x in line][:-1])
 
 
 def _as_typed(text: str, separator: str) -> tuple[list[list[str]], list[str]]:

@@ -1,6 +1,7 @@
 """A design that is not the starter: a d20, one game, and a sheet with a title and semicolons."""
 
 from sim.bench.work import editing
+from sim.bench.work.differences import differences
 from sim.bench.work.workspace import STILL, Workspace
 from sim.tables.worksheet import place_at
 
@@ -116,6 +117,13 @@ class Work(Workspace):
     def type(self, tab=0, **cells):
         typed = {place_at(address): str(text) for address, text in cells.items()}
         self.make(editing.cells_typed(self.draft, [*self.draft.tabs.values()][tab], typed))
+
+    def take_back(self, number):
+        self.drop(differences(self.draft)[number])
+
+    @property
+    def changes(self):
+        return [each.words for each in differences(self.draft)]
 
     def settle(self):
         for _ in range(STILL + 1):

@@ -5,7 +5,7 @@ import pytest
 
 import sim
 from sim.bench.work import editing, starting
-from sim.bench.work.clashes import clashes
+from sim.bench.work.differences import clashes, differences
 from sim.bench.work.typing_values import as_text, from_text
 from sim.design.document import with_value
 from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
@@ -22,9 +22,9 @@ def test_each_change_can_be_taken_back_undone_and_redone(work):
     work.set(*PIPE, "df", to=4)
     work.type(C6=5)
     work.set("classified", "rules", "min_df", to=0)
-    words = [change.words for change in work.draft.changes]
+    words = work.changes
     assert words == ["df: 3 → 4", "Legs, Blunt (C6): 2 → 5", "min_df: nothing → 0"]
-    work.drop(work.draft.changes[0].edits)
+    work.take_back(0)
     assert (work.design.weapons["pipe"], work.design.ratings["blunt"]["legs"]) == (3, 5)
     assert work.before.design.weapons["pipe"] == 4
     for _ in range(3):
@@ -37,8 +37,8 @@ def test_each_change_can_be_taken_back_undone_and_redone(work):
 def test_taking_back_a_new_thing_takes_its_later_edits(work):
     work.set("classified", "weapons", "bat", to={"table": "blunt", "df": 2})
     work.set("classified", "weapons", "bat", "df", to=5)
-    work.drop(work.draft.changes[0].edits)
-    assert not work.draft.changes
+    work.take_back(0)
+    assert not work.changes
 
 
 def test_a_fault_keeps_the_last_good_design_and_names_its_cells(work):
@@ -140,18 +140,23 @@ def test_a_clash_waits_for_the_designer(work, tmp_path, settle, rating, df):
     with pytest.raises(sim.InputError, match="choose which to keep"):
         work.save()
     while clashes(work.draft):
-        getattr(work, settle)(clashes(work.draft)[0].edits)
+        getattr(work, settle)(clashes(work.draft)[0])
     work.save()
     saved = sim.load(tmp_path)
     assert (saved.ratings["blunt"]["legs"], saved.weapons["pipe"]) == (rating, df)
 
 
-def test_an_edit_whose_row_is_gone_lands_nowhere_else(work, tmp_path):
+def test_an_edit_whose_row_is_renamed_lands_there_only_if_the_designer_says_so(work, tmp_path):
     work.type(C6=5)
     rewrite(tmp_path / "hits.csv", "Legs", "Feet")
     work.follow()
     assert work.design.ratings["blunt"]["feet"] == 2
-    assert [clash.can_keep for clash in clashes(work.draft)] == [False]
+    [clash] = clashes(work.draft)
+    assert clash.words == "Legs, Blunt: 5 (hits.csv)" and clash.unplaced.new_name == "Feet"
+    work.type(C3=1)
+    work.keep(*clashes(work.draft))
+    work.save()
+    assert sim.load(tmp_path).ratings["blunt"] == {"head": 1, "torso": 4, "arms": 3, "feet": 5}
 
 
 @pytest.mark.parametrize(
@@ -198,7 +203,7 @@ def test_a_goal_keeps_its_place_and_comments_under_a_new_name(work, tmp_path):
     work.set("goals", "A knife seldom ends it", "max", to="9%")
     work.make(editing.renamed(work.draft, ("goals", "A knife seldom ends it"), "Rare"))
     work.set("goals", "A pipe always hurts", to=None)
-    work.drop(work.draft.changes[0].edits)
+    work.take_back(0)
     work.save()
     tail = TEXT[TEXT.index("# Not too") :].replace("A knife seldom ends it", "Rare")
     assert (tmp_path / "design.toml").read_text().endswith(f"# What I meant.\n\n{tail}")
@@ -214,11 +219,8 @@ def test_a_formula_that_repeats_a_cell_follows_it_unless_a_fix_needs_it_to_stay(
     work.undo()
     work.make(editing.made_into(work.draft, work.design.with_rating("arm", "blunt", 4), "The fix"))
     assert not list(editing.old_numbers(work.draft, work.design))
-    assert work.draft.cells_to_type(*work.draft.tabs.values()) == {
-        (3, 2): "4",
-        (4, 2): "2",
-        (4, 3): "2",
-    }
+    assert work.draft.cells_to_type(*work.draft.tabs.values()) == {(3, 2): "4", (4, 2): "2"}
+    assert work.design.ratings["sharp"]["leg"] == 2
 
 
 def test_rows_renamed_or_added_here_are_known_again_in_the_file(work, tmp_path):
@@ -232,7 +234,7 @@ def test_rows_renamed_or_added_here_are_known_again_in_the_file(work, tmp_path):
         tmp_path / "hits.csv", "Arms;3;3\n17-20;Legs;2;4", "Wings;1;3\n17-19;Legs;2;4\n20;Foot;1;2"
     )
     work.settle()
-    assert not work.draft.changes
+    assert not work.changes
 
 
 def test_a_removal_outlasts_a_file_that_is_cut_short_for_a_moment(work, tmp_path):
@@ -248,7 +250,7 @@ def test_settings_in_a_new_table_are_taken_back_one_by_one(work):
     values = with_value(work.draft.values, ("classified", "tune", "lock_weapons"), ["pipe"])
     work.make(editing.values_set(work.draft, values, "Locked"))
     work.set("classified", "tune", "ratings", to="2-8")
-    work.drop(work.draft.changes[0].edits)
+    work.take_back(0)
     assert work.draft.in_draft(("classified", "tune")) == {"ratings": "2-8"}
 
 
@@ -262,11 +264,10 @@ def test_other_changes_hold_when_one_is_taken_back_across_a_new_name(work):
     rename(work, "weapons", "pipe", "bar")
     work.set("classified", "weapons", "bar", "df", to=4)
     rename(work, "weapons", "bar", "rod")
-    work.drop(work.draft.changes[0].edits)
+    work.take_back(0)
     assert str(work.design.classified.scenes[0].b[0]) == "2 Mook"
-    work.drop(work.draft.changes[1].edits)
-    assert work.design.weapons == {"rod": 4, "knife": 4}
-    work.drop(work.draft.changes[-1].edits)
+    assert work.changes[1:] == ["df: 3 → 4", "Renamed pipe to rod"]
+    work.take_back(-1)
     assert work.design.weapons == {"pipe": 4, "knife": 4} and not clashes(work.draft)
 
 
@@ -277,7 +278,7 @@ def test_a_new_name_meets_what_the_file_gains(work, tmp_path):
     work.follow()
     [clash] = clashes(work.draft)
     assert (clash.mine, clash.theirs) == (4, 2)
-    work.drop(clash.edits)
+    work.drop(clash)
     assert work.design.weapons == {"bar": 2, "knife": 4}
     rewrite(tmp_path / "design.toml", "knife = {", 'bar = { table = "blunt", df = 9 }\nknife = {')
     work.follow()
@@ -320,7 +321,7 @@ def test_a_fix_becomes_a_change_that_meets_the_goals(tmp_path, sheet, name, keys
     work = Work(write(tmp_path, text, sheet, name))
     tuning = sim.tune(work.design, vary=vary)
     work.make(editing.made_into(work.draft, tuning.design, "The fix"))
-    assert tuning.steps == len(work.draft.changes[0].edits) == 1
+    assert tuning.steps == len(differences(work.draft)[0].places) == 1
     assert sim.check(work.design)["passed"].all()
 
 

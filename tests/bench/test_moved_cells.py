@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 import sim
 from sim.bench.work import editing
-from sim.bench.work.clashes import clashes
+from sim.bench.work.differences import clashes, differences
 from sim.tables.delimited import with_cells
 from sim.tables.worksheet import place_at
 from tests.bench.cellar import SHEET, TEXT, Work, rewrite, write
@@ -76,7 +76,7 @@ def test_new_names_leave_the_list_once_the_file_has_them(work, tmp_path, cells):
     typed = {place_at(address): text for address, text in cells.items()}
     write(tmp_path, sheet=with_cells(SHEET, typed))
     work.settle()
-    assert work.design.ratings == ratings and not work.draft.changes
+    assert work.design.ratings == ratings and not work.changes
 
 
 def test_an_edit_follows_its_row_and_column_to_names_that_the_file_has_taken(work, tmp_path):
@@ -111,8 +111,8 @@ def test_an_edit_to_a_moved_row_has_its_name_and_goes_back_with_it(tmp_path):
     work = weapons_work(tmp_path)
     paste(work, [*WEAPONS[:2], "Axe,Sharp,4", *WEAPONS[2:]])
     work.type(1, C4=5)
-    assert work.draft.changes[-1].words == "Dirk, DF (C4): 4 → 5"
-    work.drop(work.draft.changes[0].edits)
+    assert work.last_words == "Dirk, DF (C4): 4 → 5" and len(work.changes) == 1
+    work.take_back(0)
     assert shown(work) == WEAPONS
 
 
@@ -138,7 +138,7 @@ def test_what_is_listed_can_be_typed_in_the_file_cell_by_cell(tmp_path, cells):
         write(tmp_path, sheet=(sheet := with_cells(sheet, {place_at(address): text})))
         work.settle()
         assert work.design.ratings == ratings and not clashes(work.draft)
-    assert not work.draft.changes
+    assert not work.changes
 
 
 def test_moved_rows_can_be_typed_in_the_file_from_their_names_on(work, tmp_path):
@@ -153,7 +153,7 @@ def test_a_table_pasted_a_line_lower_leaves_the_list_once_the_file_has_it(tmp_pa
     paste(work, lines)
     (tmp_path / "w.csv").write_text("\n".join(lines))
     work.settle()
-    assert shown(work) == lines and not work.draft.changes
+    assert shown(work) == lines and not work.changes
 
 
 def test_a_copy_of_the_last_row_goes_below_it(tmp_path):
@@ -200,7 +200,7 @@ def test_a_paste_that_moved_an_edit_is_taken_back_with_it(tmp_path, cells, paste
     work = weapons_work(tmp_path)
     work.type(1, **cells)
     paste(work, [WEAPONS[0], *pasted])
-    work.drop(work.draft.changes[0].edits)
+    work.take_back(0)
     assert shown(work) == WEAPONS
 
 
@@ -210,28 +210,24 @@ def test_a_paste_that_moved_an_edit_is_taken_back_with_it(tmp_path, cells, paste
     st.data(),
 )
 def test_a_take_back_leaves_what_the_other_changes_made(tmp_path_factory, steps, data):
-    work, made = weapons_work(tmp_path_factory.mktemp("back")), []
+    work = weapons_work(tmp_path_factory.mktemp("back"))
     for order, df in steps:  # each sorts the rows, and sets the first one's DF
         rows = [shown(work)[1:][number] for number in order]
-        is_new = rows[0][-1] != df
         rows[0] = rows[0][:-1] + df
-        if rows != shown(work)[1:]:
-            paste(work, [WEAPONS[0], *rows])
-            made.append((work.draft.changes[-1].edits, {rows[0][:4]: rows[0]} if is_new else {}))
-    assume(made)
-    work.drop(data.draw(st.sampled_from(work.draft.changes)).edits)
-    left, wanted = [x.edits for x in work.draft.changes], {row[:4]: row for row in WEAPONS[1:]}
-    for edits, row in made:
-        if any(edits[0].place is x[0].place for x in left):
-            wanted |= row
-    assert sorted(shown(work)[1:]) == sorted(wanted.values())
+        paste(work, [WEAPONS[0], *rows])
+    assume(work.changes)
+    before, chosen = shown(work), data.draw(st.sampled_from(differences(work.draft)))
+    work.drop(chosen)
+    lines = {line for _, (line, _) in chosen.places}
+    assert shown(work) == [(WEAPONS if n + 1 in lines else before)[n] for n in range(5)]
+    assert sorted(row[:4] for row in shown(work)[1:]) == [row[:4] for row in WEAPONS[1:]]
 
 
 def test_a_paste_that_moved_other_rows_stays_when_an_edit_is_taken_back(tmp_path):
     work, swapped = weapons_work(tmp_path), [WEAPONS[0], WEAPONS[2], WEAPONS[1]]
     work.type(1, C5=1)
     paste(work, swapped)
-    work.drop(work.draft.changes[0].edits)
+    work.take_back(0)
     assert shown(work) == [*swapped, *WEAPONS[3:]]
 
 
@@ -240,7 +236,7 @@ def test_taking_back_a_new_row_takes_its_later_edits_but_a_new_name_does_not(tmp
     for cells in ({"A6": "Axe", "B6": "Sharp", "C6": 1}, {"A2": "Cosh"}, {"C6": 2}, {"C2": 3}):
         work.type(1, **cells)
     for _ in range(2):
-        work.drop(work.draft.changes[0].edits)
+        work.take_back(0)
     assert shown(work) == [WEAPONS[0], "Club,Blunt,3", *WEAPONS[2:]]
 
 
@@ -259,7 +255,7 @@ def test_like_rows_are_known_by_their_words_when_rolls_shift(tmp_path, header, l
     rows = [f"{header},Blunt,Sharp", "1-2,Top,Head,7,7", f"3-9,{left},3,3", f"10-20,{right},3,3"]
     work = Work(write(tmp_path, sheet="\n".join(rows)))
     work.type(D4=1)
-    assert work.draft.changes[0].words.startswith(right.split(",")[1])
+    assert work.changes[0].startswith(right.split(",")[1])
     rows[2:] = ["3,Top,Neck,6,6", f"4-11,{left},3,3", f"12-20,{right},3,3"]
     write(tmp_path, sheet="\n".join(rows))
     work.settle()
@@ -287,7 +283,7 @@ def test_weapons_are_known_by_name_when_their_tables_come_first(tmp_path):
     (tmp_path / "w.csv").write_text(sheet)
     work.settle()
     work.type(1, C3=6)
-    assert work.draft.changes[0].words == "Dirk, DF (C3): 4 → 6"
+    assert work.changes[0] == "Dirk, DF (C3): 4 → 6"
 
 
 @pytest.mark.parametrize("is_taken", [False, True])

@@ -7,7 +7,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import sim
-from sim.bench.work.clashes import clashes
+from sim.bench.work.differences import clashes
 from sim.core.toml import comments, read_toml
 from sim.design.document import with_value
 from sim.design.loading import STARTER
@@ -45,7 +45,7 @@ def test_only_what_changed_is_rewritten(tmp_path, encoding, bom, end):
     _, earlier = work.save()
     assert (tmp_path / "hits.csv").read_bytes() == saved(SHEET.replace("Legs;2", "Legs;5"))
     assert (tmp_path / "design.toml").read_bytes() == saved(TEXT.replace("df = 3", "df = 4"))
-    assert earlier.is_relative_to(tmp_path / ".hitlab") and not work.draft.changes
+    assert earlier.is_relative_to(tmp_path / ".hitlab") and not work.changes
     assert {path.read_bytes() for path in earlier.iterdir()} == {saved(TEXT), saved(SHEET)}
     [copy] = tmp_path.glob(".hitlab/saved/*/hits.csv")
     assert copy.read_bytes() == (tmp_path / "hits.csv").read_bytes()
@@ -119,6 +119,8 @@ def test_a_save_can_be_undone(tmp_path):
     work.set(*PIPE, "df", to=4)
     _, first = work.save()
     work.undo()
+    assert work.changes == ["df: 4 → 3"]
+    work.undo()
     _, second = work.save()
     assert [(tmp_path / x).read_text() for x in ("design.toml", "hits.csv")] == [TEXT, SHEET]
     assert "Shins" in (second / "hits.csv").read_text() and first != second
@@ -144,11 +146,11 @@ def test_a_spreadsheet_that_writes_the_old_cells_back_is_a_clash(tmp_path):
     write(tmp_path, sheet=SHEET.replace("Arms;3", "Arms;9").replace("2;4", "2;1"))
     work.settle()
     work.undo()
-    assert work.draft.changes[0].words == "What you saved in hits.csv"
+    assert clashes(work.draft)[0].words == "What you saved in hits.csv"
     work.redo()
     [clash] = clashes(work.draft)
-    assert (clash.cell, clash.mine, clash.theirs) == ("Legs, Blunt (C6)", "6", "2")
-    work.keep(clash.edits)
+    assert (clash.name, clash.mine, clash.theirs) == ("Legs, Blunt (C6)", "6", "2")
+    work.keep(clash)
     work.save()
     assert sim.load(tmp_path).ratings["blunt"] == {"head": 7, "torso": 4, "arms": 9, "legs": 6}
 
@@ -162,7 +164,7 @@ def test_a_spreadsheet_that_was_opened_between_two_saves_clashes_at_once(tmp_pat
     for wait in (lambda: [work.follow(), work.follow()], work.settle):
         wait()
         assert [(clash.mine, clash.theirs) for clash in clashes(work.draft)] == [("7", "5")]
-        assert len(work.draft.changes) == 1
+        assert len(work.changes) == 1
 
 
 def test_old_cells_that_are_written_back_slowly_all_clash(tmp_path):
@@ -185,12 +187,12 @@ def test_a_workbook_is_never_written_and_its_edits_wait_to_be_typed(tmp_path):
     work.set(*PIPE, "df", to=4)
     assert work.save()[0] == [tmp_path / "design.toml"]
     assert (tmp_path / "hits.xlsx").read_bytes() == book
-    assert [change.words for change in work.draft.changes] == ["Body, Blunt (D3): 2 → 3"]
+    assert work.changes == ["Body, Blunt (D3): 2 → 3"]
     copy = sim.load(sim.save(work.draft.whole_design(), tmp_path / "copy"))
     assert (copy.ratings["blunt"]["body"], copy.weapons["pipe"]) == (3, 4)
     (tmp_path / "hits.xlsx").write_bytes(workbook(Hits=[*BOOK[:2], [3, 20, "Body", 3, 5]]))
     work.settle()
-    assert not work.draft.changes and work.design.ratings["blunt"]["body"] == 3
+    assert not work.changes and work.design.ratings["blunt"]["body"] == 3
 
 
 def test_a_design_that_needs_the_workbooks_edits_waits_for_them(tmp_path):

@@ -18,7 +18,7 @@ from sim.bench.page.widgets import (
     tell,
     text,
 )
-from sim.bench.work.changes import Change
+from sim.bench.work.differences import Difference, differences
 from sim.bench.work.tabs import At, Tab, Typed
 from sim.core.errors import InputError
 from sim.core.files import as_path
@@ -36,9 +36,9 @@ def save(page: Page) -> None:
             earlier = kept.relative_to(page.draft.file.path.parent)
             names = listing(path.name for path in written)
             tell(" ".join([f"Saved {names}. The version before is in {earlier}.", *notices]))
-        elif not page.draft.changes:
+        elif not differences(page.draft):
             tell("The files have all of this already.")
-        if page.draft.changes:
+        if differences(page.draft):
             page.set(pane="Changes")
 
 
@@ -59,7 +59,7 @@ def _runs(tab: Tab, cells: Typed) -> Iterator[list[At]]:
             yield run
             run = []
         run.append(at)
-    yield run
+    yield from filter(None, [run])
 
 
 def _is_plain(tab: Tab, at: At) -> bool:
@@ -69,6 +69,8 @@ def _is_plain(tab: Tab, at: At) -> bool:
 def _cells_to_type(tab: Tab, cells: Typed) -> None:
     with box("message preview"):
         text(f"The bench never writes {tab.title}. Type or paste these there:", "strong")
+        for number, words in enumerate(tab.lines_to_change()):
+            text(f"{'Then' if number else 'First'} {words}.")
         for run in _runs(tab, cells):
             first, values = run[0], [cells[at] for at in run]
             place = tab.address(first) + (f" to {tab.address(run[-1])}" if run[1:] else "")
@@ -86,22 +88,20 @@ def _cells_to_type(tab: Tab, cells: Typed) -> None:
 
 
 def changes(page: Page, form: Form) -> None:
-    def to_type() -> list[tuple[Tab, tuple[tuple[At, str], ...]]]:
+    def to_type() -> list[Tab]:
         tabs = (tab for tab in page.draft.tabs.values() if not tab.writable)
-        return [(tab, tuple(x.items())) for tab in tabs if (x := page.draft.cells_to_type(tab))]
+        return [tab for tab in tabs if tab.unsaved or page.draft.cells_to_type(tab)]
 
-    def listed() -> dict[int, Change]:
-        return {id(change): change for change in reversed(page.draft.changes)}
+    def listed() -> list[Difference]:
+        return differences(page.draft)[::-1]
 
-    def entry(_: Form, key: int) -> None:
-        change = listed()[key]
+    def entry(_: Form, each: Difference) -> None:
         with box("line entry"):
-            text(change.words, "grow")
-            back = partial(page.workspace.drop, change.edits)
-            icon_button("undo", f"Take back {change.words}", back)
+            text(each.words, "grow")
+            icon_button("undo", f"Take back {each.words}", partial(page.workspace.drop, each))
 
     heading("Unsaved changes")
-    form.each(to_type, lambda _, found: _cells_to_type(found[0], dict(found[1])))
+    form.each(to_type, lambda _, tab: _cells_to_type(tab, page.draft.cells_to_type(tab)))
     form.when(lambda: not listed(), lambda _: text("None: this is as the files have it.", "muted"))
     form.each(listed, entry).classes("entries")
     form.when(listed, lambda _: button("Take all back", page.workspace.discard))

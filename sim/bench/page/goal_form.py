@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from itertools import count
 from typing import Any
@@ -18,7 +17,7 @@ from sim.bench.results import answers
 from sim.bench.results.judging import sentence, standing, usual_name
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
-from sim.bench.work.editing import renamed, value_set
+from sim.bench.work.editing import renamed, together, value_set
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.wording import way_to
 from sim.core.errors import Fault, Faults, InputError
@@ -269,7 +268,8 @@ class _GoalDialog:
         values = with_value(values, ("name",), old_name)
         change = value_set(self.opened_on, keys, values, f"the goal {quote(name)}")
         if name != old_name:
-            return replace(change, edits=change.edits + renamed(self.opened_on, keys, name).edits)
+            renaming = partial(renamed, keys=keys, name=name)
+            return together(self.opened_on, change.words, lambda _: change, renaming)
         return change
 
 

@@ -25,6 +25,7 @@ from sim.bench.page.widgets import (
     text,
 )
 from sim.bench.results import answers
+from sim.bench.work.differences import differences
 from sim.bench.work.listed import set_wherever_it_is
 from sim.bench.work.typing_values import as_text
 from sim.bench.work.workspace import Workspace
@@ -81,7 +82,7 @@ def _header(page: Page) -> None:
         button("Save", keys["save"], main=True)
 
     def show() -> None:
-        changes = page.draft.changes
+        changes = differences(page.draft)
         name.text = as_text(page.draft.in_draft(("name",))) or page.draft.file.path.name
         status.text = count(len(changes), "unsaved change") if changes else "Saved"
         undo.set_enabled(bool(workspace.undos))

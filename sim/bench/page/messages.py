@@ -8,8 +8,8 @@ from nicegui import ui
 from sim.bench.page.fields import seeking
 from sim.bench.page.state import Page, old_numbers_words
 from sim.bench.page.widgets import box, button, sentence_case, set_class, text
-from sim.bench.work.clashes import Clash, clashes
 from sim.bench.work.defining import with_defaults
+from sim.bench.work.differences import Difference, clashes
 from sim.bench.work.editing import mended, value_words
 from sim.bench.work.typing_values import YES_OR_NO, as_text
 from sim.bench.work.wording import fault_words, page_words, place_words, way_to
@@ -76,33 +76,37 @@ def _faults(page: Page) -> None:
             text(f"And {len(faults) - _MOST_FAULTS} more.")
 
 
-def _clash(page: Page, clash: Clash) -> None:
-    drop = partial(page.workspace.drop, clash.edits)
+def _clash(page: Page, clash: Difference) -> None:
+    drop, keep = partial(page.workspace.drop, clash), partial(page.workspace.keep, clash)
     with box("message clash").props("role=alert"):
         text(f"A file has changed where you made this edit: {clash.words}", "strong")
         with box("line"):
-            if clash.can_keep:
+            if not (unplaced := clash.unplaced):
                 mine, theirs = value_words(clash.mine), value_words(clash.theirs)
-                where = f" at {clash.cell}" if clash.cell not in clash.words else ""
-                text(f"The file now has {theirs}{where}. The results use yours: {mine}.", "grow")
-                button("Keep mine", partial(page.workspace.keep, clash.edits))
+                where = f" at {clash.name}" if clash.name not in clash.words else ""
+                words = f"The file now has {theirs}{where}. The results use yours: {mine}."
+                text(words if clash.name else "The results use yours.", "grow")
+                button("Keep mine", keep)
                 button("Take the file's", drop)
-            else:
-                name = "That name is taken, or the old one is gone"
-                row = "Its row, column or sheet is gone, or no longer fits the names that you moved"
-                cause = name if clash.edits[0].renames else row
-                text(f"{cause}, so the results leave it out.", "grow")
-                button("Drop my edit", drop)
+                return
+            cause = "Its row, column or sheet is gone, or no longer fits the names that you moved"
+            if unplaced.kept:
+                cause = f"The file has {unplaced.new_name} in its place"
+            elif not unplaced.edits.key:
+                cause = "That name is taken, or the old one is gone"
+            text(f"{cause}, so the results leave it out.", "grow")
+            if unplaced.kept:
+                button(f"Keep it for {unplaced.new_name}", keep)
+            button("Drop my edit", drop)
 
 
-def _all_clashes(page: Page, clashing: list[Clash]) -> None:
-    edits = [edit for clash in clashing for edit in clash.edits]
+def _all_clashes(page: Page, clashing: list[Difference]) -> None:
     with box("message clash line"):
         text(f"{count(len(clashing), 'edit')} clash with the files.", "strong grow")
-        if kept := [edit for clash in clashing if clash.can_keep for edit in clash.edits]:
-            words = "Keep all mine" if kept == edits else "Keep those that can be kept"
-            button(words, partial(page.workspace.keep, kept))
-        button("Drop all mine", partial(page.workspace.drop, edits))
+        if kept := [clash for clash in clashing if clash.can_keep]:
+            words = "Keep all mine" if kept == clashing else "Keep those that can be kept"
+            button(words, partial(page.workspace.keep, *kept))
+        button("Drop all mine", partial(page.workspace.drop, *clashing))
 
 
 def show_messages(page: Page) -> None:
@@ -132,7 +136,7 @@ def show_messages(page: Page) -> None:
                 words = f"These results are out of date. {old_numbers_words(old_numbers)}"
                 text(words, "message clash").props("role=alert")
             if page.preview:
-                change = page.preview.changes[-1]
+                change = page.previewed
                 with box("message preview line").props("role=status"):
                     text(f"Preview, not applied. {change.words}", "grow")
                     button("Apply", partial(page.workspace.make, change), main=True)

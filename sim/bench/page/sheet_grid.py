@@ -18,13 +18,10 @@ from sim.bench.page.widgets import (
     heading,
     refusals_told,
     sentence_case,
-    tell,
     text,
 )
-from sim.bench.work.changes import edits_of
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed, left_over
-from sim.bench.work.finding import find_again
 from sim.bench.work.starting import lists_in, pasted_rows
 from sim.bench.work.tabs import At, Tab, TabKey
 from sim.classified.effect_columns import uses
@@ -96,7 +93,7 @@ def _marks(draft: Draft, tab: Tab) -> Iterator[tuple[At, str, str]]:
         else:
             yield at, "formula", "A formula in your workbook."
     for at in draft.unsaved_cells(tab):
-        yield at, "unsaved", f"Not saved. The file has {tab.text(at) or 'nothing'}."
+        yield at, "unsaved", f"Not saved. The file has {tab.saved_text(at) or 'nothing'}."
     for fault in (fault for fault in draft.loaded.faults if fault.sheet == (tab.path, tab.key[1])):
         for line, column in fault.cells:
             columns = tab.lines.get(line or 0, ()) if column is None else [column]
@@ -115,33 +112,32 @@ def _columns(tab: Tab, rows: Rows, count: int) -> list[dict[str, Any]]:
     return [numbers | {"suppressNavigable": True}, *map(column, range(count))]
 
 
+def _headings(tab: Tab) -> tuple[object, object]:
+    return tab.lines.get(tab.header_line), {y: x.get(tab.name_column) for y, x in tab.lines.items()}
+
+
 class _Grid:
     def __init__(self, page: Page, key: TabKey) -> None:
         self.page, self.key = page, key
         self.rows: Rows = {}
         self.columns = 0
         # Each layout that the file has had. What is typed is for the one that was then in view.
-        self.layouts = [self._as_typed()]
+        self.layouts = [page.draft]
         self.holder = box("sheet")
         for name, handler in (("celltyped", self._typed), ("cellspasted", self._pasted)):
             self.holder.on(name, handler, js_handler="(event) => emit(event.detail)")
         self.holder.on("toomuch", lambda: tell(_TOO_MUCH, refusal=True), args=[])
 
-    def _as_typed(self) -> Tab:
-        draft = self.page.draft
-        return draft.tabs[self.key].as_typed(draft.typed[self.key])
-
     def show(self) -> None:
         draft = self.page.draft
-        tab, typed = draft.tabs[self.key], draft.typed[self.key]
-        old, now = self.layouts[-1], self._as_typed()
-        if now.data is not old.data and (now.rows, now.columns) != (old.rows, old.columns):
-            self.layouts.append(now)
+        old, tab = self.layouts[-1].tabs[self.key], draft.tabs[self.key]
+        if tab.saved is not old.saved and _headings(tab) != _headings(old):
+            self.layouts.append(draft)
             # This ends any typing, and the next key then can't land in the row that has moved in.
             ui.run_javascript("document.querySelector('.sheet input:focus')?.blur()")
-        self.layouts[-1] = now
-        lines = {*tab.lines, *(line for line, _ in typed)}
-        last = max([*(x for cells in tab.lines.values() for x in cells), *(x for _, x in typed), 0])
+        self.layouts[-1] = draft
+        lines = {*tab.lines, *(line for line, _ in draft.unsaved_cells(tab))}
+        last = max(0, *map(max, tab.lines.values()), 0)
         if not tab.markdown:
             end = max(lines, default=0)
             lines |= {line + 1 for line in lines} | {*range(end + 1, end + 1 + _SPARE_ROWS)}
@@ -184,22 +180,16 @@ class _Grid:
         """The first with a fault, or else the first that the last change was to."""
         marks = (each for row in rows.values() for each in row["marks"].items())
         faulty = [int(field[1:]) for field, (mark, _) in marks if mark == "fault"]
-        draft = self.page.draft
-        edited = [draft.cells.get(edit.place) for edit in edits_of(draft.changes[-1:])]
-        own = [found[1][1] for found in edited if found and found[0].key == self.key]
+        grid = self.page.draft.tabs[self.key].grid
+        last = max(grid.notes.values(), default=None)
+        own = [grid.position(place)[1] for place, note in grid.notes.items() if note == last]
         return min(faulty or own, default=0)
 
     def _typed(self, event: Any) -> None:
         line, column, typed = int(event.args["line"]), event.args["column"], event.args["text"]
         if line in self.rows:
             self.rows[line] = self.rows[line] | {column: typed}  # as the browser now has it
-        in_view, now = self.layouts[event.args["layout"]], self._as_typed()
-        if at := find_again(in_view, (line, int(column[1:])), now):
-            self._make({at: typed})
-        else:
-            tell(
-                f"{typed} wasn't kept: its row or its column has gone from the file.", refusal=True
-            )
+        self._make({(line, int(column[1:])): typed}, self.layouts[event.args["layout"]])
 
     def _pasted(self, event: Any) -> None:
         top, left = int(event.args["line"]), int(event.args["column"][1:])
@@ -211,7 +201,7 @@ class _Grid:
                 raise InputError(f"the grid has only {_MOST_COLUMNS} columns; paste fewer")
             numbered = enumerate(rows, top)
             cells = {(y, x): cell for y, row in numbered for x, cell in enumerate(row, left)}
-            left_cells = left_over(self._as_typed(), cells)
+            left_cells = left_over(self.page.draft.tabs[self.key], cells)
             self._make(cells)
             if left_cells:
                 self._offer_to_clear(left_cells)
@@ -219,10 +209,10 @@ class _Grid:
     def _offer_to_clear(self, cells: list[At]) -> None:
         def clear() -> None:
             opened.close()
-            if now == self._as_typed().version:
+            if now == self.page.draft.tabs[self.key].lines:
                 self._make(dict.fromkeys(cells, ""))
 
-        now = self._as_typed().version
+        now = self.page.draft.tabs[self.key].lines
         with dialog("Is this the whole sheet?") as opened:
             text(
                 f"The sheet that was here has left {count(len(cells), 'cell')} beside or below "
@@ -232,8 +222,8 @@ class _Grid:
                 button("Keep them", opened.close)
                 button("Clear them", clear, main=True)
 
-    def _make(self, cells: dict[At, str]) -> None:
-        self.page.make(cells_typed, self.page.draft.tabs[self.key], cells)
+    def _make(self, cells: dict[At, str], in_view: Draft | None = None) -> None:
+        self.page.make(lambda now: cells_typed(in_view or now, now.tabs[self.key], cells))
         if not self.holder.is_deleted:
             self.show()
 

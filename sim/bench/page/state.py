@@ -28,6 +28,7 @@ class Page:
     def __init__(self, workspace: Workspace) -> None:
         self.workspace, self.client = workspace, ui.context.client
         self.preview: Draft | None = None  # a fix, shown in place of the draft
+        self.previewed = Change("")  # which makes that
         self.against_saved = False  # or else against the design before the last edit
         self.dark = False
         self.pane = ""
@@ -89,6 +90,9 @@ class Page:
         with self.client:
             for show, _ in self._shows:
                 show()
+
+    def show_preview(self, change: Change) -> None:
+        self.set(preview=self.draft.after(change), previewed=change)
 
     def _changed(self) -> None:
         self.set(preview=None)

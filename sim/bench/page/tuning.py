@@ -130,7 +130,7 @@ class Tuner:
     def _found(self, *_: object) -> None:
         if result := self.result:
             if not self._is_current():
-                last = [change.words for change in self.page.draft.changes[-1:]]
+                last = [self.page.workspace.last_words]
                 applied = f"Applied. {last[0]}" if self.offered.intersection(last) else ""
                 changed = "The design has changed since, so tune again to use these."
                 text(applied or changed, "message preview")
@@ -171,9 +171,7 @@ class Tuner:
 
         def preview() -> None:
             with refusals_told():
-                draft = self.page.draft
-                change = made_into(draft, design, words)
-                self.page.set(preview=draft.with_changes((*draft.changes, change)))
+                self.page.show_preview(made_into(self.page.draft, design, words))
 
         with box("card stack"):
             with box("line"):

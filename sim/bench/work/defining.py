@@ -6,7 +6,7 @@ from dataclasses import replace
 
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
-from sim.bench.work.editing import cells_typed, renamed
+from sim.bench.work.editing import cells_typed, renamed, together, values_set
 from sim.bench.work.tabs import At, Tab
 from sim.classified.effect import EffectNames, texts_in
 from sim.classified.effect_columns import uses
@@ -14,7 +14,7 @@ from sim.classified.effect_faults import cell_of, first_definition, undefined
 from sim.classified.section import ClassifiedDesign
 from sim.core.errors import InputError
 from sim.core.text import count, listing, quote, tidy
-from sim.design.document import value_at
+from sim.design.document import Values, value_at, with_value
 
 EFFECTS = ("classified", "effects")
 
@@ -32,25 +32,32 @@ def _one_name(typed: str) -> str:
     return tidy(typed)
 
 
+def _defined(draft: Draft, definitions: Values, words: str) -> Change:
+    values = draft.values
+    for name, definition in definitions.items():
+        values = with_value(values, (*EFFECTS, name), definition)
+    return values_set(draft, values, words)
+
+
 def with_defaults(draft: Draft, only: str = "") -> Change:
     """One text that has no definition gets its degree's defaults, or all do."""
     part, _ = _sheet(draft)
     texts = {text: its for text, its in undefined(part).items() if only in ("", text)}
-    edits = (draft.edit((*EFFECTS, x), first_definition(part, its)) for x, its in texts.items())
+    first = {text: first_definition(part, its) for text, its in texts.items()}
     named = f"{only} with its" if only else f"{count(len(texts), 'effect')} with their"
-    return Change(f"Defined {named} degree's defaults", tuple(edits))
+    return _defined(draft, first, f"Defined {named} degree's defaults")
 
 
 def added(draft: Draft, typed: str) -> Change:
     """One that no cell need hold, since it may come with others."""
     if (name := _one_name(typed)) in _sheet(draft)[0].effect_names:
         raise InputError(f"{quote(name)} is taken; pick another name")
-    return Change(f"Added effect {name}", (draft.edit((*EFFECTS, name), {}),))
+    return _defined(draft, {name: {}}, f"Added effect {name}")
 
 
 def removed(draft: Draft, names: list[str]) -> Change:
-    edits = (draft.edit((*EFFECTS, name), None) for name in names)
-    return Change(f"Removed the definition of {listing(names, most=4)}", tuple(edits))
+    words = f"Removed the definition of {listing(names, most=4)}"
+    return _defined(draft, dict.fromkeys(names), words)
 
 
 def _cells_of(part: ClassifiedDesign, text: str) -> Iterable[At]:
@@ -73,7 +80,7 @@ def respelled(draft: Draft, text: str, typed: str) -> Change:
     is_free = name not in part.effect_names or part.effect_names.find(name) == text
     if is_free and name != text and value_at(draft.values, (*EFFECTS, text)) is not None:
         renaming = renamed(draft, (*EFFECTS, text), name)
-        return replace(renaming, edits=(*change.edits, *renaming.edits))
+        return together(draft, renaming.words, lambda _: change, lambda _: renaming)
     return replace(change, words=f"{text} → {name}, in {count(len(cells), 'cell')} of {tab.title}")
 
 
@@ -81,6 +88,6 @@ def column_added(draft: Draft, header: str) -> Change:
     part, tab = _sheet(draft)
     if tab.markdown or not part.sheet.as_read:
         raise InputError(f"columns can't be added to {tab.title} here; add them in that file")
-    lines = tab.as_typed(draft.typed[tab.key]).lines
+    lines = tab.lines
     at = part.sheet.as_read.header_line, 1 + max(x for cells in lines.values() for x in cells)
     return replace(cells_typed(draft, tab, {at: header}), words=f"Added the column {header}")

@@ -1,53 +1,56 @@
 """The design that its files and the unsaved changes make."""
 
 import os
-from collections.abc import Callable, Iterator
+import time
+from collections.abc import Callable, Collection, Iterator
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from sim.bench.work.changes import CellPlace, Changes, DraftEdit, EditPlace, edits_of
-from sim.bench.work.finding import find
+from sim.bench.work.changes import Change
 from sim.bench.work.followed import Followed
+from sim.bench.work.merging import Edits, PartKey, Unplaced, merged
 from sim.bench.work.readable import Readable
-from sim.bench.work.renaming import uses
-from sim.bench.work.tabs import At, Tab, TabKey, tabs_in, with_typed
+from sim.bench.work.snapshots import Document, GridPlace, Note
+from sim.bench.work.tabs import At, SavedTab, Tab, TabKey, tabs_in
 from sim.core.errors import Fault, Faults, InputError
 from sim.core.listener import Listener, quietly
-from sim.core.toml import TOP, Section, read_toml
+from sim.core.toml import TOP, Section
 from sim.design import loading
 from sim.design.document import Keys, Values, by_name, value_at, with_value
 from sim.design.games import GAMES
 from sim.design.list_kinds import LIST_KINDS
 from sim.design.model import Design, parts_of
-from sim.design.rewriting import text_with, text_with_key
+from sim.design.rewriting import text_with
 from sim.tables import reading
 from sim.tables.calculated import OUT_OF_DATE
 from sim.tables.current import sheets_with
+from sim.tables.entries import NAME
 from sim.tables.formulas import read_formulas
 from sim.tables.naming import named_sheet
 from sim.tables.sheet import Source
+from sim.tables.worksheet import place_at
 
 SHEETS = tuple(
     (game, key)
     for game in GAMES
     for key in ("sheet", *(kind.sheet_key for kind in LIST_KINDS if kind.game == game))
 )
-SheetFile = Followed[reading.Opened]
+SheetFile = Followed[tuple[reading.Opened, dict[str | None, SavedTab]]]
+Unsaved = tuple[Edits, ...]
 
 
-class DesignFile(NamedTuple):
-    data: bytes
-    text: str
-    values: Values
+def read_design(path: Path) -> Document:
+    data = loading.design_bytes(path)
+    text = loading.text_in(data, path)
+    return Document(data, text, loading.values_in(text, path))
 
-    @classmethod
-    def read(cls, path: Path) -> "DesignFile":
-        data = loading.design_bytes(path)
-        text = loading.text_in(data, path)
-        return cls(data, text, loading.values_in(text, path))
+
+def read_sheet(path: Path, tab: str | None) -> tuple[reading.Opened, dict[str | None, SavedTab]]:
+    opened = reading.open_sheet(path, tab)
+    return opened, tabs_in(path, opened)
 
 
 class Loaded(NamedTuple):
@@ -56,48 +59,80 @@ class Loaded(NamedTuple):
     notices: tuple[str, ...]
 
 
-def _tab_key(place: EditPlace) -> TabKey | None:
-    return (place.file, place.tab) if isinstance(place, CellPlace) else None
-
-
 class Draft:
     """It never changes, and loads its design only when that is asked for."""
 
     def __init__(
         self,
-        file: Followed[DesignFile],
-        changes: Changes,
+        file: Followed[Document],
+        edits: Unsaved,
         sheet_file: Callable[[reading.FileAndTab], SheetFile],
     ) -> None:
-        self.file, self.changes, self._sheet_file = file, changes, sheet_file
-        self.saved: Values = file.content.values if file.content else {}
-        self.values = self.saved
-        for edit in edits_of(changes):
-            self.values = edit.applied(self.values)
+        self.file, self.edits, self._sheet_file = file, edits, sheet_file
+        self.saved: dict[PartKey, Any] = {None: file.content} if file.content else {}
+        self.parts: dict[PartKey, Any] = {}  # as they are shown
+        self.unplaced: list[Unplaced] = []
+        self.gained: set[PartKey] = set()  # those whose file has come to hold some of the edits
+        self.document: Document = self._merged(None) if file.content else Document(b"", "", {})
+        self.values = self.document.values
         self.places = dict(self._named_sheets())
         self.sheets = {place: sheet_file(place) for place in self.places.values()}
-        self.tabs = {tab.key: tab for place in self.sheets for tab in self.tabs_at(place)}
-        self.typed: dict[TabKey, dict[At, str]] = {key: {} for key in self.tabs}
-        self.cells: dict[EditPlace, tuple[Tab, At]] = {}  # where each edited cell is now
-        for key, tab in self.tabs.items():
-            own = [edit for edit in edits_of(changes) if _tab_key(edit.place) == key]
-            self.cells.update((place, (tab, at)) for place, at in find(tab, own).items())
-        # What the files now have at each edit's place, under the names given before that edit.
-        self.under_edits: list[Any] = []
-        self._saved_renamed = self.saved
-        for edit in edits_of(changes):
-            self.under_edits.append(self._in_file(self._saved_renamed, edit))
-            if edit.renames:
-                self._saved_renamed = edit.applied(self._saved_renamed)
-            elif found := self.cells.get(edit.place):
-                self.typed[found[0].key][found[1]] = edit.new
+        self.tabs: dict[TabKey, Tab] = {}
+        for key, tab in dict(x for place in self.sheets for x in self._saved_at(place)).items():
+            self.saved[key] = tab.grid
+            self.tabs[key] = Tab(key, tab, self._merged(key), self._naming_as_read)
+        self.unplaced += (Unplaced(each) for each in edits if each.key not in self.parts)
         # By game, the results that were worked out for its part of the design.
         self.answers: dict[str, dict[object, Any]] = {system: {} for system in GAMES}
 
-    def with_changes(self, changes: Changes) -> "Draft":
+    def _merged(self, key: PartKey) -> Any:
+        self.parts[key] = self.saved[key]
+        for each in (each for each in self.edits if each.key == key):
+            self.parts[key], unplaced, _, gained = merged(each, self.parts[key])
+            self.unplaced += unplaced
+            self.gained |= {key} if gained else set()
+        return self.parts[key]
+
+    def with_edits(self, edits: Unsaved) -> "Draft":
         """On the files as this one read them."""
         known, read = self.sheets, self._sheet_file
-        return Draft(self.file, changes, lambda place: known.get(place) or read(place))
+        return Draft(self.file, edits, lambda place: known.get(place) or read(place))
+
+    def after(self, change: Change) -> "Draft":
+        note = Note(time.time_ns(), change.words, change.name)
+        keys = {each.key for each in (*change.edits, *change.settles)}
+        edits = [each for each in self._on_saved(keys, self.parts) if each not in change.settles]
+        for key, base, mine in change.edits:
+            noted = [*mine.differences(base), *(x for x, it in mine.notes.items() if it == Note())]
+            notes = {**mine.notes, **dict.fromkeys(noted, note)}
+            edits.append(Edits(key, base, replace(mine, notes=notes)))
+        return self.with_edits(tuple(edits)).as_if_read_now(keys)
+
+    def as_if_read_now(self, keys: Collection[PartKey]) -> "Draft":
+        """The same, with no more kept of these parts than how they differ from their files."""
+        parts = {}
+        for key in self.parts.keys() & keys:
+            mine, saved = self.parts[key], self.saved[key]
+            places = mine.differences(saved) + (self._held(self.tabs[key]) if key else [])
+            mine = replace(mine, notes={place: mine.note(place) for place in places})
+            # Undo may have brought back other comments, or another way to write the same cells.
+            is_rewritten = mine.data not in (None, saved.data)
+            parts[key] = mine if places or is_rewritten else saved
+        return self.with_edits(self._on_saved(keys, parts))
+
+    def _on_saved(self, keys: Collection[PartKey], parts: dict[PartKey, Any]) -> Unsaved:
+        own = (Edits(key, self.saved[key], it) for key, it in parts.items() if key in keys)
+        return (
+            *(each for each in self.edits if each.key not in keys),
+            *(each for each in own if each.mine is not each.base),
+            *(each.edits for each in self.unplaced if each.edits.key in keys),
+        )
+
+    def edits_since(self, earlier: "Draft") -> Unsaved:
+        both = (
+            Edits(key, earlier.parts.get(key, self.saved[key]), x) for key, x in self.parts.items()
+        )
+        return tuple(each for each in both if each.base is not each.mine)
 
     def _named_sheets(self) -> Iterator[tuple[Keys, reading.FileAndTab]]:
         for game, key in SHEETS:
@@ -105,9 +140,12 @@ class Draft:
             if place := named_sheet(section, key, self.file.path.parent):
                 yield (game, key), place
 
+    def _saved_at(self, place: reading.FileAndTab) -> list[tuple[TabKey, SavedTab]]:
+        _, tabs = self.sheets[place].content or (None, {})
+        return [((self.file_name(place[0]), name), tab) for name, tab in tabs.items()]
+
     def tabs_at(self, place: reading.FileAndTab) -> list[Tab]:
-        opened = self.sheets[place].content
-        return list(tabs_in(self.file_name(place[0]), place[0], opened)) if opened else []
+        return [self.tabs[key] for key, _ in self._saved_at(place)]
 
     def file_name(self, path: Path) -> str:
         """The same wherever the bench was started."""
@@ -121,38 +159,33 @@ class Draft:
         named = [tab for tab in own if tab.key[1] == source.tab]
         return next(iter(named or own), None)
 
+    def _naming_as_read(self, key: TabKey) -> At | None:
+        parts = parts_of(self.design).values() if self.design else [self.readable.classified]
+        for sheet in (part.sheet for part in parts if part):
+            if sheet.as_read and self.tab_of(sheet.source) is self.tabs[key]:
+                return sheet.as_read.header_line, sheet.as_read.location
+        own = (x for x in self.readable.lists if self.tab_of(x.source) is self.tabs[key])
+        return next(((sheet.header_line, sheet.columns[NAME]) for sheet in own), None)
+
     def text(self, tab: Tab, at: At) -> str:
-        return self.typed[tab.key].get(at, tab.text(at))
+        return self.tabs[tab.key].text(at)
 
     def words(self, tab: Tab, at: At) -> str:
-        return tab.words(at, self.typed[tab.key])
+        return self.tabs[tab.key].words(at)
 
     def unsaved_cells(self, tab: Tab) -> dict[At, str]:
-        return {at: x for at, x in sorted(self.typed[tab.key].items()) if x != tab.text(at)}
+        tab = self.tabs[tab.key]
+        cells = (tab.grid.position(place) for place in tab.unsaved if None not in place)
+        return {at: tab.text(at) for at in cells}
 
     def cells_to_type(self, tab: Tab) -> dict[At, str]:
         """With the formulas that must keep their value, though what they use changes."""
-        held = {at: text for at, text in self.typed[tab.key].items() if tab.is_formula(at)}
-        return self.unsaved_cells(tab) | held
+        tab = self.tabs[tab.key]
+        held = map(tab.grid.position, self._held(tab))
+        return self.unsaved_cells(tab) | {at: tab.text(at) for at in held}
 
-    def _in_file(self, saved: Values, edit: DraftEdit) -> Any:
-        if isinstance(edit.place, CellPlace):
-            found = self.cells.get(edit.place)
-            return found[0].text(found[1]) if found else None
-        if edit.renames:
-            names = edit.place[-1], edit.new
-            return [value_at(saved, (*edit.place[:-1], name)) is not None for name in names]
-        return value_at(saved, edit.place)
-
-    def in_draft(self, place: EditPlace) -> Any:
-        if not isinstance(place, CellPlace):
-            return value_at(self.values, place)
-        found = self.cells.get(place)
-        return self.text(*found) if found else None
-
-    def edit(self, keys: Keys, new: Any, renames: bool = False) -> DraftEdit:
-        edit = DraftEdit(keys, None, new, renames)
-        return replace(edit, seen=self._in_file(self._saved_renamed, edit))
+    def in_draft(self, keys: Keys) -> Any:
+        return value_at(self.values, keys)
 
     @property
     def unreadable(self) -> bool:
@@ -191,17 +224,7 @@ class Draft:
         """With its file's text, which only writing it out needs."""
         if not self.design:
             raise InputError("the design has faults; mend those first", *self.loaded.faults)
-        return replace(self.design, text=self.design_text())
-
-    def design_text(self) -> str:
-        assert self.file.content
-        text = self.file.content.text
-        for edit in edits_of(self.changes):
-            if edit.renames and not isinstance(edit.place, CellPlace):
-                keys = [x[:2] for x in uses(read_toml(text), edit.place, edit.new) if x[2]]
-                for place, name in [*keys, (edit.place, edit.new)]:
-                    text = text_with_key(text, place, name)
-        return text_with(text, self.values)
+        return replace(self.design, text=text_with(self.document.layout, self.values))
 
     def load(self, values: Values) -> Design:
         """With the sheets as they are typed."""
@@ -215,25 +238,43 @@ class Draft:
         sheets = {}
         for place, file in self.sheets.items():
             if file.content and not file.faults:  # or else the design's reader says why not
-                name = self.file_name(place[0])
-                typed = [with_typed(x, self.typed[name, x.name]) for x in file.content.worksheets]
-                sheets[place] = file.content._replace(worksheets=typed)
+                typed = [x for tab in self.tabs_at(place) for x in tab.worksheets]
+                sheets[place] = file.content[0]._replace(worksheets=typed)
         return reading.in_place_of_files(sheets)
 
     @cached_property
     def outdated(self) -> dict[Tab, set[str]]:
         """By tab, the addresses of the formulas that use a cell which was typed here."""
-        return {tab: self._outdated_in(tab) for tab in self.tabs.values()}
+        return {
+            tab: set(map(tab.address, tab.shown_at(cells.difference(tab.grid.notes)).values()))
+            for tab, cells in self._reached.items()
+        }
 
-    def _outdated_in(self, tab: Tab) -> set[str]:
+    def _held(self, tab: Tab) -> list[GridPlace]:
+        """The formulas that would be out of date, had their own value not been typed."""
+        noted = tab.shown_at(tab.grid.notes.keys() & tab.grid.formulas)
+        return sorted(self._reached[tab].intersection(noted)) if noted else []
+
+    @cached_property
+    def _reached(self) -> dict[Tab, set[At]]:
+        return {tab: self._reached_in(tab) for tab in self.tabs.values()}
+
+    def _reached_in(self, tab: Tab) -> set[At]:
+        """By where they are in the file."""
         book = [each for each in self.tabs.values() if each.path == tab.path]
-        typed = {(x.key[1], x.address(at)) for x in book for at in self.unsaved_cells(x)}
-        held = {(x.key[1], x.address(at)) for x in book for at in self.typed[x.key]}
-        if not typed or not tab.worksheets[0].formulas:
+        if not tab.grid.formulas or not any(each.unsaved for each in book):
             return set()
-        formulas = read_formulas(tab.data, tuple(each.key[1] for each in book))
-        reached = set(formulas.reached(typed, held)) - held
-        return {address for name, address in reached if name == tab.key[1]}
+        formulas = read_formulas(tab.saved.data, tuple(each.key[1] for each in book))
+        typed = {(x.key[1], x.address(at)) for x in book for at in x.changed_in_file()}
+        noted = ((x, at) for x in book for at in x.grid.notes if at in x.grid.formulas)
+        held = {(x.key[1], x.address(at)) for x, at in noted}
+        reached = formulas.reached(typed, held)
+        for each in book:  # a formula that uses the rows on both sides of a new one will use that
+            for sides in each.around_new_rows():
+                cells = ([(each.key[1], each.address(at)) for at in side] for side in sides)
+                above, below = (set(formulas.dependents(side, set(), held)) for side in cells)
+                reached += above & below
+        return {place_at(address) for name, address in reached if name == tab.key[1]}
 
     def _without_old_results(self, design: Design) -> Design:
         """A workbook's formulas aren't calculated here."""

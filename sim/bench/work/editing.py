@@ -1,25 +1,28 @@
 """What the designer does, as a change to a draft."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from copy import deepcopy
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
-from sim.bench.work.changes import Change, DraftEdit
+from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
+from sim.bench.work.merging import Edits
 from sim.bench.work.rolls import with_neighbours, written_like
+from sim.bench.work.snapshots import Grid, Note, new_ids
 from sim.bench.work.tabs import At, Tab, Typed
 from sim.bench.work.typing_values import as_text
 from sim.core.errors import InputError, Mend
 from sim.core.text import count, fold
-from sim.design.document import Keys, Values, differences, value_at, with_names, with_value
+from sim.design.document import Keys, Values, value_at, with_names, with_value
 from sim.design.model import Design, parts_of
 from sim.design.rewriting import write_parts
 from sim.hero.locations import multiplier_words
 from sim.tables.calculated import sheet_values
 from sim.tables.current import edited_lists
 from sim.tables.sheet import Source
-from sim.tables.worksheet import place_at
+from sim.tables.worksheet import letters, place_at
 
 
 def value_words(value: Any) -> str:
@@ -28,8 +31,17 @@ def value_words(value: Any) -> str:
     return as_text(value) or "nothing"
 
 
+def together(draft: Draft, words: str, *steps: Callable[[Draft], Change]) -> Change:
+    """Each step is given the draft that those before it made."""
+    now = draft
+    for step in steps:
+        now = now.after(step(now))
+    return Change(words, now.edits_since(draft))
+
+
 def values_set(draft: Draft, values: Values, words: str) -> Change:
-    return Change(words, tuple(draft.edit(*each) for each in differences(draft.values, values)))
+    edits = Edits(None, draft.document, replace(draft.document, values=values))
+    return Change(words, (edits,) if values != draft.values else ())
 
 
 def value_set(draft: Draft, keys: Keys, value: Any, name: str) -> Change:
@@ -39,9 +51,7 @@ def value_set(draft: Draft, keys: Keys, value: Any, name: str) -> Change:
         words = f"Removed {name}"
     elif isinstance(value, dict):
         words = f"{'Added' if old is None else 'Edited'} {name}"
-    if old is None and value is not None:  # one edit, whether or not the tables above it exist
-        return Change(words, (draft.edit(keys, value),))
-    return values_set(draft, with_value(draft.values, keys, value), words)
+    return replace(values_set(draft, with_value(draft.values, keys, value), words), name=name)
 
 
 def mended(draft: Draft, mend: Mend) -> Change:
@@ -50,11 +60,55 @@ def mended(draft: Draft, mend: Mend) -> Change:
 
 
 def renamed(draft: Draft, keys: Keys, name: str) -> Change:
-    return Change(f"Renamed {keys[-1]} to {name}", (draft.edit(keys, name, renames=True),))
+    edits = Edits(None, draft.document, draft.document.renamed(keys, name))
+    return Change(f"Renamed {keys[-1]} to {name}", () if edits.mine is edits.base else (edits,))
+
+
+def _tab_made(draft: Draft, tab: Tab, grid: Grid, words: str) -> Change:
+    return Change(words, (Edits(tab.key, draft.parts[tab.key], grid),))
+
+
+def _cells_set(draft: Draft, tab: Tab, cells: Typed, words: str = "") -> Change:
+    if not cells:
+        return Change(words)
+    tab = draft.tabs[tab.key]
+    grid = tab.to_edit(max(y for y, _ in cells), max(x for _, x in cells) + 1)
+    texts = {grid.place(*at): text for at, text in cells.items()}
+    notes = {**grid.notes, **dict.fromkeys(texts, Note())}
+    return _tab_made(draft, tab, replace(grid.with_cells(texts), notes=notes), words)
+
+
+def row_removed(draft: Draft, tab: Tab, line: int) -> Change:
+    grid = draft.tabs[tab.key].to_edit(line)
+    words = f"Removed row {line} of {tab.title}"
+    return _tab_made(draft, tab, grid.without(rows=[grid.rows[line - 1]]), words)
+
+
+def row_inserted(draft: Draft, tab: Tab, line: int, cells: dict[int, str]) -> Change:
+    if tab.markdown:
+        raise InputError(f"rows can't be added to {tab.title} here; add them in that file")
+    grid, row = draft.tabs[tab.key].to_edit(line - 1, max(cells, default=0) + 1), next(new_ids)
+    grid = replace(grid, rows=(*grid.rows[: line - 1], row, *grid.rows[line - 1 :]))
+    grid = grid.with_cells({(row, grid.columns[x]): text.strip() for x, text in cells.items()})
+    return _tab_made(draft, tab, grid, f"Added row {line} to {tab.title}")
+
+
+def column_removed(draft: Draft, tab: Tab, column: int) -> Change:
+    if tab.markdown:
+        raise InputError(f"columns can't be removed from {tab.title} here; do so in that file")
+    grid = draft.tabs[tab.key].to_edit(columns=column + 1)
+    words = f"Removed column {letters(column)} of {tab.title}"
+    return _tab_made(draft, tab, grid.without(columns=[grid.columns[column]]), words)
 
 
 def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
-    cells = {at: text.strip() for at, text in cells.items() if text.strip() != draft.text(tab, at)}
+    """A formula that is out of date may be given the value that it already has."""
+    tab = draft.tabs[tab.key]
+    cells = {
+        at: text.strip()
+        for at, text in cells.items()
+        if text.strip() != tab.text(at) or tab.address(at) in draft.outdated[tab]
+    }
     if tab.markdown and any(line not in tab.lines for line, _ in cells):
         raise InputError(f"rows can't be added to {tab.title} here; add them in that file")
     words = f"{count(len(cells), 'cell')} of {tab.title}"
@@ -66,7 +120,7 @@ def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
         at: cells[x] for at, x in tab.copies.items() if x in cells and at not in cells
     }:
         cells |= copies
-    return Change(words, tuple(tab.edit(at, text) for at, text in cells.items()))
+    return replace(_cells_set(draft, tab, cells, words), name="")
 
 
 def left_over(tab: Tab, pasted: Typed) -> list[At]:
@@ -87,13 +141,17 @@ def made_into(draft: Draft, design: Design, words: str) -> Change:
     """The change after which the draft is this edited copy of its design, in the same cells."""
     values = deepcopy(draft.values)
     write_parts(values, design)
-    change = values_set(draft, values, words)
-    change = replace(change, edits=(*change.edits, *_cell_edits(draft, design)))
-    # A formula that uses one of those cells must keep the value that this design has there.
-    kept = old_numbers(draft.with_changes((*draft.changes, change)), design)
-    held = (tab.edit(at, draft.text(tab, at)) for tab, at in kept)
-    change = replace(change, edits=(*change.edits, *held))
-    reached = draft.with_changes((*draft.changes, change)).design
+
+    def held(now: Draft, tab: Tab) -> Change:
+        """A formula that uses an edited cell must keep the value that this design has there."""
+        kept = [at for each, at in old_numbers(now, design) if each.key == tab.key]
+        return _cells_set(now, tab, {at: now.text(tab, at) for at in kept}, words)
+
+    typing = (partial(_cells_set, tab=tab, cells=x) for tab, x in _cell_edits(draft, design))
+    holding = (partial(held, tab=tab) for tab in draft.tabs.values())
+    setting = partial(values_set, values=values, words=words)
+    change = together(draft, words, setting, *typing, *holding)
+    reached = draft.after(change).design
     if not reached or _numbers_of(reached) != _numbers_of(design):
         raise InputError(
             "this can't be typed into the design's own files; `hitlab tune -o DIR` writes a copy "
@@ -132,13 +190,12 @@ def _numbers_of(design: Design) -> list[object]:
     ]
 
 
-def _cell_edits(draft: Draft, design: Design) -> Iterator[DraftEdit]:
+def _cell_edits(draft: Draft, design: Design) -> Iterator[tuple[Tab, Typed]]:
     assert draft.design
     for (source, old), (_, new) in zip(_cells(draft.design), _cells(design), strict=True):
         if tab := draft.tab_of(source):
-            changed = ((address, text) for address, text in new.items() if text != old.get(address))
-            for at, text in ((place_at(address), text) for address, text in changed):
-                yield tab.edit(at, written_like(draft.text(tab, at), text))
+            changed = ((place_at(x), text) for x, text in new.items() if text != old.get(x))
+            yield tab, {at: written_like(tab.text(at), text) for at, text in changed}
 
 
 def _cells(design: Design) -> Iterator[tuple[Source, dict[str, str]]]:

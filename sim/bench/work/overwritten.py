@@ -2,58 +2,54 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
-from typing import NamedTuple
 
-from sim.bench.work.changes import Change, DraftEdit
 from sim.bench.work.draft import Draft
-from sim.bench.work.tabs import At, Tab, TabKey, Typed
+from sim.bench.work.merging import Edits, merged
+from sim.bench.work.snapshots import Grid, Note
+from sim.bench.work.tabs import TabKey
 
 
-class _Earlier(NamedTuple):
-    tab: Tab  # as it was before a Save
-    cells: Typed  # saved since then
-
-
-class _Saved(NamedTuple):
-    earlier: list[_Earlier]  # the spreadsheet may hold any of them
-    written: bytes
-
-
-def _undone(draft: Draft, earlier: _Earlier) -> dict[At, DraftEdit]:
-    edits = {at: earlier.tab.edit(at, text) for at, text in earlier.cells.items()}
-    now = draft.with_changes((Change("", (*edits.values(),)),)).under_edits
-    pairs = zip(edits.items(), now, strict=True)
-    return {at: edit for (at, edit), text in pairs if edit.seen == text != edit.new}
+def _names(grid: Grid, column: int) -> list[str]:
+    return [grid.at((row, column)) for row in grid.rows]
 
 
 class SavedCells:
     """What Save has written to each sheet, since another program last did."""
 
     def __init__(self) -> None:
-        self._tabs: dict[TabKey, _Saved] = {}
+        # The bytes written, and the edits since each version that the spreadsheet may hold.
+        self._tabs: dict[TabKey, tuple[bytes, list[Edits]]] = {}
+        self._told: dict[TabKey, bytes] = {}
 
     def add(self, before: Draft, after: Draft) -> None:
         for key, tab in before.tabs.items():
-            if tab.writable and (cells := before.unsaved_cells(tab)):
-                last = self._tabs.get(key)
-                older = last.earlier if last and last.written == tab.data else []
-                earlier = [_Earlier(x.tab, {**x.cells, **cells}) for x in older]
-                self._tabs[key] = _Saved([*earlier, _Earlier(tab, cells)], after.tabs[key].data)
+            if tab.writable and tab.unsaved:
+                last = Edits(key, tab.saved.grid, replace(tab.grid, notes={}, data=None))
+                written, older = self._tabs.get(key, (b"", []))
+                older = older if written == tab.saved.data else []
+                older = [each._replace(mine=merged(last, each.mine).part) for each in older]
+                self._tabs[key] = after.tabs[key].saved.data, [*older, last]
+                self._told.pop(key, None)
 
-    def overwritten(self, draft: Draft, is_whole: bool) -> Iterator[Change]:
-        """Those that are back as they were, once each, as changes that clash with the file.
-
-        Until the file is known to be whole, the other cells are still looked for.
-        """
-        for key, (earlier, written) in list(self._tabs.items()):
-            if key not in draft.tabs or draft.tabs[key].data == written:
+    def overwritten(self, draft: Draft, is_whole: bool) -> Iterator[Edits]:
+        """Those that are back as they were, as edits that clash. Until it is whole, more may be."""
+        for key, (written, earlier) in list(self._tabs.items()):
+            if not (tab := draft.tabs.get(key)) or tab.saved.data == written:
                 continue
-            found = ((each, _undone(draft, each)) for each in earlier)
-            (tab, cells), undone = max(found, key=lambda pair: len(pair[1]))
-            if undone:
-                rest = {at: text for at, text in cells.items() if at not in undone}
-                self._tabs[key] = _Saved([_Earlier(tab, rest)], written)
-                lost = tuple(replace(edit, seen=edit.new) for edit in undone.values())
-                yield Change(f"What you saved in {tab.title}", lost)
             if is_whole:
                 del self._tabs[key]
+            if self._told.get(key) == tab.saved.data:
+                continue
+            self._told[key], now = tab.saved.data, tab.saved.grid
+            edits = max(earlier, key=lambda each: len(merged(each, now).made))
+            again, unplaced, undone, _ = merged(edits, now)
+            if undone:
+                note = Note(1, f"What you saved in {tab.title}", asks=True)
+                mine = now.taking(again, set(undone))
+                yield Edits(
+                    key, now, replace(mine, notes=dict.fromkeys(undone, note), naming=again.naming)
+                )
+            # Rows that were moved can't be put back among other edits, but it mustn't go unsaid.
+            column = edits.base.position(edits.mine.naming)[1]
+            if unplaced and _names(now, column) == _names(edits.base, column):
+                yield from (each.edits for each in unplaced)

@@ -5,28 +5,25 @@ import time
 from itertools import count
 from pathlib import Path
 
-from sim.bench.work.changes import CellPlace, Changes, DraftEdit, edits_of
-from sim.bench.work.clashes import clashes, dropping
-from sim.bench.work.draft import Draft
-from sim.bench.work.tabs import Tab, with_typed
+from sim.bench.work.differences import clashes
+from sim.bench.work.draft import Draft, Unsaved
+from sim.bench.work.snapshots import Document
+from sim.bench.work.tabs import Tab
 from sim.core import files, limits, writes
 from sim.core.errors import InputError, at
 from sim.core.listener import quietly
 from sim.core.outputs import FOLDER
 from sim.core.toml import read_toml
-from sim.tables.delimited import read_delimited, with_cells
+from sim.design.rewriting import text_with
+from sim.tables.delimited import read_delimited, with_cells, with_lines
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 
 
-def _to_type(draft: Draft, edit: DraftEdit) -> bool:
-    """Whether it is to a workbook or a Markdown file, which is never written."""
-    place = edit.place
-    return isinstance(place, CellPlace) and not draft.tabs[place.file, place.tab].writable
-
-
-def left_to_type(draft: Draft) -> Changes:
-    return dropping(draft, (x for x in edits_of(draft.changes) if not _to_type(draft, x)))
+def left_to_type(draft: Draft) -> Unsaved:
+    """The edits to a workbook or a Markdown file, which is never written."""
+    keys = [key for key, tab in draft.tabs.items() if not tab.writable]
+    return tuple(each for each in draft.edits if each.key in keys)
 
 
 def save(draft: Draft) -> tuple[list[Path], Path | None]:
@@ -35,26 +32,17 @@ def save(draft: Draft) -> tuple[list[Path], Path | None]:
         raise InputError("a file has changed where you have an unsaved edit; choose which to keep")
     if not draft.design or not draft.file.content:
         raise InputError("the design wouldn't open like this; mend its faults, or undo")
-    to_type = [edit for edit in edits_of(draft.changes) if _to_type(draft, edit)]
-    if to_type and not draft.with_changes(dropping(draft, to_type)).design:
+    to_type = left_to_type(draft)
+    if to_type and not draft.with_edits(tuple(x for x in draft.edits if x not in to_type)).design:
         raise InputError(
             "the design wouldn't open until its workbook or Markdown file has your edits; type "
             "those in first, or save a copy"
         )
-    versions = {
-        tab.path: (tab.data, _csv(draft, tab))
-        for tab in draft.tabs.values()
-        if tab.writable and draft.unsaved_cells(tab)
-    }
-    if draft.values != draft.saved:
-        old, text = draft.file.content.data, draft.design_text()
-        # The order of its groups matters, and may differ from the draft's.
-        quietly(draft.load, read_toml(text))
-        text = _with_line_ends(text, like=files.decode(old)[0])
-        with at(str(draft.file.path)):
-            versions[draft.file.path] = old, files.encode_like(old, text)
-        if len(versions[draft.file.path][1]) > limits.DESIGN_BYTES:
-            raise InputError("the design would be past the limit of 1 MB; remove something")
+    tabs = (tab for tab in draft.tabs.values() if tab.writable)
+    versions = {tab.path: (tab.saved.data, tab.grid.data or _csv(draft, tab)) for tab in tabs}
+    if draft.document is not draft.file.content:
+        versions[draft.file.path] = draft.file.content.data, _toml(draft, draft.document)
+    versions = {path: (old, new) for path, (old, new) in versions.items() if old != new}
     if not versions:
         return [], None
     for path in versions:
@@ -73,8 +61,21 @@ def save(draft: Draft) -> tuple[list[Path], Path | None]:
     return list(versions), folder
 
 
+def _toml(draft: Draft, mine: Document) -> bytes:
+    text = text_with(mine.layout, mine.values)
+    # The order of its groups matters, and may differ from the draft's.
+    quietly(draft.load, read_toml(text))
+    with at(str(draft.file.path)):
+        data = files.encode_like(mine.data, _with_line_ends(text, files.decode(mine.data)[0]))
+    if len(data) > limits.DESIGN_BYTES:
+        raise InputError("the design would be past the limit of 1 MB; remove something")
+    return data
+
+
 def _with_line_ends(text: str, like: str) -> str:
     """Each line that `like` has too ends as it does there, and a new one as its first line."""
+    if re.sub(r"\r\n?", "\n", like) == text:
+        return like
     old = {line.rstrip("\r\n"): line for line in _LINE.findall(like) if line[-1] in "\r\n"}
     first = re.search(r"\r\n|\r|\n", like)
     end = first[0] if first else "\n"
@@ -83,13 +84,13 @@ def _with_line_ends(text: str, like: str) -> str:
 
 
 def _csv(draft: Draft, tab: Tab) -> bytes:
-    cells = draft.unsaved_cells(tab)
-    text = with_cells(files.decode(tab.data)[0], cells)
-    read, wanted = read_delimited(text), with_typed(tab.worksheets[0], cells)
+    text = with_lines(files.decode(tab.saved.data)[0], *tab.order_in_file())
+    text = with_cells(text, draft.unsaved_cells(tab))
+    read, wanted = read_delimited(text), tab.worksheets[0]
     with at(str(tab.path)):
         if [(x.number, x.cells) for x in read.lines] != [(x.number, x.cells) for x in wanted.lines]:
             raise InputError("wouldn't be read back as it is shown here; save a copy")
-        return files.encode_like(tab.data, text)
+        return files.encode_like(tab.saved.data, text)
 
 
 def _keep(under: Path, contents: dict[Path, bytes]) -> Path:

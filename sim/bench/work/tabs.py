@@ -1,60 +1,60 @@
-"""One tab of a sheet, as cells that can be typed in."""
+"""One tab of a sheet as it is shown, with its unsaved edits."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from dataclasses import dataclass, replace
 from functools import cached_property
-from hashlib import sha256
 from pathlib import Path
 
-from sim.bench.work.changes import CellPlace, DraftEdit
-from sim.bench.work.headings import Headings
-from sim.classified.weapons_sheet import WEAPONS
-from sim.core.text import fold
-from sim.tables.entries import CHARACTER_HEADERS
+from sim.bench.work.merging import TabKey
+from sim.bench.work.snapshots import Grid, GridPlace
+from sim.tables.blocks import find_blocks
 from sim.tables.file_formats import is_workbook
 from sim.tables.formula_text import formula_text
-from sim.tables.headers import WEAK, Role, meaning
 from sim.tables.reading import Opened
-from sim.tables.worksheet import Line, Worksheet, place_at
+from sim.tables.roles import find_layout
+from sim.tables.worksheet import Line, Worksheet, letters, place_at
 
+__all__ = ["At", "SavedTab", "Tab", "TabKey", "Typed", "tabs_in"]
 At = tuple[int, int]  # a line from 1, a column from 0
 Typed = Mapping[At, str]
-TabKey = tuple[str, str | None]  # a file, from the design's folder, and its tab
-
-_ROLLS = re.compile(r"([\W\d]|to|and|or|x)*", re.IGNORECASE)  # or a multiplier
 
 
-def _is_name(text: str) -> bool:
-    return any(map(str.isalpha, text)) and not _ROLLS.fullmatch(text)
+@dataclass(frozen=True, eq=False)
+class SavedTab:
+    """As its file has it. Markdown tables under one heading count as one."""
+
+    path: Path
+    data: bytes
+    worksheets: tuple[Worksheet, ...]
+
+    @cached_property
+    def grid(self) -> Grid:
+        cells = {line.number: line.cells for each in self.worksheets for line in each.lines}
+        first = self.worksheets[0]
+        ends = [(0, -1), *first.formulas, *((y, max(each, default=0)) for y, each in cells.items())]
+        rows, width = tuple(range(1, max(ends)[0] + 1)), max(x for _, x in ends) + 1
+        data = None if first.markdown or is_workbook(self.data) else self.data
+        return Grid(rows, tuple(range(width)), cells, first.formulas, data)
 
 
-def _words_in(row: Mapping[int, str]) -> str:
-    return ", ".join(filter(_is_name, row.values()))
-
-
-def _rolls_in(row: Mapping[int, str]) -> str:
-    """They come before the other numbers."""
-    return next((text for text in row.values() if not _is_name(text)), "")
-
-
-def _doubt_of_names(header: str) -> int:
-    """That the column has weapons, characters or locations: 0 for the word itself."""
-    if fold(header) in map(fold, (*WEAPONS.name_headers, *CHARACTER_HEADERS)):
-        return 0
-    role, doubt = meaning(header)
-    return doubt if role is Role.LOCATION else WEAK + 1
+def tabs_in(path: Path, opened: Opened) -> dict[str | None, SavedTab]:
+    by_name: dict[str | None, list[Worksheet]] = {}
+    for each in opened.worksheets:
+        by_name.setdefault(each.name, []).append(each)
+    return {name: SavedTab(path, opened.data, tuple(each)) for name, each in by_name.items()}
 
 
 @dataclass(frozen=True, eq=False)
 class Tab:
-    """As its file has it. Markdown tables under one heading count as one."""
-
     key: TabKey
-    path: Path
-    data: bytes
-    worksheets: tuple[Worksheet, ...]
+    saved: SavedTab
+    grid: Grid
+    as_read: Callable[[TabKey], At | None]  # where the design's reader found headers and names
+
+    @property
+    def path(self) -> Path:
+        return self.saved.path
 
     @property
     def title(self) -> str:
@@ -62,79 +62,58 @@ class Tab:
 
     @property
     def markdown(self) -> bool:
-        return self.worksheets[0].markdown
+        return self.saved.worksheets[0].markdown
 
     @property
     def writable(self) -> bool:
-        return not self.markdown and not is_workbook(self.data)
+        return self.saved.grid.data is not None
+
+    @cached_property
+    def worksheets(self) -> tuple[Worksheet, ...]:
+        if self.grid is self.saved.grid:
+            return self.saved.worksheets
+        return tuple(map(self._as_edited, self.saved.worksheets))
 
     @cached_property
     def lines(self) -> dict[int, dict[int, str]]:
         return {line.number: line.cells for each in self.worksheets for line in each.lines}
 
     @cached_property
+    def unsaved(self) -> list[GridPlace]:
+        return [] if self.grid is self.saved.grid else self.grid.differences(self.saved.grid)
+
+    @cached_property
+    def _naming(self) -> At:
+        """While the sheet has a fault: where they last were, or else the reader's first try."""
+        if found := self.as_read(self.key):
+            return found
+        if self.grid.naming and (found := self.grid.position(self.grid.naming))[0]:
+            return found
+        blocks = (block for each in self.worksheets for block in find_blocks(each))
+        if not (block := max(blocks, key=lambda block: len(block.body), default=None)):
+            return 1, 0
+        location = find_layout(block).location
+        return block.header.number, location.index if location else min(block.header.cells)
+
+    @property
     def header_line(self) -> int:
-        """The first that has the most words."""
-        lines = self.lines
-        return max(lines, key=lambda number: sum(map(_is_name, lines[number].values())), default=1)
+        return self._naming[0]
 
-    @cached_property
-    def _body(self) -> list[dict[int, str]]:
-        return [cells for number, cells in self.lines.items() if number > self.header_line]
-
-    @cached_property
+    @property
     def name_column(self) -> int:
-        """The one whose header says so, or else in which most rows have a name of their own."""
-        named = {(x, fold(text)) for row in self._body for x, text in row.items() if _is_name(text)}
-        counts = Counter(column for column, _ in named)
+        return self._naming[1]
 
-        def likelihood(column: int) -> tuple[bool, int, int]:
-            doubt = _doubt_of_names(self.text((self.header_line, column)))
-            return doubt <= 1, min(counts[column], len(self._body) // 2 + 1), -doubt
-
-        return max(sorted(counts), key=likelihood, default=0)
-
-    @cached_property
-    def rows(self) -> Headings:
-        names = words = {number: self.text((number, self.name_column)) for number in self.lines}
-        # Rows of one name are told apart by their other words, and then by their rolls.
-        for more in (_words_in, _rolls_in):
-            totals = Counter(map(fold, words.values()))
-            words = {
-                y: own if own and totals[fold(own)] == 1 else f"{own}, {more(self.lines[y])}"
-                for y, own in words.items()
-            }
-        return Headings(names, words)
-
-    @cached_property
-    def columns(self) -> Headings:
-        used = {x for row in (self.lines.get(self.header_line, {}), *self._body) for x in row}
-        headers = {column: self.text((self.header_line, column)) for column in sorted(used)}
-        return Headings(headers, headers)
-
-    def edit(self, at: At, text: str) -> DraftEdit:
-        line, column = at
-        headings = self.rows.at(line), self.columns.at(column)
-        names = column == self.name_column, line == self.header_line
-        place = CellPlace(*self.key, *headings, *names)
-        return DraftEdit(place, self.text(at), text, version=self.version)
-
-    @cached_property
-    def version(self) -> str:
-        return self.version_with({})
-
-    def version_with(self, typed: Typed) -> str:
-        """A short text that differs if any cell does, but for what formulas come to."""
-        cells = {(y, x): text for y, line in self.lines.items() for x, text in line.items()}
-        cells.update(typed)
-        plain = sorted((at, text) for at, text in cells.items() if text and not self.is_formula(at))
-        return sha256(ascii(plain).encode()).hexdigest()[:16]
-
-    def as_typed(self, typed: Typed) -> "Tab":
-        return replace(self, worksheets=tuple(with_typed(x, typed) for x in self.worksheets))
+    def to_edit(self, lines: int = 0, columns: int = 0) -> Grid:
+        """Its grid, at least this large, and knowing what names its rows and columns."""
+        grid = self.grid.reaching(max(lines, self.header_line), max(columns, self.name_column + 1))
+        is_edited = self.unsaved and grid.naming  # a paste may since have moved the headers
+        return grid if is_edited else replace(grid, naming=grid.place(*self._naming))
 
     def text(self, at: At) -> str:
         return self.lines.get(at[0], {}).get(at[1], "")
+
+    def saved_text(self, at: At) -> str:
+        return str(self.saved.grid.at(self.grid.place(*at)))
 
     def address(self, at: At) -> str:
         return self.worksheets[0].address(*at)
@@ -142,39 +121,88 @@ class Tab:
     def is_formula(self, at: At) -> bool:
         return at in self.worksheets[0].formulas
 
-    @cached_property
-    def copies(self) -> dict[At, At]:
-        """The cell that each formula such as =F13 repeats."""
-        written = self.worksheets[0].formulas.items()
-        texts = ((at, formula_text(each, at).replace("$", "")) for at, each in written)
-        return {at: place_at(x[1:]) for at, x in texts if re.fullmatch(r"=[A-Z]{1,3}\d+", x)}
-
     def is_merged(self, at: At) -> bool:
         merged = self.worksheets[0].merged
         return at in merged or at in merged.values()
 
-    def words(self, at: At, typed: Typed) -> str:
+    @cached_property
+    def copies(self) -> dict[At, At]:
+        """The cell that each formula such as =F13 repeats."""
+        written = self.saved.worksheets[0].formulas.items()
+        texts = ((at, formula_text(each, at).replace("$", "")) for at, each in written)
+        found = {at: place_at(x[1:]) for at, x in texts if re.fullmatch(r"=[A-Z]{1,3}\d+", x)}
+        now = self.shown_at([*found, *found.values()])
+        return {now[at]: now[x] for at, x in found.items() if at in now and x in now}
+
+    def words(self, at: At) -> str:
         """As in "Shin, Lethal (E12)"."""
-        headings = (at[0], self.name_column), (self.header_line, at[1])
-        own = [typed.get(each, self.text(each)) for each in headings]
+        own = self.text((at[0], self.name_column)), self.text((self.header_line, at[1]))
         names = ", ".join(filter(None, own if at[0] > self.header_line else ()))
         return f"{names} ({self.address(at)})" if names else self.address(at)
 
+    def shown_at(self, cells: Iterable[At]) -> dict[At, At]:
+        """Where the file's cells now are, unless they are removed."""
+        lines, columns = self.grid.numbers
+        return {(y, x): (lines[y], columns[x]) for y, x in cells if y in lines and x in columns}
 
-def tabs_in(file: str, path: Path, opened: Opened) -> Iterable[Tab]:
-    by_name: dict[str | None, list[Worksheet]] = {}
-    for each in opened.worksheets:
-        by_name.setdefault(each.name, []).append(each)
-    return (Tab((file, name), path, opened.data, tuple(each)) for name, each in by_name.items())
+    def order_in_file(self) -> tuple[list[int | None], list[int | None]]:
+        """The file's number for each row and column, up to its last that is left. None if new."""
+        rows: list[int | None] = [y if y > 0 else None for y in self.grid.rows]
+        columns: list[int | None] = [x if x >= 0 else None for x in self.grid.columns]
+        for order in (rows, columns):
+            while order[-1:] == [None]:
+                order.pop()
+        return rows, columns
 
+    def lines_to_change(self) -> list[str]:
+        """What to do in the file, in this order, after which its addresses are those shown."""
+        rows, columns = self.order_in_file()
+        noun, saved = "line" if self.markdown else "row", self.saved.grid
+        return [
+            *(f"delete {noun} {y}" for y in saved.rows[::-1] if y not in self.grid.numbers[0]),
+            *(f"delete column {letters(x)}" for x in saved.columns[::-1] if x not in columns),
+            *(f"insert a {noun} above {noun} {n}" for n, y in enumerate(rows, 1) if y is None),
+            *(f"insert a column before {letters(n)}" for n, x in enumerate(columns) if x is None),
+        ]
 
-def with_typed(worksheet: Worksheet, typed: Typed) -> Worksheet:
-    lines = {line.number: line for line in worksheet.lines}
-    for (number, column), text in typed.items():
-        if number in lines or not worksheet.markdown:  # or the line is another table's
-            line = lines.get(number, Line(number, {}))
-            cells = {x: cell for x, cell in sorted((line.cells | {column: text}).items()) if cell}
-            width = max(line.width, column + 1) if line.width and text else line.width
-            lines[number] = replace(line, cells=cells, width=width)
-    filled = [line for _, line in sorted(lines.items()) if line.cells]
-    return replace(worksheet, lines=filled, stale=worksheet.stale.difference(typed))
+    def changed_in_file(self) -> Iterator[At]:
+        """Where the file has, or would have, the cells that are edited or removed."""
+        saved = self.saved.grid
+        for row, column in self.unsaved:
+            if None not in (row, column):
+                line, index = self.grid.position((row, column))
+                if row > 0 or line > len(saved.rows):
+                    yield row if row > 0 else line, column if column >= 0 else index
+            elif cells := saved.at((row, column)):
+                yield from ((x, column) if row is None else (row, x) for x in cells)
+
+    def around_new_rows(self) -> Iterator[list[list[At]]]:
+        """The file's cells in the row above each, and in the row below."""
+        for line in (self.grid.position(x)[0] for x in self.unsaved if x[1] is None and x[0] < 0):
+            above = max((0, *self.grid.rows[: line - 1]))
+            yield [[(y, x) for x in self.saved.grid.columns] for y in (above or 1, above + 1)]
+
+    def _as_edited(self, sheet: Worksheet) -> Worksheet:
+        (numbers, columns), saved = self.grid.numbers, {line.number: line for line in sheet.lines}
+        known = self.saved.grid.columns
+        shift = max((columns[x] + 1 for x in known if x in columns), default=0) - len(known)
+        in_place, lines = self.grid.columns[: len(known)] == known, []
+        for row, number in numbers.items():
+            cells, line = self.grid.cells.get(row), saved.get(row)
+            if line and in_place and line.cells is cells and row == number:
+                lines.append(line)
+            elif cells and (line or not self.saved.worksheets[1:]):  # or it is another table's
+                own = dict(sorted((columns[x], text) for x, text in cells.items()))
+                width = max(line.width + shift, max(own) + 1) if line and line.width else 0
+                lines.append(Line(number, own, width))
+        now = self.shown_at([*sheet.merged, *sheet.merged.values(), *sheet.formulas])
+        return replace(
+            sheet,
+            lines=lines,
+            merged={now[a]: now[b] for a, b in sheet.merged.items() if a in now and b in now},
+            formulas={now[at]: each for at, each in sheet.formulas.items() if at in now},
+            hidden_rows=frozenset(numbers[y] for y in sheet.hidden_rows if y in numbers),
+            hidden_columns=frozenset(columns[x] for x in sheet.hidden_columns if x in columns),
+            covered=frozenset(self.shown_at(sheet.covered).values()),
+            stale=frozenset(self.shown_at(sheet.stale.difference(self.grid.notes)).values()),
+        )

@@ -1,25 +1,39 @@
 """One design, open for editing. Every tab of the browser shows the same one."""
 
 import time
-from collections.abc import Callable, Iterable
-from dataclasses import replace
+from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from typing import NamedTuple
 
 from sim.bench.work import saving
-from sim.bench.work.changes import Change, Changes, DraftEdit, as_json, from_json
-from sim.bench.work.clashes import brought_up_to_date, dropping, keeping
-from sim.bench.work.draft import DesignFile, Draft, SheetFile
-from sim.bench.work.editing import values_set
+from sim.bench.work.changes import Change
+from sim.bench.work.differences import Difference, kept, steps, taken_back
+from sim.bench.work.draft import Draft, SheetFile, Unsaved, read_design, read_sheet
+from sim.bench.work.draft_file import as_json, from_json, is_old
 from sim.bench.work.followed import Followed, stamp
+from sim.bench.work.merging import Edits
 from sim.bench.work.overwritten import SavedCells
 from sim.core import outputs, writes
 from sim.core.errors import InputError
 from sim.core.files import cause_of
 from sim.design.model import parts_of
-from sim.tables.reading import FileAndTab, open_sheet
+from sim.tables.reading import FileAndTab
 
 STILL = 15  # looks at the files with no change, after which they are taken as whole
+_MOST_STEPS = 50  # that can be undone one by one after a restart
+
+
+class _Step(NamedTuple):
+    words: str
+    before: Unsaved
+    after: Unsaved
+    edits: Unsaved  # from what was shown before to what was shown after
+    saves: int
+
+    def reversed(self) -> "_Step":
+        back = tuple(Edits(key, mine, base) for key, base, mine in self.edits)
+        return self._replace(before=self.after, after=self.before, edits=back)
 
 
 class Workspace:
@@ -27,28 +41,38 @@ class Workspace:
         self.watchers: list[Callable[[], object]] = []
         self.draft_path = path.parent / outputs.FOLDER / f"{path.name}.draft.json"
         self.warning = ""  # about keeping the unsaved changes
-        self.undos: list[Changes] = []
-        self.redos: list[Changes] = []
+        self.undos: list[_Step] = []
+        self.redos: list[_Step] = []
         self.good: Draft | None = None  # the last that had no fault
         self.before: Draft | None = None  # the last good one before it that differed
-        self._file = Followed(path, partial(DesignFile.read, path)).now()
+        self._file = Followed(path, partial(read_design, path)).now()
         self._sheets: dict[FileAndTab, SheetFile] = {}
         self._draft_stamp: object = None
         self._still_for = 0
+        self._saves = 0  # how often the files have gained edits, or another bench has made any
         self._saved_cells = SavedCells()
-        changes = self._kept_changes() or ()
-        # After a restart only the changes are known, and each of those was one step.
-        self.undos += (changes[:number] for number in range(len(changes)))
-        self._show(changes)
+        self._show(self._read(self._kept_edits() or ()))
+        # After a restart only the differences are known, and each is taken for one step.
+        later = self.draft
+        while later.edits:
+            earlier, words = later.with_edits(()), "the unsaved changes"
+            if (found := steps(later)) and len(self.undos) < _MOST_STEPS:
+                words, places = found[-1][0].words, found[-1][1]
+                earlier = later.after(taken_back(later, Difference(words, places)))
+            self.undos.insert(0, self._step_between(earlier, later, words))
+            later = earlier
 
     def _sheet_file(self, place: FileAndTab) -> SheetFile:
-        known = self._sheets.get(place) or Followed(place[0], partial(open_sheet, *place))
+        known = self._sheets.get(place) or Followed(place[0], partial(read_sheet, *place))
         self._sheets[place] = known.now()
         return self._sheets[place]
 
-    def _show(self, changes: Changes) -> None:
-        draft = Draft(self._file, changes, self._sheet_file)
-        self.draft, self._as_saved = draft, None if draft.changes else draft
+    def _read(self, edits: Unsaved) -> Draft:
+        return Draft(self._file, edits, self._sheet_file)
+
+    def _show(self, draft: Draft) -> None:
+        self.draft, self._as_saved = draft, None if draft.edits else draft
+        self._saves += bool(draft.gained)
         if draft.design:
             if self.good and self.good.design:
                 old = parts_of(self.good.design)
@@ -63,35 +87,41 @@ class Workspace:
 
     @property
     def as_saved(self) -> Draft:
-        self._as_saved = self._as_saved or self.draft.with_changes(())
+        self._as_saved = self._as_saved or self.draft.with_edits(())
         return self._as_saved
+
+    @property
+    def last_words(self) -> str:
+        return self.undos[-1].words if self.undos else ""
 
     def follow(self) -> None:
         """Take in whatever has changed on disk. Another bench may have changed the draft, too."""
-        file, self._file = self._file, self._file.now()
+        self._file = self._file.now()
         sheets = self.draft.sheets.items()
-        changed = file is not self._file or any(self._sheet_file(at) is not x for at, x in sheets)
-        changes = self._kept_changes()
-        if changed or changes is not None:
-            self._show(self.draft.changes if changes is None else changes)
+        changed = self._file is not self.draft.file or any(
+            self._sheet_file(at) is not x for at, x in sheets
+        )
+        edits = self._kept_edits()
+        if changed or edits is not None:
+            self._saves += edits is not None
+            self._show(self._read(self.draft.edits if edits is None else edits))
         self._still_for = 0 if changed else self._still_for + 1
         if self._still_for == 1 and self.draft.design:
             self._take_in_overwritten(is_whole=False)
         # Not at once, as the file may be half written.
         if self._still_for == STILL and not self.draft.unreadable:
             self._take_in_overwritten()
-            if (left := brought_up_to_date(self.draft)) != self.draft.changes:
-                self._go_to(left)
+            # A design file with a fault may be cut short, and only seem to lack what was removed.
+            if gained := self.draft.gained - (set() if self.draft.design else {None}):
+                self._go_to(self.draft.as_if_read_now(gained))
 
     def _take_in_overwritten(self, is_whole: bool = True) -> None:
-        """Into every step, so that no undo settles it."""
         if lost := tuple(self._saved_cells.overwritten(self.draft, is_whole)):
-            self.undos, self.redos = (
-                [(*lost, *x) for x in each] for each in (self.undos, self.redos)
-            )
-            self._go_to((*lost, *self.draft.changes))
+            self._saves += 1  # so that no undo settles it
+            draft = self.draft.with_edits((*lost, *self.draft.edits))
+            self._go_to(draft.as_if_read_now({each.key for each in lost}))
 
-    def _kept_changes(self) -> Changes | None:
+    def _kept_edits(self) -> Unsaved | None:
         """None unless the draft's file has changed."""
         if (now := stamp(self.draft_path)) == self._draft_stamp:
             return None
@@ -99,77 +129,79 @@ class Workspace:
         if now is None:
             return None
         try:
+            data = self.draft_path.read_bytes()
             try:
-                return from_json(self.draft_path.read_bytes())
+                edits = from_json(data, self._read(()))
             except ValueError:
                 aside = self.draft_path.with_suffix(f".unread-{int(time.time())}.json")
                 self.draft_path.rename(aside)
                 self.warning = f"The unsaved changes couldn't be read. They are kept in {aside}."
+                return None
+            if is_old(data):
+                writes.write_files({self.draft_path.with_suffix(".format-1.json"): data})
+            return edits
         except OSError as error:
             self.warning = f"{self.draft_path} can't be read: {cause_of(error)}."
         return None
 
-    def _write_draft(self, changes: Changes) -> None:
+    def _go_to(self, draft: Draft) -> None:
         try:
             writes.make_folder(self.draft_path.parent)
-            writes.write_files({self.draft_path: as_json(changes)})
+            writes.write_files({self.draft_path: as_json(draft.edits)})
         except InputError as error:
             self.warning = f"Unsaved changes will be lost if the bench stops: {error}"
         else:
             self.warning, self._draft_stamp = "", stamp(self.draft_path)
+        self._show(draft)
 
-    def _go_to(self, changes: Changes) -> None:
-        self._write_draft(changes)
-        self._show(changes)
+    def _step_between(self, old: Draft, new: Draft, words: str) -> _Step:
+        return _Step(words, old.edits, new.edits, new.edits_since(old), self._saves)
 
-    def _step(self, changes: Changes) -> None:
-        self.undos.append(self.draft.changes)
+    def _step(self, draft: Draft, words: str) -> None:
+        self.undos.append(self._step_between(self.draft, draft, words))
         self.redos.clear()
-        self._go_to(changes)
+        self._go_to(draft)
 
     def make(self, change: Change) -> None:
-        if change.edits:
-            self._step((*self.draft.changes, change))
+        if change.edits or change.settles:
+            self._step(self.draft.after(change), change.words)
 
-    def drop(self, edits: Iterable[DraftEdit]) -> None:
-        self._step(dropping(self.draft, edits))
+    def drop(self, *chosen: Difference) -> None:
+        self.make(taken_back(self.draft, *chosen))
 
-    def keep(self, edits: Iterable[DraftEdit]) -> None:
-        """In spite of what a file has come to hold."""
-        self._step(keeping(self.draft, edits))
+    def keep(self, *chosen: Difference) -> None:
+        self.make(kept(self.draft, *chosen))
 
     def discard(self) -> None:
-        self._step(())
+        self._step(self.draft.with_edits(()), "Took all back")
 
     def undo(self) -> None:
-        self._move(self.undos, self.redos)
+        if self.undos:
+            self.redos.append(step := self.undos.pop())
+            self._repeat(step.reversed(), f"Undid {step.words}")
 
     def redo(self) -> None:
-        self._move(self.redos, self.undos)
+        if self.redos:
+            self.undos.append(step := self.redos.pop())
+            self._repeat(step, step.words)
 
-    def _move(self, source: list[Changes], target: list[Changes]) -> None:
-        if source:
-            target.append(self.draft.changes)
-            self._go_to(source.pop())
+    def _repeat(self, step: _Step, words: str) -> None:
+        """Once the files have gained edits, what was unsaved then no longer says what was shown."""
+        if step.saves == self._saves:
+            self._go_to(self.draft.with_edits(step.after))
+        else:
+            self._go_to(self.draft.after(Change(words, step.edits)))
 
     def save(self) -> tuple[list[Path], Path | None]:
-        """As `saving.save`. Undoing it brings the earlier values back, as an unsaved change."""
+        """As `saving.save`. Undo then reverses the last edit, as an unsaved change."""
         if self.draft.design:
             self._take_in_overwritten()
         old = self.draft
-        written, kept = saving.save(old)
-        left = saving.left_to_type(old)
-        if not written:
-            if left != old.changes:  # they came to nothing
-                self._step(left)
-            return written, kept
+        written, earlier = saving.save(old)
         self._file = self._file.now()
-        new = Draft(self._file, left, self._sheet_file)
-        self._saved_cells.add(old, new)
-        back = values_set(new, old.saved, "Back to before the save")
-        for tab in (tab for tab in old.tabs.values() if tab.writable):
-            cells = (new.tabs[tab.key].edit(at, tab.text(at)) for at in old.unsaved_cells(tab))
-            back = replace(back, edits=(*back.edits, *cells))
-        self.undos, self.redos = [(*left, back)] if back.edits else [], []
-        self._go_to(left)
-        return written, kept
+        new = self._read(saving.left_to_type(old))
+        if written:
+            self._saves += 1
+            self._saved_cells.add(old, new)
+        self._go_to(new)
+        return written, earlier

@@ -1,0 +1,166 @@
+"""How a draft differs from its files, in the designer's words, and where the two clash."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, replace
+from typing import Any
+
+from sim.bench.work.changes import Change
+from sim.bench.work.draft import Draft
+from sim.bench.work.editing import value_words
+from sim.bench.work.matching import moved
+from sim.bench.work.merging import Edits, PartKey, Unplaced
+from sim.bench.work.snapshots import NAME, Grid, GridPlace, Note
+from sim.core.text import count, listing
+from sim.design.document import value_at
+from sim.tables.worksheet import letters
+
+Places = tuple[tuple[PartKey, Any], ...]
+
+
+@dataclass(frozen=True)
+class Difference:
+    """What is taken back in one go."""
+
+    words: str
+    places: Places = ()
+    unplaced: Unplaced | None = None
+    # Of a clash: what is there, my value and the file's.
+    name: str = ""
+    mine: Any = None
+    theirs: Any = None
+
+    @property
+    def can_keep(self) -> bool:
+        return not self.unplaced or bool(self.unplaced.kept)
+
+
+def _wholes(draft: Draft) -> Iterator[tuple[Note, Places]]:
+    """What only makes sense together: a new row with its cells, or all the rows that moved."""
+    for key, mine in draft.parts.items():
+        if mine is (saved := draft.saved[key]):
+            continue
+        if not key:
+            yield from ((mine.note(x), ((key, x),)) for x in mine.differences(saved))
+            continue
+        places, found = draft.tabs[key].unsaved, dict[object, list[GridPlace]]()
+        (rows, columns), lines = moved(saved, mine), {x for x in places if None in x}
+        for y, x in places:
+            whole = next((it for it in ((y, None), (None, x)) if it in lines), (y, x))
+            found.setdefault("moved" if y in rows or x in columns else whole, []).append((y, x))
+        for own in found.values():
+            note = min(map(mine.note, own))._replace(asks=any(mine.note(x).asks for x in own))
+            yield note, tuple((key, place) for place in own)
+
+
+def steps(draft: Draft) -> list[tuple[Note, Places]]:
+    """The places that each of the designer's steps has left different, oldest first."""
+    found: dict[object, tuple[Note, list[Any]]] = {}
+    for note, places in _wholes(draft):
+        found.setdefault(note.step or places, (note, []))[1].extend(places)
+    return sorted(((note, tuple(x)) for note, x in found.values()), key=lambda each: each[0].step)
+
+
+def differences(draft: Draft) -> list[Difference]:
+    found = [Difference(_words(draft, note, places), places) for note, places in steps(draft)]
+    return found + [Difference(_unplaced_words(x.edits), unplaced=x) for x in draft.unplaced]
+
+
+def clashes(draft: Draft) -> list[Difference]:
+    if draft.unreadable:
+        return []
+    found = []
+    for note, places in sorted((x for x in _wholes(draft) if x[0].asks), key=lambda x: x[0].step):
+        name, theirs, mine = ("", None, None) if places[1:] else _compared(draft, note, *places[0])
+        words = _words(draft, note, places) if places[1:] else note.words
+        found.append(Difference(words, places, None, name, mine, theirs))
+    return found + [Difference(_unplaced_words(x.edits), unplaced=x) for x in draft.unplaced]
+
+
+def _compared(draft: Draft, note: Note, key: PartKey, place: Any) -> tuple[str, Any, Any]:
+    """The place's name, what the file has there, and what the draft has."""
+    saved, mine = draft.saved[key], draft.parts[key]
+    if not key:
+        saved = saved.named_like(mine)
+        if place[-1] == NAME:
+            return "Name", saved.old_names[place[:-1]], place[-2]
+        name = note.name or ", ".join(place[-2:]).replace("_", " ")
+        return name, value_at(saved.values, place), value_at(mine.values, place)
+    tab = draft.tabs[key]
+    if None not in place:
+        return tab.words(mine.position(place)), saved.at(place), mine.at(place)
+    grid = saved if mine.at(place) is None else mine
+    line, column = grid.position(place)
+    name = f"column {letters(column)}" if place[0] is None else f"row {line}"
+    return f"{name} ({_name_of(grid, place, mine)}) of {tab.title}", saved.at(place), mine.at(place)
+
+
+def _name_of(grid: Grid, place: GridPlace, mine: Grid) -> str:
+    """Of a row or a column; or of a cell, by both."""
+    (row, column), (header, names) = place, mine.naming or (0, 0)
+    cells = [(row, names)] * (row is not None) + [(header, column)] * (column is not None)
+    return ", ".join(filter(None, map(grid.at, cells))) or "blank"
+
+
+def _words(draft: Draft, note: Note, places: Places) -> str:
+    """From the values where there are few, since a step's own words tell of an earlier draft."""
+    key, first = places[0]
+    lines = [(key, place) for key, place in places if key and None in place]
+    if not key and first[-1] == NAME:
+        return "Renamed {} to {}".format(*_compared(draft, note, key, first)[1:])
+    if (
+        len(lines) == 1
+        and note.name == ""
+        and all(x[0] == first[0] or x[1] == first[1] for _, x in places)
+    ):
+        places = (*lines,)
+    if places[1:] and note.name != "" and note.words:
+        return note.words
+    if key and places[3:]:
+        return f"{count(len(places) - len(lines), 'cell')} of {draft.tabs[key].title}"
+    said = []
+    for name, old, new in (_compared(draft, note, *each) for each in places):
+        if isinstance(old, dict) or isinstance(new, dict):
+            is_own = note.words and note.name is None and not key
+            said.append(note.words if is_own else f"{'Removed' if new is None else 'Added'} {name}")
+        else:
+            said.append(f"{name}: {value_words(old)} → {value_words(new)}")
+    return "; ".join(said)
+
+
+def _unplaced_words(edits: Edits) -> str:
+    """With what was typed, which is nowhere else on the page."""
+    key, base, mine = edits
+    if not key:
+        return listing(dict.fromkeys(mine.note(x).words for x in mine.differences(base)))
+    said = [
+        f"{_name_of(base, x, mine)}: " + ("removed" if None in x else value_words(mine.at(x)))
+        for x in mine.differences(base)
+        if None not in x or mine.at(x) is None
+    ]
+    return f"{'; '.join(said[:40])}{'; …' * bool(said[40:])} ({key[0]})"
+
+
+def _by_part(chosen: Iterable[Difference]) -> dict[PartKey, list[Any]]:
+    found: dict[PartKey, list[Any]] = {}
+    for key, place in (place for each in chosen for place in each.places):
+        found.setdefault(key, []).append(place)
+    return found
+
+
+def taken_back(draft: Draft, *chosen: Difference) -> Change:
+    parts = ((key, draft.parts[key], places) for key, places in _by_part(chosen).items())
+    edits = tuple(Edits(key, x, x.taking(draft.saved[key], set(own))) for key, x, own in parts)
+    words = f"Took back {listing((each.words for each in chosen), most=3)}"
+    return Change(words, edits, settles=tuple(x.unplaced.edits for x in chosen if x.unplaced))
+
+
+def kept(draft: Draft, *chosen: Difference) -> Change:
+    """In spite of what a file has come to hold."""
+    edits = []
+    for key, places in _by_part(chosen).items():
+        mine = draft.parts[key]
+        notes = {place: mine.note(place)._replace(asks=False) for place in places}
+        edits.append(Edits(key, mine, replace(mine, notes={**mine.notes, **notes})))
+    offers = {x.edits: x.kept for each in chosen if (x := each.unplaced) and x.kept}
+    words = listing((each.words for each in chosen), most=3)
+    return Change(words, (*edits, *offers.values()), "", tuple(offers))

@@ -1,0 +1,164 @@
+"""Which rows and columns of a tab are those of an earlier version of it."""
+
+import re
+from collections.abc import Callable, Hashable, Iterable, Mapping
+from dataclasses import replace
+from itertools import zip_longest
+
+from sim.bench.work.snapshots import Grid, Order, new_ids
+from sim.core.text import fold
+
+Matches = dict[int, int]  # by the earlier id
+_ROLLS = re.compile(r"([\W\d]|to|and|or|x)*", re.IGNORECASE)  # or a multiplier
+
+
+def _is_name(text: str) -> bool:
+    return any(map(str.isalpha, text)) and not _ROLLS.fullmatch(text)
+
+
+def texts_in(grid: Grid, row: int) -> list[str]:
+    cells = grid.cells.get(row, {})
+    return [cells[column] for column in grid.columns if column in cells]
+
+
+def words_in(grid: Grid, row: int) -> str:
+    return ", ".join(filter(_is_name, texts_in(grid, row)))
+
+
+def rolls_in(grid: Grid, row: int) -> str:
+    """They come before the other numbers."""
+    return next((text for text in texts_in(grid, row) if not _is_name(text)), "")
+
+
+def moved(base: Grid, mine: Grid) -> tuple[set[int], set[int]]:
+    """The rows, and the columns, whose names are swapped or moved along by a paste."""
+    header, names = mine.naming or (0, 0)
+
+    def passed_on(cells: Mapping[int, tuple[int, int]]) -> set[int]:
+        pairs = ((x, base.at(at), mine.at(at)) for x, at in cells.items())
+        renamed = {x: (fold(old), fold(new)) for x, old, new in pairs if old != new}
+        renamed = {x: (old, new) for x, (old, new) in renamed.items() if old != new}
+        both = {old for old, _ in renamed.values() if old} & {new for _, new in renamed.values()}
+        return {x for x, each in renamed.items() if both.intersection(each)}
+
+    rows = (y for y in mine.rows if mine.cells.get(y) is not base.cells.get(y))
+    return passed_on({y: (y, names) for y in rows}), passed_on(
+        {x: (header, x) for x in mine.columns}
+    )
+
+
+def matched(base: Grid, mine: Grid, theirs: Grid) -> tuple[Grid, Matches, Matches]:
+    """Theirs, with any blank rows that it needs, and the rows and columns that are found in it.
+
+    They stay where they were if it has gained only what was typed here. Otherwise they go with
+    their names, unless those were moved.
+    """
+    moved_rows, moved_columns = moved(base, mine)
+    header, names = mine.naming or (0, 0)
+    # Until the file has all the moved names, a value there is for the name that it still has.
+    new_names = {(y, names) for y in moved_rows} | {(header, x) for x in moved_columns}
+    for layout, other in ((base, base), (mine, base), (base, mine)):
+        wide = theirs.reaching(len(layout.rows), len(layout.columns))
+        rows = dict(zip(layout.rows, wide.rows, strict=False))
+        columns = dict(zip(layout.columns, wide.columns, strict=False))
+        there = (
+            (mine.at((y, x)), wide.at((rows.get(y, 0), columns.get(x, 0)))) for y, x in new_names
+        )
+        has_names = layout is other or all(typed == found for typed, found in there)
+        if has_names and _has_only(wide, layout, other, names):
+            return wide, rows, columns
+    rows, columns = _by_names(base, mine, theirs)
+    rows = {old: new for old, new in rows.items() if old not in moved_rows}
+    return theirs, rows, {old: new for old, new in columns.items() if old not in moved_columns}
+
+
+def _has_only(theirs: Grid, layout: Grid, other: Grid, names: int) -> bool:
+    """Whether each cell is as one of the two has it, but for what formulas come to."""
+    columns = list(zip_longest(layout.columns, theirs.columns, fillvalue=next(new_ids)))
+    return all(
+        theirs.at((line, column)) in (layout.at((y, x)), other.at((y, x)))
+        or (x != names and (line, column) in theirs.formulas)
+        for y, line in zip_longest(layout.rows, theirs.rows, fillvalue=next(new_ids))
+        for x, column in columns
+    )
+
+
+def _by_names(base: Grid, mine: Grid, theirs: Grid) -> tuple[Matches, Matches]:
+    header, names = mine.naming or (0, 0)
+    headers = {fold(text) for grid in (base, mine) for text in texts_in(grid, header)}
+    if not theirs.rows:
+        return {}, {}
+    line = max(theirs.rows, key=lambda y: len(headers.intersection(map(fold, texts_in(theirs, y)))))
+    rows, columns = {header: line}, dict[int, int]()
+
+    def headers_of(grid: Grid, row: int) -> dict[int, Hashable]:
+        used = {column for cells in grid.cells.values() for column in cells}
+        return {x: fold(grid.at((row, x))) for x in grid.columns if x in used}
+
+    for grid in (base, mine):  # the file may have gained the new names
+        _pair(columns, headers_of(grid, header), headers_of(theirs, line), in_order=True)
+    in_place = dict(zip(base.columns, theirs.columns, strict=False))
+    column = columns.get(names, in_place.get(names, 0))
+
+    def keys(grid: Grid, name: int, more: Callable[[Grid, int], object]) -> dict[int, Hashable]:
+        filled = (y for y in grid.rows if grid.cells.get(y))
+        return {y: (fold(grid.at((y, name))), fold(str(more(grid, y)))) for y in filled}
+
+    for grid in (base, mine):
+        old, new = keys(grid, names, lambda *_: ""), keys(theirs, column, lambda *_: "")
+        _pair(rows, {y: key for y, key in old.items() if grid.at((y, names))}, new)
+        # Rows of one name are told apart by their other words, and then by their rolls.
+        for more in (words_in, rolls_in, texts_in):
+            _pair(rows, keys(grid, names, more), keys(theirs, column, more), more is texts_in)
+    _pair_blanks(
+        rows, base.rows, theirs.rows, lambda y, z: base.at((y, None)) or theirs.at((z, None))
+    )
+    _pair_blanks(
+        columns,
+        base.columns,
+        theirs.columns,
+        lambda x, z: base.at((None, x)) or theirs.at((None, z)),
+    )
+    return rows, columns
+
+
+def _pair(
+    found: Matches, old: Mapping[int, Hashable], new: Mapping[int, Hashable], in_order: bool = False
+) -> None:
+    """Those whose key no other has. `in_order` also takes a key that both have as many times."""
+    groups, taken = dict[Hashable, tuple[list[int], list[int]]](), set(found.values())
+    for side, keys in enumerate((old, new)):
+        for each, key in keys.items():
+            groups.setdefault(key, ([], []))[side].append(each)
+    for olds, news in groups.values():
+        if len(olds) == len(news) and (in_order or len(olds) == 1):
+            pairs = zip(olds, news, strict=True)
+            found.update([(a, b) for a, b in pairs if a not in found and b not in taken])
+
+
+def _pair_blanks(
+    found: Matches, old: Order, new: Order, filled: Callable[[int, int], object]
+) -> None:
+    """A blank one is known by the one that it follows."""
+    following = dict(zip((None, *new), new, strict=False))
+    taken = set(found.values())
+    for before, each in zip((None, *old), old, strict=False):
+        if each not in found and (before is None or before in found):
+            there = following.get(None if before is None else found[before])
+            if there is not None and there not in taken and not filled(each, there):
+                found[each] = there
+
+
+def with_ids(grids: Iterable[Grid], rows: Matches, columns: Matches) -> list[Grid]:
+    """Each row and column that has no match is given a new id, in those mappings too."""
+    found = []
+    for grid in grids:
+        rows.update([(y, next(new_ids)) for y in grid.rows if y not in rows])
+        columns.update([(x, next(new_ids)) for x in grid.columns if x not in columns])
+        cells = {rows[y]: {columns[x]: it[x] for x in it} for y, it in grid.cells.items() if it}
+        down, across = (
+            tuple(map(rows.__getitem__, grid.rows)),
+            tuple(map(columns.__getitem__, grid.columns)),
+        )
+        found.append(replace(grid, rows=down, columns=across, cells=cells))
+    return found

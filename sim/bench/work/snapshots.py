@@ -1,0 +1,212 @@
+"""The design file, or one tab, at one moment. Neither ever changes."""
+
+from collections.abc import Collection, Iterable, Mapping
+from dataclasses import dataclass, field, replace
+from functools import cached_property
+from itertools import count
+from typing import Any, NamedTuple
+
+from sim.bench.work.renaming import uses, with_name
+from sim.core.listener import quietly
+from sim.core.toml import read_toml
+from sim.design.document import Keys, Values, differences, folded, value_at, with_value_from
+from sim.design.rewriting import meaning, text_with, text_with_key
+
+NAME = "\0"  # after a thing's keys, the place of its name
+GridPlace = tuple[Any, Any]  # the ids of a row and a column. None stands for all of them
+Order = tuple[int, ...]  # ids
+new_ids = count(-1, -1)
+
+
+class Note(NamedTuple):
+    """What the designer did, that made a place differ from its file."""
+
+    step: int = 0
+    words: str = ""
+    name: str | None = None  # of the value; empty for cells, which have their own
+    asks: bool = False  # the file has changed there too, and the designer has yet to choose
+
+
+@dataclass(frozen=True, eq=False)
+class Document:
+    data: bytes  # the file that it came from, for its encoding and line ends
+    layout: str  # that file's text, with the new names. It keeps the comments of what is removed
+    values: Values
+    old_names: Mapping[Keys, str] = field(default_factory=dict)  # of the things renamed here
+    notes: Mapping[Keys, Note] = field(default_factory=dict)
+
+    @cached_property
+    def text(self) -> str:
+        return quietly(text_with, self.layout, self.values)
+
+    def at(self, keys: Keys) -> Any:
+        return keys[-2] if keys[-1] == NAME else meaning(value_at(self.values, keys), keys)
+
+    def note(self, keys: Keys) -> Note:
+        above = (keys[:depth] for depth in range(len(keys), 0, -1))
+        return next((self.notes[each] for each in above if each in self.notes), Note())
+
+    def renamed(self, keys: Keys, name: str) -> "Document":
+        """Itself, if the thing is missing or the name is taken."""
+        if (values := with_name(self.values, keys, name)) is self.values:
+            return self
+        layout, new = self.layout, (*keys[:-1], name)
+        used = [
+            (place, key) for place, key, is_key in uses(read_toml(layout), keys, name) if is_key
+        ]
+        for place, key in [*used, (keys, name)]:
+            layout = text_with_key(layout, place, key)
+
+        def moved(place: Keys) -> Keys:
+            return (
+                (*new, *place[len(keys) :]) if folded(place[: len(keys)]) == folded(keys) else place
+            )
+
+        names = {new: keys[-1]} | {moved(place): old for place, old in self.old_names.items()}
+        names = {place: old for place, old in names.items() if place[-1] != old}
+        notes = {moved(place): note for place, note in self.notes.items()}
+        return Document(self.data, layout, values, names, notes)
+
+    def named_like(self, other: "Document") -> "Document":
+        """Its values under the other's names. Its `old_names` are the renames that this took."""
+        wanted = {(*keys[:-1], old): keys[-1] for keys, old in other.old_names.items()}
+        had = {(*keys[:-1], old): keys[-1] for keys, old in self.old_names.items()}
+        named = Document(b"", "", self.values)
+        # Twice, since one may take the name that another gives up.
+        waiting = sorted(had | wanted, key=len)
+        for _ in range(2):
+            for keys in list(waiting):
+                before = named
+                named = named.renamed(
+                    (*keys[:-1], had.get(keys, keys[-1])), wanted.get(keys, keys[-1])
+                )
+                if named is not before:
+                    waiting.remove(keys)
+        return named
+
+    def differences(self, base: "Document") -> list[Keys]:
+        base = base.named_like(self)
+        names = [
+            (*keys, NAME) for keys in base.old_names if value_at(self.values, keys) is not None
+        ]
+        if base.values == self.values:
+            return names
+        return names + [keys for keys, _ in differences(meaning(base.values), meaning(self.values))]
+
+    def taking(self, source: "Document", places: Collection[Keys]) -> "Document":
+        """With what the source has at these places."""
+        source, values = source.named_like(self), self.values
+        for keys in (keys for keys in places if keys[-1] != NAME):
+            values = with_value_from(values, keys, source.values)
+        taken = replace(self, values=values)
+        for keys, old in reversed([*source.old_names.items()]):
+            taken = taken.renamed(keys, old) if (*keys, NAME) in places else taken
+        return taken
+
+
+@dataclass(frozen=True, eq=False)
+class Grid:
+    """A row's id is its line when it was read, and a column's its index. Blank ones count."""
+
+    rows: Order
+    columns: Order
+    cells: Mapping[int, Mapping[int, str]]  # by row and then column; none is empty
+    formulas: Collection[GridPlace] = ()
+    data: bytes | None = None  # a file that has just these cells
+    naming: tuple[int, int] | None = None  # the row of headers and the column of names
+    notes: Mapping[GridPlace, Note] = field(default_factory=dict)
+
+    @cached_property
+    def numbers(self) -> tuple[dict[int, int], dict[int, int]]:
+        """By id, each row's line and each column's index."""
+        return dict(zip(self.rows, count(1))), dict(zip(self.columns, count()))
+
+    def position(self, place: GridPlace) -> tuple[int, int]:
+        return self.numbers[0].get(place[0], 0), self.numbers[1].get(place[1], 0)
+
+    def place(self, line: int, column: int) -> GridPlace:
+        return self.rows[line - 1], self.columns[column]
+
+    def at(self, place: GridPlace) -> Any:
+        """A cell's text, or a row's or a column's cells. None if it lacks that row or column."""
+        row, column = place
+        if column is None:
+            return self.cells.get(row, {}) if row in self.numbers[0] else None
+        if row is None:
+            cells = {y: cells[column] for y, cells in self.cells.items() if column in cells}
+            return cells if column in self.numbers[1] else None
+        return self.cells.get(row, {}).get(column, "")
+
+    def note(self, place: GridPlace) -> Note:
+        return self.notes.get(place, Note())
+
+    def reaching(self, lines: int, columns: int) -> "Grid":
+        """With at least this many."""
+        more = ((self.rows, lines), (self.columns, columns))
+        rows, wider = ((*x, *(next(new_ids) for _ in range(len(x), least))) for x, least in more)
+        return replace(self, rows=rows, columns=wider)
+
+    def with_cells(self, texts: Mapping[GridPlace, str]) -> "Grid":
+        cells = dict(self.cells)
+        for (row, column), text in texts.items():
+            cells[row] = {x: it for x, it in {**cells.get(row, {}), column: text}.items() if it}
+        return replace(self, cells=cells, data=None)
+
+    def without(self, rows: Collection[int] = (), columns: Collection[int] = ()) -> "Grid":
+        cells = {y: each for y, each in self.cells.items() if y not in rows}
+        if columns:
+            cells = {y: {x: it[x] for x in it if x not in columns} for y, it in cells.items()}
+        left = ((self.rows, rows), (self.columns, columns))
+        down, across = (tuple(x for x in order if x not in gone) for order, gone in left)
+        return replace(self, rows=down, columns=across, cells=cells, data=None)
+
+    def differences(self, base: "Grid") -> list[GridPlace]:
+        """The cells that differ, and the rows and columns that only one has."""
+        places: list[GridPlace] = []
+        for row in self.rows:
+            if (new := self.cells.get(row, {})) != (old := base.cells.get(row, {})):
+                own = (x for x in self.columns if new.get(x) != old.get(x))
+                places += ((row, column) for column in own)
+        rows = _in_only_one(self.rows, base.rows, {row for row, _ in places})
+        columns = _in_only_one(self.columns, base.columns, {column for _, column in places})
+        return [*((y, None) for y in rows), *((None, x) for x in columns), *places]
+
+    def taking(self, source: "Grid", places: Collection[GridPlace]) -> "Grid":
+        """With what the source has at these places."""
+        texts, gone = dict[GridPlace, str](), (set[int](), set[int]())
+        for row, column in places:
+            if (found := source.at((row, column))) is None:
+                gone[row is None].add(column if row is None else row)
+            elif isinstance(found, str):
+                texts[row, column] = found
+            else:  # without its cells in a row or a column that this has removed
+                own = {(x, column) if row is None else (row, x): it for x, it in found.items()}
+                texts |= {at: it for at, it in own.items() if self._has(at, places)}
+        rows = _joined(self.rows, source.rows, {row for row, _ in places})
+        columns = _joined(self.columns, source.columns, {column for _, column in places})
+        return replace(self, rows=rows, columns=columns).with_cells(texts).without(*gone)
+
+    def _has(self, cell: GridPlace, added: Collection[GridPlace]) -> bool:
+        has_row = cell[0] in self.numbers[0] or (cell[0], None) in added
+        return has_row and (cell[1] in self.numbers[1] or (None, cell[1]) in added)
+
+
+def _in_only_one(mine: Order, base: Order, filled: Collection[int]) -> list[int]:
+    """Blank ones that are added at the end don't count."""
+    if mine == base:
+        return []
+    old, new = set(base), set(mine)
+    end = max((n for n, x in enumerate(mine, 1) if x in old or x in filled), default=0)
+    return [x for x in base if x not in new] + [x for x in mine[:end] if x not in old]
+
+
+def _joined(order: Order, source: Order, wanted: Iterable[int]) -> Order:
+    """With those that it lacks, each after the one that it follows in the source, or at the end."""
+    known, after, run = set(order), dict[int | None, list[int]](), list[int]()
+    lacking, last = set(wanted) - known, None
+    for each in source:
+        if each in known:
+            after[last], run, last = run, [], each
+        elif each in lacking:
+            run.append(each)
+    return (*after.get(None, ()), *(x for it in order for x in (it, *after.get(it, ()))), *run)
