@@ -77,6 +77,12 @@ def header_of(kind: ListKind, worksheet: Worksheet) -> Line | None:
     return next((line for line in worksheet.lines if _is_header(kind, line)), None)
 
 
+def names_at(kind: ListKind, worksheet: Worksheet) -> tuple[int, int] | None:
+    """The line and the column of the header over the names, even in a faulty list."""
+    header = header_of(kind, worksheet)
+    return (header.number, _columns(kind, header)[NAME][0]) if header else None
+
+
 def holds_list(kind: ListKind, path: Path) -> bool:
     return any(header_of(kind, each) for each in open_sheet(path, None).worksheets)
 

@@ -119,7 +119,7 @@ def test_a_save_can_be_undone(tmp_path):
     work.set(*PIPE, "df", to=4)
     _, first = work.save()
     work.undo()
-    assert work.changes == ["df: 4 → 3"]
+    assert work.changes == ["pipe, df: 4 → 3"]
     work.undo()
     _, second = work.save()
     assert [(tmp_path / x).read_text() for x in ("design.toml", "hits.csv")] == [TEXT, SHEET]

@@ -18,6 +18,7 @@ from sim.bench.page.widgets import (
     heading,
     refusals_told,
     sentence_case,
+    tell,
     text,
 )
 from sim.bench.work.draft import Draft
@@ -301,7 +302,7 @@ def sheets(page: Page, form: Form) -> None:
             button("Define them", partial(page.set, pane="Effects"), main=True)
 
     def unused_lists() -> list[tuple[ListKind, str]]:
-        books = {tab.key[0]: lists_in(tab.path, tab.data) for tab in page.draft.tabs.values()}
+        books = {x.key[0]: lists_in(x.path, x.saved.data) for x in page.draft.tabs.values()}
         found = ((kind, f"{file}#{tab}") for file, own in books.items() for kind, tab in own)
         return [
             (x, tab)

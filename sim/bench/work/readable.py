@@ -6,7 +6,7 @@ from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from sim.bench.work.tabs import tabs_in
+from sim.bench.work.tabs import Tab, tabs_in
 from sim.classified import design_file
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sheet_files import find_sheet
@@ -73,7 +73,8 @@ def _names_on_tabs(own: Section, key: str, folder: Path) -> Iterator[tuple[list[
     """Of each tab that the key may mean: its rows' names, and its headers over ratings."""
     with suppress(InputError):
         place = named_sheet(own, key, folder)
-        for tab in tabs_in("", place[0], open_sheet(*place)) if place else ():
+        for name, saved in tabs_in(place[0], open_sheet(*place)).items() if place else ():
+            tab = Tab(("", name), saved, saved.grid)
             rows = [cells for line, cells in tab.lines.items() if line > tab.header_line]
             tables = [
                 tidy(header)

@@ -8,7 +8,9 @@ from pathlib import Path
 
 from sim.bench.work.merging import TabKey
 from sim.bench.work.snapshots import Grid, GridPlace
+from sim.design.list_kinds import LIST_KINDS
 from sim.tables.blocks import find_blocks
+from sim.tables.entry_reading import names_at
 from sim.tables.file_formats import is_workbook
 from sim.tables.formula_text import formula_text
 from sim.tables.reading import Opened
@@ -50,7 +52,8 @@ class Tab:
     key: TabKey
     saved: SavedTab
     grid: Grid
-    as_read: Callable[[TabKey], At | None]  # where the design's reader found headers and names
+    # Where the design's reader found the headers and the names.
+    as_read: Callable[[TabKey], At | None] = lambda _: None
 
     @property
     def path(self) -> Path:
@@ -89,6 +92,9 @@ class Tab:
             return found
         if self.grid.naming and (found := self.grid.position(self.grid.naming))[0]:
             return found
+        lists = (names_at(kind, each) for each in self.worksheets for kind in LIST_KINDS)
+        if found_list := next(filter(None, lists), None):
+            return found_list
         blocks = (block for each in self.worksheets for block in find_blocks(each))
         if not (block := max(blocks, key=lambda block: len(block.body), default=None)):
             return 1, 0
