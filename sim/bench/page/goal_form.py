@@ -236,7 +236,7 @@ class _GoalDialog:
     async def _judge(self, said: tuple[Goal, bool], shown: Draft) -> AsyncIterator[list[str]]:
         refuse_if_out_of_date(self.page)
         goal, bounded = said
-        verdict = await answers.verdict_of(shown, goal)
+        verdict = await answers.verdict_of(self.page.workspace.good or shown, goal)  # no preview
         lowest = "it is" if goal.over == "average" else "its lowest is"
         lowest += f" {amount(goal, verdict.value)}: {verdict.cell}."
         with self.now.clear():
