@@ -218,7 +218,7 @@ class ChartResults:
             "pinned": "left",
             "width": 170,
         }
-        label = charts.label_of(columns)
+        label = "" if now.goal else charts.label_of(columns)  # a range's is in its menus
         own = (
             {"field": f"c{x}", "headerName": f"{label} {it.label}".strip()}
             for x, it in enumerate(columns)

@@ -189,11 +189,10 @@ def _tip(table: Points, before: Points | None, row: Slice, column: Slice) -> str
     key, cells = (row.key, column.key), table.cells
     names = f"{label_of(cells.rows)} {row.label}, {label_of(cells.columns)} {column.label}"
     point, old = table.at.get(key), was(table, before, key)
-    lines = (
-        " ".join(x.translate(_NO_BRACES).split()) for x in (names, point.case if point else "")
-    )
+    lines = filter(None, (names, point.case if point else ""))
+    said = (left_to_right(" ".join(x.translate(_NO_BRACES).split())) for x in lines)
     figure = point_words(point, old) if point else f"was {before and before.at[key].text}"
-    return "\n".join([*map(left_to_right, filter(None, lines)), figure])
+    return "\n".join([*said, figure])
 
 
 def _full(table: Points) -> float:
@@ -231,16 +230,14 @@ def bars(table: Points, before: Points | None, theme: Theme) -> Chart:
         now = {"stack": "now", "barWidth": "62%", "barMaxWidth": 40, "data": items}
         series.append(own | now | {"label": {"color": palette.ink_on(colour), "fontSize": 11}})
         keys.append([(row.key, column.key) for row in rows])
-    colour_of = {
-        column.key: each["itemStyle"] for column, each in zip(columns, series, strict=True)
-    }
+    styles = {x.key: each["itemStyle"] for x, each in zip(columns, series, strict=True)}
     for column in before.cells.columns if before else columns:  # which may have other degrees
         items = [{"value": None}] * len(rows)
         for place, row in enumerate(rows):
             if before and moved[place]:
                 height = _height_of(before.at[row.key, column.key])
                 items[place] = {"value": height, "tip": _tip(table, before, row, column)}
-        style = colour_of.get(column.key, {"color": theme.muted})
+        style = styles.get(column.key, {"color": theme.muted})
         thin = {"stack": "before", "barWidth": "20%", "barMaxWidth": 12, "data": items}
         series.append(own | thin | {"name": column.label, "itemStyle": style})
         keys.append([(row.key, column.key) for row in rows])
@@ -279,21 +276,10 @@ def squares(table: Points, before: Points | None, theme: Theme) -> Chart:
     longest = max(len(word) for column in columns for word in column.label.split())
     across = min(max(62, 7 * longest), 100)
     names = _names(columns, max(across, (_ROOM - _LABELS) // len(columns)))
-    label = {"lineHeight": 14, "interval": 0}
-    options = _common(
-        table,
-        theme,
-        _note(table, "square", moved, "In brackets"),
-        top=36,
-    ) | {
-        "xAxis": _axis(
-            theme,
-            label_of(table.cells.columns),
-            type="category",
-            data=names,
-            label=label,
-            position="top",
-        ),
+    along = {"type": "category", "data": names, "label": {"lineHeight": 14, "interval": 0}}
+    note = _note(table, "square", moved, "In brackets")
+    options = _common(table, theme, note, top=36) | {
+        "xAxis": _axis(theme, label_of(columns), position="top", **along),
         "yAxis": _row_axis(theme, table, rows),
         "visualMap": {"show": False, "min": 0, "max": 1},  # which a heatmap must have
         "series": [
@@ -334,9 +320,8 @@ def lines(table: Points, before: Points | None, theme: Theme) -> Chart:
     if table.now is not None:
         label = {"show": True, "formatter": "now", "color": theme.ink}
         style = {"color": theme.muted, "type": "dotted"}
-        now[0]["markLine"]["data"] += [
-            {"xAxis": place[table.now], "label": label, "lineStyle": style}
-        ]
+        mark = {"xAxis": place[table.now], "label": label, "lineStyle": style}
+        now[0]["markLine"]["data"].append(mark)
     ends = [min(place.values()), max(place.values())]
     bounds = _bounds(table.goal, ends, theme) if table.goal else []
     names = [each["name"] for each in now + bounds]
@@ -344,12 +329,8 @@ def lines(table: Points, before: Points | None, theme: Theme) -> Chart:
     across: ChartOptions = {"type": "value", "min": ends[0], "max": ends[1], "minInterval": 1}
     if not are_numbers:
         labels = _names(columns, max(_ROOM // len(columns), 60))
-        across = {
-            "type": "category",
-            "data": labels,
-            "label": {"interval": 0},
-            "nameGap": 12 + _height(labels),
-        }
+        across = {"type": "category", "data": labels, "label": {"interval": 0}}
+        across["nameGap"] = 12 + _height(labels)
     options = _common(table, theme, note, _TOP + 10 + legend) | {
         "legend": _legend(theme, names),
         "xAxis": _axis(theme, label_of(columns), **across),

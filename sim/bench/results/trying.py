@@ -76,13 +76,19 @@ def _words(value: object) -> str:
 
 
 def _offered(design: Design, goal: Goal, value: paths.Value, key: str) -> str:
+    key = "" if value.path.startswith("classified.locations.") else key  # a table has any name
     if value.choices or key in _USUAL:
         return _USUAL.get(key, "all")
-    rule = getattr(value.game.rules_in(game_part(design, goal.system)), key, None)
+    rules = value.game.rules_in(game_part(design, goal.system))
+    if key == "down_at":
+        return f"1-{rules.top}"
     if key in ("damage", "to_hit"):
+        rule = getattr(rules, key)
         return f"({rule}) * 0.8, {rule}, ({rule}) * 1.2"
-    if key == "thresholds" and rule:
-        more = ([x + n if isinstance(x, int | float) else x for x in rule] for n in range(3))
+    if key == "thresholds":
+        more = (
+            [x + n if isinstance(x, int | float) else x for x in rules.thresholds] for n in range(3)
+        )
         return ", ".join(map(spell, more))
     now = next((x for x in range(limits.STUN + 1) if _is_now(design, goal, value, x)), 5)
     step, usable = max(1, now // 10), []
@@ -137,9 +143,10 @@ def range_points(design: Design, selection: Range, trials: int = 0) -> Points:
             ends = _ends(changed(design, *given), goal, trials)
             points |= {(end, column.key): point for end, point in ends}
         except InputError as error:
-            failed.setdefault(error.faults[0].on_page or error.faults[0].text, []).append(
-                column.label
-            )
+            fault = error.faults[0]
+            failed.setdefault(fault.on_page or fault.text, []).append(column.label)
+    if endless := {str(key): None for (_, key), x in points.items() if math.isinf(x.value)}:
+        notice(f"the figure is endless at {listing(endless)}, so it has no point there")
     for cause, where in failed.items():
         notice(f"there is no figure at {listing(where)}: {cause}")
     names = list(dict.fromkeys(str(end) for end, _ in points)) or [""]
@@ -147,6 +154,7 @@ def range_points(design: Design, selection: Range, trials: int = 0) -> Points:
     gap = Point(math.nan, "none", 0, goal.metric, {})
     points = {(row.key, column.key): gap for row in rows for column in columns} | points
     note, method = f"{measure_words(goal)}.", "Exact"
+    note += " The present value is not among these." if now is None else ""
     if failed:
         note += f" No figure at {count(sum(map(len, failed.values())), 'value')}."
     elif len({(end, x.value) for (end, _), x in points.items()}) == len(rows) < len(points):

@@ -12,7 +12,7 @@ _PANES = {kind: kind.capitalize() for kind in (*_WITH_NAMES, "armor", "rules", "
 _PANES |= {"groups": "Armor", "overrides": "Rules", "edition": "Rules"}
 _PANES |= {"tables": "Sheets", "columns": "Sheets"}
 _HEADINGS = {"hero": "HERO", "overrides": "For every edition", "variants": "Variants"}
-_CAPITALS = {"df", "rpd", "red", "md", *NEEDED}
+_CAPITALS = {"df", "dc", "rpd", "red", "md", *NEEDED}
 # Those that aren't just the key's own words.
 _LABELS = {
     "note": "Note, for the report",
