@@ -20,7 +20,10 @@ def left_behind(name, folder):
 
 @pytest.mark.parametrize("name", sorted(path.name for path in DRAFTS.iterdir()))
 def test_it_opens_as_the_release_showed_it_and_again_once_it_is_rewritten(tmp_path, name):
-    path, shown = left_behind(name, tmp_path), json.loads((DRAFTS / name / "shown.json").read_bytes())
+    path, shown = (
+        left_behind(name, tmp_path),
+        json.loads((DRAFTS / name / "shown.json").read_bytes()),
+    )
     old = path.read_bytes()
     for _ in range(2):
         work = Work(tmp_path / "design.toml")

@@ -71,6 +71,8 @@ def clashes(draft: Draft) -> list[Difference]:
     found = []
     for note, places in sorted((x for x in _wholes(draft) if x[0].asks), key=lambda x: x[0].step):
         name, theirs, mine = ("", None, None) if places[1:] else _compared(draft, note, *places[0])
+        if isinstance(theirs, dict) and places[0][0]:  # a row or a column
+            theirs = listing(theirs.values())
         words = _words(draft, note, places) if places[1:] else note.words
         found.append(Difference(words, places, None, name, mine, theirs))
     return found + [Difference(_unplaced_words(x.edits), unplaced=x) for x in draft.unplaced]

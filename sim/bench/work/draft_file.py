@@ -12,22 +12,30 @@ _FORMAT = 2
 
 
 def _plain(part: Document | Grid, base: Any = None) -> dict[str, Any]:
+    """Mine leaves out the text and the rows that it shares with the part as it was read."""
     plain: dict[str, Any] = {"notes": [*part.notes.items()]}
+    if part.data is not None and (part.data != base.data if base else isinstance(part, Document)):
+        plain["data"] = part.data.decode("latin-1")
     if isinstance(part, Document):
-        own = {"layout": part.layout, "values": part.values, "names": [*part.old_names.items()]}
-        return plain | own | {"data": part.data.decode("latin-1")}
+        plain |= {} if base and base.layout == part.layout else {"layout": part.layout}
+        return plain | {"values": part.values, "names": [*part.old_names.items()]}
     same = base.cells if base else {}
     cells = {y: x for y in part.rows if (x := part.cells.get(y, {})) != same.get(y, {})}
-    plain |= {"rows": part.rows, "columns": part.columns, "cells": cells, "naming": part.naming}
-    return plain | {"data": part.data.decode("latin-1") if base and part.data else None}
+    return plain | {
+        "rows": part.rows,
+        "columns": part.columns,
+        "cells": cells,
+        "naming": part.naming,
+    }
 
 
 def _part(plain: dict[str, Any], base: Any = None) -> Document | Grid:
     notes = {tuple(place): Note(*note) for place, note in plain["notes"]}
-    data = plain["data"] and plain["data"].encode("latin-1")
-    if "layout" in plain:
+    data = plain["data"].encode("latin-1") if "data" in plain else base and base.data
+    if "values" in plain:
         names = {tuple(keys): str(old) for keys, old in plain["names"]}
-        return Document(data, str(plain["layout"]), dict(plain["values"]), names, notes)
+        layout = plain.get("layout", base and base.layout)
+        return Document(data, str(layout), dict(plain["values"]), names, notes)
     rows, columns = tuple(plain["rows"]), tuple(plain["columns"])
     cells = {int(y): {int(x): str(it[x]) for x in it} for y, it in plain["cells"].items()}
     cells = {y: cells.get(y, base.cells.get(y, {}) if base else {}) for y in rows}

@@ -58,7 +58,7 @@ def _cells(key: Any, edits: Noted, tab: Tab | None) -> Unsaved:
             typed[at] = edit["new"], note._replace(asks=tab.text(at) != edit["seen"])
         else:
             lost.append((note, edit))
-    found = [Edits(key, *_table(lost, "as it was"))] if lost else []
+    found = [Edits(key, *_apart(*_table(lost)))] if lost else []
     if tab and typed:
         grid = tab.to_edit(max(typed)[0], max(x for _, x in typed) + 1)
         notes = {grid.place(*at): note for at, (_, note) in typed.items()}
@@ -67,24 +67,27 @@ def _cells(key: Any, edits: Noted, tab: Tab | None) -> Unsaved:
     return tuple(found)
 
 
-def _table(edits: Noted, mark: str = "") -> tuple[Grid, Grid]:
-    """Before and after. Row 0 has the headers, and column -1 the names. A mark matches no row."""
+def _table(edits: Noted) -> tuple[Grid, Grid]:
+    """Before and after. Row 0 has the headers, and column -1 the names."""
     old, new, notes = dict[tuple[int, int], str](), {}, {}
     for note, edit in edits:
         place = edit["place"]
         row, column = place["row"], place["column"]
         y = 0 if place["names_column"] else row["number"]
         x = -1 if place["names_row"] else column["number"]
-        old[0, x], old[y, -1] = column["name"], row["name"]
+        old[y, -1], old[0, x] = row["name"], column["name"]
         old.setdefault((y, x), str(edit["seen"]))
         new[y, x], notes[y, x] = str(edit["new"]), note
-    if mark:
-        old |= {
-            (y, x): f"{name} {mark}".strip() for (y, x), name in old.items() if x == -1 or not y
-        }
     rows, columns = (tuple(sorted({at[axis] for at in old})) for axis in (0, 1))
     base = Grid(rows, columns, {}, naming=(0, -1)).with_cells(old)
     return base, replace(base.with_cells(new), notes=notes)
+
+
+def _apart(base: Grid, mine: Grid) -> tuple[Grid, Grid]:
+    """With names that no row of the file has, so that no edit is given a place by a guess."""
+    rows = set(base.rows[1:]) - moved(base, mine)[0]
+    names = {(y, -1): f"{base.at((y, -1))} (row {y})" for y in rows}
+    return base.with_cells(names), mine.with_cells({x: names[x] for x in names.keys() - mine.notes})
 
 
 def _found(

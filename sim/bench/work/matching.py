@@ -66,7 +66,8 @@ def matched(base: Grid, mine: Grid, theirs: Grid) -> tuple[Grid, Matches, Matche
         )
         has_names = layout is other or all(typed == found for typed, found in there)
         if has_names and _has_only(wide, layout, other, names):
-            return wide, rows, columns
+            rows |= {y: next(new_ids) for y in moved_rows - rows.keys()}  # which I added
+            return wide, rows, columns | {x: next(new_ids) for x in moved_columns - columns.keys()}
     rows, columns = _by_names(base, mine, theirs)
     rows = {old: new for old, new in rows.items() if old not in moved_rows}
     return theirs, rows, {old: new for old, new in columns.items() if old not in moved_columns}

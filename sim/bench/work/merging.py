@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 
 from sim.bench.work.matching import Matches, matched, moved, rolls_in, with_ids
 from sim.bench.work.snapshots import NAME, Document, Grid, GridPlace, Note
+from sim.bench.work.tabs import TabKey
 from sim.design.document import Keys, is_entry, value_at
 
-TabKey = tuple[str, str | None]  # a file, from the design's folder, and its tab
 PartKey = TabKey | None  # None for the design file
 
 
@@ -77,7 +77,8 @@ def _documents(edits: Edits, theirs: Document) -> Merged:
         else:
             unplaced.append(Unplaced(edits.only([name])))
             mine = mine.taking(edits.base, [name])
-    if same_text and not unplaced and mine.layout != theirs.layout:
+    # Undo brings back the very file. Otherwise theirs may have been given another encoding.
+    if same_text and not unplaced and (mine.layout != theirs.layout or edits.base.old_names):
         theirs = replace(theirs, data=mine.data, layout=mine.layout)
 
     def whole(keys: Keys) -> Keys:
@@ -156,7 +157,7 @@ def _new_names(
     for row in set(base.rows).difference(rows):
         like = new_rows.get(rolls_in(base, row), []) if rolls_in(base, row) else []
         name = theirs.at((like[0], columns.get(names, 0))) if len(like) == 1 else ""
-        if name and name != base.at((row, names)):
+        if name and name != base.at((row, names)) and len(rows) > 1:
             yield (row, None), ((row, names), name)
     for column, now in zip(base.columns, theirs.columns, strict=False):
         is_new = column not in columns and now not in columns.values()

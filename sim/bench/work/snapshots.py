@@ -89,9 +89,7 @@ class Document:
         names = [
             (*keys, NAME) for keys in base.old_names if value_at(self.values, keys) is not None
         ]
-        if base.values == self.values:
-            return names
-        return names + [keys for keys, _ in differences(meaning(base.values), meaning(self.values))]
+        return names + [keys for keys, _ in differences(base.values, self.values)]
 
     def taking(self, source: "Document", places: Collection[Keys]) -> "Document":
         """With what the source has at these places."""

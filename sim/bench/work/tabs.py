@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from functools import cached_property
 from pathlib import Path
 
-from sim.bench.work.merging import TabKey
 from sim.bench.work.snapshots import Grid, GridPlace
 from sim.design.list_kinds import LIST_KINDS
 from sim.tables.blocks import find_blocks
@@ -17,9 +16,9 @@ from sim.tables.reading import Opened
 from sim.tables.roles import find_layout
 from sim.tables.worksheet import Line, Worksheet, letters, place_at
 
-__all__ = ["At", "SavedTab", "Tab", "TabKey", "Typed", "tabs_in"]
 At = tuple[int, int]  # a line from 1, a column from 0
 Typed = Mapping[At, str]
+TabKey = tuple[str, str | None]  # a file, from the design's folder, and its tab
 
 
 @dataclass(frozen=True, eq=False)

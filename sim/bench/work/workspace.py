@@ -1,5 +1,6 @@
 """One design, open for editing. Every tab of the browser shows the same one."""
 
+import shutil
 import time
 from collections.abc import Callable
 from functools import partial
@@ -48,6 +49,7 @@ class Workspace:
         self._file = Followed(path, partial(read_design, path)).now()
         self._sheets: dict[FileAndTab, SheetFile] = {}
         self._draft_stamp: object = None
+        self._is_old = False  # of the draft's file
         self._still_for = 0
         self._saves = 0  # how often the files have gained edits, or another bench has made any
         self._saved_cells = SavedCells()
@@ -101,6 +103,8 @@ class Workspace:
         changed = self._file is not self.draft.file or any(
             self._sheet_file(at) is not x for at, x in sheets
         )
+        if changed and self._is_old:  # its edits are placed anew, in files that may be whole now
+            self._draft_stamp = None
         edits = self._kept_edits()
         if changed or edits is not None:
             self._saves += edits is not None
@@ -137,8 +141,7 @@ class Workspace:
                 self.draft_path.rename(aside)
                 self.warning = f"The unsaved changes couldn't be read. They are kept in {aside}."
                 return None
-            if is_old(data):
-                writes.write_files({self.draft_path.with_suffix(".format-1.json"): data})
+            self._is_old = is_old(data)
             return edits
         except OSError as error:
             self.warning = f"{self.draft_path} can't be read: {cause_of(error)}."
@@ -147,8 +150,11 @@ class Workspace:
     def _go_to(self, draft: Draft) -> None:
         try:
             writes.make_folder(self.draft_path.parent)
+            if self._is_old and self.draft_path.exists():
+                shutil.copy(self.draft_path, self.draft_path.with_suffix(".format-1.json"))
+            self._is_old = False
             writes.write_files({self.draft_path: as_json(draft.edits)})
-        except InputError as error:
+        except (InputError, OSError) as error:
             self.warning = f"Unsaved changes will be lost if the bench stops: {error}"
         else:
             self.warning, self._draft_stamp = "", stamp(self.draft_path)
