@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from typing import TYPE_CHECKING
 
 import pandas as pd
 import typer
@@ -14,10 +15,15 @@ from sim.cli.delivery import DATA, Delivery, Result
 from sim.cli.flags import DESIGN, Format, Given, takes
 from sim.core import files, writes
 from sim.core.errors import InputError
-from sim.core.text import count, listing
+from sim.core.text import count, listing, printable, shell_word
 from sim.design.saving import saved_names
 from sim.engine.estimates import is_chance
 from sim.output.terminal import wrapped, wrapped_lines
+
+if TYPE_CHECKING:
+    from sim.balance.tuner import Tuning
+
+_TUNE_KEYWORDS = ("vary", "keep", "time_limit", "free")
 
 
 @takes(*DESIGN, "format", "output")
@@ -56,7 +62,10 @@ def _goals(verdicts: list[Verdict]) -> Iterator[str]:
 @takes(
     *DESIGN,
     "format",
-    vary=flags.value("LIST", "Any of ratings, df, ranges. Default: ratings,df.", many=True),
+    vary=flags.value(
+        "LIST", "Any of ratings, df, ranges, or free for none. Default: ratings,df.", many=True
+    ),
+    free=flags.value("PATH=RANGE", "Let this change too, as in Agent.cool=2-10.", many=True),
     keep=flags.value("LIST", "Allow no blemish of: pairs, rank, distinct, or all.", many=True),
     closest=flags.on_or_off("--closest", "With no fix, have -o write the closest edit."),
     time_limit=flags.value("SECONDS", "Default: 30."),
@@ -73,7 +82,7 @@ def tune(given: Given) -> None:
     folder = files.as_path(given.pop("output"), "-o") if "output" in given else None
     if folder is not None:
         writes.check_new(folder, saved_names(loaded))
-    tuning = sim.tune(loaded, **{k: given[k] for k in ("vary", "keep", "time_limit") if k in given})
+    tuning = sim.tune(loaded, **{k: given[k] for k in _TUNE_KEYWORDS if k in given})
     lines = tuning_lines(tuning)
     chosen = tuning
     if given["closest"] and (closest := tuning.closest):
@@ -86,11 +95,29 @@ def tune(given: Given) -> None:
                 lines.append(f"  First make the changes of {listing(tried)}; the copy has them.")
     columns = ["kind", "name", "table", "old", "new"]
     edits = pd.DataFrame(chosen.to_dict()["edits"], columns=columns)
-    Delivery(given).send(Result(edits, lambda: wrapped_lines(lines), tuning.to_dict()))
+    shown = [*wrapped_lines(lines), *_next_commands(given, tuning)]
+    Delivery(given).send(Result(edits, lambda: shown, tuning.to_dict()))
     if tuning.design is None:
         if given["format"] == Format.csv:  # an empty list of edits doesn't say why
             console.say(lines[0])
         raise typer.Exit(1)
+
+
+def _next_commands(given: Given, tuning: "Tuning") -> list[str]:
+    """Each is on one line, however long, so that it can be pasted."""
+    changes = [
+        {"free": [*given.get("free", ()), f"{offer.name}={offer.range}"]} for offer in tuning.offers
+    ]
+    if tuning.looser_keep is not None:
+        changes.insert(0, {"keep": [",".join(tuning.looser_keep) or "none"]})
+    lines = []
+    for change in changes:
+        asked, words = {**given, **change}, ["hitlab", "tune"]
+        for name in (name for name in (*DESIGN, *_TUNE_KEYWORDS) if name in asked):
+            for each in asked[name] if isinstance(asked[name], list) else [asked[name]]:
+                words += [f"--{name.replace('_', '-')}", str(each)]
+        lines.append(f"  {printable(' '.join(map(shell_word, words)))}")
+    return ["", "To try that, run one of these:", *dict.fromkeys(lines)] if lines else []
 
 
 @takes(

@@ -48,6 +48,9 @@ class Listener:
     def cancel(self) -> None:
         self._cancelled.set()
 
+    def is_cancelled(self) -> bool:
+        return self._cancelled.is_set()
+
 
 _NOBODY = Listener()
 _listener = ContextVar("listener", default=_NOBODY)
@@ -61,6 +64,10 @@ def quietly(
 ) -> Result:
     """For what the reader didn't ask, whose notices would puzzle them."""
     return Listener(notice=lambda _: None).run(job, *args, **kwargs)
+
+
+def current_listener() -> Listener:
+    return _listener.get()
 
 
 def notice(text: str) -> None:

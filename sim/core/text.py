@@ -1,6 +1,8 @@
 """A designer's words: matching names, quoting them safely, and wording numbers."""
 
 import re
+import shlex
+import sys
 import unicodedata
 from collections.abc import Iterable
 from decimal import Decimal
@@ -221,3 +223,11 @@ def guard_formula(text: str) -> str:
 def unguard_formula(text: str) -> str:
     """The reverse of `guard_formula`, which in earlier releases guarded signed numbers too."""
     return text[1:] if text.startswith("'") and _FORMULA.match(text) else text
+
+
+def shell_word(word: str) -> str:
+    """For a POSIX shell, or on Windows for PowerShell."""
+    if sys.platform != "win32":
+        return shlex.quote(word)
+    is_plain = re.fullmatch(r"[\w=/\\:-][\w=/\\:.-]*", word)
+    return word if is_plain else "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"

@@ -2,18 +2,20 @@
 
 from collections.abc import Iterator
 from contextlib import suppress
+from dataclasses import replace
 from itertools import chain
 
 from sim.core import limits
-from sim.core.errors import Fault, InputError
-from sim.core.text import printable
+from sim.core.errors import Fault, InputError, at
+from sim.core.text import fold, printable, runs
 from sim.core.toml import Section, key_path
 from sim.design import paths
 from sim.design.model import Design, Free, parts_of
 from sim.design.variants import flattened
 from sim.engine import lists
 
-_MOST_VALUES = 1_000
+MOST_VALUES = 1_000
+_LOCKED = "locked"
 
 
 def read_free(system: str, tune: Section, design: Design) -> list[Free]:
@@ -29,14 +31,36 @@ def read_free(system: str, tune: Section, design: Design) -> list[Free]:
                 raise InputError(fault.ending(f"[{value.game.name}.tune]", "that game's values"))
             if value.path in found:
                 raise InputError("is given twice")
-            _refuse_tuned_anyway(value.path)
-            numbers = sorted(lists.numbers(given, 0, limits.STAT))
-            if len(numbers) > _MOST_VALUES:
-                raise InputError(f"has more than the limit of {_MOST_VALUES:,} values; narrow it")
-            for number in numbers:
-                value.read(number)
-            found[value.path] = Free(path, value.path, tuple(numbers))
+            found[value.path] = replace(free_value(value, path, given), keys=place.keys)
     return list(found.values())
+
+
+def free_value(value: paths.Value, name: str, given: object) -> Free:
+    """`given` is its range, as in "2-10" or "2-10 locked"."""
+    _refuse_tuned_anyway(value.path)
+    locked = isinstance(given, str) and fold(given).endswith(_LOCKED)
+    given = fold(str(given)).removesuffix(_LOCKED) if locked else given
+    numbers = sorted(lists.numbers(given, 0, limits.STAT))
+    if len(numbers) > MOST_VALUES:
+        raise InputError(f"has more than the limit of {MOST_VALUES:,} values; narrow it")
+    for number in numbers:
+        value.read(number)
+    return Free(name, value.path, tuple(numbers), locked)
+
+
+def range_text(free: Free) -> str:
+    """As the design file has it."""
+    return f"{runs(free.values)} {_LOCKED}" if free.locked else runs(free.values)
+
+
+def with_free(design: Design, given: paths.Settings) -> Design:
+    """Each takes the place of any range that the design gives that value."""
+    found = {free.path: free for free in design.free}
+    for path, span in paths.pairs(given, "free", str):
+        with at(f"free: {printable(path)}"):
+            free = free_value(paths.find(parts_of(design), path), path, span)
+        found[free.path] = free
+    return replace(design, free=tuple(found.values())) if given else design
 
 
 def _refuse_tuned_anyway(path: str) -> None:
@@ -50,12 +74,12 @@ def _refuse_tuned_anyway(path: str) -> None:
         raise InputError("the sheet's rolls fix the die; leave it out")
 
 
-def value_now(design: Design, free: Free) -> int:
+def value_now(design: Design, free: Free, most: int = limits.STAT) -> int:
     value = paths.find(parts_of(design), free.path)
     part, name = paths.part_of(parts_of(design), value.game), printable(free.name)
     if not paths.switch_named(free.path):
         # Paths only write, so it is the number that changes nothing.
-        for number in chain(free.values, range(limits.STAT + 1)):
+        for number in chain(free.values, range(most + 1)):
             with suppress(InputError):
                 if value.put(part, value=value.read(number)) == part:
                     return number
@@ -74,7 +98,7 @@ def value_now(design: Design, free: Free) -> int:
     if type(now) is not int or ".all." in free.path:
         raise InputError(
             f"free: {name} is not one whole number now, so its steps can't be counted; give it "
-            "one in the design, or take it out of free"
+            "one in the design, or don't free it"
         )
     return now
 

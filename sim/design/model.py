@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from sim.classified.section import ClassifiedDesign
-from sim.core.errors import Fault, Faults, InputError, at
+from sim.core.errors import Fault, Faults, InputError, KeyPath, at
 from sim.core.text import Names, listing, printable, quote
 from sim.design import paths
 from sim.design.games import GAMES
@@ -83,6 +83,8 @@ class Free:
     name: str  # its path, as written
     path: str  # in full
     values: tuple[int, ...]  # rising
+    locked: bool = False  # it stays as it is for now, and keeps its range for later
+    keys: KeyPath = field(default=(), compare=False)  # its place in the design file
 
     @property
     def system(self) -> str:

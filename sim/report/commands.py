@@ -4,9 +4,6 @@ A report is passed on, so none names a folder, but for a design that was named b
 """
 
 import os
-import re
-import shlex
-import sys
 from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -16,7 +13,7 @@ from pathlib import Path
 from sim.core.errors import InputError
 from sim.core.files import FilePath, as_path
 from sim.core.listener import quietly
-from sim.core.text import printable
+from sim.core.text import printable, shell_word
 from sim.core.toml import spell
 from sim.design import paths
 from sim.design.loading import STARTER, as_design, opened
@@ -44,7 +41,7 @@ class Commands:
             return Text(f"{words}: {_SAVE_FIRST}")
         arguments = ("hitlab", *command.split(), *self.flags, *more)
         words = f"{words} ({self.where}):" if self.where else f"{words}:"
-        return Text(words, command=" ".join(map(_quoted, arguments)))
+        return Text(words, command=" ".join(map(shell_word, arguments)))
 
     def tune(self, words: str, *more: str) -> Text:
         if not self.whole:
@@ -116,11 +113,3 @@ def _commands(file: Path, sheet: str | None, variant: str | None, settings: list
     folders = (f"tuned-{number}" if number > 1 else "tuned" for number in count(1))
     folder = next(name for name in folders if not os.path.lexists(start / name))
     return Commands(flags, folder, where=", ".join(where))
-
-
-def _quoted(word: str) -> str:
-    """For a POSIX shell, or on Windows for PowerShell."""
-    if sys.platform != "win32":
-        return shlex.quote(word)
-    is_plain = re.fullmatch(r"[\w=/\\:-][\w=/\\:.-]*", word)
-    return word if is_plain else "'" + re.sub("['‘’‚‛]", r"\g<0>\g<0>", word) + "'"

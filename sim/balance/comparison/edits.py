@@ -23,6 +23,7 @@ from sim.classified.game import CLASSIFIED
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import exact_percent, fold, runs
 from sim.core.toml import spell
+from sim.design.free import range_text
 from sim.design.games import GAMES
 from sim.design.model import Design, Goal, game_part, hero_part
 from sim.design.paths import switch_named
@@ -202,7 +203,7 @@ def _scenes(part: ClassifiedDesign | HeroDesign) -> Records:
 
 
 def _free_values(design: Design) -> Records:
-    return {free.name: {"range": runs(free.values)} for free in design.free}
+    return {free.name: {"range": range_text(free)} for free in design.free}
 
 
 def _variants(design: Design) -> Records:

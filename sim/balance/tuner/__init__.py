@@ -2,7 +2,8 @@
 
 `search_space` and `taste` say what may change. `model`, `shares` and `goal_rows` write that and the
 goals as a `programme`, and `fixes` has it solved and confirms each answer. Other goals than
-Classified's on one hit, and free values, go to `search`. `conflict` and `unlock` explain failure.
+Classified's on one hit, and free values, go to `search`. `conflict` and `unlock` explain failure,
+and `offers` finds values to free.
 """
 
 from sim.balance.tuner.result import Tuning

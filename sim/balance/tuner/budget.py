@@ -1,13 +1,13 @@
 """How much work tuning may do: by the clock, or by a count that is the same on every run."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from time import monotonic
 
 from sim.core.listener import advance, time_limit
 
-_SEARCH_LESS = "add to `lock_locations`, or narrow the goals' axes, `ratings` or a `df_range`"
+_SEARCH_LESS = "lock more locations, or narrow the goals' axes, the ratings or a DF's range"
 
 
 class Stopped(Exception):
@@ -27,8 +27,13 @@ def unfinished(doubt: str, so: str) -> str:
 class Budget:
     def __init__(self, seconds: float = math.inf, nodes: float = math.inf) -> None:
         self.seconds, self.nodes = seconds, nodes
+        self.is_stopped: Callable[[], bool] = lambda: False  # by the designer, which ends the time
         self._start, self._share = monotonic(), 0.0
         self._held_seconds = 0.0
+
+    @property
+    def has_clock(self) -> bool:
+        return math.isfinite(self.seconds)
 
     @contextmanager
     def portion(self, share: float) -> Iterator[None]:
@@ -51,7 +56,7 @@ class Budget:
         share = 1 if used >= self.seconds else used / self.seconds
         advance(share - self._share)
         self._share = share
-        return self.seconds - self._held_seconds - used
+        return -math.inf if self.is_stopped() else self.seconds - self._held_seconds - used
 
     def check(self) -> None:
         if self.seconds_left() <= 0 or self.nodes <= 0:
@@ -72,7 +77,9 @@ class Budget:
 
     @property
     def ran_out(self) -> str:
-        if math.isinf(self.seconds):
+        if self.is_stopped():
+            return "the search was stopped"
+        if not self.has_clock:
             return "the work limit was reached"
         if self._held_seconds and monotonic() - self._start < self.seconds:
             return f"one part of the work used up its share of the {self.seconds:g} s time limit"

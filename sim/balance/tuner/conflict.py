@@ -8,10 +8,12 @@ from functools import partial
 from sim.balance.goals import Verdict, judge
 from sim.balance.tuner.budget import Stopped, unfinished
 from sim.balance.tuner.edits import edits_of
+from sim.balance.tuner.offers import offers_for
 from sim.balance.tuner.result import Closest, Loosening, Tuning
 from sim.balance.tuner.search import AnyFixer, checked_fix, fixer_for
 from sim.balance.tuner.search_space import Answer, steps_of
-from sim.balance.tuner.unlock import unlocks
+from sim.balance.tuner.unlock import looser_keep, unlocks
+from sim.classified.section import KEEP
 from sim.core.text import listing, quote
 from sim.design.model import Design, Goal
 
@@ -20,6 +22,7 @@ Goals = Sequence[Goal]
 _NO_ORDER = "No values that tuning may choose keep the order, whatever the goals."
 _FINEST = 1e-10  # values closer than this are one; well above the noise that a goal allows
 _ANY_NUMBER = 1e300
+_WORTHWHILE = 3  # widths of a sampled figure's interval
 _SIGNS = {"min": 1, "max": -1}  # the way that each tightens
 
 
@@ -32,7 +35,15 @@ def impossible(fixer: AnyFixer, before: Sequence[Verdict]) -> Tuning:
         among = f"the conflict was narrowed no further than {listing(map(quote, names))}"
         so = f"{among}, and neither the closest edit nor a bound to loosen was looked for"
         return Tuning("impossible", notes=(unfinished(doubt, so),))
-    notes = [] if names else [_NO_ORDER]
+    with fixer.budget.portion(1 / 3):
+        keep = looser_keep(fixer.space, fixer.goals, fixer.budget)
+    notes = [] if names or keep is not None else [_NO_ORDER]
+    if keep is not None:
+        kinds = listing(kind for kind in KEEP if kind in fixer.space.keep.difference(keep))
+        notes.append(f"Only `keep` is in the way: without {kinds} in it, there is a fix.")
+    with fixer.budget.portion(1 / 3):
+        offers, note = offers_for(fixer.space.design, before, conflict, fixer.budget)
+    notes.append(note)
     closest, note = _closest(fixer) if names else (None, "")
     notes.append(note)
     loosen: list[Loosening] = []
@@ -41,10 +52,13 @@ def impossible(fixer: AnyFixer, before: Sequence[Verdict]) -> Tuning:
     elif names:
         loosen, note = _loosenings(fixer, [goal for goal in fixer.goals if goal in conflict])
         notes.append(note)
-    sentences, doubt = unlocks(fixer.space, conflict, fixer.goals, fixer.budget)
+    # With a way on in hand, don't keep the designer waiting on long searches for another.
+    in_hand = any(each.after.passed and each.after.goal.question.sampled for each in offers)
+    with fixer.budget.portion(1 / 4 if in_hand else 1):
+        sentences, doubt = unlocks(fixer.space, conflict, fixer.goals, fixer.budget)
     if doubt:
         notes.append(unfinished(doubt, "not every way to resolve the conflict was tried"))
-    elif not sentences:
+    elif not (sentences or offers) and keep is None:
         notes.append("Nothing that was unlocked or widened resolved it, so loosen a goal.")
     return Tuning(
         "impossible",
@@ -53,6 +67,8 @@ def impossible(fixer: AnyFixer, before: Sequence[Verdict]) -> Tuning:
         notes=tuple(filter(None, notes)),
         closest=closest,
         loosen=tuple(loosen),
+        offers=tuple(offers),
+        looser_keep=keep,
     )
 
 
@@ -183,7 +199,9 @@ def _reached(design: Design, goal: Goal, bound: str) -> tuple[float, float]:
     verdict = judge(design, alone)
     value = verdict.value
     if goal.question.sampled:
-        return (verdict.low, verdict.high) if bound == "min" else (verdict.high, verdict.low)
+        # A smaller gain would take long runs to rule out, at every value on a plateau.
+        gain = _WORTHWHILE * (verdict.high - verdict.low) or _FINEST
+        return verdict.low if bound == "min" else verdict.high, value + sign * gain
     if math.isinf(value):
         return value, -sign * _ANY_NUMBER
     plain = round(value, 9) + 0.0  # without float noise

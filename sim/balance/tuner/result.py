@@ -4,7 +4,7 @@ from dataclasses import asdict, dataclass, field
 from typing import Any
 
 from sim.balance.comparison.edit_rows import edit_words
-from sim.balance.goal_words import precisely, typed_bound
+from sim.balance.goal_words import precisely, typed_bound, value_words
 from sim.balance.goals import Verdict
 from sim.balance.tuner.taste import Blemish
 from sim.core.text import count, percent, printable, quote
@@ -85,6 +85,7 @@ class Closest:
     edits: tuple[Edit, ...]
     unmet: tuple[str, ...]
     design: Design
+    searched_for: bool = True  # or it is only the nearest of the edits that were tried as fixes
 
 
 @dataclass(frozen=True)
@@ -108,6 +109,26 @@ class Loosening:
         )
         move = f"{verb} the {self.bound} of {quote(self.goal)} from {old} to {new}"
         return f"{move}: then every goal {edit}."
+
+
+@dataclass(frozen=True)
+class Offer:
+    """A value to free, which was seen to move a goal toward its bound."""
+
+    name: str  # its path
+    system: str
+    range: str  # to free it over
+    old: int
+    new: int  # the best that was tried
+    before: Verdict = field(repr=False)
+    after: Verdict = field(repr=False)
+
+    def __str__(self) -> str:
+        goal, after = quote(self.before.goal.name), value_words(self.after)
+        seen = f"meets {goal}, at {after}"
+        if not self.after.passed:
+            seen = f"takes {goal} from {value_words(self.before)} to {after}, which isn't enough"
+        return printable(f"{self.name}, over {self.range}: {self.old} → {self.new} {seen}.")
 
 
 @dataclass(frozen=True)
@@ -139,6 +160,8 @@ class Tuning:
     tidy: Fix | None = None  # the cheapest fix with no blemish, if this one has any
     closest: Closest | None = None
     loosen: tuple[Loosening, ...] = ()
+    offers: tuple[Offer, ...] = ()  # for each goal that is left unmet, the best first
+    looser_keep: tuple[str, ...] | None = None  # one that allows a fix, if only `keep` forbids it
 
     def to_dict(self) -> dict[str, Any]:
         """The result in plain JSON types."""
@@ -156,6 +179,12 @@ class Tuning:
                 {key: getattr(each, key) for key in ("goal", "bound", "to", "steps")}
                 for each in self.loosen
             ],
+            "offers": [
+                {key: getattr(each, key) for key in ("name", "range", "old", "new")}
+                | {"goal": each.before.goal.name, "met": each.after.passed}
+                for each in self.offers
+            ],
+            "looser_keep": None if self.looser_keep is None else list(self.looser_keep),
         }
 
 

@@ -3,10 +3,12 @@
 import heapq
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import count
 from typing import NamedTuple
 
-from sim.balance.goals import TRIALS, Verdict, judge
+from sim.balance.goals import TRIALS, Verdict, judge, lenient_bounds
 from sim.balance.tuner.budget import Budget, Stopped
 from sim.balance.tuner.fixes import Fixer
 from sim.balance.tuner.goal_cells import in_programme
@@ -30,6 +32,7 @@ class Nearness(NamedTuple):
     to_move: frozenset[Parameter] = frozenset()  # any fix beyond this plan moves one of these
     found: Found | None = None
     doubtful: bool = False  # it fails only by goals that are too close to call
+    failed: Sequence[Verdict] = ()  # perhaps not all, since the dearer goals wait for the cheap
 
 
 class Candidates:
@@ -92,11 +95,43 @@ class Candidates:
     def _short(self, tests_left: int, failed: Sequence[Verdict], misses: int) -> Nearness:
         # Of any `misses` + 1 of them, a fix must mend one.
         fewest = sorted((self._felt_by(it.goal) for it in failed), key=len)[: misses + 1]
-        return Nearness((tests_left, sum(map(_shortfall, failed))), frozenset().union(*fewest))
+        distance = tests_left, sum(map(shortfall, failed))
+        return Nearness(distance, frozenset().union(*fewest), failed=failed)
+
+    def unmet(self, plan: Plan, goals: Sequence[Goal]) -> list[Verdict]:
+        """All that it doesn't surely meet, on the first dice."""
+        design = self.space.apply(plan)
+        verdicts = (self._verdict(plan, design, goal, goal.question.sampled) for goal in goals)
+        return [it for it in verdicts if not (it.passed and (it.certain or self._will_do(it)))]
+
+    def along(
+        self, value: Parameter, start: Plan, goals: Sequence[Goal]
+    ) -> Iterator[tuple[Plan, Nearness]]:
+        """A few plans that move one free value: each end of its range, and then by halving.
+
+        This proves nothing, since a figure need not rise or fall with a value.
+        """
+        misses, shifts = _misses(self.unmet(start, goals)), self.space.shifts(value)
+        for side in ([x for x in shifts if x > 0], [x for x in reversed(shifts) if x < 0]):
+            too_near, far_enough, place = -1, len(side), len(side) - 1
+            while too_near < place:
+                plan = start | {value: side[place]}
+                yield plan, (nearness := self.nearness(plan, goals, 0))
+                if nearness.failed and (nearness.doubtful or _misses(nearness.failed) <= misses):
+                    too_near = place
+                else:  # a fix, or past one: it misses a bound that it used to meet
+                    far_enough = place
+                place = (too_near + far_enough) // 2
 
     def _verdict(self, plan: Plan, design: Design, goal: Goal, first_dice: bool = False) -> Verdict:
         felt = frozenset(pair for pair in plan.items() if pair[0] in self._felt_by(goal))
         key = goal.name, goal.min, goal.max, felt, first_dice
+        # What was far from one bound, when that is loosened, needs no new dice to miss another.
+        earlier = self.space.verdicts.get((goal.name, felt)) if first_dice else None
+        if earlier and key not in self.space.verdicts:
+            least, most = lenient_bounds(goal)
+            if earlier.high < least or earlier.low > most:
+                return replace(earlier, goal=goal, passed=False, certain=True)
         if key not in self.space.verdicts:
             self.budget.spend(_NODES_A_VERDICT)
             grid = goal.grid(design)
@@ -105,6 +140,7 @@ class Candidates:
                 self.space.verdicts[key] = judge(
                     design, goal, grid, self._paid(trials, grid.size), seed
                 )
+            self.space.verdicts[goal.name, felt] = self.space.verdicts[key]
         return self.space.verdicts[key]
 
     def _paid(self, trials: Iterable[int], cells: int) -> Iterator[int]:
@@ -113,7 +149,12 @@ class Candidates:
             yield each
 
 
-def _shortfall(verdict: Verdict) -> float:
+def _misses(verdicts: Iterable[Verdict]) -> set[tuple[str, bool]]:
+    """Each goal, and whether it is under its least."""
+    return {(it.goal.name, it.goal.min is not None and it.low < it.goal.min) for it in verdicts}
+
+
+def shortfall(verdict: Verdict) -> float:
     """How far it is out of bounds: 1 at most, and for a chance about its points."""
     goal, value = verdict.goal, verdict.value
     bound = goal.min if goal.min is not None and value < goal.min else goal.max
@@ -152,6 +193,10 @@ class Searcher:
         self._avoided: list[Plan] = []
         self._most_plans = _FEW_PLANS if math.isfinite(most_nodes) else math.inf
         self._fixer = fixer
+        self.simple: Found | None = None  # a fix that halving found
+        self.nearest: Found | None = None  # of those tried; its verdicts are only those it misses
+        self._least_distance: tuple[tuple[int, float], int] = (5, 0), 0
+        self.if_stuck: Callable[[], object] = lambda: None  # called while there is still time
 
     @property
     def has_gaps(self) -> bool:
@@ -173,9 +218,37 @@ class Searcher:
             if found:
                 least, starts = 0 if doubt else steps_of(found.plan), [found.plan]
         # A fix first, in case time runs out; then the proof that none is cheaper.
+        best = self.simple = None if misses else self._by_one_value(starts[0] if starts else {})
+        enough = max(steps_of(best.plan) - 1, least) if best else math.inf
         with self.budget.portion(1 / 2):
-            best, _ = self._search(self.goals, misses, _nearest_first, math.inf, starts)
+            best, doubt = self._search(self.goals, misses, _nearest_first, enough, starts, best)
+        if doubt and not (best or misses or self._avoided):
+            self.if_stuck()
         return self._search(self.goals, misses, _cheapest_first, least, best=best)
+
+    def better_than(self, best: Found | None) -> Answer:
+        """With no help from the programme."""
+        return self._search(self.goals, 0, _nearest_first, 0, best=best)
+
+    def _by_one_value(self, start: Plan) -> Found | None:
+        """The cheapest fix that halving finds, of those that add one free value to `start`."""
+        fixes = []
+        with self.budget.portion(1 / 2), suppress(Stopped, InputError):
+            failing = self._candidates.unmet(start, self.goals) if self.space.design.free else ()
+            for value in sorted({x for it in failing for x in self.space.values_felt_by(it.goal)}):
+                if not self._is_avoided(start | {value: 1}):
+                    for plan, nearness in self._candidates.along(value, start, self.goals):
+                        fixes += [nearness.found] if nearness.found else []
+                        self._note_if_nearest(plan, nearness)
+        return min(fixes, key=lambda fix: steps_of(fix.plan), default=None)
+
+    def _note_if_nearest(self, plan: Plan, nearness: Nearness) -> None:
+        distance = nearness.distance, steps_of(plan)
+        if nearness.failed and distance < self._least_distance and self.budget.has_clock:
+            with suppress(InputError):
+                if self.space.allows(design := self.space.apply(plan)):
+                    unmet = [*self._candidates.unmet(plan, self.goals), *nearness.failed]
+                    self.nearest, self._least_distance = Found(plan, design, unmet), distance
 
     def closest(self) -> Answer:
         doubts = []
@@ -198,6 +271,7 @@ class Searcher:
                 return Answer(found, doubt)
             # The search never takes an edit back, so it must start from few.
             starts = [(self._fixer.small_fix(held) or found).plan] if found else []
+        starts += [self.nearest.plan] if self.nearest else []
         with self.budget.portion(1 / 8):  # the nearest edits may all lead nowhere
             found, doubt = self._search(goals, 0, _nearest_first, math.inf, starts)
         if doubt and not found:
@@ -229,6 +303,8 @@ class Searcher:
                         raise Stopped("a search took too long")
                     seen.add(key)
                     nearness = self._candidates.nearness(plan, goals, misses)
+                    if goals is self.goals and not misses and not best:
+                        self._note_if_nearest(plan, nearness)
                     if nearness.found:
                         best, most = nearness.found, steps
                     else:

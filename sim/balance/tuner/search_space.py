@@ -90,7 +90,8 @@ class SearchSpace:
     def shifts(self, parameter: Parameter) -> Sequence[int]:
         """The amounts that it may move by, rising. Staying put is always allowed."""
         if parameter.kind == "value":
-            values = next(it.values for it in self.design.free if it.path == parameter.name)
+            free = next(it for it in self.design.free if it.path == parameter.name)
+            values = () if free.locked else free.values
             return sorted({0, *(value - self.free_now[parameter.name] for value in values)})
         part, allowed = self.part, range(0)
         if parameter.kind == "ratings" and self.locked_rows.isdisjoint(parameter.rows):

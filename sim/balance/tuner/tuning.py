@@ -1,25 +1,30 @@
 """Tuning a design, from the request to the result."""
 
+import math
 from collections.abc import Iterable, Sequence
-from contextlib import nullcontext
+from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import cache
 
 from sim.balance.goals import Verdict, judge
 from sim.balance.tuner.budget import Budget, Stopped, TooLarge, unfinished
 from sim.balance.tuner.conflict import impossible
 from sim.balance.tuner.edits import edits_of
+from sim.balance.tuner.fixes import Fixer
 from sim.balance.tuner.goal_cells import in_programme, range_faults
-from sim.balance.tuner.result import Fix, GoalChange, Tuning
-from sim.balance.tuner.search import AnyFixer, fixer_for
+from sim.balance.tuner.offers import offers_for
+from sim.balance.tuner.result import Closest, Fix, GoalChange, Offer, Tuning
+from sim.balance.tuner.search import AnyFixer, Searcher, fixer_for
 from sim.balance.tuner.search_space import VARY, Found, SearchSpace, steps_of
 from sim.balance.tuner.side_effects import SideEffects, watched_cells
 from sim.balance.tuner.taste import blemishes, broken_order_words
 from sim.classified.section import KEEP, read_keep
 from sim.core.errors import InputError, at
 from sim.core.files import FilePath
-from sim.core.listener import each_notice_once, notice, progress
+from sim.core.listener import Listener, current_listener, each_notice_once, notice, progress
 from sim.core.text import Names, listing, printable, quote
 from sim.core.values import decimal_number, is_percent
+from sim.design.free import with_free
 from sim.design.loading import as_design
 from sim.design.model import Design, Goal
 from sim.design.paths import Settings
@@ -45,28 +50,38 @@ def tune(
     sheet: FilePath | None = None,
     set: Settings = None,
     keep: str | Iterable[str] | None = None,
+    free: Settings = None,
 ) -> Tuning:
     """Find the fewest steps that meet every goal, or the goals that conflict.
 
-    `vary` lists any of ratings, df and ranges. The design's `free` values are always varied, and
-    HERO's goals count only if it has some for HERO. A step is a point of a rating, a DF or a free
-    value, or a die face moved between two rows. `time_limit` is in seconds, for the whole call.
+    `vary` lists any of ratings, df and ranges, or is "free" for none of those. The design's free
+    values are always varied, and `free` adds to them, as in {"Agent.cool": "2-10"}. HERO's goals
+    count only if some are HERO's. A step is a point of a rating, a DF or a free value, or a die
+    face moved between two rows. `time_limit` is in seconds, for the whole call.
     `keep` lists the blemishes that a fix must not have: any of pairs, rank and distinct, or all,
     or none. It takes the place of the design's own `keep`.
     """
     with at("vary"):
-        kinds = frozenset(lists.names(vary, Names("thing to vary", VARY)))
+        kinds = frozenset(lists.names(vary, Names("thing to vary", (*VARY, "free")))) - {"free"}
     with at("time_limit"):
         budget = Budget(seconds=_seconds(time_limit))
     with at("keep"):
         kept = None if keep is None else read_keep(keep)
-    design = as_design(design, set, sheet, variant)
+    design = with_free(as_design(design, set, sheet, variant), free)
     refuse_left_out(design, "tuned")
     with progress("Tuning", 1, timed=False):
-        _mention_hero_goals(design)
-        return _tune(_space(design, kinds, kept), budget)
+        return _with_hero_offers(_space(design, kinds, kept), budget)
 
 
+def tune_until_cancelled(design: Design, vary: Iterable[str], seconds: float) -> Tuning:
+    """A cancel ends the search as the time limit would, with the best that it has found."""
+    refuse_left_out(design, "tuned")
+    budget, outer = Budget(seconds), current_listener()
+    budget.is_stopped = outer.is_cancelled
+    return Listener(outer.notice).run(_with_hero_offers, _space(design, vary), budget)
+
+
+@each_notice_once()
 def tune_without_clock(design: Design, nodes: int = NODES) -> Tuning:
     """Tune ratings and DFs under a limit on the solver's nodes, so every run gives one result."""
     refuse_left_out(design, "tuned")
@@ -94,15 +109,32 @@ def tuned_goals(design: Design) -> list[Goal]:
     return [goal for goal in design.goals if goal.system in systems]
 
 
-def _mention_hero_goals(design: Design) -> None:
-    tuned = {goal.name for goal in tuned_goals(design)}
+@each_notice_once()
+def _with_hero_offers(space: SearchSpace, budget: Budget) -> Tuning:
+    """A HERO goal has no say while nothing of HERO's is free, so it gets offers instead."""
+    design, tuned = space.design, {goal.name for goal in tuned_goals(space.design)}
     goals = [goal for goal in design.goals if goal.name not in tuned]
-    how = "tuning leaves HERO goals out until [hero.tune] has a `free` value"
-    slow = len(goals) > MOST_GOALS or any(goal.asks != "sweep" for goal in goals)
-    if slow or sum(goal.grid(design).size for goal in goals) > MOST_HERO_CELLS:
-        notice(f"{how}; `check` says whether they are met")
-    elif failing := [quote(goal.name) for goal in goals if not judge(design, goal).passed]:
-        notice(f"{how}, so these still fail: {listing(failing)}")
+    how = "tuning leaves HERO goals out until one of HERO's values is free"
+    verdicts = None
+    if len(goals) <= MOST_GOALS and sum(x.grid(design).size for x in goals) <= MOST_HERO_CELLS:
+        with suppress(Stopped), budget.portion(1 / 3 if tuned else 1):
+            verdicts = [_judged(design, goal, budget) for goal in goals]
+    failing = [verdict for verdict in verdicts or () if not verdict.passed]
+    if verdicts is None:
+        notice(f"{how}, so they may still fail")
+    elif failing:
+        notice(f"{how}, so these still fail: {listing(quote(it.goal.name) for it in failing)}")
+    with budget.portion(1 / 3 if tuned else 1):
+        offers, note = offers_for(design, verdicts or (), goals, budget)
+    if failing and not offers and not note:
+        note = "No one value of HERO's that could be freed brings a failing goal nearer."
+    result = Tuning("optimal", 0, design=design) if failing and not tuned else _tune(space, budget)
+    return _offering(result, offers, note)
+
+
+def _offering(result: Tuning, offers: Sequence[Offer], note: str) -> Tuning:
+    notes = (*result.notes, note) if note else result.notes
+    return replace(result, offers=(*result.offers, *offers), notes=notes)
 
 
 def _judged(design: Design, goal: Goal, budget: Budget) -> Verdict:
@@ -110,7 +142,6 @@ def _judged(design: Design, goal: Goal, budget: Budget) -> Verdict:
         return judge(design, goal)
 
 
-@each_notice_once()
 def _tune(space: SearchSpace, budget: Budget) -> Tuning:
     design, goals = space.design, tuned_goals(space.design)
     if not goals:
@@ -133,17 +164,40 @@ def _tune(space: SearchSpace, budget: Budget) -> Tuning:
     failing = [verdict.goal for verdict in before if not verdict.passed]
     effects = SideEffects(design, failing) if design.classified else None
     fixer = fixer_for(space, goals, budget)
-    found, doubt = fixer.cheapest()
+
+    @cache
+    def offers() -> tuple[list[Offer], str]:
+        with budget.portion(2 / 3):
+            return offers_for(design, before, [x for x in failing if not in_programme(x)], budget)
+
+    if isinstance(fixer, Searcher):
+        fixer.if_stuck = offers
+    # A programme that runs out of time may have no edit at all to show, so a search gets the end.
+    with budget.portion(9 / 10 if isinstance(fixer, Fixer) and budget.has_clock else 1):
+        found, doubt = fixer.cheapest()
+        is_late = budget.seconds_left() <= 0
+    if doubt and is_late and isinstance(fixer, Fixer):
+        fixer = Searcher(space, goals, budget, math.inf, fixer)
+        found, doubt = fixer.better_than(found)
     if found:
         result = _fixed(fixer, effects, found, doubt)
     elif doubt:
-        result = Tuning("undecided", notes=(unfinished(doubt, "a fix may or may not exist"),))
+        result = _offering(_undecided(fixer, doubt), *offers())
     else:
         result = impossible(fixer, before)
     changes = _changes(before, found.verdicts if found else [None] * len(before))
     gaps = (_GAPS,) if fixer.has_gaps else ()
     close = _close_calls(found.verdicts) if found else ()
     return replace(result, goals=changes, notes=orders + gaps + close + result.notes)
+
+
+def _undecided(fixer: AnyFixer, doubt: str) -> Tuning:
+    result = Tuning("undecided", notes=(unfinished(doubt, "a fix may or may not exist"),))
+    if not (isinstance(fixer, Searcher) and (near := fixer.nearest) and near.plan):
+        return result
+    unmet = tuple(dict.fromkeys(verdict.goal.name for verdict in near.verdicts))
+    closest = Closest(steps_of(near.plan), edits_of(fixer.space, near), unmet, near.design, False)
+    return replace(result, closest=closest)
 
 
 def _close_calls(verdicts: Sequence[Verdict]) -> tuple[str, ...]:
@@ -153,7 +207,7 @@ def _close_calls(verdicts: Sequence[Verdict]) -> tuple[str, ...]:
 
 def _check_size(design: Design, goals: Sequence[Goal]) -> None:
     if len(goals) > MOST_GOALS:
-        raise TooLarge("goals", MOST_GOALS, "join or remove some [[goals]]")
+        raise TooLarge("goals", MOST_GOALS, "join or remove some goals")
     if not design.classified:
         return
     locations = design.classified.locations
@@ -168,7 +222,7 @@ def _check_size(design: Design, goals: Sequence[Goal]) -> None:
         raise TooLarge(
             "cells",
             MOST_FIGURES // ratings,
-            "narrow the goals' axes, or `toughness` under [classified]",
+            "narrow the goals' axes, or the Toughness that the design covers",
         )
 
 
@@ -194,6 +248,8 @@ def _fixed(fixer: AnyFixer, effects: SideEffects | None, best: Found, doubt: str
     if doubt:
         rest = "a tidy fix and alternatives" if first.blemishes else "alternatives"
         notes.append(unfinished(doubt, f"a cheaper fix may exist, and so may {rest}"))
+        if isinstance(fixer, Searcher) and fixer.simple and fixer.simple.plan != best.plan:
+            others = [fixer.simple]
     else:
         if first.blemishes:
             tidy, note = _tidy(fixer)

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from itertools import combinations
 from typing import Any, NamedTuple, TypeVar
 
 from sim.balance.tuner.budget import Budget, Stopped
@@ -73,6 +74,18 @@ def unlocks(
     except Stopped as stop:
         doubts.append(str(stop))
     return list(dict.fromkeys(whole + partial)), next(filter(None, reversed(doubts)), "")
+
+
+def looser_keep(
+    space: SearchSpace, goals: Sequence[Goal], budget: Budget
+) -> tuple[str, ...] | None:
+    """As much of `keep` as still allows a fix, if it alone is in the way."""
+    kinds = [kind for kind in KEEP if kind in space.keep]
+    for kept in (x for size in reversed(range(len(kinds))) for x in combinations(kinds, size)):
+        looser = replace(space, keep=frozenset(kept))
+        if fixer_for(looser, goals, budget, _NODES).any_fix(goals).found:
+            return kept
+    return None
 
 
 def _single_changes(
@@ -156,7 +169,7 @@ def _wider_values(space: SearchSpace, some: Sequence[Free]) -> SearchSpace:
     def wider(free: Free) -> Free:
         ends = (*free.values, space.free_now[free.path])
         values = range(max(min(ends) - WIDER, 0), min(max(ends) + WIDER, limits.STAT) + 1)
-        return replace(free, values=tuple(values))
+        return replace(free, values=tuple(values), locked=False)
 
     free = tuple(wider(each) if each in some else each for each in space.design.free)
     return replace(space, design=replace(space.design, free=free))
@@ -166,6 +179,8 @@ def _liberties(space: SearchSpace, found: Found) -> Iterator[str]:
     """Each thing that must be loosened to allow this fix."""
     for free in space.design.free:
         shift = found.plan.get(Parameter("value", free.path), 0)
+        if shift and free.locked:
+            yield f"unlock the free value {free.name}"
         if shift and (value := space.free_now[free.path] + shift) not in free.values:
             span = f"{min(value, *free.values)}-{max(value, *free.values)}"
             yield f"widen the free value {free.name} to {span}"

@@ -39,6 +39,8 @@ def tuning_lines(tuning: Tuning, commands: bool = True) -> list[str]:
         sections.append(["What you could loosen:", *_indented(map(str, tuning.loosen))])
     if tuning.unlock:
         sections.append(["What you could unlock:", *_indented(tuning.unlock)])
+    if tuning.offers:
+        sections.append(["What you could free:", *_indented(map(str, tuning.offers))])
     sections.append(list(tuning.notes))
     if tuning.goals:
         heading = "Goals, before → after:" if tuning.edits else "Goals:"
@@ -79,7 +81,8 @@ def closest_words(closest: Closest) -> str:
     if not closest.edits:
         return "No edit meets more goals than the design does now."
     unmet = listing(map(quote, closest.unmet), most=50)
-    return f"The closest edit takes {count(closest.steps, 'step')}, and misses only {unmet}:"
+    edit = "edit" if closest.searched_for else "of the edits that were tried"
+    return f"The closest {edit} takes {count(closest.steps, 'step')}, and misses only {unmet}:"
 
 
 def side_effect_words(fix: Fix | Tuning) -> str:
