@@ -50,8 +50,13 @@ class Worker:
             self._process.start()
             theirs.close()
 
-    async def run(self, job: Callable[[], Result], notices: list[str] | None = None) -> Result:
-        cancelled, said = threading.Event(), [] if notices is None else notices
+    async def run(
+        self,
+        job: Callable[[], Result],
+        notices: list[str] | None = None,
+        stop: threading.Event | None = None,  # cancels the job, but waits for what it gives
+    ) -> Result:
+        cancelled, said = stop or threading.Event(), [] if notices is None else notices
         try:
             loop = asyncio.get_running_loop()
             result: Result = await loop.run_in_executor(
