@@ -432,3 +432,23 @@ def test_a_sheet_pasted_over_the_starters_keeps_none_of_its_effects(context, tmp
         user.cell("F2").dblclick()
         expect(user.page.locator(".sheet textarea")).to_have_value("Reels\nSees stars")
         assert not user.errors
+
+
+def test_a_refusal_leaves_the_old_text_and_a_removal_asks(context, tmp_path):
+    write(tmp_path)
+    with bench(tmp_path) as server:
+        user = Designer(context, server.address)
+        user.paste("C3", "出" * 340_000)
+        expect(user.page.locator(".refusal")).to_contain_text("too much to paste")
+        user.type_in_cell("C2", "Sharp")
+        expect(user.page.locator(".refusal", has_text='"Sharp" is taken')).to_be_visible()
+        expect(user.cell("C2")).to_have_text("Blunt")
+        user.button("Remove column C").click()
+        expect(user.page.get_by_role("dialog")).to_contain_text('the character "Thug"')
+        user.button("Remove").click()
+        expect(user.cell("C2")).to_have_text("Sharp")
+        user.tab("Characters")
+        user.unfold("Ann")
+        user.type_in("Name", " ")
+        expect(user.field("Name")).to_have_value("Ann")
+        assert not user.errors

@@ -5,7 +5,7 @@ import pytest
 import sim
 from sim.bench.results.effect_list import effect_rows, nearest
 from sim.bench.results.explaining import axes_of, cell_at
-from sim.bench.work import defining, editing
+from sim.bench.work import defining, editing, naming
 from sim.bench.work.defining import EFFECTS
 from sim.bench.work.listed import set_wherever_it_is
 from sim.bench.work.typing_values import as_text, from_text
@@ -82,11 +82,11 @@ def test_a_slip_is_mended_and_a_new_name_is_carried(tmp_path):
     work = opened(tmp_path, wounds.TEXT + goal)
     slip = next(iter(rows(work).values()))
     assert (slip.name, nearest(work.draft.readable.classified, slip)) == ("Bleding", "Bleeding")
-    work.make(defining.respelled(work.draft, "Bleding", "Bleeding"))
+    work.make(naming.merged(work.draft, (*EFFECTS, "Bleding"), "Bleeding").change)
     work.make(defining.with_defaults(work.draft))
     work.set(*EFFECTS, "Dazed", "also", to=["Bleeding"])
     work.set("classified", "tune", "free", "Bleeding.penalty", to="1-5")
-    work.make(defining.respelled(work.draft, "Bleeding", "Gore, lots"))
+    work.make(naming.renamed(work.draft, (*EFFECTS, "Bleeding"), "Gore, lots").change)
     work.save()
     text, sheet = ((tmp_path / name).read_text("utf-8") for name in ("design.toml", "hits.csv"))
     assert (text.count("Gore, lots"), sheet.count("Gore, lots")) == (4, 3)

@@ -42,15 +42,17 @@ window.cellTyped = ({ data, colDef, newValue }) => {
   return true;
 };
 
+function placeOf(cell) {
+  return { line: cell.closest(".ag-row").getAttribute("row-id"), column: cell.getAttribute("col-id") };
+}
+
+document.addEventListener("focusin", () => sheetCell() && tellSheet("cellpicked", placeOf(sheetCell())));
+
 document.addEventListener("paste", (event) => {
   const cell = sheetCell();
   if (!cell) return;
   event.preventDefault();
-  tellSheet("cellspasted", {
-    line: cell.closest(".ag-row").getAttribute("row-id"),
-    column: cell.getAttribute("col-id"),
-    text: event.clipboardData.getData("text/plain"),
-  });
+  tellSheet("cellspasted", { ...placeOf(cell), text: event.clipboardData.getData("text/plain") });
 });
 
 document.addEventListener("copy", (event) => {

@@ -4,7 +4,7 @@ from functools import partial
 
 from nicegui import ui
 
-from sim.bench.page.entries import lead_to_tab
+from sim.bench.page.entries import carry_out, name_line, remove
 from sim.bench.page.fields import SOUGHT, Form
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import (
@@ -12,15 +12,13 @@ from sim.bench.page.widgets import (
     box,
     button,
     heading,
-    icon_button,
     sentence_case,
     set_props,
     text,
 )
 from sim.bench.results.effect_list import EffectRow, effect_rows, nearest, shares_words
-from sim.bench.work import defining
+from sim.bench.work import defining, naming
 from sim.bench.work.defining import EFFECTS
-from sim.bench.work.listed import listed_at
 from sim.classified.effect_columns import effect_columns
 from sim.classified.injury import usual_effect
 from sim.classified.narrate import effect_words
@@ -28,6 +26,8 @@ from sim.classified.rules import DURATIONS
 from sim.classified.section import ClassifiedDesign
 from sim.core.text import count, left_to_right, percent, quote
 from sim.design.document import folded
+
+_YES_OR_NO = {True: "yes", False: "no"}
 
 
 class _EffectList(ui.element, component="effect_list.js"):
@@ -65,7 +65,7 @@ class EffectsPane:
         form.each(self._all_at_once, self._buttons)
         self.list = _EffectList().on("picked", lambda event: self._pick(event.args))
         form.follow(self._show_list)
-        form.each(self._open, self._editor)
+        form.each(lambda: [self.picked] if self.picked else [], self._editor)
         form.when(
             lambda: self.part, lambda own: own.folded("Add a column or an effect", self._adding)
         )
@@ -106,9 +106,8 @@ class EffectsPane:
         return [f"{words} First add to the thresholds, under Rules."] * (most > top)
 
     def _all_at_once(self) -> list[tuple[int, tuple[str, ...]]]:
-        unused = (name for name, row in self.rows.items() if not row.is_used)
-        own = tuple(x for x in unused if not listed_at(self.page.draft, (*EFFECTS, x)))
-        return [(len(self._undefined()), own)]
+        unused = tuple(name for name, row in self.rows.items() if not row.is_used)
+        return [(len(self._undefined()), unused)]
 
     def _buttons(self, _: Form, found: tuple[int, tuple[str, ...]]) -> None:
         undefined, unused = found
@@ -118,19 +117,15 @@ class EffectsPane:
                 button(words, partial(self.page.make, defining.with_defaults), main=True)
             if unused:
                 words = f"Remove {count(len(unused), 'unused definition')}"
-                button(words, partial(self.page.make, defining.removed, list(unused)))
+                button(words, partial(remove, self.page, *((*EFFECTS, x) for x in unused)))
 
     def _show_list(self) -> None:
         rows = [_in_list(self.part, row) for row in self.rows.values()] if self.part else []
         set_props(self.list, {"rows": rows, "picked": self.picked})
         self.list.set_visibility(bool(rows))
 
-    def _open(self) -> list[tuple[str, bool]]:
-        is_listed = bool(listed_at(self.page.draft, (*EFFECTS, self.picked)))
-        return [(self.picked, is_listed)] if self.picked else []
-
-    def _editor(self, form: Form, opened: tuple[str, bool]) -> None:
-        (name, is_listed), make = opened, self.page.make
+    def _editor(self, form: Form, name: str) -> None:
+        make = self.page.make
         own = form.at(*EFFECTS, name, owner=name)
 
         def others() -> list[str]:
@@ -159,25 +154,17 @@ class EffectsPane:
             own.follow(show)
             own.each(offers, offer)
             with box("stats"):
-                own.menu("down", "Down at once", lambda: {True: "yes"}, default="no")
+                own.menu("down", "Down at once", lambda: _YES_OR_NO, default="no (the default)")
                 own.text("penalty", "Penalty", default="0 skill")
                 own.menu("lasts", "Lasts", lambda: DURATIONS, default="as its degree")
                 own.text("loses", "Turns lost", default="0")
                 own.text("down_after", "Down after turns", default="Never")
                 own.menu("also", "Comes with", others, default="nothing", several=True)
-            if is_listed:
-                lead_to_tab(self.page, own.keys)
-                return
-            with box("line"):
-                typed = ui.input("Name", value=name).props(FIELD).classes("grow")
-                typed.on("change", lambda event: self._respell(name, str(event.args)))
-                remove = partial(make, defining.removed, [name])
-                bin_ = icon_button("delete", f"Remove the definition of {name}", remove)
-            own.follow(lambda: bin_.set_visibility(bool(self.rows[name].effect)))
+            name_line(self.page, own, partial(setattr, self, "picked"))
 
-    def _respell(self, name: str, new: str) -> None:
-        self.page.make(defining.respelled, name, new)
-        self._pick(new.strip() if new.strip() in self.rows else name)
+    def _respell(self, name: str, meant: str) -> None:
+        carry_out(self.page, naming.merged, (*EFFECTS, name), meant)
+        self._pick(meant)
 
     def _adding(self, form: Form) -> None:
         def headers() -> list[tuple[str, ...]]:

@@ -8,21 +8,83 @@ from nicegui import ui
 
 from sim.bench.page.fields import Form
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import FIELD, box, button, icon_button, refusals_told, text
-from sim.bench.work.editing import renamed
+from sim.bench.page.widgets import (
+    FIELD,
+    box,
+    button,
+    dialog,
+    icon_button,
+    refusals_told,
+    sentence_case,
+    tell,
+    text,
+)
+from sim.bench.work import naming
 from sim.bench.work.listed import listed_at
+from sim.bench.work.tabs import TabKey
 from sim.bench.work.typing_values import as_text
 from sim.core.errors import InputError
-from sim.core.text import quote, tidy
+from sim.core.text import listing, quote, tidy
 from sim.design.document import Keys, by_name, is_list
 
 
-def lead_to_tab(page: Page, keys: Keys) -> None:
-    """In place of renaming or removing an entry that stands on a tab."""
-    if listed := listed_at(page.draft, keys):
+def carry_out(page: Page, work: Callable[..., naming.Outcome], *arguments: Any) -> bool:
+    """As `page.make`, but it asks first if more would go or change. False if it was refused."""
+
+    def agreed() -> None:
+        opened.close()
+        if page.draft is draft:
+            page.workspace.make(outcome.change)
+        else:  # what goes with it may have changed too
+            carry_out(page, work, *arguments)
+
+    with page.client, refusals_told():
+        outcome = work(draft := page.draft, *arguments)
+        if not outcome.goes and not outcome.changes:
+            if outcome.note:
+                tell(outcome.note)
+            page.workspace.make(outcome.change)
+            return True
+        with dialog(f"{outcome.change.words.replace('Removed', 'Remove', 1)}?") as opened:
+            for lead, things in (("These go too", outcome.goes), ("These change", outcome.changes)):
+                if things:
+                    text(f"{lead}:", "strong")
+                    text(sentence_case(f"{listing(things, most=60)}."))
+            with box("line end"):
+                button("Cancel", opened.close)
+                button("Remove", agreed, main=True)
+        return True
+    return False
+
+
+def remove(page: Page, *things: Keys) -> None:
+    carry_out(page, naming.removed, *things)
+
+
+def name_line(page: Page, own: Form, on_typed: Callable[[str], object]) -> ui.input:
+    """For renaming or removing the thing whose form this is."""
+    name = own.keys[-1]
+
+    def rename(event: Any) -> None:
+        on_typed(new := tidy(str(event.args)))
+        if new == name or not carry_out(page, naming.renamed, own.keys, new):
+            on_typed(name)
+            typed.value = name
+            typed.update()
+
+    def lead_to_tab(_: Form, tab: tuple[TabKey, str]) -> None:
         with box("line"):
-            text(f"Its row is in {listed.tab.title}.", "muted grow")
-            button("Show", partial(page.set, pane="Sheets", tab=listed.tab.key))
+            text(f"Its row is in {tab[1]}.", "muted grow")
+            button("Show", partial(page.set, pane="Sheets", tab=tab[0]))
+
+    with box("line"):
+        typed = ui.input("Name", value=name).props(FIELD).classes("grow").on("change", rename)
+        icon_button("delete", f"Remove {name}", partial(remove, page, own.keys))
+    own.each(
+        lambda: [(x.tab.key, x.tab.title)] if (x := listed_at(page.draft, own.keys)) else [],
+        lead_to_tab,
+    )
+    return typed
 
 
 def entries(
@@ -36,42 +98,27 @@ def entries(
     """Each opens to its `fields`. `new` gives the values that one starts with."""
     just_named = ""
 
-    def free_name(typed: str, own: str = "") -> str:
+    def named(name: str) -> None:
         nonlocal just_named
-        if not (name := tidy(typed)):
-            raise InputError(f"give the {noun} a name")
-        if form.value(name) is not None and name.lower() != own.lower():
-            raise InputError(f"{quote(name)} is taken; pick another name")
         just_named = name
-        return name
 
     def add() -> None:
         with refusals_told():
-            name = free_name(added.value)
+            if not (name := tidy(added.value)):
+                raise InputError(f"give the {noun} a name")
+            if form.value(name) is not None:
+                raise InputError(f"{quote(name)} is taken; pick another name")
+            named(name)
             value = {"name": name, **new()} if is_list(form.keys) else new()
             added.value = ""
             form.set((name,), value, f"{noun} {name}")
 
-    def rename(old: str, typed: str) -> None:
-        with refusals_told():
-            if (name := free_name(typed, own=old)) != old:
-                page.make(renamed, (*form.keys, old), name)
-
     def entry(own: Form, name: str) -> None:
         def opened(inner: Form) -> None:
             fields(inner)
-            inner.each(lambda: [bool(listed_at(page.draft, own.keys))], last_line)
-
-        def last_line(_: Form, is_listed: bool) -> None:
-            if is_listed:
-                lead_to_tab(page, own.keys)
-                return
-            with box("line"):
-                typed = ui.input("Name", value=name).props(FIELD).classes("grow")
-                if name == just_named:
-                    ui.run_javascript(f"focusIfLost({typed.id})")
-                typed.on("change", lambda event: rename(name, str(event.args)))
-                icon_button("delete", f"Remove {name}", lambda: form.set((name,), None, name))
+            typed = name_line(page, inner, named)
+            if name == just_named:
+                ui.run_javascript(f"focusIfLost({typed.id})")
 
         own = own.at(name, owner=name)
         own.folded(lambda: f"{name}: {summary(own)}".rstrip(": "), opened, name == just_named)

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from functools import partial
 from typing import Any
 
-from sim.bench.page.entries import entries
+from sim.bench.page.entries import entries, remove
 from sim.bench.page.fields import Form, as_list, as_lists, as_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import box, button, heading, refusals_told, text
@@ -283,14 +283,16 @@ def design(page: Page, form: Form) -> None:
     def game(own: Form, system: str) -> None:
         title = GAMES[system].title
         has = partial(own.value, system)
-        remove = partial(own.set, (system,), None, title)
 
         def add() -> None:
             with refusals_told():
                 own.set((system,), first_values(page.draft.file.path.parent, system), title)
 
         own.when(lambda: has() is None, lambda _: button(f"Add {title}", add))
-        own.when(lambda: has() is not None, lambda _: button(f"Remove {title}", remove))
+        own.when(
+            lambda: has() is not None,
+            lambda _: button(f"Remove {title}", partial(remove, page, (system,))),
+        )
 
     def covered(own: Form) -> None:
         with box("pairs"):

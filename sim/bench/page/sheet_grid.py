@@ -6,6 +6,7 @@ from typing import Any
 
 from nicegui import ui
 
+from sim.bench.page.entries import carry_out
 from sim.bench.page.fields import Form, as_list, as_words
 from sim.bench.page.forms import games
 from sim.bench.page.messages import show_fault
@@ -21,8 +22,9 @@ from sim.bench.page.widgets import (
     tell,
     text,
 )
+from sim.bench.work import name_cells, naming
 from sim.bench.work.draft import Draft
-from sim.bench.work.editing import cells_typed, left_over
+from sim.bench.work.editing import left_over
 from sim.bench.work.starting import lists_in, pasted_rows
 from sim.bench.work.tabs import At, Tab, TabKey
 from sim.classified.effect_columns import uses
@@ -125,9 +127,40 @@ class _Grid:
         # Each layout that the file has had. What is typed is for the one that was then in view.
         self.layouts = [page.draft]
         self.holder = box("sheet")
-        for name, handler in (("celltyped", self._typed), ("cellspasted", self._pasted)):
+        self.picked: At = 0, 0
+        handlers = {"celltyped": self._typed, "cellspasted": self._pasted, "cellpicked": self._pick}
+        for name, handler in handlers.items():
             self.holder.on(name, handler, js_handler="(event) => emit(event.detail)")
         self.holder.on("toomuch", lambda: tell(_TOO_MUCH, refusal=True), args=[])
+        with box("line wraps"):
+            self.buttons = [
+                button(
+                    "Add row",
+                    lambda: page.make(name_cells.location_added, *self._at(0)),
+                ),
+                button("Remove row", lambda: carry_out(page, naming.row_removed, *self._at(0))),
+                button(
+                    "Remove column", lambda: carry_out(page, naming.column_removed, *self._at(1))
+                ),
+            ]
+
+    def _at(self, side: int) -> tuple[Tab, int]:
+        """The picked cell's line, or its column."""
+        return self.page.draft.tabs[self.key], self.picked[side]
+
+    def _pick(self, event: Any) -> None:
+        self.picked = int(event.args["line"]), int(event.args["column"].strip("cline") or 0)
+        self._show_buttons()
+
+    def _show_buttons(self) -> None:
+        (add, row, column), (tab, line), index = self.buttons, self._at(0), self.picked[1]
+        sheets = [sheet.as_read for _, sheet in name_cells.location_sheets(self.page.draft, tab)]
+        add.set_visibility(bool(sheets))
+        add.set_enabled(any(x.number == line for read in sheets if read for x in read.lines))
+        row.set_enabled(line in tab.lines and line != tab.header_line)
+        column.set_enabled(bool(line) and any(index in cells for cells in tab.lines.values()))
+        row.text = f"Remove row {line or ''}".strip()
+        column.text = f"Remove column {letters(index) if line else ''}".strip()
 
     def show(self) -> None:
         draft = self.page.draft
@@ -160,6 +193,7 @@ class _Grid:
         if self.rows and columns != self.columns:
             self.grid.run_grid_method("setGridOption", "columnDefs", _columns(tab, rows, columns))
         self.rows, self.columns = rows, columns
+        self._show_buttons()
 
     def _build(self, tab: Tab, rows: Rows, count: int) -> None:
         columns, first = _columns(tab, rows, count), 0
@@ -224,7 +258,9 @@ class _Grid:
                 button("Clear them", clear, main=True)
 
     def _make(self, cells: dict[At, str], in_view: Draft | None = None) -> None:
-        self.page.make(lambda now: cells_typed(in_view or now, now.tabs[self.key], cells))
+        carry_out(
+            self.page, lambda now: naming.cells_typed(in_view or now, now.tabs[self.key], cells)
+        )
         if not self.holder.is_deleted:
             self.show()
 
@@ -268,7 +304,7 @@ def _copy_hero_table(page: Page, form: Form) -> None:
 
 def sheets(page: Page, form: Form) -> None:
     def shown() -> list[TabKey]:
-        tabs = _tabs(page)
+        tabs, page.workspace.picked_tab = _tabs(page), page.tab
         return [page.tab] if page.tab and page.tab in tabs else list(tabs)[:1]
 
     def title(_: Form, keys: tuple[TabKey, ...]) -> None:

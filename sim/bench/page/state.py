@@ -10,7 +10,6 @@ from sim.bench.page.widgets import refusals_told
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import old_numbers
-from sim.bench.work.tabs import TabKey
 from sim.bench.work.workspace import Workspace
 from sim.core.errors import InputError
 from sim.core.text import listing
@@ -34,7 +33,7 @@ class Page:
         self.pane = ""
         self.view = ""  # the title of the one that is open
         self.to_try: Goal | str | None = None  # across a range: a figure, or a goal's name
-        self.tab: TabKey | None = None  # under Sheets
+        self.tab = workspace.picked_tab  # under Sheets
         self._shows: list[tuple[Callable[[], object], ui.dialog | None]] = []
         self._tasks: dict[str, asyncio.Task[None]] = {}
         workspace.watchers.append(self._changed)

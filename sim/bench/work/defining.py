@@ -1,20 +1,17 @@
 """What the designer does to effects as a whole, as a change to a draft."""
 
-import re
-from collections.abc import Iterable
 from dataclasses import replace
 
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
-from sim.bench.work.editing import cells_typed, renamed, together, values_set
-from sim.bench.work.tabs import At, Tab
-from sim.classified.effect import EffectNames, texts_in
-from sim.classified.effect_columns import uses
-from sim.classified.effect_faults import cell_of, first_definition, undefined
+from sim.bench.work.editing import cells_typed, values_set
+from sim.bench.work.tabs import Tab
+from sim.classified.effect import texts_in
+from sim.classified.effect_faults import first_definition, undefined
 from sim.classified.section import ClassifiedDesign
 from sim.core.errors import InputError
-from sim.core.text import count, listing, quote, tidy
-from sim.design.document import Values, value_at, with_value
+from sim.core.text import count, quote, tidy
+from sim.design.document import Values, with_value
 
 EFFECTS = ("classified", "effects")
 
@@ -53,35 +50,6 @@ def added(draft: Draft, typed: str) -> Change:
     if (name := _one_name(typed)) in _sheet(draft)[0].effect_names:
         raise InputError(f"{quote(name)} is taken; pick another name")
     return _defined(draft, {name: {}}, f"Added effect {name}")
-
-
-def removed(draft: Draft, names: list[str]) -> Change:
-    words = f"Removed the definition of {listing(names, most=4)}"
-    return _defined(draft, dict.fromkeys(names), words)
-
-
-def _cells_of(part: ClassifiedDesign, text: str) -> Iterable[At]:
-    for each, its in uses(part.locations).items():
-        if EffectNames.key(each) == EffectNames.key(text):
-            cells = (cell for use in its for cell in cell_of(part.sheet, use).cells)
-            yield from ((line or 0, column or 0) for line, column in cells)
-
-
-def respelled(draft: Draft, text: str, typed: str) -> Change:
-    """In every cell. Its definition goes with it, unless the new name has one."""
-    (part, tab), name = _sheet(draft), _one_name(typed)
-
-    def piece(found: re.Match[str]) -> str:
-        is_it = EffectNames.key(found[0]) == EffectNames.key(text)
-        return found[0].replace(found[0].strip(), name) if is_it else found[0]
-
-    cells = {at: re.sub("[^;；\r\n]+", piece, draft.text(tab, at)) for at in _cells_of(part, text)}
-    change = cells_typed(draft, tab, cells)
-    is_free = name not in part.effect_names or part.effect_names.find(name) == text
-    if is_free and name != text and value_at(draft.values, (*EFFECTS, text)) is not None:
-        renaming = renamed(draft, (*EFFECTS, text), name)
-        return together(draft, renaming.words, lambda _: change, lambda _: renaming)
-    return replace(change, words=f"{text} → {name}, in {count(len(cells), 'cell')} of {tab.title}")
 
 
 def column_added(draft: Draft, header: str) -> Change:

@@ -7,7 +7,7 @@ from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed, value_set, value_words
 from sim.bench.work.rolls import written_like
-from sim.bench.work.tabs import Tab
+from sim.bench.work.tabs import At, Tab
 from sim.core.errors import InputError
 from sim.core.text import fold
 from sim.design.document import Keys, folded, value_at, with_value
@@ -36,17 +36,23 @@ def set_wherever_it_is(draft: Draft, keys: Keys, value: Any, name: str) -> Chang
     """In the design file, or in its cell. A key with no column gets one."""
     if not (listed := listed_at(draft, keys)):
         return value_set(draft, keys, value, name)
-    (tab, sheet, row), key = listed, keys[3]
+    whole = value_at(with_value(draft.with_lists, keys, value), keys[:4])
+    cells, old = cells_for(draft, listed, keys[3], whole), value_at(draft.with_lists, keys)
+    place = f"{listed.tab.title}, {listed.tab.address(next(iter(cells)))}"
+    words = f"{name}: {value_words(old)} → {value_words(value)} ({place})"
+    return replace(cells_typed(draft, listed.tab, cells), words=words)
+
+
+def cells_for(draft: Draft, listed: Listed, key: str, value: Any) -> dict[At, str]:
+    """The entry's cell with this value, and then the header of its column, if that is new."""
+    tab, sheet, row = listed
     if key not in sheet.columns and tab.markdown:
         raise InputError(f"{tab.title} has no column for that; add one in that file")
-    whole = value_at(with_value(draft.with_lists, keys, value), keys[:4])
-    if isinstance(whole, dict | list):
-        whole = tuple(whole.items() if isinstance(whole, dict) else whole)
+    if isinstance(value, dict | list):
+        value = tuple(value.items() if isinstance(value, dict) else value)
     at = row.line, sheet.columns.get(key, sheet.width)
-    new = "" if whole is None else sheet.kind.columns[key].write(whole)
+    new = "" if value is None else sheet.kind.columns[key].write(value)
     cells = {at: written_like(draft.text(tab, at), new)}
     if key not in sheet.columns and new:
         cells[sheet.header_line, sheet.width] = sheet.kind.headers[key][0]
-    old = value_words(value_at(draft.with_lists, keys))
-    words = f"{name}: {old} → {value_words(value)} ({tab.title}, {tab.address(at)})"
-    return replace(cells_typed(draft, tab, cells), words=words)
+    return cells

@@ -15,6 +15,7 @@ from sim.bench.work.draft_file import as_json, from_json, is_old
 from sim.bench.work.followed import Followed, stamp
 from sim.bench.work.merging import Edits
 from sim.bench.work.overwritten import SavedCells
+from sim.bench.work.tabs import TabKey
 from sim.core import outputs, writes
 from sim.core.errors import InputError
 from sim.core.files import cause_of
@@ -41,6 +42,7 @@ class Workspace:
     def __init__(self, path: Path) -> None:
         self.watchers: list[Callable[[], object]] = []
         self.draft_path = path.parent / outputs.FOLDER / f"{path.name}.draft.json"
+        self.picked_tab: TabKey | None = None  # so that a page that is reloaded shows it again
         self.warning = ""  # about keeping the unsaved changes
         self.undos: list[_Step] = []
         self.redos: list[_Step] = []
