@@ -109,7 +109,9 @@ def test_a_removal_says_what_goes_in_turn_and_is_one_step(tmp_path, made):
 
 def test_a_game_goes_with_its_own_goals_scenes_and_paths(tmp_path):
     work = Work(sim.init(tmp_path))
-    work.make(naming.removed(work.draft, ("classified",)).change)
+    outcome = naming.removed(work.draft, ("classified",))
+    assert {"its weapons", "its characters", 'the variant "brutal"'} < set(outcome.goes)
+    work.make(outcome.change)
     assert [x.system for x in work.design.goals] == ["hero"]
     assert [x.name for x in work.design.variants] == ["hit-locations"]
     assert [x.name for x in work.design.hero.scenes] == ["Two against two"]
@@ -148,6 +150,12 @@ def test_a_misspelt_effect_on_a_tab_joins_the_one_that_was_meant(tmp_path):
     work.make(outcome.change)
     assert work.design.classified.effect_names.known == ["Sore", "Maimed"]
     assert goal(work, "effect")["effect"] == "Sore" and 'the goal "effect"' in outcome.note
+
+
+def test_a_name_typed_in_a_faulty_sheet_is_said_not_to_be_carried(tmp_path):
+    work = Work(named.in_file(tmp_path))
+    assert not type_in(work, C2="many")
+    assert "keeps it" in type_in(work, B2="Skull")
 
 
 def test_a_header_that_would_end_a_table_is_refused(tmp_path):

@@ -9,7 +9,7 @@ from sim.bench.work import editing, name_cells
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
 from sim.bench.work.listed import cells_for, listed_at
-from sim.bench.work.references import Rewriting, known, thing_at
+from sim.bench.work.references import NAMED_BY, Rewriting, known, thing_at
 from sim.bench.work.tabs import At, Tab, Typed
 from sim.classified.effect import texts_in
 from sim.classified.effect_columns import effect_columns
@@ -32,6 +32,7 @@ from sim.tables.groups import left_and_right
 from sim.tables.worksheet import letters
 
 _GROUPS = ("classified", "groups")
+_NOT_CARRIED = "While a sheet has a fault, whatever used the old name keeps it."
 _NOUNS = {"tables": "column", "headers": "column", "tune": "", "rules": "", "overrides": ""}
 
 
@@ -265,6 +266,9 @@ def removed(draft: Draft, *things: Keys) -> Outcome:
     if draft.design and not after.design:
         _checked(draft, change, f"{words} can't be removed")
     goes = [thing_words(keys) for keys in plan.asked if keys not in things]
+    for game in (keys[0] for keys in things if not keys[1:]):
+        held = ((kind, value_at(draft.with_lists, (game, kind))) for kind in (*NAMED_BY, "groups"))
+        goes += (f"its {kind}" for kind, own in held if own and isinstance(own, dict))
     changed = (x for x in plan.changed() if x[:1] not in things and x[1:] != ("tables",))
     return Outcome(change, goes, [*map(thing_words, changed), *plan.also])
 
@@ -313,7 +317,9 @@ def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Outcome:
     counts = Counter((side, at[side]) for at in cells for side in (0, 1))
     alone = [at for at, side in sides.items() if counts[side, at[side]] == 1 or tab.is_merged(at)]
     if not alone:
-        return Outcome(editing.cells_typed(draft, tab, given))
+        is_name = len(cells) == 1 and all(at[1] == tab.name_column and tab.text(at) for at in cells)
+        note = _NOT_CARRIED if is_name and not draft.readable.has_every_sheet else ""
+        return Outcome(editing.cells_typed(draft, tab, given), note=note)
     old = {at: folded(keys) for at, keys in names.items()}
     new = old | {at: (*old[at][:2], fold(cells[at])) for at in cells if at in old}
     pairs = {(old[at], new[at]) for at in old}
