@@ -4,6 +4,7 @@ from functools import partial
 
 import pytest
 
+import sim
 from sim.bench.work import editing
 from sim.bench.work.differences import clashes
 from tests.bench.cellar import BOOK, PIPE, SHEET, TEXT, Work, rewrite, write
@@ -149,3 +150,33 @@ def test_a_new_name_is_saved_once_the_file_is_in_an_encoding_that_has_it(tmp_pat
     work.follow()
     work.save()
     assert "Лом" in (tmp_path / "design.toml").read_text("utf-8")
+
+
+def test_a_name_may_be_one_that_another_thing_had(work, tmp_path):
+    work.set(*PIPE[:2], "knife", to=None)
+    work.make(editing.renamed(work.draft, PIPE, "knife"))
+    work.save()
+    assert (
+        'knife = { table = "blunt", df = 3, df_range = "2-4" }  # lead' in work.draft.document.text
+    )
+    work.make(editing.renamed(work.draft, (*PIPE[:2], "knife"), "bar"))
+    work.set(*PIPE[:2], "knife", to={"table": "sharp", "df": 1})
+    with pytest.raises(sim.InputError, match="rename that first"):
+        work.take_back(0)
+
+
+def test_moved_or_removed_rows_that_a_spreadsheet_writes_back_are_noticed(work, tmp_path):
+    work.type(B5="Legs", B6="Arms")
+    work.save()
+    write(tmp_path, sheet=SHEET.replace("Head;7", "Head;8"))
+    work.settle()
+    [clash] = clashes(work.draft)
+    work.drop(clash)
+    work.make(editing.row_removed(work.draft, tab_of(work), 5))
+    work.type(A5="11-20")
+    work.save()
+    write(tmp_path)
+    work.settle()
+    assert len(clashes(work.draft)) == 2
+    work.keep(*clashes(work.draft))
+    assert work.design.ratings["blunt"] == {"head": 7, "torso": 4, "legs": 2}

@@ -95,10 +95,14 @@ def changes(page: Page, form: Form) -> None:
     def listed() -> list[Difference]:
         return differences(page.draft)[::-1]
 
+    def take_back(each: Difference) -> None:
+        with refusals_told():
+            page.workspace.drop(each)
+
     def entry(_: Form, each: Difference) -> None:
         with box("line entry"):
             text(each.words, "grow")
-            icon_button("undo", f"Take back {each.words}", partial(page.workspace.drop, each))
+            icon_button("undo", f"Take back {each.words}", partial(take_back, each))
 
     heading("Unsaved changes")
     form.each(to_type, lambda _, tab: _cells_to_type(tab, page.draft.cells_to_type(tab)))

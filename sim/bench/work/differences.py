@@ -10,7 +10,8 @@ from sim.bench.work.editing import value_words
 from sim.bench.work.matching import moved
 from sim.bench.work.merging import Edits, PartKey, Unplaced
 from sim.bench.work.snapshots import NAME, Grid, GridPlace, Note
-from sim.core.text import count, listing
+from sim.core.errors import InputError
+from sim.core.text import count, listing, quote
 from sim.design.document import value_at
 from sim.tables.worksheet import letters
 
@@ -86,7 +87,9 @@ def _compared(draft: Draft, note: Note, key: PartKey, place: Any) -> tuple[str, 
         if place[-1] == NAME:
             return "Name", saved.old_names[place[:-1]], place[-2]
         name = note.name or ", ".join(place[-2:]).replace("_", " ")
-        return name, value_at(saved.values, place), value_at(mine.values, place)
+        old, new = value_at(saved.values, place), value_at(mine.values, place)
+        is_whole = isinstance(old, dict) or isinstance(new, dict)
+        return place[-1] if is_whole and place[-1] not in name else name, old, new
     tab = draft.tabs[key]
     if None not in place:
         return tab.words(mine.position(place)), saved.at(place), mine.at(place)
@@ -154,6 +157,13 @@ def taken_back(draft: Draft, *chosen: Difference) -> Change:
     edits = tuple(Edits(key, x, x.taking(draft.saved[key], set(own))) for key, x, own in parts)
     words = f"Took back {listing((each.words for each in chosen), most=3)}"
     return Change(words, edits, settles=tuple(x.unplaced.edits for x in chosen if x.unplaced))
+
+
+def refuse_taken_name(draft: Draft, *chosen: Difference) -> None:
+    places = _by_part(chosen).get(None, [])
+    left = draft.document.taking(draft.saved[None], places).old_names if places else {}
+    for keys in (place[:-1] for place in places if place[-1] == NAME and place[:-1] in left):
+        raise InputError(f"something else is now called {quote(left[keys])}; rename that first")
 
 
 def kept(draft: Draft, *chosen: Difference) -> Change:

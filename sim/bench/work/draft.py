@@ -106,15 +106,18 @@ class Draft:
             noted = [*mine.differences(base), *(x for x, it in mine.notes.items() if it == Note())]
             notes = {**mine.notes, **dict.fromkeys(noted, note)}
             edits.append(Edits(key, base, replace(mine, notes=notes)))
-        return self.with_edits(tuple(edits)).as_if_read_now(keys)
+        return self.with_edits(tuple(edits)).as_if_read_now(keys, note)
 
-    def as_if_read_now(self, keys: Collection[PartKey]) -> "Draft":
+    def as_if_read_now(self, keys: Collection[PartKey], note: Note | None = None) -> "Draft":
         """The same, with no more kept of these parts than how they differ from their files."""
         parts = {}
         for key in self.parts.keys() & keys:
             mine, saved = self.parts[key], self.saved[key]
             places = mine.differences(saved) + (self._held(self.tabs[key]) if key else [])
-            mine = replace(mine, notes={place: mine.note(place) for place in places})
+            notes = {place: mine.note(place) for place in places}
+            mine = replace(
+                mine, notes={x: note if note and it == Note() else it for x, it in notes.items()}
+            )
             # Undo may have brought back other comments, or another way to write the same cells.
             is_rewritten = mine.data not in (None, saved.data)
             parts[key] = mine if places or is_rewritten else saved

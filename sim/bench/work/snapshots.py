@@ -51,6 +51,8 @@ class Document:
         if (values := with_name(self.values, keys, name)) is self.values:
             return self
         layout, new = self.layout, (*keys[:-1], name)
+        if folded(new) != folded(keys) and value_at(read_toml(layout), new) is not None:
+            layout = self.text  # without the removed thing that had this name
         used = [
             (place, key) for place, key, is_key in uses(read_toml(layout), keys, name) if is_key
         ]

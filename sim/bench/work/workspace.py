@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sim.bench.work import saving
 from sim.bench.work.changes import Change
-from sim.bench.work.differences import Difference, kept, steps, taken_back
+from sim.bench.work.differences import Difference, kept, refuse_taken_name, steps, taken_back
 from sim.bench.work.draft import Draft, SheetFile, Unsaved, read_design, read_sheet
 from sim.bench.work.draft_file import as_json, from_json, is_old
 from sim.bench.work.followed import Followed, stamp
@@ -175,6 +175,7 @@ class Workspace:
             self._step(self.draft.after(change), change.words)
 
     def drop(self, *chosen: Difference) -> None:
+        refuse_taken_name(self.draft, *chosen)
         self.make(taken_back(self.draft, *chosen))
 
     def keep(self, *chosen: Difference) -> None:
