@@ -10,7 +10,7 @@ from sim.bench.work.differences import clashes, differences
 from sim.core.toml import comments
 from tests.bench.cellar import SHEET, TEXT, Work, write
 
-SEEDS = [5, 14, 17, 22]
+SEEDS = [5, 17, 22, 107]
 DESIGN = TEXT.replace("toughness =", 'weapons_sheet = "w.csv"\ntoughness =', 1).replace(
     "df = 4 }\n",
     'df = 4 }\n# Odd ones.\nsap = {table="blunt", df=1}  # soft\nawl.table = "sharp"\nawl.df = 2\n',

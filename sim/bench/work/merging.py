@@ -67,14 +67,14 @@ def _made(base: Any, mine: Any, theirs: Any, notes: dict[Any, Note]) -> Merged:
 def _documents(edits: Edits, theirs: Document) -> Merged:
     base, mine = edits.base.named_like(edits.mine), edits.mine
     same_text = theirs.layout == edits.base.layout or theirs.text == edits.base.text
-    places, unplaced, gained = mine.differences(edits.base), [], False
-    for keys in (place[:-1] for place in places if place[-1] == NAME):
-        old, name = (*keys[:-1], base.old_names[keys]), (*keys, NAME)
+    unplaced, gained = [], False
+    for keys, old_name in base.old_names.items():
+        old, name = (*keys[:-1], old_name), (*keys, NAME)
         if (renamed := theirs.renamed(old, keys[-1])) is not theirs:
             theirs = replace(renamed, notes={**renamed.notes, name: mine.note(name)})
         elif value_at(theirs.values, old) is None and value_at(theirs.values, keys) is not None:
             gained = True
-        else:
+        elif value_at(mine.values, keys) is not None:
             unplaced.append(Unplaced(edits.only([name])))
             mine = mine.taking(edits.base, [name])
     # Undo brings back the very file. Otherwise theirs may have been given another encoding.
