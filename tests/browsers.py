@@ -14,6 +14,9 @@ NO_BROWSER = "found no Chromium or Chrome on the PATH or in HITLAB_BROWSER"
 @contextmanager
 def chromium():
     quiet = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
+    # With no graphics card, Chromium emulates one. It also draws an address bar that nobody sees.
+    quiet += ["--disable-gpu", "--disable-software-rasterizer"]
+    quiet += ["--disable-features=WebUIOmniboxPopup,WebUIOmniboxAimPopup,InitialWebUI"]
     with sync_playwright() as playwright:
         browser = playwright.chromium.launch(executable_path=BROWSER, args=quiet)
         yield browser

@@ -1,6 +1,7 @@
 """Running `hitlab bench`, and using its page as a designer would."""
 
 import json
+import re
 import subprocess
 import sys
 import tempfile
@@ -10,6 +11,7 @@ from typing import NamedTuple
 
 ROOT = Path(__file__).parents[2]
 SCREEN = {"width": 1152, "height": 720}
+_NO_SERVER = re.compile("net::ERR_CONNECTION_(REFUSED|RESET)")
 
 
 class Server(NamedTuple):
@@ -33,7 +35,21 @@ def bench(folder, *flags):
             process.kill()
             process.wait()
             process.stdout.close()
-            assert "Traceback" not in said.read_text(), said.read_text()
+            logged = [x for x in said.read_text().splitlines() if "until you press Ctrl-C" not in x]
+            assert not logged, said.read_text()
+
+
+def errors_in(context):
+    """Those of its pages, as they come. A page may look for a server that a test has stopped."""
+    errors = []
+
+    def note(message):
+        if message.type == "error" and not _NO_SERVER.search(message.text):
+            errors.append(message.text)
+
+    context.on("console", note)
+    context.on("weberror", lambda event: errors.append(event.error))
+    return errors
 
 
 class Designer:
@@ -111,4 +127,6 @@ class Designer:
 
 def context_of(browser, **options):
     permissions = ["clipboard-read", "clipboard-write"]
-    return browser.new_context(viewport=SCREEN, permissions=permissions, **options)
+    return browser.new_context(
+        viewport=SCREEN, permissions=permissions, reduced_motion="reduce", **options
+    )

@@ -1,7 +1,6 @@
 """The bench from end to end, in a real browser."""
 
 import http.client
-import os
 import re
 import signal
 import socket
@@ -15,39 +14,12 @@ from playwright.sync_api import expect
 import sim
 from tests.bench import wounds
 from tests.bench.cellar import BOOK, SHEET, TEXT, rewrite, write
-from tests.bench.driving import Designer, bench, context_of
-from tests.browsers import BROWSER, NO_BROWSER, chromium
+from tests.bench.driving import Designer, bench
 from tests.design import alley
 from tests.tables.making import workbook
 from tests.tables.typing_in import Book
 
-pytestmark = pytest.mark.skipif(BROWSER is None, reason=NO_BROWSER)
-expect.set_options(timeout=30_000)
 MARKUP = '<img src=x onerror=alert(1)>`${a}`{b}"'
-
-
-@pytest.fixture(scope="module")
-def browser():
-    with chromium() as launched:
-        yield launched
-
-
-@pytest.fixture
-def context(browser):
-    with context_of(browser) as made:
-        yield made
-
-
-@pytest.fixture(autouse=True)
-def workers_keep_their_priority(tmp_path_factory, monkeypatch):
-    """They give way to every other process, so beside other tests they would hardly run."""
-    folder = tmp_path_factory.mktemp("python")
-    (folder / "sitecustomize.py").write_text(
-        "import os\nos.nice = os.sched_setaffinity = lambda *_: None\n"
-        if sys.platform == "linux"
-        else ""
-    )
-    monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
 
 
 def shares(options, label):

@@ -13,6 +13,8 @@ from sim.core.errors import InputError
 from sim.core.text import left_to_right
 
 FIELD = "dense outlined stack-label hide-bottom-space no-error-icon"
+for _kind in (ui.select, ui.dialog):  # or each would take a third of a second to open or close
+    _kind.default_props("transition-duration=0")
 
 
 def add_style() -> None:
