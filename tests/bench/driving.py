@@ -9,6 +9,8 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.bench.forking import fork_command
+
 ROOT = Path(__file__).parents[2]
 SCREEN = {"width": 1152, "height": 720}
 _NO_SERVER = re.compile("net::ERR_CONNECTION_(REFUSED|RESET)")
@@ -19,14 +21,26 @@ class Server(NamedTuple):
     process: subprocess.Popen
     said: Path
 
+    @contextmanager
+    def new_workers_held(self):
+        """As if they were still importing, so that a quick job can be cancelled."""
+        self.said.with_name("hold").touch()
+        yield
+        self.said.with_name("hold").unlink()
+
 
 @contextmanager
-def bench(folder, *flags):
-    command = [sys.executable, "-m", "sim", "bench", "--no-open", *flags]
+def bench(folder, *flags, as_typed=False):
+    """`as_typed` starts it and its workers as a terminal would, which takes some seconds more."""
+    arguments = ["bench", "--no-open", *flags]
+    command = [sys.executable, "-m", "sim", *arguments]
     with tempfile.TemporaryDirectory() as scratch, open(said := Path(scratch, "said"), "w") as log:
-        process = subprocess.Popen(
-            command, cwd=folder, stdout=subprocess.PIPE, stderr=log, text=True
-        )
+        if as_typed or sys.platform != "linux":
+            process = subprocess.Popen(
+                command, cwd=folder, stdout=subprocess.PIPE, stderr=log, text=True
+            )
+        else:
+            process = fork_command(folder, arguments, said)
         try:
             address = process.stdout.readline().strip()
             assert address.startswith("http://127.0.0.1:"), said.read_text()
@@ -118,9 +132,10 @@ class Designer:
         """Its options, once it has this in its title or the line below."""
         found = """title => {
             const drawn = document.querySelector('.nicegui-echart')
-            const options = drawn && getElement(drawn)?.chart?.getOption()
-            const shown = options?.title?.[0]
-            return shown && (shown.text + shown.subtext).includes(title) && JSON.stringify(options)
+            const chart = drawn && getElement(drawn)?.chart
+            const shown = chart?.getModel()?.option.title?.[0]
+            const found = shown && (shown.text + shown.subtext).includes(title)
+            return found && JSON.stringify(chart.getOption())
         }"""
         return json.loads(self.page.wait_for_function(found, arg=title).json_value())
 

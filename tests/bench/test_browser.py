@@ -31,7 +31,7 @@ def shares(options, label):
 
 
 def test_from_pasted_cells_to_a_tuned_and_saved_design(context, tmp_path):
-    with bench(tmp_path) as server:
+    with bench(tmp_path, as_typed=True) as server:
         user = Designer(context, server.address)
         user.field("Cells").fill(SHEET.replace(";", "\t").replace("Arms\t3", "Arms\tthree"))
         user.button("Start from these").click()
@@ -115,7 +115,7 @@ def test_it_follows_the_files_and_loses_nothing(context, tmp_path):
         assert not user.errors and not other.errors
         other.page.close()
     expect(user.page.get_by_text("The bench has stopped")).to_be_visible()
-    with bench(tmp_path.parent, "-d", str(design)) as server:  # the first was killed
+    with bench(tmp_path.parent, "-d", str(design), as_typed=True) as server:  # after a kill
         user.go_to(server.address)
         expect(user.cell("C6")).to_have_text("3")
         assert len(user.chart("Exact")["legend"][0]["data"]) == 6
@@ -174,12 +174,13 @@ def test_a_hero_design_with_a_scene_goal_that_cannot_be_met(context, tmp_path):
         user.pick("Target", "Bull")
         user.type_in("At most", "10")
         user.button("Keep this goal").click()
-        user.tab("Tune")
-        user.unfold("What tuning may change")
-        user.field("Value, as NAME.STAT").fill("Bull.pd")
-        user.type_in("Range", "15-20")
-        user.button("Tune").click()
-        user.button("Stop").click()
+        with server.new_workers_held():
+            user.tab("Tune")
+            user.unfold("What tuning may change")
+            user.field("Value, as NAME.STAT").fill("Bull.pd")
+            user.type_in("Range", "15-20")
+            user.button("Tune").click()
+            user.button("Stop").click()
         expect(user.button("Stop")).to_have_count(0)
         user.button("Tune").click()
         user.button("Loosen").click()

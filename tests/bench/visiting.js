@@ -6,7 +6,7 @@
   const labelOf = (field) => field.querySelector(".q-field__label")?.textContent ?? field.querySelector("[aria-label]")?.ariaLabel;
 
   async function until(what, found) {
-    for (const end = Date.now() + 30_000; Date.now() < end; await new Promise((go) => setTimeout(go, 4))) {
+    for (const end = Date.now() + 30_000; Date.now() < end; await new Promise((go) => setTimeout(go, 10))) {
       const result = found();
       if (result) return result;
     }
@@ -73,15 +73,14 @@
   function picture() {
     const drawn = one(".views .nicegui-echart");
     if (!drawn) return one(".views .chart")?.innerText;
-    const options = getElement(drawn)?.chart?.getOption();
-    return options?.title?.[0]?.text;
+    return getElement(drawn)?.chart?.getModel()?.option.title?.[0]?.text;
   }
 
-  // No two views or figures have the same title, so one that fails to draw is waited for in vain.
+  // Each view has a chart of its own, and each figure a title, so the last one can't pass for it.
   async function after(what, act) {
-    const before = picture();
+    const now = () => `${one(".views .nicegui-echart")?.id} ${picture()}`, before = now();
     act();
-    return until(what, () => picture() !== before && picture());
+    return until(what, () => now() !== before && picture());
   }
 
   async function views() {

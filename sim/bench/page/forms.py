@@ -34,7 +34,7 @@ def games(form: Form) -> list[str]:
 
 
 def _part(page: Page) -> ClassifiedDesign | None:
-    return page.draft.readable.classified or (page.design.classified if page.design else None)
+    return page.draft.readable.design.classified
 
 
 def _names(page: Page, *keys: str) -> list[str]:
@@ -56,7 +56,7 @@ def _places(page: Page) -> list[str]:
 
 def _paths(page: Page) -> list[str]:
     """Some of those that a variant or the tuner can change."""
-    parts = {name: x for name, x in parts_of(page.design).items() if x} if page.design else {}
+    parts = {name: x for name, x in parts_of(page.draft.readable.design).items() if x}
     things = [each for name, part in parts.items() for each in GAMES[name].things(part)]
     named = (f"{x}.{key}" for it in things for x in it.names.known[:300] for key in it.keys.known)
     return [*(switch for name in parts for switch in GAMES[name].switches), *named]
@@ -157,9 +157,7 @@ def rules(page: Page, form: Form) -> None:
         return vars(EDITIONS.get(edition, EDITIONS[HeroDesign.edition]))
 
     def in_force() -> dict[str, Any]:
-        return (
-            vars(page.design.hero.rules) if page.design and page.design.hero else house_defaults()
-        )
+        return vars(hero.rules) if (hero := page.draft.readable.design.hero) else house_defaults()
 
     def game(own: Form, system: str) -> None:
         heading(f"{GAMES[system].title} rules")
@@ -193,7 +191,7 @@ def _classified_character(page: Page, form: Form) -> None:
 
 def _hero_character(page: Page, form: Form) -> None:
     def locations() -> tuple[str, ...]:
-        return (page.design.hero if page.design and page.design.hero else STANDARD).locations.names
+        return (page.draft.readable.design.hero or STANDARD).locations.names
 
     form.text("attack", hint="Such as 12d6, 2d6K or 8d6 AP; commas separate several")
     with box("stats"):
