@@ -13,6 +13,8 @@ from tests.bench.forking import fork_command
 
 ROOT = Path(__file__).parents[2]
 SCREEN = {"width": 1152, "height": 720}
+# Python's resource tracker may speak of what a killed server held.
+_USUAL = re.compile("until you press Ctrl-C|^stopped: terminated$|resource_tracker: There appear")
 _NO_SERVER = re.compile("net::ERR_CONNECTION_(REFUSED|RESET)")
 
 
@@ -49,7 +51,7 @@ def bench(folder, *flags, as_typed=False):
             process.kill()
             process.wait()
             process.stdout.close()
-            logged = [x for x in said.read_text().splitlines() if "until you press Ctrl-C" not in x]
+            logged = [x for x in said.read_text().splitlines() if not _USUAL.search(x)]
             assert not logged, said.read_text()
 
 

@@ -53,6 +53,7 @@ def test_five_degrees_on_3d6(context, tmp_path):
 def test_hero_alone(context, tmp_path):
     cast = "[hero.characters" + alley.TEXT.split("[hero.characters", 1)[1].split("[[goals]]")[0]
     scene = '[[scenes]]\nname = "Roof"\nsystem = "hero"\na = "Ox"\nb = "Dr. No"\n'
+    scene += "[[goals]]" + alley.TEXT.split("[[goals]]")[2].split("[variants")[0]
     (tmp_path / "design.toml").write_text(
         f"format = 1\nhero.rules.hit_locations = true\n{cast}{scene}"
     )
@@ -73,7 +74,8 @@ def test_a_workbook_with_lists_on_its_tabs(context, tmp_path):
     tabs = {"sheet": "Hits", "weapons_sheet": "Weapons", "effects_sheet": "Effects"}
     named = "".join(f'{key} = "book.xlsx#{tab}"\n' for key, tab in tabs.items())
     text = f'format = 1\n[classified]\nrules.die = 20\n{named}characters_sheet = "book.xlsx#Cast"'
-    write(tmp_path, text + wounds.SCENE, book, "book.xlsx")
+    goal = '[[goals]]\nname = "Dazing"\nmetric = "p_effect"\neffect = "<b>Dazed</b>"\nmax = 0.5'
+    write(tmp_path, text + wounds.SCENE + goal, book, "book.xlsx")
     with bench(tmp_path) as server:
         panes, _, _ = visit_all(Designer(context, server.address))
     assert len(menu(panes["Sheets"], "Sheet")) == 4

@@ -20,15 +20,19 @@
   }
 
   // A long menu draws only the options in view, so the rest are taken from its list.
+  // One that comes again with the same options is opened only once.
+  const opened = new Set();
   async function labelsIn(field) {
     const menu = menuOf(field);
-    if (!menu.options.length) return [];
+    const labels = menu.options.map((x) => x.label), key = JSON.stringify([labelOf(field), labels]);
+    if (!labels.length || opened.has(key)) return labels;
+    opened.add(key);
     field.querySelector(".q-field__control").click();
     await until(`the menu ${labelOf(field)}`, () => one("[role=option]"));
     const drawn = all("[role=option]").map((x) => x.textContent);
     menu.close();
     await until(`the menu ${labelOf(field)} to close`, () => !one("[role=option]"));
-    return [...new Set([...menu.options.map((x) => x.label), ...drawn])];
+    return [...new Set([...labels, ...drawn])];
   }
 
   async function everythingIn(root) {
@@ -72,7 +76,7 @@
 
   function picture() {
     const drawn = one(".views .nicegui-echart");
-    if (!drawn) return one(".views .chart")?.innerText;
+    if (!drawn) return one(".views .chart")?.innerText || one(".views .failure")?.innerText;
     return getElement(drawn)?.chart?.getModel()?.option.title?.[0]?.text;
   }
 
@@ -93,9 +97,9 @@
     for (const [name, isOpen, open] of ways) {
       const pictures = [isOpen() ? picture() : await after(`the view ${name}`, open)];
       seen[name] = { ...(await everythingIn(root)), pictures, faults: [] };
-      const figures = () => field("Figure", root) && menuOf(field("Figure", root));
+      const figures = () => [field("Figure", root), field("Measure", root)].filter(Boolean).map(menuOf)[0];
       const others = figures()?.options.filter((x) => !figures().isPicked(x)) ?? [];
-      const noteFaults = () => seen[name].faults.push(...all(".fault", root).map((x) => x.innerText));
+      const noteFaults = () => seen[name].faults.push(...all(".failure", root).map((x) => x.innerText).filter(Boolean));
       noteFaults();
       for (const option of others) {
         pictures.push(await after(`${option.label} in ${name}`, () => figures().pick(option)));
