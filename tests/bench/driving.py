@@ -15,7 +15,7 @@ ROOT = Path(__file__).parents[2]
 SCREEN = {"width": 1152, "height": 720}
 # Python's resource tracker may speak of what a killed server held.
 _USUAL = re.compile("until you press Ctrl-C|^stopped: terminated$|resource_tracker: There appear")
-_NO_SERVER = re.compile("net::ERR_CONNECTION_(REFUSED|RESET)")
+_NO_SERVER = re.compile("net::ERR_(CONNECTION_|EMPTY_RESPONSE)|Failed to fetch dynamically")
 
 
 class Server(NamedTuple):
@@ -59,12 +59,12 @@ def errors_in(context):
     """Those of its pages, as they come. A page may look for a server that a test has stopped."""
     errors = []
 
-    def note(message):
-        if message.type == "error" and not _NO_SERVER.search(message.text):
-            errors.append(message.text)
+    def note(words):
+        if not _NO_SERVER.search(words):
+            errors.append(words)
 
-    context.on("console", note)
-    context.on("weberror", lambda event: errors.append(event.error))
+    context.on("console", lambda message: message.type == "error" and note(message.text))
+    context.on("weberror", lambda event: note(str(event.error)))
     return errors
 
 

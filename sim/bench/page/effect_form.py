@@ -154,12 +154,12 @@ class EffectsPane:
             own.follow(show)
             own.each(offers, offer)
             with box("stats"):
-                own.menu("down", "Down at once", lambda: _YES_OR_NO, default="no (the default)")
-                own.text("penalty", "Penalty", default="0 skill")
-                own.menu("lasts", "Lasts", lambda: DURATIONS, default="as its degree")
-                own.text("loses", "Turns lost", default="0")
-                own.text("down_after", "Down after turns", default="Never")
-                own.menu("also", "Comes with", others, default="nothing", several=True)
+                own.menu("down", "", lambda: _YES_OR_NO, default="no (the default)")
+                own.text("penalty", default="0 skill")
+                own.menu("lasts", "", lambda: DURATIONS, default="as its degree")
+                own.text("loses", default="0")
+                own.text("down_after", default="Never")
+                own.menu("also", "", others, default="nothing", several=True)
             name_line(self.page, own, partial(setattr, self, "picked"))
 
     def _respell(self, name: str, meant: str) -> None:
