@@ -317,6 +317,7 @@ def test_only_its_owner_gets_in(context, tmp_path):
         again = [sys.executable, "-m", "sim", "bench", "--port", str(address.port)]
         refused = subprocess.run(again, cwd=tmp_path, capture_output=True, text=True)
         assert refused.returncode == 2 and "leave --port out" in refused.stderr
+        assert "address" in refused.stderr and "attempting" not in refused.stderr
 
         user = Designer(context, server.address)
         for size, said in ((10_000_001, "limit of 10 MB"), (0, "is empty")):

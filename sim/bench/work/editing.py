@@ -153,10 +153,7 @@ def made_into(draft: Draft, design: Design, words: str) -> Change:
     change = together(draft, words, setting, *typing, *holding)
     reached = draft.after(change).design
     if not reached or _numbers_of(reached) != _numbers_of(design):
-        raise InputError(
-            "this can't be typed into the design's own files; `hitlab tune -o DIR` writes a copy "
-            "that has it"
-        )
+        raise InputError("the bench can't type this into your files; make its edits by hand")
     return change
 
 
