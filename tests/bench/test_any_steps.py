@@ -5,7 +5,7 @@ import random
 import pytest
 
 import sim
-from sim.bench.work import editing
+from sim.bench.work import editing, naming
 from sim.bench.work.differences import clashes, differences
 from sim.core.toml import comments
 from tests.bench.cellar import SHEET, TEXT, Work, write
@@ -60,7 +60,8 @@ class Designer:
             if key == "pipe" or "df_range" in draft.in_draft((*WEAPONS, key)):
                 return
         elif kind == 1:
-            change, wanted[name] = editing.renamed(draft, (*WEAPONS, key), name), wanted.pop(key)
+            change = naming.renamed(draft, (*WEAPONS, key), name).change
+            wanted[name] = wanted.pop(key)
         elif kind == 2:
             entry = {"table": "blunt", "df": new}
             change, wanted[name] = editing.value_set(draft, (*WEAPONS, name), entry, name), new

@@ -4,7 +4,7 @@ from unittest.mock import patch
 import pytest
 
 import sim
-from sim.bench.work import editing, starting
+from sim.bench.work import editing, naming, starting
 from sim.bench.work.differences import clashes, differences
 from sim.bench.work.typing_values import as_text, from_text
 from sim.design.document import with_value
@@ -255,20 +255,28 @@ def test_settings_in_a_new_table_are_taken_back_one_by_one(work):
 
 
 def rename(work, kind, old, new):
-    work.make(editing.renamed(work.draft, ("classified", kind, old), new))
+    work.make(naming.renamed(work.draft, ("classified", kind, old), new).change)
 
 
 def test_other_changes_hold_when_one_is_taken_back_across_a_new_name(work):
-    work.set("scenes", "The stairs", "b", to="9×Thug")
-    rename(work, "characters", "Thug", "Mook")
     rename(work, "weapons", "pipe", "bar")
     work.set("classified", "weapons", "bar", "df", to=4)
     rename(work, "weapons", "bar", "rod")
-    work.take_back(0)
-    assert str(work.design.classified.scenes[0].b[0]) == "2 Mook"
-    assert work.changes[1:] == ["df: 3 → 4", "Renamed pipe to rod"]
+    assert work.changes == ["df: 3 → 4", "Renamed pipe to rod"]
     work.take_back(-1)
     assert work.design.weapons == {"pipe": 4, "knife": 4} and not clashes(work.draft)
+
+
+@pytest.mark.parametrize(
+    ("line", "side", "unknown"), [(0, "2 Thug", "Thug"), (1, "9 Mook", "Mook")]
+)
+def test_a_typed_value_and_a_rename_in_it_are_taken_back_apart(work, line, side, unknown):
+    work.set("scenes", "The stairs", "b", to="9×Thug")
+    rename(work, "characters", "Thug", "Mook")
+    assert work.changes == ["b: 2 Thug → 9 Mook", "Renamed Thug to Mook"]
+    work.take_back(line)
+    assert work.draft.in_draft(("scenes", "The stairs", "b")) == side
+    assert f'unknown character "{unknown}"' in str(work.draft.loaded.faults[0])
 
 
 def test_a_new_name_meets_what_the_file_gains(work, tmp_path):
@@ -282,7 +290,9 @@ def test_a_new_name_meets_what_the_file_gains(work, tmp_path):
     assert work.design.weapons == {"bar": 2, "knife": 4}
     rewrite(tmp_path / "design.toml", "knife = {", 'bar = { table = "blunt", df = 9 }\nknife = {')
     work.follow()
-    assert work.design.weapons == {"pipe": 2, "bar": 9, "knife": 4} and clashes(work.draft)
+    assert work.design.weapons == {"pipe": 2, "bar": 9, "knife": 4}
+    work.drop(*clashes(work.draft))
+    assert work.design == sim.load(tmp_path)  # nothing is left to use the file's own bar
 
 
 @pytest.mark.parametrize(
@@ -292,7 +302,7 @@ def test_a_new_name_meets_what_the_file_gains(work, tmp_path):
 def test_a_new_name_reaches_all_that_used_the_old(tmp_path, kind, old, times):
     text = TEXT + RENAMED.replace('"Thug.armor"', '"classified.Thug.armor"')
     work = Work(write(tmp_path, text))
-    work.make(editing.renamed(work.draft, ("classified", kind, old), "Zed"))
+    work.make(naming.renamed(work.draft, ("classified", kind, old), "Zed").change)
     work.save()
     saved = (tmp_path / "design.toml").read_text()
     assert saved.count("Zed") == times

@@ -5,9 +5,9 @@ from functools import partial
 import pytest
 
 import sim
-from sim.bench.work import editing
+from sim.bench.work import editing, naming
 from sim.bench.work.differences import clashes
-from tests.bench.cellar import BOOK, PIPE, SHEET, TEXT, Work, rewrite, write
+from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
 from tests.tables.making import workbook
 from tests.tables.typing_in import Book
 
@@ -53,11 +53,11 @@ def test_undo_reverses_one_edit_once_they_are_all_in_the_workbook(tmp_path, sett
     assert work.changes == ["Body, Blunt (D3): 3 → 2"] and not clashes(work.draft)
 
 
-@pytest.mark.parametrize("name", [None, "Other"])
+@pytest.mark.parametrize(("name", "outside"), [(None, ""), ("Other", ""), (None, "# Act 2\r\n")])
 @pytest.mark.parametrize(
     "keys", [("classified", "weapons", "bat"), ("classified", "characters", "Ox"), ("goals", "Few")]
 )
-def test_save_undo_save_gives_back_every_comment(tmp_path, keys, name):
+def test_save_undo_save_gives_back_every_comment(tmp_path, keys, name, outside):
     text = TEXT.replace("knife = {", 'bat = {table="blunt", df=2}  # ash\nknife = {')
     text = text.replace(
         "# He",
@@ -68,10 +68,43 @@ def test_save_undo_save_gives_back_every_comment(tmp_path, keys, name):
     change = editing.renamed if name else partial(editing.value_set, name=keys[-1])
     work.make(change(work.draft, keys, name))
     assert len(work.changes) == 1 and work.save()[0]
+    rewrite(tmp_path / "design.toml", "# Fights", f"{outside}# Fights")
+    work.follow()
     work.undo()
     assert len(work.changes) == 1
     Work(tmp_path / "design.toml").save()  # after a restart, too
-    assert (tmp_path / "design.toml").read_bytes() == text.encode()
+    assert (tmp_path / "design.toml").read_bytes() == (outside + text).encode()
+
+
+def test_a_saved_removal_is_undone_to_its_own_line_though_the_file_has_changed(tmp_path):
+    work = Work(write(tmp_path, TEXT + RENAMED))
+    work.make(naming.removed(work.draft, ("classified", "groups", "top")).change)
+    work.save()
+    rewrite(tmp_path / "design.toml", "cool = 2", "cool = 3")
+    work.follow()
+    work.undo()
+    work.save()  # which needs it above the group that holds it
+    assert (tmp_path / "design.toml").read_text() == TEXT.replace("l = 2", "l = 3") + RENAMED
+
+
+@pytest.mark.parametrize(
+    "renames",
+    [
+        [(PIPE, "bar"), (("variants", "mean"), "cruel")],  # which has the pipe among its keys
+        [(PIPE, "bar"), ((*PIPE[:2], "knife"), "pipe")],
+    ],
+)
+def test_renames_that_bear_on_each_other_outlast_a_restart_and_an_outside_edit(tmp_path, renames):
+    work = Work(write(tmp_path, TEXT + RENAMED))
+    for keys, name in renames:
+        work.make(naming.renamed(work.draft, keys, name).change)
+    wanted = work.draft.document.text
+    rewrite(tmp_path / "design.toml", "cool = 2", "cool = 3")
+    work = Work(tmp_path / "design.toml")
+    work.save()
+    assert (tmp_path / "design.toml").read_text() == wanted.replace("l = 2", "l = 3")
+    work.undo()
+    assert work.design.weapons == {"pipe": 3, "knife": 4} and not clashes(work.draft)
 
 
 def test_a_formula_can_be_given_the_value_that_it_has(tmp_path):
@@ -145,7 +178,7 @@ def test_undoing_an_edit_that_clashes_gives_the_files_value(work, tmp_path):
 def test_a_new_name_is_saved_once_the_file_is_in_an_encoding_that_has_it(tmp_path):
     text = TEXT.replace("Fights", "Mêlées")
     work = Work(write(tmp_path, text.encode("cp1252")))
-    work.make(editing.renamed(work.draft, PIPE, "Лом"))
+    work.make(naming.renamed(work.draft, PIPE, "Лом").change)
     write(tmp_path, text)
     work.follow()
     work.save()
@@ -154,12 +187,12 @@ def test_a_new_name_is_saved_once_the_file_is_in_an_encoding_that_has_it(tmp_pat
 
 def test_a_name_may_be_one_that_another_thing_had(work, tmp_path):
     work.set(*PIPE[:2], "knife", to=None)
-    work.make(editing.renamed(work.draft, PIPE, "knife"))
+    work.make(naming.renamed(work.draft, PIPE, "knife").change)
     work.save()
     assert (
         'knife = { table = "blunt", df = 3, df_range = "2-4" }  # lead' in work.draft.document.text
     )
-    work.make(editing.renamed(work.draft, (*PIPE[:2], "knife"), "bar"))
+    work.make(naming.renamed(work.draft, (*PIPE[:2], "knife"), "bar").change)
     work.set(*PIPE[:2], "knife", to={"table": "sharp", "df": 1})
     with pytest.raises(sim.InputError, match="rename that first"):
         work.take_back(0)

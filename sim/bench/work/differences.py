@@ -12,7 +12,7 @@ from sim.bench.work.merging import Edits, PartKey, Unplaced
 from sim.bench.work.snapshots import NAME, Grid, GridPlace, Note
 from sim.core.errors import InputError
 from sim.core.text import count, listing, quote
-from sim.design.document import value_at
+from sim.design.document import is_entry, value_at
 from sim.tables.worksheet import letters
 
 Places = tuple[tuple[PartKey, Any], ...]
@@ -53,7 +53,7 @@ def _wholes(draft: Draft) -> Iterator[tuple[Note, Places]]:
             yield note, tuple((key, place) for place in own)
 
 
-def steps(draft: Draft) -> list[tuple[Note, Places]]:
+def _steps(draft: Draft) -> list[tuple[Note, Places]]:
     """The places that each of the designer's steps has left different, oldest first."""
     found: dict[object, tuple[Note, list[Any]]] = {}
     for note, places in _wholes(draft):
@@ -62,7 +62,7 @@ def steps(draft: Draft) -> list[tuple[Note, Places]]:
 
 
 def differences(draft: Draft) -> list[Difference]:
-    found = [Difference(_words(draft, note, places), places) for note, places in steps(draft)]
+    found = [Difference(_words(draft, note, places), places) for note, places in _steps(draft)]
     return found + [Difference(_unplaced_words(x.edits), unplaced=x) for x in draft.unplaced]
 
 
@@ -110,8 +110,9 @@ def _words(draft: Draft, note: Note, places: Places) -> str:
     """From the values where there are few, since a step's own words tell of an earlier draft."""
     key, first = places[0]
     lines = [(key, place) for key, place in places if key and None in place]
-    if not key and first[-1] == NAME:
-        return "Renamed {} to {}".format(*_compared(draft, note, key, first)[1:])
+    names = [keys for part, keys in places if not part and keys[-1] == NAME and is_entry(keys[:-1])]
+    if names:
+        return "Renamed {} to {}".format(*_compared(draft, note, None, names[0])[1:])
     if (
         len(lines) == 1
         and note.name == ""

@@ -105,6 +105,9 @@ class Draft:
         for key, base, mine in change.edits:
             noted = [*mine.differences(base), *(x for x, it in mine.notes.items() if it == Note())]
             notes = {**mine.notes, **dict.fromkeys(noted, note)}
+            # A value that was typed keeps its own line, though a rename or a fix rewrites it.
+            if change.name is None and key in self.parts and base is self.parts[key]:
+                notes |= {x: base.note(x) for x in noted if base.note(x).name is not None}
             edits.append(Edits(key, base, replace(mine, notes=notes)))
         return self.with_edits(tuple(edits)).as_if_read_now(keys, note)
 

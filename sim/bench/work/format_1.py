@@ -8,10 +8,12 @@ from typing import Any
 from sim.bench.work.draft import Draft, Unsaved
 from sim.bench.work.matching import moved, rolls_in, words_in
 from sim.bench.work.merging import Edits
+from sim.bench.work.references import Rewriting, thing_at
 from sim.bench.work.snapshots import NAME, Document, Grid, Note
 from sim.bench.work.tabs import Tab
 from sim.core.text import fold
-from sim.design.document import differences, value_at, with_value
+from sim.design.document import Keys, value_at, with_value
+from sim.design.model import Design
 
 Noted = list[tuple[Note, dict[str, Any]]]
 
@@ -23,30 +25,42 @@ def from_format_1(changes: list[dict[str, Any]], saved: Draft) -> Unsaved:
             place = edit["place"]
             key = (place["file"], place["tab"]) if isinstance(place, dict) else None
             parts.setdefault(key, []).append((Note(step, str(change["words"])), edit))
-    found = _values(parts.pop(None), saved.document)
+    found = _values(parts.pop(None), saved)
     tabs = saved.with_edits(found).tabs
     return found + tuple(x for key, own in parts.items() for x in _cells(key, own, tabs.get(key)))
 
 
-def _values(edits: Noted, saved: Document) -> Unsaved:
-    mine, unplaced = saved, []
+def _values(edits: Noted, draft: Draft) -> Unsaved:
+    mine = file = draft.document  # the file takes the new names too, as `seen` did
+    unplaced = []
     for note, edit in edits:
-        keys, new, seen = tuple(map(str, edit["place"])), edit["new"], edit["seen"]
+        keys, new = tuple(map(str, edit["place"])), edit["new"]
         if not edit["renames"]:
-            note = note._replace(asks=value_at(saved.named_like(mine).values, keys) != seen)
-            old, mine = mine, replace(mine, values=with_value(mine.values, keys, new))
-            places = [keys, *(x for x, _ in differences(old.values, mine.values))]
-            mine = replace(mine, notes={**mine.notes, **dict.fromkeys(places, note)})
-        elif (renamed := mine.renamed(keys, new)) is not mine:
-            mine = replace(renamed, notes={**renamed.notes, (*keys[:-1], new, NAME): note})
-        elif (
-            value_at(mine.values, keys) is not None
-            or value_at(mine.values, (*keys[:-1], new)) is None
-        ):
-            base = Document(b"", "", with_value({}, keys, {"name": keys[-1]}))
-            notes = {(*keys[:-1], new, NAME): note}
-            unplaced.append(Edits(None, base, replace(base.renamed(keys, new), notes=notes)))
-    return (Edits(None, saved, mine), *unplaced) if edits else ()
+            has_changed = value_at(file.values, keys) != edit["seen"]
+            note = note._replace(asks=has_changed or mine.note(keys).asks)
+            edited = replace(mine, values=with_value(mine.values, keys, new))
+            places = [keys, *edited.differences(mine)]
+        elif mine.renamed(keys, new) is not mine:
+            design = draft.with_edits((Edits(None, draft.document, mine),)).readable.design
+            edited, file = (_renamed(design, each, keys, new) for each in (mine, file))
+            places = [x for x in edited.differences(mine) if edited.note(x) == Note()]
+        else:
+            if value_at(mine.values, keys) or not value_at(mine.values, (*keys[:-1], new)):
+                base = Document(b"", "", with_value({}, keys, {"name": keys[-1]}))
+                notes = {(*keys[:-1], new, NAME): note}
+                unplaced.append(Edits(None, base, replace(base.renamed(keys, new), notes=notes)))
+            continue
+        mine = replace(edited, notes={**edited.notes, **dict.fromkeys(places, note)})
+    return (Edits(None, draft.document, mine), *unplaced) if edits else ()
+
+
+def _renamed(design: Design, document: Document, keys: Keys, name: str) -> Document:
+    """That release kept only the new name, and carried it to its uses as it read the draft."""
+    thing = thing_at(design, keys)
+    new = Rewriting(design, document.values, lambda _, used, old: [name if used == thing else old])
+    for place, key in new.new_keys:
+        document = document.renamed(place, key)
+    return replace(document, values=new.values).renamed(keys, name)
 
 
 def _cells(key: Any, edits: Noted, tab: Tab | None) -> Unsaved:

@@ -1,12 +1,16 @@
-"""Which rows and columns of a tab are those of an earlier version of it."""
+"""Which rows and columns of a tab, or lines of a design file, are those of an earlier version."""
 
 import re
 from collections.abc import Callable, Hashable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import replace
+from difflib import SequenceMatcher
 from itertools import zip_longest
 
 from sim.bench.work.snapshots import Grid, Order, new_ids
+from sim.core.errors import InputError
 from sim.core.text import fold
+from sim.core.toml import read_toml
 
 Matches = dict[int, int]  # by the earlier id
 _ROLLS = re.compile(r"([\W\d]|to|and|or|x)*", re.IGNORECASE)  # or a multiplier
@@ -163,3 +167,21 @@ def with_ids(grids: Iterable[Grid], rows: Matches, columns: Matches) -> list[Gri
         )
         found.append(replace(grid, rows=down, columns=across, cells=cells))
     return found
+
+
+def with_lines_back(theirs: str, base: str, mine: str) -> str:
+    """Their text, with the lines that mine has over the base, as when a saved removal is undone.
+
+    Only the comments and the order count, since the values are set afterwards.
+    """
+    lines, old, new = (text.splitlines(keepends=True) for text in (theirs, base, mine))
+    same = SequenceMatcher(None, old, lines).get_matching_blocks()
+    found = {start + n: there + n for start, there, size in same for n in range(size)}
+    for _, start, end, first, last in reversed(SequenceMatcher(None, old, new).get_opcodes()):
+        at = found[start - 1] + 1 if start - 1 in found else found.get(start, len(lines))
+        if last - first > end - start and lines[at : at + end - start] == old[start:end]:
+            edited = [*lines[:at], *new[first:last], *lines[at + end - start :]]
+            with suppress(InputError):  # they may have that key already
+                read_toml("".join(edited))
+                lines = edited
+    return "".join(lines)

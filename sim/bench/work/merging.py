@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import lru_cache
 from typing import Any, NamedTuple
 
-from sim.bench.work.matching import Matches, matched, moved, rolls_in, with_ids
+from sim.bench.work.matching import Matches, matched, moved, rolls_in, with_ids, with_lines_back
 from sim.bench.work.snapshots import NAME, Document, Grid, GridPlace, Note
 from sim.bench.work.tabs import TabKey
 from sim.design.document import Keys, is_entry, value_at
@@ -64,21 +64,21 @@ def _made(base: Any, mine: Any, theirs: Any, notes: dict[Any, Note]) -> Merged:
     return Merged(theirs, (), made, len(notes) < wanted)
 
 
-def _documents(edits: Edits, theirs: Document) -> Merged:
-    base, mine = edits.base.named_like(edits.mine), edits.mine
-    same_text = theirs.layout == edits.base.layout or theirs.text == edits.base.text
-    unplaced, gained = [], False
-    for keys, old_name in base.old_names.items():
+def _documents(edits: Edits, file: Document) -> Merged:
+    _, base, mine = edits
+    theirs, gained, named = file, False, base.named_like(mine)
+    for keys, old_name in named.old_names.items():
         old, name = (*keys[:-1], old_name), (*keys, NAME)
         if (renamed := theirs.renamed(old, keys[-1])) is not theirs:
             theirs = replace(renamed, notes={**renamed.notes, name: mine.note(name)})
         elif value_at(theirs.values, old) is None and value_at(theirs.values, keys) is not None:
             gained = True
         elif value_at(mine.values, keys) is not None:
-            unplaced.append(Unplaced(edits.only([name])))
-            mine = mine.taking(edits.base, [name])
+            return _without_rename(edits, name, file)
     # Undo brings back the very file. Otherwise theirs may have been given another encoding.
-    if same_text and not unplaced and (mine.layout != theirs.layout or edits.base.old_names):
+    if file.layout != base.layout and file.text != base.text:
+        theirs = replace(theirs, layout=with_lines_back(theirs.layout, base.text, mine.layout))
+    elif mine.layout != theirs.layout or base.old_names:
         theirs = replace(theirs, data=mine.data, layout=mine.layout)
 
     def whole(keys: Keys) -> Keys:
@@ -86,11 +86,20 @@ def _documents(edits: Edits, theirs: Document) -> Merged:
         entries = (keys[:depth] for depth in range(1, len(keys)) if is_entry(keys[:depth]))
         return next((x for x in entries if value_at(theirs.values, x) is None), keys)
 
-    notes = {whole(x): mine.note(x) for x in mine.differences(edits.base) if x[-1] != NAME}
-    made = _made(
-        edits.base.named_like(mine), Document(b"", "", mine.values, theirs.old_names), theirs, notes
-    )
-    return made._replace(unplaced=tuple(unplaced), gained=gained or made.gained)
+    notes = {whole(x): mine.note(x) for x in mine.differences(base) if x[-1] != NAME}
+    made = _made(named, Document(b"", "", mine.values, theirs.old_names), theirs, notes)
+    return made._replace(gained=gained or made.gained)
+
+
+def _without_rename(edits: Edits, name: Keys, theirs: Document) -> Merged:
+    """The file has lost the thing, or given its name to another, so its uses are left out too."""
+    _, base, mine = edits
+    step = [x for x in mine.differences(base) if mine.note(x).step == mine.note(name).step]
+    rest = mine.taking(base, step)
+    if name in rest.differences(base):  # its old name is now another thing's
+        return Merged(theirs, (Unplaced(edits),))
+    made = _documents(edits._replace(mine=rest), theirs)
+    return made._replace(unplaced=(Unplaced(edits.only(step)), *made.unplaced))
 
 
 def _grids(edits: Edits, theirs: Grid) -> Merged:

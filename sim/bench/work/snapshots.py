@@ -6,10 +6,17 @@ from functools import cached_property
 from itertools import count
 from typing import Any, NamedTuple
 
-from sim.bench.work.renaming import uses, with_name
 from sim.core.listener import quietly
 from sim.core.toml import read_toml
-from sim.design.document import Keys, Values, differences, folded, value_at, with_value_from
+from sim.design.document import (
+    Keys,
+    Values,
+    differences,
+    folded,
+    value_at,
+    with_key,
+    with_value_from,
+)
 from sim.design.rewriting import meaning, text_with, text_with_key
 
 NAME = "\0"  # after a thing's keys, the place of its name
@@ -47,42 +54,38 @@ class Document:
         return next((self.notes[each] for each in above if each in self.notes), Note())
 
     def renamed(self, keys: Keys, name: str) -> "Document":
-        """Itself, if the thing is missing or the name is taken."""
-        if (values := with_name(self.values, keys, name)) is self.values:
+        """The key alone, where it stands. Itself, if the key is missing or the name is taken."""
+        if (values := with_key(self.values, keys, name)) is self.values:
             return self
         layout, new = self.layout, (*keys[:-1], name)
         if folded(new) != folded(keys) and value_at(read_toml(layout), new) is not None:
             layout = self.text  # without the removed thing that had this name
-        used = [
-            (place, key) for place, key, is_key in uses(read_toml(layout), keys, name) if is_key
-        ]
-        for place, key in [*used, (keys, name)]:
-            layout = text_with_key(layout, place, key)
+        layout = text_with_key(layout, keys, name)
 
         def moved(place: Keys) -> Keys:
-            return (
-                (*new, *place[len(keys) :]) if folded(place[: len(keys)]) == folded(keys) else place
-            )
+            is_inside = folded(place[: len(keys)]) == folded(keys)
+            return (*new, *place[len(keys) :]) if is_inside else place
 
-        names = {new: keys[-1]} | {moved(place): old for place, old in self.old_names.items()}
+        names = {moved(place): old for place, old in self.old_names.items()}
+        names.setdefault(new, keys[-1])
         names = {place: old for place, old in names.items() if place[-1] != old}
         notes = {moved(place): note for place, note in self.notes.items()}
         return Document(self.data, layout, values, names, notes)
 
+    def _new_names(self) -> dict[Keys, str]:
+        """By the keys that each renamed thing had at first."""
+        return {_under(self.old_names, keys): keys[-1] for keys in self.old_names}
+
     def named_like(self, other: "Document") -> "Document":
-        """Its values under the other's names. Its `old_names` are the renames that this took."""
-        wanted = {(*keys[:-1], old): keys[-1] for keys, old in other.old_names.items()}
-        had = {(*keys[:-1], old): keys[-1] for keys, old in self.old_names.items()}
+        """Its values under the other's names. Its `old_names` are the renames, in their order."""
+        had, wanted = self._new_names(), other._new_names()
+        waiting = sorted((x for x in had | wanted if had.get(x) != wanted.get(x)), key=len)
         named = Document(b"", "", self.values)
-        # Twice, since one may take the name that another gives up.
-        waiting = sorted(had | wanted, key=len)
-        for _ in range(2):
+        for _ in range(len(waiting)):  # again, as one may take the name that another gives up
             for keys in list(waiting):
-                before = named
-                named = named.renamed(
-                    (*keys[:-1], had.get(keys, keys[-1])), wanted.get(keys, keys[-1])
-                )
-                if named is not before:
+                place = (*_under(wanted, keys[:-1]), had.get(keys, keys[-1]))
+                if (renamed := named.renamed(place, wanted.get(keys, keys[-1]))) is not named:
+                    named = renamed
                     waiting.remove(keys)
         return named
 
@@ -102,6 +105,11 @@ class Document:
         for keys, old in reversed([*source.old_names.items()]):
             taken = taken.renamed(keys, old) if (*keys, NAME) in places else taken
         return taken
+
+
+def _under(names: Mapping[Keys, str], keys: Keys) -> Keys:
+    """With these other names for any of the things that they lead through."""
+    return tuple(names.get(keys[:depth], key) for depth, key in enumerate(keys, 1))
 
 
 @dataclass(frozen=True, eq=False)

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from sim.bench.work import saving
 from sim.bench.work.changes import Change
-from sim.bench.work.differences import Difference, kept, refuse_taken_name, steps, taken_back
+from sim.bench.work.differences import Difference, kept, refuse_taken_name, taken_back
 from sim.bench.work.draft import Draft, SheetFile, Unsaved, read_design, read_sheet
 from sim.bench.work.draft_file import as_json, from_json, is_old
 from sim.bench.work.followed import Followed, stamp
@@ -23,7 +23,6 @@ from sim.design.model import parts_of
 from sim.tables.reading import FileAndTab
 
 STILL = 15  # looks at the files with no change, after which they are taken as whole
-_MOST_STEPS = 50  # that can be undone one by one after a restart
 
 
 class _Step(NamedTuple):
@@ -56,15 +55,8 @@ class Workspace:
         self._saves = 0  # how often the files have gained edits, or another bench has made any
         self._saved_cells = SavedCells()
         self._show(self._read(self._kept_edits() or ()))
-        # After a restart only the differences are known, and each is taken for one step.
-        later = self.draft
-        while later.edits:
-            earlier, words = later.with_edits(()), "the unsaved changes"
-            if (found := steps(later)) and len(self.undos) < _MOST_STEPS:
-                words, places = found[-1][0].words, found[-1][1]
-                earlier = later.after(taken_back(later, Difference(words, places)))
-            self.undos.insert(0, self._step_between(earlier, later, words))
-            later = earlier
+        if self.draft.edits:  # the steps that made them are no longer known
+            self.undos.append(self._step_between(self.as_saved, self.draft, "the earlier changes"))
 
     def _sheet_file(self, place: FileAndTab) -> SheetFile:
         known = self._sheets.get(place) or Followed(place[0], partial(read_sheet, *place))
