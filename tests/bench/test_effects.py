@@ -54,6 +54,15 @@ def test_texts_are_listed_with_their_shares_whatever_is_defined(tmp_path):
         assert not work.draft.design
 
 
+def test_shares_wait_for_every_fault_but_a_lacking_definition(tmp_path):
+    work = opened(tmp_path)
+    assert defining.has_true_shares(work.draft)
+    work.make(defining.with_defaults(work.draft, "Bleeding"))
+    assert not work.draft.design and defining.has_true_shares(work.draft)
+    work.set("classified", "toughness", to="high")
+    assert not defining.has_true_shares(work.draft)
+
+
 def test_shares_are_the_sweeps(tmp_path):
     work = Work(sim.init(tmp_path))
     frame = sim.classified.sweep(work.design, weapon="all", cool=0, effect="all", exact=True)
@@ -153,6 +162,7 @@ def test_an_effect_that_a_workbook_calculates_is_not_passed_off_as_current(tmp_p
     work = Work(write(tmp_path, wounds.TEXT.replace("hits.csv", "hits.xlsx"), data, "hits.xlsx"))
     work.type(C2=3)
     assert not list(editing.old_numbers(work.draft, work.design))
+    assert not defining.has_true_shares(work.draft)
     work.undo()
     work.make(defining.with_defaults(work.draft))
     work.type(C2=3)

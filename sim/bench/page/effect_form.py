@@ -19,6 +19,7 @@ from sim.bench.page.widgets import (
 from sim.bench.results.effect_list import EffectRow, effect_rows, nearest, shares_words
 from sim.bench.work import defining, naming
 from sim.bench.work.defining import EFFECTS
+from sim.bench.work.draft import Draft
 from sim.classified.effect_columns import effect_columns
 from sim.classified.injury import usual_effect
 from sim.classified.narrate import effect_words
@@ -28,6 +29,7 @@ from sim.core.text import count, left_to_right, percent, quote
 from sim.design.document import folded
 
 _YES_OR_NO = {True: "yes", False: "no"}
+_NO_SHARES = "Shares of hits are left out while there is a fault, or a formula is out of date."
 
 
 class _EffectList(ui.element, component="effect_list.js"):
@@ -42,11 +44,11 @@ def _does(part: ClassifiedDesign, row: EffectRow) -> str:
     return effect_words(row.effect, None if len(usual) != 1 else usual.pop())
 
 
-def _in_list(part: ClassifiedDesign, row: EffectRow) -> dict[str, str]:
+def _in_list(part: ClassifiedDesign, row: EffectRow, has_share: bool) -> dict[str, str]:
     does = sentence_case(_does(part, row).removeprefix("is "))
     return {
         "name": row.name,
-        "share": "" if row.share is None else percent(row.share),
+        "share": percent(row.share) if has_share and row.share is not None else "",
         "does": f"Misspelt? {does}" if row.slip_for else does,
         "where": row.where if row.is_used else "no cell uses it",
         "state": "unused" if not row.is_used else "" if row.effect else "undefined",
@@ -56,7 +58,9 @@ def _in_list(part: ClassifiedDesign, row: EffectRow) -> dict[str, str]:
 class EffectsPane:
     def __init__(self, page: Page, form: Form) -> None:
         self.page, self.form, self.picked = page, form, ""
+        self.draft: Draft | None = None  # that these are of:
         self.part: ClassifiedDesign | None = None
+        self.has_shares = False
         self.rows: dict[str, EffectRow] = {}
         form.follow(self._read)
         heading("Effects")
@@ -71,8 +75,10 @@ class EffectsPane:
         )
 
     def _read(self) -> None:
-        if (part := self.page.draft.readable.classified) is not self.part:
-            self.part, self.rows = part, effect_rows(part) if part else {}
+        if self.draft is not self.page.draft:
+            self.draft, self.part = self.page.draft, self.page.draft.readable.classified
+            self.rows = effect_rows(self.part) if self.part else {}
+            self.has_shares = defining.has_true_shares(self.draft)
         sought = folded(SOUGHT.get())[2:3]
         self.picked = next((x for x in self.rows if folded((x,)) == sought), self.picked)
         if self.picked not in self.rows:
@@ -94,7 +100,7 @@ class EffectsPane:
                 "location, such as Drops weapon. A ; parts two effects in one cell."
             )
         unplayed = "" if self.part.effects else "None is played until they are defined. "
-        return unplayed + shares_words(self.part)
+        return unplayed + (shares_words(self.part) if self.has_shares else _NO_SHARES)
 
     def _past_the_top(self) -> list[str]:
         """Defaults follow the top degree, so this is to be settled before they are taken."""
@@ -103,7 +109,7 @@ class EffectsPane:
         top, columns = self.part.rules.top, effect_columns(self.part.locations)
         most = max(column.degree for column in columns)
         words = f"The sheet goes up to {most}DI, and the rules to {top}DI."
-        return [f"{words} First add to the thresholds, under Rules."] * (most > top)
+        return [f"{words} First add to the thresholds, under Rules."] if most > top else []
 
     def _all_at_once(self) -> list[tuple[int, tuple[str, ...]]]:
         unused = tuple(name for name, row in self.rows.items() if not row.is_used)
@@ -120,7 +126,8 @@ class EffectsPane:
                 button(words, partial(remove, self.page, *((*EFFECTS, x) for x in unused)))
 
     def _show_list(self) -> None:
-        rows = [_in_list(self.part, row) for row in self.rows.values()] if self.part else []
+        part = self.part
+        rows = [_in_list(part, row, self.has_shares) for row in self.rows.values() if part]
         set_props(self.list, {"rows": rows, "picked": self.picked})
         self.list.set_visibility(bool(rows))
 
@@ -154,7 +161,7 @@ class EffectsPane:
             own.follow(show)
             own.each(offers, offer)
             with box("stats"):
-                own.menu("down", "", lambda: _YES_OR_NO, default="no (the default)")
+                own.menu("down", "", lambda: _YES_OR_NO, default="no (default)")
                 own.text("penalty", default="0 skill")
                 own.menu("lasts", "", lambda: DURATIONS, default="as its degree")
                 own.text("loses", default="0")

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
-from sim.bench.work.editing import cells_typed, values_set
+from sim.bench.work.editing import cells_typed, old_numbers, values_set
 from sim.bench.work.tabs import Tab
 from sim.classified.effect import texts_in
 from sim.classified.effect_faults import first_definition, undefined
@@ -43,6 +43,13 @@ def with_defaults(draft: Draft, only: str = "") -> Change:
     first = {text: first_definition(part, its) for text, its in texts.items()}
     named = f"{only} with its" if only else f"{count(len(texts), 'effect')} with their"
     return _defined(draft, first, f"Defined {named} degree's defaults")
+
+
+def has_true_shares(draft: Draft) -> bool:
+    """Nothing but definitions is lacking. A faulty value would be taken at its default."""
+    if (part := draft.readable.classified) and undefined(part):
+        draft = draft.after(with_defaults(draft))
+    return draft.design is not None and not any(old_numbers(draft, draft.design))
 
 
 def added(draft: Draft, typed: str) -> Change:
