@@ -1,12 +1,13 @@
 """Renaming and removing, in forms and in the grid."""
 
 import random
+from functools import partial
 
 import pytest
 
 import sim
 from sim.balance.goals import _estimates
-from sim.bench.work import name_cells, naming
+from sim.bench.work import grid_edits, name_cells, naming
 from sim.bench.work.references import NAMED_BY
 from sim.classified import design_file
 from sim.core.errors import InputError
@@ -49,7 +50,7 @@ def figures(design):
 
 def type_in(work, tab=0, **cells):
     typed = {place_at(address): text for address, text in cells.items()}
-    outcome = naming.cells_typed(work.draft, [*work.draft.tabs.values()][tab], typed)
+    outcome = grid_edits.cells_typed(work.draft, [*work.draft.tabs.values()][tab], typed)
     work.make(outcome.change)
     return outcome.note
 
@@ -79,7 +80,8 @@ def test_no_goal_moves_as_everything_is_renamed(tmp_path, made):
 @pytest.mark.parametrize("made", DESIGNS)
 def test_the_design_loads_without_any_one_thing(tmp_path, made):
     draft = Work(made(tmp_path)).draft
-    for keys in [*things(draft), *((game,) for game in GAMES if game in draft.values)]:
+    own = [keys for keys in things(draft) if not keys[-1].endswith(" arm")]  # HERO's pair
+    for keys in [*own, *((game,) for game in GAMES if game in draft.values)]:
         outcome = naming.removed(draft, keys)
         after = draft.after(outcome.change)
         assert after.design, (keys, after.loaded.faults)
@@ -119,7 +121,7 @@ def test_a_game_goes_with_its_own_goals_scenes_and_paths(tmp_path):
 
 def test_a_column_goes_with_its_effects_and_leaves_no_empty_cells(tmp_path):
     work = Work(named.in_file(tmp_path))
-    work.make(naming.column_removed(work.draft, *work.draft.tabs.values(), 3).change)
+    work.make(grid_edits.column_removed(work.draft, *work.draft.tabs.values(), 3).change)
     work.save()
     assert (tmp_path / "hits.csv").read_text().splitlines()[:2] == [
         "Rolls,Location,Blunt,2DI,3DI",
@@ -127,7 +129,7 @@ def test_a_column_goes_with_its_effects_and_leaves_no_empty_cells(tmp_path):
     ]
     assert sim.load(tmp_path).weapons == {"pipe": 3}
     with pytest.raises(InputError, match="can't be removed"):
-        naming.column_removed(work.draft, *work.draft.tabs.values(), 2)
+        grid_edits.column_removed(work.draft, *work.draft.tabs.values(), 2)
 
 
 def test_typing_over_a_name_renames_it(tmp_path):
@@ -158,6 +160,27 @@ def test_a_name_typed_in_a_faulty_sheet_is_said_not_to_be_carried(tmp_path):
     assert "keeps it" in type_in(work, B2="Skull")
 
 
+@pytest.mark.parametrize(("tab", "cells"), [(0, {"B2": ""}), (1, {"A2": ""}), (0, {"B2": "Chest"})])
+def test_a_name_in_use_is_not_cleared_or_given_up_for_another(tmp_path, tab, cells):
+    with pytest.raises(InputError, match=r"is used by the goal .* straight over it"):
+        type_in(Work(named.on_tabs(tmp_path)), tab, **cells)
+
+
+def test_a_name_pasted_with_other_cells_is_said_not_to_be_carried(tmp_path):
+    work = Work(named.in_file(tmp_path))
+    assert "each new name on its own" in type_in(work, B2="Skull", C2="8")
+    work.undo()
+    assert not type_in(work, B2="Skull", C2="7") + type_in(work, B2="Skull", C2="8")
+    assert work.design.classified.tune.lock_locations == ("skull",)
+
+
+def test_a_new_name_may_be_for_every_row_of_a_location(tmp_path):
+    draft = Work(named.in_file(tmp_path)).draft
+    rows = partial(grid_edits.cells_to_rename, draft, *draft.tabs.values())
+    assert rows((3, 1), "Ribs") == [(3, 1), (6, 1)]
+    assert rows((3, 1), "Head") == rows((3, 1), "") == rows((3, 2), "Ribs") == []
+
+
 def test_a_header_that_would_end_a_table_is_refused(tmp_path):
     work = Work(write(tmp_path, TEXT.replace('"sharp"', '"blunt"')))
     with pytest.raises(InputError, match="can't be"):
@@ -167,19 +190,22 @@ def test_a_header_that_would_end_a_table_is_refused(tmp_path):
 def test_left_and_right_stay_a_group(tmp_path):
     work = Work(named.in_file(tmp_path))
     before = figures(work.design)
-    assert not type_in(work, B4="Left paw", B5="Right paw")
-    assert goal(work, "one")["location"] == "paw"
-    assert type_in(work, B4="Hook") == '"paw" is now a group of hook and right paw.'
+    assert not type_in(work, B4="Hand (L)")
+    assert type_in(work, B4="Hook") == '"hand" is now a group of hook and right hand.'
+    assert not type_in(work, B5="Right paw")
     work.save()
     assert figures(sim.load(tmp_path)) == before
 
 
-def test_heros_left_and_right_are_renamed_together(tmp_path):
+def test_a_pair_that_hero_uses_is_not_broken(tmp_path):
     work = Work(named.hero(tmp_path))
-    with pytest.raises(InputError, match="paste both new names at once"):
+    with pytest.raises(InputError, match="have it name each side first"):
         type_in(work, B3="Left wing")
-    type_in(work, B3="Left wing", B4="Chest, upper", B5="Right wing")
-    assert ("wing", 2) in work.design.hero.character("Dr. No, Jr").armor
+    with pytest.raises(InputError, match="have it name each side first"):
+        naming.removed(work.draft, ("hero", "locations", "left arm"))
+    type_in(work, 1, M2="left arm = 2; right arm = 2")
+    type_in(work, B3="Left wing")
+    assert ("left wing", 2) in work.design.hero.character("Dr. No, Jr").armor
 
 
 @pytest.mark.parametrize(
@@ -233,7 +259,7 @@ def test_the_rolls_close_up_and_make_room(tmp_path, die, header, rolls, without_
 
     names, file = ["Head", "Arm", "Leg"], tmp_path / "hits.csv"
     work = Work(write(tmp_path, TEXT.replace("die = 20", f"die = {die}"), sheet(rolls, names)))
-    work.make(naming.row_removed(work.draft, *work.draft.tabs.values(), 2).change)
+    work.make(grid_edits.row_removed(work.draft, *work.draft.tabs.values(), 2).change)
     work.save()
     assert file.read_text() == sheet(without_first, names[1:])
     work.undo()

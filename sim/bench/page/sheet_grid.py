@@ -1,6 +1,6 @@
 """A sheet's cells in a grid, and the settings by which the sheet is read."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from functools import partial
 from typing import Any
 
@@ -22,9 +22,10 @@ from sim.bench.page.widgets import (
     tell,
     text,
 )
-from sim.bench.work import name_cells, naming
+from sim.bench.work import grid_edits, name_cells
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import left_over
+from sim.bench.work.naming import Outcome
 from sim.bench.work.starting import lists_in, pasted_rows
 from sim.bench.work.tabs import At, Tab, TabKey
 from sim.classified.effect_columns import uses
@@ -133,27 +134,32 @@ class _Grid:
             self.holder.on(name, handler, js_handler="(event) => emit(event.detail)")
         self.holder.on("toomuch", lambda: tell(_TOO_MUCH, refusal=True), args=[])
         with box("line wraps"):
-            self.buttons = [
+            self.buttons = (
+                button("Add row", self._add_row),
+                button("Remove row", lambda: self._remove(grid_edits.row_removed, self.picked[0])),
                 button(
-                    "Add row",
-                    lambda: page.make(name_cells.location_added, *self._at(0)),
+                    "Remove column", lambda: self._remove(grid_edits.column_removed, self.picked[1])
                 ),
-                button("Remove row", lambda: carry_out(page, naming.row_removed, *self._at(0))),
-                button(
-                    "Remove column", lambda: carry_out(page, naming.column_removed, *self._at(1))
-                ),
-            ]
+            )
 
-    def _at(self, side: int) -> tuple[Tab, int]:
-        """The picked cell's line, or its column."""
-        return self.page.draft.tabs[self.key], self.picked[side]
+    @property
+    def tab(self) -> Tab:
+        return self.page.draft.tabs[self.key]
+
+    def _add_row(self) -> None:
+        self.page.make(name_cells.location_added, self.tab, self.picked[0])
+
+    def _remove(self, removed: Callable[..., Outcome], number: int) -> None:
+        self.picked = 0, 0  # or a double click would remove the next one too
+        self._show_buttons()
+        carry_out(self.page, removed, self.tab, number)
 
     def _pick(self, event: Any) -> None:
         self.picked = int(event.args["line"]), int(event.args["column"].strip("cline") or 0)
         self._show_buttons()
 
     def _show_buttons(self) -> None:
-        (add, row, column), (tab, line), index = self.buttons, self._at(0), self.picked[1]
+        (add, row, column), (line, index), tab = self.buttons, self.picked, self.tab
         sheets = [sheet.as_read for _, sheet in name_cells.location_sheets(self.page.draft, tab)]
         add.set_visibility(bool(sheets))
         add.set_enabled(any(x.number == line for read in sheets if read for x in read.lines))
@@ -215,7 +221,7 @@ class _Grid:
         """The first with a fault, or else the first that the last change was to."""
         marks = (each for row in rows.values() for each in row["marks"].items())
         faulty = [int(field[1:]) for field, (mark, _) in marks if mark == "fault"]
-        grid = self.page.draft.tabs[self.key].grid
+        grid = self.tab.grid
         last = max(grid.notes.values(), default=None)
         own = [grid.position(place)[1] for place, note in grid.notes.items() if note == last]
         return min(faulty or own, default=0)
@@ -224,7 +230,22 @@ class _Grid:
         line, column, typed = int(event.args["line"]), event.args["column"], event.args["text"]
         if line in self.rows:
             self.rows[line] = self.rows[line] | {column: typed}  # as the browser now has it
-        self._make({(line, int(column[1:])): typed}, self.layouts[event.args["layout"]])
+        at, in_view = (line, int(column[1:])), self.layouts[event.args["layout"]]
+        rows = grid_edits.cells_to_rename(in_view, in_view.tabs[self.key], at, typed)
+        if len(rows) < 2:
+            self._make({at: typed}, in_view)
+            return
+
+        def rename(*cells: At) -> None:
+            opened.close()
+            self._make(dict.fromkeys(cells, typed), in_view)
+
+        self.show()  # the old name, until it is answered
+        with dialog(f"{in_view.tabs[self.key].text(at)} has {len(rows)} rows") as opened:
+            text(f"Rename them all, and whatever uses the name? Or is {typed} a new location?")
+            with box("line end"):
+                button("Only this row", partial(rename, at))
+                button("Rename all", partial(rename, *rows), main=True)
 
     def _pasted(self, event: Any) -> None:
         top, left = int(event.args["line"]), int(event.args["column"][1:])
@@ -236,7 +257,7 @@ class _Grid:
                 raise InputError(f"the grid has only {_MOST_COLUMNS} columns; paste fewer")
             numbered = enumerate(rows, top)
             cells = {(y, x): cell for y, row in numbered for x, cell in enumerate(row, left)}
-            left_cells = left_over(self.page.draft.tabs[self.key], cells)
+            left_cells = left_over(self.tab, cells)
             self._make(cells)
             if left_cells:
                 self._offer_to_clear(left_cells)
@@ -244,10 +265,10 @@ class _Grid:
     def _offer_to_clear(self, cells: list[At]) -> None:
         def clear() -> None:
             opened.close()
-            if now == self.page.draft.tabs[self.key].lines:
+            if now == self.tab.lines:
                 self._make(dict.fromkeys(cells, ""))
 
-        now = self.page.draft.tabs[self.key].lines
+        now = self.tab.lines
         with dialog("Is this the whole sheet?") as opened:
             text(
                 f"The sheet that was here has left {count(len(cells), 'cell')} beside or below "
@@ -258,9 +279,7 @@ class _Grid:
                 button("Clear them", clear, main=True)
 
     def _make(self, cells: dict[At, str], in_view: Draft | None = None) -> None:
-        carry_out(
-            self.page, lambda now: naming.cells_typed(in_view or now, now.tabs[self.key], cells)
-        )
+        carry_out(self.page, lambda now: grid_edits.cells_typed(in_view or now, self.tab, cells))
         if not self.holder.is_deleted:
             self.show()
 

@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
-from itertools import count, groupby
+from itertools import chain, count, groupby
 
 from sim.bench.work import editing
 from sim.bench.work.changes import Change
@@ -24,12 +24,14 @@ from sim.tables.entries import NAME
 from sim.tables.sheet import Sheet
 from sim.tables.worksheet import place_at
 
+COLUMNS = ("tables", "headers")  # the kinds of thing that a header names
+
 
 def location_sheets(draft: Draft, tab: Tab) -> Iterator[tuple[str, Sheet]]:
     """Each game's that is on this tab, and can be read."""
     for game, part in parts_of(draft.readable.design).items():
-        if part and part.sheet.as_read and (own := draft.tab_of(part.sheet.source)):
-            yield from [(game, part.sheet)] if own.key == tab.key else []
+        if part and part.sheet.as_read and draft.tab_of(part.sheet.source) is draft.tabs[tab.key]:
+            yield game, part.sheet
 
 
 def names_on(draft: Draft, tab: Tab) -> dict[At, Keys]:
@@ -47,7 +49,7 @@ def names_on(draft: Draft, tab: Tab) -> dict[At, Keys]:
             named = ((x, text) for x, text in top.items() if fold(text) in headers)
             found |= {(number, x): (game, headers[fold(text)], text) for x, text in named}
     for each in draft.readable.lists:
-        if (own := draft.tab_of(each.source)) and own.key == tab.key:
+        if draft.tab_of(each.source) is draft.tabs[tab.key]:
             kind = each.kind.game, each.kind.key
             found |= {(row.line, each.columns[NAME]): (*kind, row.name) for row in each.rows}
     return found
@@ -82,13 +84,8 @@ def effect_texts(sheet: Sheet, tab: Tab, names: dict[str, str]) -> dict[At, str]
             return found[0]
         return new[key] and found[0].replace(found[1].strip(), new[key], 1)
 
-    own = (
-        x
-        for text, its in uses(sheet.locations).items()
-        if EffectNames.key(text) in new
-        for x in its
-    )
-    cells = ((y or 0, x or 0) for use in own for y, x in cell_of(sheet, use).cells)
+    own = [its for text, its in uses(sheet.locations).items() if EffectNames.key(text) in new]
+    cells = [(y or 0, x or 0) for use in chain(*own) for y, x in cell_of(sheet, use).cells]
     return {
         at: re.sub("([^;；\r\n]+)[;；\r\n]*", piece, tab.text(at)).strip(";；\r\n ") for at in cells
     }
@@ -109,14 +106,17 @@ def rolls_without(sheet: Sheet, tab: Tab, lines: set[int]) -> dict[At, str]:
     """The rolls of the rows on these lines go to the row before, or else to the first."""
     assert sheet.as_read
     gone = {row for row, line in enumerate(sheet.as_read.lines) if line.number in lines}
+    if not gone:
+        return {}
     owners = sheet.locations.row_of_face().tolist()
     if not (left := [row for row in owners if row not in gone]):
         raise InputError("a sheet needs at least one location")
     for face, row in enumerate(owners):
-        owners[face] = row if row not in gone else owners[face - 1] if face else left[0]
+        if row in gone:
+            owners[face] = owners[face - 1] if face else left[0]
     # With these too, as one cell alone would move its own neighbours.
     cells = {(sheet.as_read.lines[row].number, sheet.as_read.location): "" for row in gone}
-    for row in set(left) if gone else ():
+    for row in set(left):
         cells |= _rolls(sheet, tab, owners, row, row)
     return cells
 
@@ -128,7 +128,7 @@ def location_added(draft: Draft, tab: Tab, line: int) -> Change:
     assert read
     row, owners = [x.number for x in read.lines].index(line), sheet.locations.row_of_face().tolist()
     sizes, end = Counter(owners), len(owners) - owners[::-1].index(row)
-    owners.insert(end, -1)
+    owners.insert(end, -1)  # the new row
     if not (spare := [face for face, owner in enumerate(owners) if sizes[owner] > 1]):
         raise InputError("every row has only one roll; pick a larger die first")
     del owners[min(spare, key=lambda face: abs(face - end))]
@@ -136,14 +136,13 @@ def location_added(draft: Draft, tab: Tab, line: int) -> Change:
     name = next(x for x in names if x not in sheet.locations.location_names)
     new = {x: text for x, text in tab.lines[line].items() if x not in read.texts}
     new |= {x: text for (_, x), text in _rolls(sheet, tab, owners, -1, row).items()}
-    rolls = {at: x for each in sizes for at, x in _rolls(sheet, tab, owners, each, each).items()}
+    rolls = {}  # where they are once the row is in
+    for other in sizes:
+        for (y, x), text in _rolls(sheet, tab, owners, other, other).items():
+            rolls[y + 1 if y > line else y, x] = text
     return editing.together(
         draft,
         f"Added a location to {tab.title}",
         partial(editing.row_inserted, tab=tab, line=line + 1, cells=new | {read.location: name}),
-        partial(
-            editing.cells_typed,
-            tab=tab,
-            cells={(y + (y > line), x): text for (y, x), text in rolls.items()},
-        ),
+        partial(editing.cells_typed, tab=tab, cells=rolls),
     )

@@ -87,7 +87,8 @@ class Rewriting:
             self._game(game)
         for keys in (keys for kind in LISTS for keys in self._inside(kind)):
             game = _game_of(value_at(values, keys))
-            self.emptied += [] if new(keys, (game,), game) else [keys]
+            if not new(keys, (game,), game):
+                self.emptied.append(keys)
             self._table(keys, keys, game)
             self._table(keys, (*keys, "versus"), game)
         for keys in self._inside("variants"):
@@ -149,7 +150,9 @@ class Rewriting:
             return value
         if (left := [name for names in new for name in names]) == list(old):
             return value
-        return left if len(left) > len(old) else ("; " if key == "also" else ", ").join(left) or []
+        if not left or len(left) > len(old):
+            return left
+        return ("; " if key == "also" else ", ").join(left)
 
     def _keeps_two(self, user: Keys, game: str, kind: str, key: str, listed: list[Any]) -> bool:
         """Of a list in a list. Under `together`, a group counts as its locations."""
@@ -207,7 +210,8 @@ class Rewriting:
                     raise InputError(f"{table[-1]} would have {keys[0]} twice; take one out first")
                 rebuilt = with_value(rebuilt, (*table, *keys), value)
             self.values = with_value(self.values, table, value_at(rebuilt, table))
-            self.emptied += [user] * (user == table and not new)
+            if user == table and not new:
+                self.emptied.append(user)
 
     def _path(self, user: Keys, game: str, keys: Keys, value: Any) -> list[tuple[Keys, Any]]:
         parts = {x: part if game in ("", x) else None for x, part in parts_of(self.design).items()}
@@ -224,18 +228,14 @@ class Rewriting:
             ends = self._name(user, game, "tables", key) if things == "locations" else [key]
             if not (names := self._name(user, game, things, name)) or not ends:
                 return []
-            front, kind = path.removesuffix(f"{name}.{key}"), kind * (things != "locations")
-            if (names[0], ends[0]) != (name, key):
-                keys = _split_like(keys, front, (name, names[0]), ends[0])
+            if things == "locations":  # its key is a table's name, whatever else it may spell
+                kind = ""
+            if keys[-2:-1] == (name,) and (names[0], ends[0]) != (name, key):  # tables in tables
+                keys = (*keys[:-2], names[0], ends[0])
+            elif (names[0], ends[0]) != (name, key):
+                keys = (path.removesuffix(f"{name}.{key}") + f"{names[0]}.{ends[0]}",)
         new = self._value(user, game, kind, fold(key), value)
         return [] if new == [] and kind in ("weapons", "armor") else [(keys, new)]
-
-
-def _split_like(keys: Keys, front: str, names: tuple[str, str], end: str) -> Keys:
-    """A path stays one key, or the keys of tables in tables."""
-    if keys[-2:-1] == names[:1]:
-        return (*keys[:-2], names[1], end)
-    return (f"{front}{names[1]}.{end}",)
 
 
 def _leaves(table: Any) -> Iterator[tuple[Keys, Any]]:
