@@ -10,6 +10,7 @@ from sim.balance.tuner.result import Tuning
 from sim.balance.tuner.tuning import tune, tune_without_clock, tuned_goals
 from sim.balance.tuner.wording import (
     closest_words,
+    headlines,
     sheet_change_lines,
     side_effect_words,
     tuning_lines,
@@ -18,6 +19,7 @@ from sim.balance.tuner.wording import (
 __all__ = [
     "Tuning",
     "closest_words",
+    "headlines",
     "sheet_change_lines",
     "side_effect_words",
     "tune",

@@ -162,6 +162,7 @@ class Tuning:
     loosen: tuple[Loosening, ...] = ()
     offers: tuple[Offer, ...] = ()  # for each goal that is left unmet, the best first
     looser_keep: tuple[str, ...] | None = None  # one that allows a fix, if only `keep` forbids it
+    untuned: tuple[str, ...] = ()  # HERO goals that fail, which `status` leaves out
 
     def to_dict(self) -> dict[str, Any]:
         """The result in plain JSON types."""
@@ -185,6 +186,7 @@ class Tuning:
                 for each in self.offers
             ],
             "looser_keep": None if self.looser_keep is None else list(self.looser_keep),
+            "untuned": list(self.untuned),
         }
 
 

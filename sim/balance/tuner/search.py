@@ -23,6 +23,8 @@ _FIRST_TRIALS, _FIRST_SEED = (8_000, 50_000, 300_000), 1
 _NODES_A_PLAN, _NODES_A_VERDICT, _NODES_A_RUN, _TRIALS_A_NODE = 0.05, 0.5, 5, 5_000
 _FEW_PLANS = 500  # where a search must leave time for others
 _TOO_CLOSE = "some edits were too close to call"
+_TOO_MANY = "there are too many smaller edits to try them all within the time limit"
+_FAR = 3  # steps; each one more multiplies the plans that a proof must try
 
 
 class Nearness(NamedTuple):
@@ -220,7 +222,7 @@ class Searcher:
         # A fix first, in case time runs out; then the proof that none is cheaper.
         best = self.simple = None if misses else self._by_one_value(starts[0] if starts else {})
         enough = max(steps_of(best.plan) - 1, least) if best else math.inf
-        with self.budget.portion(1 / 2):
+        with self.budget.portion(1 / 6 if best else 1 / 2):
             best, doubt = self._search(self.goals, misses, _nearest_first, enough, starts, best)
         if doubt and not (best or misses or self._avoided):
             self.if_stuck()
@@ -293,6 +295,10 @@ class Searcher:
         seen: set[frozenset[object]] = set()
         waiting: list[tuple[tuple[object, ...], int, Plan, Nearness]] = []
         numbers, plans = count(), [{}, *starts]
+        # Whoever frees a value wants its answer, and not to wait on a proof that can't be finished.
+        is_a_proof = best and order is _cheapest_first
+        may_give_up = is_a_proof and self.space.design.free and self.budget.has_clock
+        seconds_at_first, taken_further = self.budget.seconds_left(), 0
         try:
             while not (best and most <= enough):
                 for plan in plans:
@@ -314,6 +320,11 @@ class Searcher:
                 if not waiting:
                     break
                 _, _, plan, nearness = heapq.heappop(waiting)
+                if may_give_up and taken_further and steps_of(plan) + _FAR < most:
+                    left = self.budget.seconds_left()
+                    if 0 < left < len(waiting) * (seconds_at_first - left) / taken_further:
+                        raise Stopped(_TOO_MANY)
+                taken_further += 1
                 further = steps_of(plan) + 1 < most
                 plans = [*self.space.plans_after(plan, nearness.to_move)] if further else []
         except Stopped as stop:

@@ -129,7 +129,8 @@ def _with_hero_offers(space: SearchSpace, budget: Budget) -> Tuning:
     if failing and not offers and not note:
         note = "No one value of HERO's that could be freed brings a failing goal nearer."
     result = Tuning("optimal", 0, design=design) if failing and not tuned else _tune(space, budget)
-    return _offering(result, offers, note)
+    untuned = tuple(verdict.goal.name for verdict in failing)
+    return replace(_offering(result, offers, note), untuned=untuned)
 
 
 def _offering(result: Tuning, offers: Sequence[Offer], note: str) -> Tuning:

@@ -21,7 +21,7 @@ _OTHERS = {
 
 def tuning_lines(tuning: Tuning, commands: bool = True) -> list[str]:
     """The status, then the fix and its alternatives, or the conflict and what to unlock."""
-    sections = [[*_headline(tuning), *_indented(map(str, tuning.edits))]]
+    sections = [[*headlines(tuning), *_indented(map(str, tuning.edits))]]
     if tuning.edits:
         sections[0] += _drawbacks(tuning)
     if tidy := tuning.tidy:
@@ -56,7 +56,15 @@ def _indented(lines: Iterable[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-def _headline(tuning: Tuning) -> list[str]:
+def headlines(tuning: Tuning) -> list[str]:
+    if not tuning.untuned:
+        return _status(tuning)
+    verb = "fail" if tuning.untuned[1:] else "fails"
+    failing = f"{count(len(tuning.untuned), 'HERO goal')} still {verb}"
+    return [f"{failing}, and none of HERO's values is free to change.", *_status(tuning)]
+
+
+def _status(tuning: Tuning) -> list[str]:
     if tuning.steps == 0:
         hero = any(change.before.goal.system == "hero" for change in tuning.goals)
         met = f"Optimal: every {'' if hero else 'Classified '}goal is already met, in 0 steps."

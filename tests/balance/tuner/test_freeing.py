@@ -66,6 +66,13 @@ def test_one_free_value_is_found_by_halving_and_then_proved(
     assert not sim.check(tuning.design.with_value(edit.name, edit.new - 1))["passed"].all()
 
 
+def test_a_proof_that_cant_be_finished_in_time_is_given_up(write_design, judged, monkeypatch):
+    monkeypatch.setattr(budget, "monotonic", lambda: len(judged) / 5)
+    tuning = tune(starter_with(write_design, *GUARDS), free="Agent.cool=0-60")
+    assert tuning.status == "feasible" and tuning.notes[0].startswith("There are too many")
+    assert budget.monotonic() < 15 and sim.check(tuning.design)["passed"].all()
+
+
 def test_a_fix_that_halving_misses_is_still_found(write_design):
     # The damage peaks at DF 6. From DF 9, 6 Cool buys 6 // cool_per_df points.
     text = """format = 1
@@ -90,7 +97,9 @@ def test_a_hero_goal_with_nothing_free_gets_commands_that_work(tmp_path, capsys)
     offers = tune(sim.load(tmp_path)).offers
     assert {(x.name, x.range) for x in offers} == {("Ogre.pd", "4-11"), ("Ogre.con", "7-14")}
     run(["tune", "-d", str(tmp_path), "--time-limit", "600"])
-    lines = [x for x in capsys.readouterr().out.splitlines() if x.startswith("  hitlab tune")]
+    said = capsys.readouterr().out
+    assert said.startswith("1 HERO goal still fails") and "Optimal" not in said
+    lines = [x for x in said.splitlines() if x.startswith("  hitlab tune")]
     assert len(lines) == 2
     for line in lines:
         assert run(shlex.split(line)[1:]) == 0
