@@ -243,5 +243,7 @@ class ClassifiedDesign:
             faults.add(f"{name}: {fault}")
         for each in self.characters:
             if fault := self.rules.down_at_fault(each.down_at or 0):
-                faults.add(f"{printable(each.name)}.down_at: {fault}")
+                name = printable(each.name)
+                on_page = f"the degree that puts {name} down {fault}"
+                faults.add(Fault(f"{name}.down_at: {fault}", on_page=on_page))
         faults.raise_any()

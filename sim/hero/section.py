@@ -13,7 +13,7 @@ from sim.engine.lists import read_list
 from sim.engine.sides import Scene
 from sim.hero.attack import Attack
 from sim.hero.attack_text import parse_attack, split_attacks
-from sim.hero.character import STATS, HeroCharacter, read_stat
+from sim.hero.character import PART_OF, STATS, HeroCharacter, read_stat
 from sim.hero.locations import COLUMNS, STANDARD, multiplier_value, read_multiplier
 from sim.hero.rules import EDITIONS, Edition, HeroRules
 from sim.tables.entries import Lists
@@ -130,7 +130,10 @@ class HeroDesign:
         for each in self.characters:
             for stat, fault in each.faults().items():
                 path = printable(f"{each.name}.{stat}")
-                raise InputError(f"{path} {fault}; it is {getattr(each, stat)}, so lower it first")
+                told = f"{path} {fault}; it is {getattr(each, stat)}, so lower it first"
+                part = stat.replace("_", " ").upper().replace("HARDENED", "hardened")
+                on_page = f"{printable(each.name)}'s {part} would be more than its "
+                raise InputError(Fault(told, on_page=on_page + PART_OF[stat].upper()))
 
 
 def use_locations(advice: str) -> Mend:

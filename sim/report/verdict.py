@@ -4,12 +4,11 @@ import re
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
-from sim.balance.audit import audit
+from sim.balance.audit import TOP, ranked_findings
 from sim.balance.comparison import Comparison
 from sim.balance.goal_words import bound_words, interval_words, state_words, value_words
 from sim.balance.goals import Verdict, measure_words
 from sim.balance.tuner import Tuning, tune_without_clock, tuned_goals
-from sim.classified.effect_faults import unplayed_words
 from sim.core.errors import InputError
 from sim.core.text import count, listing, quote
 from sim.design.model import Design
@@ -103,11 +102,11 @@ def _findings(
             lead="Too close to call.",
         )
     if not verdicts and not design.left_out:
-        yield Text("Add [[goals]] to the design file, and this page will say whether they are met.")
+        yield Text("Give the design some goals, and this page will say whether they are met.")
     if tuning:
         yield from fix_blocks(tuning, commands)
     if _has_untuned(design, failing):
-        yield Text("For a fix of a HERO goal, list what may change as free, under [hero.tune].")
+        yield Text("For a fix of a HERO goal, tune the design, which offers the values to free.")
 
 
 def _glossary(design: Design, blocks: Iterable[PageBlock]) -> Iterator[PageBlock]:
@@ -167,16 +166,15 @@ def goal_blocks(
 
 
 def audit_blocks(design: Design, commands: Commands) -> Iterator[PageBlock]:
-    findings = audit(design)
-    total = findings.attrs["findings"]
+    findings = ranked_findings(design)
+    total = len(findings)
     found = "Things worth a look, whatever the goals say." if total else "The audit found nothing."
-    if total > len(findings):
-        rest = f"These are the top {len(findings)}. For all {total}"
+    if total > TOP:
+        rest = f"These are the top {TOP}. For all {total}"
         yield commands.offer(f"{found} {rest}", "audit", "--all")
     else:
         yield Text(found)
     if total:
-        told = f"{unplayed_words(design.classified)}." if design.classified else ""
         pointer = "See the note on the sheet's effects, at the start of the Classified section."
-        items = [pointer if x.lower() == told.lower() else x for x in findings["finding"]]
+        items = [pointer if it.is_also_a_notice else it.sentence for it in findings[:TOP]]
         yield Bullets(items, numbered=True)

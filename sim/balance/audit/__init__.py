@@ -25,7 +25,7 @@ from sim.design.loading import as_design
 from sim.design.model import Design
 from sim.design.paths import Settings
 
-_TOP = 10
+TOP = 10
 _COLUMNS = {"rank": "int64", "system": "str", "kind": "str", "finding": "str", "size": "float64"}
 
 
@@ -42,7 +42,7 @@ def audit(
 
     The top ten, unless `all`. The frame's `attrs["findings"]` is how many there are in all.
     """
-    shown = None if is_on("all", all) else _TOP
+    shown = None if is_on("all", all) else TOP
     found = ranked_findings(as_design(design, set, sheet, variant))
     rows = [
         (rank, finding.system, finding.kind, finding.sentence, finding.size)
@@ -53,6 +53,7 @@ def audit(
     return frame
 
 
+@each_notice_once()
 def ranked_findings(design: Design) -> list[Finding]:
     found = []
     for finding in _findings(design):

@@ -100,7 +100,9 @@ def _dead_cool(scope: Scope) -> Iterator[Finding]:
     def finding(dead: int, why: str, by_rule: bool = True) -> Finding:
         sentence = f"More Cool {_nothing_in(scope, dead, total)}, {why}."
         # A switch that does what it says is less of a surprise than a flat stretch of the table.
-        return Finding(_KIND, sentence, dead, _weight(dead, total, used=0 if by_rule else 2))
+        weight = _weight(dead, total, used=0 if by_rule else 2)
+        on_page = sentence.replace(" (min_df),", ",").replace(" (cool_per_df),", ",")
+        return Finding(_KIND, sentence, dead, weight, on_page=on_page)
 
     if floored:
         against: dict[int, list[str]] = {}
@@ -127,5 +129,5 @@ def _dead_cool(scope: Scope) -> Iterator[Finding]:
         elif "cool" in named:
             why = f"where no location crosses a threshold: {at_toughness(unmoved, 3)}"
         else:
-            why = f"because damage = {quote(rules.damage)} names neither df nor cool"
+            why = f"because the formula {quote(rules.damage)} names neither df nor cool"
         yield finding(sum(map(len, unmoved.values())), why, by_rule=False)

@@ -18,7 +18,7 @@ def idle_effects(scope: Scope) -> Iterator[Finding]:
     part = scope.part
     if words := unplayed_words(part):
         told, on_page = (f"{x[0].upper()}{x[1:]}." for x in (words, as_fault(words).detail))
-        yield Finding(_KIND, told, math.nan, 0.9, on_page=on_page)
+        yield Finding(_KIND, told, math.nan, 0.9, on_page=on_page, is_also_a_notice=True)
     if not part.effects:
         return
     defined = [effect.name for effect in part.effects]

@@ -17,6 +17,7 @@ class Finding:
     weight: float  # how much it should matter to a designer, from 0 to about 1
     system: str = "classified"
     on_page: str = ""  # the bench's sentence, where `sentence` speaks of TOML or commands
+    is_also_a_notice: bool = False  # which a report prints elsewhere
 
 
 def by_use(weight: float, used: int) -> float:

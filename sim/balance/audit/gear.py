@@ -62,7 +62,7 @@ def _difficulty_words(difficulty: int | None) -> str:
 def idle_armor(scope: Scope) -> Iterator[Finding]:
     names = [armor.name for armor in scope.part.armor]
     if names and not scope.armor:
-        why = f", because damage = {quote(scope.rules.damage)} doesn't name armor"
+        why = f", because the formula {quote(scope.rules.damage)} doesn't name armor"
         yield _idle(scope, names, why)
     for name in scope.armor:
         if not _acts(scope, name):

@@ -88,4 +88,4 @@ def test_armor_that_changes_no_degree(tmp_path):
     ]
     [(text, _)] = found(design, "idle armor", set={"damage": "rating * df"})
     assert text.startswith("The armor shirt, plate and hat together cover 75% of hits")
-    assert text.endswith("""because damage = "rating * df" doesn't name armor.""")
+    assert text.endswith("""because the formula "rating * df" doesn't name armor.""")
