@@ -13,10 +13,12 @@ from sim.bench.page import chart_results, goal_form
 from sim.bench.page.explanation import explain_goal, explain_point
 from sim.bench.page.goal_results import GoalResults
 from sim.bench.page.state import Page
+from sim.bench.page.tuning import Tuner
 from sim.bench.results import answers, judging
 from sim.design.games import GAMES
+from sim.design.model import Goal
 from tests.bench import wounds
-from tests.bench.cellar import PIPE, TEXT, Work, write
+from tests.bench.cellar import PIPE, RENAMED, TEXT, Work, write
 
 THRESHOLDS = ("classified", "rules", "thresholds")
 PIPE_GOAL = "A pipe always hurts"
@@ -110,13 +112,16 @@ async def test_a_degree_more_or_fewer_is_still_compared(bench, _):
 @in_a_loop
 async def test_a_view_that_fails_says_so_and_follows_later_edits(bench, monkeypatch):
     async with bench() as shown:
-        holder, failure = shown.views.holder, shown.views.result.failure
+        holder, failure, told = shown.views.holder, shown.views.result.failure, []
         with monkeypatch.context() as broken:
             broken.setattr(chart_results, "points_of", lambda **_: {}["lost"])
             shown.work.set(*PIPE, "df", to=4)
             assert "working" in holder.classes  # before any work is done
             await shown.settled()
             assert "KeyError('lost')" in failure.text and "failed" in holder.classes
+            broken.setattr(chart_results, "tell", lambda words, refusal: told.append(words))
+            shown.views._download()
+            assert "out of date" in told[0]
             broken.setattr(chart_results, "selected", lambda *_: 1 / 0)
             await shown.set(*PIPE, "df", to=5)
             assert "ZeroDivisionError" in failure.text and not any(holder)
@@ -174,16 +179,35 @@ async def test_the_audit_is_worked_out_only_in_sight_and_in_the_pages_words(benc
         await shown.set(*PIPE, "df", to=3)
         assert not audited
         await shown.open("Audit")
-        first = [x.text for x in shown.views.holder][1:]
-        await shown.open("Audit", all=True)
         every, told = [x.text for x in shown.views.holder][1:], sim.audit(audited[0], all=True)
-        assert len(audited) == 1 and first == every[:5] and len(every) == len(told) > 5
+        assert len(audited) == 1 and len(every) == len(told) > 5
         for rank, (words, sentence) in enumerate(zip(every, told["finding"], strict=True), start=1):
-            assert words.startswith(f"{rank}. {sentence[:20]}") and not {"=", "`"} & {*words}
+            assert words.startswith(f"{rank}. {sentence[:20]}") and not {*"=`_"} & {*words}
         shown.work.set(*PIPE, "df", to=4)
         assert "working" in shown.views.holder.classes
         await shown.open("Injury degrees")
         assert len(audited) == 1
+
+
+@in_a_loop
+async def test_tuning_refuses_a_workbooks_old_numbers(bench, monkeypatch):
+    async with bench() as shown:
+        monkeypatch.setattr(Page, "old_numbers", ["E4"])
+        monkeypatch.setattr(ui, "notify", lambda words, **_: told.append(words))
+        tuner, told = Tuner(shown.page), []
+        tuner.start()
+        assert not tuner.started and "calculates E4" in told[0]
+
+
+@in_a_loop
+async def test_a_figure_to_try_goes_with_its_game(bench, _):
+    ox = TEXT.partition("[classified]")[0] + RENAMED[RENAMED.index("[hero.") :]
+    ox += '[[goals]]\nname = "KO"\nsystem = "hero"\nattack = "9d6"\ntarget = "Thug"\n'
+    async with bench(ox + 'metric = "p_ko"\nmax = 0.5') as shown:
+        shown.page.to_try = Goal("Hurts", "classified", "p_0di", (("df", 3),))
+        await shown.open("Try a range")
+        assert not shown.views.result.failure.text and shown.chart["title"]["text"] == "KO"
+        assert shown.chart["xAxis"]["name"] == "Thug (character): PD"
 
 
 @in_a_loop

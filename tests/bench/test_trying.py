@@ -53,7 +53,7 @@ def test_a_value_that_fails_leaves_a_gap_and_says_why(write_design):
     points = Listener(notice=said.append).run(lambda: range_points(design, tried))
     told = sim.hero.sweep(design, **dict(STUN.axes), across={"Ox.rpd": "8,15"}, exact=True)
     assert line(points)[:2] == [*told["mean_stun_taken"]] and math.isnan(line(points)[2])
-    assert said[0].startswith("there is no figure at 16: Ox.rpd is part of pd")
+    assert said[0] == "there is no figure at 16: Ox's RPD would be more than its PD"
 
 
 def test_every_value_is_offered_a_range_that_works(cellar):

@@ -1,7 +1,7 @@
 """The views of a design: their tabs and menus, and each as a chart or as a table."""
 
 import json
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator
 from contextlib import suppress
 from functools import partial
 from typing import Any
@@ -13,20 +13,27 @@ from sim.bench.page import charts
 from sim.bench.page.explanation import RANGE, explain_point
 from sim.bench.page.result import Result
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import FIELD, box, icon_button, set_props, text
+from sim.bench.page.widgets import FIELD, box, icon_button, set_props, tell, text
 from sim.bench.results import answers
 from sim.bench.results.judging import SAMPLES
-from sim.bench.results.tables import BY_TITLE, Axes, Points, Selector, points_of, selected
-from sim.bench.results.trying import range_points, range_selected
+from sim.bench.results.tables import (
+    BY_TITLE,
+    Axes,
+    Points,
+    Selection,
+    Selector,
+    points_of,
+    selected,
+)
+from sim.bench.results.trying import Range, range_points, range_selected
 from sim.bench.work.draft import Draft
 from sim.core.text import count
 from sim.design.model import Design, Goal
 from sim.views import VIEWS
 from sim.views.suited import Suited
+from sim.views.view import View
 
 AUDIT = "Audit"
-_FEW = 5  # findings
-_HOW_MANY = {False: f"The first {_FEW}", True: "All"}
 
 
 class _Chart(ui.echart):
@@ -96,15 +103,15 @@ class ChartResults:
 
     def _selected(self, title: str, design: Design) -> tuple[list[Selector], Any]:
         if title == AUDIT:
-            menu = Selector.among("all", "Findings", _HOW_MANY, self.picked[title])
-            return [menu], menu.value
+            return [], None
         if title != RANGE:
             return selected(BY_TITLE[title], design, self.picked[title])
         if to_try := self.page.to_try:
             self.page.to_try = self.last["menus"] = None
             self.clicked = [to_try] if isinstance(to_try, Goal) else []
             self.picked[title] = {"figure": getattr(to_try, "name", to_try)}
-        return range_selected(design, [*self.clicked, *design.goals], self.picked[title])
+        clicked = [goal for goal in self.clicked if getattr(design, goal.system)]
+        return range_selected(design, [*clicked, *design.goals], self.picked[title])
 
     def _offer(self, design: Design) -> str:
         """Gives the view that is open. Those with no tab of their own are in a menu."""
@@ -132,54 +139,57 @@ class ChartResults:
         if menu.options:
             made = ui.select(dict(menu.options), label=menu.label, value=menu.value)
             made.props(f"{FIELD} options-dense").on_value_change(lambda event: pick(event.value))
-            made.classes("wide" if menu.name in ("figure", "blow", "owner") else "")
+            made.classes("wide" if menu.name in ("figure", "blow", "owner", "key") else "")
         else:
             typed = ui.input(menu.label, value=menu.value, placeholder="Such as 1-8 or 2, 4, 6")
             typed.props(FIELD).classes("wide").on("change", lambda event: pick(str(event.args)))
 
-    async def _work_out(self, about: tuple[str, Any, bool], shown: Draft) -> AsyncIterator[Any]:
+    def _work_out(self, about: tuple[str, Any, bool], shown: Draft) -> AsyncIterator[list[str]]:
         title, chosen, _ = about
-        assert shown.design
         if title == AUDIT:
-            found, notices = await answers.answer(shown, "", answers.CHARTS, ranked_findings)
-            self._draw_findings([x.on_page or x.sentence for x in found], chosen)
-            yield notices
-            return
-        view, before = BY_TITLE.get(title), self.page.before
-        question = view.question if view else chosen.goal.question
-        job: Callable[..., Points] = points_of if view else range_points
-        how = (question.system, answers.worker_for(question)) if view else ("", answers.CHARTS)
-        for trials in SAMPLES if question.sampled else [0]:
-            now, notices = await answers.answer(shown, *how, job, selection=chosen, trials=trials)
-            old = None
-            with suppress(Exception):  # it may lack what is picked, which only loses the "was"
-                if view and before and before.design and view.suits(Suited(before.design)):
-                    old, _ = await answers.answer(
-                        before, *how, job, selection=chosen, trials=trials
-                    )
-            if old and old.cells.fixed != now.cells.fixed:  # an edit may change the typical target
-                old = None
-            self.points, self.explain = (
-                now,
-                partial(explain_point, self.page, shown.design, question),
-            )
-            if self.as_table:
-                self._draw_table(now, old)
-            else:
-                self._draw(
-                    view.chart.shape if view else "lines", now, old, 0 < trials < SAMPLES[-1]
-                )
-            yield notices
+            return self._audit(shown)
+        if title == RANGE:
+            return self._range(chosen, shown)
+        return self._view(BY_TITLE[title], chosen, shown)
 
-    def _draw_findings(self, findings: list[str], are_all: bool) -> None:
+    async def _audit(self, shown: Draft) -> AsyncIterator[list[str]]:
+        findings, notices = await answers.answer(shown, "", answers.CHARTS, ranked_findings)
         with self.holder.clear():
             text(f"{count(len(findings), 'finding')}, whatever the goals say.", "strong")
-            for rank, words in enumerate(findings if are_all else findings[:_FEW], start=1):
-                text(f"{rank}. {words}", "entry")
+            for rank, finding in enumerate(findings, start=1):
+                text(f"{rank}. {finding.on_page or finding.sentence}", "entry")
+        yield notices
 
-    def _draw(self, shape: str, now: Points, old: Points | None, rough: bool) -> None:
+    async def _range(self, tried: Range, shown: Draft) -> AsyncIterator[list[str]]:
+        ask = partial(answers.answer, shown, "", answers.CHARTS, range_points, selection=tried)
+        for trials in SAMPLES if tried.goal.question.sampled else [0]:
+            points, notices = await ask(trials=trials)
+            self._draw("lines", points, None, trials)
+            yield notices
+
+    async def _view(self, view: View, chosen: Selection, shown: Draft) -> AsyncIterator[list[str]]:
+        assert shown.design
+        question, before = view.question, self.page.before
+        job = question.system, answers.worker_for(question), points_of
+        for trials in SAMPLES if question.sampled else [0]:
+            now, notices = await answers.answer(shown, *job, selection=chosen, trials=trials)
+            old = None
+            with suppress(Exception):  # it may lack what is picked, which only loses the "was"
+                if before and before.design and view.suits(Suited(before.design)):
+                    old, _ = await answers.answer(before, *job, selection=chosen, trials=trials)
+            if old and old.cells.fixed != now.cells.fixed:  # an edit may change the typical target
+                old = None
+            self.explain = partial(explain_point, self.page, shown.design, question)
+            self._draw(view.chart.shape, now, old, trials)
+            yield notices
+
+    def _draw(self, shape: str, now: Points, old: Points | None, trials: int) -> None:
+        self.points = now
+        if self.as_table:
+            self._draw_table(now, old)
+            return
         chart = charts.CHARTS[shape](now, old, charts.DARK if self.page.dark else charts.LIGHT)
-        if rough:
+        if 0 < trials < SAMPLES[-1]:
             chart.options["title"]["subtext"] = f"Rough: {now.method.lower()}. Sharpening…"
         self.keys = chart.keys
         if not any(self.holder):
@@ -203,30 +213,15 @@ class ChartResults:
     def _draw_table(self, now: Points, old: Points | None) -> None:
         rows, columns = now.cells.rows, now.cells.columns
         self.keys = [[(row.key, column.key) for row in rows] for column in columns]
-        data = [
-            {"id": str(y), "name": row.label}
-            | {
-                f"c{x}": charts.point_words(now.at[keys[y]], charts.was(now, old, keys[y]))
-                for x, keys in enumerate(self.keys)
-                if keys[y] in now.at
-            }
-            for y, row in enumerate(rows)
-        ]
-        named = {
-            "field": "name",
-            "headerName": charts.label_of(rows),
-            "pinned": "left",
-            "width": 170,
-        }
+        data = [{"id": str(place), "name": row.label} for place, row in enumerate(rows)]
+        definitions = [_NAMES | {"headerName": charts.label_of(rows)}]
         label = "" if now.goal else charts.label_of(columns)  # a range's is in its menus
-        own = (
-            {"field": f"c{x}", "headerName": f"{label} {it.label}".strip()}
-            for x, it in enumerate(columns)
-        )
-        definitions = [
-            named | {":tooltip": "cell => cell.data?.name"},
-            *(x | {"flex": 1, "minWidth": 96} for x in own),
-        ]
+        for place, column in enumerate(columns):
+            field, header = f"c{place}", f"{label} {column.label}".strip()
+            definitions.append({"field": field, "headerName": header, "flex": 1, "minWidth": 96})
+            for line, key in zip(data, self.keys[place], strict=True):
+                if key in now.at:
+                    line[field] = charts.point_words(now.at[key], charts.was(now, old, key))
         if self._changed("columns", definitions) or not any(self.holder):
             with self.holder.clear():
                 self.caption = text("", "muted")
@@ -242,11 +237,16 @@ class ChartResults:
             self._explain(int(event.args["colId"][1:]), int(event.args["rowId"]))
 
     def _download(self) -> None:
-        if any(self.holder):
+        """A file can't be greyed out, so an old picture is refused."""
+        is_old = self.page.is_out_of_date or {"working", "failed"} & {*self.holder.classes}
+        if is_old:
+            tell("This chart is out of date, so it can't be downloaded now.", refusal=True)
+        else:
             name = self.page.view.lower().replace(" ", "-")
             ui.run_javascript(f"downloadChart({self.drawn.id}, '{name}.png')")
 
 
+_NAMES = {"field": "name", "pinned": "left", "width": 170, ":tooltip": "cell => cell.data?.name"}
 _TABLE = {
     ":getRowId": "row => row.data.id",
     ":tabToNextCell": "() => false",

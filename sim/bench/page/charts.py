@@ -310,7 +310,7 @@ def lines(table: Points, before: Points | None, theme: Theme) -> Chart:
         ]
         errors = [_error_bar(place[x.key], table.at[key]) for key, x in own.items()]
         marks = _MARKS | {"data": [*filter(None, errors)], "lineStyle": {"type": "solid"}}
-        joined = {"lineStyle": {"width": 2 * are_numbers}, "markLine": marks}
+        joined = {"lineStyle": {"width": 2 if are_numbers else 0}, "markLine": marks}
         now.append(line | joined | {"symbolSize": 8, "data": items})
         moved = before.at if before and any(was(table, before, key) for key in own) else {}
         old = [[x.key, _height_of(moved[key])] for key, x in own.items() if key in moved]
@@ -325,7 +325,7 @@ def lines(table: Points, before: Points | None, theme: Theme) -> Chart:
     ends = [min(place.values()), max(place.values())]
     bounds = _bounds(table.goal, ends, theme) if table.goal else []
     names = [each["name"] for each in now + bounds]
-    legend = 24 * (_legend_lines(names) - 1) + 10 * (table.now is not None)
+    legend = 24 * (_legend_lines(names) - 1) + (0 if table.now is None else 10)
     across: ChartOptions = {"type": "value", "min": ends[0], "max": ends[1], "minInterval": 1}
     if not are_numbers:
         labels = _names(columns, max(_ROOM // len(columns), 60))

@@ -26,10 +26,8 @@ def explain_point(page: Page, design: Design, question: Question, point: Point) 
     def cell_in(design: Design) -> Axes:
         return axes_of(question, design, cell_at(question, design, point.axes))
 
-    figure, axes = (
-        question.figure(point.figure),
-        cell_in(design) if question.sampled else point.axes,
-    )
+    figure = question.figure(point.figure)
+    axes = cell_in(design) if question.sampled else point.axes
     idle = {axis.name for axis in question.axes if axis.only_counts} - {figure.needs}
     axes = {name: value for name, value in axes.items() if name not in idle}
     name = f"{figure.title}: {cell_words(axes)}"

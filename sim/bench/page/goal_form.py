@@ -139,9 +139,8 @@ class _GoalDialog:
                 )
             with box("sentence").props("aria-live=polite"):
                 self.sentence, self.now = text("", "strong"), box("muted")
-                self.form.follow(
-                    Result(page, self.now, self._said, self._judge, self.dialog).refresh
-                )
+                result = Result(page, self.now, self._said, self._judge, self.dialog)
+                self.form.follow(result.refresh)
             with box("line end"):
                 button("Cancel", self.dialog.close)
                 button("Keep this goal", self._keep, main=True)
@@ -158,9 +157,8 @@ class _GoalDialog:
             self.form.refresh()
 
         menu = ui.select(labels, label="About", value=offered.index(_question(self.goal)))
-        menu.props("dense outlined options-dense").on_value_change(
-            lambda event: picked(event.value)
-        )
+        menu.props("dense outlined options-dense")
+        menu.on_value_change(lambda event: picked(event.value))
 
     def _fields(self, form: Form) -> None:
         question = _question(self.goal)
@@ -251,10 +249,9 @@ class _GoalDialog:
             goal, taken = self._read(written), by_name(self.page.draft.in_draft(("goals",)))
             others = {fold(name) for name in taken} - {fold(self.name)}
             title = usual_name(self.design, goal)
-            names = (f"{title} ({n})" if n > 1 else title for n in count(1))
-            name = as_text(value_at(self.goal, ("name",))) or next(
-                x for x in names if fold(x) not in others
-            )
+            numbered = (f"{title} ({n})" if n > 1 else title for n in count(1))
+            unused = next(name for name in numbered if fold(name) not in others)
+            name = as_text(value_at(self.goal, ("name",))) or unused
             if fold(name) in others:
                 raise InputError(f"another goal is called {quote(name)}; pick another name")
             written = written if self.name else {"name": name} | written

@@ -31,11 +31,14 @@ def was_words(now: Judged, old: object) -> tuple[str, str]:
     if not isinstance(old, Judged) or (row := row_to_compare(now, old)) is None:
         return "", ""
     value = value_words(old) if row == old.row else amount(old.goal, old.values[row])
-    sign = "" if state_words(old) == state_words(now) else f" {_SIGNS[state_words(old)]}"
-    if sign and row != old.row and not old.passed:
-        sign = f",{sign} elsewhere"
-    if not sign and (value == value_words(now) or old.values[row] == now.value):
-        return "", ""
+    if state_words(old) == state_words(now):
+        if value == value_words(now) or old.values[row] == now.value:
+            return "", ""
+        sign = ""
+    elif old.passed or row == old.row:
+        sign = f" {_SIGNS[state_words(old)]}"
+    else:
+        sign = f", {_SIGNS[state_words(old)]} elsewhere"
     case = cell_words({axis: column[row] for axis, column in now.cases.items()})
     return f"was {value}{sign}", "" if row == now.row else f". It was {value} at {case}"
 
@@ -92,7 +95,7 @@ class GoalResults:
         state = value = was = more = ""
         if isinstance(now, Judged):
             state, (was, case) = state_words(now), was_words(now, old)
-            value = "≈" * (rough and goal.question.sampled) + value_words(now)
+            value = ("≈" if rough and goal.question.sampled else "") + value_words(now)
             more = f"{interval_words(now)} at {now.cell}{case}"
         elif isinstance(now, InputError):
             state, more = "can't be judged", notice_words(self.page, now.faults)

@@ -9,11 +9,11 @@ from typing import Any
 from nicegui import ui
 
 from sim.balance.goal_words import typed_bound
-from sim.balance.tuner import Tuning, closest_words, side_effect_words, tuning_lines
+from sim.balance.tuner import Tuning, closest_words, headlines, side_effect_words
 from sim.balance.tuner.result import Closest, Edit, Fix, Loosening, Offer
 from sim.balance.tuner.tuning import tune_until_cancelled
 from sim.bench.page.fields import Form
-from sim.bench.page.forms import tune_settings
+from sim.bench.page.forms import games, tune_settings
 from sim.bench.page.messages import notice_words
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import FIELD, box, button, heading, icon_button, refusals_told, text
@@ -33,6 +33,7 @@ from sim.report.fix import conflict_words
 _VARY = {"ratings": "Ratings", "df": "DFs", "ranges": "Rolls"}
 _SECONDS = (10, 30, 120, 600)
 _KEEP = "Blemishes to rule out"
+_STALE = "The design or what may change is different now, so tune again to use these."
 _LABELS = {
     "df_range": "DF range",
     "location_order": "order of locations",
@@ -101,9 +102,7 @@ class Tuner:
 
     def start(self) -> None:
         with refusals_told():
-            if not self.page.draft.design:
-                raise InputError("mend the design's faults first")
-            self.tuned, self.result, self.said = self.page.draft.design, None, []
+            self.tuned, self.result, self.said = self.page.whole_design(), None, []
             self.started, self.varied = time.monotonic(), dict(self.vary)
             self.stop = threading.Event()
             self.page.start("tune", self._tune())
@@ -150,10 +149,10 @@ class Tuner:
             for kind, label in _VARY.items():
                 varied = ui.checkbox(label, value=self.vary[kind]).props("dense")
                 varied.on_value_change(partial(self._varied, kind))
+                varied.set_visibility("classified" in games(form))
             limit = ui.select({x: f"{x} s" for x in _SECONDS}, label="At most", value=self.seconds)
-            limit.props(FIELD).classes("grow").on_value_change(
-                lambda x: setattr(self, "seconds", x.value)
-            )
+            limit.on_value_change(lambda event: setattr(self, "seconds", event.value))
+            limit.props(FIELD).classes("grow")
             self._button = button("Tune", self.start, main=True)
         form.folded("What tuning may change", partial(tune_settings, self.page))
         form.each(lambda: self.page.draft.design.free if self.page.draft.design else (), self._free)
@@ -191,20 +190,16 @@ class Tuner:
     def _found(self, *_: object) -> None:
         if result := self.result:
             if not self._is_current():
-                last = [self.page.workspace.last_words]
-                applied = f"Applied. {last[0]}" if self.offered.intersection(last) else ""
-                changed = (
-                    "The design or what may change is different now, so tune again to use these."
-                )
-                text(applied or changed, "message preview")
+                last = self.page.workspace.last_words
+                text(f"Applied. {last}" if last in self.offered else _STALE, "message preview")
             with box("stack" if self._is_current() else "stack stale"):
                 self._result(result)
         for words in dict.fromkeys([*(result.notes if result else ()), *self.said]):
             text(_page_words(notice_words(self.page, [words])), "muted")
 
     def _result(self, result: Tuning) -> None:
-        if result.goals or result.status != "optimal":
-            text(tuning_lines(result)[0], "strong").props("role=status")
+        for words in headlines(result):
+            text(words, "strong").props("role=status")
         if result.edits:
             self._fix("The fix", result)
         if result.tidy:

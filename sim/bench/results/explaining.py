@@ -80,7 +80,7 @@ def explain(
 ) -> Explanation:
     question = GAMES[system].questions[asks]
     cell = question.grid(game_part(design, system), axes).only_cell()
-    frame = ask(question, design, axes | sampling(SAMPLES[-1] * question.sampled))
+    frame = ask(question, design, axes | sampling(SAMPLES[-1] if question.sampled else 0))
     figures = {x.name: str(rounded(frame, x.name)[0]) for x in question.figures if x.name in frame}
     one_hit = {axis.name for axis in GAMES[system].explain.axes}
     blow = {name: value for name, value in axes.items() if name in one_hit}

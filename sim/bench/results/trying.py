@@ -1,7 +1,7 @@
 """A goal's figure across a range of one value, or across the variants."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
 from typing import Any, NamedTuple
@@ -41,29 +41,30 @@ def range_selected(design: Design, goals: list[Goal], picked: Axes) -> tuple[lis
     if not goals:
         raise InputError("first make a goal, or click a figure in a chart and pick Try a range")
     by_name = {goal.name: goal for goal in goals}
-    menus = [Selector.among("figure", "Measure", {x: x for x in by_name}, picked)]
-    goal = by_name[menus[0].value]
+    measure = Selector.among("figure", "Measure", {name: name for name in by_name}, picked)
+    goal = by_name[measure.value]
     game, part = GAMES[goal.system], getattr(design, goal.system)
     rules = [name for name, switch in game.switches.items() if goal.asks in switch.affects]
-    owners, usual = {game.name: ("Rules", rules)}, None
+    labels, keys, usual = {game.name: "Rules"}, {game.name: rules}, None
     if design.variants:
-        owners[_VARIANTS] = "The variants", []
+        labels[_VARIANTS] = "The variants"
     for things in game.things(part) if part else ():
         for name in things.names.known:
             path = f"{game.name}.{things.kind}.{name}"
-            owners[path] = f"{name} ({things.kind.removesuffix('s')})", [*things.keys.known]
-            usual = usual or (path if fold(name) in fold(str(goal.axes)) else None)
-    labels = {path: label for path, (label, _) in owners.items()}
-    menus.append(Selector.among("owner", "Change", labels, picked, usual))
-    if (owner := menus[-1].value) == _VARIANTS:
-        return menus, Range(goal)
-    keys = {x: _label(owner, x) for x in owners[owner][1] if x not in _UNTRIED}
-    menus.append(Selector.among("key", "Its", keys, picked))
-    key = menus[-1].value
-    path = f"{owner}.{key}"
-    values = picked.get(path) or _offered(design, goal, paths.find(parts_of(design), path), key)
-    menus.append(Selector(path, "Values", {}, values))
-    return menus, Range(goal, path, f"{labels[owner]}: {keys[key]}", values)
+            labels[path] = f"{name} ({things.kind.removesuffix('s')})"
+            keys[path] = [*things.keys.known]
+            if not usual and fold(name) in fold(str(goal.axes)):  # the goal speaks of it
+                usual = path
+    owner = Selector.among("owner", "Change", labels, picked, usual)
+    if owner.value == _VARIANTS:
+        return [measure, owner], Range(goal)
+    its = {key: _label(owner.value, key) for key in keys[owner.value] if key not in _UNTRIED}
+    # A target's own attack does nothing to it.
+    key = Selector.among("key", "Its", its, picked, "pd" if "target" in dict(goal.axes) else None)
+    path, label = f"{owner.value}.{key.value}", f"{labels[owner.value]}: {its[key.value]}"
+    typed = picked.get(path) or _offered(design, goal, path, key.value)
+    menus = [measure, owner, key, Selector(path, "Values", {}, typed)]
+    return menus, Range(goal, path, label, typed)
 
 
 def _label(owner: str, key: str) -> str:
@@ -75,8 +76,10 @@ def _words(value: object) -> str:
     return ("yes" if value else "no") if isinstance(value, bool) else str(for_result(value))
 
 
-def _offered(design: Design, goal: Goal, value: paths.Value, key: str) -> str:
-    key = "" if value.path.startswith("classified.locations.") else key  # a table has any name
+def _offered(design: Design, goal: Goal, path: str, key: str) -> str:
+    """The values to try, until the designer types others."""
+    value = paths.find(parts_of(design), path)
+    key = "" if path.startswith("classified.locations.") else key  # a table has any name
     if value.choices or key in _USUAL:
         return _USUAL.get(key, "all")
     rules = value.game.rules_in(game_part(design, goal.system))
@@ -86,17 +89,19 @@ def _offered(design: Design, goal: Goal, value: paths.Value, key: str) -> str:
         rule = getattr(rules, key)
         return f"({rule}) * 0.8, {rule}, ({rule}) * 1.2"
     if key == "thresholds":
-        more = (
-            [x + n if isinstance(x, int | float) else x for x in rules.thresholds] for n in range(3)
-        )
-        return ", ".join(map(spell, more))
+        return ", ".join(spell(_raised(rules.thresholds, more)) for more in range(3))
     now = next((x for x in range(limits.STUN + 1) if _is_now(design, goal, value, x)), 5)
     step, usable = max(1, now // 10), []
     for number in range(now - 5 * step, now + 6 * step, step):
         with suppress(InputError):
             value.read(number)
             usable.append(number)
-    return f"{usable[0]}-{usable[-1]}" + f":{step}" * (step > 1)
+    return f"{usable[0]}-{usable[-1]}" + (f":{step}" if step > 1 else "")
+
+
+def _raised(thresholds: Iterable[Any], more: int) -> list[Any]:
+    """One that is a formula stays as it is."""
+    return [each + more if isinstance(each, int | float) else each for each in thresholds]
 
 
 def _is_now(design: Design, goal: Goal, value: paths.Value, given: object) -> bool:
@@ -124,21 +129,27 @@ def _ends(design: Design, goal: Goal, trials: int) -> Iterator[tuple[str, Point]
         yield label, Point(value, text, error, goal.metric, {}, found.cell)
 
 
-def range_points(design: Design, selection: Range, trials: int = 0) -> Points:
-    goal, path, label, typed = selection
+def _columns(design: Design, tried: Range) -> tuple[list[Slice], object]:
+    """One for each value, and the key of the one that the design is at."""
     values: Any = variant_names(design).known
     now: object = BASE
-    if path != _VARIANTS:
-        value = paths.find(parts_of(design), path)
+    if tried.path != _VARIANTS:
+        value = paths.find(parts_of(design), tried.path)
         with at("values"):
-            values = value.each(typed)
-        now = next((for_result(x) for x in values if _is_now(design, goal, value, x)), None)
+            values = value.each(tried.values)
+        now = next((for_result(x) for x in values if _is_now(design, tried.goal, value, x)), None)
     if len(values) > _MOST_VALUES:
         raise InputError(f"a chart has room for {_MOST_VALUES} values; give steps, as in 0-100:5")
-    columns = [Slice(for_result(x), _words(x), {label: x}) for x in values]
-    points, failed = dict[Key, Point](), dict[str, list[str]]()
-    for each, column in zip(values, columns, strict=True):
-        given = ({}, each) if path == _VARIANTS else ({"": [(path, each)]}, None)
+    return [Slice(for_result(x), _words(x), {tried.label: x}) for x in values], now
+
+
+def range_points(design: Design, selection: Range, trials: int = 0) -> Points:
+    goal, path, label, _ = selection
+    columns, now = _columns(design, selection)
+    points, failed = dict[Key, Point](), dict[str, list[str]]()  # the latter by cause
+    for column in columns:
+        value = column.axes[label]
+        given = ({}, value) if path == _VARIANTS else ({"": [(path, value)]}, None)
         try:
             ends = _ends(changed(design, *given), goal, trials)
             points |= {(end, column.key): point for end, point in ends}
@@ -151,13 +162,14 @@ def range_points(design: Design, selection: Range, trials: int = 0) -> Points:
         notice(f"there is no figure at {listing(where)}: {cause}")
     names = list(dict.fromkeys(str(end) for end, _ in points)) or [""]
     rows = [Slice(name, name if names[1:] else goal.figure.label, {}) for name in names]
+    is_flat = len({(end, point.value) for (end, _), point in points.items()}) == len(rows)
     gap = Point(math.nan, "none", 0, goal.metric, {})
     points = {(row.key, column.key): gap for row in rows for column in columns} | points
     note, method = f"{measure_words(goal)}.", "Exact"
     note += " The present value is not among these." if now is None else ""
     if failed:
         note += f" No figure at {count(sum(map(len, failed.values())), 'value')}."
-    elif len({(end, x.value) for (end, _), x in points.items()}) == len(rows) < len(points):
+    elif is_flat and columns[1:]:
         notice("no figure changes across these: the cases measured may not use this value")
     if trials:
         most = amount(goal, max(point.error for point in points.values()))
