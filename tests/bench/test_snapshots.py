@@ -157,6 +157,15 @@ def test_a_workbook_is_told_which_rows_to_delete_and_then_where_to_type(tmp_path
     assert not work.changes
 
 
+def test_a_fix_holds_the_right_formula_while_a_row_above_is_removed(tmp_path):
+    rows = "d20|Where|Blunt|Sharp\n1-2|Head|7|6\n3-5|Neck|5|5\n6-9|Arm|2|=C2-2\n10-20|Leg|3|=C4+1"
+    work = in_workbook(tmp_path, Book(Hits=rows).save(tmp_path / "hits.xlsx").read_bytes())
+    work.make(naming.row_removed(work.draft, tab_of(work), 3).change)
+    work.make(editing.made_into(work.draft, sim.tune(work.design, vary="ratings").design, "Fix"))
+    # The arm's blunt rating is now C3, and the leg's sharp rating, which uses it, is D4.
+    assert work.draft.cells_to_type(tab_of(work)) == {(2, 0): "1-5", (3, 2): "3", (4, 3): "3"}
+
+
 def test_a_removed_row_that_the_file_has_edited_is_a_clash(work, tmp_path):
     work.make(editing.row_removed(work.draft, tab_of(work), 5))
     rewrite(tmp_path / "hits.csv", "Arms;3", "Arms;9")

@@ -59,7 +59,8 @@ def _runs(tab: Tab, cells: Typed) -> Iterator[list[At]]:
             yield run
             run = []
         run.append(at)
-    yield from filter(None, [run])
+    if run:
+        yield run
 
 
 def _is_plain(tab: Tab, at: At) -> bool:
@@ -78,8 +79,9 @@ def _cells_to_type(tab: Tab, cells: Typed) -> None:
             if tab.is_formula(first):
                 text(f"{place} is a formula, and must come to {words}.")
                 continue
+            advice = " (unmerge it first)" if tab.is_merged(first) else ""
             with box("line"):
-                text(f"{place}: {words}" + (" (unmerge it first)" * tab.is_merged(first)), "grow")
+                text(f"{place}: {words}{advice}", "grow")
                 copied = "\n".join(map(guard_formula, values))
                 icon_button("content_copy", f"Copy {place}", partial(ui.clipboard.write, copied))
         if not tab.markdown and any("-" in value for value in cells.values()):

@@ -16,6 +16,7 @@ from sim.design.document import is_entry, value_at
 from sim.tables.worksheet import letters
 
 Places = tuple[tuple[PartKey, Any], ...]
+_MOST_SAID = 40  # of the cells that have no place
 
 
 @dataclass(frozen=True)
@@ -43,40 +44,47 @@ def _wholes(draft: Draft) -> Iterator[tuple[Note, Places]]:
         if not key:
             yield from ((mine.note(x), ((key, x),)) for x in mine.differences(saved))
             continue
-        places, found = draft.tabs[key].unsaved, dict[object, list[GridPlace]]()
-        (rows, columns), lines = moved(saved, mine), {x for x in places if None in x}
-        for y, x in places:
-            whole = next((it for it in ((y, None), (None, x)) if it in lines), (y, x))
-            found.setdefault("moved" if y in rows or x in columns else whole, []).append((y, x))
-        for own in found.values():
-            note = min(map(mine.note, own))._replace(asks=any(mine.note(x).asks for x in own))
-            yield note, tuple((key, place) for place in own)
-
-
-def _steps(draft: Draft) -> list[tuple[Note, Places]]:
-    """The places that each of the designer's steps has left different, oldest first."""
-    found: dict[object, tuple[Note, list[Any]]] = {}
-    for note, places in _wholes(draft):
-        found.setdefault(note.step or places, (note, []))[1].extend(places)
-    return sorted(((note, tuple(x)) for note, x in found.values()), key=lambda each: each[0].step)
+        moved_rows, moved_columns = moved(saved, mine)
+        lines = {place for place in draft.tabs[key].unsaved if None in place}
+        wholes: dict[object, list[GridPlace]] = {}
+        for row, column in draft.tabs[key].unsaved:
+            line = next((x for x in ((row, None), (None, column)) if x in lines), None)
+            is_moved = row in moved_rows or column in moved_columns
+            whole = "moved" if is_moved else line or (row, column)
+            wholes.setdefault(whole, []).append((row, column))
+        for places in wholes.values():
+            notes = [mine.note(place) for place in places]
+            note = min(notes, key=lambda x: x.step)._replace(asks=any(x.asks for x in notes))
+            yield note, tuple((key, place) for place in places)
 
 
 def differences(draft: Draft) -> list[Difference]:
-    found = [Difference(_words(draft, note, places), places) for note, places in _steps(draft)]
-    return found + [Difference(_unplaced_words(x.edits), unplaced=x) for x in draft.unplaced]
+    """One for the places that each of the designer's steps has left different, oldest first."""
+    steps: dict[object, tuple[Note, list[Any]]] = {}
+    for note, places in sorted(_wholes(draft), key=lambda each: each[0].step):
+        steps.setdefault(note.step or places, (note, []))[1].extend(places)
+    found = [Difference(_words(draft, note, (*x,)), (*x,)) for note, x in steps.values()]
+    return found + _unplaced(draft)
 
 
 def clashes(draft: Draft) -> list[Difference]:
     if draft.unreadable:
         return []
     found = []
-    for note, places in sorted((x for x in _wholes(draft) if x[0].asks), key=lambda x: x[0].step):
-        name, theirs, mine = ("", None, None) if places[1:] else _compared(draft, note, *places[0])
-        if isinstance(theirs, dict) and places[0][0]:  # a row or a column
-            theirs = listing(theirs.values())
-        words = _words(draft, note, places) if places[1:] else note.words
-        found.append(Difference(words, places, None, name, mine, theirs))
-    return found + [Difference(_unplaced_words(x.edits), unplaced=x) for x in draft.unplaced]
+    for note, places in sorted(_wholes(draft), key=lambda each: each[0].step):
+        if note.asks and places[1:]:
+            found.append(Difference(_words(draft, note, places), places))
+        elif note.asks:
+            [(key, place)] = places
+            name, theirs, mine = _compared(draft, note, key, place)
+            if key and isinstance(theirs, dict):  # a row or a column
+                theirs = listing(theirs.values())
+            found.append(Difference(note.words, places, None, name, mine, theirs))
+    return found + _unplaced(draft)
+
+
+def _unplaced(draft: Draft) -> list[Difference]:
+    return [Difference(_unplaced_words(each.edits), unplaced=each) for each in draft.unplaced]
 
 
 def _compared(draft: Draft, note: Note, key: PartKey, place: Any) -> tuple[str, Any, Any]:
@@ -86,10 +94,10 @@ def _compared(draft: Draft, note: Note, key: PartKey, place: Any) -> tuple[str, 
         saved = saved.named_like(mine)
         if place[-1] == NAME:
             return "Name", saved.old_names[place[:-1]], place[-2]
-        name = note.name or ", ".join(place[-2:]).replace("_", " ")
         old, new = value_at(saved.values, place), value_at(mine.values, place)
-        is_whole = isinstance(old, dict) or isinstance(new, dict)
-        return place[-1] if is_whole and place[-1] not in name else name, old, new
+        if isinstance(old, dict) or isinstance(new, dict):
+            return note.name if note.name and place[-1] in note.name else place[-1], old, new
+        return note.name or ", ".join(place[-2:]).replace("_", " "), old, new
     tab = draft.tabs[key]
     if None not in place:
         return tab.words(mine.position(place)), saved.at(place), mine.at(place)
@@ -102,8 +110,8 @@ def _compared(draft: Draft, note: Note, key: PartKey, place: Any) -> tuple[str, 
 def _name_of(grid: Grid, place: GridPlace, mine: Grid) -> str:
     """Of a row or a column; or of a cell, by both."""
     (row, column), (header, names) = place, mine.naming or (0, 0)
-    cells = [(row, names)] * (row is not None) + [(header, column)] * (column is not None)
-    return ", ".join(filter(None, map(grid.at, cells))) or "blank"
+    texts = (grid.at(cell) for cell in ((row, names), (header, column)) if None not in cell)
+    return ", ".join(filter(None, texts)) or "blank"
 
 
 def _words(draft: Draft, note: Note, places: Places) -> str:
@@ -113,11 +121,8 @@ def _words(draft: Draft, note: Note, places: Places) -> str:
     names = [keys for part, keys in places if not part and keys[-1] == NAME and is_entry(keys[:-1])]
     if names:
         return "Renamed {} to {}".format(*_compared(draft, note, None, names[0])[1:])
-    if (
-        len(lines) == 1
-        and note.name == ""
-        and all(x[0] == first[0] or x[1] == first[1] for _, x in places)
-    ):
+    is_in_one_line = all(x[0] == first[0] or x[1] == first[1] for part, x in places if part)
+    if len(lines) == 1 and note.name == "" and is_in_one_line:  # a new row stands for its cells
         places = (*lines,)
     if places[1:] and note.name != "" and note.words:
         return note.words
@@ -143,7 +148,8 @@ def _unplaced_words(edits: Edits) -> str:
         for x in mine.differences(base)
         if None not in x or mine.at(x) is None
     ]
-    return f"{'; '.join(said[:40])}{'; …' * bool(said[40:])} ({key[0]})"
+    more = "; …" if said[_MOST_SAID:] else ""
+    return f"{'; '.join(said[:_MOST_SAID])}{more} ({key[0]})"
 
 
 def _by_part(chosen: Iterable[Difference]) -> dict[PartKey, list[Any]]:
@@ -154,8 +160,10 @@ def _by_part(chosen: Iterable[Difference]) -> dict[PartKey, list[Any]]:
 
 
 def taken_back(draft: Draft, *chosen: Difference) -> Change:
-    parts = ((key, draft.parts[key], places) for key, places in _by_part(chosen).items())
-    edits = tuple(Edits(key, x, x.taking(draft.saved[key], set(own))) for key, x, own in parts)
+    edits = tuple(
+        Edits(key, draft.parts[key], draft.parts[key].taking(draft.saved[key], set(places)))
+        for key, places in _by_part(chosen).items()
+    )
     words = f"Took back {listing((each.words for each in chosen), most=3)}"
     return Change(words, edits, settles=tuple(x.unplaced.edits for x in chosen if x.unplaced))
 

@@ -13,7 +13,7 @@ from sim.bench.work.changes import Change
 from sim.bench.work.followed import Followed
 from sim.bench.work.merging import Edits, PartKey, Unplaced, merged
 from sim.bench.work.readable import Readable
-from sim.bench.work.snapshots import Document, GridPlace, Note
+from sim.bench.work.snapshots import NO_NOTE, Document, GridPlace, Note
 from sim.bench.work.tabs import At, SavedTab, Tab, TabKey, tabs_in
 from sim.core.errors import Fault, Faults, InputError
 from sim.core.listener import Listener, quietly
@@ -87,10 +87,12 @@ class Draft:
 
     def _merged(self, key: PartKey) -> Any:
         self.parts[key] = self.saved[key]
-        for each in (each for each in self.edits if each.key == key):
-            self.parts[key], unplaced, _, gained = merged(each, self.parts[key])
-            self.unplaced += unplaced
-            self.gained |= {key} if gained else set()
+        for each in self.edits:
+            if each.key == key:
+                self.parts[key], unplaced, _, gained = merged(each, self.parts[key])
+                self.unplaced += unplaced
+                if gained:
+                    self.gained.add(key)
         return self.parts[key]
 
     def with_edits(self, edits: Unsaved) -> "Draft":
@@ -103,7 +105,7 @@ class Draft:
         keys = {each.key for each in (*change.edits, *change.settles)}
         edits = [each for each in self._on_saved(keys, self.parts) if each not in change.settles]
         for key, base, mine in change.edits:
-            noted = [*mine.differences(base), *(x for x, it in mine.notes.items() if it == Note())]
+            noted = [*mine.differences(base), *(x for x, it in mine.notes.items() if it == NO_NOTE)]
             notes = {**mine.notes, **dict.fromkeys(noted, note)}
             # A value that was typed keeps its own line, though a rename or a fix rewrites it.
             if change.name is None and key in self.parts and base is self.parts[key]:
@@ -111,16 +113,14 @@ class Draft:
             edits.append(Edits(key, base, replace(mine, notes=notes)))
         return self.with_edits(tuple(edits)).as_if_read_now(keys, note)
 
-    def as_if_read_now(self, keys: Collection[PartKey], note: Note | None = None) -> "Draft":
+    def as_if_read_now(self, keys: Collection[PartKey], note: Note = NO_NOTE) -> "Draft":
         """The same, with no more kept of these parts than how they differ from their files."""
         parts = {}
         for key in self.parts.keys() & keys:
             mine, saved = self.parts[key], self.saved[key]
             places = mine.differences(saved) + (self._held(self.tabs[key]) if key else [])
-            notes = {place: mine.note(place) for place in places}
-            mine = replace(
-                mine, notes={x: note if note and it == Note() else it for x, it in notes.items()}
-            )
+            notes = {x: note if mine.note(x) == NO_NOTE else mine.note(x) for x in places}
+            mine = replace(mine, notes=notes)
             # Undo may have brought back other comments, or another way to write the same cells.
             is_rewritten = mine.data not in (None, saved.data)
             parts[key] = mine if places or is_rewritten else saved
@@ -135,10 +135,8 @@ class Draft:
         )
 
     def edits_since(self, earlier: "Draft") -> Unsaved:
-        both = (
-            Edits(key, earlier.parts.get(key, self.saved[key]), x) for key, x in self.parts.items()
-        )
-        return tuple(each for each in both if each.base is not each.mine)
+        old = self.saved | earlier.parts
+        return tuple(Edits(key, old[key], x) for key, x in self.parts.items() if x is not old[key])
 
     def _named_sheets(self) -> Iterator[tuple[Keys, reading.FileAndTab]]:
         for game, key in SHEETS:

@@ -11,39 +11,27 @@ from sim.bench.work.snapshots import Document, Grid, Note
 _FORMAT = 2
 
 
-def _plain(part: Document | Grid, base: Any = None) -> dict[str, Any]:
-    """Mine leaves out the text and the rows that it shares with the part as it was read."""
-    plain: dict[str, Any] = {"notes": [*part.notes.items()]}
-    if part.data is not None and (part.data != base.data if base else isinstance(part, Document)):
-        plain["data"] = part.data.decode("latin-1")
+def _plain(part: Document | Grid) -> dict[str, Any]:
+    plain = {"notes": [*part.notes.items()], "data": part.data and part.data.decode("latin-1")}
     if isinstance(part, Document):
-        plain |= {} if base and base.layout == part.layout else {"layout": part.layout}
-        return plain | {"values": part.values, "names": [*part.old_names.items()]}
-    same = base.cells if base else {}
-    cells = {y: x for y in part.rows if (x := part.cells.get(y, {})) != same.get(y, {})}
-    return plain | {
-        "rows": part.rows,
-        "columns": part.columns,
-        "cells": cells,
-        "naming": part.naming,
-    }
+        names = [*part.old_names.items()]
+        return plain | {"layout": part.layout, "values": part.values, "names": names}
+    return plain | {key: getattr(part, key) for key in ("rows", "columns", "cells", "naming")}
 
 
-def _part(plain: dict[str, Any], base: Any = None) -> Document | Grid:
+def _part(plain: dict[str, Any]) -> Document | Grid:
     notes = {tuple(place): Note(*note) for place, note in plain["notes"]}
-    data = plain["data"].encode("latin-1") if "data" in plain else base and base.data
+    data = plain["data"] and plain["data"].encode("latin-1")
     if "values" in plain:
         names = {tuple(keys): str(old) for keys, old in plain["names"]}
-        layout = plain.get("layout", base and base.layout)
-        return Document(data, str(layout), dict(plain["values"]), names, notes)
-    rows, columns = tuple(plain["rows"]), tuple(plain["columns"])
-    cells = {int(y): {int(x): str(it[x]) for x in it} for y, it in plain["cells"].items()}
-    cells = {y: cells.get(y, base.cells.get(y, {}) if base else {}) for y in rows}
-    return Grid(rows, columns, cells, (), data, plain["naming"] and tuple(plain["naming"]), notes)
+        return Document(data, str(plain["layout"]), dict(plain["values"]), names, notes)
+    cells = {int(y): {int(x): str(row[x]) for x in row} for y, row in plain["cells"].items()}
+    naming = plain["naming"] and tuple(plain["naming"])
+    return Grid(tuple(plain["rows"]), tuple(plain["columns"]), cells, (), data, naming, notes)
 
 
 def as_json(edits: Unsaved) -> bytes:
-    parts = [{"tab": key, "read": _plain(x), "mine": _plain(mine, x)} for key, x, mine in edits]
+    parts = [{"tab": key, "read": _plain(base), "mine": _plain(mine)} for key, base, mine in edits]
     return json.dumps({"format": _FORMAT, "parts": parts}, default=str).encode()
 
 
@@ -55,10 +43,10 @@ def from_json(data: bytes, saved: Draft) -> Unsaved:
             return from_format_1(draft["changes"], saved)
         if draft["format"] != _FORMAT:
             raise ValueError("another format")
-        parts = (
-            (x["tab"] and tuple(x["tab"]), _part(x["read"]), x["mine"]) for x in draft["parts"]
+        return tuple(
+            Edits(each["tab"] and tuple(each["tab"]), _part(each["read"]), _part(each["mine"]))
+            for each in draft["parts"]
         )
-        return tuple(Edits(key, base, _part(mine, base)) for key, base, mine in parts)
     except (LookupError, TypeError, AttributeError) as error:
         raise ValueError(error) from None
 

@@ -10,7 +10,7 @@ from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
 from sim.bench.work.merging import Edits
 from sim.bench.work.rolls import with_neighbours, written_like
-from sim.bench.work.snapshots import Grid, Note, new_ids
+from sim.bench.work.snapshots import NO_NOTE, Grid, new_ids
 from sim.bench.work.tabs import At, Tab, Typed
 from sim.bench.work.typing_values import as_text
 from sim.core.errors import InputError, Mend
@@ -74,7 +74,7 @@ def _cells_set(draft: Draft, tab: Tab, cells: Typed, words: str = "") -> Change:
     tab = draft.tabs[tab.key]
     grid = tab.to_edit(max(y for y, _ in cells), max(x for _, x in cells) + 1)
     texts = {grid.place(*at): text for at, text in cells.items()}
-    notes = {**grid.notes, **dict.fromkeys(texts, Note())}
+    notes = {**grid.notes, **dict.fromkeys(texts, NO_NOTE)}
     return _tab_made(draft, tab, replace(grid.with_cells(texts), notes=notes), words)
 
 

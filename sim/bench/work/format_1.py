@@ -9,7 +9,7 @@ from sim.bench.work.draft import Draft, Unsaved
 from sim.bench.work.matching import moved, rolls_in, words_in
 from sim.bench.work.merging import Edits
 from sim.bench.work.references import Rewriting, thing_at
-from sim.bench.work.snapshots import NAME, Document, Grid, Note
+from sim.bench.work.snapshots import NAME, NO_NOTE, Document, Grid, Note
 from sim.bench.work.tabs import Tab
 from sim.core.text import fold
 from sim.design.document import Keys, value_at, with_value
@@ -43,7 +43,7 @@ def _values(edits: Noted, draft: Draft) -> Unsaved:
         elif mine.renamed(keys, new) is not mine:
             design = draft.with_edits((Edits(None, draft.document, mine),)).readable.design
             edited, file = (_renamed(design, each, keys, new) for each in (mine, file))
-            places = [x for x in edited.differences(mine) if edited.note(x) == Note()]
+            places = [x for x in edited.differences(mine) if edited.note(x) == NO_NOTE]
         else:
             if value_at(mine.values, keys) or not value_at(mine.values, (*keys[:-1], new)):
                 base = Document(b"", "", with_value({}, keys, {"name": keys[-1]}))
@@ -115,7 +115,8 @@ def _found(
 
     naming = [x for _, x in edits if x["place"]["names_row"] and at(x)[0] in rows]
     naming += [x for _, x in edits if x["place"]["names_column"] and at(x)[1] in columns]
-    has_names = all(tab.text(at(x)) == text for x in naming for text in [_last(edits, x)])
+    last_typed = {at(x): x["new"] for x in naming}
+    has_names = all(tab.text(cell) == text for cell, text in last_typed.items())
     gained = {at(x): x["seen"] for _, x in edits if tab.text(at(x)) == x["new"] and has_names}
     if edit["version"] in (_version(tab, {}), _version(tab, gained)):
         return at(edit)
@@ -136,10 +137,6 @@ def _found(
     return None if line is None or column is None else (line, column)
 
 
-def _last(edits: Noted, edit: dict[str, Any]) -> Any:
-    return [each["new"] for _, each in edits if each["place"] == edit["place"]][-1]
-
-
 def _version(tab: Tab, typed: dict[tuple[int, int], str]) -> str:
     cells = {(y, x): text for y, line in tab.lines.items() for x, text in line.items()} | typed
     plain = sorted((at, text) for at, text in cells.items() if text and not tab.is_formula(at))
@@ -154,7 +151,7 @@ def _heading(
     for number, own in zip(words, map(fold, words.values()), strict=True):
         so_far[own] += 1
         numbers[f"{own} ({so_far[own]} of {totals[own]})"] = number
-    labels = [old["label"], *[f"{name} (1 of 1)"] * (name not in ("", old["name"]))]
+    labels = [old["label"]] if name in ("", old["name"]) else [old["label"], f"{name} (1 of 1)"]
     if found := [numbers[label] for label in labels if label in numbers]:
         return found[0]
     if old["after"] in numbers:

@@ -1,13 +1,13 @@
 """Which rows and columns of a tab, or lines of a design file, are those of an earlier version."""
 
 import re
-from collections.abc import Callable, Hashable, Iterable, Mapping
+from collections.abc import Callable, Hashable, Mapping
 from contextlib import suppress
 from dataclasses import replace
 from difflib import SequenceMatcher
-from itertools import zip_longest
+from itertools import pairwise, zip_longest
 
-from sim.bench.work.snapshots import Grid, Order, new_ids
+from sim.bench.work.snapshots import Grid, new_ids
 from sim.core.errors import InputError
 from sim.core.text import fold
 from sim.core.toml import read_toml
@@ -38,17 +38,14 @@ def moved(base: Grid, mine: Grid) -> tuple[set[int], set[int]]:
     """The rows, and the columns, whose names are swapped or moved along by a paste."""
     header, names = mine.naming or (0, 0)
 
-    def passed_on(cells: Mapping[int, tuple[int, int]]) -> set[int]:
-        pairs = ((x, base.at(at), mine.at(at)) for x, at in cells.items())
-        renamed = {x: (fold(old), fold(new)) for x, old, new in pairs if old != new}
-        renamed = {x: (old, new) for x, (old, new) in renamed.items() if old != new}
+    def passed_on(name_cells: Mapping[int, tuple[int, int]]) -> set[int]:
+        pairs = {line: (fold(base.at(at)), fold(mine.at(at))) for line, at in name_cells.items()}
+        renamed = {line: (old, new) for line, (old, new) in pairs.items() if old != new}
         both = {old for old, _ in renamed.values() if old} & {new for _, new in renamed.values()}
-        return {x for x, each in renamed.items() if both.intersection(each)}
+        return {line for line, pair in renamed.items() if both.intersection(pair)}
 
-    rows = (y for y in mine.rows if mine.cells.get(y) is not base.cells.get(y))
-    return passed_on({y: (y, names) for y in rows}), passed_on(
-        {x: (header, x) for x in mine.columns}
-    )
+    rows = {y: (y, names) for y in mine.rows if mine.cells.get(y) != base.cells.get(y)}
+    return passed_on(rows), passed_on({x: (header, x) for x in mine.columns})
 
 
 def matched(base: Grid, mine: Grid, theirs: Grid) -> tuple[Grid, Matches, Matches]:
@@ -97,8 +94,7 @@ def _by_names(base: Grid, mine: Grid, theirs: Grid) -> tuple[Matches, Matches]:
     rows, columns = {header: line}, dict[int, int]()
 
     def headers_of(grid: Grid, row: int) -> dict[int, Hashable]:
-        used = {column for cells in grid.cells.values() for column in cells}
-        return {x: fold(grid.at((row, x))) for x in grid.columns if x in used}
+        return {x: fold(grid.at((row, x))) for x, used in _filled_columns(grid).items() if used}
 
     for grid in (base, mine):  # the file may have gained the new names
         _pair(columns, headers_of(grid, header), headers_of(theirs, line), in_order=True)
@@ -115,15 +111,8 @@ def _by_names(base: Grid, mine: Grid, theirs: Grid) -> tuple[Matches, Matches]:
         # Rows of one name are told apart by their other words, and then by their rolls.
         for more in (words_in, rolls_in, texts_in):
             _pair(rows, keys(grid, names, more), keys(theirs, column, more), more is texts_in)
-    _pair_blanks(
-        rows, base.rows, theirs.rows, lambda y, z: base.at((y, None)) or theirs.at((z, None))
-    )
-    _pair_blanks(
-        columns,
-        base.columns,
-        theirs.columns,
-        lambda x, z: base.at((None, x)) or theirs.at((None, z)),
-    )
+    _pair_blanks(rows, _filled_rows(base), _filled_rows(theirs))
+    _pair_blanks(columns, _filled_columns(base), _filled_columns(theirs))
     return rows, columns
 
 
@@ -141,32 +130,33 @@ def _pair(
             found.update([(a, b) for a, b in pairs if a not in found and b not in taken])
 
 
-def _pair_blanks(
-    found: Matches, old: Order, new: Order, filled: Callable[[int, int], object]
-) -> None:
+def _filled_rows(grid: Grid) -> dict[int, bool]:
+    return {row: bool(grid.cells.get(row)) for row in grid.rows}
+
+
+def _filled_columns(grid: Grid) -> dict[int, bool]:
+    used = {column for cells in grid.cells.values() for column in cells}
+    return {column: column in used for column in grid.columns}
+
+
+def _pair_blanks(found: Matches, old: Mapping[int, bool], new: Mapping[int, bool]) -> None:
     """A blank one is known by the one that it follows."""
-    following = dict(zip((None, *new), new, strict=False))
+    following = dict(pairwise((None, *new)))
     taken = set(found.values())
     for before, each in zip((None, *old), old, strict=False):
         if each not in found and (before is None or before in found):
             there = following.get(None if before is None else found[before])
-            if there is not None and there not in taken and not filled(each, there):
+            if there is not None and there not in taken and not old[each] and not new[there]:
                 found[each] = there
 
 
-def with_ids(grids: Iterable[Grid], rows: Matches, columns: Matches) -> list[Grid]:
+def with_ids(grid: Grid, rows: Matches, columns: Matches) -> Grid:
     """Each row and column that has no match is given a new id, in those mappings too."""
-    found = []
-    for grid in grids:
-        rows.update([(y, next(new_ids)) for y in grid.rows if y not in rows])
-        columns.update([(x, next(new_ids)) for x in grid.columns if x not in columns])
-        cells = {rows[y]: {columns[x]: it[x] for x in it} for y, it in grid.cells.items() if it}
-        down, across = (
-            tuple(map(rows.__getitem__, grid.rows)),
-            tuple(map(columns.__getitem__, grid.columns)),
-        )
-        found.append(replace(grid, rows=down, columns=across, cells=cells))
-    return found
+    rows.update([(y, next(new_ids)) for y in grid.rows if y not in rows])
+    columns.update([(x, next(new_ids)) for x in grid.columns if x not in columns])
+    cells = {rows[y]: {columns[x]: row[x] for x in row} for y, row in grid.cells.items() if row}
+    down, across = tuple(rows[y] for y in grid.rows), tuple(columns[x] for x in grid.columns)
+    return replace(grid, rows=down, columns=across, cells=cells)
 
 
 def with_lines_back(theirs: str, base: str, mine: str) -> str:

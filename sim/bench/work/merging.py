@@ -52,16 +52,16 @@ def merged(edits: Edits, theirs: Any) -> Merged:
 
 def _made(base: Any, mine: Any, theirs: Any, notes: dict[Any, Note]) -> Merged:
     """At the places that these notes are for."""
-    notes, wanted = {x: it for x, it in notes.items() if theirs.at(x) != mine.at(x)}, len(notes)
-    made = tuple(place for place in notes if theirs.at(place) == base.at(place))
-    for place in notes:
+    due = {place: note for place, note in notes.items() if theirs.at(place) != mine.at(place)}
+    made = tuple(place for place in due if theirs.at(place) == base.at(place))
+    for place, note in due.items():
         if theirs.note(place).asks:
-            notes[place] = theirs.note(place)
+            due[place] = theirs.note(place)
         elif theirs.at(place) != base.at(place):
-            notes[place] = notes[place]._replace(asks=True)
-    if notes:
-        theirs = replace(theirs.taking(mine, notes), notes={**theirs.notes, **notes})
-    return Merged(theirs, (), made, len(notes) < wanted)
+            due[place] = note._replace(asks=True)
+    if due:
+        theirs = replace(theirs.taking(mine, due), notes={**theirs.notes, **due})
+    return Merged(theirs, (), made, gained=len(due) < len(notes))
 
 
 def _documents(edits: Edits, file: Document) -> Merged:
@@ -109,7 +109,7 @@ def _grids(edits: Edits, theirs: Grid) -> Merged:
     places = mine.differences(base)
     unplaced = _unplaced(edits, places, wide, rows, columns)
     left_out = {place for each in unplaced.values() for place in each}
-    old, new = with_ids((base, mine), rows, columns)
+    old, new = with_ids(base, rows, columns), with_ids(mine, rows, columns)
 
     def there(place: GridPlace) -> GridPlace:
         return rows.get(place[0]), columns.get(place[1])
@@ -143,15 +143,16 @@ def _unplaced(
     moved_rows, moved_columns = moved(base, mine)
     gone_rows = {*base.rows, *moved_rows} - rows.keys()
     gone_columns = {*base.columns, *moved_columns} - columns.keys()
-    names, found = dict(_new_names(edits, theirs, rows, columns)), dict[NewName, list[GridPlace]]()
+    names = dict(_new_names(edits, theirs, rows, columns))
+    found: dict[NewName, list[GridPlace]] = {}
     for row, column in places:
-        for line in [(row, None)] * (row in gone_rows) or [(None, column)] * (
-            column in gone_columns
-        ):
-            is_moved = row in moved_rows or column in moved_columns
-            name = None if is_moved else names.get(line)
-            if mine.at(line) or name or is_moved:  # or else it is gone from both
-                found.setdefault(name, []).append((row, column))
+        if row not in gone_rows and column not in gone_columns:
+            continue
+        line = (row, None) if row in gone_rows else (None, column)
+        is_moved = row in moved_rows or column in moved_columns
+        name = None if is_moved else names.get(line)
+        if mine.at(line) or name or is_moved:  # or else it is gone from both
+            found.setdefault(name, []).append((row, column))
     return found
 
 

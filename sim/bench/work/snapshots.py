@@ -3,7 +3,7 @@
 from collections.abc import Collection, Iterable, Mapping
 from dataclasses import dataclass, field, replace
 from functools import cached_property
-from itertools import count
+from itertools import count, islice
 from typing import Any, NamedTuple
 
 from sim.core.listener import quietly
@@ -34,6 +34,9 @@ class Note(NamedTuple):
     asks: bool = False  # the file has changed there too, and the designer has yet to choose
 
 
+NO_NOTE = Note()
+
+
 @dataclass(frozen=True, eq=False)
 class Document:
     data: bytes  # the file that it came from, for its encoding and line ends
@@ -51,7 +54,7 @@ class Document:
 
     def note(self, keys: Keys) -> Note:
         above = (keys[:depth] for depth in range(len(keys), 0, -1))
-        return next((self.notes[each] for each in above if each in self.notes), Note())
+        return next((self.notes[each] for each in above if each in self.notes), NO_NOTE)
 
     def renamed(self, keys: Keys, name: str) -> "Document":
         """The key alone, where it stands. Itself, if the key is missing or the name is taken."""
@@ -146,12 +149,12 @@ class Grid:
         return self.cells.get(row, {}).get(column, "")
 
     def note(self, place: GridPlace) -> Note:
-        return self.notes.get(place, Note())
+        return self.notes.get(place, NO_NOTE)
 
     def reaching(self, lines: int, columns: int) -> "Grid":
         """With at least this many."""
-        more = ((self.rows, lines), (self.columns, columns))
-        rows, wider = ((*x, *(next(new_ids) for _ in range(len(x), least))) for x, least in more)
+        rows = *self.rows, *islice(new_ids, max(lines - len(self.rows), 0))
+        wider = *self.columns, *islice(new_ids, max(columns - len(self.columns), 0))
         return replace(self, rows=rows, columns=wider)
 
     def with_cells(self, texts: Mapping[GridPlace, str]) -> "Grid":
@@ -164,8 +167,8 @@ class Grid:
         cells = {y: each for y, each in self.cells.items() if y not in rows}
         if columns:
             cells = {y: {x: it[x] for x in it if x not in columns} for y, it in cells.items()}
-        left = ((self.rows, rows), (self.columns, columns))
-        down, across = (tuple(x for x in order if x not in gone) for order, gone in left)
+        down = tuple(row for row in self.rows if row not in rows)
+        across = tuple(column for column in self.columns if column not in columns)
         return replace(self, rows=down, columns=across, cells=cells, data=None)
 
     def differences(self, base: "Grid") -> list[GridPlace]:
@@ -181,10 +184,10 @@ class Grid:
 
     def taking(self, source: "Grid", places: Collection[GridPlace]) -> "Grid":
         """With what the source has at these places."""
-        texts, gone = dict[GridPlace, str](), (set[int](), set[int]())
+        texts, gone = dict[GridPlace, str](), list[GridPlace]()
         for row, column in places:
             if (found := source.at((row, column))) is None:
-                gone[row is None].add(column if row is None else row)
+                gone.append((row, column))
             elif isinstance(found, str):
                 texts[row, column] = found
             else:  # without its cells in a row or a column that this has removed
@@ -192,7 +195,8 @@ class Grid:
                 texts |= {at: it for at, it in own.items() if self._has(at, places)}
         rows = _joined(self.rows, source.rows, {row for row, _ in places})
         columns = _joined(self.columns, source.columns, {column for _, column in places})
-        return replace(self, rows=rows, columns=columns).with_cells(texts).without(*gone)
+        taken = replace(self, rows=rows, columns=columns).with_cells(texts)
+        return taken.without({row for row, _ in gone}, {x for row, x in gone if row is None})
 
     def _has(self, cell: GridPlace, added: Collection[GridPlace]) -> bool:
         has_row = cell[0] in self.numbers[0] or (cell[0], None) in added
@@ -210,11 +214,15 @@ def _in_only_one(mine: Order, base: Order, filled: Collection[int]) -> list[int]
 
 def _joined(order: Order, source: Order, wanted: Iterable[int]) -> Order:
     """With those that it lacks, each after the one that it follows in the source, or at the end."""
-    known, after, run = set(order), dict[int | None, list[int]](), list[int]()
-    lacking, last = set(wanted) - known, None
+    known, joined = set(order), list(order)
+    lacking, waiting = set(wanted) - known, list[int]()
+    last = None
     for each in source:
-        if each in known:
-            after[last], run, last = run, [], each
-        elif each in lacking:
-            run.append(each)
-    return (*after.get(None, ()), *(x for it in order for x in (it, *after.get(it, ()))), *run)
+        if each in lacking:
+            waiting.append(each)
+        elif each in known:
+            if waiting:
+                index = 0 if last is None else joined.index(last) + 1
+                joined[index:index] = waiting
+            waiting, last = [], each
+    return (*joined, *waiting)

@@ -93,10 +93,8 @@ class Workspace:
     def follow(self) -> None:
         """Take in whatever has changed on disk. Another bench may have changed the draft, too."""
         self._file = self._file.now()
-        sheets = self.draft.sheets.items()
-        changed = self._file is not self.draft.file or any(
-            self._sheet_file(at) is not x for at, x in sheets
-        )
+        sheets = {place: self._sheet_file(place) for place in self.draft.sheets}
+        changed = self._file is not self.draft.file or sheets != self.draft.sheets
         if changed and self._is_old:  # its edits are placed anew, in files that may be whole now
             self._draft_stamp = None
         edits = self._kept_edits()
