@@ -5,7 +5,7 @@ from functools import partial
 import pytest
 
 import sim
-from sim.bench.work import editing, naming
+from sim.bench.work import editing, grid_edits, naming
 from sim.bench.work.differences import clashes
 from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
 from tests.tables.making import workbook
@@ -107,6 +107,14 @@ def test_renames_that_bear_on_each_other_outlast_a_restart_and_an_outside_edit(t
     assert work.design.weapons == {"pipe": 3, "knife": 4} and not clashes(work.draft)
 
 
+def test_a_goal_that_is_edited_and_renamed_at_once_is_not_listed_as_only_renamed(work):
+    keys = "goals", "A pipe always hurts"
+    edit = partial(editing.value_set, keys=(*keys, "max"), value="5%", name="Most")
+    rename = partial(editing.renamed, keys=keys, name="Pipes")
+    work.make(editing.together(work.draft, "Edited Pipes", edit, rename))
+    assert work.changes == ["Edited Pipes"]
+
+
 def test_a_formula_can_be_given_the_value_that_it_has(tmp_path):
     def book(rating):
         rows = f"d20|Where|Blunt|Sharp\n1-2|Head|7|6\n3-20|Body|{rating}|=6+0*C3"
@@ -160,7 +168,7 @@ def test_a_workbook_is_told_which_rows_to_delete_and_then_where_to_type(tmp_path
 def test_a_fix_holds_the_right_formula_while_a_row_above_is_removed(tmp_path):
     rows = "d20|Where|Blunt|Sharp\n1-2|Head|7|6\n3-5|Neck|5|5\n6-9|Arm|2|=C2-2\n10-20|Leg|3|=C4+1"
     work = in_workbook(tmp_path, Book(Hits=rows).save(tmp_path / "hits.xlsx").read_bytes())
-    work.make(naming.row_removed(work.draft, tab_of(work), 3).change)
+    work.make(grid_edits.row_removed(work.draft, tab_of(work), 3).change)
     work.make(editing.made_into(work.draft, sim.tune(work.design, vary="ratings").design, "Fix"))
     # The arm's blunt rating is now C3, and the leg's sharp rating, which uses it, is D4.
     assert work.draft.cells_to_type(tab_of(work)) == {(2, 0): "1-5", (3, 2): "3", (4, 3): "3"}

@@ -119,7 +119,8 @@ def _words(draft: Draft, note: Note, places: Places) -> str:
     key, first = places[0]
     lines = [(key, place) for key, place in places if key and None in place]
     names = [keys for part, keys in places if not part and keys[-1] == NAME and is_entry(keys[:-1])]
-    if names:
+    # A goal's form renames it and edits it in one step, which is then more than a rename.
+    if names and sum(keys[: len(names[0]) - 1] == names[0][:-1] for _, keys in places) == 1:
         return "Renamed {} to {}".format(*_compared(draft, note, None, names[0])[1:])
     is_in_one_line = all(x[0] == first[0] or x[1] == first[1] for part, x in places if part)
     if len(lines) == 1 and note.name == "" and is_in_one_line:  # a new row stands for its cells
