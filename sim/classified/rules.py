@@ -10,7 +10,7 @@ from itertools import pairwise
 from typing import Any
 
 from sim.core import limits
-from sim.core.errors import InputError
+from sim.core.errors import Fault, InputError
 from sim.core.text import count, find, quote
 from sim.core.toml import spell
 from sim.core.values import decimal_number, is_percent, times, whole_number, without_times
@@ -73,10 +73,9 @@ def _threshold(value: object) -> Threshold:
 def _thresholds(value: object) -> tuple[Threshold, ...]:
     items = lists.split_values(value) if _is_formula(value) else _items(value)
     if not items or len(items) > limits.THRESHOLDS:
-        raise InputError(
-            f"expected 1 to {limits.THRESHOLDS} numbers in brackets, as in [1, 3, 5], "
-            f"not {quote(value)}"
-        )
+        fault = Fault(f"expected 1 to {limits.THRESHOLDS} numbers")
+        fault = fault.ending(" in brackets, as in [1, 3, 5]", ", as in 1, 3, 5")
+        raise InputError(fault.advising(", ", f"not {quote(value)}"))
     thresholds = tuple(map(_threshold, items))
     multiples = [each for each in thresholds if not isinstance(each, str)]
     if any(low >= high for low, high in pairwise(multiples)):
