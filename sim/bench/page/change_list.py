@@ -44,10 +44,9 @@ def save(page: Page) -> None:
 
 def _save_copy(page: Page, folder: str) -> None:
     notices: list[str] = []
-    with refusals_told():
-        target = page.draft.file.path.parent / as_path(folder.strip(), "folder")
-        path = Listener(notice=notices.append).run(sim.save, page.whole_design(), target)
-        tell(" ".join([f"Saved a copy as {path}.", *notices]))
+    target = page.draft.file.path.parent / as_path(folder.strip(), "folder")
+    path = Listener(notice=notices.append).run(sim.save, page.whole_design(), target)
+    tell(" ".join([f"Saved a copy as {path}.", *notices]))
 
 
 def _runs(tab: Tab, cells: Typed) -> Iterator[list[At]]:
@@ -97,14 +96,10 @@ def changes(page: Page, form: Form) -> None:
     def listed() -> list[Difference]:
         return differences(page.draft)[::-1]
 
-    def take_back(each: Difference) -> None:
-        with refusals_told():
-            page.workspace.drop(each)
-
     def entry(_: Form, each: Difference) -> None:
         with box("line entry"):
             text(each.words, "grow")
-            icon_button("undo", f"Take back {each.words}", partial(take_back, each))
+            icon_button("undo", f"Take back {each.words}", partial(page.workspace.drop, each))
 
     heading("Unsaved changes")
     form.each(to_type, lambda _, tab: _cells_to_type(tab, page.draft.cells_to_type(tab)))

@@ -7,7 +7,7 @@ from typing import Any
 from sim.bench.page.entries import entries, remove
 from sim.bench.page.fields import Form, as_list, as_lists, as_words
 from sim.bench.page.state import Page
-from sim.bench.page.widgets import box, button, heading, refusals_told, text
+from sim.bench.page.widgets import box, button, heading, text
 from sim.bench.work.listed import listed_at
 from sim.bench.work.starting import first_values
 from sim.bench.work.typing_values import YES_OR_NO, as_text, from_text
@@ -283,8 +283,7 @@ def design(page: Page, form: Form) -> None:
         has = partial(own.value, system)
 
         def add() -> None:
-            with refusals_told():
-                own.set((system,), first_values(page.draft.file.path.parent, system), title)
+            own.set((system,), first_values(page.draft.file.path.parent, system), title)
 
         own.when(lambda: has() is None, lambda _: button(f"Add {title}", add))
         own.when(

@@ -314,11 +314,10 @@ def _reading(page: Page, form: Form) -> None:
 
 
 def _copy_hero_table(page: Page, form: Form) -> None:
-    with refusals_told():
-        folder = page.draft.file.path.parent
-        if not (folder / SHEET_NAME).exists():
-            writes.write_new_files(folder, {SHEET_NAME: locations_csv(STANDARD)})
-        form.set(("hero", "sheet"), SHEET_NAME, "HERO's location sheet")
+    folder = page.draft.file.path.parent
+    if not (folder / SHEET_NAME).exists():
+        writes.write_new_files(folder, {SHEET_NAME: locations_csv(STANDARD)})
+    form.set(("hero", "sheet"), SHEET_NAME, "HERO's location sheet")
 
 
 def sheets(page: Page, form: Form) -> None:

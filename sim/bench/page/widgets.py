@@ -35,13 +35,23 @@ def heading(words: str) -> ui.label:
     return text(words, "heading").props("role=heading aria-level=2")
 
 
+def _telling(click: Callable[[], Any]) -> Callable[[], Any]:
+    """So that no button's refusal goes unsaid."""
+
+    def clicked() -> Any:
+        with refusals_told():
+            return click()
+
+    return clicked
+
+
 def button(label: str, click: Callable[[], Any], main: bool = False, icon: str = "") -> ui.button:
-    made = ui.button(label, on_click=lambda: click(), color=None, icon=icon or None)
+    made = ui.button(label, on_click=_telling(click), color=None, icon=icon or None)
     return made.props("no-caps unelevated dense").classes("main" if main else "plain")
 
 
 def icon_button(icon: str, label: str, click: Callable[[], Any]) -> ui.button:
-    made = ui.button(icon=icon, on_click=lambda: click(), color=None).props("flat round dense")
+    made = ui.button(icon=icon, on_click=_telling(click), color=None).props("flat round dense")
     set_props(made, {"aria-label": label, "title": label})
     return made.classes("icon")
 
