@@ -61,7 +61,7 @@ def _write(folder: Path, times: int, more: str = "") -> sim.Design:
         values[key] = [each | {"name": name} for name, each in copies.items()]
     values["classified"]["rules"]["die"] = 100 * times
     header, *rows = (
-        line.split(",", 3) for line in STARTER.with_name("locations.csv").read_text().split()
+        line.split(",", 3) for line in STARTER.with_name("locations.csv").read_text().splitlines()
     )
     lines = [
         f"{int(first) + 100 * n},{int(last) + 100 * n},{name}{n or ''},{ratings}"
@@ -111,7 +111,7 @@ def _row(browser: Any, work: str, times: int, busy: bool = False) -> Row:
             if busy:
                 assert "so far" in user.page.locator(".goals").inner_text()
                 user.tab("Tune")
-                user.button("Cancel").click()
+                user.button("Stop").click()
     direct, usual = map(statistics.median, zip(*turns, strict=True))
     worst, allowed = max(took for _, took in turns), 3 * direct + 100
     measured = f"{usual:.0f} ms, at worst {worst:.0f}; allowed 3 × {direct:.0f} + 100"

@@ -1,3 +1,5 @@
+import os
+
 import pytest
 from hypothesis import HealthCheck, settings
 
@@ -5,6 +7,9 @@ import sim
 from sim.design.loading import STARTER
 from tests.design.alley import SHEET, TEXT
 from tests.design.plain import write_plain
+
+# Or every command, server and kernel that a test starts would compile the whole package anew.
+os.environ.pop("PYTHONDONTWRITEBYTECODE", None)
 
 settings.register_profile(
     "seeded",

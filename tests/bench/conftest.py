@@ -37,5 +37,3 @@ def workers_keep_their_priority(tmp_path_factory, monkeypatch):
         else ""
     )
     monkeypatch.setenv("PYTHONPATH", str(folder), prepend=os.pathsep)
-    # Or every server and worker would compile the whole package anew.
-    monkeypatch.delenv("PYTHONDONTWRITEBYTECODE", raising=False)

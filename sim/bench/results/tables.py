@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 from sim.core.errors import InputError
 from sim.core.listener import quietly
 from sim.design.model import Design, Goal
-from sim.output.labels import method_words
+from sim.output.labels import FIGURES, method_words
 from sim.output.rounding import errors, rounded
 from sim.views import VIEWS
 from sim.views.suited import Suited
@@ -112,6 +112,8 @@ def points_of(design: Design, selection: Selection, trials: int = 0) -> Points:
     columns = cells.columns[selection.first_column :][:most_columns]
     cells = replace(cells, rows=rows, columns=columns)
     frame = view.frame(suited, cells, sampling(trials))
+    if cells.figure not in frame:  # an edit may have changed the number of degrees
+        raise InputError(f"the design has no figure for {FIGURES[cells.figure].label}")
     row_of = {it: n for n, it in enumerate(frame[cells.varying].itertuples(False, None))}
     assert view.answer or len(row_of) == len(frame), f"{view.title} leaves an axis free"
     found = {
