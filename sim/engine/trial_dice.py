@@ -79,7 +79,7 @@ def picks(points: Array, among: Array, rng: np.random.Generator) -> Array:
     scaled: Array = points * among
     picked = scaled >> 16
     scaled += among
-    if len(near := np.flatnonzero(scaled >> 16 != picked)):
+    if len(near := (scaled >> 16 != picked).nonzero()[0]):
         rest = rng.integers(among[near])
         picked[near] = (scaled[near] - among[near] + rest) >> 16
     return picked

@@ -32,7 +32,7 @@ class WeightedValues:
     def at(self, slots: Array, later_bits: np.random.BitGenerator) -> Ints:
         """The values at points with these first 16 bits."""
         drawn = self.lookup.take(slots, mode="wrap")
-        if len(undecided := np.flatnonzero(drawn == _UNDECIDED)):
+        if len(undecided := (drawn == _UNDECIDED).nonzero()[0]):
             points = slots[undecided].astype(np.uint64) << _OTHER_BITS
             points |= later_bits.random_raw(len(undecided)) >> _FIRST_BITS
             passed = self.marks.searchsorted(points)

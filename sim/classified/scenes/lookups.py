@@ -3,7 +3,7 @@
 A fighter is two small numbers, which also say which character it is. Its *reserve* is its Cool
 left and its stacking counts. Its *condition* is its skill, and whether it has been badly hurt.
 A hit is then two lookups: the kind of row and the reserve give the next reserve and an injury,
-and the condition and that injury give the next condition. No hit changes a fighter who is down.
+and the condition and that injury give the next condition.
 """
 
 from collections.abc import Iterable, Sequence
@@ -33,24 +33,21 @@ TableAndDf = tuple[str, int]
 class Reserves:
     """Every reserve on one side. `numbers` has each character's, by Cool left and by counts."""
 
-    DOWN = -1  # in place of the counts; a fighter who is down keeps only its Cool
-
     def __init__(self, rules: ClassifiedRules, cast: Iterable[ClassifiedCharacter]) -> None:
         counts = every_counts(rules.stacking)
-        carried = [*(counts[carried_counts(rules, each)] for each in counts), self.DOWN]
+        carried = [counts[carried_counts(rules, each)] for each in counts]
         self.numbers: dict[str, Ints] = {}
         self.fresh: dict[str, int] = {}
         self.size = 0
-        spent, rested, fallen = [], [], []
+        spent, rested = [], []
         for who in cast:
             own = self.size + np.arange((who.cool + 1) * len(carried)).reshape(-1, len(carried))
             self.numbers[who.name], self.fresh[who.name] = own, int(own[who.cool, 0])
             self.size += own.size
             spent.append(np.arange(who.cool, -1, -1).repeat(len(carried)))
             rested.append(own[:, carried].ravel())
-            fallen.append(own[:, self.DOWN].repeat(len(carried)))
         self.cool_spent = small(np.concatenate(spent), limits.COOL)
-        self.rested, self.fallen = (small(np.concatenate(x), self.size) for x in (rested, fallen))
+        self.rested = small(np.concatenate(rested), self.size)
 
 
 class _Suffered(NamedTuple):
@@ -196,15 +193,14 @@ def _hits(
 ) -> tuple[Array, Array]:
     """By kind of row and reserve: the next reserve, and the injury's number in `suffered`."""
     rows, degrees = kinds.rows, np.arange(part.rules.top + 1)[:, None]
-    # Each reserve starts out as one that no hit changes, and those of the fallen stay so.
-    reserve = np.tile(small(np.arange(reserves.size), reserves.size), (len(rows), 1))
+    reserve = np.zeros((len(rows), reserves.size), dtype=reserves.rested.dtype)
     injury = np.zeros(reserve.shape, dtype=np.int32)
     for who in cast.values():
         check_cancelled()
         defender, own = Defender.of(part, who), reserves.numbers[who.name]
-        found, standing = results(part, rows, table, df, defender), own[:, : Reserves.DOWN]
+        found = results(part, rows, table, df, defender)
         cool_left = np.arange(who.cool + 1)[:, None, None] - found.spent
-        reserve.T[standing] = own[cool_left, np.where(found.down, Reserves.DOWN, found.counts)]
+        reserve.T[own] = own[cool_left, found.counts]
         sites = Site.by_row(part, table, who.armor).at(rows)
         injuries = injury_at(part, sites, degrees, defender.down_at).each()
         bits = part.sheet_effects.counting(counted)[sites.effects, degrees].ravel()
@@ -212,7 +208,7 @@ def _hits(
             suffered.setdefault(it, len(suffered)) for it in map(_Suffered.of, injuries, bits)
         ]
         by_degree = np.reshape(numbers, (-1, len(rows)))
-        injury.T[standing] = by_degree[found.degree, np.arange(len(rows))]
+        injury.T[own] = by_degree[found.degree, np.arange(len(rows))]
     return reserve, injury
 
 

@@ -136,7 +136,6 @@ class _Fight:
             check_cancelled()
             acting = self.a_first if turn == 0 else ~self.a_first if turn == 2 * ROUNDS else None
             self.turns += going if acting is None else going & acting
-            # A trial that is over needs no mask: its losers can neither hit nor be hurt.
             self._take_turn(turn, acting)
             going = np.minimum(*(team.standing.count for team in self.teams)) > 0
             if not (left := np.count_nonzero(going)):
@@ -149,17 +148,19 @@ class _Fight:
     def _take_turn(self, turn: int, acting: Bools | None) -> None:
         own, enemy = self.teams[turn % 2], self.teams[1 - turn % 2]
         falling = own.falls_at == turn
+        able = enemy.standing.count > 0
         for fighter in range(len(own.names)):
-            able = acting
+            if acting is not None:
+                able &= acting
             if len(own.acts_from):
-                able = own.acts_from[fighter] <= turn
-                able = able if acting is None else able & acting
+                able &= own.acts_from[fighter] <= turn
             self._attack(turn, fighter, able)
+            able = enemy.standing.count > 0
             if len(falling):  # unless the fight has ended first
-                falling[fighter] &= enemy.standing.count > 0
+                falling[fighter] &= able
         own.fall(falling if acting is None else falling & acting)
 
-    def _attack(self, turn: int, fighter: int, acting: Bools | None) -> None:
+    def _attack(self, turn: int, fighter: int, able: Bools) -> None:
         side, seeds = turn % 2, self.seeds
         own, enemy = self.teams[side], self.teams[1 - side]
         attack, aims = own.lookups.attacks[own.names[fighter]], enemy.names[1:] and not self.focus
@@ -175,7 +176,7 @@ class _Fight:
             which *= len(theirs.skills)
             which += theirs.skill_place.take(met, mode="wrap")
         hit = succeeds(to_hit.roll(seeds), attack.chances, which, self.rng)
-        [hits] = (hit if acting is None else hit & acting).nonzero()
+        [hits] = (hit & able).nonzero()
         if not len(hits):
             return
         seeds = seeds.take(hits, mode="wrap")
@@ -205,8 +206,9 @@ class _Fight:
         (a, b), record = self.teams, self.record
         over, going = np.flatnonzero(~kept), np.flatnonzero(kept)
         trials, standing_b = self.trials.take(over), b.standing.count.take(over)
-        record.reserve[:, trials] = a.reserve.take(over, axis=1)
-        record.condition[:, trials] = a.condition.take(over, axis=1)
+        for kept_rows, rows in ((record.reserve, a.reserve), (record.condition, a.condition)):
+            for kept_row, row in zip(kept_rows, rows, strict=True):  # quicker than all at once
+                kept_row[trials] = row.take(over, mode="wrap")
         record.standing_a[trials] = a.standing.count.take(over)
         record.standing_b[trials] = standing_b
         record.down_b[trials] += len(b.names) - standing_b

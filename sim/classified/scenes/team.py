@@ -73,7 +73,6 @@ class Team:
         if falling.any():
             trials, at = np.flatnonzero(falling.any(axis=0)), np.flatnonzero(falling)
             side = self.lookups
-            self.reserve.ravel()[at] = side.reserves.fallen.take(self.reserve.take(at))
             self.condition.ravel()[at] = side.conditions.fallen.take(self.condition.take(at))
             up = (side.conditions.skill > 0).take(self.condition.take(trials, axis=1))
             self.standing.relist(trials, up)
