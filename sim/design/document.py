@@ -41,6 +41,13 @@ def value_at(values: Any, keys: Keys) -> Any:
     return values
 
 
+def leaves(table: Any) -> Iterator[tuple[Keys, Any]]:
+    """TOML reads `pistol.df = 7` as a table in a table."""
+    for key, value in table.items() if isinstance(table, dict) else ():
+        inner = leaves(value) if isinstance(value, dict) else [((), value)]
+        yield from (((key, *keys), each) for keys, each in inner)
+
+
 def with_value(values: Values, keys: Keys, value: Any) -> Values:
     """A copy, which shares what didn't change. None removes the value."""
     if value is None and value_at(values, keys) is None:

@@ -14,7 +14,7 @@ from sim.bench.work.typing_values import as_text, from_text
 from sim.bench.work.wording import sentence_case, way_to
 from sim.core.errors import Fault
 from sim.core.text import fold, left_to_right
-from sim.design.document import Keys, Values, by_name, folded, value_at, with_names
+from sim.design.document import Keys, Values, by_name, folded, leaves, value_at, with_names
 
 # Not any iterable, or a mapping of records would pass, and they would be its labels.
 MenuOptions = Callable[[], Sequence[Any] | Mapping[Any, str]]
@@ -202,7 +202,7 @@ class Form:
             else:
                 tell(f'To add one, fill in both "{noun}" and "{unit}".', refusal=True)
 
-        self.each(lambda: _leaves(self.value()), pair)
+        self.each(lambda: [keys for keys, _ in leaves(by_name(self.value()))], pair)
         with box("line"):
             key = ui.input(noun).props(FIELD).classes("grow").on("keydown.enter", add)
             amount = ui.input(unit).props(FIELD).classes("short").on("keydown.enter", add)
@@ -219,15 +219,6 @@ def _among(labels: dict[Any, str], value: Any, several: bool) -> list[Any]:
     chosen = [known.get(fold(as_text(item)), as_text(item)) for item in items]
     labels.update({item: item for item in chosen if item not in labels})
     return chosen
-
-
-def _leaves(table: Any) -> list[Keys]:
-    """TOML reads `pistol.df = 7` as a table in a table."""
-    return [
-        (key, *rest)
-        for key, value in by_name(table).items()
-        for rest in (_leaves(value) if isinstance(value, dict) else [()])
-    ]
 
 
 def as_words(typed: str) -> str | None:

@@ -7,7 +7,7 @@ from typing import Any
 from sim.core.errors import InputError
 from sim.core.text import Names, fold, tidy
 from sim.design import paths
-from sim.design.document import LISTS, Keys, Values, by_name, folded, value_at, with_value
+from sim.design.document import LISTS, Keys, Values, by_name, folded, leaves, value_at, with_value
 from sim.design.games import GAMES, QUESTIONS
 from sim.design.list_kinds import LIST_KINDS
 from sim.design.model import Design, parts_of
@@ -192,7 +192,7 @@ class Rewriting:
 
     def _pairs(self, user: Keys, table: Keys, game: str, kind: str = "") -> None:
         """A table whose keys are names of one kind, or else paths."""
-        old, new = list(_leaves(value_at(self.old, table))), list[tuple[Keys, Any]]()
+        old, new = list(leaves(value_at(self.old, table))), list[tuple[Keys, Any]]()
         for keys, value in old:
             if kind:
                 names = self._name(user, game, kind, ".".join(keys))
@@ -236,13 +236,6 @@ class Rewriting:
                 keys = (path.removesuffix(f"{name}.{key}") + f"{names[0]}.{ends[0]}",)
         new = self._value(user, game, kind, fold(key), value)
         return [] if new == [] and kind in ("weapons", "armor") else [(keys, new)]
-
-
-def _leaves(table: Any) -> Iterator[tuple[Keys, Any]]:
-    """TOML reads `pistol.df = 7` as a table in a table."""
-    for key, value in table.items() if isinstance(table, dict) else ():
-        inner = _leaves(value) if isinstance(value, dict) else [((), value)]
-        yield from (((key, *keys), each) for keys, each in inner)
 
 
 def _game_of(entry: Any) -> str:
