@@ -12,7 +12,7 @@ from sim.core.errors import InputError
 from sim.core.text import Names, find, fold, plain_dashes, tidy
 from sim.core.values import whole_number, yes_or_no
 from sim.engine import lists
-from sim.tables.entries import items_in
+from sim.tables.lists.entries import items_in
 
 NOT_GIVEN = "none"  # for a key whose default is no value, so that a path can take one away
 

@@ -12,7 +12,7 @@ from sim.classified.effect import Effect, EffectNames, texts_in, with_also
 from sim.core.text import fold
 from sim.core.values import typed
 from sim.engine.arrays import Array, Ints
-from sim.tables.degree_headers import split_degree
+from sim.tables.columns.degree_headers import split_degree
 from sim.tables.locations import LocationTable
 from sim.tables.notes import unmarked
 

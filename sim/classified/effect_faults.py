@@ -18,10 +18,10 @@ from sim.core.listener import check_cancelled, notice
 from sim.core.text import count, listing, printable, quote
 from sim.core.toml import setting, spell
 from sim.tables.calculated import OUT_OF_DATE
+from sim.tables.cells.numbers import is_broken
+from sim.tables.cells.worksheet import RECALCULATE, together
 from sim.tables.notes import unmarked
-from sim.tables.numbers import is_broken
 from sim.tables.sheet import AsRead, Sheet
-from sim.tables.worksheet import RECALCULATE, together
 
 _HEADING = "[classified.effects]"
 _NONE_DEFINED = Notice(

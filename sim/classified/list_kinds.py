@@ -5,7 +5,7 @@ import re
 from sim.classified.character import STATS, ClassifiedCharacter
 from sim.classified.effect import EFFECT_KEYS, Effect
 from sim.classified.weapons_sheet import WEAPONS
-from sim.tables.entries import CHARACTER_HEADERS, KeyColumn, ListKind, columns_for
+from sim.tables.lists.entries import CHARACTER_HEADERS, KeyColumn, ListKind, columns_for
 
 
 def _degree_in(cell: str) -> str:

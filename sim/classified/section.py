@@ -19,7 +19,7 @@ from sim.engine import lists
 from sim.engine.arrays import Bools, Ints
 from sim.engine.game import Things
 from sim.engine.sides import Scene
-from sim.tables.entries import Lists
+from sim.tables.lists.entries import Lists
 from sim.tables.locations import LocationTable
 from sim.tables.sheet import Sheet, Source
 

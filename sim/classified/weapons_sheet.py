@@ -6,9 +6,9 @@ from collections.abc import Iterable
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import quote, tidy
-from sim.tables.entries import KeyColumn, ListKind, OpenRow, is_left_out
-from sim.tables.numbers import check_cell, multiplier, read_rating
-from sim.tables.rolls import try_rolls
+from sim.tables.cells.numbers import check_cell, multiplier, read_rating
+from sim.tables.cells.rolls import try_rolls
+from sim.tables.lists.entries import KeyColumn, ListKind, OpenRow, is_left_out
 
 _ENDS = {"min": ("Min DF", "DF min", "Min"), "max": ("Max DF", "DF max", "Max")}
 _SPAN = "{} to {}"  # which a spreadsheet won't turn into a date

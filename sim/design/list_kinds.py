@@ -14,8 +14,8 @@ from sim.design.model import Design, parts_of
 from sim.hero import list_kinds as hero
 from sim.hero.section import HeroDesign
 from sim.tables.current import edited_lists
-from sim.tables.entries import EntrySheet
-from sim.tables.entry_sections import at_cells, find_list, list_in_draft, with_rows
+from sim.tables.lists.entries import EntrySheet
+from sim.tables.lists.entry_sections import at_cells, find_list, list_in_draft, with_rows
 from sim.tables.naming import at_its_key, file_name, named_sheet
 
 LIST_KINDS = (*classified.LIST_KINDS, *hero.LIST_KINDS)

@@ -5,7 +5,7 @@ import re
 from sim.core.errors import InputError
 from sim.core.text import quote
 from sim.hero.character import NEEDED, STATS, SectionalArmor
-from sim.tables.entries import CHARACTER_HEADERS, KeyColumn, ListKind, items_in
+from sim.tables.lists.entries import CHARACTER_HEADERS, KeyColumn, ListKind, items_in
 
 # A comma parts two pieces only after points, since a location's name may hold one.
 _PIECE = re.compile(r"(.+?)[ :=]+(\d+) *(?:,|$) *")

@@ -14,11 +14,11 @@ from sim.core.text import fold, quote
 from sim.core.values import decimal_number, typed
 from sim.engine.arrays import Ints, Whole
 from sim.tables import Sheet
-from sim.tables.dates import date_readings, serial_readings
+from sim.tables.cells.dates import date_readings, serial_readings
+from sim.tables.cells.numbers import check_cell, whole
+from sim.tables.columns.layout import Declared, Fixed
 from sim.tables.die import Die
-from sim.tables.layout import Declared, Fixed
 from sim.tables.locations import LocationTable, Row
-from sim.tables.numbers import check_cell, whole
 from sim.tables.reading import parse_sheet
 from sim.tables.writing import NO_COPY, SHEET_NAME, sheet_csv
 

@@ -16,7 +16,7 @@ from sim.hero.attack_text import parse_attack, split_attacks
 from sim.hero.character import PART_OF, STATS, HeroCharacter, read_stat
 from sim.hero.locations import COLUMNS, STANDARD, multiplier_value, read_multiplier
 from sim.hero.rules import EDITIONS, Edition, HeroRules
-from sim.tables.entries import Lists
+from sim.tables.lists.entries import Lists
 from sim.tables.locations import LocationTable
 from sim.tables.sheet import Sheet, Source
 

@@ -7,7 +7,7 @@ from sim.core.errors import Fault, Notice
 from sim.core.listener import notice
 from sim.core.text import listing, quote
 from sim.tables.cell_values import rating_values, roll_values
-from sim.tables.formulas import Formulas, TabCell
+from sim.tables.cells.formulas import Formulas, TabCell
 from sim.tables.sheet import Sheet, Source
 
 OUT_OF_DATE = "(out of date)"

@@ -1,8 +1,8 @@
 """What the cells of the designer's own location sheet must hold, written as that sheet has them."""
 
 from sim.core.values import typed
+from sim.tables.cells.numbers import GROUPED, multiplier, whole
 from sim.tables.locations import Row
-from sim.tables.numbers import GROUPED, multiplier, whole
 from sim.tables.sheet import Sheet
 
 

@@ -7,12 +7,12 @@ from pathlib import Path
 
 from sim.core.errors import Fault, InputError, Mend
 from sim.core.text import fold, listing, printable, quote
-from sim.tables.blocks import find_blocks, has_figures, known_roles
-from sim.tables.build import build_sheet
-from sim.tables.layout import Declared, Layout
-from sim.tables.roles import find_layout
+from sim.tables.cells.worksheet import TOO_MANY_ROWS, Worksheet
+from sim.tables.columns.blocks import find_blocks, has_figures, known_roles
+from sim.tables.columns.layout import Declared, Layout
+from sim.tables.columns.roles import find_layout
+from sim.tables.rows.build import build_sheet
 from sim.tables.sheet import LayoutNote, Sheet
-from sim.tables.worksheet import TOO_MANY_ROWS, Worksheet
 
 _MOST_TABLES, _MOST_OFFERED = 100, 12
 _LIST_ITEM = re.compile(r"([-*•] +)?\d{1,4}( ?[-–] ?\d{1,4})?[.):] +\S|[-*•] +\d")

@@ -6,8 +6,8 @@ from functools import partial
 from typing import Protocol
 
 from sim.tables.calculated import CellTexts, current_sheet, current_texts, new_texts, sheet_values
-from sim.tables.entries import EntrySheet, Lists
-from sim.tables.formulas import Formulas, read_formulas
+from sim.tables.cells.formulas import Formulas, read_formulas
+from sim.tables.lists.entries import EntrySheet, Lists
 from sim.tables.sheet import Sheet, Source
 
 

@@ -11,7 +11,7 @@ from itertools import starmap
 from sim.core.listener import notice
 from sim.core.text import fold, listing, quote
 from sim.tables.calculated import OUT_OF_DATE
-from sim.tables.worksheet import RECALCULATE, Line, Unsaved, Worksheet
+from sim.tables.cells.worksheet import RECALCULATE, Line, Unsaved, Worksheet
 
 HIDDEN = "[hidden]"
 Texts = tuple[str, ...]

@@ -12,14 +12,14 @@ from typing import NamedTuple
 from sim.core import files, limits
 from sim.core.errors import Fault, InputError, Mend, Notice, Where, as_fault, at
 from sim.core.text import printable, quote
-from sim.tables.blocks import find_blocks
+from sim.tables.cells.file_formats import is_workbook, read_worksheets
+from sim.tables.cells.worksheet import Worksheet, together
 from sim.tables.choosing import the_table
+from sim.tables.columns.blocks import find_blocks
+from sim.tables.columns.layout import Declared, Headers
+from sim.tables.columns.roles import find_layout
 from sim.tables.die import D66, DIE_KEYS, Die
-from sim.tables.file_formats import is_workbook, read_worksheets
-from sim.tables.layout import Declared, Headers
-from sim.tables.roles import find_layout
 from sim.tables.sheet import LayoutNote, Sheet, Source
-from sim.tables.worksheet import Worksheet, together
 
 _MOST_FAULTS = 50
 _RANGE = re.compile(r"\d{1,4} ?[-–—] ?\d{1,4}")

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from sim.core.errors import Fault, Notice, Where
 from sim.core.text import runs
+from sim.tables.cells.worksheet import Line, Worksheet, address_of
 from sim.tables.locations import LocationTable, Row
-from sim.tables.worksheet import Line, Worksheet, address_of
 
 
 class LayoutNote(Notice):

@@ -9,7 +9,7 @@ from pathlib import Path
 
 from sim.core.errors import InputError
 from sim.core.text import Names, guard_formula
-from sim.tables.layout import Declared, Headers, as_setting
+from sim.tables.columns.layout import Declared, Headers, as_setting
 from sim.tables.locations import Row
 from sim.tables.reading import parse_sheet
 from sim.tables.sheet import Sheet

@@ -3,7 +3,7 @@
 from sim.bench.work import editing
 from sim.bench.work.differences import differences
 from sim.bench.work.workspace import STILL, Workspace
-from sim.tables.worksheet import place_at
+from sim.tables.cells.worksheet import place_at
 
 SHEET = """\
 Hit locations (draft 2);;;

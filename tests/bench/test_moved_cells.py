@@ -9,8 +9,8 @@ from hypothesis import strategies as st
 import sim
 from sim.bench.work import editing
 from sim.bench.work.differences import clashes, differences
-from sim.tables.delimited import with_cells
-from sim.tables.worksheet import place_at
+from sim.tables.cells.delimited import with_cells
+from sim.tables.cells.worksheet import place_at
 from tests.bench.cellar import SHEET, TEXT, Work, rewrite, write
 
 

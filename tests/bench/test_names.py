@@ -18,7 +18,7 @@ from sim.design.list_kinds import LIST_KINDS
 from sim.design.model import changed, parts_of
 from sim.engine.sampling import Sampling
 from sim.hero import design_file as hero_file
-from sim.tables.worksheet import place_at
+from sim.tables.cells.worksheet import place_at
 from tests.bench import named
 from tests.bench.cellar import TEXT, Work, write
 

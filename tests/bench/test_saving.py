@@ -12,7 +12,7 @@ from sim.core.toml import comments, read_toml
 from sim.design.document import with_value
 from sim.design.loading import STARTER
 from sim.design.rewriting import text_with
-from sim.tables.delimited import with_cells
+from sim.tables.cells.delimited import with_cells
 from tests.bench.cellar import BOOK, PIPE, RENAMED, SHEET, TEXT, Work, rewrite, write
 from tests.design import alley
 from tests.tables.making import workbook

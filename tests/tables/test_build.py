@@ -3,14 +3,14 @@
 import pytest
 
 from sim.core.errors import Faults, InputError
-from sim.tables.blocks import find_blocks
-from sim.tables.build import build_sheet
-from sim.tables.coverage import Claim, cover_die
+from sim.tables.cells.rolls import Rolls
+from sim.tables.cells.worksheet import Worksheet, filled
+from sim.tables.columns.blocks import find_blocks
+from sim.tables.columns.layout import Declared
+from sim.tables.columns.roles import find_layout
 from sim.tables.die import Die
-from sim.tables.layout import Declared
-from sim.tables.roles import find_layout
-from sim.tables.rolls import Rolls
-from sim.tables.worksheet import Worksheet, filled
+from sim.tables.rows.build import build_sheet
+from sim.tables.rows.coverage import Claim, cover_die
 
 
 def build(rolls, header="Roll", die=100, ratings=None, **options):

@@ -10,9 +10,9 @@ import pytest
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.files import encode_like
-from sim.tables.file_formats import read_worksheets
-from sim.tables.markdown import plain
-from sim.tables.worksheet import FIRST_LINES, Unsaved, letters
+from sim.tables.cells.file_formats import read_worksheets
+from sim.tables.cells.markdown import plain
+from sim.tables.cells.worksheet import FIRST_LINES, Unsaved, letters
 from tests.tables.making import SAMPLES, rewritten, workbook
 
 TAB = "sheet1.xml"

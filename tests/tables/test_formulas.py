@@ -2,10 +2,10 @@
 
 import pytest
 
-from sim.tables import formulas
-from sim.tables.formula_text import formula_text, references
-from sim.tables.formulas import read_formulas
-from sim.tables.worksheet import Written
+from sim.tables.cells import formulas
+from sim.tables.cells.formula_text import formula_text, references
+from sim.tables.cells.formulas import read_formulas
+from sim.tables.cells.worksheet import Written
 from tests.tables.making import rewritten, workbook
 from tests.tables.test_workbooks import cell, ods, row, table, xlsx
 

@@ -3,7 +3,7 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from sim.core.errors import InputError
-from sim.tables.rolls import OPEN, parse_rolls
+from sim.tables.cells.rolls import OPEN, parse_rolls
 
 
 @pytest.mark.parametrize(

@@ -10,7 +10,7 @@ import sim
 from sim.classified.weapons_sheet import WEAPONS
 from sim.hero.locations import read_locations
 from sim.tables import read_sheet
-from sim.tables.entry_reading import read_list
+from sim.tables.lists.entry_reading import read_list
 from tests.bench.cellar import Work, write
 from tests.tables.making import SAMPLES, flat, read, refusal, rewritten, with_calculation
 from tests.tables.typing_in import Book

@@ -11,9 +11,9 @@ from sim.classified.section import ClassifiedDesign
 from sim.design.model import parts_of
 from sim.tables import Sheet
 from sim.tables.cell_values import rating_values, roll_values, rolls_text
+from sim.tables.cells.formulas import TabCell
 from sim.tables.current import Part, edited_lists, formulas_beside, values_beside
-from sim.tables.entries import EntrySheet
-from sim.tables.formulas import TabCell
+from sim.tables.lists.entries import EntrySheet
 from sim.tables.locations import LocationTable
 from sim.tables.sheet import Source
 

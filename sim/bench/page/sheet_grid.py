@@ -36,8 +36,8 @@ from sim.design.list_kinds import LIST_KINDS
 from sim.design.model import parts_of
 from sim.hero.design_file import SHEET_NAME
 from sim.hero.locations import STANDARD, locations_csv
-from sim.tables.entries import ListKind
-from sim.tables.worksheet import check_size, letters
+from sim.tables.cells.worksheet import check_size, letters
+from sim.tables.lists.entries import ListKind
 
 _SPARE_ROWS, _MOST_COLUMNS = 3, 100
 _ROOM = 400  # pixels across the pane, on a small screen

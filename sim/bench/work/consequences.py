@@ -15,8 +15,8 @@ from sim.core.text import count, fold, quote
 from sim.design.document import Keys, Values, by_name, value_at, with_key, with_value
 from sim.design.games import GAMES
 from sim.design.model import parts_of
+from sim.tables.cells.worksheet import letters
 from sim.tables.groups import left_and_right
-from sim.tables.worksheet import letters
 
 GROUPS = ("classified", "groups")
 Step = Callable[[Draft], Change]

@@ -13,7 +13,7 @@ from sim.bench.work.snapshots import NAME, Grid, GridPlace, Note
 from sim.core.errors import InputError
 from sim.core.text import count, listing, quote
 from sim.design.document import is_entry, value_at
-from sim.tables.worksheet import letters
+from sim.tables.cells.worksheet import letters
 
 Places = tuple[tuple[PartKey, Any], ...]
 _MOST_SAID = 40  # of the cells that have no place

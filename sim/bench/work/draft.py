@@ -26,12 +26,12 @@ from sim.design.model import Design, parts_of
 from sim.design.rewriting import text_with
 from sim.tables import reading
 from sim.tables.calculated import OUT_OF_DATE
+from sim.tables.cells.formulas import read_formulas
+from sim.tables.cells.worksheet import place_at
 from sim.tables.current import sheets_with
-from sim.tables.entries import NAME
-from sim.tables.formulas import read_formulas
+from sim.tables.lists.entries import NAME
 from sim.tables.naming import named_sheet
 from sim.tables.sheet import Source
-from sim.tables.worksheet import place_at
 
 SHEETS = tuple(
     (game, key)

@@ -20,9 +20,9 @@ from sim.design.model import Design, parts_of
 from sim.design.rewriting import write_parts
 from sim.hero.locations import multiplier_words
 from sim.tables.calculated import sheet_values
+from sim.tables.cells.worksheet import letters, place_at
 from sim.tables.current import edited_lists
 from sim.tables.sheet import Source
-from sim.tables.worksheet import letters, place_at
 
 
 def value_words(value: Any) -> str:

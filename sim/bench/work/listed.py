@@ -11,7 +11,7 @@ from sim.bench.work.tabs import At, Tab
 from sim.core.errors import InputError
 from sim.core.text import fold
 from sim.design.document import Keys, folded, value_at, with_value
-from sim.tables.entries import EntryRow, EntrySheet
+from sim.tables.lists.entries import EntryRow, EntrySheet
 
 
 class Listed(NamedTuple):

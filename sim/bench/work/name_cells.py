@@ -20,9 +20,9 @@ from sim.core.text import fold
 from sim.design.document import Keys
 from sim.design.model import parts_of
 from sim.tables.cell_values import roll_values
-from sim.tables.entries import NAME
+from sim.tables.cells.worksheet import place_at
+from sim.tables.lists.entries import NAME
 from sim.tables.sheet import Sheet
-from sim.tables.worksheet import place_at
 
 COLUMNS = ("tables", "headers")  # the kinds of thing that a header names
 

@@ -19,9 +19,9 @@ from sim.design.model import Design, parts_of
 from sim.design.scenes import with_scenes
 from sim.hero import design_file as hero_file
 from sim.hero.locations import COLUMNS
-from sim.tables.degree_headers import split_degree
-from sim.tables.entries import EntrySheet
-from sim.tables.headers import Role, meaning
+from sim.tables.columns.degree_headers import split_degree
+from sim.tables.columns.headers import Role, meaning
+from sim.tables.lists.entries import EntrySheet
 from sim.tables.locations import LocationTable, Row
 from sim.tables.naming import named_sheet
 from sim.tables.reading import open_sheet

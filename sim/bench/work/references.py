@@ -14,8 +14,8 @@ from sim.design.model import Design, parts_of
 from sim.engine import lists
 from sim.engine.sides import listed_sides
 from sim.hero.attack_text import parse_attack, split_attacks
-from sim.tables.entries import items_in
 from sim.tables.groups import Places
+from sim.tables.lists.entries import items_in
 
 # What a key's value names, wherever the key stands: in a goal, an entry, the rules or a path.
 NAMED_BY = {

@@ -9,8 +9,8 @@ from sim.bench.work.tabs import At, Tab
 from sim.core.text import plain_dashes
 from sim.design.model import parts_of
 from sim.tables.cell_values import roll_values
+from sim.tables.cells.worksheet import place_at
 from sim.tables.sheet import Sheet
-from sim.tables.worksheet import place_at
 
 
 def with_neighbours(draft: Draft, tab: Tab, at: At, text: str) -> dict[At, str]:

@@ -15,7 +15,7 @@ from sim.core.listener import quietly
 from sim.core.outputs import FOLDER
 from sim.core.toml import read_toml
 from sim.design.rewriting import text_with
-from sim.tables.delimited import read_delimited, with_cells, with_lines
+from sim.tables.cells.delimited import read_delimited, with_cells, with_lines
 
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n)|[^\r\n]+")
 

@@ -14,11 +14,11 @@ from sim.core.toml import spell
 from sim.design.list_kinds import LIST_KINDS
 from sim.design.loading import FORMAT, STARTER
 from sim.tables import holds_sheet
-from sim.tables.entries import ListKind
-from sim.tables.entry_reading import header_of
-from sim.tables.file_formats import is_workbook
+from sim.tables.cells.file_formats import is_workbook
+from sim.tables.cells.worksheet import TOO_MANY_ROWS
+from sim.tables.lists.entries import ListKind
+from sim.tables.lists.entry_reading import header_of
 from sim.tables.reading import open_sheet, split_tab
-from sim.tables.worksheet import TOO_MANY_ROWS
 from sim.tables.writing import SHEET_NAME, csv_bytes
 
 SUFFIXES = (".csv", ".tsv", ".xlsx", ".ods", ".md")

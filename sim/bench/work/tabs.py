@@ -8,13 +8,13 @@ from pathlib import Path
 
 from sim.bench.work.snapshots import Grid, GridPlace
 from sim.design.list_kinds import LIST_KINDS
-from sim.tables.blocks import find_blocks
-from sim.tables.entry_reading import names_at
-from sim.tables.file_formats import is_workbook
-from sim.tables.formula_text import formula_text
+from sim.tables.cells.file_formats import is_workbook
+from sim.tables.cells.formula_text import formula_text
+from sim.tables.cells.worksheet import Line, Worksheet, letters, place_at
+from sim.tables.columns.blocks import find_blocks
+from sim.tables.columns.roles import find_layout
+from sim.tables.lists.entry_reading import names_at
 from sim.tables.reading import Opened
-from sim.tables.roles import find_layout
-from sim.tables.worksheet import Line, Worksheet, letters, place_at
 
 At = tuple[int, int]  # a line from 1, a column from 0
 Typed = Mapping[At, str]

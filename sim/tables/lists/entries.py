@@ -13,9 +13,9 @@ from typing import Any
 from sim.core.errors import Faults, InputError, Where
 from sim.core.text import fold, quote
 from sim.core.values import typed
-from sim.tables.numbers import check_cell
+from sim.tables.cells.numbers import check_cell
+from sim.tables.cells.worksheet import Line, Unsaved, Worksheet, address_of
 from sim.tables.sheet import Source
-from sim.tables.worksheet import Line, Unsaved, Worksheet, address_of
 from sim.tables.writing import csv_bytes
 
 NAME = "name"

@@ -7,8 +7,8 @@ import re
 from collections.abc import Mapping
 from contextlib import suppress
 
-from sim.tables.tab import LONGEST_NAME, RowAndColumn
-from sim.tables.worksheet import MOST_COLUMNS, Written, address_of
+from sim.tables.cells.tab import LONGEST_NAME, RowAndColumn
+from sim.tables.cells.worksheet import MOST_COLUMNS, Written, address_of
 
 Reference = tuple[str, int, int, int, int]  # a tab in lower case; top, left, bottom, right
 

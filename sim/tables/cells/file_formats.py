@@ -6,12 +6,12 @@ import re
 from sim.core import files
 from sim.core.errors import InputError
 from sim.core.text import Names, quote
-from sim.tables.archive import OTHER_FORMAT
-from sim.tables.delimited import read_delimited
-from sim.tables.layout import Declared
-from sim.tables.markdown import has_table, read_markdown
-from sim.tables.workbook import read_workbook
-from sim.tables.worksheet import Worksheet
+from sim.tables.cells.archive import OTHER_FORMAT
+from sim.tables.cells.delimited import read_delimited
+from sim.tables.cells.markdown import has_table, read_markdown
+from sim.tables.cells.workbook import read_workbook
+from sim.tables.cells.worksheet import Worksheet
+from sim.tables.columns.layout import Declared
 
 _ZIP = b"PK\x03\x04"
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"

@@ -2,11 +2,11 @@
 
 from itertools import pairwise
 
-from sim.tables.headers import says_total
-from sim.tables.layout import Layout
-from sim.tables.numbers import is_broken, number, share, whole
-from sim.tables.rolls import try_rolls
-from sim.tables.worksheet import Line
+from sim.tables.cells.numbers import is_broken, number, share, whole
+from sim.tables.cells.rolls import try_rolls
+from sim.tables.cells.worksheet import Line
+from sim.tables.columns.headers import says_total
+from sim.tables.columns.layout import Layout
 
 
 def own_rows(layout: Layout, location: int) -> tuple[list[Line], set[int]]:

@@ -11,11 +11,11 @@ from itertools import islice, product
 
 from sim.core.errors import InputError
 from sim.core.text import find, fold
-from sim.tables.archive import OTHER_FORMAT, Archive, Attributes, unprefixed
-from sim.tables.dates import DAY_ZERO, date_readings, number_text
-from sim.tables.numbers import is_broken, share
-from sim.tables.tab import NO_TABS, UNSAVED, Area, RawTab, Tally, add_name, check_length
-from sim.tables.worksheet import FIRST_LINES, Worksheet, Written, check_size, most_lines
+from sim.tables.cells.archive import OTHER_FORMAT, Archive, Attributes, unprefixed
+from sim.tables.cells.dates import DAY_ZERO, date_readings, number_text
+from sim.tables.cells.numbers import is_broken, share
+from sim.tables.cells.tab import NO_TABS, UNSAVED, Area, RawTab, Tally, add_name, check_length
+from sim.tables.cells.worksheet import FIRST_LINES, Worksheet, Written, check_size, most_lines
 
 _MANIFEST = "META-INF/manifest.xml"
 _SETTINGS = "settings.xml"

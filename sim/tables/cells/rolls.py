@@ -11,9 +11,9 @@ from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import quote
 from sim.core.values import typed
-from sim.tables.dates import date_readings, serial_readings
+from sim.tables.cells.dates import date_readings, serial_readings
+from sim.tables.cells.numbers import check_cell, whole
 from sim.tables.die import Die, Span
-from sim.tables.numbers import check_cell, whole
 
 OPEN = -1  # the end of "96+" or "5 or less" that the die decides
 

@@ -7,8 +7,8 @@ from functools import cache
 
 from sim.core.errors import Faults, Where
 from sim.core.text import listing, quote
+from sim.tables.cells.rolls import OPEN, Rolls
 from sim.tables.die import Die, Span
-from sim.tables.rolls import OPEN, Rolls
 from sim.tables.sheet import LayoutNote
 
 _MOST_DATES = 12  # each starts on its own roll, which is a month's number or less

@@ -8,8 +8,8 @@ from itertools import product
 
 from sim.core import limits
 from sim.core.errors import InputError
-from sim.tables.archive import OTHER_FORMAT
-from sim.tables.worksheet import MOST_CELLS, MOST_COLUMNS, Line, Unsaved, Worksheet, Written
+from sim.tables.cells.archive import OTHER_FORMAT
+from sim.tables.cells.worksheet import MOST_CELLS, MOST_COLUMNS, Line, Unsaved, Worksheet, Written
 
 NO_TABS = f"this file has no tabs of cells; {OTHER_FORMAT}"
 UNSAVED = Unsaved("=...")

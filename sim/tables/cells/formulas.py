@@ -10,10 +10,10 @@ import numpy as np
 from sim.core.errors import InputError
 from sim.core.listener import check_cancelled
 from sim.engine.arrays import Ints
-from sim.tables.formula_text import formula_text, references
-from sim.tables.workbook import read_workbook
-from sim.tables.worksheet import Worksheet, address_of
-from sim.tables.xlsx import position
+from sim.tables.cells.formula_text import formula_text, references
+from sim.tables.cells.workbook import read_workbook
+from sim.tables.cells.worksheet import Worksheet, address_of
+from sim.tables.cells.xlsx import position
 
 TabCell = tuple[str | None, str]  # a tab and an address
 

@@ -6,12 +6,12 @@ from dataclasses import dataclass, field
 from sim.core.errors import Fault, Faults, Mend, Notice, Where
 from sim.core.text import printable
 from sim.core.toml import spell
-from sim.tables.blocks import Block
-from sim.tables.column import Column, pair_up
+from sim.tables.cells.worksheet import Line, together
+from sim.tables.columns.blocks import Block
+from sim.tables.columns.column import Column, pair_up
+from sim.tables.columns.headers import AMOUNT, WEAK, Role
 from sim.tables.die import Die, set_die
-from sim.tables.headers import AMOUNT, WEAK, Role
 from sim.tables.sheet import LayoutNote
-from sim.tables.worksheet import Line, together
 
 LIST_TABLES = Fault(
     "list the tables in the design, as `tables` under [classified]",

@@ -13,10 +13,18 @@ from datetime import date
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.core.text import find
-from sim.tables.archive import TOO_LARGE, Archive, Attributes, Enough, unprefixed
-from sim.tables.dates import DAY_ZERO, number_text
-from sim.tables.tab import NO_TABS, UNSAVED, Area, RawTab, RowAndColumn, add_name, check_length
-from sim.tables.worksheet import (
+from sim.tables.cells.archive import TOO_LARGE, Archive, Attributes, Enough, unprefixed
+from sim.tables.cells.dates import DAY_ZERO, number_text
+from sim.tables.cells.tab import (
+    NO_TABS,
+    UNSAVED,
+    Area,
+    RawTab,
+    RowAndColumn,
+    add_name,
+    check_length,
+)
+from sim.tables.cells.worksheet import (
     FIRST_LINES,
     Unsaved,
     Worksheet,

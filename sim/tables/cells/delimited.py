@@ -10,7 +10,7 @@ from operator import itemgetter
 
 from sim.core.errors import InputError
 from sim.core.text import guard_formula, unguard_formula
-from sim.tables.worksheet import FIRST_LINES, Worksheet, check_size, filled, most_lines
+from sim.tables.cells.worksheet import FIRST_LINES, Worksheet, check_size, filled, most_lines
 
 _SEPARATORS = "\t;,|"  # a tie goes to the one that is rarest in ordinary text
 _SEP_LINE = re.compile(r'"?sep=([^\w"\r\n])"?[,;\t]*(\r\n|\r|\n)', re.IGNORECASE)

@@ -6,11 +6,11 @@ from math import fsum
 from sim.core import limits
 from sim.core.errors import Fault, Faults, InputError, Where
 from sim.core.text import quote
-from sim.tables.coverage import Claim, Cover
+from sim.tables.cells.numbers import Share, check_cell, share
+from sim.tables.columns.headers import says_percent
+from sim.tables.columns.layout import Declared
 from sim.tables.die import COMMON_WAYS, Die
-from sim.tables.headers import says_percent
-from sim.tables.layout import Declared
-from sim.tables.numbers import Share, check_cell, share
+from sim.tables.rows.coverage import Claim, Cover
 
 _NOISE = 1e-9
 

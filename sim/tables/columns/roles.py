@@ -6,14 +6,14 @@ from itertools import islice, pairwise, product
 
 from sim.core.errors import Fault, Mend, Where
 from sim.core.text import Names, fold, quote
-from sim.tables.blocks import Block, has_figures, one_under_the_other
-from sim.tables.column import Column
-from sim.tables.degree_headers import renamed, split_degree, whole_headers
-from sim.tables.headers import Role, says_total
-from sim.tables.layout import LIST_TABLES, Declared, Fixed, Layout
-from sim.tables.numbers import is_broken, whole
-from sim.tables.roll_columns import Option, adds_up, find_rolls
-from sim.tables.worksheet import check_size, together
+from sim.tables.cells.numbers import is_broken, whole
+from sim.tables.cells.worksheet import check_size, together
+from sim.tables.columns.blocks import Block, has_figures, one_under_the_other
+from sim.tables.columns.column import Column
+from sim.tables.columns.degree_headers import renamed, split_degree, whole_headers
+from sim.tables.columns.headers import Role, says_total
+from sim.tables.columns.layout import LIST_TABLES, Declared, Fixed, Layout
+from sim.tables.columns.roll_columns import Option, adds_up, find_rolls
 
 _JOBS = {"roll": "give the rolls", "location": "name the locations"}
 _MOST_OFFERED = 12

@@ -5,19 +5,27 @@ from functools import partial
 from sim.core import limits
 from sim.core.errors import Fault, Faults, InputError, Notice, Where
 from sim.core.text import listing, printable, quote, tidy
-from sim.tables.body import note_left_out, own_rows
-from sim.tables.chances import parse_chance, share_out, style_of
-from sim.tables.column import Column
-from sim.tables.coverage import Claim, Cover, cover_die
-from sim.tables.layout import LIST_TABLES, Layout
+from sim.tables.cells.numbers import (
+    GROUPED,
+    Share,
+    check_cell,
+    is_broken,
+    multiplier,
+    read_rating,
+    whole,
+)
+from sim.tables.cells.rolls import one_roll, pair_rolls, parse_rolls, without_decimal_commas
+from sim.tables.cells.worksheet import TOO_MANY_ROWS, Line, Unsaved
+from sim.tables.columns.column import Column
+from sim.tables.columns.layout import LIST_TABLES, Layout
 from sim.tables.locations import LocationTable, Row
 from sim.tables.notes import read_notes
-from sim.tables.numbers import GROUPED, Share, check_cell, is_broken, multiplier, read_rating, whole
-from sim.tables.other_dice import dice_faults, is_percentile, unlike_dice_fault
-from sim.tables.redundant_columns import check_redundant, counts_faces
-from sim.tables.rolls import one_roll, pair_rolls, parse_rolls, without_decimal_commas
+from sim.tables.rows.body import note_left_out, own_rows
+from sim.tables.rows.chances import parse_chance, share_out, style_of
+from sim.tables.rows.coverage import Claim, Cover, cover_die
+from sim.tables.rows.other_dice import dice_faults, is_percentile, unlike_dice_fault
+from sim.tables.rows.redundant_columns import check_redundant, counts_faces
 from sim.tables.sheet import AsRead, Sheet, Source
-from sim.tables.worksheet import TOO_MANY_ROWS, Line, Unsaved
 
 _ENOUGH_FAULTS = 1_000
 

@@ -4,15 +4,15 @@ from collections.abc import Sequence
 
 from sim.core.errors import Fault
 from sim.core.text import count, quote
-from sim.tables.chances import agrees
-from sim.tables.column import Column
-from sim.tables.coverage import Claim, Cover
+from sim.tables.cells.numbers import is_broken, share, whole
+from sim.tables.cells.rolls import OPEN, try_rolls, without_decimal_commas
+from sim.tables.cells.worksheet import Line
+from sim.tables.columns.column import Column
+from sim.tables.columns.headers import Role
+from sim.tables.columns.layout import LIST_TABLES, Layout
 from sim.tables.die import Die
-from sim.tables.headers import Role
-from sim.tables.layout import LIST_TABLES, Layout
-from sim.tables.numbers import is_broken, share, whole
-from sim.tables.rolls import OPEN, try_rolls, without_decimal_commas
-from sim.tables.worksheet import Line
+from sim.tables.rows.chances import agrees
+from sim.tables.rows.coverage import Claim, Cover
 
 
 def check_redundant(

@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from sim.core.text import fold, plain_dashes
-from sim.tables.blocks import is_numeric
+from sim.tables.cells.numbers import is_broken, multiplier, number, share, whole
+from sim.tables.cells.rolls import OPEN, follow_on, try_rolls, without_decimal_commas
+from sim.tables.columns.blocks import is_numeric
+from sim.tables.columns.headers import WEAK, Role, dice_named, meaning
 from sim.tables.die import Die, Span
-from sim.tables.headers import WEAK, Role, dice_named, meaning
-from sim.tables.numbers import is_broken, multiplier, number, share, whole
-from sim.tables.rolls import OPEN, follow_on, try_rolls, without_decimal_commas
 
 _NOTHING = {"-", "--", "?", "x", "n/a", "na", "nan", "none", "null", "tbd"}
 _NEAR_NUMBER = re.compile(r"\D{0,2}\d[\d.,/-]*\D{0,2}")

@@ -10,7 +10,7 @@ from sim.core.errors import InputError
 from sim.core.listener import check_cancelled
 from sim.core.text import quote
 from sim.core.values import decimal_number, typed
-from sim.tables.worksheet import RECALCULATE, Unsaved
+from sim.tables.cells.worksheet import RECALCULATE, Unsaved
 
 GROUPED = re.compile(r"\d+[.,]\d{3}")
 _ERROR = re.compile(r"#(N/A|NV|N/D|Н/Д|[¡¿]?[^\W\d][\w/]{1,14}[!?]|#{3,})|Err:\d{3}")

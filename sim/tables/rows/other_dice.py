@@ -8,11 +8,11 @@ from sim.core import limits
 from sim.core.errors import Fault, Faults, Mend, Where
 from sim.core.text import quote
 from sim.core.toml import setting
-from sim.tables.coverage import Claim, cover_die
+from sim.tables.cells.rolls import OPEN, every_roll, ways_of
+from sim.tables.columns.headers import unlike_dice
+from sim.tables.columns.layout import Declared, Layout
 from sim.tables.die import COMMON_DICE, D66, DIE_KEYS, Die, set_die
-from sim.tables.headers import unlike_dice
-from sim.tables.layout import Declared, Layout
-from sim.tables.rolls import OPEN, every_roll, ways_of
+from sim.tables.rows.coverage import Claim, cover_die
 
 
 def dice_faults(

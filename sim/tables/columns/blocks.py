@@ -7,10 +7,10 @@ from dataclasses import dataclass, field, replace
 
 from sim.core.listener import check_cancelled
 from sim.core.text import fold, tidy
-from sim.tables.headers import Role, meaning
-from sim.tables.numbers import is_broken, share
-from sim.tables.rolls import try_rolls
-from sim.tables.worksheet import Line, Worksheet
+from sim.tables.cells.numbers import is_broken, share
+from sim.tables.cells.rolls import try_rolls
+from sim.tables.cells.worksheet import Line, Worksheet
+from sim.tables.columns.headers import Role, meaning
 
 _DIGIT = re.compile(r"\d")
 _ROLL_ROLES = {Role.ROLL, Role.FROM, Role.TO, Role.CHANCE}

@@ -6,13 +6,13 @@ from math import prod
 
 from sim.core.errors import Fault
 from sim.core.text import quote
-from sim.tables.chances import agrees
-from sim.tables.column import Column, pair_up
+from sim.tables.cells.numbers import share, whole
+from sim.tables.cells.rolls import every_roll, try_rolls, ways_of, without_decimal_commas
+from sim.tables.columns.column import Column, pair_up
+from sim.tables.columns.headers import Role, unlike_dice
+from sim.tables.columns.layout import Layout, run_on
 from sim.tables.die import COMMON_DICE, Die
-from sim.tables.headers import Role, unlike_dice
-from sim.tables.layout import Layout, run_on
-from sim.tables.numbers import share, whole
-from sim.tables.rolls import every_roll, try_rolls, ways_of, without_decimal_commas
+from sim.tables.rows.chances import agrees
 
 Option = tuple[Column, ...]  # one column, or a pair of first and last rolls
 

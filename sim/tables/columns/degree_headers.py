@@ -7,10 +7,10 @@ from functools import lru_cache
 
 from sim.core.text import fold, tidy
 from sim.core.values import typed
-from sim.tables.blocks import Block, has_figures
-from sim.tables.column import Column
-from sim.tables.headers import Role
-from sim.tables.worksheet import Line
+from sim.tables.cells.worksheet import Line
+from sim.tables.columns.blocks import Block, has_figures
+from sim.tables.columns.column import Column
+from sim.tables.columns.headers import Role
 
 Heading = tuple[int, str]  # a line, and a text on it
 _TITLE_WORDS = 4  # or more, in a row next to the header

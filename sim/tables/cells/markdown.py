@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from itertools import chain, islice, pairwise
 
-from sim.tables.worksheet import FIRST_LINES, Line, Worksheet, check_size, filled, most_lines
+from sim.tables.cells.worksheet import FIRST_LINES, Line, Worksheet, check_size, filled, most_lines
 
 _RULE = re.compile(r"^(?=[^\n|]*+\|)(?=[^\n-]*+-)[-–—|:+> \t]++$", re.MULTILINE)
 _COMMENT = re.compile(r"^[ \t]*+<!--.*?(?:-->|\Z)", re.MULTILINE | re.DOTALL)

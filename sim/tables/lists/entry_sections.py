@@ -10,8 +10,8 @@ from sim.core.errors import Fault, KeyPath, Where
 from sim.core.listener import notice
 from sim.core.text import fold, printable
 from sim.core.toml import Section, key_path
-from sim.tables.entries import NAME, EntryRow, EntrySheet, ListKind, Lists
-from sim.tables.entry_reading import holds_list, read_list
+from sim.tables.lists.entries import NAME, EntryRow, EntrySheet, ListKind, Lists
+from sim.tables.lists.entry_reading import holds_list, read_list
 from sim.tables.naming import named_sheet
 from sim.tables.reading import FileAndTab, has_tab, split_tab
 

@@ -3,10 +3,10 @@
 from dataclasses import replace
 from typing import BinaryIO
 
-from sim.tables.archive import open_archive
-from sim.tables.ods import is_opendocument, read_ods
-from sim.tables.worksheet import Worksheet
-from sim.tables.xlsx import read_xlsx
+from sim.tables.cells.archive import open_archive
+from sim.tables.cells.ods import is_opendocument, read_ods
+from sim.tables.cells.worksheet import Worksheet
+from sim.tables.cells.xlsx import read_xlsx
 
 
 def read_workbook(file: BinaryIO, tab: str | None = None) -> list[Worksheet]:

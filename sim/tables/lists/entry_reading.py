@@ -8,15 +8,15 @@ from pathlib import Path
 from sim.core.errors import Fault, Faults, InputError, at
 from sim.core.listener import check_cancelled
 from sim.core.text import Names, fold, listing, printable, quote, tidy
-from sim.tables.blocks import has_figures, known_roles
+from sim.tables.cells.numbers import check_cell, multiplier
+from sim.tables.cells.worksheet import TOO_MANY_ROWS, Line, Worksheet, together
 from sim.tables.choosing import first_choice, pick_one
-from sim.tables.entries import NAME, EntryRow, EntrySheet, ListKind, OpenRow
-from sim.tables.headers import says_total
+from sim.tables.columns.blocks import has_figures, known_roles
+from sim.tables.columns.headers import says_total
+from sim.tables.lists.entries import NAME, EntryRow, EntrySheet, ListKind, OpenRow
 from sim.tables.notes import read_notes
-from sim.tables.numbers import check_cell, multiplier
 from sim.tables.reading import hidden_names, open_sheet, place_of, refusal, source_of
 from sim.tables.sheet import LayoutNote
-from sim.tables.worksheet import TOO_MANY_ROWS, Line, Worksheet, together
 
 
 @lru_cache(maxsize=1024)

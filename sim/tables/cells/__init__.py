@@ -1,0 +1,1 @@
+"""The first layer: bytes to cells, and what one cell holds."""

@@ -1,0 +1,1 @@
+"""The second layer: cells to columns, and what each column is for."""

@@ -1,0 +1,1 @@
+"""Lists on tabs, such as the weapons."""

@@ -1,0 +1,1 @@
+"""The third layer: columns to the rows of a location table."""
