@@ -18,7 +18,7 @@ class Row:
     """One line of the sheet. Several rows may be one location."""
 
     location: str  # as the designer wrote it
-    spans: tuple[Span, ...]  # its faces of the die, rising
+    spans: tuple[Span, ...]  # its faces of the die, rising; none if it can only be aimed at
     ratings: tuple[int, ...]  # one for each table
     texts: tuple[str, ...] = ()  # one for each text column
 

@@ -47,7 +47,7 @@ def _headers(sheet: Sheet) -> Headers:
     """Those that the design declares stay, so that it fits the copy too."""
     locations = sheet.locations
     taken = Names("column", locations.headers + locations.text_headers)
-    scattered = any(len(row.spans) > 1 for row in locations.rows)
+    scattered = any(len(row.spans) != 1 for row in locations.rows)
     free = (names for names in _ROLLS if not any(name in taken for name in names))
     rolls = next((names for names in free if len(names) == 1 or not scattered), _ROLLS[1])
     location = next((name for name in _LOCATIONS if name not in taken), _LOCATIONS[0])
@@ -55,6 +55,8 @@ def _headers(sheet: Sheet) -> Headers:
 
 
 def _in_words(sheet: Sheet, row: Row) -> str:
+    if not row.spans:
+        return "-"
     return sheet.rolls([row]).replace("-", " to ").replace(", ", " and ")
 
 

@@ -44,6 +44,8 @@ class Rolls:
 def parse_rolls(cell: str) -> Rolls:
     """Reads 01-07, 65, 97-00, 1 to 10, 17–45%, 96+, lists of those, and dates."""
     check_cell(cell, "its rolls")
+    if typed(cell) == "-":
+        return Rolls()
     if rolls := _parse(cell):
         return rolls
     raise InputError(f"is {quote(cell)}; write rolls as 01-07, 65 or 11,12")

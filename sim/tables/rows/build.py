@@ -91,9 +91,9 @@ class _Builder:
             self.worksheet, named, layout.block.header_lines, self.lines, self.notices
         )
         rows, lines = [], []
-        for row in sorted(range(len(self.lines)), key=cover.spans.__getitem__):
+        for row in sorted(range(len(self.lines)), key=lambda x: (not cover.spans[x], cover.spans[x])):
             line = self.lines[row]
-            if not cover.spans[row]:
+            if not cover.spans[row] and (layout.by_chance or fixed):
                 place = self.worksheet.rows(line.number)
                 layout.note(f"left out {place}: {self.labels[row]} has no chance of a hit")
                 continue
