@@ -39,6 +39,8 @@ def roll_values(sheet: Sheet, index: int, row: Row) -> dict[str, str]:
 
 
 def _roll_value(sheet: Sheet, row: Row, style: str, cell: str, *, moved: bool) -> str:
+    if not row.spans:  # it can only be aimed at, however the sheet says so
+        return cell
     if style == "range":
         return rolls_text(sheet, row)
     if style == "from":
