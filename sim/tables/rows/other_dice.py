@@ -92,7 +92,7 @@ def _runs_over(claims: Sequence[Claim], die: Die) -> bool:
 
 
 def _candidates(claims: Sequence[Claim], die: Die, named: Die | None) -> list[Die]:
-    rolls = [claim.rolls for claim in claims if claim.rolls]
+    rolls = [x.rolls for x in claims if x.rolls and (x.rolls.spans or x.rolls.readings)]
     spans = [span for each in rolls for span in each.spans or each.readings]
     found = [named]
     if spans and not any(each.is_open for each in rolls):
