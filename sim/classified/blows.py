@@ -13,10 +13,10 @@ from sim.core.text import listing, printable
 from sim.engine.arrays import Ints, Whole
 
 
-def rows_hit(part: ClassifiedDesign, place: str | None) -> Ints:
-    """Those of a location or a group; with none, every row."""
-    locations = part.locations
-    return np.arange(len(locations.rows)) if place is None else np.array(locations.rows_at(place))
+def rows_hit(part: ClassifiedDesign, place: str | None = None) -> tuple[Ints, Ints]:
+    """The rows and their weights, of a hit at a location or a group, or else anywhere."""
+    weights = part.locations.weights(place)
+    return np.array(list(weights)), np.array(list(weights.values()))
 
 
 def hits_on(

@@ -17,12 +17,13 @@ from sim.classified.spending import Defender
 from sim.classified.survival import CoolChain, moves
 from sim.core.listener import progress
 from sim.engine import lifetimes, scenes
-from sim.engine.arrays import Array, Ints
+from sim.engine.arrays import Ints
 from sim.engine.dice import total_counts
 from sim.engine.estimates import Estimates, Figure, Weights
 from sim.engine.grid import Cell, Grid, from_cell
 from sim.engine.questions import Question, note_unseen
 from sim.engine.sampling import Sampling
+from sim.tables.die import Die
 
 
 def _exactly(degree: int) -> Figure:
@@ -64,12 +65,11 @@ def _sweep(
 ) -> None:
     """The die is rolled once, and those rolls are tried on every cell."""
     locations = part.locations
-    hits: Array = locations.ways()
     if sampling:
         if part.rules.damage != ClassifiedRules.damage:  # a fault in it is found before the rolls
             _sweep(part, grid, Estimates.empty([], grid.size), None)
         [faces] = total_counts([locations.die.dice], sampling)
-        hits = np.bincount(locations.row_of_face(), faces)
+        rolled = np.bincount(locations.row_of_face(), faces)
     dfs, targets = grid["df"], grid.records(Target)
 
     def hit(rows: Ints, table: str, armor: str, effect: str | None, cells: Ints) -> Hit:
@@ -78,9 +78,13 @@ def _sweep(
     with progress("Judging hits", grid.size):
         for cell, cells in grid.groups(("table", "armor", "location", "effect")):
             table, armor = cell["table"], cell.get("armor", NO_ARMOR)
-            rows, effect = rows_hit(part, cell.get("location")), cell.get("effect")
+            (rows, hits), effect = rows_hit(part, cell.get("location")), cell.get("effect")
+            if sampling and locations.rows[rows[0]].spans:
+                hits = rolled[rows]
+            elif sampling:  # every trial is aimed there, and a die picks among its rows
+                [hits] = total_counts([Die(len(rows)).dice], sampling)
             kinds = RowKinds.of(Site.by_row(part, table, armor, effect).for_one_hit(), among=rows)
-            weights = Weights(kinds.total(hits[rows]).astype(float), exact=not sampling)
+            weights = Weights(kinds.total(hits).astype(float), exact=not sampling)
             estimates.fill(cells, weights, partial(hit, kinds.rows, table, armor, effect))
     if sampling:
         note_unseen(grid, estimates)
@@ -94,9 +98,9 @@ def _survive(
 
     @lru_cache(maxsize=64)
     def kinds_at(table: str, place: str | None, armor: str) -> tuple[Ints, Ints]:
-        rows = rows_hit(part, place)
+        rows, ways = rows_hit(part, place)
         kinds = RowKinds.of(Site.by_row(part, table, armor), among=rows)
-        return kinds.rows, kinds.total(part.locations.ways()[rows])
+        return kinds.rows, kinds.total(ways)
 
     @lru_cache(maxsize=64)
     def moves_of(table: str, df: int, place: str | None, defender: Defender) -> tuple[Ints, Ints]:

@@ -54,11 +54,7 @@ def explain_hit(part: ClassifiedDesign, asked: Mapping[str, object]) -> dict[str
     degree, sites = int(hit.degree), _sites(part, cell, rows)
     effects, *others = dict.fromkeys(part.sheet_effects.rows[it][degree] for it in sites.effects)
     if others:
-        rolls = (part.sheet.roll(locations.rows[row].spans[0][0]) for row in rows)
-        raise InputError(
-            f"location: {quote(cell['location'])} has rows with different effects; give a roll, "
-            f"such as {listing(rolls, 'or')}"
-        )
+        raise _unlike_rows(part, cell["location"], "effects", dict.fromkeys(rows, ""))
     working = narrate(part.rules, cell, hit) + _what_it_does(part, cell, rows, degree, effects)
     found = {**cell, **{name: int(value) for name, value in results.items()}, "working": working}
     return found | ({"effects": "; ".join(it.name for it in effects)} if part.effects else {})
@@ -88,7 +84,7 @@ def _sites(part: ClassifiedDesign, cell: Cell, rows: list[int]) -> Site:
 
 
 def _rows_hit(part: ClassifiedDesign, cell: Cell, roll: object) -> list[int]:
-    sheet, locations, rolls = part.sheet, part.locations, part.sheet.every_roll()
+    locations, rolls = part.locations, part.sheet.every_roll()
     if roll is not None:
         hundred = roll == "00" and (rolls[0], rolls[-1]) == (1, 100)
         with at("roll"):
@@ -104,18 +100,23 @@ def _rows_hit(part: ClassifiedDesign, cell: Cell, roll: object) -> list[int]:
         return [row]
     if "location" not in cell:
         raise InputError(f"give a location ({listing(locations.names, 'or', most=5)}) or a roll")
-    rows = locations.rows_at(cell["location"])
+    rows = list(locations.weights(cell["location"]))
     for what, values in _sites(part, cell, rows).for_one_hit().differences().items():
         plural = "ratings" if what == "rating" else what
-        choices = (
-            f"{sheet.roll(locations.rows[row].spans[0][0])} ({what} {value})"
-            for row, value in zip(rows, values, strict=True)
-        )
-        raise InputError(
-            f"location: {quote(cell['location'])} has rows with different {plural}; "
-            f"give a roll, such as {listing(choices, 'or')}"
-        )
+        asides = {row: f" ({what} {value})" for row, value in zip(rows, values, strict=True)}
+        raise _unlike_rows(part, cell["location"], plural, asides)
     return rows
+
+
+def _unlike_rows(
+    part: ClassifiedDesign, place: str, what: str, asides: Mapping[int, str]
+) -> InputError:
+    """`asides` has what to say after each row's roll."""
+    advice, rows = "give one of them, by a name of its own", part.locations.rows
+    if part.locations.is_rolled(place):
+        rolls = (f"{part.sheet.roll(rows[row].spans[0][0])}{x}" for row, x in asides.items())
+        advice = f"give a roll, such as {listing(rolls, 'or')}"
+    return InputError(f"location: {quote(place)} has rows with different {what}; {advice}")
 
 
 def roll_hits(

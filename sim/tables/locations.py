@@ -29,7 +29,10 @@ class Row:
 
 @dataclass(frozen=True)
 class LocationTable:
-    """Rows in order of their first face, which between them cover each face of the die once."""
+    """Rows in order of their first face, which between them cover each face of the die once.
+
+    Those that can only be aimed at come last.
+    """
 
     headers: tuple[str, ...]  # the tables' names, as the designer wrote them
     rows: tuple[Row, ...]
@@ -94,6 +97,19 @@ class LocationTable:
         names = {name for place in places for name in self.location_names.members(place)}
         return sorted(row for name in names for row in self._rows_by_location.get(name, ()))
 
+    def weights(self, place: str | None = None) -> dict[int, int]:
+        """The rows that a hit at this place, or else anywhere, can land on, and how often.
+
+        That is their ways; but where no row has any, the hit is aimed, and they weigh alike.
+        """
+        rows = range(len(self.rows)) if place is None else self.rows_at(place)
+        ways = self.ways()
+        return {row: int(ways[row]) for row in rows if ways[row]} or dict.fromkeys(rows, 1)
+
+    def is_rolled(self, place: str) -> bool:
+        """Whether a hit can land there without being aimed."""
+        return any(self.rows[row].spans for row in self.rows_at(place))
+
     def row_of_face(self) -> Ints:
         """The row that each face lands on, from the lowest face up."""
         rows = np.empty(len(self.die.rolls), dtype=np.int64)
@@ -116,7 +132,7 @@ class LocationTable:
         if list(faces) == [row.faces for row in self.rows]:
             return self
         rows = (
-            replace(row, spans=((last - size + 1, last),))
+            replace(row, spans=((last - size + 1, last),) if size else ())
             for row, size, last in zip(self.rows, faces, accumulate(faces), strict=True)
         )
         return replace(self, rows=tuple(rows))

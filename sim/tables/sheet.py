@@ -9,6 +9,8 @@ from sim.core.text import runs
 from sim.tables.cells.worksheet import Line, Worksheet, address_of
 from sim.tables.locations import LocationTable, Row
 
+AIMED_ONLY = "aimed only"  # stands for the rolls of a row that has none
+
 
 class LayoutNote(Notice):
     """A notice about a sheet that can't change a figure, so only `check` spells it out."""
@@ -111,4 +113,4 @@ class Sheet:
         for face in faces:
             if face + 1 in faces:
                 numbers += range(self.roll(face) + 1, self.roll(face + 1))
-        return runs(numbers)
+        return runs(numbers) or AIMED_ONLY

@@ -16,14 +16,13 @@ from sim.tables.groups import left_and_right
 
 
 def alike_locations(scope: Scope) -> Iterator[Finding]:
-    faces = scope.faces.tolist()
     # Ratings need only act alike, but all else must be the same.
     others = RowKinds.of(*(site.rated(0) for site in scope.sites())).of_row.tolist()
     classes = [_classes(scope, table)[scope.kind_of_row].tolist() for table in scope.ratings]
     groups: dict[Hashable, list[str]] = {}
     for place in scope.locations.names:
-        rows = scope.locations.rows_at(place)
-        mixes = (_mix([((of[row], others[row]), faces[row]) for row in rows]) for of in classes)
+        rows = scope.locations.weights(place).items()
+        mixes = (_mix([((of[row], others[row]), size) for row, size in rows]) for of in classes)
         groups.setdefault(tuple(mixes), []).append(place)
     pairs = left_and_right(scope.locations.names)
     pair_of = {place: pair for pair in pairs for place in pair.members}
@@ -63,7 +62,7 @@ def _mix(rows: list[tuple[Hashable, int]]) -> frozenset[tuple[Hashable, int]]:
 
 
 def _finding(scope: Scope, places: list[str], names: list[str]) -> Finding:
-    rows = [row for place in places for row in scope.locations.rows_at(place)]
+    rows = [row for place in places for row in scope.locations.weights(place)]
     faces = int(scope.faces[rows].sum())
     ratings = {table: np.unique(column[rows]).tolist() for table, column in scope.ratings.items()}
     spelled = ", ".join(f"{table} {listing(found, 'or', 4)}" for table, found in ratings.items())
@@ -72,6 +71,7 @@ def _finding(scope: Scope, places: list[str], names: list[str]) -> Finding:
     else:
         why = f"have the same chance of each degree throughout {scope.grid_words()} ({spelled})"
     named = listing(names, most=6)
-    sentence = f"The locations {named}, {scope.share(faces)} of hits between them, {why}."
+    hits = f"{scope.share(faces)} of hits between them" if faces else "which can only be aimed at"
+    sentence = f"The locations {named}, {hits}, {why}."
     size = faces / scope.die
     return Finding("alike locations", sentence, size, 0.2 + size / 2)

@@ -91,7 +91,7 @@ def _finding(scope: Scope, table: str, group: list[_Cliff]) -> Finding:
     if worst.cause is None:
         cause = f"Several {table} ratings change degree at once, which makes {many}"
     else:
-        rows = np.flatnonzero(scope.ratings[table] == worst.cause)
+        rows = np.flatnonzero((scope.ratings[table] == worst.cause) & (scope.faces > 0))
         cause = (
             f"The {table} rating of {worst.cause} covers {scope.share(scope.faces[rows].sum())} "
             f"of hits ({scope.places(rows)}), which change degree together and are the main "

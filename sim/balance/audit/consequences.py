@@ -65,7 +65,7 @@ class ClassifiedHits:
         what = f"the chance of any degree, nor {what}," if on_one_hit else what
         blows = "any weapon" if self._scope.weapons else "DF 1-8"
         words = f"that would not change {what} for {blows} at the design's Toughness and Cool"
-        return Consequence(words, 0, 0)
+        return Consequence(words + self._scope.unaimed_words(), 0, 0)
 
     def _on_one_hit(self, changed: Design) -> Consequence | None:
         moved = self._one_hit.shifts(changed)

@@ -82,9 +82,10 @@ def _idle(scope: Scope, names: list[str], why: str) -> Finding:
     covered = np.any([scope.part.armor_points(name) for name in names], axis=0)
     faces = int(scope.faces[covered].sum())
     named, one = listing(names, most=_MOST), len(names) == 1
-    if faces:
+    if covered.any():
         covers, changes = ("covers", "changes") if one else ("together cover", "change")
-        words = f"{covers} {scope.share(faces)} of hits but {changes} the degree of none{why}"
+        hits = f"{scope.share(faces)} of hits" if faces else "only aimed hits"
+        words = f"{covers} {hits} but {changes} the degree of none{why}"
     else:
         words = f"{'has' if one else 'have'} 0 points at every location, so no hit's degree changes"
     sentence = f"The armor {named} {words}."

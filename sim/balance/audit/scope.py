@@ -95,13 +95,12 @@ class Scope:
 
     def places(self, rows: Iterable[int]) -> str:
         """The locations of these rows, saying so where they are only part of one."""
-        found: dict[str, int] = {}
+        found: dict[str, set[int]] = {}
         for row in rows:
-            place = self.locations.row_locations[row]
-            found[place] = found.get(place, 0) + 1
+            found.setdefault(self.locations.row_locations[row], set()).add(row)
         names = (
-            place if size == len(self.locations.rows_at(place)) else f"part of {place}"
-            for place, size in found.items()
+            place if own.issuperset(self.locations.weights(place)) else f"part of {place}"
+            for place, own in found.items()
         )
         return listing(names, most=6)
 
@@ -112,6 +111,10 @@ class Scope:
 
     def grid_words(self) -> str:
         return f"DF {runs(self.dfs)} and Toughness {runs(self.toughness)}"
+
+    def unaimed_words(self) -> str:
+        """For a finding that leaves out the rows that can only be aimed at."""
+        return "" if self.faces.all() else ", so long as no hit is aimed"
 
     def play_words(self) -> str:
         return f"at Toughness {runs(self.toughness)} with {runs(self.cool)} Cool spent"

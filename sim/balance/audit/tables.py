@@ -18,6 +18,7 @@ from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent, runs
 from sim.design.model import Design
 from sim.engine.arrays import Ints
+from sim.tables.sheet import AIMED_ONLY
 
 _KIND = "tables"
 _MOST_ROWS = 30  # in a sentence
@@ -147,6 +148,7 @@ def _single_column(
     over = (
         f"over {count(weapons, 'weapon') if weapons else 'DF 1-8'} and Toughness "
         f"{runs(scope.toughness)}, with no Cool{' or armor' if scope.armor else ''}"
+        f"{scope.unaimed_words()}"
     )
     try:
         flipped = flips(verdicts, _with_column(design, scope, tables, column.ratings))
@@ -188,4 +190,6 @@ def _row_words(scope: Scope, row: int) -> str:
     place = scope.locations.row_locations[row]
     if len(scope.locations.rows_at(place)) == 1:
         return place
-    return f"{place} (from roll {scope.part.sheet.roll(scope.locations.rows[row].spans[0][0])})"
+    if not (spans := scope.locations.rows[row].spans):
+        return f"{place} ({AIMED_ONLY})"
+    return f"{place} (from roll {scope.part.sheet.roll(spans[0][0])})"

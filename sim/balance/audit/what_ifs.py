@@ -9,6 +9,7 @@ import numpy as np
 
 from sim.balance.audit.scope import Scope
 from sim.balance.hero_in_play import status_in
+from sim.classified.blows import rows_hit
 from sim.classified.character import NO_ARMOR, ClassifiedCharacter
 from sim.classified.game import CLASSIFIED
 from sim.classified.injury import DEGREES, degree_words
@@ -172,7 +173,7 @@ def _never_down(scope: Scope) -> Iterator[_Change]:
     if spared := scope.rules.never_down:
         words = f"an injury to the {listing(spared, 'or', 4)} could {down}"
         yield _change(words, "never_down", ())
-    elif len(scope.locations.names) > 1:
+    elif sum(map(scope.locations.is_rolled, scope.locations.names)) > 1:
         spared = _least_vital(scope)
         words = f"no injury to the {listing(spared, 'or', 4)} {down}"
         yield f"{words} (never_down)", "never_down", spared
@@ -187,12 +188,12 @@ def _effects_decide(part: ClassifiedDesign, changed: ClassifiedDesign) -> bool:
 
 def _least_vital(scope: Scope) -> tuple[str, ...]:
     """The hands, which are the post's own example; else the location with the mildest injuries."""
-    places = scope.locations.names
+    places = list(filter(scope.locations.is_rolled, scope.locations.names))
     if hands := tuple(place for place in places if re.search(r"\bhands?\b", fold(place))):
         return hands
     worst = np.max([scope.total_degrees(table) for table in scope.tables], axis=0)
     by_row = worst[scope.kind_of_row]
-    return (min(places, key=lambda place: by_row[scope.locations.rows_at(place)].max()),)
+    return (min(places, key=lambda place: by_row[rows_hit(scope.part, place)[0]].max()),)
 
 
 def _stacking(rules: ClassifiedRules) -> Iterator[_Change]:

@@ -19,7 +19,7 @@ from sim.balance.comparison.edit_rows import (
 from sim.core.text import count, runs
 from sim.hero.locations import COLUMNS, multiplier_words
 from sim.tables.locations import Row
-from sim.tables.sheet import Sheet
+from sim.tables.sheet import AIMED_ONLY, Sheet
 
 
 class Wording(NamedTuple):
@@ -71,7 +71,8 @@ def sheet_edits(old: Sheet, new: Sheet, wording: Wording = _RATINGS) -> Iterator
                 wording.column(table): _ratings(sheet, rows, table, wording)
                 for table in sheet.locations.tables
             }
-            words = f"rolls {sheet.rolls(rows)}, {summary(about)}"
+            rolls = f"rolls {sheet.rolls(rows)}" if _faces(rows) else AIMED_ONLY
+            words = f"{rolls}, {summary(about)}"
             yield only_in_one("location", name, was is None, words)
             continue
         before, after = _rows(old, was), _rows(new, now)

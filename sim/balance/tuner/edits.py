@@ -15,7 +15,7 @@ from sim.tables.cells.formulas import TabCell
 from sim.tables.current import Part, edited_lists, formulas_beside, values_beside
 from sim.tables.lists.entries import EntrySheet
 from sim.tables.locations import LocationTable
-from sim.tables.sheet import Source
+from sim.tables.sheet import AIMED_ONLY, Source
 
 
 def edits_between(
@@ -48,7 +48,8 @@ def _rating_edits(sheet: Sheet, tuned: LocationTable) -> Iterator[Edit]:
         for row in np.flatnonzero(old != new).tolist():
             name, rolls = locations.row_locations[row], ""
             if len(locations.rows_at(name)) > 1:
-                rolls = f"rolls {rolls_text(sheet, locations.rows[row])}"
+                own = rolls_text(sheet, locations.rows[row])
+                rolls = f"rolls {own}" if own else AIMED_ONLY
             values = rating_values(sheet, row, tuned.rows[row])[column : column + 1]
             cells = tuple(CellChange(sheet.source.tab, *value) for value in values)
             yield Edit("rating", name, table, int(old[row]), int(new[row]), cells, rolls)

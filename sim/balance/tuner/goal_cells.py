@@ -74,9 +74,7 @@ class CellSet(NamedTuple):
         return np.size(self.targets.toughness)
 
     def rows(self, part: ClassifiedDesign) -> Sequence[int]:
-        if None in self.locations:
-            return range(len(part.locations.rows))
-        return part.locations.rows_in(filter(None, self.locations))
+        return sorted({row for place in self.locations for row in part.locations.weights(place)})
 
 
 @dataclass(frozen=True, eq=False)
@@ -128,7 +126,7 @@ def range_faults(design: Design, goals: Sequence[Goal]) -> list[str]:
 
 
 def _differences(part: ClassifiedDesign, side: CellSet, place: str) -> Iterator[str]:
-    rows = part.locations.rows_at(place)
+    rows = list(part.locations.weights(place))
     if len({part.locations.rows[row].ratings for row in rows}) > 1:
         yield "their ratings"
     for table, armor, effect in dict.fromkeys(blow.column for blow in side.blows):

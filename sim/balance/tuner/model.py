@@ -86,7 +86,7 @@ class Model:
         if self.reach:
             return self.steps()
         ways, die = self.part.locations.ways(), self.part.locations.die.all_ways
-        touched = {each: int(ways[list(each.rows)].sum()) or die for each in self._choices}
+        touched = {x: int(ways[list(x.rows)].sum()) if x.rows else die for x in self._choices}
         ties = weighted((count, ONE - self._untouched(each)) for each, count in touched.items())
         return self.steps() * (sum(touched.values()) + 1) + ties
 
@@ -162,7 +162,7 @@ def keep_taste(model: Model) -> None:
             _keep_distinct(model, _dfs(model, weapons))
     if "pairs" in keep:  # their ratings already move as one, in the search space
         for names in paired_locations(part):
-            rows = map(locations.rows_at, names)
+            rows = map(locations.rows_at, filter(locations.is_rolled, names))
             gains = (total(model.gains.get(row, ZERO) for row in each) for each in rows)
             for one, other in pairwise(gains):
                 model.programme.equal(one, other)

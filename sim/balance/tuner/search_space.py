@@ -76,7 +76,7 @@ class SearchSpace:
     @cached_property
     def movable_rows(self) -> list[int]:
         """The rows that may gain or lose faces."""
-        rows = [row for row in range(len(self.part.locations.rows)) if row not in self.locked_rows]
+        rows = [row for row in self.part.locations.weights() if row not in self.locked_rows]
         return rows if "ranges" in self.vary and len(rows) > 1 else []
 
     @cached_property

@@ -72,8 +72,7 @@ class Shares:
 
     def _weights(self, place: str | None) -> dict[int, int]:
         """The rows' ways before any move; in lowest terms, where no move matters."""
-        rows = range(len(self._locations.rows)) if place is None else self._locations.rows_at(place)
-        faces = {row: int(self._locations.ways()[row]) for row in rows}
+        faces = self._locations.weights(place)
         if self._model.gains and (place is None or self.is_fraction(place)):
             return faces
         common = math.gcd(*faces.values())
@@ -83,7 +82,7 @@ class Shares:
         """Whether the place's rows can come to differ while its number of faces changes too."""
         if place is None or "ratings" not in self._model.space.vary:
             return False
-        rows, groups = self._locations.rows_at(place), self._model.space.groups
+        rows, groups = self._locations.weights(place), self._model.space.groups
         movable = any(row in self._model.gains for row in rows)
         return movable and len({groups[row][0] for row in rows}) > 1
 

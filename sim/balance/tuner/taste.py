@@ -80,8 +80,9 @@ def _pairs(old: ClassifiedDesign, new: ClassifiedDesign) -> Iterator[str]:
             shifts = after.ratings(table) - before.ratings(table)
             if len(set(shifts[before.rows_in(names)])) > 1:
                 yield f"{listing(names)} change by different amounts in their {table} ratings"
-        if len({sum(gains[row] for row in before.rows_at(name)) for name in names}) > 1:
-            yield f"{listing(names)} change by different numbers of faces"
+        rolled = list(filter(before.is_rolled, names))
+        if len({sum(gains[row] for row in before.rows_at(name)) for name in rolled}) > 1:
+            yield f"{listing(rolled)} change by different numbers of faces"
 
 
 def _dfs(old: ClassifiedDesign, new: ClassifiedDesign, table: str) -> list[_Moved]:

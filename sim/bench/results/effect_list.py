@@ -41,10 +41,10 @@ def shares_words(part: ClassifiedDesign) -> str:
 
 def _shares(part: ClassifiedDesign) -> dict[str, float]:
     """Every text must have a definition."""
-    tables, rows, sheet = part.locations.tables, rows_hit(part, None), part.sheet_effects
+    tables, sheet = part.locations.tables, part.sheet_effects
     blows = Counter((each.table, each.df) for each in part.weapons if each.table)
     blows = blows or Counter((table, df) for table in tables for df in DEFAULT_DF)
-    ways, target = part.locations.ways(), Target(np.array(part.toughness)[:, None])
+    (rows, ways), target = rows_hit(part), Target(np.array(part.toughness)[:, None])
     hits = np.zeros((len(sheet.rows), part.rules.top + 1))
     for (table, df), weapons in blows.items():
         hit = hits_on(part, rows, table, df, target)

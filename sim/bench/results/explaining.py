@@ -8,7 +8,7 @@ import numpy as np
 from sim import hero
 from sim.bench.results.judging import SAMPLES
 from sim.bench.results.tables import Axes, sampling
-from sim.classified.blows import hits_on, rows_hit
+from sim.classified.blows import hits_on
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Target
 from sim.classified.narrate import effect_lines, working
@@ -104,14 +104,14 @@ def _locations(
     design: Design, blow: Axes, figure: str, effect: str | None
 ) -> Iterator[WorkingLine]:
     part = classified_part(design)
-    cell, ways = EXPLAIN.grid(part, blow).only_cell(), part.locations.ways()
-    rows, armor = rows_hit(part, cell.get("location")), cell.get("armor", NO_ARMOR)
+    cell = EXPLAIN.grid(part, blow).only_cell()
+    weights, armor = part.locations.weights(cell.get("location")), cell.get("armor", NO_ARMOR)
     target = from_cell(Target, cell)
-    for index in rows.tolist():
+    for index, weight in weights.items():
         row = part.locations.rows[index]
         hit = hits_on(part, index, cell["table"], cell["df"], target, armor, effect)
-        share = percent(ways[index] / ways[rows].sum())
-        lead = f"{row.location}, on {part.sheet.rolls([row])}: {share}"
+        share = percent(weight / sum(weights.values()))
+        lead = f"{row.location}, {'on ' if row.spans else ''}{part.sheet.rolls([row])}: {share}"
         counts = is_chance(figure) and EXPLAIN.figure(figure).of(hit)
         effects = part.sheet_effects.rows[int(hit.site.effects)][int(hit.degree)]
         does = effect_lines(part.rules, effects, int(hit.degree))

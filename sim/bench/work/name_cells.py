@@ -110,7 +110,7 @@ def rolls_without(sheet: Sheet, tab: Tab, lines: set[int]) -> dict[At, str]:
         return {}
     owners = sheet.locations.row_of_face().tolist()
     if not (left := [row for row in owners if row not in gone]):
-        raise InputError("a sheet needs at least one location")
+        raise InputError("a sheet needs at least one location that has rolls")
     for face, row in enumerate(owners):
         if row in gone:
             owners[face] = owners[face - 1] if face else left[0]
@@ -122,16 +122,20 @@ def rolls_without(sheet: Sheet, tab: Tab, lines: set[int]) -> dict[At, str]:
 
 
 def location_added(draft: Draft, tab: Tab, line: int) -> Change:
-    """Below this one, with its ratings, and with one roll from the nearest row that has two."""
+    """Below this one, with its ratings, and with one roll from the nearest row that has two.
+
+    Below a row that can only be aimed at, it is another such.
+    """
     [(_, sheet), *_] = location_sheets(draft, tab)
     read = sheet.as_read
     assert read
     row, owners = [x.number for x in read.lines].index(line), sheet.locations.row_of_face().tolist()
-    sizes, end = Counter(owners), len(owners) - owners[::-1].index(row)
-    owners.insert(end, -1)  # the new row
-    if not (spare := [face for face, owner in enumerate(owners) if sizes[owner] > 1]):
-        raise InputError("every row has only one roll; pick a larger die first")
-    del owners[min(spare, key=lambda face: abs(face - end))]
+    if row in (sizes := Counter(owners)):
+        end = len(owners) - owners[::-1].index(row)
+        owners.insert(end, -1)  # the new row
+        if not (spare := [face for face, owner in enumerate(owners) if sizes[owner] > 1]):
+            raise InputError("every row has only one roll; pick a larger die first")
+        del owners[min(spare, key=lambda face: abs(face - end))]
     names = (f"New location {number}".removesuffix(" 1") for number in count(1))
     name = next(x for x in names if x not in sheet.locations.location_names)
     new = {x: text for x, text in tab.lines[line].items() if x not in read.texts}

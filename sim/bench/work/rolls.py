@@ -46,12 +46,13 @@ def _is_same(one: str, other: str) -> bool:
 
 def _sizes(sheet: Sheet, at: At, text: str) -> list[int]:
     """Each row's faces, with this typed. Raises ValueError if it can't be read."""
-    read, rows, rolls = sheet.as_read, sheet.locations.rows, sheet.every_roll()
+    read, rolls = sheet.as_read, sheet.every_roll()
+    rows = [row for row in sheet.locations.rows if row.spans]
     if not read or any(row.spans[1:] for row in rows):
         return []
     styles = {
         (line.number, column + line.shift): (index, style)
-        for index, line in enumerate(read.lines)
+        for index, line in enumerate(read.lines[: len(rows)])
         for column, style in {**read.rolls, **read.repeats}.items()
     }
     index, style = styles.get(at, (0, ""))
@@ -75,4 +76,5 @@ def _sizes(sheet: Sheet, at: At, text: str) -> list[int]:
         else:
             ends[index] = len(rolls) - int(size)
     sizes = [ends[row + 1] - ends[row] for row in range(len(rows))]
-    return sizes if min(sizes) > 0 and sum(sizes) == len(rolls) else []
+    aimed = [0] * (len(read.lines) - len(rows))
+    return sizes + aimed if min(sizes) > 0 and sum(sizes) == len(rolls) else []

@@ -12,6 +12,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from sim.classified.blows import rows_hit
 from sim.classified.character import ClassifiedCharacter
 from sim.classified.injury import Injury, injury_at
 from sim.classified.rules import ClassifiedRules
@@ -149,8 +150,9 @@ def _kinds(
     """For each of the enemies' weapons, the rows that differ to anyone in the cast."""
     armors = dict.fromkeys(who.armor for who in cast.values())
     weapons = (part.weapon(who.weapon) for who in enemies.values())
+    rows, _ = rows_hit(part)
     return {
-        (table, df): RowKinds.of(*(Site.by_row(part, table, armor) for armor in armors))
+        (table, df): RowKinds.of(*(Site.by_row(part, table, armor) for armor in armors), among=rows)
         for table, df in dict.fromkeys((weapon.table, weapon.df) for weapon in weapons)
     }
 
@@ -167,11 +169,11 @@ def _side(
     found = {key: _hits(part, cast, reserves, kinds[key], *key, counted, suffered) for key in kinds}
     injuries = Injuries(suffered, len(counted))
     numbers = small([injuries.numbers[each] for each in suffered], len(suffered))
-    wounds = {}
+    wounds, (_, ways) = {}, rows_hit(part)
     for key, (reserve, injury) in found.items():
         size = reserve.size
         starts = np.arange(0, size, reserves.size, dtype=np.min_scalar_type(-size))
-        drawn = WeightedValues(starts, kinds[key].total(part.locations.ways()).tolist())
+        drawn = WeightedValues(starts, kinds[key].total(ways).tolist())
         wounds[key] = Wounds(drawn, reserve.ravel(), numbers[injury].ravel())
     risks = {who: np.zeros(len(suffered), dtype=np.bool_) for who in cast.values()}
     for who, can_take in risks.items():

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from sim.classified.blows import hits_on
+from sim.classified.blows import hits_on, rows_hit
 from sim.classified.character import ClassifiedCharacter
 from sim.classified.effect import Effect
 from sim.classified.injury import DEGREES, Injury, degree_words, injury_at, usual_effect
@@ -132,7 +132,7 @@ class _Trace:
         face = int(locations.die.dice.roll(self.rng.bit_generator, 1)[0])
         row = int(locations.row_of_face()[face])
         # Whether Cool is worth spending may depend on what it does at other rows.
-        kinds = RowKinds.of(Site.by_row(part, weapon.table, who.armor))
+        kinds = RowKinds.of(Site.by_row(part, weapon.table, who.armor), among=rows_hit(part)[0])
         defender = replace(Defender.of(part, who), pool=target.cool)
         found = results(part, kinds.rows, weapon.table, weapon.df, defender)
         numbers = every_counts(rules.stacking)
