@@ -36,8 +36,8 @@ from sim.tables.groups import Group
 from sim.tables.locations import LocationTable
 
 KEYS = (
-    *("sheet", "tables", "columns", *(kind.sheet_key for kind in LIST_KINDS), "toughness", "cool"),
-    *("rules", "weapons", "groups", "armor", "effects", "characters", "tune"),
+    *("sheet", "tables", "columns", *(key for kind in LIST_KINDS for key in kind.keys)),
+    *("toughness", "cool", "rules", "weapons", "groups", "armor", "effects", "characters", "tune"),
 )
 TUNE_KEYS = (*(field.name for field in fields(TuneSettings)), "free")
 _NEEDED = {"toughness": "a whole number", "skill": "a whole number", "weapon": "a weapon's name"}

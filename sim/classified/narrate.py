@@ -167,7 +167,7 @@ def notes(locations: LocationTable, rows: list[int], table: str, degree: int) ->
         degrees = re.findall(r"([0-9])(?:st|nd|rd|th)?[ -]?(?:di|degree)", fold(header))
         tables = [name for name in locations.tables if f" {fold(name)} " in f" {fold(header)} "]
         fits = (not degrees or str(degree) in degrees) and (not tables or table in tables)
-        if fits and column not in effects:
+        if fits and column not in effects and column not in locations.scratch:
             texts = (locations.rows[row].texts[column] for row in rows)
             found += [f"{header}: {text}" for text in dict.fromkeys(texts) if text]
     return found

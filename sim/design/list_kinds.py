@@ -1,22 +1,27 @@
 """Every kind of list that a design may keep on a tab, and reading those that it names."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import nullcontext, suppress
 from dataclasses import replace
+from functools import lru_cache
 from pathlib import Path
 from typing import NamedTuple, TypeVar
 
 from sim.classified import list_kinds as classified
 from sim.classified.section import ClassifiedDesign
-from sim.core.errors import Fault, Faults, InputError
-from sim.core.toml import Section
+from sim.core.errors import Fault, Faults, InputError, Mend, Notice
+from sim.core.text import printable, quote
+from sim.core.toml import Section, setting
 from sim.design.model import Design, parts_of
 from sim.hero import list_kinds as hero
 from sim.hero.section import HeroDesign
+from sim.tables.cells.file_formats import read_workbook
 from sim.tables.current import edited_lists
-from sim.tables.lists.entries import EntrySheet
+from sim.tables.lists.entries import EntrySheet, ListKind
+from sim.tables.lists.entry_reading import header_of
 from sim.tables.lists.entry_sections import at_cells, find_list, list_in_draft, with_rows
 from sim.tables.naming import at_its_key, file_name, named_sheet
+from sim.tables.reading import place_of
 
 LIST_KINDS = (*classified.LIST_KINDS, *hero.LIST_KINDS)
 GamePart = TypeVar("GamePart", ClassifiedDesign, HeroDesign)
@@ -79,3 +84,30 @@ def find_lists(
                 own.lists[kind.game][kind.key] = either
                 used.lists[kind.game][kind.key] = draft or either
     return own, used
+
+
+@lru_cache(maxsize=8)
+def lists_in(workbook: bytes) -> list[tuple[ListKind, str]]:
+    """Each list that it shows, such as the weapons, and its tab."""
+    with suppress(InputError):
+        tabs = [tab for tab in read_workbook(workbook) if not tab.hidden]
+        return [(kind, x.name or "") for kind in LIST_KINDS for x in tabs if header_of(kind, x)]
+    return []
+
+
+def unused_lists(design: Design, *, all_of_them: bool) -> Iterator[Notice]:
+    """Offers of those in its workbooks; or only of the kinds that the design has none of."""
+    parts = {game: part for game, part in parts_of(design).items() if part is not None}
+    books = {x.path: x for part in parts.values() for x in part.sources if x.workbook}
+    for path, source in books.items():
+        for kind, tab in lists_in(source.workbook):
+            if not path or kind.game not in parts or kind.key in parts[kind.game].lists:
+                continue
+            folder, has_own = (design.path or path).parent, getattr(parts[kind.game], kind.key)
+            name = path.relative_to(folder).as_posix() if path.is_relative_to(folder) else path
+            keys, value = (kind.game, kind.sheet_key), f"{name}#{tab}"
+            own = f", in place of the design's own {kind.key}" if has_own else ""
+            mend = Mend(keys, value, printable(f"to use them, set {setting(keys, value)}{own}"))
+            if all_of_them or not has_own:
+                text = f"the tab {quote(tab)} lists {kind.key}, which the design doesn't use"
+                yield Notice(Fault(text).advising("; ", mend).at(place_of(path)))

@@ -21,7 +21,7 @@ from sim.core.toml import TOP, Section, key_path, read_toml
 from sim.core.values import whole_number, words
 from sim.design.free import read_free
 from sim.design.goals import read_goals
-from sim.design.list_kinds import find_lists
+from sim.design.list_kinds import find_lists, unused_lists
 from sim.design.model import Design, Free, changed, parts_of, refuse_after_variant
 from sim.design.paths import Pairs, Settings, pairs, switch_named
 from sim.design.rewriting import design_text
@@ -84,6 +84,8 @@ def opened(
     if own and (in_full or found is not design):
         for part in filter(None, parts_of(found).values()):
             _give_sheet_notices(part.sources, in_full)
+        for offer in unused_lists(found, all_of_them=in_full or found.path == STARTER):
+            notice(offer)
     return found
 
 
@@ -135,17 +137,19 @@ def from_values(
     faults, sheet_faults, sheet = Faults(), Faults(), None
     top = Section(raw, TOP, _KEYS, faults)
     section = top.section("classified", classified_file.KEYS)
+    hero_section, locations = top.section("hero", hero_file.KEYS), None
+    sections, list_faults = {"classified": section, "hero": hero_section}, Faults()
+    own_lists, lists = find_lists(sections, file.parent, other, earlier, list_faults)
     if classified := "classified" in top.raw or other is not None:
+        uses = [raw, *(each.entries() for each in lists.lists["classified"].values())]
         with sheet_faults.at(), at_its_key(section, "sheet", file.parent):
-            sheet = find_sheet(section, file.parent, other, die)
+            sheet = find_sheet(section, file.parent, other, die, uses)
         if other and not sheet and _is_heros(other):
             raise InputError(
                 f"{other} holds HERO's locations, and only Classified's can be given by itself; "
                 "name it as `sheet` under [hero], in the design or in a copy to compare it with"
             )
-    hero_section, locations = top.section("hero", hero_file.KEYS), None
-    sections = {"classified": section, "hero": hero_section}
-    own_lists, lists = find_lists(sections, file.parent, other, earlier, sheet_faults)
+    sheet_faults.found += list_faults.found
     with sheet_faults.at():
         if earlier and earlier.hero:
             locations = earlier.hero.sheet
@@ -256,8 +260,10 @@ def _raise_all(file: Path, own: list[Fault], of_sheets: Faults) -> None:
 
 def _give_sheet_notices(sources: list[Source], in_full: bool) -> None:
     """The location sheet is the first."""
-    *others, found = sources[0].notices or [""]  # the last says which tables it has
-    others += (text for source in sources[1:] for text in source.notices)
+    others = [text for source in sources for text in source.notices]
+    # Until the design settles that, the location sheet's last notice says which tables it has.
+    last = len(sources[0].notices) - 1
+    found = others.pop(last) if last >= 0 and isinstance(others[last], LayoutNote) else ""
     held = [] if in_full else [text for text in others if isinstance(text, LayoutNote)]
     for text in others:
         if text not in held:

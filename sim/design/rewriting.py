@@ -35,7 +35,9 @@ def design_text(design: Design, keys: Mapping[str, Mapping[str, object]] | None 
     write_parts(values, design)
     for game, own in (keys or {}).items():
         for key, value in own.items():
-            if key != "tables" or key not in as_read(values, game, [key]).raw:
+            if value is None:
+                inner(values, game).pop(as_written(inner(values, game), key), None)
+            elif key != "tables" or key not in as_read(values, game, [key]).raw:
                 put(inner(values, game), key, value)
     # Those that were left out for another sheet would keep the design from opening with it.
     drop_others(values, "variants", variant_names(design))

@@ -15,16 +15,18 @@ from sim.hero.attack import Attack
 from sim.hero.character import NEEDED, STATS, HeroCharacter, bounds, read_stat
 from sim.hero.landing import read_piece
 from sim.hero.list_kinds import LIST_KINDS
-from sim.hero.locations import STANDARD, locations_csv, read_locations
+from sim.hero.locations import COLUMNS, STANDARD, declared_with, locations_csv, read_locations
 from sim.hero.rules import EDITIONS, HeroRules
 from sim.hero.section import HeroDesign, read_attacks
 from sim.tables import Sheet
+from sim.tables.columns.declared import JOBS
 from sim.tables.current import current_sheets, list_copies
 from sim.tables.locations import LocationTable
-from sim.tables.naming import at_its_key, file_name, named_sheet
+from sim.tables.naming import at_its_key, file_name, named_columns, named_sheet
+from sim.tables.writing import to_declare
 
 KEYS = (
-    *("edition", "sheet", *(kind.sheet_key for kind in LIST_KINDS)),
+    *("edition", "sheet", "columns", *(key for kind in LIST_KINDS for key in kind.keys)),
     *("rules", "overrides", "characters", "tune"),
 )
 SHEET_NAME = "hero-locations.csv"
@@ -95,8 +97,9 @@ def write(document: Document, part: HeroDesign) -> None:
 def find_sheet(section: Section, folder: Path) -> Sheet:
     section.get("sheet", file_name, "")
     place = named_sheet(section, "sheet", folder)
+    columns = named_columns(section, "columns", (*COLUMNS, *JOBS))
     with at_its_key(section, "sheet", folder):
-        return read_locations(*place) if place else STANDARD
+        return read_locations(*place, columns) if place else STANDARD
 
 
 def copies(part: HeroDesign) -> tuple[dict[str, bytes], dict[str, object]]:
@@ -105,4 +108,6 @@ def copies(part: HeroDesign) -> tuple[dict[str, bytes], dict[str, object]]:
     files, keys = list_copies(lists)
     if part.sheet.source.path is None and part.locations == STANDARD.locations:
         return files, keys
-    return {SHEET_NAME: locations_csv(sheet), **files}, {"sheet": SHEET_NAME, **keys}
+    data = locations_csv(sheet)
+    keys = {"sheet": SHEET_NAME, **to_declare(sheet, data, declared_with({})), **keys}
+    return {SHEET_NAME: data, **files}, keys

@@ -3,7 +3,6 @@
 import re
 import unicodedata
 from contextlib import suppress
-from dataclasses import replace
 from fractions import Fraction
 from pathlib import Path
 
@@ -16,11 +15,11 @@ from sim.engine.arrays import Ints, Whole
 from sim.tables import Sheet
 from sim.tables.cells.dates import date_readings, serial_readings
 from sim.tables.cells.numbers import check_cell, whole
-from sim.tables.columns.layout import Declared, Fixed
+from sim.tables.columns.declared import Declared, Fixed, Headers
 from sim.tables.die import Die
 from sim.tables.locations import LocationTable, Row
 from sim.tables.reading import parse_sheet
-from sim.tables.writing import NO_COPY, SHEET_NAME, sheet_csv
+from sim.tables.writing import sheet_csv
 
 PARTS = 600  # a multiplier is held as a whole number of 600ths
 COLUMNS = ("STUNx", "N STUN", "BODYx")
@@ -95,22 +94,18 @@ def multiplier_words(parts: int) -> str:
     return f"{units or ''} {Fraction(rest, PARTS)}".strip()
 
 
-def read_locations(path: Path, tab: str | None) -> Sheet:
-    return _parse(None, path, tab)
+def declared_with(columns: Headers) -> Declared:
+    fixed = Fixed("HERO", COLUMNS, _column, _read_cell)
+    return Declared(_DIE, None, columns, fixed, keys=("hero", "columns"))
+
+
+def read_locations(path: Path, tab: str | None, columns: Headers | None = None) -> Sheet:
+    return parse_sheet(None, path, tab, declared_with(columns or {}))
 
 
 def locations_csv(sheet: Sheet) -> bytes:
     # The x keeps a spreadsheet from making a date of 1/6 or, in some languages, of 1.2.
-    data = sheet_csv(sheet, lambda parts: f"x{multiplier_words(parts)}")
-    with suppress(InputError):
-        if _parse(data, Path(SHEET_NAME), None).locations == replace(sheet.locations, groups=()):
-            return data
-    raise InputError(NO_COPY)
-
-
-def _parse(data: bytes | None, path: Path, tab: str | None) -> Sheet:
-    fixed = Fixed("HERO", COLUMNS, _column, _read_cell)
-    return parse_sheet(data, path, tab, Declared(_DIE, fixed=fixed))
+    return sheet_csv(sheet, lambda parts: f"x{multiplier_words(parts)}")
 
 
 def _column(header: str) -> str | None:

@@ -33,8 +33,9 @@ def tables(suited: Suited) -> Iterator[PageBlock]:
     """The sheet's, with its notes, and then the design's definitions."""
     part = suited.part
     rows = current_sheets(part)[0].locations.rows
-    headers, notes = shared_notes(part.locations.text_headers, [row.texts for row in rows])
-    of_effects = {part.locations.text_headers[x.place] for x in effect_columns(part.locations)}
+    table = part.locations
+    headers, notes = shared_notes(table.text_headers, [row.texts for row in rows], table.scratch)
+    of_effects = {table.text_headers[x.place] for x in effect_columns(table)}
 
     def on_one_line(header: str, text: str) -> str:
         """A line break parts two effects, and a page would show it as a space."""

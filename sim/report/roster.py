@@ -36,7 +36,8 @@ def equipment(part: ClassifiedDesign) -> Iterator[PageBlock]:
 def _weapons(part: ClassifiedDesign) -> Table:
     sheet = current_sheets(part)[1].get("weapons")
     listed = sheet.rows if sheet else ()
-    headers, texts = shared_notes(sheet.text_headers if sheet else (), [x.texts for x in listed])
+    written, scratch = (sheet.text_headers, sheet.scratch) if sheet else ((), ())
+    headers, texts = shared_notes(written, [x.texts for x in listed], scratch)
     notes = {row.name: each for row, each in zip(listed, texts, strict=True)}
     rows = [
         [
@@ -110,7 +111,9 @@ def hero_locations(part: HeroDesign) -> Iterator[PageBlock]:
     if not part.played().rules.hit_locations:
         return
     table = current_sheets(part)[0].locations
-    headers, notes = shared_notes(table.text_headers, [row.texts for row in table.rows])
+    headers, notes = shared_notes(
+        table.text_headers, [row.texts for row in table.rows], table.scratch
+    )
     columns = [table.ratings(name.lower()).tolist() for name in COLUMNS]
     rows = [
         [

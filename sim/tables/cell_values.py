@@ -1,7 +1,10 @@
 """What the cells of the designer's own location sheet must hold, written as that sheet has them."""
 
+import re
+
 from sim.core.values import typed
 from sim.tables.cells.numbers import GROUPED, multiplier, whole
+from sim.tables.cells.rolls import OPEN, try_rolls
 from sim.tables.locations import Row
 from sim.tables.sheet import Sheet
 
@@ -29,13 +32,17 @@ def roll_values(sheet: Sheet, index: int, row: Row) -> dict[str, str]:
     if not (read := sheet.as_read):
         return {}
     cells, moved = read.lines[index].cells, row.spans != read.locations.rows[index].spans
-    return {
-        read.address(index, column): _roll_value(
-            sheet, row, style, cells.get(column, ""), moved=moved
-        )
+    values = {
+        column: _roll_value(sheet, row, style, cells.get(column, ""), moved=moved)
         for column, style in sorted({**read.rolls, **read.repeats}.items())
         if column in cells or style == "to"
     }
+    if list(read.rolls.values()).count("range") > 1:  # new rolls all go in the first of these
+        for place, column in enumerate(read.rolls):
+            values[column] = (
+                ("-" if place else rolls_text(sheet, row)) if moved else cells.get(column, "")
+            )
+    return {read.address(index, column): value for column, value in values.items()}
 
 
 def _roll_value(sheet: Sheet, row: Row, style: str, cell: str, *, moved: bool) -> str:
@@ -43,6 +50,11 @@ def _roll_value(sheet: Sheet, row: Row, style: str, cell: str, *, moved: bool) -
         return cell
     if style == "range":
         return rolls_text(sheet, row)
+    if style in ("from", "to") and whole(cell) is None and (found := try_rolls(cell)):
+        if found.ends[style == "from"] != OPEN:
+            return rolls_text(sheet, row)
+        end = row.spans[0][0] if style == "from" else row.spans[-1][1]
+        return re.sub(r"\d+", str(sheet.roll(end)), cell)  # as in "10 or less"
     if style == "from":
         return str(sheet.roll(row.spans[0][0]))
     if style == "to":

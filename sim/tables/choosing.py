@@ -1,167 +1,222 @@
-"""Which of a file's tables is its location table."""
+"""Which of a file's readings is its location table. One is taken only if it is the clear one."""
 
 import re
-from collections.abc import Callable, Iterator, Sequence
-from itertools import accumulate, islice
-from pathlib import Path
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, replace
+from functools import cached_property
 
-from sim.core.errors import Fault, InputError, Mend
+from sim.core.errors import Fault, InputError
 from sim.core.text import fold, listing, printable, quote
-from sim.tables.cells.worksheet import TOO_MANY_ROWS, Worksheet
-from sim.tables.columns.blocks import find_blocks, has_figures, known_roles
-from sim.tables.columns.layout import Declared, Layout
-from sim.tables.columns.roles import find_layout
-from sim.tables.rows.build import build_sheet
-from sim.tables.sheet import LayoutNote, Sheet
+from sim.tables.cells.ranges import CellRange
+from sim.tables.cells.worksheet import TOO_MANY_ROWS, Worksheet, together
+from sim.tables.columns.blocks import has_figures, known_roles
+from sim.tables.columns.declared import Declared
+from sim.tables.columns.readings import Reading, readings_of
+from sim.tables.columns.uses import USUAL_TABLES, Use
+from sim.tables.die import DIE_KEYS
+from sim.tables.rows.build import Built, build_sheet
+from sim.tables.rows.parts import offering
+from sim.tables.sheet import Assumption, LayoutNote
 
 _MOST_TABLES, _MOST_OFFERED = 100, 12
 _LIST_ITEM = re.compile(r"([-*•] +)?\d{1,4}( ?[-–] ?\d{1,4})?[.):] +\S|[-*•] +\d")
-Tried = tuple[Layout, Sheet | InputError]
+_JOBS = {"roll": "give the rolls", "location": "name the locations"}
+_MULTIPLIERS, _RATINGS = 1, 2
 
 
-def first_choice(
-    worksheets: list[Worksheet], tab: str | None, fits: Callable[[list[Worksheet]], bool]
-) -> list[Worksheet]:
-    """What shows comes before what is hidden or fenced, and a heading before its subheadings.
+@dataclass(frozen=True, eq=False)
+class Candidate:
+    reading: Reading
+    distance: tuple[bool, int]
 
-    Gives the first rank that fits, with those before it.
-    """
-    ranks: dict[tuple[bool, int], list[Worksheet]] = {}
-    for each in worksheets:
-        rank = each.hidden or each.fenced, each.distance(tab or "") or 0
-        ranks.setdefault(rank, []).append(each)
-    so_far = accumulate(ranks[rank] for rank in sorted(ranks)[:-1])
-    return next(filter(fits, so_far), worksheets)
+    @cached_property
+    def built(self) -> Built:
+        return build_sheet(self.reading)
+
+    @cached_property
+    def tables(self) -> set[str]:
+        return {fold(column.header) for column in self.reading.used_as(Use.TABLE)}
+
+    @cached_property
+    def rated(self) -> int:
+        """0 with no numbers that could be ratings."""
+        spare = [x for x in self.reading.used_as(Use.SPARE) if not x.holds_penalties]
+        weak = [x for x in self.reading.used_as(Use.REPEAT) if x.weak]
+        if self.tables or weak or not all(x.holds_multipliers for x in spare):
+            return _RATINGS
+        return _MULTIPLIERS if spare else 0
+
+    @cached_property
+    def known(self) -> bool:
+        """Whether more than its having numbers says that it is the location table."""
+        declared = self.reading.declared
+        named = self.tables if declared.listed else self.tables & {*declared.in_use, *USUAL_TABLES}
+        return self.reading.located or bool(named)
+
+    @property
+    def sure(self) -> bool:
+        return bool(self.reading.rolls and self.reading.rolls.sure)
+
+    @property
+    def rolled(self) -> bool:
+        """The weights in a list of gear count as chances only if they fit the die."""
+        return self.sure or not self.built.faults
+
+
+def distance(worksheet: Worksheet, tab: str | None) -> tuple[bool, int]:
+    """What shows comes before what is hidden or fenced, and a heading before its subheadings."""
+    return worksheet.hidden or worksheet.fenced, worksheet.distance(tab or "") or 0
+
+
+def ranked(
+    worksheets: Sequence[Worksheet], declared: Declared, tab: str | None = None
+) -> tuple[list[Candidate], list[Candidate]]:
+    """Those that nothing outranks, the likeliest first; and the other tables."""
+    every = [Candidate(x, distance(y, tab)) for y in worksheets for x in readings_of(y, declared)]
+    tables = [x for x in every if x.reading.rolls and x.reading.location and x.reading.block.body]
+    if not tables:  # the nearest thing to one can say what it lacks
+        near = [x for x in every if x.reading.rolls or known_roles(x.reading.block.header)]
+        near.sort(key=lambda x: (known_roles(x.reading.block.header), len(x.reading.block.body)))
+        return (every if declared.cells or declared.positions else near)[-1:], []
+    left = [x for x in tables if len(x.reading.given) == len(x.reading.declared.columns)] or tables
+    if len(left) > _MOST_TABLES:
+        return left, []
+    left = [x for x in left if not any(_outranks(other, x) for other in left)] or left
+    left.sort(key=lambda x: (not x.known, -x.rated, x.distance, bool(x.built.faults)))
+    # One that says what it is, and lacks ratings, isn't replaced by any table that has numbers.
+    if not left[0].rated or not any(x.rolled for x in left):
+        left = [x for x in left if x.reading.block.header == left[0].reading.block.header]
+    return left, [x for x in tables if x not in left and x.rated]
+
+
+def _outranks(one: Candidate, other: Candidate) -> bool:
+    if _place(one) == _place(other) or _is_nearer(other, one) or not one.rolled:
+        return False
+    if _is_nearer(one, other):
+        return True
+    if not other.rolled:
+        return one.known or not other.known
+    if not other.known and _fits_the_die(one, other):
+        return True
+    if one.rated > other.rated and (one.known or (other.rated and not other.known)):
+        return True
+    unrelated = one.tables.isdisjoint(other.tables) and not other.known
+    in_view = one.distance <= other.distance or other.rated < _RATINGS
+    return one.known and one.rated >= other.rated and unrelated and in_view
+
+
+def _fits_the_die(one: Candidate, other: Candidate) -> bool:
+    """It does and the other is for other dice. A d100 tells nothing, since it may be left unsaid."""
+    mends = (mend for fault in other.built.faults for mend in fault.mends)
+    said = one.reading.declared.die != Declared().die
+    return said and not one.built.faults and any(mend.keys == DIE_KEYS for mend in mends)
+
+
+def _is_nearer(one: Candidate, other: Candidate) -> bool:
+    # Where only headings set them apart, the designer has said which is meant.
+    rolled = one.sure or (one.distance[0] == other.distance[0] and one.rolled)
+    as_likely = one.known >= other.known and one.rated >= other.rated
+    return one.distance < other.distance and as_likely and rolled
 
 
 def the_table(
-    worksheets: list[Worksheet], declared: Declared, path: Path, tab: str | None
-) -> tuple[Tried, list[str]]:
+    worksheets: list[Worksheet], declared: Declared, tab: str | None
+) -> tuple[Candidate, list[str]]:
     """The one location table, sound or faulty, and notices of the tables that were passed over."""
-    every = [find_layout(block, declared) for each in worksheets for block in find_blocks(each)]
-    aside: list[Layout] = []  # side tables of multipliers, which yield even to a faulty table
-    if any(x.location and x.rolls and x.tables for x in every):
-        aside = [x for x in every if _only_multipliers(x) and not x.located]
-    # Where only headings set the tables apart, the designer has said which is meant.
-    by_heading = bool(tab) and not any(each.fenced for each in worksheets)
-
-    def layouts_in(some: list[Worksheet]) -> list[Layout]:
-        wanted, unwanted = set(map(id, some)), set(map(id, aside))
-        return [x for x in every if id(x.block.worksheet) in wanted and id(x) not in unwanted]
-
-    def settles(layout: Layout) -> bool:
-        if layout.surely_rolled or not by_heading:
-            return layout.surely_rolled
-        # Building changes a layout, so try a fresh one.
-        return layout.named or isinstance(_try(find_layout(layout.block, declared)), Sheet)
-
-    worksheets = first_choice(worksheets, tab, lambda some: any(map(settles, layouts_in(some))))
-    layouts = layouts_in(worksheets)
-    likely = [x for x in layouts if x.location and x.rolls and x.block.body]
-    likely = [x for x in likely if len(x.picked) == len(declared.columns)] or likely
-    rated = [x for x in likely if x.tables or x.redundant or x.modifiers] or likely
-    if len(rated) > _MOST_TABLES:
-        raise InputError(_several(rated, path))
-    # Multipliers make a table only where nothing else does.
-    multiplied = list(map(_only_multipliers, rated))
-    tried = [(layout, _try(layout)) for layout in rated]
-    found = _location_tables([x for x, last in zip(tried, multiplied, strict=True) if not last])
-    found = found or _location_tables(tried)
-    if len(found) > 1:
-        raise InputError(_several([layout for layout, _ in found], path))
-    if found:
-        chosen, seen = found[0][0], set(map(id, layouts + aside))
-        notices = _passed_over([x for x in rated + aside if x is not chosen], worksheets)
-        if not (tab and chosen.named and chosen.surely_rolled and chosen.tables):
-            notices += _outranked([x for x in every if x.has_rolls and id(x) not in seen], chosen)
-        return found[0], notices
-    if any(worksheet.cut for worksheet in worksheets):
+    left, passed = ranked(worksheets, declared, tab)
+    if len({_place(each) for each in left}) > 1:
+        raise InputError(_several(left, declared))
+    if any(each.cut for each in worksheets) and not (left and left[0].known and left[0].rated):
         raise InputError(TOO_MANY_ROWS)
-    if tried:
-        return max(tried, key=lambda one: one[0].named), []
-    if near := [x for x in layouts if x.rolls or known_roles(x.block.header)]:
-        layout = max(near, key=lambda x: (known_roles(x.block.header), len(x.block.body)))
-        return (layout, _try(layout)), []
-    raise InputError(f"{_what_it_holds(worksheets, layouts)}; a sheet needs {declared.header}")
+    if not left:
+        tables = ", ".join(declared.fixed.tables) if declared.fixed else "Blunt"
+        raise InputError(
+            f"{_what_it_holds(worksheets, declared)}; a sheet needs a header such as "
+            f'"Roll, Location, {tables}", with a row for each location under it'
+        )
+    if sound := [each for each in left if each.reading.choice and not each.built.faults]:
+        raise InputError(_rivals(left, sound, declared))
+    return left[0], list(_passed_over(passed, left[0], worksheets, tab))
 
 
-def _only_multipliers(layout: Layout) -> bool:
-    others = layout.tables or layout.redundant
-    return (
-        bool(layout.modifiers) and not others and all(x.holds_multipliers for x in layout.modifiers)
+def _several(left: list[Candidate], declared: Declared) -> Fault:
+    places = {_place(each): each.reading for each in left}
+    blocks = [reading.block for reading in places.values()]
+    cells = [(x.worksheet, CellRange.around([x.header, *x.body])) for x in blocks]
+    if left[0].known:
+        text = f"there is more than one location table, at {listing(places)}"
+        return pick_one(text, cells, declared.file)
+    # None is offered, since any of them may be a table of something else.
+    each = (
+        printable(f"#{own.on(worksheet)} ({reading.location and reading.location.header})")
+        for reading, (worksheet, own) in zip(places.values(), cells, strict=True)
+    )
+    return Fault(
+        f"nothing says which is the location table, of {listing(each, 'or')}; head its column of "
+        f'names "Location", or add its cells to the name {printable(declared.file)}'
     )
 
 
-def _try(layout: Layout) -> Sheet | InputError:
-    try:
-        return build_sheet(layout)
-    except InputError as error:
-        return error
+def _rivals(every: list[Candidate], sound: list[Candidate], declared: Declared) -> Fault:
+    """One fault for both jobs, since one line of the design settles both."""
+    places = {
+        job: together(dict.fromkeys(x.place for each in every for x in each.reading.given[job]))
+        for job in every[0].reading.choice
+    }
+    text = ", and ".join(f"{place} could each {_JOBS[job]}" for job, place in places.items())
+    first, *others = (declared.naming(each.reading.choice) for each in sound)
+    fault = Fault(text).about(*places.values()).advising("; ", first)
+    return replace(fault, mends=(*fault.mends, *(x._replace(advice="") for x in others)))
 
 
-def _location_tables(tried: list[Tried]) -> list[Tried]:
-    if sure := next((x for x, sheet in tried if x.named and isinstance(sheet, Sheet)), None):
-        return [(x, sheet) for x, sheet in tried if _rivals(x, sheet, sure)]
-    return [(x, sheet) for x, sheet in tried if isinstance(sheet, Sheet) or (x.named and x.tables)]
-
-
-def _rivals(layout: Layout, sheet: Sheet | InputError, sure: Layout) -> bool:
-    """Whether this may be a location table too, and not a list of armour or weapons."""
-    if {fold(x.header) for x in layout.tables} & {fold(x.header) for x in sure.tables}:
-        return True
-    rolled = layout.rolls[0].doubt == 0 or layout.rolls[0].follows_on
-    return layout.named and (isinstance(sheet, Sheet) or (rolled and bool(layout.tables)))
-
-
-def _passed_over(layouts: list[Layout], worksheets: list[Worksheet]) -> list[str]:
+def _passed_over(
+    passed: list[Candidate], chosen: Candidate, worksheets: list[Worksheet], tab: str | None
+) -> Iterator[str]:
+    behind = [x for x in passed if x.distance > chosen.distance and x.sure]
+    if behind and not (tab and chosen.known):
+        yield (
+            f"read {_place(chosen)} and passed over {listing(map(_place, behind))}, which is "
+            "hidden, in a code block or under a subheading; check that this is the right one"
+        )
     long = [f"the over-long tab {quote(each.name)}" for each in worksheets if each.cut]
-    if not layouts and not long:
-        return []
-    text = f"passed over {listing([*map(_place, layouts), *long])}, which holds no location table"
-    return [text if long or any(x.has_rolls for x in layouts) else LayoutNote(text)]
+    if names := dict.fromkeys([*(_place(x) for x in passed if x not in behind), *long]):
+        kind = (
+            Assumption
+            if long or any(x.sure or x.distance < chosen.distance for x in passed)
+            else LayoutNote
+        )
+        yield kind(f"passed over {listing(names)}, which holds no location table")
 
 
-def _outranked(layouts: list[Layout], chosen: Layout) -> list[str]:
-    if not layouts:
-        return []
-    return [
-        f"read {_place(chosen)} and passed over {listing(map(_place, layouts))}, which is hidden, "
-        "in a code block or under a subheading; check that this is the table that you mean"
-    ]
-
-
-def _what_it_holds(worksheets: list[Worksheet], layouts: list[Layout]) -> str:
+def _what_it_holds(worksheets: list[Worksheet], declared: Declared) -> str:
     lines = [line for each in worksheets for line in each.lines]
+    if declared.cells:
+        return f"found no table in the cells {declared.cells}"
     if sum(bool(_LIST_ITEM.match(next(iter(line.cells.values()), ""))) for line in lines) > 2:
         return "this seems to be a list, not a table; copy it into the columns of a spreadsheet"
-    headless = not layouts and any(map(has_figures, lines))
-    return f"found no {'header row' if headless else 'location table'}"
+    return f"found no {'header row' if lines and has_figures(lines[0]) else 'location table'}"
 
 
-def _place(layout: Layout) -> str:
-    worksheet = layout.block.worksheet
-    rows = worksheet.rows(layout.block.header.number)
-    kind = "heading" if worksheet.markdown else "tab"
-    return f"{kind} {quote(worksheet.name)} ({rows})" if worksheet.name else str(rows)
+def _place(candidate: Candidate) -> str:
+    block = candidate.reading.block
+    rows = block.worksheet.rows(block.header.number)
+    if block.beside:
+        rows = block.worksheet.cell(block.header.number, min(block.header.cells))
+    kind = "heading" if block.worksheet.markdown else "tab"
+    return f"{kind} {quote(block.worksheet.name)} ({rows})" if block.worksheet.name else str(rows)
 
 
-def _several(layouts: list[Layout], path: Path) -> Fault:
-    likeliest_first = sorted(layouts, key=lambda layout: not layout.surely_rolled)
-    text = f"there is more than one location table, at {listing(map(_place, layouts))}"
-    return pick_one(text, [layout.block.worksheet for layout in likeliest_first], path)
+def pick_one(text: str, tables: Sequence[tuple[Worksheet, CellRange]], file: str) -> Fault:
+    """It offers each by its tab or its heading, if that leads to no other, or else by its cells."""
+    worksheets = [worksheet for worksheet, _ in tables]
 
-
-def pick_one(text: str, worksheets: Sequence[Worksheet], path: Path) -> Fault:
-    """It offers each tab or heading that leads to just one of these, as a mend with no keys yet."""
-
-    def names(worksheet: Worksheet) -> Iterator[str]:
+    def names(worksheet: Worksheet, cells: CellRange) -> Iterator[str]:
         for name, far in worksheet.headings:
             if sum(x.distance(name) in range(far + 1) for x in worksheets) == 1:
                 yield name
         own = worksheet.name
         if own and not worksheet.markdown and sum(x.name == own for x in worksheets) == 1:
             yield own
+        yield cells.on(worksheet)
 
-    tabs = [tab for each in worksheets[:_MOST_OFFERED] for tab in islice(names(each), 1)]
-    advice = f"pick one, as in {printable(f'{path.name}#{tabs[0]}')}" if tabs else "keep one"
-    return Fault(f"{text}; {advice}", mends=tuple(Mend((), tab) for tab in tabs))
+    return offering(Fault(text), [next(names(*each)) for each in tables[:_MOST_OFFERED]], file)

@@ -64,7 +64,12 @@ def sheets_with(
 def list_copies(lists: Lists) -> tuple[dict[str, bytes], dict[str, object]]:
     """Their files in a saved design, and the keys that name those."""
     files = {each.kind.copy_name: each.csv() for each in lists.values()}
-    return files, {each.kind.sheet_key: each.kind.copy_name for each in lists.values()}
+    keys: dict[str, object] = {}
+    for each in lists.values():
+        scratch = [each.text_headers[place] for place in each.scratch]
+        values = each.kind.copy_name, {"scratch": scratch} if scratch else None
+        keys.update(zip(each.kind.keys, values, strict=True))
+    return files, keys
 
 
 def _list_with(sheet: EntrySheet, new: dict[str, str]) -> EntrySheet:

@@ -1,11 +1,13 @@
-"""What is rolled on a table: one die, a sum of like dice, or a d66."""
+"""What is rolled on a table: one die, a sum of dice, or a d66."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import accumulate, pairwise
+from math import prod
 
 from sim.core import limits
 from sim.core.errors import InputError, Mend
@@ -28,19 +30,24 @@ class Die:
     sides: int
     count: int = 1
     as_digits: bool = False  # two dice give the tens and the units, and aren't added
+    unlike: tuple[int, ...] = ()  # the sides of any larger dice that are added
 
     @classmethod
     def read(cls, value: object) -> "Die":
-        """Reads 20, "d20", "d%", "3d6" and "d66"."""
+        """Reads 20, "d20", "d%", "3d6", "d8+d12" and "d66"."""
         text = typed(value).lower() if isinstance(value, str) else ""
-        if not (found := _WRITTEN.fullmatch(text)):
+        terms = [_WRITTEN.fullmatch(term.strip()) for term in text.split("+", limits.DICE)]
+        if not all(terms):
             if "d" in text:
                 raise InputError(
                     f'expected a number, or dice such as "3d6" or "d66", not {quote(value)}'
                 )
             return cls(whole_number(value, 1, limits.STAT))
-        count = whole_number(found[1] or 1, 1, limits.DICE)
-        die = cls.named(count, whole_number(found[2].replace("%", "100"), 1, limits.STAT))
+        sizes = []
+        for count, sides in (term.groups() for term in terms if term):
+            size = whole_number(sides.replace("%", "100"), 1, limits.STAT)
+            sizes += [size] * whole_number(count or 1, 1, limits.DICE)
+        die = cls.adding(sizes)
         if not die.within_limits:
             raise InputError(
                 f"{quote(value)} is past the limit of {limits.STAT:,} for a roll, or of "
@@ -49,8 +56,10 @@ class Die:
         return die
 
     @classmethod
-    def named(cls, count: int, sides: int) -> "Die":
-        return D66 if (count, sides) == (1, 66) else cls(sides, count)
+    def adding(cls, sizes: list[int]) -> "Die":
+        least = min(sizes)
+        larger = tuple(sorted(size for size in sizes if size > least))
+        return D66 if sizes == [66] else cls(least, sizes.count(least), unlike=larger)
 
     @classmethod
     def running(cls, low: int, high: int) -> "Die | None":
@@ -79,26 +88,31 @@ class Die:
         """As a design gives it."""
         if self.single:
             return self.sides
-        return "d66" if self.as_digits else f"{self.count}d{self.sides}"
+        terms = (f"{n if n > 1 else ''}d{sides}" for sides, n in Counter(self.sizes).items())
+        return "d66" if self.as_digits else "+".join(terms)
+
+    @property
+    def sizes(self) -> tuple[int, ...]:
+        return (self.sides,) * self.count + self.unlike
 
     @property
     def single(self) -> bool:
-        return self.count == 1
+        return self.count == 1 and not self.unlike
 
     @property
     def within_limits(self) -> bool:
-        return 0 < self.count * self.sides <= limits.STAT and self.all_ways <= limits.WAYS
+        return 0 < sum(self.sizes) <= limits.STAT and self.all_ways <= limits.WAYS
 
     @property
     def all_ways(self) -> int:
-        return int(self.sides**self.count)
+        return prod(self.sizes)
 
     @cached_property
     def rolls(self) -> Sequence[int]:
         """The number that each face stands for."""
         if self.as_digits:
             return [10 * tens + units for tens in range(1, 7) for units in range(1, 7)]
-        return range(self.count, self.count * self.sides + 1)
+        return range(len(self.sizes), sum(self.sizes) + 1)
 
     @cached_property
     def dice(self) -> Dice:
@@ -106,7 +120,7 @@ class Die:
         scores = tuple(range(self.sides))
         if self.as_digits:
             return Dice(str(self), (tuple(self.sides * score for score in scores), scores))
-        return Dice(str(self), (scores,) * self.count)
+        return Dice(str(self), tuple(tuple(range(size)) for size in self.sizes))
 
     @cached_property
     def _ways_up_to(self) -> Sequence[int]:
@@ -117,6 +131,10 @@ class Die:
     def ways(self, spans: Iterable[Span]) -> int:
         """In how many of the equally likely ways these faces come up."""
         return sum(self._ways_up_to[last] - self._ways_up_to[first - 1] for first, last in spans)
+
+    def faces(self, low: int, high: int) -> Span:
+        """The run of those that have these rolls."""
+        return bisect_left(self.rolls, low) + 1, bisect_right(self.rolls, high)
 
     def end_to_end(self, ways: Sequence[int]) -> list[Span] | None:
         """The runs of faces that have these ways, if there are such."""

@@ -1,7 +1,7 @@
 """The hit location table."""
 
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import accumulate
 
@@ -39,6 +39,7 @@ class LocationTable:
     text_headers: tuple[str, ...] = ()
     several_dice: Die | None = None  # or else one die, with as many faces as the rows have
     groups: tuple[Group, ...] = ()  # those that the design names
+    scratch: tuple[int, ...] = field(default=(), compare=False)  # of the texts, those never printed
 
     @cached_property
     def tables(self) -> tuple[str, ...]:

@@ -1,15 +1,18 @@
 """A sheet, as a design file names it."""
 
 import os
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from functools import partial
 from pathlib import Path
 
 from sim.core.errors import Fault, InputError, Mend, Where
 from sim.core.files import as_path
+from sim.core.text import listing, quote, tidy
 from sim.core.toml import Section
 from sim.core.values import words
+from sim.tables.columns.declared import ROLL_JOBS, TEXT_JOBS, Headers
 from sim.tables.reading import FileAndTab, split_tab
 
 
@@ -27,6 +30,22 @@ def named_sheet(section: Section, key: str, folder: Path) -> FileAndTab | None:
     if "\\" in name and not os.path.exists(path):  # written on Windows
         return split_tab(folder / name.replace("\\", "/"))
     return path, tab
+
+
+def named_columns(section: Section, key: str, known: Iterable[str]) -> Headers | None:
+    """What the design says that each column is. None if that is faulty."""
+    before, given = len(section.faults.found), section.section(key, known)
+    columns = {job: given.get(job, partial(_headers, job), tuple[str, ...]()) for job in given.raw}
+    if (rolls := sorted(columns.keys() & ROLL_JOBS))[1:] and rolls != ["first_roll", "last_roll"]:
+        given.fault(rolls[1], f"{listing(rolls)} each give the rolls; keep one")
+    return None if section.faults.found[before:] else columns
+
+
+def _headers(job: str, value: object) -> tuple[str, ...]:
+    names = value if isinstance(value, list) else [value]
+    if len(names) != 1 and job not in TEXT_JOBS and not (names and job == "roll"):
+        raise InputError(f"expected one column's header, not {quote(value)}")
+    return tuple(tidy(words(name)) for name in names)
 
 
 @contextmanager

@@ -51,11 +51,13 @@ def read_notes(
     return tuple(names), [tuple(row) for row in rows]
 
 
-def shared_notes(headers: Texts, rows: Sequence[Texts]) -> tuple[Texts, list[Texts]]:
-    """Without what is hidden, for a page that is passed on."""
-    shown = [column for column, header in enumerate(headers) if not is_hidden(header)]
+def shared_notes(
+    headers: Texts, rows: Sequence[Texts], scratch: Container[int]
+) -> tuple[Texts, list[Texts]]:
+    """Without what is hidden or scratch, for a page that is passed on."""
+    columns = [(column, header) for column, header in enumerate(headers) if column not in scratch]
+    shown = [column for column, header in columns if not is_hidden(header)]
     kept = [tuple("" if is_hidden(row[x]) else row[x] for x in shown) for row in rows]
-    columns = enumerate(headers)
     if some := [
         name for x, name in columns if x not in shown or any(is_hidden(r[x]) for r in rows)
     ]:

@@ -13,13 +13,14 @@ from sim.core import files, limits
 from sim.core.errors import Fault, InputError, Mend, Notice, Where, as_fault, at
 from sim.core.text import printable, quote
 from sim.tables.cells.file_formats import is_workbook, read_worksheets
-from sim.tables.cells.worksheet import Worksheet, together
+from sim.tables.cells.ranges import split_range
+from sim.tables.cells.worksheet import Worksheet, address_of, together
 from sim.tables.choosing import the_table
-from sim.tables.columns.blocks import find_blocks
-from sim.tables.columns.layout import Declared, Headers
-from sim.tables.columns.roles import find_layout
+from sim.tables.columns.declared import Declared, Headers
+from sim.tables.columns.readings import Reading, readings_of
+from sim.tables.columns.uses import Use
 from sim.tables.die import D66, DIE_KEYS, Die
-from sim.tables.sheet import LayoutNote, Sheet, Source
+from sim.tables.sheet import Assumption, Sheet, Source
 
 _MOST_FAULTS = 50
 _RANGE = re.compile(r"\d{1,4} ?[-–—] ?\d{1,4}")
@@ -28,7 +29,7 @@ _NOT_A_D66 = Fault(
     "from 11 to 66"
 ).advising(". To settle it, ", Mend(DIE_KEYS, 66, "set `die = 66`"))
 
-FileAndTab = tuple[Path, str | None]  # a file and its tab
+FileAndTab = tuple[Path, str | None]  # a file, and what follows its #: a tab, cells or both
 
 
 class Opened(NamedTuple):
@@ -50,16 +51,14 @@ def in_place_of_files(sheets: Mapping[FileAndTab, Opened]) -> Iterator[None]:
         _in_place.reset(token)
 
 
-def open_sheet(
-    path: Path, tab: str | None, declared: Declared | None = None, data: bytes | None = None
-) -> Opened:
-    """With no `data`, the file's."""
+def open_sheet(path: Path, tab: str | None, data: bytes | None = None) -> Opened:
+    """The whole tab, whatever cells are given. With no `data`, the file's."""
     if data is None:
         if given := (_in_place.get() or {}).get((path, tab)):
             return given
-        data = sheet_bytes(path)
+        data = files.read_bytes(path, limits.SHEET_BYTES, "sheet")
     with at(place_of(path)):
-        return Opened(data, *read_worksheets(data, path.suffix, tab, declared))
+        return Opened(data, *read_worksheets(data, path.suffix, split_range(tab)[0]))
 
 
 def read_sheet(
@@ -72,49 +71,41 @@ def read_sheet(
 ) -> Sheet:
     """Read a CSV, TSV, XLSX, ODS or Markdown sheet, or raise an InputError with all its faults.
 
-    `tab` picks a workbook's tab or a Markdown heading. The rest are the design's keys.
+    `tab` picks a workbook's tab, a Markdown heading, or cells. The rest are the design's keys.
     """
     with at("die"):
         declared = Declared(Die.read(die), tables, columns or {})
     return parse_sheet(None, path, tab, declared)
 
 
-def sheet_bytes(path: Path) -> bytes:
-    return files.read_bytes(path, limits.SHEET_BYTES, "sheet")
-
-
 def parse_sheet(data: bytes | None, path: Path, tab: str | None, declared: Declared) -> Sheet:
-    data, worksheets, assumed = open_sheet(path, tab, declared, data)
-    if declared.die == D66:  # which is also the name of one die
-        with suppress(InputError):
-            return _sheet(
-                worksheets, data, path, tab, replace(declared, die=Die(66)), assumed, _NOT_A_D66
-            )
-    return _sheet(worksheets, data, path, tab, declared, assumed)
+    opened, (name, cells) = open_sheet(path, tab, data), split_range(tab)
+    declared = replace(declared, cells=cells, file=path.name)
+    try:
+        return _sheet(opened, path, name, declared)
+    except InputError:
+        if declared.die == D66:  # which is also the name of one die
+            with suppress(InputError):
+                sheet = _sheet(opened, path, name, replace(declared, die=Die(66)), _NOT_A_D66)
+                if sheet.roll_style not in ("from", "to"):
+                    return sheet
+        raise
 
 
-def _sheet(
-    worksheets: list[Worksheet],
-    data: bytes,
-    path: Path,
-    tab: str | None,
-    declared: Declared,
-    *said: str | Fault | None,
-) -> Sheet:
+def _sheet(opened: Opened, path: Path, tab: str | None, declared: Declared, *said: Fault) -> Sheet:
     with at(place_of(path)):
-        (layout, sheet), passed = the_table(worksheets, declared, path, tab)
-    worksheet = layout.block.worksheet
-    if layout.stale:  # which may be the cause of any other fault
-        raise refusal(path, worksheet, layout.stale)
-    if isinstance(sheet, InputError):
-        raise refusal(path, worksheet, sheet.faults)
-    notices = (*said, *passed, *sheet.source.notices)
+        chosen, passed = the_table(opened.worksheets, declared, tab)
+    (sheet, faults, stale), reading = chosen.built, chosen.reading
+    worksheet, location = reading.block.worksheet, reading.location
+    if not sheet or not location:
+        raise refusal(path, worksheet, stale or faults)  # old values may cause any other fault
     hidden = None
-    if layout.location and "location" not in layout.picked:
-        columns = {layout.location.index + line.shift for line in layout.block.body}
-        if (hidden := hidden_names(worksheet, columns)) and not declared.fixed:
-            hidden = hidden.advising(", or ", layout.name_columns(location=[layout.location]))
-    return replace(sheet, source=source_of(data, path, tab, worksheet, notices, hidden))
+    if "location" not in reading.given:
+        columns = {location.index + line.shift for line in reading.block.body}
+        if hidden := hidden_names(worksheet, columns):
+            hidden = hidden.advising(", or ", declared.naming(reading.naming(location=(location,))))
+    notices: list[str | Fault] = [*said, *passed, *sheet.source.notices]
+    return replace(sheet, source=source_of(opened, path, tab, worksheet, declared, notices, hidden))
 
 
 def place_of(path: Path, worksheet: Worksheet | None = None) -> Where:
@@ -131,28 +122,28 @@ def refusal(path: Path, worksheet: Worksheet, faults: Sequence[Fault]) -> InputE
 
 
 def source_of(
-    data: bytes,
+    opened: Opened,
     path: Path,
     tab: str | None,
     worksheet: Worksheet,
-    notices: Iterable[str | Fault | None],
+    declared: Declared,
+    notices: Iterable[str | Fault],
     names_fault: Fault | None,
 ) -> Source:
-    hidden = (
-        "this tab is hidden; check that it is the one that you edit" if worksheet.hidden else ""
+    place, hidden = place_of(path, worksheet), ""
+    if worksheet.hidden and not (tab and declared.settled):
+        hidden = "this tab is hidden; check that it is the one that you edit"
+    told = (
+        (type(said) if isinstance(said, Notice) else Notice)(as_fault(said).at(place))
+        for said in (hidden, opened.assumed, *notices)
+        if said and not (declared.settled and isinstance(said, Assumption))
     )
-    place = place_of(path, worksheet)
-
-    def placed(said: str | Fault) -> Notice:
-        kind = LayoutNote if isinstance(said, LayoutNote) else Notice
-        return kind(as_fault(said).at(place))
-
     return Source(
         path,
         worksheet.name if tab or not worksheet.markdown else None,
-        worksheet.addresses(cell for pair in worksheet.merged.items() for cell in pair),
-        data if is_workbook(data) else b"",
-        tuple(map(placed, filter(None, (hidden, *notices)))),
+        frozenset(address_of(*cell) for pair in worksheet.merged.items() for cell in pair),
+        opened.data if is_workbook(opened.data) else b"",
+        tuple(told),
         names_fault and names_fault.at(place),
         place,
     )
@@ -160,7 +151,7 @@ def source_of(
 
 def hidden_names(worksheet: Worksheet, columns: Iterable[int]) -> Fault | None:
     """The fault, if these columns of names are hidden."""
-    if not (hidden := sorted(worksheet.hidden_columns.intersection(columns))):
+    if not (hidden := sorted(filter(worksheet.hides_column, columns))):
         return None
     place = together(map(worksheet.column, hidden))
     return Fault(f"the names are in {place}, which is hidden; unhide it").about(place)
@@ -197,14 +188,14 @@ def holds_sheet(path: Path, also: Callable[[Worksheet], object] = lambda workshe
 
 
 def _is_sheet(worksheet: Worksheet) -> bool:
-    for layout in map(find_layout, find_blocks(worksheet)):
-        located = (
-            layout.location and not layout.location.weak and (layout.tables or layout.modifiers)
-        )
-        if located or (layout.rolls and (layout.named or not layout.rolls[0].weak)):
-            return True
-        if layout.rolls and layout.location and layout.block.body[1:]:
-            return True
+    def is_table(reading: Reading) -> bool:
+        if not reading.rolls:
+            return reading.located and bool(reading.used_as(Use.TABLE, Use.SPARE))
+        rows = reading.location and reading.block.body[1:]
+        return bool(rows or reading.located or not reading.rolls.columns[0].weak)
+
+    if any(map(is_table, readings_of(worksheet, Declared()))):
+        return True
     # With no header that can be read, rows of ranges still give it away.
     cells = {cell for line in worksheet.lines[:200] for cell in line.cells.values()}
     return sum(1 for cell in cells if _RANGE.fullmatch(cell)) > 1

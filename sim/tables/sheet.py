@@ -4,16 +4,25 @@ from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from pathlib import Path
 
-from sim.core.errors import Fault, Notice, Where
+from sim.core.errors import Fault, Mend, Notice, Where
 from sim.core.text import runs
-from sim.tables.cells.worksheet import Line, Worksheet, address_of
+from sim.tables.cells.worksheet import Line, Worksheet
 from sim.tables.locations import LocationTable, Row
 
 AIMED_ONLY = "aimed only"  # stands for the rolls of a row that has none
 
 
-class LayoutNote(Notice):
-    """A notice about a sheet that can't change a figure, so only `check` spells it out."""
+class Assumption(Notice):
+    """A notice of how a sheet is read. It is given until the design says how."""
+
+
+class LayoutNote(Assumption):
+    """One that can't change a figure, so only `check` spells it out."""
+
+
+def to_settle(text: str, advice: Fault | Mend) -> Notice:
+    """Of a choice that may be wrong."""
+    return Notice(Fault(text).advising("; to settle it, ", advice))
 
 
 @dataclass(frozen=True)
@@ -44,24 +53,23 @@ class AsRead:
 
     locations: LocationTable
     lines: tuple[Line, ...]  # one for each row
-    # The rest are columns. Those of rolls have a style: one of `roll_style`'s, "from" or "to".
+    # The rest are columns. Those of rolls have a style: one of `roll_style`'s, but not "from-to".
     rolls: Mapping[int, str]
     repeats: Mapping[int, str]  # that give the rolls again
     tables: tuple[int, ...]
     texts: tuple[int, ...]
     dice: tuple[int, ...]  # of the texts, the rolls of several dice that the chances stand for
-    markdown: bool
+    worksheet: Worksheet  # without its cells
     header_line: int
     location: int
     by_degree: Mapping[int, tuple[int, str]]  # those under a degree: its line, and the whole header
-    merged: Mapping[tuple[int, int], tuple[int, int]]  # as a worksheet has them
 
     def cell(self, line: int, column: int) -> Where:
-        return Worksheet([], markdown=self.markdown, merged=self.merged).cell(line, column)
+        return self.worksheet.cell(line, column)
 
     def address(self, row: int, column: int) -> str:
         line = self.lines[row]
-        return address_of(line.number, column + line.shift, markdown=self.markdown)
+        return self.worksheet.address(line.number, column + line.shift)
 
 
 @dataclass(frozen=True)
@@ -70,7 +78,7 @@ class Sheet:
     first_roll: int = 1  # 0 in a table that runs 00-99
     # The rest says where the table was found, and is no part of what it means.
     source: Source = field(default=Source(), compare=False)
-    # How the sheet gives its rolls: "range", "from-to", "percent", "fraction" or "faces".
+    # How it gives its rolls: "range", "from-to", "from", "to", "percent", "fraction", "faces".
     roll_style: str = field(default="from-to", compare=False)
     as_read: AsRead | None = field(default=None, compare=False, repr=False)
     columns: Mapping[str, tuple[str, ...]] = field(default_factory=dict, compare=False)  # declared

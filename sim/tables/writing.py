@@ -9,7 +9,8 @@ from pathlib import Path
 
 from sim.core.errors import InputError
 from sim.core.text import Names, guard_formula
-from sim.tables.columns.layout import Declared, Headers, as_setting
+from sim.tables.columns.declared import Declared, Headers, as_setting
+from sim.tables.columns.degree_headers import split_degree
 from sim.tables.locations import Row
 from sim.tables.reading import parse_sheet
 from sim.tables.sheet import Sheet
@@ -51,7 +52,16 @@ def _headers(sheet: Sheet) -> Headers:
     free = (names for names in _ROLLS if not any(name in taken for name in names))
     rolls = next((names for names in free if len(names) == 1 or not scattered), _ROLLS[1])
     location = next((name for name in _LOCATIONS if name not in taken), _LOCATIONS[0])
-    return {"roll": rolls, "location": (location,), **sheet.columns}
+    return {"roll": rolls, "location": (location,), **_kept(sheet)}
+
+
+def _kept(sheet: Sheet) -> Headers:
+    """Of what the design declares, that which can hold for the copy too."""
+    roll, rows = sheet.columns.get("roll", ()), sheet.locations.rows
+    pair = sheet.roll_style == "from-to" and all(row.spans for row in rows)
+    keys = ["roll"] * (len(roll) == 1 or pair) + ["location"]
+    own = {key: names for key, names in sheet.columns.items() if key in keys}
+    return {} if Declared(columns=own).positions else own
 
 
 def _in_words(sheet: Sheet, row: Row) -> str:
@@ -60,22 +70,28 @@ def _in_words(sheet: Sheet, row: Row) -> str:
     return sheet.rolls([row]).replace("-", " to ").replace(", ", " and ")
 
 
-def to_declare(sheet: Sheet) -> dict[str, object]:
-    """The keys that a design needs, if any, for the CSV to be read as this sheet."""
-    data, locations = sheet_csv(sheet), replace(sheet.locations, groups=())
-    tables, columns = list(locations.headers), _headers(sheet)
-    tries: list[tuple[Declared, dict[str, object]]] = [
-        (Declared(locations.die, None, sheet.columns), {}),
-        (Declared(locations.die, tables, sheet.columns), {"tables": tables}),
-        (
-            Declared(locations.die, tables, columns),
-            {"tables": tables, "columns": as_setting(columns)},
-        ),
-    ]
-    for declared, keys in tries:
+def to_declare(sheet: Sheet, data: bytes, declared: Declared) -> dict[str, object]:
+    """The keys that a design needs for this copy to be read as the sheet. None takes a key out."""
+    locations = replace(sheet.locations, groups=())
+    tables = None if declared.fixed else list(locations.headers)
+    texts = [*enumerate(locations.text_headers)]
+    printed = {
+        "notes": tuple(x for n, x in texts if n not in locations.scratch and not split_degree(x)),
+        "scratch": tuple(x for n, x in texts if n in locations.scratch),
+    }
+    printed = {key: names for key, names in printed.items() if names}
+    kept, every = _kept(sheet), _headers(sheet)
+    tries = [(None, kept), (tables, kept), (tables, every), (tables, {**every, **printed})]
+    for listed, columns in tries:
         with suppress(InputError):
-            if parse_sheet(data, Path(SHEET_NAME), None, declared) == Sheet(
-                locations, sheet.first_roll
+            asked = replace(declared, tables=listed, columns=columns)
+            copy = parse_sheet(data, Path(SHEET_NAME), None, asked)
+            if (
+                copy == Sheet(locations, sheet.first_roll)
+                and copy.locations.scratch == locations.scratch
             ):
-                return keys
+                keys: dict[str, object] = {"tables": listed} if listed else {}
+                return keys | (
+                    {} if columns == sheet.columns else {"columns": as_setting(columns) or None}
+                )
     raise InputError(NO_COPY)

@@ -1,13 +1,13 @@
 """Columns to a table."""
 
 import pytest
+from sim.tables.columns.layout import Declared
+from sim.tables.columns.roles import find_layout
 
 from sim.core.errors import Faults, InputError
 from sim.tables.cells.rolls import Rolls
 from sim.tables.cells.worksheet import Worksheet, filled
 from sim.tables.columns.blocks import find_blocks
-from sim.tables.columns.layout import Declared
-from sim.tables.columns.roles import find_layout
 from sim.tables.die import Die
 from sim.tables.rows.build import build_sheet
 from sim.tables.rows.coverage import Claim, cover_die

@@ -1,11 +1,11 @@
 """Cells to columns."""
 
 import pytest
+from sim.tables.columns.layout import Declared
+from sim.tables.columns.roles import find_layout
 
 from sim.tables.cells.worksheet import Worksheet, filled
 from sim.tables.columns.blocks import find_blocks
-from sim.tables.columns.layout import Declared
-from sim.tables.columns.roles import find_layout
 from tests.tables.making import starter_text
 
 RANGES = "{low}-{high},{name},{blunt}"

@@ -5,12 +5,12 @@ import tracemalloc
 import zipfile
 
 import pytest
+from sim.tables.cells.workbook import read_workbook
 
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.tables import read_sheet
 from sim.tables.cells.numbers import is_broken
-from sim.tables.cells.workbook import read_workbook
 from sim.tables.cells.worksheet import FIRST_LINES, Unsaved
 from tests.tables.making import SAMPLES, flat, rewritten, workbook
 

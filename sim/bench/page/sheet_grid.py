@@ -26,13 +26,13 @@ from sim.bench.work import grid_edits, name_cells
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import left_over
 from sim.bench.work.naming import Outcome
-from sim.bench.work.starting import lists_in, pasted_rows
+from sim.bench.work.starting import pasted_rows
 from sim.bench.work.tabs import At, Tab, TabKey
 from sim.classified.effect_columns import uses
 from sim.core import writes
 from sim.core.errors import InputError, as_fault
 from sim.core.text import count
-from sim.design.list_kinds import LIST_KINDS
+from sim.design.list_kinds import LIST_KINDS, lists_in
 from sim.design.model import parts_of
 from sim.hero.design_file import SHEET_NAME
 from sim.hero.locations import STANDARD, locations_csv
@@ -356,7 +356,7 @@ def sheets(page: Page, form: Form) -> None:
             button("Define them", partial(page.set, pane="Effects"), main=True)
 
     def unused_lists() -> list[tuple[ListKind, str]]:
-        books = {x.key[0]: lists_in(x.path, x.saved.data) for x in page.draft.tabs.values()}
+        books = {x.key[0]: lists_in(x.saved.data) for x in page.draft.tabs.values()}
         found = ((kind, f"{file}#{tab}") for file, own in books.items() for kind, tab in own)
         return [
             (x, tab)

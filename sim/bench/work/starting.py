@@ -3,7 +3,7 @@
 import os
 import re
 from contextlib import suppress
-from functools import lru_cache, partial
+from functools import partial
 from pathlib import Path
 
 from sim.classified.weapons_sheet import WEAPONS
@@ -11,12 +11,9 @@ from sim.core import limits, writes
 from sim.core.errors import InputError
 from sim.core.files import as_path
 from sim.core.toml import spell
-from sim.design.list_kinds import LIST_KINDS
 from sim.design.loading import FORMAT, STARTER
 from sim.tables import holds_sheet
-from sim.tables.cells.file_formats import is_workbook
 from sim.tables.cells.worksheet import TOO_MANY_ROWS
-from sim.tables.lists.entries import ListKind
 from sim.tables.lists.entry_reading import header_of
 from sim.tables.reading import open_sheet, split_tab
 from sim.tables.writing import SHEET_NAME, csv_bytes
@@ -89,14 +86,6 @@ def pasted_rows(text: str) -> list[list[str]]:
         rows[-1].append(plain or quoted.replace('""', '"'))
         rows += [[]] if end == "\n" else []
     return rows[:-1] if text else []
-
-
-@lru_cache(maxsize=8)
-def lists_in(path: Path, data: bytes) -> list[tuple[ListKind, str]]:
-    """Each list that a workbook has, such as its weapons, and its tab."""
-    tabs = open_sheet(path, None, data=data).worksheets if is_workbook(data) else []
-    shown = [tab for tab in tabs if not tab.hidden]
-    return [(kind, x.name or "") for kind in LIST_KINDS for x in shown if header_of(kind, x)]
 
 
 def _write(folder: Path, sheet: str, others: dict[str, bytes]) -> Path:

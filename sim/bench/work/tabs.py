@@ -11,8 +11,8 @@ from sim.design.list_kinds import LIST_KINDS
 from sim.tables.cells.file_formats import is_workbook
 from sim.tables.cells.formula_text import formula_text
 from sim.tables.cells.worksheet import Line, Worksheet, letters, place_at
-from sim.tables.columns.blocks import find_blocks
-from sim.tables.columns.roles import find_layout
+from sim.tables.choosing import ranked
+from sim.tables.columns.declared import Declared
 from sim.tables.lists.entry_reading import names_at
 from sim.tables.reading import Opened
 
@@ -94,11 +94,10 @@ class Tab:
         lists = (names_at(kind, each) for each in self.worksheets for kind in LIST_KINDS)
         if found_list := next(filter(None, lists), None):
             return found_list
-        blocks = (block for each in self.worksheets for block in find_blocks(each))
-        if not (block := max(blocks, key=lambda block: len(block.body), default=None)):
-            return 1, 0
-        location = find_layout(block).location
-        return block.header.number, location.index if location else min(block.header.cells)
+        for likeliest in ranked(self.worksheets, Declared())[0]:
+            header, location = likeliest.reading.block.header, likeliest.reading.location
+            return header.number, location.index if location else min(header.cells)
+        return 1, 0
 
     @property
     def header_line(self) -> int:

@@ -1,6 +1,5 @@
 """A workbook's formulas, and which of them depend on which cells."""
 
-import io
 from collections.abc import Collection, Container, Iterable
 from contextlib import suppress
 from functools import cached_property, lru_cache
@@ -10,8 +9,8 @@ import numpy as np
 from sim.core.errors import InputError
 from sim.core.listener import check_cancelled
 from sim.engine.arrays import Ints
+from sim.tables.cells.file_formats import read_workbook
 from sim.tables.cells.formula_text import formula_text, references
-from sim.tables.cells.workbook import read_workbook
 from sim.tables.cells.worksheet import Worksheet, address_of
 from sim.tables.cells.xlsx import position
 
@@ -99,9 +98,7 @@ def read_formulas(workbook: bytes, own_tabs: tuple[str | None, ...]) -> Formulas
     if not workbook:
         return Formulas([])
     with suppress(InputError):
-        tabs = read_workbook(io.BytesIO(workbook))
+        tabs = read_workbook(workbook)
         return Formulas(sorted(tabs, key=lambda tab: tab.name not in own_tabs))
-    own = [
-        tab for name in dict.fromkeys(own_tabs) for tab in read_workbook(io.BytesIO(workbook), name)
-    ]
+    own = [tab for name in dict.fromkeys(own_tabs) for tab in read_workbook(workbook, name)]
     return Formulas(own, complete=False)

@@ -12,6 +12,7 @@ from sim.core.text import quote
 from sim.core.values import decimal_number, typed
 from sim.tables.cells.worksheet import RECALCULATE, Unsaved
 
+NOISE = 1e-9
 GROUPED = re.compile(r"\d+[.,]\d{3}")
 _ERROR = re.compile(r"#(N/A|NV|N/D|Н/Д|[¡¿]?[^\W\d][\w/]{1,14}[!?]|#{3,})|Err:\d{3}")
 _RATIO = re.compile(r"(\d{1,5}) ?(?:/|in) ?([1-9]\d{0,4})")
@@ -57,6 +58,18 @@ def share(text: str) -> Share | None:
         return None
     slack = 0.5 * 10.0 ** min(0, int(value.as_tuple().exponent))
     return Share(float(value), "%" if "%" in text else "", slack)
+
+
+def on_die(found: Share, style: str, die: int) -> tuple[float, float]:
+    """A share in faces, and how far rounding may have moved that."""
+    whole = {"%": 100, "/": 1}.get(found.unit) or {"percent": 100, "fraction": 1}.get(style, die)
+    slack = 0 if style == "faces" or (whole == 1 and found.value % 1 == 0) else found.slack
+    return found.value * die / whole, (slack / whole + NOISE) * die
+
+
+def agrees(found: Share, style: str, faces: int, die: int) -> bool:
+    exact, slack = on_die(found, style, die)
+    return abs(exact - faces) <= slack
 
 
 def is_broken(text: str) -> bool:

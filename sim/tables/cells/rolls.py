@@ -1,11 +1,10 @@
 """The rolls that one cell gives, in the sheet's own numbers."""
 
 import re
-from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import lru_cache
-from itertools import pairwise, product
+from itertools import pairwise
 
 from sim.core import limits
 from sim.core.errors import InputError
@@ -13,7 +12,7 @@ from sim.core.text import quote
 from sim.core.values import typed
 from sim.tables.cells.dates import date_readings, serial_readings
 from sim.tables.cells.numbers import check_cell, whole
-from sim.tables.die import Die, Span
+from sim.tables.die import Span
 
 OPEN = -1  # the end of "96+" or "5 or less" that the die decides
 
@@ -22,6 +21,8 @@ _RANGE = re.compile(rf"{_N}(?: ?(?:-+|\.\.+|[…~〜→]|to|through|thru|bis|à|
 _AND_UP = re.compile(rf"{_N} ?(?:\+|(?:or|and|&) (?:more|higher|above|over|up))|(?:≥|>=) ?{_N}")
 _AND_DOWN = re.compile(rf"{_N} (?:or|and|&) (?:less|lower|below|under)|(?:≤|<=|up to) ?{_N}")
 _LIST = re.compile(r"[,;&、]|\b(?:and|or)\b")
+_BRACKETS = re.compile(r"[\[(【](.*)[\])】]")
+_NO_ROLL = re.compile(r"-*|\*|n/?a|none|(aim(ed)?|called)( shots?)?( only)?")
 _THOUSAND = re.compile(r"(?<![\d,.])(10?)[,. ]000(?!\d)")
 
 
@@ -42,13 +43,16 @@ class Rolls:
 
 
 def parse_rolls(cell: str) -> Rolls:
-    """Reads 01-07, 65, 97-00, 1 to 10, 17–45%, 96+, lists of those, and dates."""
-    check_cell(cell, "its rolls")
-    if typed(cell) == "-":
-        return Rolls()
+    """Reads 01-07, 65, 97-00, 1 to 10, 17–45%, 96+, [1,10], lists of those, and dates."""
+    check_cell(cell, "its rolls, or - if it can only be aimed at")
     if rolls := _parse(cell):
         return rolls
     raise InputError(f"is {quote(cell)}; write rolls as 01-07, 65 or 11,12")
+
+
+def says_no_roll(cell: str) -> bool:
+    """Of a row that can only be aimed at."""
+    return bool(_NO_ROLL.fullmatch(typed(cell).lower().strip("()")))
 
 
 @lru_cache(maxsize=2**15)
@@ -63,6 +67,8 @@ def _parse(cell: str) -> Rolls | None:
     # People write '01-07 or ="01-07" to keep a spreadsheet from making a date of it.
     text = typed(cell).lower().lstrip("'").rstrip("*†‡")
     text = text[2:-1] if text.startswith('="') and text.endswith('"') else text
+    if found := _BRACKETS.fullmatch(text):  # in which a pair is the two ends
+        text = re.sub(rf"^ ?{_N} ?[,;] ?{_N} ?$", r"\1-\2", found[1])
     text = _THOUSAND.sub(r"\g<1>000", text.replace("%", "")).strip()
     single = whole(text) if "," not in text else None
     if single is not None and single >= 0:
@@ -122,22 +128,8 @@ def without_decimal_commas(cells: Sequence[str]) -> list[str]:
 
 def follow_on(ends: Sequence[Span]) -> bool:
     """Whether most of these ranges start where another stops, as a die's do and ratings don't."""
-    joints = [b[0] == a[1] + 1 for a, b in pairwise(sorted(ends))]
+    steps = ((a[1], b[0] - a[1]) for a, b in pairwise(sorted(ends)))
+    # A d66 goes from 16 to 21.
+    joints = [step == 1 or (step == 5 and end in range(16, 57, 10)) for end, step in steps]
     distinct = len({low for low, _ in ends}) >= 0.8 * len(ends)
     return bool(joints) and distinct and 2 * sum(joints) >= len(joints)
-
-
-def every_roll(dice: Die | Sequence[int]) -> Counter[int]:
-    """The ways to get each roll. Unlike dice are given by their sides."""
-    if isinstance(dice, Die):
-        return Counter({roll: dice.ways([(n, n)]) for n, roll in enumerate(dice.rolls, 1)})
-    return Counter(map(sum, product(*(range(1, sides + 1) for sides in dice))))
-
-
-def ways_of(rolls: Rolls, every: Counter[int]) -> int:
-    return sum(
-        ways
-        for low, high in rolls.spans
-        for roll, ways in every.items()
-        if (low == OPEN or low <= roll) and (high == OPEN or roll <= high)
-    )

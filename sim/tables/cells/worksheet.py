@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Collection, Iterable, Mapping
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 from itertools import starmap
 from typing import NamedTuple
@@ -63,6 +63,14 @@ class Worksheet:
     stale: frozenset[tuple[int, int]] = frozenset()  # saved values that aren't vouched for
     formulas: Mapping[tuple[int, int], Written] = field(default_factory=dict)  # by (line, column)
     names: Mapping[str, str] = field(default_factory=dict)  # what each name in them stands for
+    turned: bool = False  # its `lines` are the file's columns; the fields above are as in the file
+
+    def without_cells(self) -> "Worksheet":
+        """Enough to tell where a cell is."""
+        return Worksheet([], markdown=self.markdown, merged=self.merged, turned=self.turned)
+
+    def in_file(self, line: int, column: int) -> tuple[int, int]:
+        return (column + 1, line - 1) if self.turned else (line, column)
 
     def distance(self, heading: str) -> int | None:
         """0 for a Markdown table's own heading, and more for those above that."""
@@ -70,29 +78,34 @@ class Worksheet:
             (far for name, far in self.headings if fold(name) == fold(heading)), default=None
         )
 
-    def addresses(self, cells: Iterable[tuple[int, int]]) -> frozenset[str]:
-        return frozenset(starmap(self.address, cells))
-
     def address(self, line: int, column: int) -> str:
-        return address_of(line, column, markdown=self.markdown)
+        return address_of(*self.in_file(line, column), markdown=self.markdown)
 
     def cell(self, line: int, column: int) -> Where:
         """Where a cell's value was typed."""
-        typed_in = self.merged.get((line, column), (line, column))
-        address = self.address(*typed_in)
+        place = self.in_file(line, column)
+        typed_in = self.merged.get(place, place)
+        address = address_of(*typed_in, markdown=self.markdown)
         return Where(address if self.markdown else f"cell {address}", cells=(typed_in,))
 
     def cells(self, places: Iterable[tuple[int, int]]) -> Where:
         return together(dict.fromkeys(starmap(self.cell, sorted(places))), most=6)
 
     def hides(self, line: int, column: int) -> bool:
+        line, column = self.in_file(line, column)
         in_hidden = line in self.hidden_rows or column in self.hidden_columns
         return in_hidden or self.hides_notes or (line, column) in self.covered
+
+    def hides_column(self, index: int) -> bool:
+        return index + 1 in self.hidden_rows if self.turned else index in self.hidden_columns
+
+    def is_stale(self, line: int, column: int) -> bool:
+        return self.in_file(line, column) in self.stale
 
     def stale_faults(self, lines: Iterable[Line], columns: Collection[int]) -> list[Fault]:
         """Of cells that a figure rests on."""
         used = ((line.number, column + line.shift) for line in lines for column in columns)
-        if not self.stale or not (found := self.stale.intersection(used)):
+        if not self.stale or not (found := [x for x in used if self.is_stale(*x)]):
             return []
         fault = Fault(
             "the workbook doesn't say that its formulas were worked out before it was saved, so "
@@ -101,10 +114,14 @@ class Worksheet:
         return [fault.at(self.cells(found))]
 
     def column(self, index: int, header: str = "") -> Where:
-        place = f"column {index + 1 if self.markdown else letters(index)}"
-        return Where(f"{place} ({quote(header)})" if header else place, cells=((None, index),))
+        name = index + 1 if self.markdown or self.turned else letters(index)
+        place = f"row {name}" if self.turned else f"column {name}"
+        cells = (index + 1, None) if self.turned else (None, index)
+        return Where(f"{place} ({quote(header)})" if header else place, cells=(cells,))
 
     def rows(self, *numbers: int) -> Where:
+        if self.turned:
+            return together(replace(self, turned=False).column(x - 1) for x in sorted({*numbers}))
         listed = runs(numbers).split(", ")
         shown = ", ".join(listed[:8]) + (" and others" if len(listed) > 8 else "")
         noun = ("line" if self.markdown else "row") + ("s" if len(set(numbers)) > 1 else "")

@@ -2,12 +2,14 @@
 
 import re
 from bisect import bisect_right
-from collections.abc import Iterator
+from collections.abc import Container, Iterator
 from dataclasses import dataclass, field, replace
+from itertools import takewhile
 
 from sim.core.listener import check_cancelled
 from sim.core.text import fold, tidy
 from sim.tables.cells.numbers import is_broken, share
+from sim.tables.cells.ranges import CellRange
 from sim.tables.cells.rolls import try_rolls
 from sim.tables.cells.worksheet import Line, Worksheet
 from sim.tables.columns.headers import Role, meaning
@@ -23,6 +25,7 @@ class Block:
     body: list[Line] = field(default_factory=list)
     repeats: list[int] = field(default_factory=list)  # lines that give the header again
     header_lines: tuple[int, ...] = ()  # two, when a header of two rows was joined
+    beside: bool = False  # another table has the same lines
 
 
 def is_numeric(cell: str) -> bool:
@@ -40,6 +43,33 @@ def known_roles(line: Line) -> int:
     """How many of the two things that every sheet needs, locations and rolls, a line names."""
     roles = {meaning(cell).role for cell in line.cells.values()}
     return (Role.LOCATION in roles) + bool(roles & _ROLL_ROLES)
+
+
+def block_at(worksheet: Worksheet, cells: CellRange, names: Container[str]) -> Block | None:
+    """The one table in these cells. With no header there it has the one above, or else none.
+
+    A line that has any of the `names` is a header, whatever else it holds.
+    """
+
+    def is_words(line: Line) -> bool:
+        named = any(not is_numeric(x) and fold(x) in names for x in line.cells.values())
+        return named or not has_figures(line) or known_roles(line) == 2
+
+    inside = cells.of(worksheet)
+    words = list(takewhile(is_words, inside.lines))
+    body = inside.lines[len(words) :]
+    if header := _likeliest(words):
+        block = _open(inside, header, words, body[0] if body else header)
+    elif body:
+        above = cells._replace(top=1, bottom=body[0].number).of(worksheet)
+        *_, block = Block(inside, Line(body[0].number - 1, {})), *find_blocks(above)
+        headings = [line for line in above.lines if line.number in block.header_lines]
+        inside = replace(inside, lines=headings + inside.lines)
+        block = replace(block, worksheet=inside, body=[], repeats=[])
+    else:
+        return None
+    _extend(block, body)
+    return block
 
 
 def find_blocks(worksheet: Worksheet) -> Iterator[Block]:
@@ -130,7 +160,7 @@ def _open(worksheet: Worksheet, header: Line, words: list[Line], first: Line) ->
 def one_under_the_other(block: Block) -> Block:
     """A table that is printed as halves, or thirds, side by side. Any other stays as it is."""
     header = sorted((column, fold(name)) for column, name in block.header.cells.items())
-    starts = [column for column, name in header if name == header[0][1]]
+    starts = [column for column, name in header if name == header[0][1]] or [0]
     shifts = [start - starts[0] for start in starts]
     first = header[: len(header) // len(starts)]
     repeated = [(column + shift, name) for shift in shifts for column, name in first]

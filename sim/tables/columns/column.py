@@ -6,9 +6,11 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cached_property
 
+from sim.core.errors import Where
 from sim.core.text import fold, plain_dashes
 from sim.tables.cells.numbers import is_broken, multiplier, number, share, whole
-from sim.tables.cells.rolls import OPEN, follow_on, try_rolls, without_decimal_commas
+from sim.tables.cells.rolls import OPEN, follow_on, says_no_roll, try_rolls, without_decimal_commas
+from sim.tables.cells.worksheet import together
 from sim.tables.columns.blocks import is_numeric
 from sim.tables.columns.headers import WEAK, Role, dice_named, meaning
 from sim.tables.die import Die, Span
@@ -25,6 +27,7 @@ class Column:
     index: int
     header: str
     cells: list[str]  # one for each row with figures, so without notes and totals
+    place: Where
 
     @property
     def role(self) -> Role:
@@ -49,8 +52,11 @@ class Column:
         found = _SHORT_DICE.fullmatch(fold(self.header))
         if not found or not self.follows_on:
             return None
-        die, (low, _), (_, high) = Die(6, int(found[1])), min(self.ends), max(self.ends)
-        return die if low in (die.rolls[0], OPEN) and high in (die.rolls[-1], OPEN) else None
+        return die if self.runs_over(die := Die(6, int(found[1]))) else None
+
+    def runs_over(self, die: Die) -> bool:
+        (low, _), (_, high) = min(self.ends), max(self.ends)
+        return low in (die.rolls[0], OPEN) and high in (die.rolls[-1], OPEN)
 
     def is_for_another(self, die: Die) -> bool:
         return self.dice is not None and str(self.dice) != str(die)
@@ -75,7 +81,7 @@ class Column:
 
     @cached_property
     def numeric(self) -> bool:
-        return self.mostly(is_numeric)
+        return 2 * self.count(is_numeric) >= max(1, self.filled - self.count(says_no_roll))
 
     @property
     def has_numbers(self) -> bool:
@@ -105,8 +111,13 @@ class Column:
         return all(whole(cell) == value for value, cell in enumerate(self.cells, start))
 
     @cached_property
-    def has_negatives(self) -> bool:
-        return self.count(lambda cell: (number(cell) or 0) < 0) > 0
+    def negatives(self) -> int:
+        return self.count(lambda cell: (number(cell) or 0) < 0)
+
+    @property
+    def holds_penalties(self) -> bool:
+        """One negative number among ratings is a slip."""
+        return self.negatives > self.count(lambda cell: (number(cell) or 0) > 0)
 
     @cached_property
     def holds_multipliers(self) -> bool:
@@ -128,6 +139,10 @@ def _is_near_number(cell: str) -> bool:
     if number(cell) is not None or _NEAR_NUMBER.fullmatch(cell) or _ANNOTATED.fullmatch(cell):
         return True
     return len(cell) < 5 and plain_dashes(fold(cell)) in _NOTHING
+
+
+def place_of(*columns: Column) -> Where:
+    return together(column.place for column in columns)
 
 
 def pair_up(low: Column, high: Column) -> bool:

@@ -1,7 +1,6 @@
 """Headers that name a degree of injury, on one row or on two."""
 
 import re
-from collections.abc import Container
 from dataclasses import replace
 from functools import lru_cache
 
@@ -86,8 +85,7 @@ def _joined(over: list[Heading], own: str, tables: list[str]) -> Heading | None:
     return line, tidy(" ".join([text, *more]))
 
 
-def renamed(column: Column, header: str, picked: Container[str]) -> Column:
+def renamed(column: Column, header: str) -> Column:
     """Only a column of words, so that no figure and no name in a design rests on this."""
-    in_use = column.role is Role.LOCATION or fold(column.header) in picked
     figures = column.numeric or column.holds_ratings or column.holds_multipliers
-    return column if in_use or figures else replace(column, header=header)
+    return column if figures or column.role is Role.LOCATION else replace(column, header=header)

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from enum import Enum, auto
 from functools import lru_cache
+from itertools import islice
 from typing import NamedTuple
 
 from sim.core.text import fold
@@ -73,6 +74,10 @@ _WORDS = {
     ),
 }
 _DICE = re.compile(r"(?<!\w)(\d{0,3}) ?[dwkкд](\d{1,5}|%)(?!\w)")
+_SCRATCH = re.compile(
+    r"\b(scratch(pad)?|tmp|temp|to ?do|wip|calc|helper|debug)\b"
+    r"|^(old|draft|unnamed)\b|^column ?\d+$"
+)
 _ABOUT_ROLLS = {"roll", "rolls", "die", "dice", "range", "result", "of", "on"}
 _ABOUT_HITS = {"hit", "struck", "name", "number", "of", "%"}
 
@@ -118,18 +123,22 @@ def meaning(header: str) -> Meaning:
     return Meaning(Role.UNKNOWN)
 
 
+@lru_cache(maxsize=2**12)
 def dice_named(header: str) -> Die | None:
-    found = _DICE.search(fold(typed(header)))
-    if not found:
-        return None
-    return Die.named(int(found[1] or 1), 100 if found[2] in ("%", "00") else int(found[2]))
+    """Those of a sum such as d8+d12, or else the first."""
+    terms = [_DICE.search(term) for term in fold(typed(header[:200])).split("+")]
+    sizes = [
+        100 if term[2] in ("%", "00") else int(term[2])
+        for term in islice(filter(None, terms), None if all(terms) else 1)
+        for _ in range(int(term[1] or 1))
+    ]
+    return Die.adding(sizes) if sizes else None
 
 
-def unlike_dice(header: str) -> list[int]:
-    """The sides of each die in a sum such as d8+d12."""
-    terms = [dice_named(term) for term in fold(typed(header[:60])).split("+")]
-    sides = [die.sides for die in terms if die for _ in range(die.count)]
-    return sides if all(terms) and len(set(sides)) > 1 and min(sides) > 1 else []
+def says_scratch(header: str) -> bool:
+    """Or is what a program puts over a column that had no header."""
+    words = " ".join(_words(header[:60]))
+    return not words or bool(_SCRATCH.search(words))
 
 
 def says_percent(header: str) -> bool:

@@ -1,151 +1,170 @@
 """Finding the columns that give the rolls."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping, Sequence
 from itertools import pairwise
-from math import prod
+from typing import NamedTuple
 
 from sim.core.errors import Fault
 from sim.core.text import quote
-from sim.tables.cells.numbers import share, whole
-from sim.tables.cells.rolls import every_roll, try_rolls, ways_of, without_decimal_commas
-from sim.tables.columns.column import Column, pair_up
-from sim.tables.columns.headers import Role, unlike_dice
-from sim.tables.columns.layout import Layout, run_on
+from sim.tables.cells.numbers import agrees, share, whole
+from sim.tables.cells.rolls import OPEN, try_rolls, without_decimal_commas
+from sim.tables.columns.column import Column, pair_up, place_of
+from sim.tables.columns.headers import AMOUNT, WEAK, Role
 from sim.tables.die import COMMON_DICE, Die
-from sim.tables.rows.chances import agrees
 
-Option = tuple[Column, ...]  # one column, or a pair of first and last rolls
-
-
-def find_rolls(layout: Layout, columns: list[Column], declared: Option) -> list[Option]:
-    """Gives the options, if it can't tell which is meant."""
-    rivals: list[Option] = []
-    if declared:
-        layout.rolls = declared
-        rest = [column for column in columns if column not in declared]
-        others = [x for x in rest if x.role in (Role.ROLL, Role.FROM, Role.TO) and not x.weak]
-        guessed = (option for kind in _guesses(rest, layout.die) for option in kind)
-        others += [x for option in guessed for x in option if x.role is not Role.CHANCE]
-        layout.other_rolls.update(others)
-    else:
-        rivals = _choose(layout, columns)
-    if len(layout.rolls) == 1:
-        column = layout.rolls[0]
-        percentages = not column.has_ranges and column.mostly(lambda cell: "%" in cell)
-        chance = column.role is Role.CHANCE or percentages or adds_up(column)
-        layout.by_chance = chance and not _holds_rolls(column, layout.die)
-    elif not layout.rolls:
-        half = [x for x in columns if x.role in (Role.FROM, Role.TO) and not x.weak]
-        if half:
-            place = layout.place(half[0])
-            layout.faults.add(
-                f"{place} gives only one end of each range; add the other, so that there are two "
-                'columns, "From" and "To"',
-                place,
-            )
-        else:
-            layout.faults.add(
-                'no column gives the rolls; head one column "Roll" (01-07), "Chance" (7%) or '
-                '"Faces" (7), or two "From" and "To"'
-            )
-    return rivals
+Option = tuple[Column, ...]
+_ENDS = {Role.FROM: "from", Role.TO: "to"}
+_STYLES = {"first_roll": "from", "last_roll": "to", "chance": "chance"}
 
 
-def _choose(layout: Layout, columns: list[Column]) -> list[Option]:
-    die = layout.die
+class RollColumns(NamedTuple):
+    columns: Option
+    style: str  # "range", in one column or shared out; "from-to"; only "from" or "to"; "chance"
+    sure: bool  # they can't be the weights or ranges in a list of gear
+    others: Option = ()  # rolls for other dice, or for another attack
+    counted: Option = ()  # of those, the rolls of several dice that the chances stand for
+    fault: Fault | None = None
 
-    def named(role: Role) -> list[Column]:
+
+def declared_rolls(given: Mapping[str, Option], rest: list[Column], die: Die) -> RollColumns | None:
+    if not (found := [(key, given[key]) for key in ("roll", *_STYLES) if key in given]):
+        return None
+    columns = tuple(column for _, each in found for column in each)
+    style = "-".join(_STYLES.get(key) or _style(each, die) for key, each in found)
+    others = [x for x in rest if x.role in (Role.ROLL, *_ENDS) and not x.weak]
+    guessed = (option for kind in _guesses(rest, die) for option in kind)
+    others += [x for option in guessed for x in option if x.role is not Role.CHANCE]
+    return RollColumns(columns, style, True, tuple(others))
+
+
+def roll_options(columns: list[Column], die: Die) -> list[RollColumns]:
+    """Those of the surest kind that the table has. With several, it isn't clear which is meant."""
+
+    def headed(role: Role) -> list[Column]:
         found = [column for column in columns if column.role is role]
         # Of a d20 column and a d100 column, the design's die picks one.
         return sorted(found, key=lambda x: (not x.numeric, x.is_for_another(die), x.doubt))
 
-    pairs: list[Option] = list(zip(named(Role.FROM), named(Role.TO), strict=False))
+    options: list[Option] = list(zip(headed(Role.FROM), headed(Role.TO), strict=False))
     # One header may stand over both the first and the last rolls.
-    pairs += [
+    options += [
         (low, high)
         for low, high in pairwise(columns)
         if low.role in (Role.ROLL, Role.FROM) and not low.has_ranges
         if (not high.header or high.role in (Role.TO, Role.ROLL)) and pair_up(low, high)
     ]
-    chances = named(Role.CHANCE)
-    ranges = named(Role.ROLL) + [x for x in chances if _holds_rolls(x, die)]
-    options = pairs + [(column,) for column in ranges]
+    chances = headed(Role.CHANCE)
+    options += [(x,) for x in headed(Role.ROLL) + [x for x in chances if _holds_rolls(x, die)]]
     numeric = [option for option in options if option[0].numeric]
-    sure = [option for option in numeric if not option[0].weak or run_on(option)]
-    by_chance = bool(chances) and chances[0].numeric and not chances[0].weak
-    fault = _set_aside_counted(layout, sure, chances[0]) if by_chance and die.single else None
-    if by_chance:
+    clear = [option for option in numeric if not option[0].weak or _run_on(option)]
+    if chances and chances[0].numeric and not chances[0].weak:
+        by_chance = _with_counted(chances[0], clear, die)
         # Beside chances, Min and Max are more likely tables, unless they reach the top of the die.
-        sure = [x for x in sure if not x[0].weak or _reaches(x[-1], die)]
-        sure = [option for option in sure if option[0] not in layout.other_rolls]
-    if sure:
-        layout.rolls = min(sure, key=lambda option: option[0].is_for_another(die))
-    elif by_chance:
-        layout.rolls = (chances[0],)
-        if fault:
-            layout.faults.add(fault)
-    else:
-        guesses = next(filter(None, _guesses(columns, die)), [])
-        layout.rolls = next(iter(guesses + numeric + options + [(x,) for x in chances]), ())
-        if len(guesses) > 1:
-            layout.other_rolls.update(column for guess in guesses[1:] for column in guess)
-            return guesses
-        if guesses and guesses[0][0].role is not Role.CHANCE:
-            layout.note(f"took the rolls from {layout.place(*guesses[0])}")
-    return []
+        clear = [x for x in clear if not x[0].weak or _reaches(x[-1], die)]
+        if not (clear := [option for option in clear if option[0] not in by_chance.others]):
+            return [by_chance]
+    ranges = tuple(column for column in columns if column.has_ranges)
+    ends = [x for x in headed(Role.TO) + headed(Role.FROM) if not x.weak or _is_one_end(x, die)]
+    kinds: list[Sequence[Option]] = [
+        [ranges] if _share_the_die(ranges, die) else [],
+        sorted(clear, key=lambda option: option[0].is_for_another(die))[:1],
+        *_guesses(columns, die),
+        [(x,) for x in ends if x.numeric][:1],
+        [*numeric, *options, *((x,) for x in chances)][:1],
+    ]
+    return [_as_rolls(option, die) for option in next(filter(None, kinds), [])]
 
 
-def _counted_dice(rolls: Option, die: Die) -> Die | list[int] | None:
-    """The several dice that these rolls are for, if the design takes their ways as one die's."""
-    if sides := unlike_dice(rolls[0].header):
-        return sides if prod(sides) == die.sides else None
-    lows, highs = rolls[0].ends, rolls[-1].ends
-    dice = Die.running(min(lows)[0], max(highs + lows)[1]) if lows else None
-    return dice if dice and dice.all_ways == die.sides else None
+def _as_rolls(option: Option, die: Die) -> RollColumns:
+    style, doubt = _style(option, die), option[0].doubt
+    sure = doubt < AMOUNT if style == "chance" else doubt < WEAK or _run_on(option)
+    return RollColumns(option, style, sure)
 
 
-def _disagreement(rolls: Option, chances: Column, dice: Die | list[int]) -> str:
+def _style(option: Option, die: Die) -> str:
+    if option[1:]:
+        shared = any(x.has_ranges for x in option) or not pair_up(*option[:2])
+        return "range" if option[2:] or (shared and _share_the_die(option, die)) else "from-to"
+    (column,) = option
+    percentages = not column.has_ranges and column.mostly(lambda cell: "%" in cell)
+    if column.role in _ENDS and not column.has_ranges and not _each_face(column, die):
+        return _ENDS[column.role]
+    if column.role is Role.CHANCE or percentages or adds_up(column):
+        return "range" if _holds_rolls(column, die) else "chance"
+    for end, style in enumerate(("to", "from")):  # as in "10 or less", "60 or less"
+        if sum(span[end] == OPEN for span in column.ends) > max(1, len(column.ends) - 2):
+            return style
+    return "range"
+
+
+def _run_on(option: Option) -> bool:
+    """Whether each row's rolls start where another's stop, in one column or in a pair."""
+    return pair_up(*option) if len(option) == 2 else option[0].follows_on
+
+
+def _share_the_die(columns: Option, die: Die) -> bool:
+    """Whether each has a part of the rolls, as for left and right."""
+    ends = sorted(span for column in columns for span in column.ends)
+    apart = all(OPEN != a[1] < b[0] for a, b in pairwise(ends))
+    return len(columns) > 1 and len(ends) > 2 and apart and ends[-1][1] <= die.rolls[-1]
+
+
+def _is_one_end(column: Column, die: Die) -> bool:
+    """Under Min or Max, which may as well be a table."""
+    rolls = [low or die.rolls[-1] for low, _ in column.ends]
+    end = die.rolls[0] if column.role is Role.FROM else die.rolls[-1]
+    return end in rolls and rolls == sorted(set(rolls))
+
+
+def _with_counted(chances: Column, options: list[Option], die: Die) -> RollColumns:
+    """Chances may count the ways of several dice, whose rolls are then kept as text."""
+    others, counted, faults = list[Column](), list[Column](), []
+    total = sum(whole(cell) or 0 for cell in chances.cells)
+    for option in options if die.single else ():
+        first, dice = option[0], option[0].dice
+        if not (dice and dice.unlike) and first.ends:
+            dice = Die.running(min(first.ends)[0], max(option[-1].ends + first.ends)[1])
+        if dice and dice.all_ways == die.sides:
+            wrong = _disagreement(option, chances, dice)
+            if wrong and first.weak and not first.has_ranges:
+                continue  # such as the tables Min and Max
+            others += option
+            counted += () if wrong else option
+            text = f"{chances.place} doesn't agree with {place_of(*option)}: {wrong}"
+            faults.append(Fault(f"{text}; mend one of them").about(place_of(chances, *option)))
+        # Beside 3D, percentages may stand in for the dice. Their true ways call for the dice.
+        elif first.short_dice and first.short_dice.all_ways != total:
+            others += option
+    found, fault = _as_rolls((chances,), die), None if counted else next(iter(faults), None)
+    sure = found.sure or bool(others)
+    return RollColumns(found.columns, found.style, sure, tuple(others), tuple(counted), fault)
+
+
+def _disagreement(rolls: Option, chances: Column, dice: Die) -> str:
     """The first row whose chance isn't that of its rolls, in words."""
-    every = every_roll(dice)
     cells = zip(*(without_decimal_commas(column.cells) for column in rolls), strict=True)
-    texts = ["-".join(filter(None, ends)) for ends in cells]
+    texts, size = ["-".join(filter(None, ends)) for ends in cells], dice.all_ways
     for text, cell in zip(texts, chances.cells, strict=True):
         if (found := try_rolls(text)) and found.spans and (chance := share(cell)):
-            ways, size = ways_of(found, every), every.total()
+            ways = dice.ways(dice.faces(a, size if b == OPEN else b) for a, b in found.spans)
             if not any(agrees(chance, x, ways, size) for x in ("faces", "percent", "fraction")):
                 return f"{quote(text)} comes up in {ways} of {size} ways, not {quote(cell)}"
     return ""
-
-
-def _set_aside_counted(layout: Layout, options: list[Option], chances: Column) -> Fault | None:
-    """Keep as text the rolls that the chances stand in for. Gives a fault if none agrees."""
-    faults, total = [], sum(whole(cell) or 0 for cell in chances.cells)
-    for option in options:
-        if dice := _counted_dice(option, layout.die):
-            wrong = _disagreement(option, chances, dice)
-            if wrong and option[0].weak and not option[0].has_ranges:
-                continue  # such as the tables Min and Max
-            layout.other_rolls.update(option)
-            layout.dice.update(() if wrong else option)
-            one, other = layout.place(chances), layout.place(*option)
-            fault = Fault(f"{one} doesn't agree with {other}: {wrong}; mend one of them")
-            fault = fault.about(one, other).advising(", or ", layout.name_columns(roll=[chances]))
-            faults.append(fault if wrong else None)
-        # Beside 3D, percentages may stand in for the dice. Their true ways call for the dice.
-        elif (short := option[0].short_dice) and short.all_ways != total:
-            layout.other_rolls.update(option)
-    return faults[0] if faults and all(faults) else None
 
 
 def _reaches(column: Column, die: Die) -> bool:
     return any(high in (0, die.rolls[-1] - 1, die.rolls[-1]) for _, high in column.ends)
 
 
+def _each_face(column: Column, die: Die) -> bool:
+    return len(column.cells) == len(die.rolls) == column.distinct and column.follows_on
+
+
 def _holds_rolls(column: Column, die: Die) -> bool:
     """Under a header such as %, rolls show by being ranges, or by naming each face."""
     if column.has_ranges:
         return column.follows_on or column.mostly(lambda cell: not share(cell))
-    return len(column.cells) == len(die.rolls) == column.distinct and column.follows_on
+    return _each_face(column, die)
 
 
 def adds_up(column: Column) -> bool:
@@ -160,14 +179,19 @@ def adds_up(column: Column) -> bool:
 def _guesses(columns: list[Column], die: Die) -> Iterator[list[Option]]:
     """Each kind of column that can only be rolls, surest first. Bare counts could be ratings."""
     numeric = [column for column in columns if column.numeric]
-    yield [(x,) for x in numeric if x.has_ranges and x.follows_on]
+    ranges = [x for x in numeric if x.has_ranges and x.follows_on]
+    yield [(x,) for x in ranges if not x.is_for_another(die)]
+    yield [(x,) for x in ranges]
     yield [pair for pair in pairwise(numeric) if pair_up(*pair) and not pair[0].counts_rows]
     yield [(x,) for x in numeric if adds_up(x)]
     faces = [x for x in numeric if x.distinct == len(x.cells) and x.follows_on]
-    if not die.single:
-        yield [(x,) for x in faces if sorted(x.ends) == [(roll, roll) for roll in die.rolls]]
+    sums = ((x, x.dice or die) for x in faces)
+    yield [
+        (x,) for x, dice in sums if not dice.single and _each_face(x, dice) and x.runs_over(dice)
+    ]
     faces = [x for x in faces if min(x.ends)[0] <= 1 and max(x.ends)[1] <= len(x.cells)]
     if named := [x for x in faces if x.role is not Role.ROW_NUMBER and x.header]:
         yield [(x,) for x in named if len(x.cells) in (die.setting, *COMMON_DICE)]
     else:
         yield [(x,) for x in faces[:1] if len(x.cells) == die.setting]
+    yield [(x,) for x in numeric if x.has_ranges and x.dice]

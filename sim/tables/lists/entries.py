@@ -113,6 +113,11 @@ class ListKind:
     def sheet_key(self) -> str:
         return f"{self.key}_sheet"
 
+    @property
+    def keys(self) -> tuple[str, str]:
+        """Those of a design file that name its sheet, and say what that sheet's columns are."""
+        return self.sheet_key, f"{self.key}_columns"
+
     @cached_property
     def headers(self) -> dict[str, tuple[str, ...]]:
         own = {key: column.headers for key, column in self.columns.items()}
@@ -153,6 +158,7 @@ class EntrySheet:
     text_columns: tuple[int, ...] = field(compare=False)
     width: int = field(compare=False)  # a column from here on was added by an edit
     markdown: bool = field(compare=False)
+    scratch: tuple[int, ...] = field(compare=False)  # of the texts, those never printed
 
     def address(self, line: int, column: int) -> str:
         return address_of(line, column, markdown=self.markdown)

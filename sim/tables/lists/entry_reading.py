@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from dataclasses import replace
 from functools import lru_cache
 from pathlib import Path
 
@@ -9,14 +10,17 @@ from sim.core.errors import Fault, Faults, InputError, at
 from sim.core.listener import check_cancelled
 from sim.core.text import Names, fold, listing, printable, quote, tidy
 from sim.tables.cells.numbers import check_cell, multiplier
-from sim.tables.cells.worksheet import TOO_MANY_ROWS, Line, Worksheet, together
-from sim.tables.choosing import first_choice, pick_one
+from sim.tables.cells.ranges import CellRange, split_range
+from sim.tables.cells.worksheet import FIRST_LINES, TOO_MANY_ROWS, Line, Worksheet, together
+from sim.tables.choosing import distance, pick_one
 from sim.tables.columns.blocks import has_figures, known_roles
-from sim.tables.columns.headers import says_total
+from sim.tables.columns.declared import TEXT_JOBS, Declared, Headers, with_headers
+from sim.tables.columns.headers import says_scratch, says_total
+from sim.tables.columns.uses import is_worked_out, stands_apart
 from sim.tables.lists.entries import NAME, EntryRow, EntrySheet, ListKind, OpenRow
 from sim.tables.notes import read_notes
 from sim.tables.reading import hidden_names, open_sheet, place_of, refusal, source_of
-from sim.tables.sheet import LayoutNote
+from sim.tables.sheet import Assumption, LayoutNote
 
 
 @lru_cache(maxsize=1024)
@@ -87,12 +91,15 @@ def holds_list(kind: ListKind, path: Path) -> bool:
     return any(header_of(kind, each) for each in open_sheet(path, None).worksheets)
 
 
-def read_list(kind: ListKind, path: Path, tab: str | None) -> EntrySheet:
-    data, worksheets, assumed = open_sheet(path, tab)
+def read_list(
+    kind: ListKind, path: Path, tab: str | None, columns: Headers | None = None
+) -> EntrySheet:
+    opened, (tab, cells) = open_sheet(path, tab), split_range(tab)
+    declared = Declared(columns=columns or {}, cells=cells, keys=(kind.game, kind.keys[1]))
     with at(place_of(path)):
-        worksheet, header = _the_list(kind, worksheets, path, tab)
+        whole, worksheet, header = _the_list(kind, opened.worksheets, declared, path, tab)
     try:
-        reader = _Reader(kind, worksheet, header)
+        reader = _Reader(kind, worksheet, header, declared)
         text_headers, rows = reader.read()
     except InputError as error:
         raise refusal(path, worksheet, error.faults) from None
@@ -106,34 +113,72 @@ def read_list(kind: ListKind, path: Path, tab: str | None) -> EntrySheet:
         kind,
         rows,
         text_headers,
-        source_of(data, path, tab, worksheet, (assumed, *reader.notices), hidden),
+        source_of(opened, path, tab, worksheet, declared, reader.notices, hidden),
         header.number,
         reader.columns,
         tuple(reader.others),
-        1 + max(column for line in worksheet.lines for column in line.cells),
+        1 + max(column for line in whole.lines for column in line.cells),
         worksheet.markdown,
+        tuple(place for place, column in enumerate(reader.others) if reader.is_scratch(column)),
     )
 
 
+def _as_declared(kind: ListKind, whole: Worksheet, declared: Declared) -> Worksheet:
+    """Only the given cells, under the headers that the design gives. Theirs may stand above."""
+    if not declared.settled:
+        return whole
+    cells, faults = declared.cells or CellRange(), Faults()
+    inside, above = cells.of(whole), cells._replace(top=1, bottom=cells.top - 1).of(whole)
+    options = [*inside.lines[:FIRST_LINES], *reversed(above.lines)]
+    if declared.positions and inside.lines:  # any line would do, so only one before the figures may
+        first = next(filter(has_figures, inside.lines), inside.lines[-1])
+        words = [x for x in inside.lines if x.number < first.number and len(x.cells) > 1]
+        options = [*words, Line(first.number - 1, {})]
+    for line in options:
+        under = [x for x in inside.lines if x.number > line.number]
+        written = {x: "" for each in under[:FIRST_LINES] for x in each.cells} | line.cells
+        found = declared.find(dict(sorted(written.items())), own := Faults())
+        given = {kind.headers[key][0]: x for key, x in found.items() if key in kind.headers}
+        header = replace(line, cells={x: y for x, y in with_headers(written, given).items() if y})
+        if not own.found and _is_header(kind, header):
+            return replace(
+                inside, lines=[replace(header, cells=dict(sorted(header.cells.items()))), *under]
+            )
+        faults = own if len(own.found) < len(faults.found) or not faults.found else faults
+    faults.raise_any()
+    return inside
+
+
 def _the_list(
-    kind: ListKind, worksheets: list[Worksheet], path: Path, tab: str | None
-) -> tuple[Worksheet, Line]:
-    chosen = first_choice(worksheets, tab, lambda some: any(header_of(kind, x) for x in some))
-    found = [(each, header) for each in chosen if (header := header_of(kind, each))]
-    if found[1:]:
+    kind: ListKind, tabs: list[Worksheet], declared: Declared, path: Path, tab: str | None
+) -> tuple[Worksheet, Worksheet, Line]:
+    """Its tab as it is and as it is declared, and its header."""
+    faults, found, worksheets = Faults(), [], []
+    for whole in tabs:
+        with faults.at():
+            worksheets.append(each := _as_declared(kind, whole, declared))
+            found += [(whole, each, header)] if (header := header_of(kind, each)) else []
+    nearest_tab = min((distance(x, tab) for x, _, _ in found), default=None)
+    if (found := [each for each in found if distance(each[0], tab) == nearest_tab])[1:]:
         text = f"there is more than one list of {kind.key}"
-        raise InputError(pick_one(text, [each for each, _ in found], path))
+        raise InputError(
+            pick_one(text, [(x, CellRange.around(x.lines)) for _, x, _ in found], path.name)
+        )
     if found:
         return found[0]
+    faults.raise_any()
     lines = [line for each in worksheets for line in each.lines]
     needed = (NAME, *(key for key in kind.columns if key in kind.needed))
     nearest = max((_columns(kind, x).keys() & needed for x in lines), key=len, default=set())
     if nearest and not kind.needed:  # names alone may be a list, but don't tell which tab has it
         named = [x for x in worksheets if any(NAME in _columns(kind, line) for line in x.lines)]
         if worksheets[1:]:
-            raise InputError(pick_one(f"no tab is clearly a list of {kind.key}", named, path))
+            text = f"no tab is clearly a list of {kind.key}"
+            raise InputError(
+                pick_one(text, [(x, CellRange.around(x.lines)) for x in named], path.name)
+            )
         headers = (line for line in lines if NAME in _columns(kind, line))
-        return worksheets[0], max(headers, key=lambda line: len(line.cells))
+        return tabs[0], worksheets[0], max(headers, key=lambda line: len(line.cells))
     shown = {key: quote(kind.headers[key][0]) for key in needed}
     missing = listing((shown[key] for key in needed if key not in nearest), "or", most=20)
     shown[NAME] += f" (or {quote(kind.name_headers[-1])})"
@@ -144,10 +189,19 @@ def _the_list(
 
 
 class _Reader:
-    def __init__(self, kind: ListKind, worksheet: Worksheet, header: Line) -> None:
+    def __init__(
+        self, kind: ListKind, worksheet: Worksheet, header: Line, declared: Declared
+    ) -> None:
         self.kind, self.worksheet, self.header = kind, worksheet, header
         self.faults, self.notices = Faults(), list[str]()
-        columns = _columns(kind, header)
+        texts = replace(declared, columns={x: declared.columns.get(x, ()) for x in TEXT_JOBS})
+        self.texts = {
+            x: job for job, xs in texts.find(header.cells, self.faults).items() for x in xs
+        }
+        columns = _columns(
+            kind,
+            replace(header, cells={x: y for x, y in header.cells.items() if x not in self.texts}),
+        )
         unread, why = kind.unread(columns)
         if kept := listing(quote(header.cells[columns.pop(key)[0]]) for key in unread):
             self.notices.append(f"kept {kept} as text: {why}")
@@ -165,7 +219,7 @@ class _Reader:
         """A column that was meant for a key would change figures if it passed for a note."""
         kind, slips = self.kind, _slips(self.kind, self.header)
         words = [x for x, key in _known(kind).items() if key != NAME]
-        for column in self.others:
+        for column in (x for x in self.others if x not in self.texts):
             cell, place = self.header.cells[column], self.worksheet.cell(self.header.number, column)
             if column in slips:
                 meant = quote(kind.headers[slips[column]][0])
@@ -184,6 +238,14 @@ class _Reader:
                     self.notices.append(f"{text}; the headers that do are {read}")
                 else:
                     self.notices.append(LayoutNote(text))
+
+    def is_scratch(self, column: int) -> bool:
+        if column in self.texts:
+            return self.texts[column] == "scratch"
+        under = [line for line in self.worksheet.lines if line.number > self.header.number]
+        apart = stands_apart(column, self.columns.values(), self.header.cells)
+        scratch = says_scratch(self.header.cells[column])
+        return scratch or apart or is_worked_out(self.worksheet, under, column)
 
     def _holds_values(self, column: int) -> bool:
         """Numbers or single words, as under "Turns lost" or "Duration"."""
@@ -245,7 +307,9 @@ class _Reader:
             elif words and cells[-1] and line.number > last + 1 and fold(cells[0]) not in known:
                 # The header of another list, since no entry has such a text in that column.
                 rest = self.worksheet.rows(*(each.number for each in lines[index:]))
-                self.notices.append(f"left out {rest}: another list, under other headers")
+                self.notices.append(
+                    Assumption(f"left out {rest}: another list, under other headers")
+                )
                 break
             else:
                 yield line

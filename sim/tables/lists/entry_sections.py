@@ -10,9 +10,11 @@ from sim.core.errors import Fault, KeyPath, Where
 from sim.core.listener import notice
 from sim.core.text import fold, printable
 from sim.core.toml import Section, key_path
+from sim.tables.cells.ranges import split_range
+from sim.tables.columns.declared import TEXT_JOBS, Headers
 from sim.tables.lists.entries import NAME, EntryRow, EntrySheet, ListKind, Lists
 from sim.tables.lists.entry_reading import holds_list, read_list
-from sim.tables.naming import named_sheet
+from sim.tables.naming import named_columns, named_sheet
 from sim.tables.reading import FileAndTab, has_tab, split_tab
 
 
@@ -22,9 +24,13 @@ def _place(kind: ListKind, section: Section, folder: Path) -> FileAndTab:
     return place
 
 
+def _columns(kind: ListKind, section: Section) -> Headers:
+    return named_columns(section, kind.keys[1], (NAME, *kind.columns, *TEXT_JOBS)) or {}
+
+
 def find_list(kind: ListKind, section: Section, folder: Path) -> EntrySheet:
     """The one that the section names."""
-    return read_list(kind, *_place(kind, section, folder))
+    return read_list(kind, *_place(kind, section, folder), _columns(kind, section))
 
 
 def list_in_draft(
@@ -32,8 +38,8 @@ def list_in_draft(
 ) -> EntrySheet | None:
     """The one in `other`, a sheet that is given in place of the file `replaced`."""
     (path, tab), draft = _place(kind, section, folder), split_tab(other)[0]
-    if tab and has_tab(draft, tab):
-        return read_list(kind, draft, tab)
+    if split_range(tab)[0] and has_tab(draft, tab or ""):
+        return read_list(kind, draft, tab, _columns(kind, section))
     if holds_list(kind, draft):
         found = read_list(kind, draft, None)
         notice(f"the {kind.key} are those of {draft} too")

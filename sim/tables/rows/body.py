@@ -1,19 +1,25 @@
 """Telling a table's own rows from the totals and remarks among them."""
 
+from collections.abc import Iterator
 from itertools import pairwise
 
-from sim.tables.cells.numbers import is_broken, number, share, whole
+from sim.tables.cells.numbers import is_broken, multiplier, number, share, whole
 from sim.tables.cells.rolls import try_rolls
 from sim.tables.cells.worksheet import Line
+from sim.tables.columns.blocks import Block
 from sim.tables.columns.headers import says_total
-from sim.tables.columns.layout import Layout
+from sim.tables.columns.readings import Reading
+from sim.tables.columns.roll_columns import RollColumns
+from sim.tables.columns.uses import Use
+from sim.tables.die import Die
+from sim.tables.sheet import LayoutNote
 
 
-def own_rows(layout: Layout, location: int) -> tuple[list[Line], set[int]]:
+def own_rows(reading: Reading, source: RollColumns, location: int) -> tuple[list[Line], set[int]]:
     """The rows to read, and the totals. Leaving a row out is safe: the rest must cover the die."""
-    block = layout.block
-    rolls = [column.index for column in layout.rolls]
-    ratings = [column.index for column in layout.tables or layout.redundant]
+    block, rolls = reading.block, [column.index for column in source.columns]
+    rated = reading.used_as(Use.TABLE) or reading.used_as(Use.REPEAT)
+    ratings = [column.index for column in rated]
 
     def has_rolls(line: Line) -> bool:
         cells = [line.cells.get(column, "") for column in rolls]
@@ -21,7 +27,7 @@ def own_rows(layout: Layout, location: int) -> tuple[list[Line], set[int]]:
 
     def has_ratings(line: Line) -> bool:
         cells = (line.cells[column] for column in ratings if column in line.cells)
-        return any(number(cell) is not None or is_broken(cell) for cell in cells)
+        return any(number(x) is not None or multiplier(x) or is_broken(x) for x in cells)
 
     def lacks_only_rolls(line: Line) -> bool:
         rated = all(whole(line.cells.get(column, "")) is not None for column in ratings)
@@ -42,7 +48,7 @@ def own_rows(layout: Layout, location: int) -> tuple[list[Line], set[int]]:
         or (line is lines[-1] and not (location in line.cells and has_ratings(line)))
     }
     rest = [line for line in lines if line.number not in totals]
-    needed = _Needed(layout, rest) if totals else None
+    needed = _Needed(source, reading.declared.die, rest) if totals else None
     rows = [
         line
         for line in lines
@@ -52,22 +58,27 @@ def own_rows(layout: Layout, location: int) -> tuple[list[Line], set[int]]:
     return rows, totals - {line.number for line in rows}
 
 
-def note_left_out(layout: Layout, rows: list[Line], totals: set[int]) -> None:
-    block, worksheet = layout.block, layout.block.worksheet
+def left_out(block: Block, rows: list[Line], totals: set[int]) -> Iterator[str]:
+    worksheet = block.worksheet
     used = {*(line.number for line in rows), *totals, *block.repeats, *block.header_lines}
     unused = [line.number for line in worksheet.lines if line.number not in used]
     reasons = {"totals": totals, "the header again": block.repeats, "no part of the table": unused}
     for reason, numbers in reasons.items():
         if numbers:
-            layout.note(f"left out {worksheet.rows(*numbers)}: {reason}")
+            yield LayoutNote(f"left out {worksheet.rows(*numbers)}: {reason}")
 
 
 class _Needed:
     """Whether a row that looks like a total is a location after all: the die has room for it."""
 
-    def __init__(self, layout: Layout, others: list[Line]) -> None:
-        self._layout, self._die = layout, layout.die.rolls[-1]
-        self._low, self._high = layout.rolls[0].index, layout.rolls[-1].index
+    def __init__(self, rolls: RollColumns, die: Die, others: list[Line]) -> None:
+        self._by_chance, self._first, self._die = (
+            rolls.style == "chance",
+            die.rolls[0],
+            die.rolls[-1],
+        )
+        self._low = rolls.columns[0].index
+        self._high = rolls.columns[-1].index if rolls.style == "from-to" else self._low
         ends = [found for line in others if (found := self._ends(line))]
         self._starts, self._stops = {low for low, _ in ends}, {high for _, high in ends}
         shares = (share(line.cells.get(self._low, "")) for line in others)
@@ -80,7 +91,7 @@ class _Needed:
 
     def row(self, line: Line, *, named: bool) -> bool:
         labelled = any(map(says_total, line.cells.values()))
-        if self._layout.by_chance:
+        if self._by_chance:
             found = share(line.cells.get(self._low, ""))
             return bool(not labelled and found and found.value < 0.95 * self._sum)
         ends = self._ends(line)
@@ -89,8 +100,6 @@ class _Needed:
         low, high = ends
         if labelled:
             return high <= self._die and low not in self._starts and high not in self._stops
-        whole_die = (
-            high == self._die and low in (self._layout.die.rolls[0], high) and high in self._stops
-        )
+        whole_die = high == self._die and low in (self._first, high) and high in self._stops
         column_sums = self._low != self._high and high > self._die and low not in self._starts
         return named or not (whole_die or column_sums)

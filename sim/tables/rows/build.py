@@ -1,168 +1,198 @@
-"""The third layer: columns to a table."""
+"""A reading's table, or all its faults."""
 
+from collections.abc import Iterator
 from functools import partial
+from typing import NamedTuple
 
 from sim.core import limits
-from sim.core.errors import Fault, Faults, InputError, Notice, Where
+from sim.core.errors import Fault, Faults, InputError
 from sim.core.text import listing, printable, quote, tidy
-from sim.tables.cells.numbers import (
-    GROUPED,
-    Share,
-    check_cell,
-    is_broken,
-    multiplier,
-    read_rating,
-    whole,
-)
-from sim.tables.cells.rolls import one_roll, pair_rolls, parse_rolls, without_decimal_commas
+from sim.tables.cells.numbers import GROUPED, check_cell, is_broken, multiplier, read_rating, whole
 from sim.tables.cells.worksheet import TOO_MANY_ROWS, Line, Unsaved
-from sim.tables.columns.column import Column
-from sim.tables.columns.layout import LIST_TABLES, Layout
+from sim.tables.columns.column import Column, place_of
+from sim.tables.columns.declared import LIST_TABLES
+from sim.tables.columns.readings import Reading
+from sim.tables.columns.roll_columns import RollColumns
+from sim.tables.columns.uses import Sorted, Use, is_scratch, stands_apart
 from sim.tables.locations import LocationTable, Row
 from sim.tables.notes import read_notes
-from sim.tables.rows.body import note_left_out, own_rows
-from sim.tables.rows.chances import parse_chance, share_out, style_of
-from sim.tables.rows.coverage import Claim, Cover, cover_die
-from sim.tables.rows.other_dice import dice_faults, is_percentile, unlike_dice_fault
-from sim.tables.rows.redundant_columns import check_redundant, counts_faces
-from sim.tables.sheet import AsRead, Sheet, Source
+from sim.tables.rows.body import left_out, own_rows
+from sim.tables.rows.parts import side_by_side, starts_again
+from sim.tables.rows.redundant_columns import check_repeats
+from sim.tables.rows.row_rolls import RowRolls
+from sim.tables.sheet import AsRead, Assumption, LayoutNote, Sheet, Source, to_settle
 
 _ENOUGH_FAULTS = 1_000
 
 
-def build_sheet(layout: Layout) -> Sheet:
-    """The table that a layout describes, or an InputError with all its faults."""
-    block, worksheet = layout.block, layout.block.worksheet
-    if worksheet.cut:
-        raise InputError(TOO_MANY_ROWS)
-    if not block.body:
-        raise InputError(
-            Fault("the header has no rows under it").at(worksheet.rows(block.header.number))
-        )
-    if layout.apart:
-        raise InputError(layout.apart)
-    if not layout.location or not layout.rolls:
-        raise InputError(*layout.faults.found)
-    lines, totals = own_rows(layout, layout.location.index)
-    if len(lines) > limits.SHEET_ROWS:
-        raise InputError(TOO_MANY_ROWS)
-    if not lines:
-        place = layout.place(*layout.rolls)
-        raise InputError(Fault(f"no row gives any rolls in {place}; add them").about(place))
-    return _Builder(layout, layout.location, lines).sheet(totals)
+class Built(NamedTuple):
+    sheet: Sheet | None
+    faults: tuple[Fault, ...] = ()
+    # Told only once the table is chosen, so that a stale one is never passed over for another.
+    stale: tuple[Fault, ...] = ()
+
+
+def build_sheet(reading: Reading) -> Built:
+    block, rolls, location = reading.block, reading.rolls, reading.location
+    try:
+        if block.worksheet.cut:
+            raise InputError(TOO_MANY_ROWS)
+        if not block.body:
+            header = block.worksheet.rows(block.header.number)
+            raise InputError(Fault("the header has no rows under it").at(header))
+        if not location or not rolls or len(reading.given) < len(reading.declared.columns):
+            raise InputError(*reading.faults)
+        lines, totals = own_rows(reading, rolls, location.index)
+        if len(lines) > limits.SHEET_ROWS:
+            raise InputError(TOO_MANY_ROWS)
+        if not lines:
+            place = place_of(*rolls.columns)
+            raise InputError(Fault(f"no row gives any rolls in {place}; add them").about(place))
+        if several := side_by_side(reading, rolls) or starts_again(reading, rolls, lines):
+            raise InputError(several)
+        return _Builder(reading, rolls, location, lines).built(totals)
+    except InputError as error:
+        return Built(None, error.faults)
 
 
 class _Builder:
-    def __init__(self, layout: Layout, location: Column, lines: list[Line]) -> None:
-        self.layout, self.location, self.lines, self.die = layout, location, lines, layout.die
-        self.worksheet = layout.block.worksheet
-        self.faults, self.notices = layout.faults, layout.notices
+    def __init__(
+        self, reading: Reading, rolls: RollColumns, location: Column, lines: list[Line]
+    ) -> None:
+        self.reading, self.rolls, self.location, self.lines = reading, rolls, location, lines
+        self.declared, self.worksheet = reading.declared, reading.block.worksheet
         self.names = [tidy(cell) for cell in self._cells(location)]
         self.labels = [_label(name) for name in self.names]
+        self.others, self.faults, self.notices = {**reading.others}, Faults(), [*reading.notices]
+        self.faults.found += reading.faults
 
-    def sheet(self, totals: set[int]) -> Sheet:
-        layout = self.layout
+    def built(self, totals: set[int]) -> Built:
+        reading, fixed = self.reading, self.declared.fixed
         self._check_lines()
-        before = len(self.faults.found)
-        claims, cover, style = self._read_chances() if layout.by_chance else self._read_rolls()
-        sound = len(self.faults.found) == before
-        repeats = check_redundant(layout, self.lines, claims, cover if sound else None)
-        self._settle_modifiers()
-        tables, texts = (sorted(x, key=lambda c: c.index) for x in (layout.tables, layout.texts))
-        if fixed := layout.declared.fixed:
-            tables = layout.tables  # in the game's order
-        if not tables and not (
-            self.faults.found and (layout.redundant or layout.listed or layout.modifiers)
-        ):
-            self.faults.add(
-                "no column holds ratings; add a column of whole numbers, headed with its "
-                'table\'s name, such as "Blunt"'
-            )
-        ratings = list(zip(*map(self._ratings, tables), strict=True))
-        used = [column.index for column in (self.location, *layout.rolls, *tables)]
-        headings = (Line(number, {}) for number in layout.block.header_lines)
-        layout.stale = self.worksheet.stale_faults((*headings, *self.lines), used)
-        self.faults.raise_any()
+        read = RowRolls(reading, self.rolls, self.lines, self.labels)
+        self.faults.found += read.faults.found
+        self.notices += read.notices
+        repeats: dict[int, str] = {}
+        if not read.faults.found:
+            said = self.faults, self.notices
+            unrelated, repeats = check_repeats(reading, self.rolls, self.lines, read, *said)
+            self.others |= unrelated
+        tables = self._tables()
+        ratings = list(zip(*(self._ratings(x, alone=not tables[1:]) for x in tables), strict=True))
+        used = [column.index for column in (self.location, *self.rolls.columns, *tables)]
+        headings = (Line(number, {}) for number in reading.block.header_lines)
+        if (
+            stale := self.worksheet.stale_faults((*headings, *self.lines), used)
+        ) or self.faults.found:
+            return Built(None, tuple(self.faults.found), tuple(stale))
 
-        for column in texts:
-            self._note_errors(column)
+        texts = [x for x in self._used_as(Use.TEXT, Use.SPARE) if x not in tables]
         named = {column.index: column.header for column in texts}
         text_headers, words = read_notes(
-            self.worksheet, named, layout.block.header_lines, self.lines, self.notices
+            self.worksheet, named, reading.block.header_lines, self.lines, self.notices
         )
-        rows, lines = [], []
-        for row in sorted(range(len(self.lines)), key=lambda x: (not cover.spans[x], cover.spans[x])):
-            line = self.lines[row]
-            if not cover.spans[row] and (layout.by_chance or fixed):
-                place = self.worksheet.rows(line.number)
-                layout.note(f"left out {place}: {self.labels[row]} has no chance of a hit")
-                continue
-            rows.append(Row(self.names[row], cover.spans[row], ratings[row], words[row]))
-            lines.append(line)
-        note_left_out(layout, self.lines, totals)
-        self._note_shape(tables)
+        order, spans = self._order(read), read.cover.spans
         headers = fixed.tables if fixed else tuple(column.header for column in tables)
-        found = "tables" if len(headers) > 1 else "table"
-        layout.note(f"found the {found} {listing(map(printable, headers), most=40)}")
         table = LocationTable(
-            headers, tuple(rows), text_headers, None if self.die.single else self.die
+            headers,
+            tuple(Row(self.names[x], spans[x], ratings[x], words[x]) for x in order),
+            text_headers,
+            None if self.declared.die.single else self.declared.die,
+            scratch=tuple(place for place, x in enumerate(texts) if self._is_scratch(x)),
         )
-        source = Source(notices=tuple(self.notices))
-        styles = style.split("-")  # from-to has two columns
-        # Formulas may work the rolls out from a count of faces, under any header.
-        last = [(lines[-1].number, x.index + lines[-1].shift) for x in layout.rolls]
-        inputs = texts if any(place in self.worksheet.formulas for place in last) else []
-        counts = (x for x in inputs if counts_faces(self._cells(x), cover, self.die))
+        self.notices += left_out(reading.block, self.lines, totals)
+        self.notices += self._about_columns(tables)
+        found = f"found the table{'s' if headers[1:] else ''}"
+        self.notices.append(LayoutNote(f"{found} {listing(map(printable, headers), most=40)}"))
+        styles = read.style.split("-") * len(self.rolls.columns)  # from-to has one for each
         as_read = AsRead(
             table,
-            tuple(lines),
-            {x.index: each for x, each in zip(layout.rolls, styles, strict=False)},
-            repeats | {column.index: "faces" for column in counts},
+            tuple(self.lines[row] for row in order),
+            {x.index: each for x, each in zip(self.rolls.columns, styles, strict=False)},
+            repeats | dict.fromkeys(self._counts(texts, read), "faces"),
             tuple(column.index for column in tables),
             tuple(column.index for column in texts),
-            tuple(column.index for column in texts if column in layout.dice),
-            self.worksheet.markdown,
-            layout.block.header.number,
+            tuple(column.index for column in self.rolls.counted),
+            self.worksheet.without_cells(),
+            reading.block.header.number,
             self.location.index,
-            layout.by_degree,
-            self.worksheet.merged,
+            reading.by_degree,
         )
-        return Sheet(table, cover.first_roll, source, style, as_read, layout.declared.columns)
+        source = Source(notices=tuple(self.notices))
+        return Built(
+            Sheet(table, read.cover.first_roll, source, read.style, as_read, self.declared.columns)
+        )
 
-    def _settle_modifiers(self) -> None:
-        """Multipliers and penalties are text beside a table. With none, they must be the tables."""
-        layout, columns = self.layout, self.layout.modifiers
-        likely = [x for x in columns if not x.has_negatives] or columns
-        layout.tables = layout.tables or [x for x in likely if not x.count(_is_fraction)]
-        for column in columns:
-            if not layout.tables and column in likely:
-                self.faults.add(
-                    f"{layout.place(column)} holds multipliers such as "
-                    f"{quote(next(filter(_is_fraction, column.cells)))}, and no other column is a "
-                    "table; a rating is a whole number, so scale this column up until each is",
-                    layout.place(column),
-                )
-            elif column not in layout.tables:
-                layout.texts.append(column)
-                kind = "multipliers" if column.holds_multipliers else "negative numbers"
-                layout.keep_as_text(column, f"it holds {kind}")
+    def _used_as(self, *uses: Use) -> list[Column]:
+        return [column for column, each in self.others.items() if each.use in uses]
 
     def _cells(self, column: Column) -> list[str]:
         return [line.cells.get(column.index, "") for line in self.lines]
 
-    def _place(self, row: int, column: Column) -> Where:
-        return self.layout.cell(self.lines[row], column)
+    def _tables(self) -> list[Column]:
+        for column in self._used_as(Use.UNHEADED):
+            cause = "holds numbers but has no header; name it, or clear it"
+            self.faults.add(f"{column.place} {cause}", column.place)
+        tables, spare = self._used_as(Use.TABLE), self._used_as(Use.SPARE)
+        if fixed := self.declared.fixed:  # in the game's order
+            return sorted(tables, key=lambda x: fixed.tables.index(fixed.table_of(x.header) or ""))
+        likely = [x for x in spare if not x.negatives] or [
+            x for x in spare if not x.holds_penalties
+        ]
+        if tables := tables or [x for x in likely if not x.count(_is_fraction)]:
+            return tables
+        for column in likely:
+            self.faults.add(
+                f"{column.place} holds multipliers such as "
+                f"{quote(next(filter(_is_fraction, column.cells)))}, and no other column is a "
+                "table; a rating is a whole number, so scale this column up until each is",
+                column.place,
+            )
+        undecided = self.declared.listed or self._used_as(Use.REPEAT, Use.UNHEADED)
+        if not likely and not (self.faults.found and undecided):
+            but = f", since {place_of(*spare)} holds negative numbers" if spare else ""
+            self.faults.add(
+                f"the location table has no ratings{but}; add a column of whole numbers, headed "
+                'with its table\'s name, such as "Blunt"',
+                at=self.worksheet.rows(self.reading.block.header.number or 1),
+            )
+        return []
 
-    def _fault(self, row: int, column: Column, subject: str, error: InputError) -> None:
-        self.faults.add(f"{subject} {error}", at=self._place(row, column))
+    def _order(self, read: RowRolls) -> list[int]:
+        """The rows by their rolls, and then those that can only be aimed at."""
+        spans, kept = read.cover.spans, []
+        for row in sorted(range(len(self.lines)), key=lambda row: (not spans[row], spans[row])):
+            place, label = self.worksheet.rows(self.lines[row].number), self.labels[row]
+            if not spans[row] and (row not in read.aimed or self.declared.fixed):
+                self.notices.append(LayoutNote(f"left out {place}: {label} has no chance of a hit"))
+                continue
+            if not spans[row]:
+                self.notices.append(Assumption(f"{place}: {label} can only be aimed at"))
+            kept.append(row)
+        return kept
+
+    def _is_scratch(self, column: Column) -> bool:
+        if any(column in self.reading.given.get(job, ()) for job in ("notes", "scratch")):
+            return column not in self.reading.given.get("notes", ())
+        own = [x.index for x in (self.location, *self.rolls.columns, *self._used_as(Use.TABLE))]
+        filled = {x.index for x in self.reading.columns}
+        return is_scratch(column, apart=stands_apart(column.index, own, filled))
+
+    def _counts(self, texts: list[Column], read: RowRolls) -> Iterator[int]:
+        """Formulas may work the rolls out from a count of faces, under any header."""
+        ways = [str(self.declared.die.ways(spans)) for spans in read.cover.spans]
+        last = ((y.number, x.index + y.shift) for y in self.lines[-1:] for x in self.rolls.columns)
+        if len(set(ways)) > 1 and any(place in self.worksheet.formulas for place in last):
+            yield from (column.index for column in texts if self._cells(column) == ways)
 
     def _check_lines(self) -> None:
-        width = self.layout.block.header.width
+        width = self.reading.block.header.width
         fix = r"write a | in a cell as \|" if self.worksheet.markdown else "put that cell in quotes"
-        cells = self._cells(self.location)
         # A split cell pushes the rest along. What stands past an empty column is something else.
         pushed = any(width - line.shift in line.cells for line in self.lines)
-        for row, line in enumerate(self.lines):
+        for line, name, cell in zip(
+            self.lines, self.names, self._cells(self.location), strict=True
+        ):
             if width and pushed and max(line.cells) + line.shift >= width:
                 place = self.worksheet.rows(line.number)
                 self.faults.add(
@@ -171,121 +201,56 @@ class _Builder:
                     place,
                 )
             try:
-                check_cell(cells[row] if self.names[row] else "", "its name")
+                check_cell(cell if name else "", "its name")
             except InputError as error:
-                self._fault(row, self.location, "the location", error)
+                self.faults.add(f"the location {error}", at=self.reading.cell(line, self.location))
 
-    def _read_rolls(self) -> tuple[list[Claim], Cover, str]:
-        first, last = self.layout.rolls[0], self.layout.rolls[-1]
-        lows, highs = self._cells(first), self._cells(last)
-        lows = without_decimal_commas(lows) if first is last else lows
-        claims, spans, place = [], 0, self.layout.place(first)
-        for row, (low, high) in enumerate(zip(lows, highs, strict=True)):
-            rolls, column = None, first
-            try:
-                if first is last:
-                    rolls = parse_rolls(low)
-                else:
-                    start, column = one_roll(low), last
-                    rolls = pair_rolls(start, high)
-            except InputError as error:
-                self._fault(row, column, f"{self.labels[row]}'s roll", error)
-            text = low if first is last else f"{low}-{high}"
-            claims.append(Claim(self.labels[row], self._place(row, first), text, rolls))
-            spans += len(rolls.spans) if rolls else 0
-            if spans > 2 * limits.STAT:
-                raise InputError(Fault(f"{place} lists more rolls than any die has").about(place))
-        if singles := [x.number for x, high in zip(self.lines, highs, strict=True) if not high]:
-            self.layout.note(f"{self.worksheet.rows(*singles)}: no last roll, so read as one face")
-        found = Faults()
-        cover = cover_die(claims, self.die, found, self.notices)
-        if again := self._second_table(cover):
-            self.faults.add(again)
-        elif fault := unlike_dice_fault(self.layout, claims, found.found):
-            self.faults.add(fault)
-        elif faults := dice_faults(claims, self.layout.declared, first.dice, place, found.found):
-            self.faults.found += faults
-        elif (
-            first.dice
-            and first.is_for_another(self.die)
-            and not is_percentile(first.dice, self.die)
-        ):
-            self.notices.append(
-                f"{place} names {first.dice.words}, but {self.layout.declared.die_is}, "
-                "which the rolls cover"
-            )
-        return claims, cover, "range" if first is last else "from-to"
-
-    def _second_table(self, cover: Cover) -> Fault | None:
-        if sum(map(self.die.ways, cover.spans)) < 2 * self.die.all_ways:
-            return None
-        rest = (
-            "over a second table for the whole die; keep each table on a tab, under a heading or "
-            "in a file of its own"
-        )
-        if repeats := self.layout.block.repeats:
-            return Fault(f"the header comes again, {rest}").at(self.worksheet.rows(*repeats))
-        if self.lines[-1].shift:
-            return Fault(f"the header comes again to the right, {rest}")
-        return None
-
-    def _read_chances(self) -> tuple[list[Claim], Cover, str]:
-        column = self.layout.rolls[0]
-        claims, shares = [], list[Share | None]()
-        for row, cell in enumerate(self._cells(column)):
-            claims.append(Claim(self.labels[row], self._place(row, column), cell, None))
-            try:
-                shares.append(parse_chance(cell))
-            except InputError as error:
-                shares.append(None)
-                self._fault(row, column, f"{self.labels[row]}'s chance", error)
-        style = style_of([found for found in shares if found], column.header, self.die.all_ways)
-        place = self.layout.place(column)
-        declared = self.layout.declared
-        cover = share_out(claims, shares, place, style, declared, self.faults, self.notices)
-        return claims, cover, style
-
-    def _ratings(self, column: Column) -> list[int]:
-        cells, fixed = self._cells(column), self.layout.declared.fixed
-        if not fixed and (self.layout.listed or column.holds_multipliers):
+    def _ratings(self, column: Column, *, alone: bool) -> list[int]:
+        cells, fixed = self._cells(column), self.declared.fixed
+        if not fixed and (self.declared.listed or column.holds_multipliers):
             cells = [multiplier(cell) or cell for cell in cells]
         # 8.000 is eight if the whole column has three decimals; else it may be eight thousand.
         decimals = len(cells) > 1 and all(map(GROUPED.fullmatch, cells))
         read = fixed.read_cell if fixed else partial(read_rating, decimals=decimals)
         known: dict[str, int] = {}
-        alone = self.layout.listed or len(self.layout.tables) == 1
-        hint = None if alone else LIST_TABLES.ending(")", ")")
-        for row, cell in enumerate(cells):
+        hint = None if alone or self.declared.listed else LIST_TABLES.ending(")", ")")
+        for line, label, cell in zip(self.lines, self.labels, cells, strict=True):
             if cell not in known and len(self.faults.found) < _ENOUGH_FAULTS:
                 try:
                     known[cell] = read(cell)
                 except InputError as error:
-                    subject = f"{self.labels[row]}'s {_label(column.header)} rating"
-                    fault = Fault(f"{subject} {error}")
+                    fault = Fault(f"{label}'s {_label(column.header)} rating {error}")
                     fault = fault.advising(" (if this column is no table, ", hint)
-                    self.faults.add(fault, at=self._place(row, column))
+                    self.faults.add(fault, at=self.reading.cell(line, column))
                     hint = None
         return [known.get(cell, 0) for cell in cells]
 
-    def _note_errors(self, column: Column) -> None:
-        cells = zip(self.lines, self._cells(column), strict=True)
-        if broken := [
-            x.number for x, cell in cells if is_broken(cell) and not isinstance(cell, Unsaved)
-        ]:
-            place = f"{self.layout.place(column)}, {self.worksheet.rows(*broken)}"
-            self.layout.note(f"{place}: a formula gives no text")
-
-    def _note_shape(self, tables: list[Column]) -> None:
-        for column in tables:
-            if column.index in self.worksheet.hidden_columns and not self.layout.listed:
-                place = self.worksheet.column(column.index)
-                hidden = Fault(f"the table {printable(column.header)} is hidden, in {place}")
-                self.notices.append(Notice(hidden.advising("; to leave it out, ", LIST_TABLES)))
-        if len(header := self.layout.block.header_lines) > 1:
-            self.layout.note(f"read {self.worksheet.rows(*header)} as one header")
+    def _about_columns(self, tables: list[Column]) -> Iterator[str]:
+        worksheet, alike = self.worksheet, dict[Sorted, list[Column]]()
+        for column, each in self.others.items():
+            if column in tables:
+                if worksheet.hides_column(column.index) and not self.declared.listed:
+                    hidden = f"the table {printable(column.header)} is hidden, in {column.place}"
+                    yield to_settle(hidden, LIST_TABLES)
+                continue
+            if each.why and column.index not in self.reading.by_degree:
+                alike.setdefault(each, []).append(column)
+            cells = zip(self.lines, self._cells(column), strict=True)
+            if broken := [
+                x.number for x, y in cells if is_broken(y) and not isinstance(y, Unsaved)
+            ]:
+                yield LayoutNote(
+                    f"{column.place}, {worksheet.rows(*broken)}: a formula gives no text"
+                )
+        for (use, why, doubtful), columns in alike.items():
+            done = "left out" if use is Use.NONE else "kept as text"
+            text = f"{place_of(*columns)} {'are each' if columns[1:] else 'is'} {done}: {why}"
+            yield to_settle(text, LIST_TABLES) if doubtful else LayoutNote(text)
+        if len(header := self.reading.block.header_lines) > 1:
+            yield LayoutNote(f"read {worksheet.rows(*header)} as one header")
         numbers = {line.number for line in self.lines}
-        if merged := {number for number, _ in self.worksheet.merged if number in numbers}:
-            self.notices.append(f"{self.worksheet.rows(*merged)}: took values from merged cells")
+        if merged := {worksheet.in_file(*place)[0] for place in worksheet.merged} & numbers:
+            yield Assumption(f"{worksheet.rows(*merged)}: took values from merged cells")
 
 
 def _label(name: str) -> str:

@@ -6,13 +6,12 @@ from math import fsum
 from sim.core import limits
 from sim.core.errors import Fault, Faults, InputError, Where
 from sim.core.text import quote
-from sim.tables.cells.numbers import Share, check_cell, share
+from sim.tables.cells.numbers import NOISE, Share, agrees, check_cell, on_die, share
+from sim.tables.columns.declared import Declared
 from sim.tables.columns.headers import says_percent
-from sim.tables.columns.layout import Declared
 from sim.tables.die import COMMON_WAYS, Die
 from sim.tables.rows.coverage import Claim, Cover
-
-_NOISE = 1e-9
+from sim.tables.sheet import Assumption
 
 
 def parse_chance(cell: str) -> Share:
@@ -40,21 +39,9 @@ def style_of(shares: Sequence[Share], header: str, die: int) -> str:
     return "percent" if rounded else "faces"
 
 
-def _on_die(found: Share, style: str, die: int) -> tuple[float, float]:
-    """A share in faces, and how far rounding may have moved that."""
-    whole = {"%": 100, "/": 1}.get(found.unit) or {"percent": 100, "fraction": 1}.get(style, die)
-    slack = 0 if style == "faces" or (whole == 1 and found.value % 1 == 0) else found.slack
-    return found.value * die / whole, (slack / whole + _NOISE) * die
-
-
-def agrees(found: Share, style: str, faces: int, die: int) -> bool:
-    exact, slack = _on_die(found, style, die)
-    return abs(exact - faces) <= slack
-
-
 def _uneven(shares: Sequence[Share | None], style: str, die: int) -> list[int]:
     """The rows whose shares are no whole number of faces."""
-    faces = [round(_on_die(found, style, die)[0]) if found else 0 for found in shares]
+    faces = [round(on_die(found, style, die)[0]) if found else 0 for found in shares]
     return [
         row
         for row, found in enumerate(shares)
@@ -63,7 +50,7 @@ def _uneven(shares: Sequence[Share | None], style: str, die: int) -> list[int]:
 
 
 def _share_out_evenly(shares: Sequence[Share | None], style: str, die: int) -> bool:
-    faces = sum(round(_on_die(found, style, die)[0]) for found in shares if found)
+    faces = sum(round(on_die(found, style, die)[0]) for found in shares if found)
     return faces == die and not _uneven(shares, style, die)
 
 
@@ -79,7 +66,7 @@ def share_out(
     """The rows, laid end to end. Chances are never scaled to fit: a row may be missing."""
     die = declared.die
     size, before = die.all_ways, len(faults.found)
-    exact = [_on_die(found, style, size)[0] if found else 0 for found in shares]
+    exact = [on_die(found, style, size)[0] if found else 0 for found in shares]
     ways = [round(value) for value in exact]
     uneven = _uneven(shares, style, size)
     fits = (Die(x) for x in COMMON_WAYS if uneven and _share_out_evenly(shares, style, x))
@@ -96,18 +83,22 @@ def share_out(
     short = abs(total - size) > size / 50 if uneven else sum(ways) != size
     if short and None not in shares:
         if style == "faces":
-            likely = total in COMMON_WAYS or (total % 1 == 0 and 1.1 * size < total <= limits.STAT)
+            # Twice the die's faces are more likely two tables.
+            weights = total % 1 == 0 and total % size and 1.1 * size < total <= limits.STAT
+            likely = total in COMMON_WAYS or weights
             fault = Fault(f"{place} adds up to {total:g} faces, not {size}; mend the counts")
             fault = fault.advising(", or ", declared.for_die(Die(int(total))) if likely else None)
-        elif abs(total - size) > size * _NOISE:
+        elif abs(total - size) > size * NOISE:
             fault = Fault(
                 f"{place} adds up to {100 * total / size:.6g}%, not 100%; mend the chances"
             )
         else:
             fault = Fault(f"{place} is too rounded to share out {die.words}; give numbers of faces")
         faults.add(fault, place)
-    if any(abs(value - count) > size * _NOISE for value, count in zip(exact, ways, strict=True)):
-        notices.append(f"{place}: rounded the chances to whole {die.unit}s of {die.words}")
+    if any(abs(value - count) > size * NOISE for value, count in zip(exact, ways, strict=True)):
+        notices.append(
+            Assumption(f"{place}: rounded the chances to whole {die.unit}s of {die.words}")
+        )
     spans = die.end_to_end(ways)
     if spans is None and len(faults.found) == before and None not in shares:
         fault = Fault(f"in this order, the rows of {place} don't end on whole rolls of {die.words}")

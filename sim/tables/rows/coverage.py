@@ -9,7 +9,7 @@ from sim.core.errors import Faults, Where
 from sim.core.text import listing, quote
 from sim.tables.cells.rolls import OPEN, Rolls
 from sim.tables.die import Die, Span
-from sim.tables.sheet import LayoutNote
+from sim.tables.sheet import Assumption, LayoutNote
 
 _MOST_DATES = 12  # each starts on its own roll, which is a month's number or less
 
@@ -76,7 +76,7 @@ def _close(claim: Claim, span: Span, first: int, last: int, notices: list[str]) 
     if OPEN not in span:
         return span
     low, high = (first, max(first, span[1])) if span[0] == OPEN else (span[0], max(span[0], last))
-    notices.append(f"{claim.cell}: read {quote(claim.text)} as {_words(low, high)}")
+    notices.append(Assumption(f"{claim.cell}: read {quote(claim.text)} as {_words(low, high)}"))
     return low, high
 
 
@@ -173,7 +173,7 @@ def _check_gaps(
     faults: Faults,
 ) -> None:
     spans = [span for spans in rows for span in spans] + doubtful
-    if not spans:
+    if not spans and not all(claim.rolls for claim in claims):
         return
     faces = [(row, span) for row, spans in enumerate(rows) for span in _faces(spans, rolls)]
     ends, starts = {high: row for row, (_, high) in faces}, {low: row for row, (low, _) in faces}

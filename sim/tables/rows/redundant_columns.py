@@ -2,81 +2,83 @@
 
 from collections.abc import Sequence
 
-from sim.core.errors import Fault
+from sim.core.errors import Fault, Faults
 from sim.core.text import count, quote
-from sim.tables.cells.numbers import is_broken, share, whole
+from sim.tables.cells.numbers import agrees, is_broken, share, whole
 from sim.tables.cells.rolls import OPEN, try_rolls, without_decimal_commas
 from sim.tables.cells.worksheet import Line
-from sim.tables.columns.column import Column
+from sim.tables.columns.column import Column, place_of
+from sim.tables.columns.declared import LIST_TABLES
 from sim.tables.columns.headers import Role
-from sim.tables.columns.layout import LIST_TABLES, Layout
+from sim.tables.columns.readings import Reading
+from sim.tables.columns.roll_columns import RollColumns
+from sim.tables.columns.uses import Sorted, Use, table_or_text
 from sim.tables.die import Die
-from sim.tables.rows.chances import agrees
-from sim.tables.rows.coverage import Claim, Cover
+from sim.tables.rows.coverage import Cover
+from sim.tables.rows.row_rolls import RowRolls
+from sim.tables.sheet import to_settle
 
 
-def check_redundant(
-    layout: Layout, lines: Sequence[Line], claims: Sequence[Claim], cover: Cover | None
-) -> dict[int, str]:
-    """Drop each such column, report it, or file it with the ordinary ones.
-
-    Gives the style of each that is dropped.
-    """
-    if cover is None:
-        return {}
-    source, die = layout.place(*layout.rolls), layout.die
-    cells_of, wrong_in, lead, styles, dropped = {}, {}, {}, {}, {}
-    for column in layout.redundant:
-        cells = cells_of[column] = [line.cells.get(column.index, "") for line in lines]
-        given = [row for row, cell in enumerate(cells) if cell and not is_broken(cell)]
+def check_repeats(
+    reading: Reading,
+    rolls: RollColumns,
+    lines: Sequence[Line],
+    read: RowRolls,
+    faults: Faults,
+    notices: list[str],
+) -> tuple[dict[Column, Sorted], dict[int, str]]:
+    """What each such column turns out to be, and the style of those that are repeats."""
+    declared, source, columns = (
+        reading.declared,
+        place_of(*rolls.columns),
+        reading.used_as(Use.REPEAT),
+    )
+    pick = declared.naming(reading.naming(roll=rolls.columns))
+    wrong_in, lead, styles = {}, {}, {}
+    for column in columns:
+        cells = [line.cells.get(column.index, "") for line in lines]
+        given = [n for n, x in enumerate(cells) if x and not is_broken(x) and n not in read.aimed]
         if not column.weak:  # or else only its values can tell it from a table
-            stale = layout.block.worksheet.stale
+            is_stale = reading.block.worksheet.is_stale
             given = [
-                x for x in given if (lines[x].number, column.index + lines[x].shift) not in stale
+                x for x in given if not is_stale(lines[x].number, column.index + lines[x].shift)
             ]
-        styles[column], wrong_in[column] = _disagreements(column, cells, given, cover, die)
+        found = _disagreements(column, cells, given, read.cover, declared.die)
+        styles[column], wrong_in[column] = found
         lead[column] = 2 * len(wrong_in[column]) - len(given)  # of wrong cells over right ones
     # Tables headed Low and High come as a pair, even if one happens to match the rolls.
-    ends = [column for column in layout.redundant if column.role in (Role.FROM, Role.TO)]
+    ends = [column for column in columns if column.role in (Role.FROM, Role.TO)]
     paired = any(column.weak and lead[column] > 0 for column in ends)
-    for column in layout.redundant:
-        cells, wrong = cells_of[column], wrong_in[column]
+    sorted_as, repeats = {}, {}
+    for column, wrong in wrong_in.items():
         # A header such as P or A says too little to blame the cells that differ.
         says_little = len(column.header) == 1 and column.holds_ratings and bool(wrong)
         unrelated = (lead[column] >= 0 or says_little) if column.weak else lead[column] > 0
-        if (unrelated or (paired and column in ends)) and (column.weak or layout.listed):
-            layout.keep(column)
+        if (unrelated or (paired and column in ends)) and (column.weak or declared.listed):
+            sorted_as[column] = table_or_text(column, reading.block, declared)
             if column.role is Role.ROLL and not column.weak:
-                pick = layout.name_columns(roll=layout.rolls)
-                pick = f"remove {layout.place(column)}" if layout.declared.fixed else pick
-                layout.settle(f"took the rolls from {source}", pick)
+                notices.append(to_settle(f"took the rolls from {source}", pick))
         elif unrelated:
-            rolled = column.role is not Role.CHANCE and "roll" not in layout.picked
-            place, cell = layout.place(column), layout.cell(lines[wrong[0]], column)
-            fault = Fault(
-                f"{place} doesn't agree with {source}, as in {cell}; mend or remove one of them"
-            )
-            advice = layout.name_columns(roll=layout.rolls) if rolled else LIST_TABLES
-            layout.faults.add(fault.advising(", or ", advice), place, source, cell)
+            rolled = column.role is not Role.CHANCE and not declared.has_rolls
+            cell = reading.cell(lines[wrong[0]], column)
+            text = f"{column.place} doesn't agree with {source}, as in {cell}"
+            fault = Fault(f"{text}; mend or remove one of them")
+            fault = fault.advising(", or ", pick if rolled else LIST_TABLES)
+            faults.add(fault, column.place, source, cell)
         elif wrong:
-            hint = LIST_TABLES if column.weak and not layout.listed else None
+            hint = LIST_TABLES if column.weak and not declared.listed else None
             for row in wrong:
-                faces = count(die.ways(cover.spans[row]), die.unit)
+                claim, die, typed = read.claims[row], declared.die, lines[row].cells[column.index]
+                faces = count(die.ways(read.cover.spans[row]), die.unit)
                 fault = Fault(
-                    f"{claims[row].name}'s {quote(cells[row])} doesn't agree with its "
-                    f"{quote(claims[row].text)} ({faces} of {die.words}); mend one of them"
+                    f"{claim.name}'s {quote(typed)} doesn't agree with its {quote(claim.text)} "
+                    f"({faces} of {die.words}); mend one of them"
                 )
-                layout.faults.add(fault.advising(", or ", hint), at=layout.cell(lines[row], column))
+                faults.add(fault.advising(", or ", hint), at=reading.cell(lines[row], column))
         else:
-            layout.note(f"{layout.place(column)} repeats {source}, so it is no table")
-            dropped[column.index] = styles[column]
-    return dropped
-
-
-def counts_faces(cells: list[str], cover: Cover, die: Die) -> bool:
-    """Whether a column of text, under a header that we don't know, gives each row's faces."""
-    pairs = zip(cells, cover.spans, strict=True)
-    return len(set(cells)) > 1 and all(cell == str(die.ways(spans)) for cell, spans in pairs)
+            sorted_as[column] = Sorted(Use.NONE, f"it repeats {source}")
+            repeats[column.index] = styles[column]
+    return sorted_as, repeats
 
 
 def _disagreements(

@@ -1,0 +1,111 @@
+"""Telling when what seemed one table is several, such as one for each creature."""
+
+from collections.abc import Container, Iterator, Sequence
+from dataclasses import replace
+from itertools import pairwise
+
+from sim.core.errors import Fault, Mend
+from sim.core.text import fold, printable
+from sim.tables.cells.numbers import share
+from sim.tables.cells.ranges import CellRange
+from sim.tables.cells.rolls import try_rolls
+from sim.tables.cells.worksheet import Line
+from sim.tables.columns.column import place_of
+from sim.tables.columns.readings import Reading
+from sim.tables.columns.roll_columns import RollColumns
+from sim.tables.die import COMMON_WAYS, Span
+
+_MOST_OFFERED = 12
+
+
+def offering(fault: Fault, parts: Sequence[str], file: str) -> Fault:
+    """With a mend for each, which has no keys until it is known what names the file."""
+    mends = [Mend((), part) for part in parts[:_MOST_OFFERED]]
+    others = "".join(f" or #{part}" for part in parts[1:2])
+    advice = printable(f"; pick one, as in {file}#{parts[0]}{others}")
+    return replace(fault, text=fault.text + advice, mends=tuple(mends))
+
+
+def side_by_side(reading: Reading, rolls: RollColumns) -> Fault | None:
+    """The header of its rolls comes again, over other columns."""
+    name, block = fold(rolls.columns[0].header), reading.block
+    same = [x for x in reading.columns if name and fold(x.header) == name]
+    if len(same) < 2 or same[1].index <= same[0].index + 2 or reading.declared.has_rolls:
+        return None
+    place = place_of(*same)
+    fault = Fault(f"this seems to be two tables side by side, with rolls in {place}").about(place)
+    if len({min(x.ends, default=(0, 0))[0] for x in same}) > 1:
+        return fault.advising("; ", "if they are halves of one, give both the same headers")
+    whole = CellRange.around([block.header, *block.body])
+    starts = [x.index - same[0].index + whole.left for x in same]
+    parts = (whole._replace(left=a, right=b - 1) for a, b in pairwise([*starts, whole.right + 1]))
+    return offering(fault, [x.on(block.worksheet) for x in parts], reading.declared.file)
+
+
+def starts_again(reading: Reading, rolls: RollColumns, lines: list[Line]) -> Fault | None:
+    block, worksheet = reading.block, reading.block.worksheet
+    # By the row that follows it, each gap between two rows.
+    gaps = {
+        row: range(a.number + 1, b.number)
+        for row, (a, b) in enumerate(pairwise(lines), start=1)
+        if (b.number, b.shift) != (a.number + 1, a.shift)
+    }
+    by_chance = rolls.style == "chance"
+    starts = (
+        _chances_again(reading, rolls, lines, gaps)
+        if by_chance
+        else [*_rolls_again(rolls, lines, gaps)]
+    )
+    if not starts:
+        return None
+    parts = []
+    for first, end in pairwise([0, *starts, len(lines)]):
+        own, top = lines[first:end], lines[first].number
+        above = [x for x in (block.header.number, *block.repeats) if top - 2 <= x < top]
+        header = replace(block.header, number=max(above, default=top), shift=own[0].shift)
+        parts.append(CellRange.around([header, *own]).on(worksheet))
+    place = reading.cell(again := lines[starts[0]], rolls.columns[0])
+    text = (
+        f"the rolls start again in {worksheet.rows(again.number)}, so this is more than one table"
+    )
+    fault = offering(Fault(text).at(place), parts, reading.declared.file)
+    one = "if it is one table after all, put its rows together under one header"
+    return fault.advising("; ", one if by_chance else None)
+
+
+def _chances_again(
+    reading: Reading, rolls: RollColumns, lines: list[Line], gaps: dict[int, range]
+) -> list[int]:
+    """Chances show no start, so only what each part adds up to can tell."""
+    block, cells = reading.block, (line.cells.get(rolls.columns[0].index, "") for line in lines)
+    headed = [row for row, gap in gaps.items() if not gap or any(x in gap for x in block.repeats)]
+    starts = headed or list(gaps)
+    values = [found.value if (found := share(cell)) else 0 for cell in cells]
+    totals = [round(sum(values[a:b]), 2) for a, b in pairwise([0, *starts, len(values)])]
+    usual = all(total in COMMON_WAYS for total in totals)
+    if any(
+        abs(sum(totals) / whole - 1) <= 0.1 for whole in (reading.declared.die.all_ways, 100, 1)
+    ):
+        titled = all(any(line.number in gaps[row] for line in block.body) for row in starts)
+        return starts if usual and headed and titled and not reading.declared.cells else []
+    return starts if usual or headed or len(set(totals)) == 1 else []
+
+
+def _rolls_again(rolls: RollColumns, lines: list[Line], gaps: Container[int]) -> Iterator[int]:
+    """A row that starts as the first did, after a gap or the top of a die. Else it is a slip."""
+    spans: dict[int, Span] = {}
+    for row, line in enumerate(lines):
+        cells = (try_rolls(line.cells.get(column.index, "")) for column in rolls.columns)
+        if ends := [end for found in cells if found for end in found.ends]:
+            spans[row] = (max(ends) if rolls.style == "to" else ends[0]), ends[-1]
+    first, second, *_ = *spans.values(), (0, 0), (0, 0)
+    falling = second < first
+    for (_, before), (row, span) in pairwise(spans.items()):
+        if rolls.style == "to":
+            again = span[0] != 0 and (span > before) == falling
+        else:
+            again = span[falling] == first[falling]
+        if again and (
+            row in gaps or before[1] in (0, 18, 66, *COMMON_WAYS) or rolls.style == "from"
+        ):
+            yield row
