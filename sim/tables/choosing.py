@@ -34,6 +34,16 @@ class Candidate:
         return build_sheet(self.reading)
 
     @cached_property
+    def place(self) -> str:
+        block, worksheet = self.reading.block, self.reading.block.worksheet
+        line = max(block.header.number, 1)
+        rows = (
+            worksheet.cell(line, min(block.header.cells)) if block.beside else worksheet.rows(line)
+        )
+        kind = "heading" if worksheet.markdown else "tab"
+        return f"{kind} {quote(worksheet.name)} ({rows})" if worksheet.name else str(rows)
+
+    @cached_property
     def tables(self) -> set[str]:
         return {fold(column.header) for column in self.reading.used_as(Use.TABLE)}
 
@@ -82,7 +92,7 @@ def ranked(
     if len(left) > _MOST_TABLES:
         return left, []
     left = [x for x in left if not any(_outranks(other, x) for other in left)] or left
-    left.sort(key=lambda x: (not x.known, -x.rated, x.distance, bool(x.built.faults)))
+    left.sort(key=lambda x: (not x.known, -x.rated, not x.sure, x.distance, bool(x.built.faults)))
     # One that says what it is, and lacks ratings, isn't replaced by any table that has numbers.
     if not left[0].rated or not any(x.rolled for x in left):
         left = [x for x in left if x.reading.block.header == left[0].reading.block.header]
@@ -90,7 +100,7 @@ def ranked(
 
 
 def _outranks(one: Candidate, other: Candidate) -> bool:
-    if _place(one) == _place(other) or _is_nearer(other, one) or not one.rolled:
+    if one.place == other.place or _is_nearer(other, one) or not one.rolled:
         return False
     if _is_nearer(one, other):
         return True
@@ -106,7 +116,7 @@ def _outranks(one: Candidate, other: Candidate) -> bool:
 
 
 def _fits_the_die(one: Candidate, other: Candidate) -> bool:
-    """It does and the other is for other dice. A d100 tells nothing, since it may be left unsaid."""
+    """And the other is for other dice. A d100 tells nothing, since it may be left unsaid."""
     mends = (mend for fault in other.built.faults for mend in fault.mends)
     said = one.reading.declared.die != Declared().die
     return said and not one.built.faults and any(mend.keys == DIE_KEYS for mend in mends)
@@ -124,7 +134,7 @@ def the_table(
 ) -> tuple[Candidate, list[str]]:
     """The one location table, sound or faulty, and notices of the tables that were passed over."""
     left, passed = ranked(worksheets, declared, tab)
-    if len({_place(each) for each in left}) > 1:
+    if len({each.place for each in left}) > 1:
         raise InputError(_several(left, declared))
     if any(each.cut for each in worksheets) and not (left and left[0].known and left[0].rated):
         raise InputError(TOO_MANY_ROWS)
@@ -140,7 +150,7 @@ def the_table(
 
 
 def _several(left: list[Candidate], declared: Declared) -> Fault:
-    places = {_place(each): each.reading for each in left}
+    places = {each.place: each.reading for each in left}
     blocks = [reading.block for reading in places.values()]
     cells = [(x.worksheet, CellRange.around([x.header, *x.body])) for x in blocks]
     if left[0].known:
@@ -175,11 +185,11 @@ def _passed_over(
     behind = [x for x in passed if x.distance > chosen.distance and x.sure]
     if behind and not (tab and chosen.known):
         yield (
-            f"read {_place(chosen)} and passed over {listing(map(_place, behind))}, which is "
+            f"read {chosen.place} and passed over {listing(x.place for x in behind)}, which is "
             "hidden, in a code block or under a subheading; check that this is the right one"
         )
     long = [f"the over-long tab {quote(each.name)}" for each in worksheets if each.cut]
-    if names := dict.fromkeys([*(_place(x) for x in passed if x not in behind), *long]):
+    if names := dict.fromkeys([*(x.place for x in passed if x not in behind), *long]):
         kind = (
             Assumption
             if long or any(x.sure or x.distance < chosen.distance for x in passed)
@@ -195,15 +205,6 @@ def _what_it_holds(worksheets: list[Worksheet], declared: Declared) -> str:
     if sum(bool(_LIST_ITEM.match(next(iter(line.cells.values()), ""))) for line in lines) > 2:
         return "this seems to be a list, not a table; copy it into the columns of a spreadsheet"
     return f"found no {'header row' if lines and has_figures(lines[0]) else 'location table'}"
-
-
-def _place(candidate: Candidate) -> str:
-    block = candidate.reading.block
-    rows = block.worksheet.rows(block.header.number)
-    if block.beside:
-        rows = block.worksheet.cell(block.header.number, min(block.header.cells))
-    kind = "heading" if block.worksheet.markdown else "tab"
-    return f"{kind} {quote(block.worksheet.name)} ({rows})" if block.worksheet.name else str(rows)
 
 
 def pick_one(text: str, tables: Sequence[tuple[Worksheet, CellRange]], file: str) -> Fault:

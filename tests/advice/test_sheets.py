@@ -11,9 +11,11 @@ from tests.tables.making import SAMPLES, rewritten, with_calculation, workbook
 
 DIE, COLUMNS = r"set `(die = .*?)` under \[classified.rules\]", "as in `(columns = .*?)`"
 SET_DIE, TABLES = r"rules.\1", r"list the tables in the design, as `(tables)` under \[classified\]"
+ADD_DIE, GIVE_DIE = 'add "(.*?)" to the header', r"as `(die)` under \[classified.rules\]"
 D6 = "rules.die = 6 // "
 HEAD = f"{D6}Roll,Location,Cut / "
 ARMS = 'weapons_sheet = "locations.csv" / ' + HEAD + "1-6,A,1 /  / "
+OWN = 'sheet = "«locations.csv»" / '
 PAGE = "|d6|Location|Cut| / |-|-|-| / |1-6|A|1|"
 
 
@@ -58,25 +60,16 @@ def test_the_die_that_is_suggested_fits(read, sheet, die, wrong):
     assert design.classified.rules.die == die
 
 
-@pytest.mark.parametrize(
-    "keys", ["", "rules.die = 96", 'rules.die = "2d10"', 'columns.roll = "{}"']
-)
+@pytest.mark.parametrize("keys", ["", "rules.die = 96", 'rules.die = "2d10"'])
 @pytest.mark.parametrize("header", ["d8+d12", "Roll (1d12 + 1d8)"])
 @pytest.mark.parametrize("last", ["16-20", "16+"])
-def test_unlike_dice_are_counted_in_faces(read, keys, header, last):
+def test_unlike_dice_are_set_or_counted_in_faces(read, keys, header, last):
     sheet = header + ",Location,Cut{} / 2-5,A,8{} / 6-15,B,4{} / " + last + ",C,2{}"
-    said = refusal(read, f"{keys.format(header)} // {sheet.format(*[''] * 4)}")
-    found = re.search(r'ways \((.*)\) in a column "(\w+)"(.*), and set `(.*)` under', said)
-    cells = (f",{cell}" for cell in (found[2], *found[1].split(", ")))
-    keys = f"rules.{found[4]}" + (' / columns.roll = "Faces"' if found[3] else "")
-    ways = read(f"{keys} // {sheet.format(*cells)}").classified.locations.ways()
-    assert ways.tolist() == [1 + 2 + 3 + 4, 96 - 10 - 15, 5 + 4 + 3 + 2 + 1]
-
-
-def test_too_many_unlike_dice(read):
-    sheet = "// d100+d20+d12,Location,Cut / 3-60,A,1 / 61-132,B,2"
-    assert "use fewer or smaller dice" in refusal(read, sheet)
-    assert read("rules.die = 24 // d4+d6,Location,Cut,Faces / 2-3,A,1,3 / 4-10,B,2,21")
+    ways = [1 + 2 + 3 + 4, 96 - 10 - 15, 5 + 4 + 3 + 2 + 1]
+    design = follow(read, f"«{keys}» // {sheet.format(*[''] * 4)}", DIE, SET_DIE)
+    assert design.classified.locations.ways().tolist() == ways
+    counted = read(f"rules.die = 96 // {sheet.format(*(f',{x}' for x in ['Faces', *ways]))}")
+    assert counted.classified.locations.ways().tolist() == ways
 
 
 def test_the_die_may_be_given_as_a_flag(hitlab, tmp_path):
@@ -98,17 +91,16 @@ def test_the_die_may_be_given_as_a_flag(hitlab, tmp_path):
     (HEAD + "«#REF!»,A,1 / 4-6,B,2", "or type in its rolls", "1-3"),
     (HEAD + "«2-Jan»,A,1 / 4-6,B,2", "type its rolls again", "1-3"),
     (D6 + "From,To,Location,Cut / 1,«3.5»,A,1 / 4,6,B,2", "one roll, as a whole number", "3"),
-    (
-        D6 + "«To,Location,Cut / 3,A,1 / »6,B,2",
-        "add the other",
-        "From,To,Location,Cut / 1,3,A,1 / 4,",
-    ),
+    ("// «Roll»,Location,Cut / 20,A,1 / 70,B,1 / 100,C,2", 'head it "(Up to)"'),
+    ("// «Roll»,Location,Cut / 1,A,1 / 21,B,1 / 71,C,2", 'or "(From)" if it is the first'),
     (D6 + "«Osuus»,Location,Cut / 2,A,1 / 4,B,3", r'head one column .*"(Faces)"'),
-    ("// Roll,Location,Cut / 1-10,A,1 / «11+»,B,2", r"write (\S+) if that is meant"),
-    ("«» // Roll,Location,Cut / 1-10,A,1 / 11+,B,2", DIE, SET_DIE),
-    ("«» // Roll,Location,Cut / ≤5,A,1 / 6-16,B,2 / 17+,C,1", "`(die = .*?)`", SET_DIE),
-    (HEAD + "«≤3»,A,1 / 4-6,B,2", "write it as a range", "1-3"),
-    (D6 + "«Roll»,Location,Cut / ≤3,A,1 / 4-6,B,2", 'head the column "(.*?)"'),
+    ("// Roll«»,Location,Cut / 1-10,A,1 / 11+,B,2", ADD_DIE, r" \1"),
+    ("// From«»,Location,Cut / 1,A,1 / 11,B,2", ADD_DIE, r" \1"),
+    ("«» // Roll,Location,Cut / 1-10,A,1 / 11+,B,2", GIVE_DIE, r"rules.\1 = 20"),
+    ("«» // Up to,Location,Cut / 6,A,1 / 12,B,2", GIVE_DIE, r'rules.\1 = "2d6"'),
+    ("«» // Roll,Location,Cut / ≤5,A,1 / 6-16,B,2 / 17+,C,1", GIVE_DIE, r'rules.\1 = "3d6"'),
+    (D6 + "Roll«»,Location,Cut / ≤3,A,1 / 4-6,B,2", ADD_DIE, r" \1"),
+    ("// Roll,Location,Cut / 1-90,A,1 / 91-«120,B,2 / 121+,C»,3", r"table at (\d+)", r"\1,B"),
     ("rules.die = 12 // «2d6»,Location,Cut / 1-6,A,1 / 7-12,B,2", 'head the column "(.*?)"'),
     (
         'rules.die = "2d6" // Roll,Location,Cut / «1»-6,A,1 / 7-12,B,2',
@@ -167,7 +159,7 @@ def test_the_die_may_be_given_as_a_flag(hitlab, tmp_path):
     (D6 + "Roll,Location,«#REF!» / 1-6,A,1", "type in its name", "Cut"),
     (D6 + "Roll,Location« / 1-6,A»", 'such as "(.*?)"', r",\1 / 1-6,A,1"),
     (D6 + "d6,Boar,Cut,d6,«Sow»,Cut / 1-2,A,1,4,C,3 / 3,B,2,5-6,D,4", "the same headers", "Boar"),
-    (D6 + "d6,Boar,Cut«,d6,Sow,Cut / 1-6,A,1,1-6,C,3»", "in a file of its own", " / 1-6,A,1"),
+    (OWN + D6 + "d6,Boar,Cut,d6,Sow,Cut / 1-6,A,1,1-6,C,3", r"as in (\S+)"),
     # Cells
     (HEAD + "1-6,«»,1", "type in its name", "A"),
     (HEAD + "1-3,«A, b»,1 / 4-6,C,2", "put that cell in quotes", '"A, b"'),
@@ -186,9 +178,15 @@ def test_the_die_may_be_given_as_a_flag(hitlab, tmp_path):
     # Whole files
     (D6 + "«»01-03,A,1 / 04-06,B,2", 'a header such as "(.*?)"', r"\1 / "),
     (D6 + "«1. A 1 / 2. B 2 / 3. C 3»", 'a header such as "(.*?)"', r"\1 / 1-6,A,1"),
-    (D6 + '«{"results": []}»', 'a header such as "(.*?)"', r"\1 / 1-6,A,1"),
-    (HEAD + "1-6,A,1« / Roll,Location,Cut / 1-6,B,2»", "in a file of its own", ""),
-    (HEAD + "1-6,A,1« /  / d6,Area,Cut / 1-6,B,2»", "keep one", ""),
+    (D6 + '«{"results": []}»', "under a row of headers", "Roll,Location,Cut / 1-6,A,1"),
+    (OWN + HEAD + "1-6,A,1 / Roll,Location,Cut / 1-6,B,2", r"as in (\S+)"),
+    (OWN + HEAD + "1-6,A,1 /  / d6,Area,Cut / 1-6,B,2", r"as in (\S+csv)\S+ or (\S+)", r"\1\2"),
+    (D6 + "d6,«Spot»,Cut / 1-6,A,1 /  / d6,Find / 1-2,B / 3-6,C", 'of names "(.*?)"'),
+    (
+        "rules.die = 8 // Faces,Location,Cut / 4,A,1« / Limbs / Faces,Location,Cut» / 4,B,2",
+        "put its rows together under one header",
+        "",
+    ),
     ('sheet = "locations.csv«#Hits»" / ' + HEAD + "1-6,A,1", 'leave out "#Hits"', ""),
     (f'sheet = "«locations.csv»" / {D6}# A / ## H / {PAGE} / # B / ## H / {PAGE}', r"as in (\S+)"),
     (f'sheet = "«locations.csv»" / {D6}# A / {PAGE} / ## B / {PAGE}', r"as in (\S+)"),
@@ -271,7 +269,7 @@ def test_a_notices_advice_settles_it(read, caplog, sheet, advice, line):
     line = re.search(advice, caplog.text).expand(line)
     caplog.clear()
     assert read(f"{line} / {D6}{sheet}").ratings == before.ratings
-    assert len(caplog.messages) == 1
+    assert not caplog.messages
 
 
 def test_a_loaded_design_is_opened_again_for_another_die(read):

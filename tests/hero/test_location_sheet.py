@@ -5,6 +5,7 @@ from datetime import date
 
 import pytest
 
+import sim
 from sim.hero.locations import (
     COLUMNS,
     PARTS,
@@ -178,10 +179,8 @@ DATES = ("2-Jan", "01-Feb", "1/2/2024", "01/02", "2/1", "45293", "01. Mai", "1�
     ("3d6,Location,«STUN»,N STUN,BODYx / 3-18,A,1,1,1", 'no column is headed "(STUNx)"'),
     ("3d6,Location,STUNx,BODYx«» / 3-18,A,1,1,1", 'no column is headed "(N STUN)"', r",\1"),
     (f"{HEAD}«,Stun X» / 3-18,A,1,1,1«,2»", "could each be STUNx; keep one", ""),
-    (f"3d6,Area«,Zone»,{THREE} / 3-18,A«,B»,1,1,1", "remove the rest", ""),
-    (f"Melee«,Ranged»,{TWO.format('3-9«,3-7»', '10-18«,8-18»')}", "remove the rest", ""),
     ("«Nothing» / 3-18,A,1,1,1", 'a header such as "(.*?)"'),
-    ('«{"a": 1}»', 'a header such as "(.*?)"', r"\1 / 3-18,A,1,1,1"),
+    ('«{"a": 1}»', "under a row of headers", f"{HEAD} / 3-18,A,1,1,1"),
     *((f"{HEAD} / 3-18,A,1,«{x}»,1", "a date.* as in (.*)") for x in DATES),
     *((f"{HEAD} / 3-18,A,1,«{x}»,1", "D2: .* or (x1/2)") for x in ("", "half", "-1", "#REF!")),
     (f"{HEAD} / 3-18,A,1,«0.333»,1", "the nearest is (x⅓)"),
@@ -191,9 +190,30 @@ def test_advice_works(read, case):
     assert follow(read, *case).locations.headers == COLUMNS
 
 
+@pytest.mark.parametrize(
+    "sheet",
+    [
+        f"3d6,Area,Zone,{THREE} / 3-9,A,C,1,1,1 / 10-18,B,D,2,2,2",
+        f"Melee,Ranged,{TWO.format('3-9,3-7', '10-18,8-18')}",
+        f"3d6,Front,Extra,{THREE} / 3-9,A,Words,1,1,1 / 10-18,B,Words,2,2,2",
+        f"3d6,Roll,{TWO.format('3-9,3-7', '10-18,8-18')}",
+    ],
+)
+def test_the_advice_on_columns_settles_them(write_design, caplog, sheet):
+    text, sheet = 'format = 1\n[hero]\nsheet = "locations.csv"\n', sheet.replace(" / ", "\n")
+    try:
+        sim.load(write_design(text=text, sheet=sheet))
+        said = caplog.text
+    except sim.InputError as error:
+        said = str(error)
+    caplog.clear()
+    line = re.search(r"under \[hero\], as in `(.*?)`", said)[1]
+    design = sim.load(write_design(text=text + line, sheet=sheet))
+    assert figures(design.hero.sheet) == [["3-9", "A", 1, 1, 1], ["10-18", "B", 2, 2, 2]]
+    assert not caplog.messages
+
+
 @cases(
-    (f"3d6,«Front»,Extra,{THREE} / 3-18,A,Words,1,1,1", 'head it "(Location)"', r"\1"),
-    (f"3d6«,Roll»,{TWO.format('3-9«,3-7»', '10-18«,8-18»')}", "remove column B", ""),
     (f"«d20»,{TWO.format('3-9', '10-18')}", "HERO's locations are rolled on (3d6)", r"\1"),
 )
 def test_a_notice_can_be_settled(read, case):

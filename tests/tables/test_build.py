@@ -1,13 +1,12 @@
 """Columns to a table."""
 
 import pytest
-from sim.tables.columns.layout import Declared
-from sim.tables.columns.roles import find_layout
 
 from sim.core.errors import Faults, InputError
 from sim.tables.cells.rolls import Rolls
 from sim.tables.cells.worksheet import Worksheet, filled
-from sim.tables.columns.blocks import find_blocks
+from sim.tables.columns.declared import Declared
+from sim.tables.columns.readings import readings_of
 from sim.tables.die import Die
 from sim.tables.rows.build import build_sheet
 from sim.tables.rows.coverage import Claim, cover_die
@@ -19,8 +18,11 @@ def build(rolls, header="Roll", die=100, ratings=None, **options):
     ratings = ratings or ["4"] * len(rolls)
     rows = [f"{header}|Location|Blunt"]
     rows += [f"{x}|part{n}|{y}" for n, (x, y) in enumerate(zip(rolls, ratings, strict=True), 1)]
-    (block,) = find_blocks(Worksheet([filled(n, row.split("|")) for n, row in enumerate(rows, 1)]))
-    return build_sheet(find_layout(block, Declared(Die.read(die), **options)))
+    worksheet = Worksheet([filled(n, row.split("|")) for n, row in enumerate(rows, 1)])
+    (reading,) = readings_of(worksheet, Declared(Die.read(die), **options))
+    if not (built := build_sheet(reading)).sheet:
+        raise InputError(*built.faults)
+    return built.sheet
 
 
 def spans(sheet):
@@ -100,7 +102,7 @@ def test_chances_are_laid_end_to_end(chances, header, die, faces, style):
     ("rolls", "header", "die", "fault"),
     [
         ("1-10 11-20", "Roll", 100, "set `die = 20`"),
-        ("1-10 11-18 19+", "Roll", 100, "set `die = 20`"),
+        ("1-10 11-18 19+", "Roll", 100, "the die can't be told"),
         ("1-10 11-18 19+", "d20", 100, "set `die = 20`"),
         ("10-Jan 20-Nov", "Roll", 100, "set `die = 20`"),
         ("1-8 9-0", "Roll", 100, "set `die = 10`"),
@@ -118,7 +120,7 @@ def test_chances_are_laid_end_to_end(chances, header, die, faces, style):
         ("3-10 11-18", "3d6", 18, "names 3d6"),
         ("≤7 8+", "Roll (2D6)", 12, "names 2d6"),
         ("3-10 11-18", "Roll", 100, "the rolls of 3d6"),
-        ("≤5 6-16 17+", "Roll", 18, "no lowest roll"),
+        ("≤5 6-16 17+", "Roll", 18, '"≤5" is open-ended'),
         ("11-36 41-66", "d66", 100, "d66"),
         ("50% 46%", "Chance", 100, "96%, not 100%"),
         ("50 49", "Chance", 100, "99 faces, not 100"),

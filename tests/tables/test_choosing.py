@@ -70,10 +70,15 @@ def test_weights_that_fit_the_die_are_refused_with_the_other_table(tmp_path, mak
     assert '"Back"' in said and '"Front"' in said
 
 
-@pytest.mark.parametrize("front", [WOUNDS, "Location,Faces,Blunt / Head,50,2 / Body,50,9"])
 @pytest.mark.parametrize("make", [hidden, fenced])
-def test_a_table_that_is_shut_out_is_a_warning(tmp_path, make, front):
-    sheet = read(tmp_path, *make(HITS, front))
+def test_a_table_that_only_has_numbers_shuts_out_no_other(tmp_path, make):
+    said = refusal(tmp_path, *make(HITS, WOUNDS))
+    assert '"Back"' in said and '"Front"' in said
+
+
+@pytest.mark.parametrize("make", [hidden, fenced])
+def test_a_table_that_is_shut_out_is_a_warning(tmp_path, make):
+    sheet = read(tmp_path, *make(HITS, "Location,Faces,Blunt / Head,50,2 / Body,50,9"))
     assert sheet.locations.ways().tolist() == [50, 50]
     assert '"Back"' in warnings(sheet)
 

@@ -1,12 +1,12 @@
 """Cells to columns."""
 
 import pytest
-from sim.tables.columns.layout import Declared
-from sim.tables.columns.roles import find_layout
 
 from sim.tables.cells.worksheet import Worksheet, filled
-from sim.tables.columns.blocks import find_blocks
-from tests.tables.making import starter_text
+from sim.tables.columns.declared import Declared
+from sim.tables.columns.readings import readings_of
+from sim.tables.columns.uses import Use
+from tests.tables.making import refusal, starter_text
 
 RANGES = "{low}-{high},{name},{blunt}"
 ENDS = "{low},{high},{name},{blunt}"
@@ -15,14 +15,15 @@ ENDS = "{low},{high},{name},{blunt}"
 def layout(header, row, **options):
     lines = starter_text(header, row).splitlines()
     worksheet = Worksheet([filled(n, line.split(",")) for n, line in enumerate(lines, 1)])
-    *_, block = find_blocks(worksheet)
-    return find_layout(block, Declared(**options))
+    *_, reading = readings_of(worksheet, Declared(**options))
+    return reading
 
 
 def roles(found):
     """The columns of the rolls, the location and the tables."""
-    assert found.faults.found == []
-    return [x.index for x in found.rolls], found.location.index, [x.index for x in found.tables]
+    assert not found.faults and not found.choice
+    tables = [x.index for x in found.used_as(Use.TABLE)]
+    return [x.index for x in found.rolls.columns], found.location.index, tables
 
 
 @pytest.mark.parametrize(
@@ -32,8 +33,8 @@ def roles(found):
 def test_known_headers_need_no_notice(roll, place):
     found = layout(f"{roll},{place},Blunt", RANGES)
     assert roles(found) == ([0], 1, [2])
-    assert not found.by_chance
-    assert found.notices == []
+    assert found.rolls.style == "range"
+    assert not found.notices
 
 
 @pytest.mark.parametrize(
@@ -48,7 +49,7 @@ def test_two_columns_of_rolls(ends):
 def test_chances(header):
     found = layout(f"Location,{header},Blunt", "{name},{faces},{blunt}")
     assert roles(found) == ([1], 0, [2])
-    assert found.by_chance
+    assert found.rolls.style == "chance"
 
 
 @pytest.mark.parametrize("roll", ["{low}-{high}", "{faces}%", "{part}"])
@@ -71,7 +72,7 @@ def test_unknown_headers_go_by_what_the_columns_hold(roll):
 def test_the_header_among_titles_groups_and_units(above):
     found = layout(above, ENDS)
     assert roles(found) == ([0, 1], 2, [3])
-    assert found.tables[0].header == "Blunt"
+    assert found.used_as(Use.TABLE)[0].header == "Blunt"
 
 
 @pytest.mark.parametrize("header", ["#", "No.", "ID", "", "Rivi"])
@@ -87,7 +88,7 @@ def test_tables_named_by_numbers_or_dice():
 def test_listed_tables_leave_the_others_as_text():
     found = layout("Roll,Location,Blunt,Lethal", RANGES + ",{lethal}", tables=["LETHAL"])
     assert roles(found) == ([0], 1, [3])
-    assert [column.header for column in found.texts] == ["Blunt"]
+    assert [column.header for column in found.used_as(Use.TEXT)] == ["Blunt"]
 
 
 @pytest.mark.parametrize(
@@ -98,12 +99,11 @@ def test_listed_tables_leave_the_others_as_text():
         ("Melee,Location,Blunt,Ranged", RANGES + ",{low}-{high}", "could each give the rolls"),
         ("Location,Osuus,Blunt", "{name},{faces},{blunt}", "no column gives the rolls"),
         ("#,Location,Blunt", "{n},{name},{blunt}", "no column gives the rolls"),
-        ("To,Location,Blunt", "{high},{name},{blunt}", "only one end"),
         ("Draft,Roll,Location,Blunt", RANGES + ",1", "holds numbers, not names"),
         ("Roll,Notes,Blunt", RANGES, "no column names the locations"),
         ("Roll,Aa,Blunt,Bb", RANGES + ",{name}", "could each name the locations"),
     ],
 )
-def test_doubt_is_a_fault(header, row, fault):
-    (found,) = map(str, layout(header, row).faults.found)
+def test_doubt_is_a_fault(tmp_path, header, row, fault):
+    (found,) = refusal(tmp_path, starter_text(header, row)).splitlines()
     assert fault in found

@@ -152,7 +152,7 @@ def test_thirds_with_a_short_last_part_keep_their_own_addresses(tmp_path):
 
 def test_two_whole_tables_side_by_side_are_no_halves(tmp_path):
     text = "d6,Area,Cut,d6,Area,Cut\n1,A,1,1-3,A,3\n2-6,B,2,4-6,B,4"
-    assert "a second table for the whole die" in refusal(tmp_path, text, die=6)
+    assert "as in sheet.csv#A1:C3 or #D1:F3" in refusal(tmp_path, text, die=6)
 
 
 @pytest.mark.parametrize(

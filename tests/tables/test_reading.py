@@ -62,11 +62,11 @@ def test_rows_that_are_no_part_of_the_table_get_a_notice(tmp_path, text):
         (RANGES + ",eye,9,9\n", "A14: eye's roll is empty"),
         (RANGES + "\n,eye,9,9\n", "A15: eye's roll is empty"),
         (RANGES.replace("neck,7,6", "neck"), "D3: neck's Lethal rating is empty"),
-        (RANGES + "\n" + RANGES, "second table"),
+        (RANGES + "\n" + RANGES, "the rolls start again in row 16"),
         (RANGES + "\n" + ENDS, "more than one location table, at row 1 and row 15"),
         (RANGES.partition("\n")[2], "no header row"),
         (HEADER, "no rows under it"),
-        (starter_text("Roll,Location", "{low}-{high},{name}"), "no column holds ratings"),
+        (starter_text("Roll,Location", "{low}-{high},{name}"), "has no ratings"),
         ("Dear diary", "no location table"),
     ],
     ids=range(16),
@@ -147,7 +147,7 @@ def test_a_column_of_formulas_with_no_values(tmp_path):
 
 def test_a_flood_of_faults_is_cut_short(tmp_path):
     text = HEADER + "".join(f"\n{n},x,-1,-1" for n in range(1, 101))
-    assert len(refusal(tmp_path, text).splitlines()) == 51
+    assert len(refusal(tmp_path, text, tables=["blunt"]).splitlines()) == 51
 
 
 @pytest.mark.parametrize("rows", [10_001, 20_000])

@@ -86,13 +86,14 @@ def test_one_tab_may_ask_for_a_calculation(book, tmp_path):
 
 def test_libreoffice_with_autocalculate_off():
     """C2 was changed to 4 and D2, which is C2-1, was saved as 6."""
-    cells = cells_refused(read_sheet, SAMPLES / "autocalculate-off.ods", tab="Hits", die="2d6")
+    keys = {"tab": "Hits", "die": "2d6", "tables": ["Bash", "Cut"]}
+    cells = cells_refused(read_sheet, SAMPLES / "autocalculate-off.ods", **keys)
     assert cells == ["D2", "D3", "D4", "D5", "D6"]
 
 
 def test_a_stale_draft_is_not_blamed_on_its_hero_tab(write_design):
     design = write_design(
-        text='format = 1\nclassified = { sheet = "a.ods#Hits", rules.die = "2d6" }'
+        text='format = 1\nclassified = { sheet = "a.ods#Hits", rules.die = "2d6", tables = "cut" }'
     )
     assert cells_refused(sim.load, design, sheet=SAMPLES / "autocalculate-off.ods")[0] == "D2"
 
@@ -139,7 +140,7 @@ def test_stale_chances_beside_the_rolls_do_no_harm(book):
 
 def test_a_stale_table_is_not_passed_over_for_another(book):
     loot = "Wurf|Beute|Gold\n1-3|Ring|5\n4-6|Kelch|8"
-    with pytest.raises(sim.InputError, match="more than one location table"):
+    with pytest.raises(sim.InputError, match="which is the location table"):
         read_sheet(book("Wurf|Stelle|Hieb\n1-2|Kopf|=C3 ->9\n3-6|Rumpf|2", Loot=loot), die=6)
 
 

@@ -5,11 +5,11 @@ import tracemalloc
 import zipfile
 
 import pytest
-from sim.tables.cells.workbook import read_workbook
 
 from sim.core import limits
 from sim.core.errors import InputError
 from sim.tables import read_sheet
+from sim.tables.cells.file_formats import read_workbook
 from sim.tables.cells.numbers import is_broken
 from sim.tables.cells.worksheet import FIRST_LINES, Unsaved
 from tests.tables.making import SAMPLES, flat, rewritten, workbook
@@ -19,7 +19,7 @@ ZERO = 'office:value-type="float" office:value="0"'
 
 
 def tabs(data, tab=None):
-    return read_workbook(io.BytesIO(data), tab)
+    return read_workbook(data, tab)
 
 
 def grid(worksheet):

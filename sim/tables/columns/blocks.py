@@ -26,6 +26,9 @@ class Block:
     repeats: list[int] = field(default_factory=list)  # lines that give the header again
     header_lines: tuple[int, ...] = ()  # two, when a header of two rows was joined
     beside: bool = False  # another table has the same lines
+    # Where cells are given: the header to their right, and the line below, if it has figures.
+    next_header: str = ""
+    next_line: int | None = None
 
 
 def is_numeric(cell: str) -> bool:
@@ -69,6 +72,10 @@ def block_at(worksheet: Worksheet, cells: CellRange, names: Container[str]) -> B
     else:
         return None
     _extend(block, body)
+    lines = {line.number: line.cells for line in worksheet.lines}
+    below = cells._replace(top=cells.bottom + 1, bottom=cells.bottom + 1).of(worksheet).lines
+    block.next_header = lines.get(block.header.number, {}).get(cells.right + 1, "")
+    block.next_line = next((line.number for line in below if has_figures(line)), None)
     return block
 
 
@@ -98,7 +105,8 @@ def find_blocks(worksheet: Worksheet) -> Iterator[Block]:
         _extend(block, words)
         yield block
     elif header := _likeliest(words):
-        yield Block(worksheet, header, [x for x in words if x.number > header.number])
+        body = [line for line in words if line.number > header.number]
+        yield Block(worksheet, header, body, header_lines=(header.number,))
 
 
 def _likeliest(words: list[Line]) -> Line | None:

@@ -91,7 +91,7 @@ def _side_by_side(block: Block, declared: Declared) -> list[Block]:
     """It is several where empty columns part some that each have rolls and names of their own."""
     filled = sorted(set(block.header.cells).union(*(line.cells for line in block.body)))
     starts = [column for before, column in pairwise([-2, *filled]) if column > before + 1]
-    if not starts[1:] or one_under_the_other(block) is not block:
+    if not starts[1:] or not block.body or one_under_the_other(block) is not block:
         return [block]
 
     def part(left: int, right: int) -> Block | None:
@@ -103,7 +103,7 @@ def _side_by_side(block: Block, declared: Declared) -> list[Block]:
         return bool(reading and reading.location and reading.rolls and reading.rolls.sure)
 
     ends = [*starts[:_MOST_CHOICES], filled[-1] + 1]
-    firsts = [left for left, right in pairwise(ends) if block.body and is_table(part(left, right))]
+    firsts = [left for left, right in pairwise(ends) if is_table(part(left, right))]
     parts = (part(left, right) for left, right in pairwise([0, *firsts[1:], ends[-1]]))
     return [replace(each, beside=True) for each in parts if each] if firsts[1:] else [block]
 

@@ -64,12 +64,13 @@ def roll_options(columns: list[Column], die: Die) -> list[RollColumns]:
         if not (clear := [option for option in clear if option[0] not in by_chance.others]):
             return [by_chance]
     ranges = tuple(column for column in columns if column.has_ranges)
-    ends = [x for x in headed(Role.TO) + headed(Role.FROM) if not x.weak or _is_one_end(x, die)]
+    paired = {column for option in numeric for column in option}
+    ends = [x for x in headed(Role.TO) + headed(Role.FROM) if x.numeric and x not in paired]
     kinds: list[Sequence[Option]] = [
         [ranges] if _share_the_die(ranges, die) else [],
         sorted(clear, key=lambda option: option[0].is_for_another(die))[:1],
         *_guesses(columns, die),
-        [(x,) for x in ends if x.numeric][:1],
+        [(x,) for x in ends if not x.weak or _is_one_end(x, die)][:1],
         [*numeric, *options, *((x,) for x in chances)][:1],
     ]
     return [_as_rolls(option, die) for option in next(filter(None, kinds), [])]
@@ -83,7 +84,7 @@ def _as_rolls(option: Option, die: Die) -> RollColumns:
 
 def _style(option: Option, die: Die) -> str:
     if option[1:]:
-        shared = any(x.has_ranges for x in option) or not pair_up(*option[:2])
+        shared = option[0].role not in _ENDS and not pair_up(*option[:2])
         return "range" if option[2:] or (shared and _share_the_die(option, die)) else "from-to"
     (column,) = option
     percentages = not column.has_ranges and column.mostly(lambda cell: "%" in cell)

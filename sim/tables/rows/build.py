@@ -17,7 +17,7 @@ from sim.tables.columns.uses import Sorted, Use, is_scratch, stands_apart
 from sim.tables.locations import LocationTable, Row
 from sim.tables.notes import read_notes
 from sim.tables.rows.body import left_out, own_rows
-from sim.tables.rows.parts import side_by_side, starts_again
+from sim.tables.rows.parts import outgrown, side_by_side, starts_again
 from sim.tables.rows.redundant_columns import check_repeats
 from sim.tables.rows.row_rolls import RowRolls
 from sim.tables.sheet import AsRead, Assumption, LayoutNote, Sheet, Source, to_settle
@@ -70,6 +70,8 @@ class _Builder:
         reading, fixed = self.reading, self.declared.fixed
         self._check_lines()
         read = RowRolls(reading, self.rolls, self.lines, self.labels)
+        if fault := outgrown(reading, rolls_fit=not read.faults.found):
+            self.faults.add(fault)
         self.faults.found += read.faults.found
         self.notices += read.notices
         repeats: dict[int, str] = {}

@@ -11,6 +11,7 @@ from sim.tables.cells.ranges import CellRange
 from sim.tables.cells.rolls import try_rolls
 from sim.tables.cells.worksheet import Line
 from sim.tables.columns.column import place_of
+from sim.tables.columns.degree_headers import split_degree
 from sim.tables.columns.readings import Reading
 from sim.tables.columns.roll_columns import RollColumns
 from sim.tables.die import COMMON_WAYS, Span
@@ -24,6 +25,20 @@ def offering(fault: Fault, parts: Sequence[str], file: str) -> Fault:
     others = "".join(f" or #{part}" for part in parts[1:2])
     advice = printable(f"; pick one, as in {file}#{parts[0]}{others}")
     return replace(fault, text=fault.text + advice, mends=tuple(mends))
+
+
+def outgrown(reading: Reading, *, rolls_fit: bool) -> Fault | None:
+    """A table may have gained a row or a column since its cells were given."""
+    block, cells = reading.block, reading.declared.cells
+    if cells and split_degree(block.next_header):
+        place = block.worksheet.column(max(block.header.cells) + 1, block.next_header)
+        fix = "take it in, and to leave it unplayed, give it as `scratch` in `columns`"
+    elif cells and block.next_line and not rolls_fit:
+        place = block.worksheet.rows(block.next_line)
+        fix = "take it in, if it is part of the table"
+    else:
+        return None
+    return Fault(f"{place} is just outside the cells {cells}; {fix}").about(place)
 
 
 def side_by_side(reading: Reading, rolls: RollColumns) -> Fault | None:
@@ -96,7 +111,7 @@ def _rolls_again(rolls: RollColumns, lines: list[Line], gaps: Container[int]) ->
     spans: dict[int, Span] = {}
     for row, line in enumerate(lines):
         cells = (try_rolls(line.cells.get(column.index, "")) for column in rolls.columns)
-        if ends := [end for found in cells if found for end in found.ends]:
+        if ends := [end for found in cells if found and found.spans for end in found.ends]:
             spans[row] = (max(ends) if rolls.style == "to" else ends[0]), ends[-1]
     first, second, *_ = *spans.values(), (0, 0), (0, 0)
     falling = second < first
@@ -105,7 +120,6 @@ def _rolls_again(rolls: RollColumns, lines: list[Line], gaps: Container[int]) ->
             again = span[0] != 0 and (span > before) == falling
         else:
             again = span[falling] == first[falling]
-        if again and (
-            row in gaps or before[1] in (0, 18, 66, *COMMON_WAYS) or rolls.style == "from"
-        ):
+        at_top = before[1] in (0, 18, 66, *COMMON_WAYS) or rolls.style == "from"
+        if again and (row in gaps or (at_top and lines[row + 1 :])):
             yield row
