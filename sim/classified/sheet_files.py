@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 
-from sim.classified.effect_columns import as_notes_past
+from sim.classified.effect_columns import as_notes_past, effect_columns
 from sim.classified.rules import ClassifiedRules, read_die
 from sim.classified.section import ClassifiedDesign
 from sim.core.errors import Faults, InputError, at
@@ -12,7 +12,6 @@ from sim.core.text import fold, printable, quote, tidy
 from sim.core.toml import TOP, Section
 from sim.core.values import words
 from sim.tables import Sheet, split_tab
-from sim.tables.cells.ranges import split_range
 from sim.tables.columns.declared import JOBS, Declared
 from sim.tables.columns.degree_headers import split_degree
 from sim.tables.current import current_sheets, list_copies
@@ -65,9 +64,8 @@ def _draft(path: Path, tab: str | None, own_tab: str | None, declared: Declared)
     """It may be laid out as the design's own sheet is, or as a saved copy is."""
     tries = [(tab, declared)]
     if not tab and own_tab and has_tab(path, own_tab):
-        tries.append((own_tab, declared))
-    pointed = declared.positions or split_range(own_tab)[1]
-    if pointed or declared.columns.keys() - {"roll", "location"}:
+        tries.insert(0, (own_tab, declared))
+    if declared.positions or declared.columns.keys() - {"roll", "location"}:
         headed = {key: (key,) for key in declared.columns if key not in JOBS}
         tries.append((tab, replace(declared, columns=headed)))
     found, errors = [], []
@@ -76,14 +74,13 @@ def _draft(path: Path, tab: str | None, own_tab: str | None, declared: Declared)
             found.append(parse_sheet(None, path, *each))
         except InputError as error:
             errors.append(error)
-        if found and not pointed:
-            break
     if not found:
-        raise errors[not tab and tries[1:2] == [(own_tab, declared)]]
-    if len({tuple((x.location, x.spans) for x in each.locations.rows) for each in found}) > 1:
-        own = printable(f"{path.name}#{own_tab or 'A1:D9'}")
-        raise InputError(f"{path} has more than one location table; give its cells, as in {own}")
-    return max(found, key=lambda each: len(each.locations.headers + each.locations.text_headers))
+        raise errors[0]
+    if len({(*((x.spans, x.ratings[0]) for x in each.locations.rows),) for each in found}) > 1:
+        example = printable(f"{path.name}#{own_tab or 'A1:D9'}")
+        raise InputError(f"{path} can be read in two ways; give its cells, as in {example}")
+    # The design's own cells may cut off some of its columns.
+    return max(found, key=lambda x: len(x.locations.tables) + len(effect_columns(x.locations)))
 
 
 def _table_list(value: object) -> list[str]:

@@ -130,7 +130,7 @@ def test_effects_under_the_designers_own_headers(design, tmp_path):
     loaded = sim.load(design(book, "", keys))
     for each in (loaded, sim.load(sim.save(loaded, tmp_path / "copy"))):
         # At Toughness 4, 3 x 2 is a 1DI and 3 x 5 a 2DI.
-        frame = sim.classified.sweep(design=each, df=[2, 5], toughness=4, effect="all")
+        frame = sim.classified.sweep(design=each, df=[2, 5], toughness=4, cool=0, effect="all")
         assert frame.query("p_effect > 0")[["df", "effect"]].values.tolist() == [
             [2, "Dazed"],
             [5, "Bleeding"],

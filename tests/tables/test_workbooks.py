@@ -312,3 +312,17 @@ LOCKED = {"META-INF/manifest.xml": "<m:manifest><m:encryption-data/></m:manifest
 def test_opendocument_refusals(data, cause):
     with pytest.raises(InputError, match=cause):
         tabs(data)
+
+
+def test_a_module_of_macros_is_no_tab():
+    module = b'<sheet name="Module1" sheetId="9" state="veryHidden" r:id=""/></sheets>'
+    data = rewritten(
+        workbook(One=[["a"]]), "workbook.xml", lambda x: x.replace(b"</sheets>", module)
+    )
+    assert [each.name for each in tabs(data)] == ["One"]
+
+
+def test_a_sparklines_formula_is_no_cells():
+    spark = "<extLst><ext><x14:sparkline><xm:f>One!A1:B1</xm:f></x14:sparkline></ext></extLst>"
+    (tab,) = tabs(xlsx(f'<row><c r="A1"><v>4</v></c></row>{spark}'))
+    assert grid(tab) == {1: {0: "4"}} and not tab.formulas

@@ -82,7 +82,8 @@ def _read_book(archive: Archive) -> _Book:
         if tag == "definedName":
             names.append((attributes.get("name", ""), []))
         elif tag == "sheet":
-            kind, part = links[unprefixed(attributes)["id"]]
+            link = unprefixed(attributes).get("id")  # an older XLSM's macros have none
+            kind, part = links[link] if link else ("", "")
             if kind == "worksheet":
                 book.tabs[attributes["name"]] = part
             if attributes.get("state") in ("hidden", "veryHidden"):

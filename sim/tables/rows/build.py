@@ -102,8 +102,7 @@ class _Builder:
             None if self.declared.die.single else self.declared.die,
             scratch=tuple(place for place, x in enumerate(texts) if self._is_scratch(x)),
         )
-        self.notices += left_out(reading.block, self.lines, totals)
-        self.notices += self._about_columns(tables)
+        self.notices += [*self._about_columns(tables), *left_out(reading.block, self.lines, totals)]
         found = f"found the table{'s' if headers[1:] else ''}"
         self.notices.append(LayoutNote(f"{found} {listing(map(printable, headers), most=40)}"))
         styles = read.style.split("-") * len(self.rolls.columns)  # from-to has one for each

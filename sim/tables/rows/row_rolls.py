@@ -134,7 +134,7 @@ class RowRolls:
             claim = self.claims[row]
             if place and ends[place] <= ends[place - 1]:
                 cause = f"{claim.name}'s {quote(claim.text)} is out of order; sort the rows by it"
-                self.faults.add(cause, at=claim.cell)
+                raise InputError(Fault(cause).at(claim.cell))
             if self.style == "to" and low in (high, OPEN):
                 # With its top unknown, the table may be for dice that start anywhere.
                 first = rolls[0] if ends[-1] == rolls[-1] else OPEN
