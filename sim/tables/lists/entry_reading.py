@@ -81,10 +81,15 @@ def header_of(kind: ListKind, worksheet: Worksheet) -> Line | None:
     return next((line for line in worksheet.lines if _is_header(kind, line)), None)
 
 
-def names_at(kind: ListKind, worksheet: Worksheet) -> tuple[int, int] | None:
-    """The line and the column of the header over the names, even in a faulty list."""
-    header = header_of(kind, worksheet)
-    return (header.number, _columns(kind, header)[NAME][0]) if header else None
+def keys_at(kind: ListKind, worksheet: Worksheet, declared: Declared) -> tuple[int, dict[str, int]]:
+    """The line that is most like its header, and each key's column, even in a faulty list."""
+    try:
+        own = _as_declared(kind, worksheet, declared)
+    except InputError:
+        own = (declared.cells or CellRange()).of(worksheet)
+    lines = own.lines[:FIRST_LINES] or [Line(0, {})]
+    header = header_of(kind, own) or max(lines, key=lambda line: len(_columns(kind, line)))
+    return header.number, {key: each[0] for key, each in _columns(kind, header).items()}
 
 
 def holds_list(kind: ListKind, path: Path) -> bool:

@@ -24,13 +24,13 @@ def _place(kind: ListKind, section: Section, folder: Path) -> FileAndTab:
     return place
 
 
-def _columns(kind: ListKind, section: Section) -> Headers:
+def list_columns(kind: ListKind, section: Section) -> Headers:
     return named_columns(section, kind.keys[1], (NAME, *kind.columns, *TEXT_JOBS)) or {}
 
 
 def find_list(kind: ListKind, section: Section, folder: Path) -> EntrySheet:
     """The one that the section names."""
-    return read_list(kind, *_place(kind, section, folder), _columns(kind, section))
+    return read_list(kind, *_place(kind, section, folder), list_columns(kind, section))
 
 
 def list_in_draft(
@@ -39,7 +39,7 @@ def list_in_draft(
     """The one in `other`, a sheet that is given in place of the file `replaced`."""
     (path, tab), draft = _place(kind, section, folder), split_tab(other)[0]
     if split_range(tab)[0] and has_tab(draft, tab or ""):
-        return read_list(kind, draft, tab, _columns(kind, section))
+        return read_list(kind, draft, tab, list_columns(kind, section))
     if holds_list(kind, draft):
         found = read_list(kind, draft, None)
         notice(f"the {kind.key} are those of {draft} too")
