@@ -4,6 +4,7 @@ import pytest
 
 import sim
 from sim.bench.work import starting
+from sim.design.list_kinds import lists_in
 from tests.bench.cellar import BOOK, TEXT, Work, write
 from tests.bench.wounds import CAST, as_csv
 from tests.tables.making import workbook
@@ -57,13 +58,13 @@ def test_a_design_starts_from_the_clipboard(tmp_path):
     assert rows[0].texts[0].split() == ["Dazed", "Sore"]
 
 
-def test_the_lists_in_a_workbook_are_found(tmp_path):
+def test_the_lists_in_a_workbook_are_found():
     arms, effects = (
         [["Weapon", "Table", "DF"], ["axe", "sharp", 5]],
         [["Name", "Down"], ["Dead", "x"]],
     )
     data = workbook(Hits=BOOK, Arms=arms, Cast=CAST, Hurts=effects, Notes=[["Name"], ["x"]])
-    found = [(x.key, tab) for x, tab in starting.lists_in(tmp_path / "book.xlsx", data)]
+    found = [(x.key, tab) for x, tab in lists_in(data)]
     assert found == [("weapons", "Arms"), ("effects", "Hurts"), ("characters", "Cast")]
 
 

@@ -62,6 +62,34 @@ document.addEventListener("copy", (event) => {
   event.clipboardData.setData("text/plain", text.includes("\n") ? `"${text.replaceAll('"', '""')}"` : text);
 });
 
+// Marking cells, which the free grid can't. A range is [top, left, bottom, right].
+let marked = [];
+let anchor = null;
+let isDragging = false;
+const markingGrid = () => getElement(document.querySelector(".marking .nicegui-aggrid"))?.api;
+window.isMarked = ({ data, colDef }, x = parseInt(colDef.field.slice(1))) =>
+  marked[0] <= data.line && data.line <= marked[2] && marked[1] <= x && x <= marked[3];
+window.showMarked = (range) => {
+  marked = range;
+  if (![0, 2].some((n) => range[n] === anchor?.[0]) || ![1, 3].some((n) => range[n] === anchor?.[1])) anchor = null;
+  if (document.querySelector(".marking .ag-cell")) markingGrid().refreshCells();
+};
+
+function markTo(event) {
+  const cell = event.target.closest?.(".marking .ag-cell:not(.number)");
+  if (!cell || event.buttons !== 1 || (event.type === "mouseover" && !isDragging)) return;
+  const at = [+placeOf(cell).line, +placeOf(cell).column.slice(1)];
+  if (!isDragging) anchor = event.shiftKey ? (anchor ?? marked) : at;
+  isDragging = true;
+  showMarked([Math.min, Math.max].flatMap((end) => [0, 1].map((n) => end(anchor[n], at[n]))));
+}
+document.addEventListener("mousedown", markTo);
+document.addEventListener("mouseover", markTo);
+document.addEventListener("mouseup", () => {
+  if (isDragging) document.querySelector(".marking").dispatchEvent(new CustomEvent("marked", { detail: marked }));
+  isDragging = false;
+});
+
 let typedIn = null; // the field with text that isn't taken yet
 document.addEventListener("input", (event) => (typedIn = event.target), true);
 document.addEventListener("change", () => (typedIn = null), true);

@@ -6,15 +6,17 @@ from functools import partial
 from nicegui import ui
 
 from sim.bench.page.fields import seeking
+from sim.bench.page.pointing_dialog import point
 from sim.bench.page.state import Page, old_numbers_words
 from sim.bench.page.widgets import box, button, sentence_case, set_class, text
 from sim.bench.work.defining import with_defaults
 from sim.bench.work.differences import Difference, clashes
 from sim.bench.work.editing import mended, value_words
-from sim.bench.work.typing_values import YES_OR_NO, as_text
-from sim.bench.work.wording import fault_words, page_words, place_words, way_to
-from sim.core.errors import Fault, InputError, Mend
-from sim.core.text import count, listing
+from sim.bench.work.layouts import SHEET_KEYS, SheetKey
+from sim.bench.work.pointed import POINT
+from sim.bench.work.wording import fault_words, mend_words, page_words, place_words, way_to
+from sim.core.errors import Fault, InputError
+from sim.core.text import count
 from sim.design.document import with_names
 
 _MOST_FAULTS = 20
@@ -25,19 +27,13 @@ def notice_words(page: Page, notices: Iterable[str | Fault | InputError]) -> str
     return page_words(*notices, draft=page.draft)
 
 
-def _mend_words(mend: Mend) -> str:
-    if mend.value is None:
-        return f"Remove {mend.keys[-1]}"
-    if isinstance(mend.value, dict):
-        return "Use " + listing(f"{as_text(x)} for the {key}" for key, x in mend.value.items())
-    label = way_to(tuple(map(str, mend.keys)))[-1]
-    return f"Set {label} to {YES_OR_NO.get(as_text(mend.value), as_text(mend.value))}"
-
-
 def _go_to(page: Page, fault: Fault) -> None:
     ui.run_javascript("document.activeElement.blur()")
     tabs = (x for x in page.draft.tabs.values() if fault.sheet == (x.path, x.key[1]))
-    if fault.keys and not fault.cells:
+    if fault.keys and not fault.cells and way_to(tuple(map(str, fault.keys)))[-1] == POINT:
+        own = (x for x in SHEET_KEYS if x.columns_keys == fault.keys[:2])
+        point(page, next(own, SheetKey("classified")))
+    elif fault.keys and not fault.cells:
         with seeking(keys := with_names(page.draft.values, fault.keys)):
             page.set(pane=way_to(keys)[0], preview=None)
     elif tab := next(tabs, None):
@@ -62,7 +58,7 @@ def show_fault(page: Page, fault: Fault, main: bool = False) -> None:
     if fault.mends:
         with box("line wraps"):
             for mend in fault.mends:
-                button(_mend_words(mend), partial(page.make, mended, mend), main)
+                button(mend_words(mend, page.draft), partial(page.make, mended, mend), main)
 
 
 def _faults(page: Page) -> None:
@@ -74,6 +70,10 @@ def _faults(page: Page) -> None:
             show_fault(page, fault, main=True)
         if faults[_MOST_FAULTS:]:
             text(f"And {len(faults) - _MOST_FAULTS} more.")
+        if page.draft.readable.refused.keys() & page.draft.places:
+            with box("line wraps"):
+                text("If the sheet is right as it is:")
+                button(POINT, partial(point, page), main=True)
 
 
 def _clash(page: Page, clash: Difference) -> None:

@@ -7,9 +7,10 @@ from typing import Any
 from nicegui import ui
 
 from sim.bench.page.entries import carry_out
-from sim.bench.page.fields import Form, as_list, as_words
+from sim.bench.page.fields import Form, as_words
 from sim.bench.page.forms import games
 from sim.bench.page.messages import show_fault
+from sim.bench.page.pointing_dialog import point
 from sim.bench.page.state import Page
 from sim.bench.page.widgets import (
     FIELD,
@@ -19,25 +20,26 @@ from sim.bench.page.widgets import (
     heading,
     refusals_told,
     sentence_case,
+    set_class,
     tell,
     text,
 )
-from sim.bench.work import grid_edits, name_cells
+from sim.bench.work import grid_edits, name_cells, pointing
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import left_over
+from sim.bench.work.layouts import SheetKey
 from sim.bench.work.naming import Outcome
+from sim.bench.work.pointed import POINT
 from sim.bench.work.starting import pasted_rows
 from sim.bench.work.tabs import At, Tab, TabKey
 from sim.classified.effect_columns import uses
 from sim.core import writes
-from sim.core.errors import InputError, as_fault
+from sim.core.errors import Fault, InputError, as_fault
 from sim.core.text import count
-from sim.design.list_kinds import LIST_KINDS, lists_in
-from sim.design.model import parts_of
+from sim.design.list_kinds import LIST_KINDS
 from sim.hero.design_file import SHEET_NAME
 from sim.hero.locations import STANDARD, locations_csv
 from sim.tables.cells.worksheet import check_size, letters
-from sim.tables.lists.entries import ListKind
 
 _SPARE_ROWS, _MOST_COLUMNS = 3, 100
 _ROOM = 400  # pixels across the pane, on a small screen
@@ -46,7 +48,7 @@ _TOO_MUCH = (
     "save them as a file, and name that under Files, die and columns."
 )
 Rows = dict[int, dict[str, Any]]  # by line
-_MARKS = ("fault", "unsaved", "outdated", "formula", "header")
+_MARKS = ("fault", "unsaved", "outdated", "formula", "header", "unread")
 _OPTIONS = {
     ":getRowId": "row => row.data.line",
     # Tab leaves the grid, unless it ends an edit.
@@ -78,24 +80,31 @@ _OPTIONS = {
 
 def _tabs(page: Page) -> dict[TabKey, Tab]:
     """Of a workbook, those that the design reads, once that is known."""
-    parts = parts_of(page.design).values() if page.design else ()
-    used = {page.draft.tab_of(source) for part in parts if part for source in part.sources}
     found: dict[TabKey, Tab] = {}
-    for place in page.draft.sheets:
-        tabs = [page.draft.tabs[tab.key] for tab in page.draft.tabs_at(place)]
-        found |= {tab.key: tab for tab in [tab for tab in tabs if tab in used] or tabs}
+    for key, place in page.draft.places.items():
+        tabs, is_read = page.draft.tabs_at(place), key not in page.draft.readable.refused
+        used = [tab for tab in tabs if key in page.draft.layouts_on(tab)]
+        found |= {tab.key: tab for tab in used + ([] if is_read else tabs)}
     return found
 
 
 def _marks(draft: Draft, tab: Tab) -> Iterator[tuple[At, str, str]]:
     """Each cell's look and what that means. The later count for more."""
-    yield from (((tab.header_line, x), "header", "") for x in tab.lines.get(tab.header_line, ()))
+    own, read = draft.layouts_on(tab), set[At]()
+    for layout in own.values():
+        yield from (
+            (layout.worksheet.in_file(layout.header, x), "header", "") for x in layout.roles
+        )
+        read.update(layout.cells(x for x, role in layout.roles.items() if role.job != "scratch"))
     outdated = draft.outdated[tab]
     for at in tab.worksheets[0].formulas:
         if tab.address(at) in outdated:
             yield at, "outdated", "A formula that uses an edited cell. It isn't calculated here."
         else:
             yield at, "formula", "A formula in your workbook."
+    filled = ((y, x) for y, line in tab.lines.items() for x in line if own)
+    for at in (at for at in filled if at not in read and tab.address(at) not in outdated):
+        yield at, "unread", f'Not read. To take it in, use "{POINT}".'
     for at in draft.unsaved_cells(tab):
         yield at, "unsaved", f"Not saved. The file has {tab.saved_text(at) or 'nothing'}."
     for fault in (fault for fault in draft.loaded.faults if fault.sheet == (tab.path, tab.key[1])):
@@ -161,7 +170,10 @@ class _Grid:
     def _show_buttons(self) -> None:
         (add, row, column), (line, index), tab = self.buttons, self.picked, self.tab
         sheets = [sheet.as_read for _, sheet in name_cells.location_sheets(self.page.draft, tab)]
-        add.set_visibility(bool(sheets))
+        by_rows = not any(x.worksheet.turned for x in self.page.draft.layouts_on(tab).values())
+        add.set_visibility(bool(sheets) and by_rows)
+        row.set_visibility(by_rows)
+        column.set_visibility(by_rows)
         add.set_enabled(any(x.number == line for read in sheets if read for x in read.lines))
         row.set_enabled(line in tab.lines and line != tab.header_line)
         column.set_enabled(bool(line) and any(index in cells for cells in tab.lines.values()))
@@ -257,7 +269,7 @@ class _Grid:
                 raise InputError(f"the grid has only {_MOST_COLUMNS} columns; paste fewer")
             numbered = enumerate(rows, top)
             cells = {(y, x): cell for y, row in numbered for x, cell in enumerate(row, left)}
-            left_cells = left_over(self.tab, cells)
+            left_cells = left_over(self.page.draft, self.tab, cells)
             self._make(cells)
             if left_cells:
                 self._offer_to_clear(left_cells)
@@ -284,25 +296,15 @@ class _Grid:
             self.show()
 
 
-def _reading(page: Page, form: Form) -> None:
-    def headers() -> list[str]:
-        place = page.draft.places.get(("classified", "sheet"))
-        tabs = [tab for tab in _tabs(page).values() if place and tab.path == place[0]]
-        return [x for tab in tabs for x in tab.lines.get(tab.header_line, {}).values()]
-
+def _reading(form: Form) -> None:
     def lists(own: Form, game: str, whose: str) -> None:
         for kind in (kind for kind in LIST_KINDS if kind.game == game):
             label = sentence_case(f"{whose}{kind.key} sheet")
             own.text(kind.sheet_key, label, default="None", read=as_words)
 
     def classified(own: Form) -> None:
-        found = "As found"
         own.text("sheet", "Location sheet", "A file, or book.xlsx#Tab", read=as_words)
-        with box("pairs"):
-            own.at("rules").text("die", "Die", default="100, or 3d6 or d66")
-            own.menu("tables", "Columns of ratings", headers, default=found, several=True)
-            own.at("columns").text("roll", "Column of rolls", default=found, read=as_list)
-            own.at("columns").menu("location", "Column of locations", headers, default=found)
+        own.at("rules").text("die", "Die", default="100, or 3d6 or d66")
         lists(own, "classified", "")
 
     def hero(own: Form) -> None:
@@ -325,13 +327,17 @@ def sheets(page: Page, form: Form) -> None:
         tabs, page.workspace.picked_tab = _tabs(page), page.tab
         return [page.tab] if page.tab and page.tab in tabs else list(tabs)[:1]
 
-    def title(_: Form, keys: tuple[TabKey, ...]) -> None:
+    def title(own: Form, keys: tuple[TabKey, ...]) -> None:
         titles = {number: _tabs(page)[key].title for number, key in enumerate(keys)}
-        if keys[1:]:
-            menu = ui.select(titles, label="Sheet", value=keys.index(shown()[0])).props(FIELD)
-            menu.on_value_change(lambda event: page.set(tab=keys[event.value]))
-        else:
-            heading(titles.get(0, "Sheets"))
+        with box("line"):
+            if keys[1:]:
+                menu = ui.select(titles, label="Sheet", value=keys.index(shown()[0]))
+                menu.props(FIELD).classes("grow")
+                menu.on_value_change(lambda event: page.set(tab=keys[event.value]))
+            else:
+                heading(titles.get(0, "Sheets")).classes("grow")
+            made = button(POINT, partial(point, page))
+        own.follow(lambda: set_class(made, "main", page.draft.readable.refused))
 
     def hero_lacks_one() -> bool:
         return form.value("hero") is not None and form.value("hero", "sheet") is None
@@ -343,7 +349,7 @@ def sheets(page: Page, form: Form) -> None:
         )
 
     def reading(own: Form) -> None:
-        _reading(page, own)
+        _reading(own)
         own.when(hero_lacks_one, offer_hero)
 
     def unplayed() -> list[int]:
@@ -355,28 +361,22 @@ def sheets(page: Page, form: Form) -> None:
             text(f"The sheet has {count(texts, 'effect')}, not played until defined.", "grow")
             button("Define them", partial(page.set, pane="Effects"), main=True)
 
-    def unused_lists() -> list[tuple[ListKind, str]]:
-        books = {x.key[0]: lists_in(x.saved.data) for x in page.draft.tabs.values()}
-        found = ((kind, f"{file}#{tab}") for file, own in books.items() for kind, tab in own)
-        return [
-            (x, tab)
-            for x, tab in found
-            if x.game in games(form) and not form.value(x.game, x.sheet_key)
-        ]
-
-    def offer_list(own: Form, found: tuple[ListKind, str]) -> None:
-        kind, tab = found
-        use = partial(own.set, (kind.game, kind.sheet_key), tab, sentence_case(f"{kind.key} sheet"))
+    def offer_list(_: Form, offer: tuple[SheetKey, str]) -> None:
+        key, tab = offer
         with box("message preview line"):
-            text(f"{tab} lists {kind.key}, which the design doesn't use yet.", "grow")
-            button(f"Use its {kind.key}", use, main=True)
+            text(f"{tab} lists {key.title}, which the design doesn't use yet.", "grow")
+            use = partial(carry_out, page, pointing.list_used, key, tab)
+            button(f"Use its {key.kind and key.kind.key}", use, main=True)
+
+    def notices() -> list[Fault]:
+        """But for the offers, which stand above."""
+        offered = {key.keys for key, _ in pointing.unused_lists(page.draft)}
+        faults = map(as_fault, page.draft.loaded.notices)
+        return [x for x in faults if offered.isdisjoint(mend.keys for mend in x.mends)]
 
     form.each(lambda: [tuple(_tabs(page))], title)
-    form.each(unused_lists, offer_list)
+    form.each(lambda: pointing.unused_lists(page.draft), offer_list)
     form.each(unplayed, offer_effects)
     form.each(shown, lambda own, key: own.follow(_Grid(page, key).show)).classes("fills")
-    notices = form.each(
-        lambda: page.draft.loaded.notices, lambda _, words: show_fault(page, as_fault(words))
-    )
-    notices.classes("notices")
+    form.each(notices, lambda _, notice: show_fault(page, notice)).classes("notices")
     form.folded("Files, die and columns", reading, is_open=not _tabs(page))

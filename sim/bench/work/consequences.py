@@ -110,8 +110,14 @@ class Consequences:
         for keys, name in (*self.asked.items(), *self.new.new_keys):
             if name:
                 steps.append(partial(editing.renamed, keys=keys, name=name))
-        steps.append(partial(editing.values_set, values=values, words=words))
-        return editing.together(self.draft, words, *steps)
+
+        def with_ranges(now: Draft) -> Change:
+            new = values
+            for keys in (key.keys for key in now.places if value_at(values, key.keys)):
+                new = with_value(new, keys, now.in_draft(keys))
+            return editing.values_set(now, new, words)
+
+        return editing.together(self.draft, words, *steps, with_ranges)
 
     def _values(self) -> tuple[Values, dict[Tab, dict[At, str]]]:
         """Those of the design file, and the cells of the entries that stand on tabs."""
@@ -130,7 +136,8 @@ class Consequences:
             if value_at(draft.values, kind) is None:
                 values = with_value(values, kind, None)
             if all(map(self._is_removed, entries)):  # a tab with no rows would be a fault
-                values = with_value(values, (sheet.kind.game, sheet.kind.sheet_key), None)
+                for key in sheet.kind.keys:
+                    values = with_value(values, (sheet.kind.game, key), None)
         for thing, name in self.asked.items():
             kept = with_key(values, thing, name) if name else values
             values = with_value(values, thing, None) if kept is values else kept

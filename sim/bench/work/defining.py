@@ -5,6 +5,8 @@ from dataclasses import replace
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed, old_numbers, values_set
+from sim.bench.work.layouts import SheetKey
+from sim.bench.work.pointed import new_column
 from sim.bench.work.tabs import Tab
 from sim.classified.effect import texts_in
 from sim.classified.effect_faults import first_definition, undefined
@@ -60,9 +62,6 @@ def added(draft: Draft, typed: str) -> Change:
 
 
 def column_added(draft: Draft, header: str) -> Change:
-    part, tab = _sheet(draft)
-    if tab.markdown or not part.sheet.as_read:
-        raise InputError(f"columns can't be added to {tab.title} here; add them in that file")
-    lines = tab.lines
-    at = part.sheet.as_read.header_line, 1 + max(x for cells in lines.values() for x in cells)
+    _, tab = _sheet(draft)
+    at = new_column(draft, tab, SheetKey("classified"))
     return replace(cells_typed(draft, tab, {at: header}), words=f"Added the column {header}")

@@ -9,6 +9,7 @@ from sim.bench.work.draft import Draft
 from sim.bench.work.editing import value_words
 from sim.bench.work.matching import moved
 from sim.bench.work.merging import Edits, PartKey, Unplaced
+from sim.bench.work.pointed import following
 from sim.bench.work.snapshots import NAME, Grid, GridPlace, Note
 from sim.core.errors import InputError
 from sim.core.text import count, listing, quote
@@ -161,10 +162,14 @@ def _by_part(chosen: Iterable[Difference]) -> dict[PartKey, list[Any]]:
 
 
 def taken_back(draft: Draft, *chosen: Difference) -> Change:
-    edits = tuple(
-        Edits(key, draft.parts[key], draft.parts[key].taking(draft.saved[key], set(places)))
-        for key, places in _by_part(chosen).items()
-    )
+    own = _by_part(chosen)
+    parts = {key: draft.parts[key].taking(draft.saved[key], set(x)) for key, x in own.items()}
+    for key in filter(None, own):  # a range fits the rows that are left, whichever step last set it
+        document, tab = parts.get(None, draft.document), draft.tabs[key]
+        values = following(draft, tab, tab.grid, parts[key], document.values, {})
+        if values != document.values:
+            parts[None] = replace(document, values=values)
+    edits = tuple(Edits(key, draft.parts[key], part) for key, part in parts.items())
     words = f"Took back {listing((each.words for each in chosen), most=3)}"
     return Change(words, edits, settles=tuple(x.unplaced.edits for x in chosen if x.unplaced))
 

@@ -2,7 +2,7 @@
 
 import os
 import time
-from collections.abc import Callable, Collection, Iterator
+from collections.abc import Callable, Collection
 from contextlib import AbstractContextManager
 from dataclasses import replace
 from functools import cached_property
@@ -11,33 +11,28 @@ from typing import Any, NamedTuple
 
 from sim.bench.work.changes import Change
 from sim.bench.work.followed import Followed
+from sim.bench.work.layouts import SHEET_KEYS, Layout, SheetKey
 from sim.bench.work.merging import Edits, PartKey, Unplaced, merged
 from sim.bench.work.readable import Readable
 from sim.bench.work.snapshots import NO_NOTE, Document, GridPlace, Note
 from sim.bench.work.tabs import At, SavedTab, Tab, TabKey, tabs_in
-from sim.core.errors import Fault, Faults, InputError
+from sim.core.errors import Fault, InputError
 from sim.core.listener import Listener, quietly
-from sim.core.toml import TOP, Section
 from sim.design import loading
 from sim.design.document import Keys, Values, by_name, value_at, with_value
 from sim.design.games import GAMES
-from sim.design.list_kinds import LIST_KINDS
 from sim.design.model import Design, parts_of
 from sim.design.rewriting import text_with
 from sim.tables import reading
 from sim.tables.calculated import OUT_OF_DATE
 from sim.tables.cells.formulas import read_formulas
+from sim.tables.cells.ranges import split_range
 from sim.tables.cells.worksheet import place_at
+from sim.tables.columns.declared import Declared
 from sim.tables.current import sheets_with
-from sim.tables.lists.entries import NAME
-from sim.tables.naming import named_sheet
-from sim.tables.sheet import Source
+from sim.tables.lists.entries import EntrySheet
+from sim.tables.sheet import Sheet, Source
 
-SHEETS = tuple(
-    (game, key)
-    for game in GAMES
-    for key in ("sheet", *(kind.sheet_key for kind in LIST_KINDS if kind.game == game))
-)
 SheetFile = Followed[tuple[reading.Opened, dict[str | None, SavedTab]]]
 Unsaved = tuple[Edits, ...]
 
@@ -51,6 +46,11 @@ def read_design(path: Path) -> Document:
 def read_sheet(path: Path, tab: str | None) -> tuple[reading.Opened, dict[str | None, SavedTab]]:
     opened = reading.open_sheet(path, tab)
     return opened, tabs_in(path, opened)
+
+
+def _whole(place: reading.FileAndTab) -> reading.FileAndTab:
+    """Without its cells, so that a tab stays the same one when those change."""
+    return place[0], split_range(place[1])[0]
 
 
 class Loaded(NamedTuple):
@@ -75,8 +75,9 @@ class Draft:
         self.gained: set[PartKey] = set()  # those whose file has come to hold some of the edits
         self.document: Document = self._merged(None) if file.content else Document(b"", "", {})
         self.values = self.document.values
-        self.places = dict(self._named_sheets())
-        self.sheets = {place: sheet_file(place) for place in self.places.values()}
+        self.folder = file.path.parent
+        self.places = {key: x for key in SHEET_KEYS if (x := key.place(self.values, self.folder))}
+        self.sheets = {place: sheet_file(place) for place in map(_whole, self.places.values())}
         self.tabs: dict[TabKey, Tab] = {}
         for key, tab in dict(x for place in self.sheets for x in self._saved_at(place)).items():
             self.saved[key] = tab.grid
@@ -138,18 +139,20 @@ class Draft:
         old = self.saved | earlier.parts
         return tuple(Edits(key, old[key], x) for key, x in self.parts.items() if x is not old[key])
 
-    def _named_sheets(self) -> Iterator[tuple[Keys, reading.FileAndTab]]:
-        for game, key in SHEETS:
-            section = Section({key: value_at(self.values, (game, key))}, TOP, [key], Faults())
-            if place := named_sheet(section, key, self.file.path.parent):
-                yield (game, key), place
-
     def _saved_at(self, place: reading.FileAndTab) -> list[tuple[TabKey, SavedTab]]:
         _, tabs = self.sheets[place].content or (None, {})
         return [((self.file_name(place[0]), name), tab) for name, tab in tabs.items()]
 
     def tabs_at(self, place: reading.FileAndTab) -> list[Tab]:
-        return [self.tabs[key] for key, _ in self._saved_at(place)]
+        return [self.tabs[key] for key, _ in self._saved_at(_whole(place))]
+
+    def tabs_of(self, path: Path) -> list[Tab]:
+        """Every one that a file has, whether or not the design names it."""
+        file = self._sheet_file((path, None))
+        if file.faults or not file.content:
+            raise InputError(*file.faults)
+        saved = (((self.file_name(path), name), x) for name, x in file.content[1].items())
+        return [self.tabs.get(key) or Tab(key, x, x.grid) for key, x in saved]
 
     def file_name(self, path: Path) -> str:
         """The same wherever the bench was started."""
@@ -160,16 +163,41 @@ class Draft:
     def tab_of(self, source: Source) -> Tab | None:
         """The one that a table of the design was read from."""
         own = [tab for tab in self.tabs.values() if tab.path == source.path]
-        named = [tab for tab in own if tab.key[1] == source.tab]
+        named = [tab for tab in own if tab.key[1] == source.place.tab]
         return next(iter(named or own), None)
 
-    def _naming_as_read(self, key: TabKey) -> At | None:
-        parts = parts_of(self.design).values() if self.design else [self.readable.classified]
-        for sheet in (part.sheet for part in parts if part):
-            if sheet.as_read and self.tab_of(sheet.source) is self.tabs[key]:
-                return sheet.as_read.header_line, sheet.as_read.location
-        own = (x for x in self.readable.lists if self.tab_of(x.source) is self.tabs[key])
-        return next(((sheet.header_line, sheet.columns[NAME]) for sheet in own), None)
+    def declared(self, key: SheetKey) -> Declared:
+        return key.declared(self.values, self.folder)
+
+    def read(self, key: SheetKey) -> Sheet | EntrySheet:
+        with self._sheets_as_typed():
+            return quietly(key.read, self.values, self.folder)
+
+    @cached_property
+    def layouts(self) -> dict[SheetKey, Layout]:
+        """Of each sheet that it names, as it is read, or as far as it could be."""
+        found, parts = {}, parts_of(self.readable.design)
+        for key in self.places:
+            if key in self.readable.refused:
+                found[key] = self.readable.refused[key]
+            elif part := parts[key.game]:
+                found[key] = key.layout(part.lists[key.kind.key] if key.kind else part.sheet)
+        return {key: layout for key, layout in found.items() if layout}
+
+    def layouts_on(self, tab: Tab) -> dict[SheetKey, Layout]:
+        named = ((key, x) for key, x in self.layouts.items() if x.tab == tab.key[1])
+        return {key: x for key, x in named if self.file_name(self.places[key][0]) == tab.key[0]}
+
+    def _naming_as_read(self, tab: Tab) -> At:
+        """While the sheet has a fault: where they last were, or else the reader's first try."""
+        own = self.layouts_on(tab)
+        sound = [x for key, x in own.items() if key not in self.readable.refused]
+        if not sound and tab.grid.naming and (last := tab.grid.position(tab.grid.naming))[0]:
+            return last
+        for layout in sound or own.values():
+            line, column = layout.worksheet.in_file(layout.header, layout.names)
+            return line, max(column, 0)
+        return 1, 0
 
     def text(self, tab: Tab, at: At) -> str:
         return self.tabs[tab.key].text(at)
@@ -240,7 +268,8 @@ class Draft:
 
     def _sheets_as_typed(self) -> AbstractContextManager[object]:
         sheets = {}
-        for place, file in self.sheets.items():
+        for place in self.places.values():
+            file = self.sheets[_whole(place)]
             if file.content and not file.faults:  # or else the design's reader says why not
                 typed = [x for tab in self.tabs_at(place) for x in tab.worksheets]
                 sheets[place] = file.content[0]._replace(worksheets=typed)

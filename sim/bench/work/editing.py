@@ -9,6 +9,7 @@ from typing import Any
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
 from sim.bench.work.merging import Edits
+from sim.bench.work.pointed import EVERY_CELL, following, holds
 from sim.bench.work.rolls import with_neighbours, written_like
 from sim.bench.work.snapshots import NO_NOTE, Grid, new_ids
 from sim.bench.work.tabs import At, Tab, Typed
@@ -64,8 +65,10 @@ def renamed(draft: Draft, keys: Keys, name: str) -> Change:
     return Change(f"Renamed {keys[-1]} to {name}", () if edits.mine is edits.base else (edits,))
 
 
-def _tab_made(draft: Draft, tab: Tab, grid: Grid, words: str) -> Change:
-    return Change(words, (Edits(tab.key, draft.parts[tab.key], grid),))
+def _tab_made(draft: Draft, tab: Tab, old: Grid, new: Grid, words: str, typed: Typed) -> Change:
+    values = following(draft, draft.tabs[tab.key], old, new, draft.values, typed)
+    edits = Edits(tab.key, draft.parts[tab.key], new)
+    return Change(words, (edits, *values_set(draft, values, words).edits))
 
 
 def _cells_set(draft: Draft, tab: Tab, cells: Typed, words: str = "") -> Change:
@@ -75,22 +78,22 @@ def _cells_set(draft: Draft, tab: Tab, cells: Typed, words: str = "") -> Change:
     grid = tab.to_edit(max(y for y, _ in cells), max(x for _, x in cells) + 1)
     texts = {grid.place(*at): text for at, text in cells.items()}
     notes = {**grid.notes, **dict.fromkeys(texts, NO_NOTE)}
-    return _tab_made(draft, tab, replace(grid.with_cells(texts), notes=notes), words)
+    return _tab_made(draft, tab, grid, replace(grid.with_cells(texts), notes=notes), words, cells)
 
 
 def row_removed(draft: Draft, tab: Tab, line: int) -> Change:
     grid = draft.tabs[tab.key].to_edit(line)
     words = f"Removed row {line} of {tab.title}"
-    return _tab_made(draft, tab, grid.without(rows=[grid.rows[line - 1]]), words)
+    return _tab_made(draft, tab, grid, grid.without(rows=[grid.rows[line - 1]]), words, {})
 
 
 def row_inserted(draft: Draft, tab: Tab, line: int, cells: dict[int, str]) -> Change:
     if tab.markdown:
         raise InputError(f"rows can't be added to {tab.title} here; add them in that file")
     grid, row = draft.tabs[tab.key].to_edit(line - 1, max(cells, default=0) + 1), next(new_ids)
-    grid = replace(grid, rows=(*grid.rows[: line - 1], row, *grid.rows[line - 1 :]))
-    grid = grid.with_cells({(row, grid.columns[x]): text.strip() for x, text in cells.items()})
-    return _tab_made(draft, tab, grid, f"Added row {line} to {tab.title}")
+    new = replace(grid, rows=(*grid.rows[: line - 1], row, *grid.rows[line - 1 :]))
+    new = new.with_cells({(row, grid.columns[x]): text.strip() for x, text in cells.items()})
+    return _tab_made(draft, tab, grid, new, f"Added row {line} to {tab.title}", {})
 
 
 def column_removed(draft: Draft, tab: Tab, column: int) -> Change:
@@ -98,7 +101,7 @@ def column_removed(draft: Draft, tab: Tab, column: int) -> Change:
         raise InputError(f"columns can't be removed from {tab.title} here; do so in that file")
     grid = draft.tabs[tab.key].to_edit(columns=column + 1)
     words = f"Removed column {letters(column)} of {tab.title}"
-    return _tab_made(draft, tab, grid.without(columns=[grid.columns[column]]), words)
+    return _tab_made(draft, tab, grid, grid.without(columns=[grid.columns[column]]), words, {})
 
 
 def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
@@ -123,18 +126,20 @@ def cells_typed(draft: Draft, tab: Tab, cells: Typed) -> Change:
     return replace(_cells_set(draft, tab, cells, words), name="")
 
 
-def left_over(tab: Tab, pasted: Typed) -> list[At]:
+def left_over(draft: Draft, tab: Tab, pasted: Typed) -> list[At]:
     """The old cells around a table that is pasted over this one, with other names or headers."""
     renames = (
         fold(text) != fold(tab.text((line, column)))
         for (line, column), text in pasted.items()
         if line == tab.header_line or column == tab.name_column
     )
-    corners = (tab.header_line, 0), (tab.header_line + 1, max(tab.name_column, 2))
+    own = next((draft.declared(key).cells for key in draft.layouts_on(tab)), None) or EVERY_CELL
+    top = max(tab.header_line, own.top)
+    corners = (top, own.left), (top + 1, max(tab.name_column, own.left + 2))
     if not all(at in pasted for at in corners) or not any(renames):
         return []
     old = ((line, x) for line, cells in tab.lines.items() if line >= tab.header_line for x in cells)
-    return [at for at in old if at not in pasted]
+    return [at for at in old if at not in pasted and holds(own, at)]
 
 
 def made_into(draft: Draft, design: Design, words: str) -> Change:
@@ -174,7 +179,7 @@ def old_numbers(draft: Draft, design: Design) -> Iterator[tuple[Tab, At]]:
     if part and (laid := part.sheet.as_read) and (tab := draft.tab_of(part.sheet.source)):
         # An empty cell too, since its formula may now give an effect.
         played = (laid.texts[place] for place in part.played_texts)
-        cells = [(line.number, column + line.shift) for column in played for line in laid.lines]
+        cells = [laid.worksheet.in_file(y.number, x + y.shift) for x in played for y in laid.lines]
         yield from ((tab, at) for at in cells if tab.address(at) in draft.outdated[tab])
 
 

@@ -5,6 +5,7 @@ from functools import partial
 from sim.bench.work import editing, name_cells, naming
 from sim.bench.work.draft import Draft
 from sim.bench.work.naming import Outcome
+from sim.bench.work.pointed import unread_note
 from sim.bench.work.tabs import At, Tab, Typed
 from sim.core.errors import InputError
 from sim.core.text import fold, listing, quote
@@ -62,6 +63,8 @@ def cells_typed(draft: Draft, tab: Tab, given: Typed) -> Outcome:
     tab = draft.tabs[tab.key]
     cells = {at: text for at, text in given.items() if text.strip() != tab.text(at)}
     change = editing.cells_typed(draft, tab, given)
+    if note := unread_note(draft, change, tab, cells):
+        return Outcome(change, note=note)
     if not draft.readable.has_every_sheet:
         is_name = len(cells) == 1 and all(at[1] == tab.name_column and tab.text(at) for at in cells)
         return Outcome(change, note=_NOT_CARRIED if is_name else "")

@@ -6,9 +6,10 @@ from typing import Any, NamedTuple
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
 from sim.bench.work.editing import cells_typed, value_set, value_words
+from sim.bench.work.layouts import SheetKey
+from sim.bench.work.pointed import new_column
 from sim.bench.work.rolls import written_like
 from sim.bench.work.tabs import At, Tab
-from sim.core.errors import InputError
 from sim.core.text import fold
 from sim.design.document import Keys, folded, value_at, with_value
 from sim.tables.lists.entries import EntryRow, EntrySheet
@@ -46,13 +47,11 @@ def set_wherever_it_is(draft: Draft, keys: Keys, value: Any, name: str) -> Chang
 def cells_for(draft: Draft, listed: Listed, key: str, value: Any) -> dict[At, str]:
     """The entry's cell with this value, and then the header of its column, if that is new."""
     tab, sheet, row = listed
-    if key not in sheet.columns and tab.markdown:
-        raise InputError(f"{tab.title} has no column for that; add one in that file")
     if isinstance(value, dict | list):
         value = tuple(value.items() if isinstance(value, dict) else value)
-    at = row.line, sheet.columns.get(key, sheet.width)
     new = "" if value is None else sheet.kind.columns[key].write(value)
-    cells = {at: written_like(draft.text(tab, at), new)}
-    if key not in sheet.columns and new:
-        cells[sheet.header_line, sheet.width] = sheet.kind.headers[key][0]
-    return cells
+    if key in sheet.columns:
+        at = row.line, sheet.columns[key]
+        return {at: written_like(draft.text(tab, at), new)}
+    header = new_column(draft, tab, SheetKey(sheet.kind.game, sheet.kind))
+    return {(row.line, header[1]): new, header: new and sheet.kind.headers[key][0]}

@@ -10,7 +10,10 @@ from itertools import chain, count, groupby
 from sim.bench.work import editing
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
-from sim.bench.work.rolls import written_like
+from sim.bench.work.layouts import RATINGS, Layout, SheetKey
+from sim.bench.work.pointed import holds
+from sim.bench.work.references import HEADERS, headers_kind
+from sim.bench.work.rolls import shares_rolls, written_like
 from sim.bench.work.tabs import At, Tab
 from sim.classified.effect import EffectNames
 from sim.classified.effect_columns import effect_columns, uses
@@ -24,7 +27,7 @@ from sim.tables.cells.worksheet import place_at
 from sim.tables.lists.entries import NAME
 from sim.tables.sheet import Sheet
 
-COLUMNS = ("tables", "headers")  # the kinds of thing that a header names
+COLUMNS = ("tables", *HEADERS)  # the kinds of thing that a header names
 
 
 def location_sheets(draft: Draft, tab: Tab) -> Iterator[tuple[str, Sheet]]:
@@ -41,18 +44,35 @@ def names_on(draft: Draft, tab: Tab) -> dict[At, Keys]:
         read = sheet.as_read
         assert read
         for line, row in zip(read.lines, sheet.locations.rows, strict=True):
-            found[line.number, read.location + line.shift] = game, "locations", row.location
-        headers = {x: "headers" for each in sheet.columns.values() for x in map(fold, each)}
-        headers |= {fold(x): "tables" for x in sheet.locations.headers if game == "classified"}
-        top = tab.lines[read.header_line]
-        for number in (y for y, cells in tab.lines.items() if cells == top):  # it may be repeated
-            named = ((x, text) for x, text in top.items() if fold(text) in headers)
-            found |= {(number, x): (game, headers[fold(text)], text) for x, text in named}
+            at = read.worksheet.in_file(line.number, read.location + line.shift)
+            found[at] = game, "locations", row.location
+    for key, layout in draft.layouts_on(tab).items():
+        if key not in draft.readable.refused:
+            found |= _headers_on(draft, draft.tabs[tab.key], key, layout)
     for each in draft.readable.lists:
         if draft.tab_of(each.source) is draft.tabs[tab.key]:
             kind = each.kind.game, each.kind.key
             found |= {(row.line, each.columns[NAME]): (*kind, row.name) for row in each.rows}
     return found
+
+
+def _headers_on(draft: Draft, tab: Tab, key: SheetKey, layout: Layout) -> dict[At, Keys]:
+    """Those that name a table, or that the design gives a column by."""
+    declared, in_file = draft.declared(key), layout.worksheet.in_file
+    kinds = dict.fromkeys(declared.names, headers_kind(key))
+    kinds |= {fold(x.name): "tables" for x in layout.roles.values() if x.job == RATINGS}
+    columns = {x + row.shift for x in layout.roles for row in layout.rows}
+    top = {x: tab.text(in_file(layout.header, x)) for x in columns}
+    others = (
+        y for y in tab.lines if holds(declared.cells, (y, layout.names))
+    )  # it may be repeated
+    lines = (y for y in others if all(tab.text((y, x)) == text for x, text in top.items()))
+    named = [(x, text) for x, text in top.items() if fold(text) in kinds]
+    return {
+        in_file(y, x): (key.game, kinds[fold(text)], text)
+        for y in {layout.header, *(() if layout.worksheet.turned else lines)}
+        for x, text in named
+    }
 
 
 def effect_columns_of(sheet: Sheet, table: str) -> list[int]:
@@ -68,7 +88,8 @@ def effect_headers(sheet: Sheet, tab: Tab, table: str, new: str) -> dict[At, str
     words = r"[\W_]*".join(map(re.escape, re.split(r"[][()_:,./*|\s-]+", table)))
     named, top = re.compile(rf"(?<![^\W_]){words}(?![^\W_])", re.I), sheet.as_read.header_line
     lines = {top - 1, top, top + 1} - {line.number for line in sheet.as_read.lines}
-    cells = ((line, x) for x in effect_columns_of(sheet, table) for line in lines)
+    in_file = sheet.as_read.worksheet.in_file
+    cells = (in_file(line, x) for x in effect_columns_of(sheet, table) for line in lines)
     new = new.lower() if new.istitle() else new
     return {
         at: named.sub(lambda _: new, tab.text(at)) for at in cells if named.search(tab.text(at))
@@ -93,7 +114,7 @@ def effect_texts(sheet: Sheet, tab: Tab, names: dict[str, str]) -> dict[At, str]
 
 def _rolls(sheet: Sheet, tab: Tab, owners: list[int], row: int, like: int) -> dict[At, str]:
     """The cells of the row `like`, were it to have the faces that `owners` gives to `row`."""
-    if not sheet.as_read or any(line.shift for line in sheet.as_read.lines):
+    if not sheet.as_read or shares_rolls(sheet) or any(line.shift for line in sheet.as_read.lines):
         raise InputError(f"rows can't be added to {tab.title} or removed here; do it in that file")
     runs = groupby(range(1, len(owners) + 1), key=lambda face: owners[face - 1])
     faces = [list(own) for owner, own in runs if owner == row]
@@ -106,7 +127,7 @@ def rolls_without(sheet: Sheet, tab: Tab, lines: set[int]) -> dict[At, str]:
     """The rolls of the rows on these lines go to the row before, or else to the first."""
     assert sheet.as_read
     gone = {row for row, line in enumerate(sheet.as_read.lines) if line.number in lines}
-    if not gone:
+    if not gone or sheet.as_read.worksheet.turned:
         return {}
     owners = sheet.locations.row_of_face().tolist()
     if not (left := [row for row in owners if row not in gone]):
@@ -126,9 +147,8 @@ def location_added(draft: Draft, tab: Tab, line: int) -> Change:
 
     Below a row that can only be aimed at, it is another such.
     """
-    [(_, sheet), *_] = location_sheets(draft, tab)
-    read = sheet.as_read
-    assert read
+    own = ((game, x, x.as_read) for game, x in location_sheets(draft, tab) if x.as_read)
+    game, sheet, read = next(x for x in own if line in (y.number for y in x[2].lines))
     row, owners = [x.number for x in read.lines].index(line), sheet.locations.row_of_face().tolist()
     if row in (sizes := Counter(owners)):
         end = len(owners) - owners[::-1].index(row)
@@ -138,7 +158,9 @@ def location_added(draft: Draft, tab: Tab, line: int) -> Change:
         del owners[min(spare, key=lambda face: abs(face - end))]
     names = (f"New location {number}".removesuffix(" 1") for number in count(1))
     name = next(x for x in names if x not in sheet.locations.location_names)
-    new = {x: text for x, text in tab.lines[line].items() if x not in read.texts}
+    cells = draft.declared(SheetKey(game)).cells
+    copied = (x for x in tab.lines[line] if x not in read.texts and holds(cells, (line, x)))
+    new = {x: tab.text((line, x)) for x in copied}
     new |= {x: text for (_, x), text in _rolls(sheet, tab, owners, -1, row).items()}
     rolls = {}  # where they are once the row is in
     for other in sizes:

@@ -1,12 +1,12 @@
 """As much of a design as can be read, so that its forms and menus outlast a fault."""
 
-from collections.abc import Iterator
+from collections.abc import Mapping
 from contextlib import suppress
 from functools import partial
 from pathlib import Path
 from typing import NamedTuple
 
-from sim.bench.work.tabs import Tab, tabs_in
+from sim.bench.work.layouts import RATINGS, Layout, SheetKey
 from sim.classified import design_file
 from sim.classified.section import ClassifiedDesign
 from sim.classified.sheet_files import find_sheet
@@ -19,11 +19,8 @@ from sim.design.model import Design, parts_of
 from sim.design.scenes import with_scenes
 from sim.hero import design_file as hero_file
 from sim.hero.locations import COLUMNS
-from sim.tables.columns.degree_headers import split_degree
-from sim.tables.columns.headers import Role, meaning
 from sim.tables.lists.entries import EntrySheet
 from sim.tables.locations import LocationTable, Row
-from sim.tables.naming import named_sheet
 from sim.tables.reading import open_sheet
 from sim.tables.sheet import Sheet
 
@@ -32,7 +29,11 @@ class Readable(NamedTuple):
     design: Design  # for its names, and never for a figure
     classified: ClassifiedDesign | None  # unless one of its sheets can't be read
     lists: list[EntrySheet]
-    has_every_sheet: bool = True  # or else only names are taken from those that are faulty
+    refused: Mapping[SheetKey, Layout | None] = {}  # the sheets from which only names are taken
+
+    @property
+    def has_every_sheet(self) -> bool:
+        return not self.refused
 
     @classmethod
     def of(cls, design: Design) -> "Readable":
@@ -47,47 +48,47 @@ class Readable(NamedTuple):
         sections = {game: top.section(game, known) for game, known in keys.items()}
         found, _ = find_lists(sections, folder, None, None, Faults())
         sheet = hero_sheet = classified = hero = None
+        uses = [values, *(each.entries() for each in found.lists["classified"].values())]
         with suppress(InputError):
-            sheet = find_sheet(sections["classified"], folder, None, None)
+            sheet = find_sheet(sections["classified"], folder, None, None, uses)
         with suppress(InputError):
             hero_sheet = hero_file.find_sheet(sections["hero"], folder)
-        unread = {game for game, x in zip(keys, (sheet, hero_sheet), strict=True) if not x}
+        read = {SheetKey("classified"): sheet, SheetKey("hero"): hero_sheet}
+        refused = {
+            x: _likeliest(x, values, folder) for x in read if x.game in top.raw and not read[x]
+        }
         for kind in LIST_KINDS:
-            own = sections[kind.game]
+            own, key = sections[kind.game], SheetKey(kind.game, kind)
             if kind.sheet_key in own.raw and kind.key not in found.lists[kind.game]:
-                unread.add(kind.game)
-                names, _ = next(_names_on_tabs(own, kind.sheet_key, folder), ([], []))
-                own.raw[kind.key] = {name: {} for name in names} | by_name(own.raw.get(kind.key))
+                refused[key] = _likeliest(key, values, folder)
+                listed: Values = {name: {} for name in _names(refused[key])}
+                own.raw[kind.key] = listed | by_name(own.raw.get(kind.key))
         if "classified" in top.raw:
-            sheet = sheet or _names_alone(sections["classified"], folder)
+            sheet = sheet or _names_alone(refused[SheetKey("classified")])
             classified = found.part("classified", partial(design_file.read, sheet=sheet))
         if "hero" in top.raw:
-            hero_sheet = hero_sheet or _names_alone(sections["hero"], folder, COLUMNS)
+            hero_sheet = hero_sheet or _names_alone(refused[SheetKey("hero")], COLUMNS)
             hero = found.part("hero", partial(hero_file.read, sheet=hero_sheet))
         design = with_scenes(values.get("scenes"), Design("", "", classified, hero), Faults())
-        whole = None if "classified" in unread else classified
-        return cls(design, whole, cls.of(design).lists, unread.isdisjoint(top.raw))
+        whole = None if any(key.game == "classified" for key in refused) else classified
+        return cls(design, whole, cls.of(design).lists, refused)
 
 
-def _names_on_tabs(own: Section, key: str, folder: Path) -> Iterator[tuple[list[str], list[str]]]:
-    """Of each tab that the key may mean: its rows' names, and its headers over ratings."""
+def _likeliest(key: SheetKey, values: Values, folder: Path) -> Layout | None:
     with suppress(InputError):
-        place = named_sheet(own, key, folder)
-        for name, saved in tabs_in(place[0], open_sheet(*place)).items() if place else ():
-            tab = Tab(("", name), saved, saved.grid)
-            rows = [cells for line, cells in tab.lines.items() if line > tab.header_line]
-            tables = [
-                tidy(header)
-                for x, header in tab.lines.get(tab.header_line, {}).items()
-                if meaning(header).role is Role.UNKNOWN and not split_degree(header)
-                if x != tab.name_column and any(row.get(x, "")[-1:].isdigit() for row in rows)
-            ]
-            yield [tidy(row[tab.name_column]) for row in rows if tab.name_column in row], tables
+        if place := key.place(values, folder):
+            return key.likeliest(open_sheet(*place).worksheets, key.declared(values, folder))
+    return None
 
 
-def _names_alone(own: Section, folder: Path, tables: tuple[str, ...] = ()) -> Sheet:
+def _names(layout: Layout | None) -> list[str]:
+    cells = (row.cells.get(layout.names) for row in layout.rows) if layout else ()
+    return [tidy(cell) for cell in cells if cell]
+
+
+def _names_alone(layout: Layout | None, tables: tuple[str, ...] = ()) -> Sheet:
     """In place of a location sheet that has a fault."""
-    names, headers = next(_names_on_tabs(own, "sheet", folder), ([], []))
-    tables = tables or tuple(headers)
-    rows = (Row(name, ((n, n),), (1,) * len(tables)) for n, name in enumerate(names, start=1))
+    roles = layout.roles.values() if layout else ()
+    tables = tables or tuple(role.name for role in roles if role.job == RATINGS and role.name)
+    rows = (Row(x, ((n, n),), (1,) * len(tables)) for n, x in enumerate(_names(layout), start=1))
     return Sheet(LocationTable(tables, tuple(rows)))

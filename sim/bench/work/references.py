@@ -4,16 +4,29 @@ from collections.abc import Callable, Iterator
 from contextlib import suppress
 from typing import Any
 
+from sim.bench.work.layouts import SHEET_KEYS, SheetKey
+from sim.classified.effect_columns import degree_and_table
 from sim.core.errors import InputError
 from sim.core.text import Names, fold, tidy
 from sim.design import paths
-from sim.design.document import LISTS, Keys, Values, by_name, folded, leaves, value_at, with_value
+from sim.design.document import (
+    LISTS,
+    Keys,
+    Values,
+    by_name,
+    folded,
+    leaves,
+    value_at,
+    with_key,
+    with_value,
+)
 from sim.design.games import GAMES, QUESTIONS
 from sim.design.list_kinds import LIST_KINDS
 from sim.design.model import Design, parts_of
 from sim.engine import lists
 from sim.engine.sides import listed_sides
 from sim.hero.attack_text import parse_attack, split_attacks
+from sim.tables.columns.declared import JOBS
 from sim.tables.groups import Places
 from sim.tables.lists.entries import items_in
 
@@ -27,6 +40,15 @@ NAMED_BY = {
     "characters": ("a", "b", "target", "attack"),
     "scenes": ("scene",),
 }
+
+
+def headers_kind(key: SheetKey) -> str:
+    return f"{key.kind.key} headers" if key.kind else "headers"
+
+
+HEADERS = {
+    headers_kind(key): key.columns_keys[1] for key in SHEET_KEYS
+}  # and the key that has them
 _NEEDED = {key for kind in LIST_KINDS for key in kind.needed}
 
 # Takes what uses a name, the thing that has it, and its spelling there. Gives what to write.
@@ -37,8 +59,9 @@ def known(design: Design, values: Values, game: str, kind: str) -> Names:
     part = parts_of(design).get(game)
     if kind == "scenes":
         return Names(kind, by_name(value_at(values, (kind,))))
-    if part and kind == "headers":
-        return Names(kind, (x for each in part.sheet.columns.values() for x in each))
+    if kind in HEADERS:
+        given = by_name(value_at(values, (game, HEADERS[kind]))).values()
+        return Names(kind, (str(x) for it in given for x in (it if isinstance(it, list) else [it])))
     owner = part.locations if part and kind in ("locations", "tables") else part
     return getattr(owner, f"{kind.removesuffix('s')}_names", Names(kind, ()))
 
@@ -107,9 +130,26 @@ class Rewriting:
             self._pairs(keys, keys, game, "locations")
         for keys in self._inside(game, "groups"):
             self._set(keys, keys, game, "locations")
-        for keys in self._inside(game, "columns"):
-            self._set(keys, keys, game, "headers")
+        for kind, key in HEADERS.items():
+            for keys in self._inside(game, key):
+                self._set(keys, keys, game, kind)
+        for keys in self._inside(game, "columns") if game == "classified" else ():
+            self._column_key(keys)
         self._pairs((game, "tune", "free"), (game, "tune", "free"), game)
+
+    def _column_key(self, keys: Keys) -> None:
+        """It may name a table, as "3DI lethal" does."""
+        game, _, key = keys
+        tables = known(self.design, self.old, game, "tables")
+        degree, table = degree_and_table(key, tuple(tables.known)) or (None, key)
+        if fold(key) in JOBS or (new := self._name(keys, game, "tables", table)) == [table]:
+            return
+        if new:
+            self.values = with_key(
+                self.values, keys, f"{degree}DI " * (degree is not None) + new[0]
+            )
+        else:
+            self.values = with_value(self.values, keys, None)
 
     def _table(self, user: Keys, table: Keys, game: str) -> None:
         for keys in self._inside(*table) if isinstance(value_at(self.old, table), dict) else ():

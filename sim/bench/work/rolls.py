@@ -27,6 +27,11 @@ def with_neighbours(draft: Draft, tab: Tab, at: At, text: str) -> dict[At, str]:
     return {}
 
 
+def shares_rolls(sheet: Sheet) -> bool:
+    """Whether several columns each have a part of a row's rolls, as for left and right."""
+    return bool(sheet.as_read and [*sheet.as_read.rolls.values()].count("range") > 1)
+
+
 def written_like(old: str, new: str) -> str:
     """With the old text's way of writing a range, and its x before a number."""
     if not re.search(r"\b0[1-9]", old):
@@ -48,10 +53,10 @@ def _sizes(sheet: Sheet, at: At, text: str) -> list[int]:
     """Each row's faces, with this typed. Raises ValueError if it can't be read."""
     read, rolls = sheet.as_read, sheet.every_roll()
     rows = [row for row in sheet.locations.rows if row.spans]
-    if not read or any(row.spans[1:] for row in rows):
+    if not read or shares_rolls(sheet) or any(row.spans[1:] for row in rows):
         return []
     styles = {
-        (line.number, column + line.shift): (index, style)
+        read.worksheet.in_file(line.number, column + line.shift): (index, style)
         for index, line in enumerate(read.lines[: len(rows)])
         for column, style in {**read.rolls, **read.repeats}.items()
     }
@@ -59,7 +64,8 @@ def _sizes(sheet: Sheet, at: At, text: str) -> list[int]:
     ends = [0, *accumulate(row.faces for row in rows)]
     if style in ("from", "to", "range"):
         # 00 is the top of a die that starts at 1.
-        faces = [rolls.index(x if x or not rolls[0] else rolls[-1]) + 1 for x in _numbers(text)]
+        typed = _numbers(text if style == "range" else "-".join(re.findall(r"\d+", text)))
+        faces = [rolls.index(x if x or not rolls[0] else rolls[-1]) + 1 for x in typed]
         if style != "to":
             ends[index] = faces[0] - 1
         if style != "from":

@@ -14,6 +14,7 @@ from sim.core.errors import InputError, at
 from sim.core.listener import quietly
 from sim.core.outputs import FOLDER
 from sim.core.toml import read_toml
+from sim.design.document import value_at
 from sim.design.rewriting import text_with
 from sim.tables.cells.delimited import read_delimited, with_cells, with_lines
 
@@ -38,6 +39,14 @@ def save(draft: Draft) -> tuple[list[Path], Path | None]:
             "the design wouldn't open until its workbook or Markdown file has your edits; type "
             "those in first, or save a copy"
         )
+    for tab in (x for x in draft.tabs.values() if not x.writable and x.lines_to_change()):
+        saved = draft.file.content.values
+        for key in (x for x in draft.layouts_on(tab) if draft.declared(x).cells):
+            if draft.in_draft(key.keys) != value_at(saved, key.keys):
+                raise InputError(
+                    f"the design would read the wrong cells until {tab.title} has gained or lost "
+                    "the same rows and columns; do that first, as Changes lists, or save a copy"
+                )
     tabs = (tab for tab in draft.tabs.values() if tab.writable)
     versions = {tab.path: (tab.saved.data, tab.grid.data or _csv(draft, tab)) for tab in tabs}
     if draft.document is not draft.file.content:

@@ -7,13 +7,9 @@ from functools import cached_property
 from pathlib import Path
 
 from sim.bench.work.snapshots import Grid, GridPlace
-from sim.design.list_kinds import LIST_KINDS
 from sim.tables.cells.file_formats import is_workbook
 from sim.tables.cells.formula_text import formula_text
 from sim.tables.cells.worksheet import Line, Worksheet, letters, place_at
-from sim.tables.choosing import ranked
-from sim.tables.columns.declared import Declared
-from sim.tables.lists.entry_reading import names_at
 from sim.tables.reading import Opened
 
 At = tuple[int, int]  # a line from 1, a column from 0
@@ -51,8 +47,8 @@ class Tab:
     key: TabKey
     saved: SavedTab
     grid: Grid
-    # Where the design's reader found the headers and the names.
-    as_read: Callable[[TabKey], At | None] = lambda _: None
+    # Where the design's reader finds the headers and the names.
+    as_read: Callable[["Tab"], At] = lambda _: (1, 0)
 
     @property
     def path(self) -> Path:
@@ -86,18 +82,7 @@ class Tab:
 
     @cached_property
     def _naming(self) -> At:
-        """While the sheet has a fault: where they last were, or else the reader's first try."""
-        if found := self.as_read(self.key):
-            return found
-        if self.grid.naming and (found := self.grid.position(self.grid.naming))[0]:
-            return found
-        lists = (names_at(kind, each) for each in self.worksheets for kind in LIST_KINDS)
-        if found_list := next(filter(None, lists), None):
-            return found_list
-        for likeliest in ranked(self.worksheets, Declared())[0]:
-            header, location = likeliest.reading.block.header, likeliest.reading.location
-            return header.number, location.index if location else min(header.cells)
-        return 1, 0
+        return self.as_read(self)
 
     @property
     def header_line(self) -> int:
@@ -109,9 +94,12 @@ class Tab:
 
     def to_edit(self, lines: int = 0, columns: int = 0) -> Grid:
         """Its grid, at least this large, and knowing what names its rows and columns."""
-        grid = self.grid.reaching(max(lines, self.header_line), max(columns, self.name_column + 1))
+        grid = self.grid.reaching(
+            max(lines, self.header_line, 1), max(columns, self.name_column + 1)
+        )
         is_edited = self.unsaved and grid.naming  # a paste may since have moved the headers
-        return grid if is_edited else replace(grid, naming=grid.place(*self._naming))
+        line = min((y for y in self.lines if y >= self.header_line), default=1)  # it may have none
+        return grid if is_edited else replace(grid, naming=grid.place(line, self.name_column))
 
     def text(self, at: At) -> str:
         return self.lines.get(at[0], {}).get(at[1], "")

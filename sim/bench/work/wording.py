@@ -1,26 +1,26 @@
 """The page's names for a design's keys, and faults in those words."""
 
 from sim.bench.work.draft import Draft
+from sim.bench.work.layouts import SHEET_KEYS, SheetKey
+from sim.bench.work.pointed import POINT
+from sim.bench.work.typing_values import YES_OR_NO, as_text
 from sim.core.errors import Fault, InputError, Mend, as_fault
-from sim.core.text import fold, printable
-from sim.design.document import Keys, with_names
+from sim.core.text import fold, listing, printable, quote
+from sim.design.document import Keys, by_name, with_names
 from sim.design.games import GAMES, QUESTIONS
 from sim.hero.character import NEEDED
+from sim.tables.cells.ranges import split_range
 
 _WITH_NAMES = ("weapons", "effects", "characters", "scenes", "goals")
 _PANES = {kind: kind.capitalize() for kind in (*_WITH_NAMES, "armor", "rules", "tune")}
 _PANES |= {"groups": "Armor", "overrides": "Rules", "edition": "Rules"}
-_PANES |= {"tables": "Sheets", "columns": "Sheets"}
+_POINTED = ("tables", *(key.columns_keys[1] for key in SHEET_KEYS))
 _HEADINGS = {"hero": "HERO", "overrides": "For every edition", "variants": "Variants"}
 _CAPITALS = {"df", "dc", "rpd", "red", "md", *NEEDED}
 # Those that aren't just the key's own words.
 _LABELS = {
     "note": "Note, for the report",
     "sheet": "Location sheet",
-    "tables": "Columns of ratings",
-    "columns": "Files, die and columns",
-    "columns.roll": "Column of rolls",
-    "columns.location": "Column of locations",
     "characters.policy": "Policy for spending it",
     "characters.down_at": "Down at degree",
     "effects.down": "Down at once",
@@ -63,6 +63,8 @@ def way_to(keys: Keys) -> list[str]:
     game = fold(keys[0]) if keys[1:] and fold(keys[0]) in GAMES else ""
     kind, *rest = keys[1:] if game else keys
     kind = fold(kind)
+    if game and kind in _POINTED:
+        return ["Sheets", POINT]
     way = ["Sheets" if kind.endswith("sheet") else _PANES.get(kind, "Design")]
     way += [_HEADINGS[each] for each in (game, kind) if each in _HEADINGS]
     if rest and kind in (*_WITH_NAMES, "armor", "groups", "variants"):
@@ -83,6 +85,35 @@ def place_words(fault: Fault, draft: Draft | None) -> str:
         name = draft.file_name(place.file) if draft else place.file.name
         return printable(", ".join(filter(None, (name, place.tab))))
     return ""
+
+
+def mend_words(mend: Mend, draft: Draft) -> str:
+    """For its button."""
+    keys = tuple(map(str, mend.keys))
+    if mend.value is None:
+        return f"Remove {keys[-1]}"
+    if isinstance(mend.value, dict):
+        old = by_name(draft.in_draft(keys))
+        new = ((job, x) for job, x in mend.value.items() if x != old.get(job))
+        return "Use " + listing(f"{quote(as_text(x))} for the {job}s" for job, x in new)
+    if keys[-1] == "tables":
+        return f"Use only {as_text(mend.value)} as ratings"
+    if key := next((x for x in draft.places if x.keys == keys), None):
+        return f"Use {_part_words(draft, key, str(mend.value).partition('#')[2])}"
+    return f"Set {way_to(keys)[-1]} to {YES_OR_NO.get(as_text(mend.value), as_text(mend.value))}"
+
+
+def _part_words(draft: Draft, key: SheetKey, part: str) -> str:
+    """A tab, or some cells with the title that stands over them."""
+    name, cells = split_range(part)
+    for tab in draft.tabs_at(draft.places[key]) if cells else ():
+        if cells and name in (None, tab.key[1]) and cells.top in tab.lines:
+            above = cells._replace(top=cells.top - 2, bottom=cells.top - 1).of(tab.worksheets[0])
+            titles = [
+                x for line in above.lines if len(line.cells) == 1 for x in line.cells.values()
+            ]
+            return f"{quote(titles[-1])} ({part})" if titles else f"the cells {part}"
+    return quote(part)
 
 
 def _where_to_mend(mend: Mend) -> str:
