@@ -22,6 +22,7 @@ from sim.tables.cells.worksheet import letters
 from sim.tables.die import DIE_KEYS
 
 _MOST_COLUMNS, _MOST_ROWS, _MOST_FAULTS = 100, 200, 8
+_CLASSES = {":marked": "x => isMarked(x)", ":title": "x => Object.keys(x.data).length === 2"}
 _OPTIONS = {
     ":getRowId": "row => String(row.data.line)",
     "suppressCellFocus": True,  # the keyboard has the field of cells
@@ -29,7 +30,7 @@ _OPTIONS = {
     "suppressMovableColumns": True,
     "rowHeight": 26,
     "headerHeight": 26,
-    "defaultColDef": {"sortable": False, "cellClassRules": {":marked": "cell => isMarked(cell)"}},
+    "defaultColDef": {"sortable": False, "cellClassRules": _CLASSES},
 }
 
 
