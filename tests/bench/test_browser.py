@@ -426,3 +426,24 @@ def test_a_refusal_leaves_the_old_text_and_a_removal_asks(context, tmp_path):
         user.type_in("Name", " ")
         expect(user.field("Name")).to_have_value("Ann")
         assert not user.errors
+
+
+def test_a_table_is_marked_with_the_mouse(tmp_path, context):
+    sheet = "Wolf\nRoll,Location,Cut\n1-100,Hide,8\n\nNewt\nRoll,Location,Cut\n1-100,Tail,2\n"
+    text = 'format = 1\n[classified]\nsheet = "a.csv"\ncolumns.location = "Zone"\n'
+    write(tmp_path, text, sheet, "a.csv")
+    with bench(tmp_path) as server:
+        user = Designer(context, server.address)
+
+        def cell(line, column):
+            return user.page.locator(f".marking [row-id='{line}'] [col-id=c{column}]")
+
+        user.page.get_by_role("link", name="Sheets, Point at the table").click()
+        cell(3, 2).drag_to(cell(2, 0))
+        expect(user.field("Cells")).to_have_value("A2:C3")
+        cell(6, 0).click()
+        cell(7, 2).click(modifiers=["Shift"])
+        expect(user.page.locator(".as-read tbody")).to_have_text("Tail1-100100%2")
+        user.button("Read it this way").click()
+        expect(user.cell("B3")).to_contain_class("unread")
+        expect(user.page.locator(".message.fault")).to_have_count(0)

@@ -122,7 +122,7 @@ def test_a_click_on_a_fault_goes_to_its_field(context, tmp_path):
         user.tab("Sheets")
         user.type_in_cell("D5", "x")
         user.tab("Rules")
-        user.page.get_by_role("link", name="hits.csv").click()
+        user.page.locator(".message.fault").get_by_role("link", name="hits.csv").click()
         expect(user.cell("D5")).to_be_focused()
 
         user.button("Light or dark").click()

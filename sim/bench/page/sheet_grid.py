@@ -45,7 +45,7 @@ _SPARE_ROWS, _MOST_COLUMNS = 3, 100
 _ROOM = 400  # pixels across the pane, on a small screen
 _TOO_MUCH = (
     "That is too much to paste at once, so no cell has changed. Paste fewer rows at a time, or "
-    "save them as a file, and name that under Files, die and columns."
+    "save them as a file, and name that under Files and die."
 )
 Rows = dict[int, dict[str, Any]]  # by line
 _MARKS = ("fault", "unsaved", "outdated", "formula", "header", "unread")
@@ -379,4 +379,4 @@ def sheets(page: Page, form: Form) -> None:
     form.each(unplayed, offer_effects)
     form.each(shown, lambda own, key: own.follow(_Grid(page, key).show)).classes("fills")
     form.each(notices, lambda _, notice: show_fault(page, notice)).classes("notices")
-    form.folded("Files, die and columns", reading, is_open=not _tabs(page))
+    form.folded("Files and die", reading, is_open=not _tabs(page))

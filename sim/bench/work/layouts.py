@@ -20,7 +20,7 @@ from sim.tables.cells.ranges import CellRange, split_range
 from sim.tables.cells.worksheet import Line, Worksheet
 from sim.tables.choosing import ranked
 from sim.tables.columns.declared import JOBS, Declared
-from sim.tables.columns.uses import Use
+from sim.tables.columns.uses import Use, is_worked_out
 from sim.tables.lists.entries import NAME, EntrySheet, ListKind
 from sim.tables.lists.entry_reading import keys_at
 from sim.tables.lists.entry_sections import find_list, list_columns
@@ -179,7 +179,10 @@ class SheetKey(NamedTuple):
         for whole in worksheets:
             (line, columns), own = keys_at(kind, whole, declared), declared.cells or CellRange()
             if rows := [x for x in own.of(whole).lines if x.number > line]:
-                roles = {x: Role("notes") for row in rows for x in row.cells}
+                filled = {x for row in rows for x in row.cells}
+                roles = {
+                    x: Role("scratch" if is_worked_out(whole, rows, x) else "notes") for x in filled
+                }
                 layout = Layout(whole.name, whole, line, rows, roles | self._of_keys(columns))
                 found.append(((kind.noun in (whole.name or "").lower(), len(columns)), layout))
         return max(found, key=lambda each: each[0])[1] if found else None

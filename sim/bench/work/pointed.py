@@ -5,7 +5,7 @@ from itertools import count
 
 from sim.bench.work.changes import Change
 from sim.bench.work.draft import Draft
-from sim.bench.work.layouts import SheetKey
+from sim.bench.work.layouts import Layout, SheetKey
 from sim.bench.work.snapshots import Grid, Order
 from sim.bench.work.tabs import At, Tab, Typed
 from sim.core.errors import InputError
@@ -28,6 +28,12 @@ def _by_place(index: int) -> set[str]:
     return {f"column {letters(index).lower()}", f"column {index + 1}", f"row {index + 1}"}
 
 
+def _with_header(cells: CellRange | None, layout: Layout) -> CellRange:
+    """It may stand above the cells that a design gives."""
+    cells = cells or EVERY_CELL
+    return cells if layout.worksheet.turned else cells._replace(top=min(cells.top, layout.header))
+
+
 def _moved(first: int, last: int, old: Order, new: Order) -> tuple[int, int]:
     """The ends of a run, from 0. It takes in one that is added at its end, or brought back."""
     now = {each: place for place, each in enumerate(new)}
@@ -42,11 +48,11 @@ def _reach(last: int, free: Container[int]) -> int:
     return next(each for each in count(last) if each + 1 not in free)
 
 
-def _grown(cells: CellRange, tab: Tab, header: int, typed: list[At]) -> CellRange:
+def _grown(cells: CellRange, tab: Tab, layout: Layout, typed: list[At]) -> CellRange:
     """By the empty rows below it, and the empty columns to its right, that are typed in."""
     filled = [(y, x) for y, line in tab.lines.items() for x in line]
     for axis, end in enumerate(("bottom", "right")):
-        band = cells._replace(top=min(cells.top, header), **{end: getattr(EVERY_CELL, end)})
+        band = _with_header(cells, layout)._replace(**{end: getattr(EVERY_CELL, end)})
         new, old = ({at[axis] for at in each if holds(band, at)} for each in (typed, filled))
         cells = cells._replace(**{end: _reach(getattr(cells, end), new - old)})
     return cells
@@ -71,8 +77,7 @@ def following(draft: Draft, tab: Tab, old: Grid, new: Grid, values: Values, type
             left, right = _moved(cells.left, cells.right, old.columns, new.columns)
             is_open = cells.bottom == EVERY_CELL.bottom
             now = CellRange(top + 1, left, cells.bottom if is_open else bottom + 1, right)
-            header = now.top if turned else layout.header
-            now = _grown(now, tab, header, [at for at, text in typed.items() if text])
+            now = _grown(now, tab, layout, [at for at, text in typed.items() if text])
             name = draft.in_draft(key.keys)
             if now != cells:
                 name = f"{name[: 1 + max(map(name.rfind, '#!'))]}{now}"
@@ -86,7 +91,7 @@ def new_column(draft: Draft, tab: Tab, key: SheetKey) -> At:
     is_headed = tab.text((layout.header, layout.names)) or not declared.positions
     if tab.markdown or layout.worksheet.turned or not is_headed:
         raise InputError(f"columns can't be added to {tab.title} here; add them in that file")
-    cells = (declared.cells or EVERY_CELL)._replace(top=layout.header if declared.cells else 1)
+    cells = _with_header(declared.cells, layout)
     filled = {x for y, line in tab.lines.items() if cells.top <= y <= cells.bottom for x in line}
     column = 1 + max(x for x in filled if x <= cells.right)
     if column in filled:
@@ -103,11 +108,9 @@ def unread_note(draft: Draft, change: Change, tab: Tab, typed: Typed) -> str:
         return ""
     after = draft.after(change)
     own = after.layouts_on(tab)
-    cells = [
-        at for at, text in typed.items() if text and at[0] not in (x.header for x in own.values())
-    ]
-    ranges = [after.declared(key).cells for key in own]
-    if own and (outside := [at for at in cells if not any(holds(x, at) for x in ranges)]):
+    ranges = [_with_header(after.declared(key).cells, layout) for key, layout in own.items()]
+    outside = [at for at, text in typed.items() if text and not any(holds(x, at) for x in ranges)]
+    if own and outside:
         said = f"{listing(map(tab.address, outside), most=4)}: outside the table, and so not read."
         return f'{said} To take more cells in, use "{POINT}".'
     for key, layout in own.items():
