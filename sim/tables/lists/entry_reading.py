@@ -112,7 +112,7 @@ def read_list(
     if worksheet.hides_notes:
         named = printable(f"{path.name}#{worksheet.name}")
         hidden = Fault("this tab is hidden; unhide it, or name it ").ending(
-            f"in `{kind.sheet_key}`, as in {named}", f'under "Files, die and columns", as {named}'
+            f"in `{kind.sheet_key}`, as in {named}", f'under "Files and die", as {named}'
         )
     return EntrySheet(
         kind,
