@@ -9,6 +9,7 @@ if TYPE_CHECKING:
     from sim.balance.audit import audit
     from sim.balance.comparison import compare
     from sim.balance.goals import check
+    from sim.balance.simpler import simplify
     from sim.balance.tuner import tune
     from sim.core.errors import InputError
     from sim.core.listener import Cancelled, Listener
@@ -35,6 +36,7 @@ __all__ = [
     "plots",
     "readable",
     "save",
+    "simplify",
     "tune",
     "write_report",
 ]
@@ -55,6 +57,7 @@ import_on_first_use(
         "load": "design.loading",
         "readable": "study",
         "save": "design.saving",
+        "simplify": "balance.simpler",
         "tune": "balance.tuner",
         "write_report": "report",
     },

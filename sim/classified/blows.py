@@ -12,6 +12,8 @@ from sim.core.errors import InputError
 from sim.core.text import listing, printable
 from sim.engine.arrays import Ints, Whole
 
+Blow = tuple[str, int]  # a table and a DF
+
 
 def rows_hit(part: ClassifiedDesign, place: str | None = None) -> tuple[Ints, Ints]:
     """The rows and their weights, of a hit at a location or a group, or else anywhere."""

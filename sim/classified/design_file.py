@@ -40,6 +40,7 @@ KEYS = (
     *("toughness", "cool", "rules", "weapons", "groups", "armor", "effects", "characters", "tune"),
 )
 TUNE_KEYS = (*(field.name for field in fields(TuneSettings)), "free")
+_SPAN = "{}-{}"
 _NEEDED = {"toughness": "a whole number", "skill": "a whole number", "weapon": "a weapon's name"}
 
 
@@ -235,6 +236,8 @@ def write(document: Document, part: ClassifiedDesign) -> None:
     for weapon in _read_weapons(section, part.locations.table_names):
         if weapon.name in part.weapon_names:
             _write_changes(inner(table, "weapons", weapon.name), weapon, part.weapon(weapon.name))
+    if _read_tune(section, part).ratings != part.tune.ratings:
+        put(inner(table, "tune"), "ratings", _SPAN.format(*part.tune.ratings))
     for each in _read_characters(section, part, drop=False):
         if each.name in part.character_names:
             _write_changes(inner(table, "characters", each.name), each, part.character(each.name))
@@ -243,4 +246,5 @@ def write(document: Document, part: ClassifiedDesign) -> None:
 def _write_changes(table: Document, old: object, new: object) -> None:
     for key, value in vars(new).items():
         if value != getattr(old, key):
+            value = _SPAN.format(*value) if key == "df_range" else value
             put(table, key, NOT_GIVEN if value is None else value)

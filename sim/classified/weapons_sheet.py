@@ -55,6 +55,10 @@ def _range(row: OpenRow) -> tuple[int, int]:
     return found.ends
 
 
+def _range_cell(ends: tuple[int, int]) -> str:
+    return _SPAN.format(*ends)
+
+
 WEAPONS = _Weapons(
     "classified",
     "weapons",
@@ -64,7 +68,7 @@ WEAPONS = _Weapons(
     {
         "table": KeyColumn(("Table",)),
         "df": KeyColumn(("DF", "Damage factor")),
-        "df_range": KeyColumn(("DF range",)),
+        "df_range": KeyColumn(("DF range",), write=_range_cell),
         "difficulty": KeyColumn(("Difficulty",)),
     },
     needed=("table", "df"),

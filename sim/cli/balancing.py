@@ -1,4 +1,4 @@
-"""`check`, `tune`, `audit` and `compare`."""
+"""`check`, `tune`, `audit`, `compare` and `simplify`."""
 
 from collections.abc import Iterator
 from dataclasses import replace
@@ -18,9 +18,11 @@ from sim.core.errors import InputError
 from sim.core.text import count, listing, printable, shell_word
 from sim.design.saving import saved_names
 from sim.engine.estimates import is_chance
-from sim.output.terminal import wrapped, wrapped_lines
+from sim.engine.sampling import Sampling
+from sim.output.terminal import table_lines, wrapped, wrapped_lines
 
 if TYPE_CHECKING:
+    from sim.balance.simpler import Simpler
     from sim.balance.tuner import Tuning
 
 _TUNE_KEYWORDS = ("vary", "keep", "time_limit", "free")
@@ -186,4 +188,45 @@ def compare(given: Given) -> None:
     )
 
 
-COMMANDS = (check, tune, audit, compare)
+@takes(
+    *DESIGN,
+    *("format", "seed", "workers"),
+    kind=flags.value("LIST", "Any of one-table, add and one-table+add. Default: all.", many=True),
+    trials=flags.value("N", "Plays of each scene. Default: 1e4."),
+    output=flags.output("DIR", "Write the design of one kind, and its sheet, here."),
+)
+def simplify(given: Given) -> None:
+    """Is there an easier Classified rule that gives nearly the same injuries?
+
+    Example: hitlab simplify --kind add --output easier
+    """
+    from sim.balance.simpler import TRIALS, simpler
+
+    loaded = flags.loaded_design(given)
+    how = Sampling.read(given.get("trials", TRIALS), given.get("seed", 0), given.get("workers"))
+    folder = given.pop("output", None)
+    result = simpler(loaded, given.get("kind"), folder, how)
+    if folder is not None:
+        console.say(f"wrote the design and its sheet in {files.as_path(folder, '-o')}")
+    Delivery(given).send(Result(result.frame(), lambda: _simpler_lines(result, folder is None)))
+
+
+def _simpler_lines(result: "Simpler", unwritten: bool) -> Iterator[str]:
+    from sim.balance.simpler import words
+
+    design, candidates = result.design, result.candidates
+    for name in result.found:
+        yield from wrapped(f"{name}: {result.headline(name)}")
+        for line in words.account(design, candidates[name]) if name in candidates else ():
+            yield from wrapped(line, "  - ")
+        yield ""
+    if candidates:
+        yield f"{words.NUMBERS}:"
+        for table in words.number_tables(design, candidates):
+            yield from ("", *table_lines(table))
+        yield from wrapped_lines(["", *words.remarks(design), words.method(design, result.trials)])
+        if unwritten:
+            yield f"To write one as a design, run this with: --kind {result.best} --output easier"
+
+
+COMMANDS = (check, tune, audit, compare, simplify)

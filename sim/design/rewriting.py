@@ -45,9 +45,13 @@ def design_text(design: Design, keys: Mapping[str, Mapping[str, object]] | None 
     for name, variant in values.get(as_written(values, "variants"), {}).items():
         if fold(name) == fold(design.variant):  # or applying it again would undo later edits
             variant.clear()
-    text = text_with(design.text, values)
-    # Those that stood beside a value that has gone.
-    loose = Counter(comments(design.text)) - Counter(comments(text))
+    return text_with_every_comment(design.text, values)
+
+
+def text_with_every_comment(old: str, values: Values) -> str:
+    """Those that stood beside a value that has gone are put at the end."""
+    text = text_with(old, values)
+    loose = Counter(comments(old)) - Counter(comments(text))
     return "\n".join([text, *loose.elements(), ""]) if loose else text
 
 

@@ -1,7 +1,7 @@
 """A result as a plain table that fits in 100 columns."""
 
 import textwrap
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 
 import numpy as np
 import pandas as pd
@@ -54,6 +54,13 @@ def row_lines(frame: pd.DataFrame) -> Iterator[str]:
     """A frame with a row for each trial."""
     columns = list(frame.columns)
     yield from _tables(frame, columns[columns.index("trial") :])
+
+
+def table_lines(columns: Mapping[str, Sequence[str]], texts: int = 1) -> Iterator[str]:
+    """By heading. The first few columns are `texts`, which are set to the left."""
+    cells = {printable(x): np.array([*map(printable, y)], object) for x, y in columns.items()}
+    lines = zip(*_padded(cells, {*list(cells)[:texts]}), strict=True)
+    return filter(None, (_GAP.join(line).rstrip() for line in lines))
 
 
 def _tables(frame: pd.DataFrame, figures: list[str]) -> Iterator[str]:

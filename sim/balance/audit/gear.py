@@ -6,7 +6,8 @@ from collections.abc import Iterator
 import numpy as np
 
 from sim.balance.audit.findings import Finding
-from sim.balance.audit.scope import Blow, Scope
+from sim.balance.audit.scope import Scope
+from sim.classified.blows import Blow
 from sim.core.text import listing, quote
 
 _MOST = 6  # names in a sentence

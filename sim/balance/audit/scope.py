@@ -7,7 +7,7 @@ from typing import Any
 import numpy as np
 
 from sim.classified.axes import DEFAULT_DF
-from sim.classified.blows import hits_on, workable_dfs
+from sim.classified.blows import Blow, hits_on, workable_dfs
 from sim.classified.character import NO_ARMOR
 from sim.classified.injury import Target, effective_df
 from sim.classified.section import ClassifiedDesign
@@ -15,8 +15,6 @@ from sim.classified.sites import RowKinds, Site
 from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent, runs
 from sim.engine.arrays import Ints
-
-Blow = tuple[str, int]  # a table and a DF
 
 
 class Scope:
