@@ -1,8 +1,7 @@
 """Whether the design needs all its tables."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
-from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -11,10 +10,11 @@ import numpy as np
 from sim.balance.audit.findings import Finding, flip_words, flips
 from sim.balance.audit.scope import Scope
 from sim.balance.goals import Verdict
-from sim.classified.injury import DamageError, Target, resolve
-from sim.classified.sites import RowKinds, Site
+from sim.balance.simpler.fitting import Fitting, degrees, with_columns
+from sim.balance.simpler.kinds import KINDS
+from sim.classified.blows import Blow
+from sim.classified.section import ClassifiedDesign
 from sim.core.errors import InputError
-from sim.core.listener import check_cancelled
 from sim.core.text import count, listing, percent, runs
 from sim.design.model import Design
 from sim.engine.arrays import Ints
@@ -52,90 +52,44 @@ def spare_tables(design: Design, scope: Scope, verdicts: list[Verdict]) -> Itera
 def best_column(scope: Scope, tables: Sequence[str]) -> OneColumn | None:
     """For each row, the one rating that changes the fewest results; None if no rating will do.
 
-    A result is the degree that one weapon does to one Toughness, on one face of the die. On a
-    tie a rating that the row already has is kept, or else the lowest is taken.
+    A result is the degree that one weapon does to one Toughness, on one face of the die. The DFs
+    and the thresholds stay, so this is the best that there is.
     """
-    if not (options := _options(scope, tables)):
+    blows = {it: len(scope.weapons.get(it, [it])) for it in scope.blows if it[0] in tables}
+    if (column := _best_ratings(scope.part, blows)) is None:
         return None
-    column, lost = np.zeros_like(scope.faces), dict.fromkeys(tables, 0)
-    # A rating acts alike on rows that differ in nothing else.
-    kinds = RowKinds.of(*(_sites(scope, table).rated(0) for table in tables))
-    for kind in range(len(kinds.rows)):
-        rows = np.flatnonzero(kinds.of_row == kind).tolist()
-        for row, rating, changes in _best_ratings(scope, tables, rows, options):
-            column[row] = rating
-            for table in tables:
-                lost[table] += int(scope.faces[row]) * changes[table]
-    results = {table: int(_copies(scope, table).sum()) * scope.die for table in tables}
-    shares = {table: lost[table] / results[table] for table in tables}
-    return OneColumn(column.tolist(), sum(lost.values()) / sum(results.values()), shares)
+    new = with_columns(scope.part, dict.fromkeys(tables, column))
+    lost, weapons = dict.fromkeys(tables, 0.0), dict.fromkeys(tables, 0)
+    for blow, copies in blows.items():
+        differs = degrees(scope.part, blow) != degrees(new, blow)
+        lost[blow[0]] += copies * differs.mean(axis=1) @ scope.faces / scope.die
+        weapons[blow[0]] += copies
+    shares = {table: lost[table] / weapons[table] for table in tables}
+    return OneColumn(column.tolist(), sum(lost.values()) / sum(weapons.values()), shares)
 
 
-def _best_ratings(
-    scope: Scope, tables: Sequence[str], rows: list[int], options: list[int]
-) -> Iterator[tuple[int, int, dict[str, int]]]:
-    """Each row, with its best rating and how many of a face's results that changes, by table."""
-    sites = {table: _sites(scope, table).at(rows[0]) for table in tables}
-    degrees = {
-        table: _degrees(scope, table, sites[table].rated(np.array(options))) for table in tables
-    }
-    # Ratings that behave alike make a class, and the lowest of them stands for it.
-    every = np.vstack(list(degrees.values()))
-    _, first, class_of = np.unique(every, axis=1, return_index=True, return_inverse=True)
-    classes = dict(zip(options, class_of.ravel().tolist(), strict=True))
-    lowest = np.array(options)[first]
+def _best_ratings(part: ClassifiedDesign, blows: Mapping[Blow, int]) -> Ints | None:
+    """By row, the best rating for these blows as they are, across the sheet's and the tuner's.
 
-    @cache
-    def changed(table: str, rating: int) -> Ints:
-        """By class."""
-        now = _degrees(scope, table, sites[table].rated(rating))
-        return np.asarray(_copies(scope, table) @ (degrees[table][:, first] != now))
-
-    for row in rows:
-        own = {table: int(scope.ratings[table][row]) for table in tables}
-        by_table = {table: changed(table, rating) for table, rating in own.items()}
-        total = np.sum(list(by_table.values()), axis=0)
-        best = total == total.min()
-        kept = [rating for rating in own.values() if rating in classes and best[classes[rating]]]
-        rating = kept[0] if kept else int(lowest[best].min())
-        yield row, rating, {table: int(each[classes[rating]]) for table, each in by_table.items()}
-
-
-def _sites(scope: Scope, table: str) -> Site:
-    return Site.by_row(scope.part, table).for_one_hit()
-
-
-def _copies(scope: Scope, table: str) -> Ints:
-    """The weapons that each line of `_degrees` stands for."""
-    weapons = [len(scope.weapons.get(blow, [blow])) for blow in scope.blows if blow[0] == table]
-    return np.repeat(weapons, len(scope.toughness))
-
-
-def _degrees(scope: Scope, table: str, sites: Site) -> Ints:
-    """By the table's DFs and Toughness together, and by site."""
-    check_cancelled()
-    dfs = np.array([df for each, df in scope.blows if each == table])[:, None, None]
-    hit = resolve(scope.rules, sites, dfs, Target(np.array(scope.toughness)[:, None]))
-    return hit.degree.reshape(-1, sites.rating.size)
-
-
-def _options(scope: Scope, tables: Sequence[str]) -> list[int]:
-    """Every rating across the sheet's and the tuner's; the sheet's, if the formula fails on any."""
-
-    def answers(ratings: list[int]) -> bool:
-        try:
-            for table in tables:
-                sites = _sites(scope, table).rated(0)
-                for row in RowKinds.of(sites).rows:
-                    _degrees(scope, table, sites.at(row).rated(np.array(ratings)))
-        except DamageError:
-            return False
-        return True
-
-    own = np.unique([scope.ratings[table] for table in tables]).tolist()
-    ends = [*own, *scope.part.tune.ratings]
-    every = list(range(min(ends), max(ends) + 1))
-    return every if answers(every) else [rating for rating in own if answers([rating])]
+    Of equals it is one that the row has, or else the lowest. None if the formula allows none.
+    """
+    used = {table for table, _ in blows}
+    own = np.array([part.locations.ratings(it) for it in part.locations.tables if it in used])
+    ends = [own.min(), own.max(), *part.tune.ratings]
+    fitting = Fitting(part, KINDS["one-table"], blows, only=range(min(ends), max(ends) + 1))
+    search, places = fitting.search, own - min(ends)
+    # There may be thousands of ratings. The lowest stands for all that act alike.
+    acts = np.hstack([search.allowed, *search.passed.reshape(-1, *search.allowed.shape)])
+    _, first, class_of = np.unique(acts, axis=0, return_index=True, return_inverse=True)
+    if not search.allowed.all(axis=1).any():
+        return None
+    search = replace(search, passed=search.passed[:, :, first], allowed=search.allowed[first])
+    kept = search.by_rating(fitting.own)[fitting.kind_of_row[fitting.blows[0][0]]]
+    is_best, rows = kept == kept.max(axis=1, keepdims=True), np.arange(len(kept))
+    column = np.where(is_best, fitting.ratings[first], max(ends)).min(axis=1)
+    for place in places[::-1]:
+        column = np.where(is_best[rows, class_of.ravel()[place]], fitting.ratings[place], column)
+    return np.asarray(column)
 
 
 def _single_column(
@@ -151,7 +105,8 @@ def _single_column(
         f"{scope.unaimed_words()}"
     )
     try:
-        flipped = flips(verdicts, _with_column(design, scope, tables, column.ratings))
+        part = with_columns(scope.part, dict.fromkeys(tables, np.array(column.ratings)))
+        flipped = flips(verdicts, replace(design, classified=part))
         goals = flip_words(design, "classified", flipped)
     except InputError as error:
         goals = f"; a goal could then not be judged, since {error}"
@@ -164,15 +119,6 @@ def _single_column(
         f"{_column_words(scope, tables, column.ratings)}{goals}."
     )
     yield Finding(_KIND, sentence, column.share, max(0.8 - 2 * column.share, 0.2))
-
-
-def _with_column(design: Design, scope: Scope, tables: Sequence[str], column: list[int]) -> Design:
-    locations = scope.locations
-    for rating in set(column):
-        rows = [row for row, each in enumerate(column) if each == rating]
-        for table in tables:
-            locations = locations.with_rating(rows, table, rating)
-    return replace(design, classified=scope.part.with_locations(locations))
 
 
 def _column_words(scope: Scope, tables: Sequence[str], column: list[int]) -> str:
