@@ -16,7 +16,7 @@ MANUAL = " ".join(
     if page.stem not in ("architecture", "performance")
 )
 COMMANDS = [
-    *("init", "bench", "report", "check", "tune", "audit", "compare", "fight"),
+    *("init", "bench", "report", "check", "tune", "audit", "compare", "simplify", "fight"),
     *(
         f"{question} {game}"
         for question in ("sweep", "survive", "scene", "explain")

@@ -35,12 +35,14 @@ from sim.report.hidden import without_hidden
 from sim.report.parts import PageBlock, ReportSection
 from sim.report.rendering import right_to_left
 from sim.report.roster import roster
+from sim.report.simpler import simpler_blocks
 from sim.report.variants import variant_blocks
 
 __all__ = ["write_report"]
 
 _FOLDER = Path("reports")
-_FINDINGS = ("Goals", "What changed", "Variants", "Audit")  # sections that may name any effect
+# The sections that may name any effect.
+_FINDINGS = ("Goals", "What changed", "Variants", "Simpler rules", "Audit")
 _RENDERERS = {".html": rendering.html, ".htm": rendering.html, ".md": rendering.markdown}
 
 
@@ -151,6 +153,7 @@ def _gather(
         plan["HERO"] = hero_blocks(in_play, sampling)
     if design.variants:
         plan["Variants"] = variants
+    plan["Simpler rules"] = simpler = simpler_blocks(design, sampling, commands)
     plan["Audit"] = audit = verdict.audit_blocks(design, commands)
     plan["Assumptions and method"] = chain(
         assumptions.assumptions(design, commands), assumptions.method(in_play, sampling)
@@ -160,15 +163,17 @@ def _gather(
     with (
         forks.beside(on_goals, workers) as tuned,
         forks.beside(lambda: list(audit), workers) as audited,
+        forks.beside(lambda: list(simpler), workers) as simplified,
         progress("Working out the figures", len(plan) + 1, timed=False),
     ):
         with step():
             # A fork can be heard last: it only repeats the goals' notices, which a command drops.
             early = None if forking else tuned()
+        beside = {"Audit": audited, "Simpler rules": simplified}
         for title, blocks in plan.items():
             with step():
                 sections.append(
-                    ReportSection(title, audited() if blocks is audit else list(blocks))
+                    ReportSection(title, beside[title]() if title in beside else list(blocks))
                 )
         sentence, opening, goals = early or tuned()
     designs = [design, old or design]

@@ -46,7 +46,7 @@ def test_titles_state_the_known_findings(starter_page):
 
 def test_each_figure_has_its_finding_method_alt_text_and_numbers(starter_page):
     figures = re.findall("<figure.*?</figure>", starter_page.read_text("utf-8"), re.DOTALL)
-    assert len(figures) == 22 and starter_page.stat().st_size < 4_000_000
+    assert len(figures) == 23 and starter_page.stat().st_size < 4_000_000
     for figure in figures:
         assert re.search(r"<h3>.*\d", figure) and re.search("<details>.*<td", figure, re.DOTALL)
         assert re.search(r'class="method">(Exact|Sampled, [\d,]+ )', figure)

@@ -12,6 +12,7 @@ from sim.bench.page.effect_form import EffectsPane
 from sim.bench.page.fields import SOUGHT, Form, seeking
 from sim.bench.page.goal_results import GoalResults
 from sim.bench.page.messages import notice_words, show_messages
+from sim.bench.page.simplifying import Simplifier
 from sim.bench.page.state import Page
 from sim.bench.page.tuning import Tuner
 from sim.bench.page.widgets import (
@@ -119,6 +120,7 @@ def _panes(page: Page) -> None:
         "Goals": _Pane("flag", partial(goal_form.goals, page)),
         "Design": _Pane("description", partial(forms.design, page)),
         "Tune": _Pane("tune", Tuner(page).pane),
+        "Simplify": _Pane("compress", Simplifier(page).pane, "classified"),
         "Changes": _Pane("history", partial(change_list.changes, page)),
     }
 
