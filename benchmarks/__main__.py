@@ -17,6 +17,7 @@ PARTS = {
     "growth": scale.growth_rows,
     "refusals": scale.refusal_rows,
     "tuner": balance.tuner_rows,
+    "simplify": balance.simplify_rows,
     "report": balance.report_rows,
     "bench": bench.rows,
 }

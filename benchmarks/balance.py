@@ -1,5 +1,6 @@
-"""The tuner and the report."""
+"""The tuner, simpler rules and the report."""
 
+import random
 import tempfile
 import time
 from collections.abc import Iterator
@@ -65,6 +66,45 @@ def _scene_goal_rows() -> Iterator[Row]:
         assert found and steps_of(found.plan) == 3
         work = f"The {'mended ' * mended}plain starter, Cool free, and {least} to beat 5 Guard"
         yield Row(work, f"3 steps, {doubt or 'proved the cheapest'}", seconds, " s", most=30)
+
+
+def _ten_times_the_starter(folder: Path) -> Path:
+    """120 locations in four tables, 120 weapons, 90 goals and 20 scenes."""
+    rng, tables = random.Random(0), ("cut", "burn", "crush", "shock")
+    sheet = [f"From,To,Location,{','.join(tables)}"]
+    for n in range(120):
+        usual = rng.randint(3, 10)
+        ratings = ",".join(str(usual + rng.randint(-2, 2)) for _ in tables)
+        sheet.append(f"{5 * n + 1},{5 * n + 5},spot {n},{ratings}")
+    (folder / "sheet.csv").write_text("\n".join(sheet), "utf-8")
+    text = 'format = 1\n[classified]\nsheet = "sheet.csv"\nrules.die = 600\n'
+    for n in range(120):
+        text += f'weapons.w{n} = {{ table = "{tables[n % 4]}", df = {rng.randint(1, 10)} }}\n'
+    for n in range(20):
+        stats = f'toughness = {rng.randint(4, 6)}, skill = 10, cool = {n % 5}, weapon = "w{n}"'
+        text += f"characters.c{n} = {{ {stats} }}\n"
+    for n in range(20):
+        text += f'[[scenes]]\nname = "Scene {n}"\na = "c{n}"\nb = "2 c{(n + 1) % 20}"\n'
+    for n in range(90):
+        text += f'[[goals]]\nname = "Goal {n}"\nweapon = "w{n}"\ntoughness = {n % 7 + 2}\n'
+        text += 'metric = "p_2di_plus"\nmin = "10%"\nmax = "90%"\n'
+    (folder / "design.toml").write_text(text, "utf-8")
+    return folder
+
+
+def simplify_rows() -> Iterator[Row]:
+    with tempfile.TemporaryDirectory() as folder:
+        runs = (
+            partial(hitlab, "check", "-d", STARTER, code=1),
+            partial(hitlab, "simplify", "-d", STARTER),
+            partial(hitlab, "simplify", "-d", _ten_times_the_starter(Path(folder))),
+        )
+        rounds = [[run().seconds for run in runs] for _ in range(3)]
+    check, *times = map(min, zip(*rounds, strict=True))
+    designs = ("the starter", "a design ten times its size")
+    for design, seconds, most in zip(designs, times, (5, 20), strict=True):
+        work = f"All three kinds on {design}, against `hitlab check` on the starter"
+        yield Row(work, f"{seconds:.2f} s against {check:.2f} s", seconds / check, most=most)
 
 
 def report_rows() -> Iterator[Row]:
