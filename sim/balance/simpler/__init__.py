@@ -15,6 +15,7 @@ from sim.core.errors import Fault, InputError, at
 from sim.core.files import FilePath, as_path
 from sim.core.listener import each_notice_once, progress, step
 from sim.core.text import listing, percent
+from sim.core.toml import spell
 from sim.design.loading import as_design
 from sim.design.model import Design, classified_part
 from sim.design.paths import Settings
@@ -138,6 +139,8 @@ def _fit_to_simplify(design: Design) -> ClassifiedDesign:
     refuse_left_out(design, "simplified")
     if not design.weapons:
         fault = Fault("a simpler rule is fitted to the weapons, and the design has none; add some ")
-        example = f'as in club = {{ table = "{design.classified.locations.tables[0]}", df = 2 }}'
+        example = (
+            f"as in club = {{ table = {spell(design.classified.locations.tables[0])}, df = 2 }}"
+        )
         raise InputError(fault.ending(f"under [classified.weapons], {example}", "under Weapons"))
     return design.classified

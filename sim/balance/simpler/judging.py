@@ -104,7 +104,7 @@ class Original:
 
         @cache
         def design_of(fit: Fit) -> Design:
-            return redesigned(self.design, fitting.part(fit))
+            return redesigned(self.design, fitting.part(search.finished(fit)))
 
         @cache
         def lost(fit: Fit) -> list[Goal]:

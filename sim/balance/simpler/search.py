@@ -190,6 +190,13 @@ class Search:
         best = [fit for fit in found if found[fit] == fewest]
         return self._best([*best, *map(self._smallest, self.unlike(best)[:_LEADERS])])
 
+    def finished(self, fit: Fit) -> Fit:
+        """A row that is never hit counts for nothing in a fit, but it too gets its best rating."""
+        kept = self.by_rating(fit)
+        is_best = kept[np.arange(len(kept)), fit.ratings] == kept.max(axis=1)
+        ratings = np.where(is_best, fit.ratings, kept.argmax(axis=1))
+        return fit._replace(ratings=tuple(ratings.tolist()))
+
     def beside(self, fit: Fit) -> Iterator[Fit]:
         """Those that are as close, and differ in one rating or one DF."""
         for part, kept in (("ratings", self.by_rating(fit)), ("dfs", self._by_df(fit))):
