@@ -29,7 +29,7 @@ def edits_between(
         if x.df != after.df
     )
     rows = (*_rating_edits(old.sheet, new.locations), *_range_edits(old.sheet, new.locations))
-    rows = tuple(replace(edit, _source=new.sheet.source) if edit.cells else edit for edit in rows)
+    rows = tuple(replace(x, _source=new.sheet.source) if new.sheet.as_read else x for x in rows)
     return _with_formulas([*dfs, *rows, *values], new)
 
 
