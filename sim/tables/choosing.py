@@ -15,10 +15,10 @@ from sim.tables.columns.readings import Reading, readings_of
 from sim.tables.columns.uses import USUAL_TABLES, Use
 from sim.tables.die import DIE_KEYS
 from sim.tables.rows.build import Built, build_sheet
-from sim.tables.rows.parts import offering
+from sim.tables.rows.parts import MOST_OFFERED, offering
 from sim.tables.sheet import Assumption, LayoutNote
 
-_MOST_TABLES, _MOST_OFFERED = 100, 12
+_MOST_TABLES = 100
 _LIST_ITEM = re.compile(r"([-*•] +)?\d{1,4}( ?[-–] ?\d{1,4})?[.):] +\S|[-*•] +\d")
 _JOBS = {"roll": "give the rolls", "location": "name the locations"}
 _MULTIPLIERS, _RATINGS = 1, 2
@@ -37,9 +37,8 @@ class Candidate:
     def place(self) -> str:
         block, worksheet = self.reading.block, self.reading.block.worksheet
         line = max(block.header.number, 1)
-        rows = (
-            worksheet.cell(line, min(block.header.cells)) if block.beside else worksheet.rows(line)
-        )
+        first = min(block.header.cells, default=0)
+        rows = worksheet.cell(line, first) if block.beside else worksheet.rows(line)
         kind = "heading" if worksheet.markdown else "tab"
         return f"{kind} {quote(worksheet.name)} ({rows})" if worksheet.name else str(rows)
 
@@ -57,11 +56,15 @@ class Candidate:
         return _MULTIPLIERS if spare else 0
 
     @cached_property
+    def named(self) -> bool:
+        """Whether it has a table that the design names, or one of the usual ones."""
+        declared = self.reading.declared
+        return any(declared.listed or x in (*declared.in_use, *USUAL_TABLES) for x in self.tables)
+
+    @property
     def known(self) -> bool:
         """Whether more than its having numbers says that it is the location table."""
-        declared = self.reading.declared
-        named = self.tables if declared.listed else self.tables & {*declared.in_use, *USUAL_TABLES}
-        return self.reading.located or bool(named)
+        return self.reading.located or self.named
 
     @property
     def sure(self) -> bool:
@@ -88,6 +91,8 @@ def ranked(
         near = [x for x in every if x.reading.rolls or known_roles(x.reading.block.header)]
         near.sort(key=lambda x: (known_roles(x.reading.block.header), len(x.reading.block.body)))
         return (every if declared.cells or declared.positions else near)[-1:], []
+    if not any(x.known for x in tables):  # the real one may only lack a header for its rolls
+        tables += [x for x in every if x.named and x.reading.location and not x.reading.rolls]
     left = [x for x in tables if len(x.reading.given) == len(x.reading.declared.columns)] or tables
     if len(left) > _MOST_TABLES:
         return left, []
@@ -154,7 +159,8 @@ def _several(left: list[Candidate], declared: Declared) -> Fault:
     blocks = [reading.block for reading in places.values()]
     cells = [(x.worksheet, CellRange.around([x.header, *x.body])) for x in blocks]
     if left[0].known:
-        text = f"there is more than one location table, at {listing(places)}"
+        shown = ("the hidden " * x.block.worksheet.hidden + place for place, x in places.items())
+        text = f"there is more than one location table, at {listing(shown)}"
         return pick_one(text, cells, declared.file)
     # None is offered, since any of them may be a table of something else.
     each = (
@@ -190,11 +196,8 @@ def _passed_over(
         )
     long = [f"the over-long tab {quote(each.name)}" for each in worksheets if each.cut]
     if names := dict.fromkeys([*(x.place for x in passed if x not in behind), *long]):
-        kind = (
-            Assumption
-            if long or any(x.sure or x.distance < chosen.distance for x in passed)
-            else LayoutNote
-        )
+        doubtful = long or any(x.sure or x.distance < chosen.distance for x in passed)
+        kind = Assumption if doubtful else LayoutNote
         yield kind(f"passed over {listing(names)}, which holds no location table")
 
 
@@ -220,4 +223,4 @@ def pick_one(text: str, tables: Sequence[tuple[Worksheet, CellRange]], file: str
             yield own
         yield cells.on(worksheet)
 
-    return offering(Fault(text), [next(names(*each)) for each in tables[:_MOST_OFFERED]], file)
+    return offering(Fault(text), [next(names(*each)) for each in tables[:MOST_OFFERED]], file)

@@ -9,6 +9,7 @@ from pathlib import Path
 
 from sim.core.errors import InputError
 from sim.core.text import Names, guard_formula
+from sim.tables.columns.blocks import is_numeric
 from sim.tables.columns.declared import Declared, Headers, as_setting
 from sim.tables.columns.degree_headers import split_degree
 from sim.tables.locations import Row
@@ -35,9 +36,8 @@ def csv_bytes(lines: Iterable[Iterable[object]]) -> bytes:
 def sheet_csv(sheet: Sheet, spell: Callable[[int], str] = str) -> bytes:
     """A line a row, with rolls that Excel won't turn into dates."""
     locations, names = sheet.locations, _headers(sheet)
-    lines: list[list[object]] = [
-        [*names["roll"], *names["location"], *locations.headers, *locations.text_headers]
-    ]
+    header = [*names["roll"], *names["location"], *locations.headers, *locations.text_headers]
+    lines: list[Iterable[object]] = [header]
     for row in locations.rows:
         ends = map(sheet.roll, row.spans[0]) if names["roll"][1:] else [_in_words(sheet, row)]
         lines.append([*ends, row.location, *map(spell, row.ratings), *row.texts])
@@ -61,7 +61,9 @@ def _kept(sheet: Sheet) -> Headers:
     pair = sheet.roll_style == "from-to" and all(row.spans for row in rows)
     keys = ["roll"] * (len(roll) == 1 or pair) + ["location"]
     own = {key: names for key, names in sheet.columns.items() if key in keys}
-    return {} if Declared(columns=own).positions else own
+    # Beside a header that is a number, only the usual ones show which line is the header.
+    numbered = any(map(is_numeric, sheet.locations.headers + sheet.locations.text_headers))
+    return {} if numbered or Declared(columns=own).positions else own
 
 
 def _in_words(sheet: Sheet, row: Row) -> str:
@@ -86,12 +88,10 @@ def to_declare(sheet: Sheet, data: bytes, declared: Declared) -> dict[str, objec
         with suppress(InputError):
             asked = replace(declared, tables=listed, columns=columns)
             copy = parse_sheet(data, Path(SHEET_NAME), None, asked)
-            if (
-                copy == Sheet(locations, sheet.first_roll)
-                and copy.locations.scratch == locations.scratch
-            ):
+            same = copy == Sheet(locations, sheet.first_roll)
+            if same and copy.locations.scratch == locations.scratch:
                 keys: dict[str, object] = {"tables": listed} if listed else {}
-                return keys | (
-                    {} if columns == sheet.columns else {"columns": as_setting(columns) or None}
-                )
+                if columns != sheet.columns:
+                    keys["columns"] = as_setting(columns) or None
+                return keys
     raise InputError(NO_COPY)

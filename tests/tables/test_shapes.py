@@ -102,10 +102,32 @@ def test_rows_that_can_only_be_aimed_at(tmp_path, shape):
     assert found(sheet) == USUAL | {f"eye {n}": (0, 9) for n in range(4)}
 
 
-def test_an_empty_roll_is_aimed_at_once_the_rolls_are_declared(tmp_path):
-    text = table("Roll", "1-15", "16-70", "71-100") + ",Eye,9"
-    assert "or - if it can only be aimed at" in refusal(tmp_path, text)
-    assert found(read(tmp_path, text, columns={"roll": ("Roll",)})) == USUAL | {"eye": (0, 9)}
+def test_an_empty_roll_is_aimed_at_only_if_it_was_pointed_at(tmp_path):
+    text, said = table("Roll", "1-15", "16-70", "71-100") + ",Eye,9", {"roll": ("Roll",)}
+    assert "or - if it can only be aimed at" in refusal(tmp_path, text, columns=said)
+    assert found(read(tmp_path, text, tab="A1:C5", columns=said)) == USUAL | {"eye": (0, 9)}
+    # Here the row above would take its rolls, and nothing would show the slip.
+    text, said = table("From", 1, "", 71), {"first_roll": ("From",)}
+    assert "Ribs's roll is empty" in refusal(tmp_path, text, tab="A1:C4", columns=said)
+
+
+@pytest.mark.parametrize(
+    "text",
+    [
+        "Roll,Location,Cut\n1-100,Ribs,3\n\naimed,Eye,9",
+        "Roll,Location,Cut\n-,Eye,x9\n1-100,Ribs,x3",
+    ],
+)
+def test_a_row_that_is_aimed_at_is_not_taken_for_a_remark(tmp_path, text):
+    assert found(read(tmp_path, text)) == {"ribs": (100, 3), "eye": (0, 9)}
+
+
+def test_ratings_are_not_taken_for_last_rolls(tmp_path):
+    text = "From,Location,Cut\n1,Crest,7\n8,Ribs,3\n15,Shank,3"
+    assert read(tmp_path, text, die=20).locations.ways().tolist() == [7, 7, 6]
+    text = "Near,Far,Cut,Location\n1-2,1,2,Crest\n3,2-3,3,Ribs\n4,4-5,4,Rump\n5-6,6,6,Tail"
+    sheet = read(tmp_path, text, die=6, columns={"roll": ("Near",)})
+    assert sheet.locations.headers == ("Cut",)
 
 
 @pytest.mark.parametrize(
@@ -140,6 +162,17 @@ def test_a_table_is_not_chosen_for_having_numbers(tmp_path, die):
     with pytest.raises(sim.InputError, match=r"#A3:B6 \(Spot\)") as caught:
         read(tmp_path, HITS.format("Spot") + LOOT, "a.md", die=die)
     assert not caught.value.faults[0].mends
+
+
+def test_nor_because_the_real_one_has_no_header_for_its_rolls(tmp_path):
+    hits = "## Hits\n\n|Spot|How often|Blunt|\n|-|-|-|\n|Crest|30|7|\n|Ribs|70|3|\n\n"
+    assert "more than one" in refusal(tmp_path, hits + LOOT, "a.md")
+
+
+def test_one_half_of_a_table_is_not_offered_as_a_table(tmp_path):
+    text = "From,Location,Cut,,From,Location,Cut,,Arms,DF\n1,Crest,7,,5,Ribs,3,,Axe,2\n"
+    said = refusal(tmp_path, text + "3,Eye,1,,6,Tail,2,,Pin,1", die=6)
+    assert "halves of one" in said and "#A1" not in said
 
 
 def test_a_weapon_tells_which_table_is_meant(write_design):

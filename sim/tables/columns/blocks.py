@@ -26,9 +26,9 @@ class Block:
     repeats: list[int] = field(default_factory=list)  # lines that give the header again
     header_lines: tuple[int, ...] = ()  # two, when a header of two rows was joined
     beside: bool = False  # another table has the same lines
-    # Where cells are given: the header to their right, and the line below, if it has figures.
+    # Where cells are given: the header to their right, and the nearest lines above and below.
     next_header: str = ""
-    next_line: int | None = None
+    outside: tuple[Line, ...] = ()
 
 
 def is_numeric(cell: str) -> bool:
@@ -59,23 +59,29 @@ def block_at(worksheet: Worksheet, cells: CellRange, names: Container[str]) -> B
         return named or not has_figures(line) or known_roles(line) == 2
 
     inside = cells.of(worksheet)
-    words = list(takewhile(is_words, inside.lines))
-    body = inside.lines[len(words) :]
-    if header := _likeliest(words):
+    # A row has rolls, a name and a rating, so a line with less may be a title such as "Draft, 4".
+    titles = takewhile(lambda line: is_words(line) or len(line.cells) < 3, inside.lines)
+    header = _likeliest(list(filter(is_words, titles)))
+    lines = [x for x in inside.lines if not header or is_words(x) or x.number > header.number]
+    words = list(takewhile(is_words, lines))
+    body = lines[len(words) :]
+    above = cells._replace(top=1, bottom=cells.top - 1).of(worksheet).lines
+    if header:
         block = _open(inside, header, words, body[0] if body else header)
     elif body:
-        above = cells._replace(top=1, bottom=body[0].number).of(worksheet)
-        *_, block = Block(inside, Line(body[0].number - 1, {})), *find_blocks(above)
-        headings = [line for line in above.lines if line.number in block.header_lines]
+        nearest = max((x.number for x in above if is_words(x) and len(x.cells) > 2), default=0)
+        near = [line for line in above if line.number >= nearest - 1]
+        found = find_blocks(replace(inside, lines=[*near, *words, body[0]]))
+        *_, block = Block(inside, Line(body[0].number - 1, {})), *found
+        headings = [line for line in near if line.number in block.header_lines]
         inside = replace(inside, lines=headings + inside.lines)
         block = replace(block, worksheet=inside, body=[], repeats=[])
     else:
         return None
     _extend(block, body)
-    lines = {line.number: line.cells for line in worksheet.lines}
-    below = cells._replace(top=cells.bottom + 1, bottom=cells.bottom + 1).of(worksheet).lines
-    block.next_header = lines.get(block.header.number, {}).get(cells.right + 1, "")
-    block.next_line = next((line.number for line in below if has_figures(line)), None)
+    below = CellRange(cells.bottom + 1, cells.left, right=cells.right).of(worksheet).lines
+    whole = next((x.cells for x in worksheet.lines if x.number == block.header.number), {})
+    block.next_header, block.outside = whole.get(cells.right + 1, ""), (*above[-1:], *below[:1])
     return block
 
 

@@ -106,9 +106,7 @@ class Column:
     def counts_rows(self) -> bool:
         """Whether it runs 1, 2, 3 down the table, or 0, 1, 2."""
         start = whole(self.cells[0]) if self.cells else None
-        if start is None or start not in (0, 1):
-            return False
-        return all(whole(cell) == value for value, cell in enumerate(self.cells, start))
+        return start in (0, 1) and all(whole(x) == n for n, x in enumerate(self.cells, start or 0))
 
     @cached_property
     def negatives(self) -> int:
@@ -151,4 +149,5 @@ def pair_up(low: Column, high: Column) -> bool:
         return False
     pairs = zip(map(whole, low.cells), map(whole, high.cells), strict=True)
     ends = [(a, b) for a, b in pairs if a is not None and b is not None]
-    return any(a < b for a, b in ends) and follow_on(ends)
+    backwards = sum(a > b > 0 for a, b in ends)  # one may be a slip
+    return any(a < b for a, b in ends) and 4 * backwards < len(ends) and follow_on(ends)

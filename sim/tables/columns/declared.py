@@ -1,7 +1,7 @@
 """What a design, or its game, says of a sheet: its die, its cells, and what each column is."""
 
 import re
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -41,6 +41,7 @@ class Declared:
     fixed: Fixed | None = None
     in_use: frozenset[str] = frozenset()  # the tables that the design's weapons and goals name
     cells: CellRange | None = None
+    die_given: bool = False  # and not left to be a d100
     file: str = ""  # its name, for advice
     keys: KeyPath = ("classified", "columns")
 
@@ -69,10 +70,9 @@ class Declared:
 
     @property
     def die_is(self) -> str:
-        whose = (
-            f"{self.fixed.game}'s locations are rolled on" if self.fixed else "the design's die is"
-        )
-        return f"{whose} {self.die.words}"
+        if self.fixed:
+            return f"{self.fixed.game}'s locations are rolled on {self.die.words}"
+        return f"the design's die is {self.die.words}"
 
     def for_die(self, other: Die | None) -> str | Mend:
         """Advice for a table that fits other dice."""
@@ -86,15 +86,13 @@ class Declared:
     def naming(self, columns: Headers) -> Mend:
         """Advice: the whole line that would pick these."""
         value = as_setting({**self.columns, **columns})
-        keys = (key if key.isidentifier() else spell(key) for key in value)
-        pairs = ", ".join(
-            f"{key} = {spell(x)}" for key, x in zip(keys, value.values(), strict=True)
-        )
+        keys = {key: key if key.isidentifier() else spell(key) for key in value}
+        pairs = ", ".join(f"{keys[key]} = {spell(x)}" for key, x in value.items())
         advice = f"name what is meant under [{self.keys[0]}], as in `columns = {{ {pairs} }}`"
         return Mend(self.keys, value, printable(advice))
 
     def find(self, headers: Mapping[int, str], faults: Faults) -> dict[str, list[int]]:
-        """The columns that it gives, of these. Notes and scratch may since have been deleted."""
+        """The columns that it gives, of these. Notes and scratch may be gone, but not mistyped."""
         found: dict[str, list[int]] = {}
         for key, names in self.columns.items():
             place = Where(f"the design's `{self.keys[-1]}`", keys=(*self.keys, key))
@@ -102,30 +100,32 @@ class Declared:
                 columns = [x for name in names for x in self._columns(key, name, headers)]
                 if twice := [k for k, each in found.items() if set(each) & set(columns)]:
                     raise InputError(f"{twice[0]} and {key} are one column; give each its own")
+                headed = [x for x, header in headers.items() if fold(header) == fold(key)]
+                passed = headed and set(headed).isdisjoint(columns) and fold(key) not in self.names
+                # Columns were moved, or one was put in, since their letters were given.
+                if passed and key not in TEXT_JOBS and _POSITION.fullmatch(fold(names[0])):
+                    own = quote(headers[headed[0]])
+                    fix = f"give {own} in its place, or else as `scratch`"
+                    raise InputError(f"{names[0]} isn't the one that is now headed {own}; {fix}")
                 found[key] = columns
         return found
 
-    def _columns(self, key: str, name: str, headers: Mapping[int, str]) -> Iterator[int]:
+    def _columns(self, key: str, name: str, headers: Mapping[int, str]) -> list[int]:
         same = [column for column, header in headers.items() if fold(header) == fold(name)]
-        position = None if same else _POSITION.fullmatch(fold(name))
-        if position:
+        if not same and (position := _POSITION.fullmatch(fold(name))):
             same = [int(position[2]) - 1 if position[2] else column_at(position[3].upper())]
-        if key in TEXT_JOBS:
-            yield from (column for column in same if column in headers)
-        elif not same:
-            error = Names("column", filter(None, headers.values())).unknown(name)
+        known = Names("column", filter(None, headers.values()))
+        if key in TEXT_JOBS and (same or self.names.issuperset(map(fold, known.meant(name)))):
+            return [column for column in same if column in headers]
+        if not same:
             by_letter = f'; by its letter it is "column {name}"' if len(name) < 3 else ""
-            raise InputError(f"{error}{by_letter}" if any(headers.values()) else _NO_HEADERS)
-        elif same[0] not in headers:
+            error = f"{known.unknown(name)}{by_letter}"
+            raise InputError(error if any(headers.values()) else _NO_HEADERS)
+        if same[1:]:
+            raise InputError(f'several are headed {quote(name)}; give its place, as in "column B"')
+        if same[0] not in headers:
             raise InputError(f"{name} is empty, or outside the table; give another")
-        elif fold(own := headers[same[0]]) != fold(key) and position and self._has(own):
-            # Columns were moved, or one was put in, since their letters were given.
-            raise InputError(f"{name} is now headed {quote(own)}; give the column that is {key}")
-        else:
-            yield same[0]
-
-    def _has(self, header: str) -> bool:
-        return fold(header) in map(fold, self.columns) and fold(header) not in JOBS
+        return same
 
 
 _NO_HEADERS = 'the table has no headers; give each column by its letter, as in "column B"'

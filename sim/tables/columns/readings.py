@@ -1,7 +1,8 @@
 """The ways to read a worksheet: one for each table, and each choice of its rolls and locations."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, replace
+from functools import partial
 from itertools import islice, pairwise
 
 from sim.core.errors import Fault, Faults, Where
@@ -44,15 +45,15 @@ _NO_ROLLS = (
 class Reading:
     block: Block
     declared: Declared
-    columns: tuple[Column, ...]
+    columns: Sequence[Column]
     rolls: RollColumns | None
     location: Column | None
     given: Mapping[str, tuple[Column, ...]]  # the declared columns that it has
     others: Mapping[Column, Sorted]
     by_degree: Mapping[int, Heading]
-    faults: tuple[Fault, ...]
-    notices: tuple[str, ...]
     choice: Headers  # what a design would have to say, to tell it from others of this table
+    faults: tuple[Fault, ...] = ()
+    notices: tuple[str, ...] = ()
 
     def used_as(self, *uses: Use) -> list[Column]:
         return [column for column, each in self.others.items() if each.use in uses]
@@ -69,10 +70,8 @@ class Reading:
     def naming(self, **jobs: tuple[Column, ...]) -> Headers:
         """As a design would give these."""
         headers, worksheet = {x.index: x.header for x in self.columns}, self.block.worksheet
-        return {
-            job: tuple(name_for(x.index, headers, worksheet) for x in each)
-            for job, each in jobs.items()
-        }
+        names = partial(name_for, headers=headers, worksheet=worksheet)
+        return {job: tuple(names(x.index) for x in each) for job, each in jobs.items()}
 
 
 def readings_of(worksheet: Worksheet, declared: Declared) -> Iterator[Reading]:
@@ -98,12 +97,17 @@ def _side_by_side(block: Block, declared: Declared) -> list[Block]:
         cells = CellRange(min(block.header_lines), left, block.body[-1].number, right - 1)
         return block_at(block.worksheet, cells, ())
 
-    def is_table(own: Block | None) -> bool:
+    ends, firsts = [*starts[:_MOST_CHOICES], filled[-1] + 1], []
+    lowest: dict[tuple[str, str], int] = {}
+    for left, right in pairwise(ends):
+        own = part(left, right)
         reading = _read(own, Declared(declared.die), {})[0] if own else None
-        return bool(reading and reading.location and reading.rolls and reading.rolls.sure)
-
-    ends = [*starts[:_MOST_CHOICES], filled[-1] + 1]
-    firsts = [left for left, right in pairwise(ends) if is_table(part(left, right))]
+        if reading and reading.location and reading.rolls and reading.rolls.sure:
+            rolls = reading.rolls.columns[0]
+            start = min(rolls.ends, default=(0, 0))[0]
+            # Under the same headers, rolls that start elsewhere are a table's second half.
+            if lowest.setdefault((rolls.header, reading.location.header), start) == start:
+                firsts.append(left)
     parts = (part(left, right) for left, right in pairwise([0, *firsts[1:], ends[-1]]))
     return [replace(each, beside=True) for each in parts if each] if firsts[1:] else [block]
 
@@ -117,9 +121,8 @@ def _choices(block: Block, declared: Declared) -> list[Reading]:
         choices = list(islice(({**x, **y} for x in choices for y in named), _MOST_CHOICES))
     if not choices[1:]:
         return [first]
-    return [
-        _read(block, replace(declared, columns={**declared.columns, **x}), x)[0] for x in choices
-    ]
+    said = declared.columns
+    return [_read(block, replace(declared, columns={**said, **x}), x)[0] for x in choices]
 
 
 def _read(
@@ -157,10 +160,7 @@ def _read(
         # Row numbers come first, but not straight before a table.
         first = column is columns[0] and all(x in own or not x.holds_ratings for x in columns[1:2])
         others[column] = sort_column(column, block, declared, rolls, first=first)
-    reading = Reading(
-        *(block, declared, tuple(columns), rolls, location, given, others, by_degree, (), ()),
-        choice,
-    )
+    reading = Reading(block, declared, columns, rolls, location, given, others, by_degree, choice)
     notices += _guessed(reading, possible)
     reading = replace(reading, faults=(*faults.found, *_faults(reading)), notices=tuple(notices))
     return reading, {"roll": [x.columns for x in every_rolls], "location": [(x,) for x in places]}
@@ -193,6 +193,8 @@ def _columns(
             by_degree.pop(column.index, None)
             if key in TEXT_JOBS and split_degree(column.header):
                 columns[place] = replace(column, header=f"{column.header} notes")
+            elif key in TEXT_JOBS and not column.header:
+                columns[place] = replace(column, header=key)
     by_index = {column.index: column for column in columns}
     given = {key: tuple(by_index[x] for x in each) for key, each in found.items()}
     return columns, given, by_degree
@@ -200,8 +202,8 @@ def _columns(
 
 def _listed(columns: list[Column], declared: Declared, faults: Faults) -> list[Column]:
     """The tables that the game or the design names."""
-    tables = []
-    for name in declared.fixed.tables if (fixed := declared.fixed) and fixed else ():
+    tables, fixed = [], declared.fixed
+    for name in fixed.tables if fixed else ():
         found = [column for column in columns if fixed and fixed.table_of(column.header) == name]
         tables += found
         if not found:
@@ -220,10 +222,8 @@ def _another_list(columns: list[Column]) -> list[Column]:
     for place, (before, column) in enumerate(pairwise(columns), start=1):
         if column.index > before.index + 1 and column.role is Role.UNKNOWN and not column.numeric:
             own, rest = columns[:place], columns[place:]
-            whole_table = (
-                any(x.role is Role.LOCATION for x in own) and sum(x.numeric for x in own) > 1
-            )
-            if whole_table and column.filled and any(x.holds_ratings for x in rest):
+            whole = any(x.role is Role.LOCATION for x in own) and sum(x.numeric for x in own) > 1
+            if whole and column.filled and any(x.holds_ratings for x in rest):
                 return rest
     return []
 
@@ -232,9 +232,8 @@ def _locations(columns: list[Column]) -> tuple[list[Column], int]:
     """The columns that are likeliest to name them, and how many could."""
     headed = [x for x in columns if x.role is Role.LOCATION and not (x.weak and x.numeric)]
     if options := sorted(headed, key=lambda x: (x.doubt > 0 and x.numeric, x.doubt)):
-        best = [
-            x for x in options if (x.doubt, x.numeric) == (options[0].doubt, options[0].numeric)
-        ]
+        first = options[0]
+        best = [x for x in options if x.doubt == first.doubt and x.numeric == first.numeric]
     else:
         options = [x for x in columns if x.role is not Role.NOTE and not x.numeric]
         options = [x for x in options if 2 * x.filled > len(x.cells) and not x.holds_ratings]
@@ -276,10 +275,7 @@ def _faults(reading: Reading) -> Iterator[Fault]:
     elif rolls and rolls.columns[0].role is Role.UNKNOWN and not reading.given and location.numeric:
         cause = "holds numbers, not names; check that each header stands over its own column"
         yield Fault(f"{location.place} {cause}").about(location.place)
-    unused = {
-        *reading.used_as(Use.TEXT, Use.SPARE),
-        *(x for y in reading.given.values() for x in y),
-    }
+    unused = set(reading.used_as(Use.TEXT, Use.SPARE)).union(*reading.given.values())
     unused -= {*reading.used_as(Use.TABLE)}
     by_name: dict[str, list[Column]] = {}
     for column in reading.columns:

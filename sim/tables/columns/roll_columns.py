@@ -84,7 +84,7 @@ def _as_rolls(option: Option, die: Die) -> RollColumns:
 
 def _style(option: Option, die: Die) -> str:
     if option[1:]:
-        shared = option[0].role not in _ENDS and not pair_up(*option[:2])
+        shared = option[0].role not in _ENDS and (option[0].has_ranges or not pair_up(*option[:2]))
         return "range" if option[2:] or (shared and _share_the_die(option, die)) else "from-to"
     (column,) = option
     percentages = not column.has_ranges and column.mostly(lambda cell: "%" in cell)
@@ -183,13 +183,12 @@ def _guesses(columns: list[Column], die: Die) -> Iterator[list[Option]]:
     ranges = [x for x in numeric if x.has_ranges and x.follows_on]
     yield [(x,) for x in ranges if not x.is_for_another(die)]
     yield [(x,) for x in ranges]
-    yield [pair for pair in pairwise(numeric) if pair_up(*pair) and not pair[0].counts_rows]
+    pairs = (pair for pair in pairwise(numeric) if not any(x.has_ranges for x in pair))
+    yield [pair for pair in pairs if pair_up(*pair) and not pair[0].counts_rows]
     yield [(x,) for x in numeric if adds_up(x)]
     faces = [x for x in numeric if x.distinct == len(x.cells) and x.follows_on]
-    sums = ((x, x.dice or die) for x in faces)
-    yield [
-        (x,) for x, dice in sums if not dice.single and _each_face(x, dice) and x.runs_over(dice)
-    ]
+    sums = [(x, x.dice or die) for x in faces if not (x.dice or die).single]
+    yield [(x,) for x, dice in sums if _each_face(x, dice) and x.runs_over(dice)]
     faces = [x for x in faces if min(x.ends)[0] <= 1 and max(x.ends)[1] <= len(x.cells)]
     if named := [x for x in faces if x.role is not Role.ROW_NUMBER and x.header]:
         yield [(x,) for x in named if len(x.cells) in (die.setting, *COMMON_DICE)]

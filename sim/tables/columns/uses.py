@@ -40,9 +40,8 @@ def sort_column(
     labelled = column.role is Role.ROW_NUMBER and numbers
     labelled = labelled and (not column.weak or column.distinct == column.filled)
     rolled = column.numeric and column.role in (Role.ROLL, Role.FROM, Role.TO)
-    other_rolls = bool(
-        rolls and column in rolls.others and fold(column.header) not in declared.in_use
-    )
+    others = rolls.others if rolls else ()
+    other_rolls = column in others and fold(column.header) not in declared.in_use
     if labelled or ((not column.header or (first and column.filled > 3)) and column.counts_rows):
         return Sorted(Use.NONE, "it numbers the rows")
     if not column.header:
@@ -87,17 +86,17 @@ def _is_helper(column: Column, block: Block) -> bool:
 def is_worked_out(worksheet: Worksheet, lines: Iterable[Line], column: int) -> bool:
     """Whether each cell is a formula, and they use numbers that are in view in their own row."""
     filled = [line for line in lines if column in line.cells]
-    places = [(line.number, column + line.shift) for line in filled]
-    if worksheet.turned or not places or any(x not in worksheet.formulas for x in places):
+    places = [worksheet.in_file(line.number, column + line.shift) for line in filled]
+    if not places or any(x not in worksheet.formulas for x in places):
         return False
     line, tab = filled[0], (worksheet.name or "").lower()
     text = formula_text(worksheet.formulas[places[0]], places[0])
     numbers = [x + line.shift for x, cell in line.cells.items() if x != column and is_numeric(cell)]
+    shown = [worksheet.in_file(line.number, x) for x in numbers if not worksheet.hides_column(x)]
     return any(
-        on == tab and top <= line.number <= bottom and left <= x <= right
+        on == tab and top <= y <= bottom and left <= x <= right
         for on, top, left, bottom, right in references(text, tab, worksheet.names) or ()
-        for x in numbers
-        if not worksheet.hides_column(x)
+        for y, x in shown
     )
 
 
@@ -108,7 +107,7 @@ def stands_apart(column: int, own: Collection[int], filled: Container[int]) -> b
 
 def is_scratch(column: Column, *, apart: bool) -> bool:
     """Of text that players have no use for."""
-    if split_degree(column.header) or says_scratch(column.header):
-        return not split_degree(column.header)
+    if split_degree(column.header):
+        return False
     figures = column.numeric and not column.mostly(is_broken)
-    return column.role is not Role.NOTE and (apart or figures)
+    return says_scratch(column.header) or (column.role is not Role.NOTE and (apart or figures))

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from sim.tables.cells.numbers import is_broken, multiplier, number, share, whole
-from sim.tables.cells.rolls import try_rolls
+from sim.tables.cells.rolls import says_no_roll, try_rolls
 from sim.tables.cells.worksheet import Line
 from sim.tables.columns.blocks import Block
 from sim.tables.columns.headers import says_total
@@ -18,7 +18,7 @@ from sim.tables.sheet import LayoutNote
 def own_rows(reading: Reading, source: RollColumns, location: int) -> tuple[list[Line], set[int]]:
     """The rows to read, and the totals. Leaving a row out is safe: the rest must cover the die."""
     block, rolls = reading.block, [column.index for column in source.columns]
-    rated = reading.used_as(Use.TABLE) or reading.used_as(Use.REPEAT)
+    rated = reading.used_as(Use.TABLE) or reading.used_as(Use.REPEAT) or reading.used_as(Use.SPARE)
     ratings = [column.index for column in rated]
 
     def has_rolls(line: Line) -> bool:
@@ -31,7 +31,8 @@ def own_rows(reading: Reading, source: RollColumns, location: int) -> tuple[list
 
     def lacks_only_rolls(line: Line) -> bool:
         rated = all(whole(line.cells.get(column, "")) is not None for column in ratings)
-        return rated and location in line.cells and not line.cells.get(rolls[0], "").isalpha()
+        cell = line.cells.get(rolls[0], "")
+        return rated and location in line.cells and (says_no_roll(cell) or not cell.isalpha())
 
     # Below the last rolls, an empty row ends the table.
     last = max((line.number for line in block.body if has_rolls(line)), default=None)
@@ -47,15 +48,10 @@ def own_rows(reading: Reading, source: RollColumns, location: int) -> tuple[list
         or says_total(line.cells.get(rolls[0], ""))
         or (line is lines[-1] and not (location in line.cells and has_ratings(line)))
     }
-    rest = [line for line in lines if line.number not in totals]
-    needed = _Needed(source, reading.declared.die, rest) if totals else None
-    rows = [
-        line
-        for line in lines
-        if line.number not in totals or (needed and needed.row(line, named=location in line.cells))
-    ]
-
-    return rows, totals - {line.number for line in rows}
+    needed = _Needed(source, reading.declared.die, [x for x in lines if x.number not in totals])
+    doubted = (line for line in lines if line.number in totals)
+    totals -= {x.number for x in doubted if needed.row(x, named=location in x.cells)}
+    return [line for line in lines if line.number not in totals], totals
 
 
 def left_out(block: Block, rows: list[Line], totals: set[int]) -> Iterator[str]:
@@ -72,11 +68,8 @@ class _Needed:
     """Whether a row that looks like a total is a location after all: the die has room for it."""
 
     def __init__(self, rolls: RollColumns, die: Die, others: list[Line]) -> None:
-        self._by_chance, self._first, self._die = (
-            rolls.style == "chance",
-            die.rolls[0],
-            die.rolls[-1],
-        )
+        self._by_chance = rolls.style == "chance"
+        self._first, self._die = die.rolls[0], die.rolls[-1]
         self._low = rolls.columns[0].index
         self._high = rolls.columns[-1].index if rolls.style == "from-to" else self._low
         ends = [found for line in others if (found := self._ends(line))]

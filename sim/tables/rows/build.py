@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from sim.core import limits
 from sim.core.errors import Fault, Faults, InputError
-from sim.core.text import listing, printable, quote, tidy
+from sim.core.text import fold, listing, printable, quote, tidy
 from sim.tables.cells.numbers import GROUPED, check_cell, is_broken, multiplier, read_rating, whole
 from sim.tables.cells.worksheet import TOO_MANY_ROWS, Line, Unsaved
 from sim.tables.columns.column import Column, place_of
@@ -70,7 +70,7 @@ class _Builder:
         reading, fixed = self.reading, self.declared.fixed
         self._check_lines()
         read = RowRolls(reading, self.rolls, self.lines, self.labels)
-        if fault := outgrown(reading, rolls_fit=not read.faults.found):
+        if fault := outgrown(reading, self.rolls, rolls_fit=not read.faults.found):
             self.faults.add(fault)
         self.faults.found += read.faults.found
         self.notices += read.notices
@@ -80,12 +80,12 @@ class _Builder:
             unrelated, repeats = check_repeats(reading, self.rolls, self.lines, read, *said)
             self.others |= unrelated
         tables = self._tables()
+        self._check_order(tables)
         ratings = list(zip(*(self._ratings(x, alone=not tables[1:]) for x in tables), strict=True))
         used = [column.index for column in (self.location, *self.rolls.columns, *tables)]
         headings = (Line(number, {}) for number in reading.block.header_lines)
-        if (
-            stale := self.worksheet.stale_faults((*headings, *self.lines), used)
-        ) or self.faults.found:
+        stale = self.worksheet.stale_faults((*headings, *self.lines), used)
+        if stale or self.faults.found:
             return Built(None, tuple(self.faults.found), tuple(stale))
 
         texts = [x for x in self._used_as(Use.TEXT, Use.SPARE) if x not in tables]
@@ -119,10 +119,8 @@ class _Builder:
             self.location.index,
             reading.by_degree,
         )
-        source = Source(notices=tuple(self.notices))
-        return Built(
-            Sheet(table, read.cover.first_roll, source, read.style, as_read, self.declared.columns)
-        )
+        source, columns = Source(notices=tuple(self.notices)), self.declared.columns
+        return Built(Sheet(table, read.cover.first_roll, source, read.style, as_read, columns))
 
     def _used_as(self, *uses: Use) -> list[Column]:
         return [column for column, each in self.others.items() if each.use in uses]
@@ -137,9 +135,8 @@ class _Builder:
         tables, spare = self._used_as(Use.TABLE), self._used_as(Use.SPARE)
         if fixed := self.declared.fixed:  # in the game's order
             return sorted(tables, key=lambda x: fixed.tables.index(fixed.table_of(x.header) or ""))
-        likely = [x for x in spare if not x.negatives] or [
-            x for x in spare if not x.holds_penalties
-        ]
+        likely = [x for x in spare if not x.negatives]
+        likely = likely or [x for x in spare if not x.holds_penalties]
         if tables := tables or [x for x in likely if not x.count(_is_fraction)]:
             return tables
         for column in likely:
@@ -186,14 +183,20 @@ class _Builder:
         if len(set(ways)) > 1 and any(place in self.worksheet.formulas for place in last):
             yield from (column.index for column in texts if self._cells(column) == ways)
 
+    def _check_order(self, tables: list[Column]) -> None:
+        block, names = self.reading.block, {fold(x.header): x.index for x in tables}
+        for line in block.body:
+            moved = [x for x, cell in line.cells.items() if names.get(fold(cell), x) != x]
+            if moved and moved[0] in names.values() and line.number < self.lines[-1].number:
+                place = self.worksheet.rows(line.number)
+                self.faults.add(f"{place} heads the tables in another order; keep to one", place)
+
     def _check_lines(self) -> None:
         width = self.reading.block.header.width
         fix = r"write a | in a cell as \|" if self.worksheet.markdown else "put that cell in quotes"
         # A split cell pushes the rest along. What stands past an empty column is something else.
         pushed = any(width - line.shift in line.cells for line in self.lines)
-        for line, name, cell in zip(
-            self.lines, self.names, self._cells(self.location), strict=True
-        ):
+        for line, name in zip(self.lines, self.names, strict=True):
             if width and pushed and max(line.cells) + line.shift >= width:
                 place = self.worksheet.rows(line.number)
                 self.faults.add(
@@ -202,7 +205,7 @@ class _Builder:
                     place,
                 )
             try:
-                check_cell(cell if name else "", "its name")
+                check_cell(line.cells[self.location.index] if name else "", "its name")
             except InputError as error:
                 self.faults.add(f"the location {error}", at=self.reading.cell(line, self.location))
 
@@ -237,12 +240,10 @@ class _Builder:
             if each.why and column.index not in self.reading.by_degree:
                 alike.setdefault(each, []).append(column)
             cells = zip(self.lines, self._cells(column), strict=True)
-            if broken := [
-                x.number for x, y in cells if is_broken(y) and not isinstance(y, Unsaved)
-            ]:
-                yield LayoutNote(
-                    f"{column.place}, {worksheet.rows(*broken)}: a formula gives no text"
-                )
+            broken = [x.number for x, y in cells if is_broken(y) and not isinstance(y, Unsaved)]
+            if broken:
+                rows = worksheet.rows(*broken)
+                yield LayoutNote(f"{column.place}, {rows}: a formula gives no text")
         for (use, why, doubtful), columns in alike.items():
             done = "left out" if use is Use.NONE else "kept as text"
             text = f"{place_of(*columns)} {'are each' if columns[1:] else 'is'} {done}: {why}"

@@ -76,9 +76,8 @@ def share_out(
             f"{claims[row].name}'s {quote(claims[row].text)} is {exact[row]:.6g} {die.unit}s of "
             f"{die.words}; give it a whole number of {die.unit}s"
         )
-        faults.add(
-            fault.advising(", or ", other_die if row == uneven[0] else None), at=claims[row].cell
-        )
+        faults.add(fault.advising(", or ", other_die), at=claims[row].cell)
+        other_die = None  # it is offered once
     total = fsum(exact)
     short = abs(total - size) > size / 50 if uneven else sum(ways) != size
     if short and None not in shares:
@@ -89,22 +88,19 @@ def share_out(
             fault = Fault(f"{place} adds up to {total:g} faces, not {size}; mend the counts")
             fault = fault.advising(", or ", declared.for_die(Die(int(total))) if likely else None)
         elif abs(total - size) > size * NOISE:
-            fault = Fault(
-                f"{place} adds up to {100 * total / size:.6g}%, not 100%; mend the chances"
-            )
+            percent = 100 * total / size
+            fault = Fault(f"{place} adds up to {percent:.6g}%, not 100%; mend the chances")
         else:
             fault = Fault(f"{place} is too rounded to share out {die.words}; give numbers of faces")
         faults.add(fault, place)
     if any(abs(value - count) > size * NOISE for value, count in zip(exact, ways, strict=True)):
-        notices.append(
-            Assumption(f"{place}: rounded the chances to whole {die.unit}s of {die.words}")
-        )
+        said = f"{place}: rounded the chances to whole {die.unit}s of {die.words}"
+        notices.append(Assumption(said))
     spans = die.end_to_end(ways)
     if spans is None and len(faults.found) == before and None not in shares:
         fault = Fault(f"in this order, the rows of {place} don't end on whole rolls of {die.words}")
-        fault = fault.advising(
-            "; ", declared.for_die(None) if declared.fixed else 'add a "Roll" column'
-        )
+        advice = declared.for_die(None) if declared.fixed else 'add a "Roll" column'
+        fault = fault.advising("; ", advice)
         if not declared.fixed and Die(size).within_limits:
             fault = fault.advising(", or ", declared.for_die(Die(size)))
         faults.add(fault, place)

@@ -26,7 +26,9 @@ def dice_faults(
     is_sum = is_sum and not is_percentile(other, die)
     doubtful = bool(other and is_open) or is_sum  # an open end fits any die
     if not found and not doubtful:
-        seen = declared.cells and declared.has_rolls  # by whoever pointed at it
+        seen = (
+            declared.cells and declared.has_rolls and declared.die_given
+        )  # by whoever pointed at it
         return [] if named or seen or not die.single else list(_open_ends(claims, die))
     tried = [(x, _faults_on(claims, x)) for x in _candidates(claims, die, other, is_open)]
     better = [(x, f) for x, f in tried if len(f) < len(found) + (x == other)]

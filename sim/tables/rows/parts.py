@@ -3,6 +3,7 @@
 from collections.abc import Container, Iterator, Sequence
 from dataclasses import replace
 from itertools import pairwise
+from math import inf
 
 from sim.core.errors import Fault, Mend
 from sim.core.text import fold, printable
@@ -10,35 +11,54 @@ from sim.tables.cells.numbers import share
 from sim.tables.cells.ranges import CellRange
 from sim.tables.cells.rolls import try_rolls
 from sim.tables.cells.worksheet import Line
+from sim.tables.columns.blocks import has_figures
 from sim.tables.columns.column import place_of
 from sim.tables.columns.degree_headers import split_degree
+from sim.tables.columns.headers import says_total
 from sim.tables.columns.readings import Reading
 from sim.tables.columns.roll_columns import RollColumns
 from sim.tables.die import COMMON_WAYS, Span
 
-_MOST_OFFERED = 12
+MOST_OFFERED = 12
 
 
 def offering(fault: Fault, parts: Sequence[str], file: str) -> Fault:
     """With a mend for each, which has no keys until it is known what names the file."""
-    mends = [Mend((), part) for part in parts[:_MOST_OFFERED]]
+    mends = tuple(Mend((), part) for part in parts[:MOST_OFFERED])
     others = "".join(f" or #{part}" for part in parts[1:2])
     advice = printable(f"; pick one, as in {file}#{parts[0]}{others}")
-    return replace(fault, text=fault.text + advice, mends=tuple(mends))
+    return replace(fault, text=fault.text + advice, mends=mends)
 
 
-def outgrown(reading: Reading, *, rolls_fit: bool) -> Fault | None:
-    """A table may have gained a row or a column since its cells were given."""
-    block, cells = reading.block, reading.declared.cells
-    if cells and split_degree(block.next_header):
-        place = block.worksheet.column(max(block.header.cells) + 1, block.next_header)
+def outgrown(reading: Reading, rolls: RollColumns, *, rolls_fit: bool) -> Fault | None:
+    """A table may have gained a row or a column, or have moved, since its cells were given."""
+    block, typed = reading.block, reading.declared.cells
+    if not typed:
+        return None
+    cells = typed.turned() if block.worksheet.turned else typed
+    touching = (cells.top - 1, cells.bottom + 1)
+    lines = [x for x in block.outside if x.number in touching and has_figures(x) and not rolls_fit]
+    lines += [x for x in block.outside if _goes_on(rolls, x, below=x.number > cells.bottom)]
+    if split_degree(block.next_header):
+        place = block.worksheet.column(cells.right + 1, block.next_header)
         fix = "take it in, and to leave it unplayed, give it as `scratch` in `columns`"
-    elif cells and block.next_line and not rolls_fit:
-        place = block.worksheet.rows(block.next_line)
+    elif lines:
+        place = block.worksheet.rows(lines[-1].number)
         fix = "take it in, if it is part of the table"
     else:
         return None
-    return Fault(f"{place} is just outside the cells {cells}; {fix}").about(place)
+    return Fault(f"{place} is just outside the cells {typed}; {fix}").about(place)
+
+
+def _goes_on(rolls: RollColumns, line: Line, *, below: bool) -> bool:
+    """With only first or last rolls, a row that is cut off leaves no gap to tell of it."""
+    column = rolls.columns[0]
+    found = try_rolls(line.cells.get(column.index, ""))
+    if not found or rolls.style not in ("from", "to") or any(map(says_total, line.cells.values())):
+        return False
+    spans = [*column.ends, found.ends] if below else [found.ends, *column.ends]
+    ends = [max(spans[0]), *(max(span) or inf for span in spans[1:])]  # a later 00 is the top
+    return ends in (sorted(set(ends)), sorted(set(ends), reverse=True))
 
 
 def side_by_side(reading: Reading, rolls: RollColumns) -> Fault | None:
@@ -65,12 +85,11 @@ def starts_again(reading: Reading, rolls: RollColumns, lines: list[Line]) -> Fau
         for row, (a, b) in enumerate(pairwise(lines), start=1)
         if (b.number, b.shift) != (a.number + 1, a.shift)
     }
-    by_chance = rolls.style == "chance"
-    starts = (
-        _chances_again(reading, rolls, lines, gaps)
-        if by_chance
-        else [*_rolls_again(rolls, lines, gaps)]
-    )
+    if rolls.style == "chance":
+        starts = _chances_again(reading, rolls, lines, gaps)
+        or_else = "if it is one table after all, put its rows together under one header"
+    else:
+        starts, or_else = list(_rolls_again(rolls, lines, gaps)), ""
     if not starts:
         return None
     parts = []
@@ -79,13 +98,11 @@ def starts_again(reading: Reading, rolls: RollColumns, lines: list[Line]) -> Fau
         above = [x for x in (block.header.number, *block.repeats) if top - 2 <= x < top]
         header = replace(block.header, number=max(above, default=top), shift=own[0].shift)
         parts.append(CellRange.around([header, *own]).on(worksheet))
-    place = reading.cell(again := lines[starts[0]], rolls.columns[0])
-    text = (
-        f"the rolls start again in {worksheet.rows(again.number)}, so this is more than one table"
-    )
-    fault = offering(Fault(text).at(place), parts, reading.declared.file)
-    one = "if it is one table after all, put its rows together under one header"
-    return fault.advising("; ", one if by_chance else None)
+    again = lines[starts[0]]
+    row = worksheet.rows(again.number)
+    fault = Fault(f"the rolls start again in {row}, so this is more than one table")
+    fault = fault.at(reading.cell(again, rolls.columns[0]))
+    return offering(fault, parts, reading.declared.file).advising("; ", or_else)
 
 
 def _chances_again(
@@ -98,9 +115,8 @@ def _chances_again(
     values = [found.value if (found := share(cell)) else 0 for cell in cells]
     totals = [round(sum(values[a:b]), 2) for a, b in pairwise([0, *starts, len(values)])]
     usual = all(total in COMMON_WAYS for total in totals)
-    if any(
-        abs(sum(totals) / whole - 1) <= 0.1 for whole in (reading.declared.die.all_ways, 100, 1)
-    ):
+    wholes = reading.declared.die.all_ways, 100, 1
+    if any(abs(sum(totals) / whole - 1) <= 0.1 for whole in wholes):
         titled = all(any(line.number in gaps[row] for line in block.body) for row in starts)
         return starts if usual and headed and titled and not reading.declared.cells else []
     return starts if usual or headed or len(set(totals)) == 1 else []

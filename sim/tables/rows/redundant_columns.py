@@ -28,21 +28,16 @@ def check_repeats(
     notices: list[str],
 ) -> tuple[dict[Column, Sorted], dict[int, str]]:
     """What each such column turns out to be, and the style of those that are repeats."""
-    declared, source, columns = (
-        reading.declared,
-        place_of(*rolls.columns),
-        reading.used_as(Use.REPEAT),
-    )
+    declared, source = reading.declared, place_of(*rolls.columns)
+    columns, is_stale = reading.used_as(Use.REPEAT), reading.block.worksheet.is_stale
     pick = declared.naming(reading.naming(roll=rolls.columns))
     wrong_in, lead, styles = {}, {}, {}
     for column in columns:
-        cells = [line.cells.get(column.index, "") for line in lines]
+        index = column.index
+        cells = [line.cells.get(index, "") for line in lines]
         given = [n for n, x in enumerate(cells) if x and not is_broken(x) and n not in read.aimed]
         if not column.weak:  # or else only its values can tell it from a table
-            is_stale = reading.block.worksheet.is_stale
-            given = [
-                x for x in given if not is_stale(lines[x].number, column.index + lines[x].shift)
-            ]
+            given = [n for n in given if not is_stale(lines[n].number, index + lines[n].shift)]
         found = _disagreements(column, cells, given, read.cover, declared.die)
         styles[column], wrong_in[column] = found
         lead[column] = 2 * len(wrong_in[column]) - len(given)  # of wrong cells over right ones
@@ -96,13 +91,12 @@ def _disagreements(
         cells = without_decimal_commas(cells)
         return "range", [row for row in given if not _same_rolls(cells[row], rolls[row], top)]
     ways, size = list(map(die.ways, cover.spans)), die.all_ways
-    shares = [share(cell) for cell in cells]
-    tries = {
-        style: [
-            row for row in given if not ((x := shares[row]) and agrees(x, style, ways[row], size))
-        ]
-        for style in ("fraction", "faces", "percent")
-    }
+
+    def fits(row: int, style: str) -> bool:
+        found = share(cells[row])
+        return bool(found and agrees(found, style, ways[row], size))
+
+    tries = {x: [n for n in given if not fits(n, x)] for x in ("fraction", "faces", "percent")}
     return min(tries.items(), key=lambda each: len(each[1]))
 
 

@@ -1,6 +1,7 @@
 """Each row's faces of the die, from whichever way the sheet gives them."""
 
-from bisect import bisect_left, bisect_right
+from bisect import bisect_left
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import pairwise
 
@@ -44,11 +45,14 @@ class RowRolls:
             Claim(label, reading.cell(line, rolls.columns[0]), "-".join(filter(None, cells)), None)
             for label, line, cells in zip(labels, lines, self._cells, strict=True)
         ]
-        # An empty cell is more likely a slip, until the designer has said that these are the rolls.
+        # An empty cell may be a slip or a row of averages, unless it was pointed at as one of the
+        # rolls. With only first or last rolls, a slip would leave no gap to tell of it.
+        seen = reading.declared.cells and reading.declared.has_rolls
+        may_be_empty = seen and rolls.style not in ("from", "to")
         self.aimed = {
             row
             for row, cells in enumerate(self._cells)
-            if all(map(says_no_roll, cells)) and (any(cells) or reading.declared.has_rolls)
+            if all(map(says_no_roll, cells)) and (any(cells) or may_be_empty)
         }
         self.style = rolls.style
         self.cover = self._from_chances() if self.style == "chance" else self._from_rolls()
@@ -123,12 +127,13 @@ class RowRolls:
     def _add_other_ends(self) -> None:
         """A row's rolls reach to those of the next."""
         rolls = (self._columns[0].dice or self._die).rolls
-        given = [
-            (n, x.rolls.spans[0]) for n, x in enumerate(self.claims) if x.rolls and x.rolls.spans
-        ]
+        read = ((row, claim.rolls) for row, claim in enumerate(self.claims))
+        given = [(row, found.spans[0]) for row, found in read if found and found.spans]
         if given[1:] and given[-1][1] == (0, 0) and given[0][1] <= given[-2][1]:  # 00 is the top
-            given[-1] = given[-1][0], (span(max(given[-2][1]), "0")[1],) * 2
-        given = given[::-1] if given and max(given[0][1]) > max(given[-1][1]) else given
+            _, top = span(max(given[-2][1]), "0")
+            given[-1] = given[-1][0], (top, top)
+        if given and max(given[0][1]) > max(given[-1][1]):
+            given.reverse()
         ends = [max(each) for _, each in given]
         for place, (row, (low, high)) in enumerate(given):
             claim = self.claims[row]
@@ -138,12 +143,13 @@ class RowRolls:
             if self.style == "to" and low in (high, OPEN):
                 # With its top unknown, the table may be for dice that start anywhere.
                 first = rolls[0] if ends[-1] == rolls[-1] else OPEN
-                after = bisect_right(rolls, ends[place - 1])
-                low = first if not place else rolls[after] if rolls[after:] else ends[place - 1] + 1
+                low = _next_roll(rolls, ends[place - 1], 1) if place else first
             elif self.style == "from" and high in (low, OPEN):
-                later = ends[place + 1 :][:1]
-                before = bisect_left(rolls, later[0]) - 1 if later else 0
-                high = (
-                    OPEN if not later else rolls[before] if later[0] in rolls[1:] else later[0] - 1
-                )
+                high = _next_roll(rolls, ends[place + 1], -1) if place + 1 < len(ends) else OPEN
             self.claims[row] = replace(claim, rolls=Rolls(((low, high),)))
+
+
+def _next_roll(rolls: Sequence[int], roll: int, step: int) -> int:
+    """Up or down. A d66 goes from 16 to 21."""
+    place = bisect_left(rolls, roll) + step
+    return rolls[place] if roll in rolls and 0 <= place < len(rolls) else roll + step
