@@ -38,9 +38,8 @@ class DesignLists(NamedTuple):
         return all(kind.key in self.lists[kind.game] for kind in named)
 
     def part(self, game: str, read: Callable[[Section], GamePart]) -> GamePart:
-        part = replace(
-            read(with_rows(self.sections[game], self.lists[game])), lists=self.lists[game]
-        )
+        lists = self.lists[game]
+        part = replace(read(with_rows(self.sections[game], lists)), lists=lists)
         # Each row learns the entry that was made of it, so that an edit can be told.
         return replace(part, lists=edited_lists(part))
 

@@ -165,9 +165,8 @@ def from_values(
     read_hero = partial(hero_file.read, sheet=locations)
     part = own_lists.part("classified", partial(read_classified, sheet=own)) if classified else None
     hero = own_lists.part("hero", read_hero) if "hero" in top.raw else None
-    design = _read(
-        top, part, hero, faults, Faults() if classified and own is _ANY_SHEET else faults
-    )
+    variant_faults = Faults() if classified and own is _ANY_SHEET else faults
+    design = _read(top, part, hero, faults, variant_faults)
     if part and sheet and not other:
         sheet_faults.found += effect_faults(part)
     _raise_all(file, own_lists.placed(faults.found), sheet_faults)

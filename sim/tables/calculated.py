@@ -69,10 +69,8 @@ def current_sheet(sheet: Sheet, new: Mapping[str, str], played: Sequence[int]) -
         return sheet
     rows = sheet.locations.rows
     if sheet.outdated_dice:
-        new = {
-            **new,
-            **{read.address(n, x): OUT_OF_DATE for n in range(len(rows)) for x in read.dice},
-        }
+        dice = (read.address(n, x) for n in range(len(rows)) for x in read.dice)
+        new = {**new, **dict.fromkeys(dice, OUT_OF_DATE)}
     by_address = [
         {read.address(index, x): text for x, text in zip(read.texts, row.texts, strict=True)}
         for index, row in enumerate(rows)

@@ -39,9 +39,8 @@ def roll_values(sheet: Sheet, index: int, row: Row) -> dict[str, str]:
     }
     if list(read.rolls.values()).count("range") > 1:  # new rolls all go in the first of these
         for place, column in enumerate(read.rolls):
-            values[column] = (
-                ("-" if place else rolls_text(sheet, row)) if moved else cells.get(column, "")
-            )
+            new = "-" if place else rolls_text(sheet, row)
+            values[column] = new if moved else cells.get(column, "")
     return {read.address(index, column): value for column, value in values.items()}
 
 

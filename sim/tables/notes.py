@@ -58,9 +58,8 @@ def shared_notes(
     columns = [(column, header) for column, header in enumerate(headers) if column not in scratch]
     shown = [column for column, header in columns if not is_hidden(header)]
     kept = [tuple("" if is_hidden(row[x]) else row[x] for x in shown) for row in rows]
-    if some := [
-        name for x, name in columns if x not in shown or any(is_hidden(r[x]) for r in rows)
-    ]:
+    some = [name for x, name in columns if x not in shown or any(is_hidden(r[x]) for r in rows)]
+    if some:
         names = listing(quote(unmarked(name)) for name in some)
         notice(f"the hidden text under {names} is left out of this page")
     return tuple(headers[column] for column in shown), kept

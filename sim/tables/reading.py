@@ -99,11 +99,10 @@ def _sheet(opened: Opened, path: Path, tab: str | None, declared: Declared, *sai
     worksheet, location = reading.block.worksheet, reading.location
     if not sheet or not location:
         raise refusal(path, worksheet, stale or faults)  # old values may cause any other fault
-    hidden = None
-    if "location" not in reading.given:
-        columns = {location.index + line.shift for line in reading.block.body}
-        if hidden := hidden_names(worksheet, columns):
-            hidden = hidden.advising(", or ", declared.naming(reading.naming(location=(location,))))
+    columns = {location.index + line.shift for line in reading.block.body}
+    hidden = None if "location" in reading.given else hidden_names(worksheet, columns)
+    if hidden:
+        hidden = hidden.advising(", or ", declared.naming(reading.naming(location=(location,))))
     notices: list[str | Fault] = [*said, *passed, *sheet.source.notices]
     return replace(sheet, source=source_of(opened, path, tab, worksheet, declared, notices, hidden))
 

@@ -39,13 +39,9 @@ class CellRange(NamedTuple):
 
     def of(self, worksheet: Worksheet) -> Worksheet:
         """With no other cells."""
-        lines = (
-            replace(
-                line, cells={x: y for x, y in line.cells.items() if self.left <= x <= self.right}
-            )
-            for line in worksheet.lines
-            if self.top <= line.number <= self.bottom
-        )
+        rows = (line for line in worksheet.lines if self.top <= line.number <= self.bottom)
+        own = range(self.left, self.right + 1)
+        lines = (replace(y, cells={x: z for x, z in y.cells.items() if x in own}) for y in rows)
         cut = worksheet.cut and self.bottom > worksheet.lines[-1].number
         return replace(worksheet, lines=[line for line in lines if line.cells], cut=cut)
 
