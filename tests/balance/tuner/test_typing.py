@@ -177,7 +177,8 @@ STALE = "(out of date)"
 def game(request, tmp_path):
     book = Book(Hits=HITS, Arms=ARMS, Sums="=Hits!F3+1|=A1*2|=Hits!E5")
     path = tmp_path / f"game.{request.param}"
-    return book, lambda: load(book, path, f'tables = ["Blunt"]\nweapons_sheet = "{path.name}#Arms"')
+    keys = f'tables = ["Blunt"]\nweapons_sheet = "{path.name}#Arms"\n'
+    return book, lambda more="": load(book, path, keys + more)
 
 
 def saved(design, folder):
@@ -264,7 +265,7 @@ def test_an_unedited_copy_keeps_every_result(game, tmp_path):
 
 
 def test_the_printed_notes_have_no_old_result(game):
-    design = game[1]().with_rating("head", "blunt", 7)
+    design = game[1]('columns.notes = ["Size of it", "Club dmg"]').with_rating("head", "blunt", 7)
     [notes] = effects.tables(Suited(design))
     assert [row[3] for row in notes.rows] == [STALE, "6", "6", "4"]
 
