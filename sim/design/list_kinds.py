@@ -18,7 +18,7 @@ from sim.hero.section import HeroDesign
 from sim.tables.cells.file_formats import read_workbook
 from sim.tables.current import edited_lists
 from sim.tables.lists.entries import EntrySheet, ListKind
-from sim.tables.lists.entry_reading import header_of
+from sim.tables.lists.entry_headers import header_of
 from sim.tables.lists.entry_sections import at_cells, find_list, list_in_draft, with_rows
 from sim.tables.naming import at_its_key, file_name, named_sheet
 from sim.tables.reading import place_of

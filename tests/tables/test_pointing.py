@@ -326,3 +326,20 @@ def test_a_row_with_no_cell_to_change_is_not_sent_to_the_design_file(design, cap
     assert run(["tune", "--vary", "ranges", "-d", str(path), "-o", str(path.parent / "new")]) == 0
     said = capsys.readouterr().out
     assert "A3: 2" in said and "design file" not in said
+
+
+def test_a_list_that_has_outgrown_its_cells(design):
+    book = Book(Hits=PLAIN, Arms="Weapon|Table|DF|Difficulty\nPin|Cut|2|4")
+    keys = f'{BOTH}weapons_sheet = "a.xlsx#Arms!A1:{{}}"\n'
+    with pytest.raises(sim.InputError, match=r'column D \("Difficulty"\) is just outside'):
+        sim.load(design(book, "Hits", keys.format("C"), "a.xlsx"))
+    for more, difficulty in (("", 4), ('weapons_columns.scratch = "Difficulty"', None)):
+        loaded = sim.load(design(book, "Hits", keys.format("D") + more, "a.xlsx"))
+        assert loaded.classified.weapon("Pin").difficulty == difficulty
+
+
+def test_the_advice_for_a_table_that_lies_sideways(design):
+    book = "Location|Crest|Ribs\nRoll|1-2|3-6\nCut|7|3\nBash|5|4"
+    with pytest.raises(sim.InputError, match='as in `roll = "row 2"`'):
+        sim.load(design(book, ""))
+    assert sim.load(design(book, "", 'columns.roll = "row 2"')).ratings == RATINGS

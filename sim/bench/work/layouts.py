@@ -22,7 +22,7 @@ from sim.tables.choosing import ranked
 from sim.tables.columns.declared import JOBS, Declared
 from sim.tables.columns.uses import Use, is_worked_out
 from sim.tables.lists.entries import NAME, EntrySheet, ListKind
-from sim.tables.lists.entry_reading import keys_at
+from sim.tables.lists.entry_headers import keys_at
 from sim.tables.lists.entry_sections import find_list, list_columns
 from sim.tables.naming import at_its_key, named_columns, named_sheet
 from sim.tables.reading import FileAndTab

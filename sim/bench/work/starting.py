@@ -14,7 +14,7 @@ from sim.core.toml import spell
 from sim.design.loading import FORMAT, STARTER
 from sim.tables import holds_sheet
 from sim.tables.cells.worksheet import TOO_MANY_ROWS
-from sim.tables.lists.entry_reading import header_of
+from sim.tables.lists.entry_headers import header_of
 from sim.tables.reading import open_sheet, split_tab
 from sim.tables.writing import SHEET_NAME, csv_bytes
 

@@ -266,7 +266,10 @@ def _guessed(reading: Reading, possible_locations: int) -> Iterator[str]:
 def _faults(reading: Reading) -> Iterator[Fault]:
     rolls, location, line = reading.rolls, reading.location, reading.block.header
     if not rolls:
-        yield Fault(_NO_ROLLS)
+        yield Fault(_NO_ROLLS).ending(
+            '; if the table lies sideways, give their row in `columns`, as in `roll = "row 2"`',
+            "; or point at the table, and say if it lies sideways",
+        )
     elif rolls.fault:
         pick = reading.declared.naming(reading.naming(roll=rolls.columns))
         yield rolls.fault.advising(", or ", pick)

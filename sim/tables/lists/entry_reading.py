@@ -1,95 +1,31 @@
-"""From a file to its one list of a kind. The headers are fixed, so nothing is guessed."""
+"""From a file to the entries of its one list of a kind."""
 
-import re
 from collections.abc import Iterator
 from dataclasses import replace
-from functools import lru_cache
 from pathlib import Path
 
 from sim.core.errors import Fault, Faults, InputError, at
 from sim.core.listener import check_cancelled
-from sim.core.text import Names, fold, listing, printable, quote, tidy
+from sim.core.text import fold, listing, printable, quote, tidy
 from sim.tables.cells.numbers import check_cell, multiplier
-from sim.tables.cells.ranges import CellRange, split_range
-from sim.tables.cells.worksheet import FIRST_LINES, TOO_MANY_ROWS, Line, Worksheet, together
-from sim.tables.choosing import distance, pick_one
-from sim.tables.columns.blocks import has_figures, known_roles
-from sim.tables.columns.declared import TEXT_JOBS, Declared, Headers, with_headers
+from sim.tables.cells.ranges import split_range
+from sim.tables.cells.worksheet import TOO_MANY_ROWS, Line, Worksheet, together
+from sim.tables.columns.blocks import has_figures
+from sim.tables.columns.declared import TEXT_JOBS, Declared, Headers
 from sim.tables.columns.headers import says_scratch, says_total
 from sim.tables.columns.uses import is_worked_out, stands_apart
 from sim.tables.lists.entries import NAME, EntryRow, EntrySheet, ListKind, OpenRow
+from sim.tables.lists.entry_headers import (
+    header_of,
+    key_columns,
+    known_headers,
+    plain_header,
+    slips_in,
+    the_list,
+)
 from sim.tables.notes import read_notes
 from sim.tables.reading import hidden_names, open_sheet, place_of, refusal, source_of
 from sim.tables.sheet import Assumption, LayoutNote
-
-
-@lru_cache(maxsize=1024)
-def _plain(header: str, without: str = "") -> str:
-    return " ".join(re.sub(rf"{without}[()_:.-]", " ", fold(header[:60])).split())
-
-
-def _without_note(header: str) -> str:
-    return _plain(header, without=r"\(.*\)|")
-
-
-@lru_cache(maxsize=16)
-def _known(kind: ListKind) -> dict[str, str]:
-    """The key of each header."""
-    return {_plain(x): key for key, headers in kind.headers.items() for x in headers}
-
-
-def _columns(kind: ListKind, header: Line) -> dict[str, list[int]]:
-    """The columns that each key's header stands over."""
-    known, found = _known(kind), dict[str, list[int]]()
-    exact: dict[str, list[int]] = {}
-    noted: dict[str, list[int]] = {}  # with a note in brackets, such as "DF (×)"
-    for column, cell in header.cells.items():
-        if _plain(cell) in known:
-            exact.setdefault(_plain(cell), []).append(column)
-        elif (bare := _without_note(cell)) in known and known[bare] not in kind.more_headers:
-            noted.setdefault(bare, []).append(column)
-    for by_name in filter(None, (exact, noted)):
-        for name in (name for name in known if name in by_name):
-            found.setdefault(known[name], by_name[name])
-    return {key: found[key] for key in kind.headers if key in found}
-
-
-def _slips(kind: ListKind, header: Line) -> dict[int, str]:
-    """By column, the key that its header is a likely slip for, of those that have no column."""
-    columns, known = _columns(kind, header), _known(kind)
-    lacking = Names(
-        "header", (x for x, key in known.items() if key in kind.columns.keys() - columns)
-    )
-    taken = {column for each in columns.values() for column in each}
-    meant = {x: lacking.meant(_without_note(cell)) for x, cell in header.cells.items()}
-    return {
-        column: known[each[0]] for column, each in meant.items() if each and column not in taken
-    }
-
-
-def _is_header(kind: ListKind, line: Line) -> bool:
-    keys = set(_columns(kind, line))
-    if NAME not in keys:
-        return False
-    if kind.refuses_slips:  # which are then told of at their cells
-        keys.update(_slips(kind, line).values())
-    # A location table may have columns such as "Effect" and "Penalty".
-    return keys >= {*kind.needed} if kind.needed else len(keys) > 1 and known_roles(line) < 2
-
-
-def header_of(kind: ListKind, worksheet: Worksheet) -> Line | None:
-    return next((line for line in worksheet.lines if _is_header(kind, line)), None)
-
-
-def keys_at(kind: ListKind, worksheet: Worksheet, declared: Declared) -> tuple[int, dict[str, int]]:
-    """The line that is most like its header, and each key's column, even in a faulty list."""
-    try:
-        own = _as_declared(kind, worksheet, declared)
-    except InputError:
-        own = (declared.cells or CellRange()).of(worksheet)
-    lines = own.lines[:FIRST_LINES] or [Line(0, {})]
-    header = header_of(kind, own) or max(lines, key=lambda line: len(_columns(kind, line)))
-    return header.number, {key: each[0] for key, each in _columns(kind, header).items()}
 
 
 def holds_list(kind: ListKind, path: Path) -> bool:
@@ -102,7 +38,7 @@ def read_list(
     opened, (tab, cells) = open_sheet(path, tab), split_range(tab)
     declared = Declared(columns=columns or {}, cells=cells, keys=(kind.game, kind.keys[1]))
     with at(place_of(path)):
-        whole, worksheet, header = _the_list(kind, opened.worksheets, declared, path, tab)
+        whole, worksheet, header = the_list(kind, opened.worksheets, declared, path, tab)
     try:
         reader = _Reader(kind, worksheet, header, declared)
         text_headers, rows = reader.read()
@@ -128,71 +64,6 @@ def read_list(
     )
 
 
-def _as_declared(kind: ListKind, whole: Worksheet, declared: Declared) -> Worksheet:
-    """Only the given cells, under the headers that the design gives. Theirs may stand above."""
-    if not declared.settled:
-        return whole
-    cells, faults = declared.cells or CellRange(), Faults()
-    inside, above = cells.of(whole), cells._replace(top=1, bottom=cells.top - 1).of(whole)
-    options = [*inside.lines[:FIRST_LINES], *reversed(above.lines)]
-    if declared.positions and inside.lines:  # any line would do, so only one before the figures may
-        first = next(filter(has_figures, inside.lines), inside.lines[-1])
-        words = [x for x in inside.lines if x.number < first.number and len(x.cells) > 1]
-        options = [*words, Line(first.number - 1, {})]
-    for line in options:
-        under = [x for x in inside.lines if x.number > line.number]
-        written = {x: "" for each in under[:FIRST_LINES] for x in each.cells} | line.cells
-        found = declared.find(dict(sorted(written.items())), own := Faults())
-        given = {kind.headers[key][0]: x for key, x in found.items() if key in kind.headers}
-        header = replace(line, cells={x: y for x, y in with_headers(written, given).items() if y})
-        if not own.found and _is_header(kind, header):
-            return replace(
-                inside, lines=[replace(header, cells=dict(sorted(header.cells.items()))), *under]
-            )
-        faults = own if len(own.found) < len(faults.found) or not faults.found else faults
-    faults.raise_any()
-    return inside
-
-
-def _the_list(
-    kind: ListKind, tabs: list[Worksheet], declared: Declared, path: Path, tab: str | None
-) -> tuple[Worksheet, Worksheet, Line]:
-    """Its tab as it is and as it is declared, and its header."""
-    faults, found, worksheets = Faults(), [], []
-    for whole in tabs:
-        with faults.at():
-            worksheets.append(each := _as_declared(kind, whole, declared))
-            found += [(whole, each, header)] if (header := header_of(kind, each)) else []
-    nearest_tab = min((distance(x, tab) for x, _, _ in found), default=None)
-    if (found := [each for each in found if distance(each[0], tab) == nearest_tab])[1:]:
-        text = f"there is more than one list of {kind.key}"
-        raise InputError(
-            pick_one(text, [(x, CellRange.around(x.lines)) for _, x, _ in found], path.name)
-        )
-    if found:
-        return found[0]
-    faults.raise_any()
-    lines = [line for each in worksheets for line in each.lines]
-    needed = (NAME, *(key for key in kind.columns if key in kind.needed))
-    nearest = max((_columns(kind, x).keys() & needed for x in lines), key=len, default=set())
-    if nearest and not kind.needed:  # names alone may be a list, but don't tell which tab has it
-        named = [x for x in worksheets if any(NAME in _columns(kind, line) for line in x.lines)]
-        if worksheets[1:]:
-            text = f"no tab is clearly a list of {kind.key}"
-            raise InputError(
-                pick_one(text, [(x, CellRange.around(x.lines)) for x in named], path.name)
-            )
-        headers = (line for line in lines if NAME in _columns(kind, line))
-        return tabs[0], worksheets[0], max(headers, key=lambda line: len(line.cells))
-    shown = {key: quote(kind.headers[key][0]) for key in needed}
-    missing = listing((shown[key] for key in needed if key not in nearest), "or", most=20)
-    shown[NAME] += f" (or {quote(kind.name_headers[-1])})"
-    raise InputError(
-        f"no column is headed {missing}; a list of {kind.key} needs the "
-        f"{'headers' if kind.needed else 'header'} {listing(shown.values(), most=20)}"
-    )
-
-
 class _Reader:
     def __init__(
         self, kind: ListKind, worksheet: Worksheet, header: Line, declared: Declared
@@ -203,7 +74,7 @@ class _Reader:
         self.texts = {
             x: job for job, xs in texts.find(header.cells, self.faults).items() for x in xs
         }
-        columns = _columns(
+        columns = key_columns(
             kind,
             replace(header, cells={x: y for x, y in header.cells.items() if x not in self.texts}),
         )
@@ -222,8 +93,8 @@ class _Reader:
 
     def _check_other_headers(self) -> None:
         """A column that was meant for a key would change figures if it passed for a note."""
-        kind, slips = self.kind, _slips(self.kind, self.header)
-        words = [x for x, key in _known(kind).items() if key != NAME]
+        kind, slips = self.kind, slips_in(self.kind, self.header)
+        words = [x for x, key in known_headers(kind).items() if key != NAME]
         for column in (x for x in self.others if x not in self.texts):
             cell, place = self.header.cells[column], self.worksheet.cell(self.header.number, column)
             if column in slips:
@@ -237,7 +108,7 @@ class _Reader:
             elif kind.refuses_slips:
                 shown = "" if self.worksheet.hides(self.header.number, column) else cell
                 text = f"{self.worksheet.column(column, shown)} is a note, and changes no figure"
-                named_like = any(f" {word} " in f" {_plain(cell)} " for word in words)
+                named_like = any(f" {word} " in f" {plain_header(cell)} " for word in words)
                 if named_like or (not kind.needed and self._holds_values(column)):
                     read = listing((x.headers[0] for x in kind.columns.values()), most=30)
                     self.notices.append(f"{text}; the headers that do are {read}")
@@ -298,7 +169,7 @@ class _Reader:
         known = {fold(self._cell(x, key)) for key in needed[:1] for x in lines if has_figures(x)}
         for index, line in enumerate(lines):
             name, cells = self._cell(line, NAME), [self._cell(line, key) for key in needed]
-            headers = _columns(self.kind, line)
+            headers = key_columns(self.kind, line)
             repeated = all(
                 headers.get(key) == [self.columns[key]] for key in needed or self.columns
             )
