@@ -8,7 +8,7 @@ import openpyxl
 import pytest
 
 import sim
-from sim.balance.simpler import fitting, simpler, words
+from sim.balance.simpler import fitting, kinds, simpler, words
 from sim.bench.page.simplifying import simplified
 from sim.bench.work.workspace import Workspace
 from sim.cli import run
@@ -149,6 +149,19 @@ def test_a_formula_is_kept_and_never_given_numbers_that_it_has_no_answer_for(tmp
     new = simpler(design, "one-table").candidates["one-table"].design
     assert new.classified.rules.damage == design.classified.rules.damage
     assert 4 not in new.ratings["cut"].values() and 0 not in new.weapons.values()
+
+
+@pytest.mark.parametrize(
+    ("damage", "said"),
+    [
+        ("rating * df / toughness", "rating × DF / Toughness, and round down"),
+        ("1.5 * rating * df", "1.5 × rating × DF, and round down"),
+        ("rating * weapon_df - cool", "rating × DF before Cool − Cool spent"),
+    ],
+)
+def test_the_rulebooks_sentence_says_where_damage_is_rounded(tmp_path, damage, said):
+    design = classified(tmp_path, ROWS, TWO, WEAPONS, rules=f'damage = "{damage}"')
+    assert f"work out {said}: over Toughness is a 1DI" in kinds.rule_words(design.classified)
 
 
 def test_cools_price_is_fitted_where_it_keeps_a_goal(tmp_path):

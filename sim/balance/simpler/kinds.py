@@ -86,12 +86,15 @@ def rule_words(part: ClassifiedDesign) -> str:
     rating += "" if has_one_table(part) else " in the weapon's table"
     add, multiply = f"Add {rating} to the weapon's DF", f"Multiply {rating} by the weapon's DF"
     formula = rules.damage_formula.words()
+    named = formula.replace("weapon_df", "DF before Cool").replace("df", "DF")
+    named = named.replace("toughness", "Toughness").replace("cool", "Cool spent")
+    rounded = "" if set("/.").isdisjoint(formula) else ", and round down"
     damage = {
         "rating + df": add,
         "rating + df − armor": add + ", and take off any armor" * bool(part.armor),
         "rating × df": multiply,
         "rating × (df − armor)": multiply + " less any armor" * bool(part.armor),
-    }.get(formula, f"With {rating}, work out {formula}")
+    }.get(formula, f"With {rating}, work out {named}{rounded}")
     degrees = (
         f"{'at least' if tie == 'upper' else 'over'} "
         f"{rules.threshold_words(degree).removeprefix('1 × ')} is {degree_words(degree)}"
