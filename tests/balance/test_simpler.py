@@ -2,6 +2,7 @@
 
 import pickle
 import random
+import re
 from itertools import combinations, product
 
 import openpyxl
@@ -63,6 +64,20 @@ def test_the_starters_goals_and_scenes_are_those_of_check_and_scene(starter, sta
     assert it.with_cool == pytest.approx(changed(starter, it.design, range(1, 5)))
     odds = [sim.classified.scene(x, trials=10_000)["p_win_a"] for x in (starter, it.design)]
     assert row["scene_shift"] == pytest.approx(max(odds[1] - odds[0], key=abs))
+
+
+def test_a_rescaled_table_comes_with_one_on_the_designs_own_scale(starter, starters):
+    *_, line = words.account(starter, starters.candidates["one-table"])
+    typed = re.findall(r"(\w+) (\d+)[,.] ", line.partition(" That ")[0] + " ")
+    edits = {f"{place}.{table}": int(x) for place, x in typed for table in starter.ratings}
+    own = sim.load(starter.path, set=edits)
+    assert len(typed) == 12 and round(changed(starter, own), 4) == 0.0655
+    assert f"That changes {changed(starter, own):.1%} of hits" in line
+    old, new = (sim.check(x)["passed"] for x in (starter, own))
+    odds = [sim.classified.scene(x, trials=10_000)["p_win_a"] for x in (starter, own)]
+    assert f"loses {sum(old & ~new)} goal" in line
+    assert line.endswith(f"by {100 * max(abs(odds[1] - odds[0])):.2g} points at most.")
+    assert not starters.candidates["add"].own_scale
 
 
 def every_candidate(kind, rows, weapons, old_multiples, toughnesses, numbers):
@@ -162,6 +177,14 @@ def test_a_formula_is_kept_and_never_given_numbers_that_it_has_no_answer_for(tmp
 def test_the_rulebooks_sentence_says_where_damage_is_rounded(tmp_path, damage, said):
     design = classified(tmp_path, ROWS, TWO, WEAPONS, rules=f'damage = "{damage}"')
     assert f"work out {said}: over Toughness is a 1DI" in kinds.rule_words(design.classified)
+
+
+def test_a_scene_that_does_not_move_is_said_to_stay(tmp_path):
+    more = '[classified.characters.A]\ntoughness = 3\nskill = 9\nweapon = "a"\n'
+    more += '[[scenes]]\nname = "Duel"\na = "A"\nb = "A"\n'
+    design = classified(tmp_path, [("arm", 1, 9)], ["cut"], {"a": ("cut", 2)}, "3", more=more)
+    *_, line = words.account(design, simpler(design, "add").candidates["add"])
+    assert re.fullmatch(r"Duel: the chance that A beats A stays at [\d.]+%\.", line)
 
 
 def test_cools_price_is_fitted_where_it_keeps_a_goal(tmp_path):

@@ -1,6 +1,6 @@
 """Whether the design needs all its tables."""
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -10,14 +10,10 @@ import numpy as np
 from sim.balance.audit.findings import Finding, flip_words, flips
 from sim.balance.audit.scope import Scope
 from sim.balance.goals import Verdict
-from sim.balance.simpler.fitting import Fitting, degrees, with_columns
-from sim.balance.simpler.kinds import KINDS
-from sim.classified.blows import Blow
-from sim.classified.section import ClassifiedDesign
+from sim.balance.simpler.fitting import best_ratings, degrees, with_columns
 from sim.core.errors import InputError
 from sim.core.text import count, listing, percent, runs
 from sim.design.model import Design
-from sim.engine.arrays import Ints
 from sim.tables.sheet import AIMED_ONLY
 
 _KIND = "tables"
@@ -56,7 +52,7 @@ def best_column(scope: Scope, tables: Sequence[str]) -> OneColumn | None:
     and the thresholds stay, so this is the best that there is.
     """
     blows = {it: len(scope.weapons.get(it, [it])) for it in scope.blows if it[0] in tables}
-    if (column := _best_ratings(scope.part, blows)) is None:
+    if (column := best_ratings(scope.part, blows)) is None:
         return None
     new = with_columns(scope.part, dict.fromkeys(tables, column))
     lost, weapons = dict.fromkeys(tables, 0.0), dict.fromkeys(tables, 0)
@@ -66,30 +62,6 @@ def best_column(scope: Scope, tables: Sequence[str]) -> OneColumn | None:
         weapons[blow[0]] += copies
     shares = {table: lost[table] / weapons[table] for table in tables}
     return OneColumn(column.tolist(), sum(lost.values()) / sum(weapons.values()), shares)
-
-
-def _best_ratings(part: ClassifiedDesign, blows: Mapping[Blow, int]) -> Ints | None:
-    """By row, the best rating for these blows as they are, across the sheet's and the tuner's.
-
-    Of equals it is one that the row has, or else the lowest. None if the formula allows none.
-    """
-    used = {table for table, _ in blows}
-    own = np.array([part.locations.ratings(it) for it in part.locations.tables if it in used])
-    ends = [own.min(), own.max(), *part.tune.ratings]
-    fitting = Fitting(part, KINDS["one-table"], blows, only=range(min(ends), max(ends) + 1))
-    search, places = fitting.search, own - min(ends)
-    # There may be thousands of ratings. The lowest stands for all that act alike.
-    acts = np.hstack([search.allowed, *search.passed.reshape(-1, *search.allowed.shape)])
-    _, first, class_of = np.unique(acts, axis=0, return_index=True, return_inverse=True)
-    if not search.allowed.all(axis=1).any():
-        return None
-    search = replace(search, passed=search.passed[:, :, first], allowed=search.allowed[first])
-    kept = search.by_rating(fitting.own)[fitting.kind_of_row[fitting.blows[0][0]]]
-    is_best, rows = kept == kept.max(axis=1, keepdims=True), np.arange(len(kept))
-    column = np.where(is_best, fitting.ratings[first], max(ends)).min(axis=1)
-    for place in places[::-1]:
-        column = np.where(is_best[rows, class_of.ravel()[place]], fitting.ratings[place], column)
-    return np.asarray(column)
 
 
 def _single_column(

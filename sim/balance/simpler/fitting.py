@@ -5,7 +5,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from sim.balance.simpler.kinds import NUMBERS, Kind, adds, has_one_table, threshold_options
+from sim.balance.simpler.kinds import KINDS, NUMBERS, Kind, adds, has_one_table, threshold_options
 from sim.balance.simpler.search import Fit, Search
 from sim.classified.blows import Blow, hits_on
 from sim.classified.character import NO_ARMOR
@@ -150,3 +150,27 @@ class Fitting:
         if options:
             rules = replace(rules, thresholds=tuple(options[n] for n in fit.thresholds))
         return replace(with_columns(old, columns), rules=rules, weapons=weapons)
+
+
+def best_ratings(part: ClassifiedDesign, blows: Mapping[Blow, int]) -> Ints | None:
+    """By row, the best rating for these blows as they are, across the sheet's and the tuner's.
+
+    Of equals it is one that the row has, or else the lowest. None if the formula allows none.
+    """
+    used = {table for table, _ in blows}
+    own = np.array([part.locations.ratings(it) for it in part.locations.tables if it in used])
+    ends = [own.min(), own.max(), *part.tune.ratings]
+    fitting = Fitting(part, KINDS["one-table"], blows, only=range(min(ends), max(ends) + 1))
+    search, places = fitting.search, own - min(ends)
+    # There may be thousands of ratings. The lowest stands for all that act alike.
+    acts = np.hstack([search.allowed, *search.passed.reshape(-1, *search.allowed.shape)])
+    _, first, class_of = np.unique(acts, axis=0, return_index=True, return_inverse=True)
+    if not search.allowed.all(axis=1).any():
+        return None
+    search = replace(search, passed=search.passed[:, :, first], allowed=search.allowed[first])
+    kept = search.by_rating(fitting.own)[fitting.kind_of_row[fitting.blows[0][0]]]
+    is_best, rows = kept == kept.max(axis=1, keepdims=True), np.arange(len(kept))
+    column = np.where(is_best, fitting.ratings[first], max(ends)).min(axis=1)
+    for place in places[::-1]:
+        column = np.where(is_best[rows, class_of.ravel()[place]], fitting.ratings[place], column)
+    return np.asarray(column)

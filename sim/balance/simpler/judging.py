@@ -10,7 +10,7 @@ import numpy as np
 from sim.balance.goals import Verdict, judge
 from sim.balance.matchups import matchups, numbered
 from sim.balance.shifts import DIGITS, Baseline, Shift
-from sim.balance.simpler.fitting import Fitting, degrees
+from sim.balance.simpler.fitting import Fitting, best_ratings, degrees, with_columns
 from sim.balance.simpler.kinds import Kind
 from sim.balance.simpler.redesign import redesigned, set_aside
 from sim.balance.simpler.search import Fit
@@ -23,6 +23,7 @@ from sim.engine.arrays import Floats
 from sim.engine.sampling import Sampling
 
 _MOST_RIVALS = 16  # of the fits that are equally close, that are judged on the goals at a time
+_NEAR = 0.02  # the share of hits by which a fit on the design's own scale may be worse
 Scenes = list[tuple[str, Shift]]  # each one's name, and its largest shift
 
 
@@ -37,6 +38,7 @@ class Candidate:
     in_armor: float | None
     goals: Sequence[tuple[Verdict, Verdict]]  # before and after, of those that keep their meaning
     scenes: Scenes
+    own_scale: "Candidate | None" = None  # nearly as close, with the old DFs and thresholds
 
     @property
     def lost(self) -> list[Verdict]:
@@ -44,14 +46,14 @@ class Candidate:
 
     @property
     def cost(self) -> tuple[int, float]:
-        return len(self.lost), self.changed + _largest(self.scenes)
+        return len(self.lost), self.changed + largest_shift(self.scenes)
 
     @property
     def gained(self) -> list[Verdict]:
         return [new for old, new in self.goals if new.passed and not old.passed]
 
 
-def _largest(scenes: Scenes) -> float:
+def largest_shift(scenes: Scenes) -> float:
     return max((abs(shift.change) for _, shift in scenes), default=0)
 
 
@@ -76,6 +78,7 @@ class Original:
         aside = {each.name for each in set_aside(design) if each.key == "goals"}
         goals = (it for it in design.goals if it.system == "classified" and it.name not in aside)
         self.verdicts = [judge(design, goal) for goal in goals]
+        self._blows = Counter((it.table, it.df) for it in self.part.weapons)
         self._met = [verdict.goal for verdict in self.verdicts if verdict.passed]
         self._matchups = [it for scene in self.part.scenes for it in matchups([scene])]
         if self._matchups:
@@ -99,7 +102,7 @@ class Original:
 
     def _closest(self, kind: Kind) -> Design:
         """Of equal fits, that which keeps the most goals, and then the smallest."""
-        fitting = Fitting(self.part, kind, Counter((it.table, it.df) for it in self.part.weapons))
+        fitting = Fitting(self.part, kind, self._blows)
         search = fitting.search
 
         @cache
@@ -131,7 +134,7 @@ class Original:
         @cache
         def distance(price: int) -> float:
             priced, scenes = at(price)
-            return 4 * len(self._lost(priced, self._met)) + _largest(scenes)  # goals come first
+            return 4 * len(self._lost(priced, self._met)) + largest_shift(scenes)  # goals first
 
         price, noise = self.part.rules.cool_per_df, 2 / self.sampling.trials**0.5
         for step in (-1, 1):
@@ -142,7 +145,17 @@ class Original:
         return at(price)
 
     def candidate(self, kind: Kind) -> Candidate:
-        design, scenes = self._priced(self._closest(kind))
+        it = self._judged(kind, *self._priced(self._closest(kind)))
+        old, new = self.part, classified_part(it.design)
+        is_rescaled = (new.weapons, new.rules.thresholds) != (old.weapons, old.rules.thresholds)
+        if kind.adds or not is_rescaled or (column := best_ratings(old, self._blows)) is None:
+            return it
+        columns = dict.fromkeys(old.locations.tables, column)
+        own = redesigned(self.design, with_columns(old, columns))
+        other = self._judged(kind, own, self._scenes(own))
+        return replace(it, own_scale=other) if other.changed <= it.changed + _NEAR else it
+
+    def _judged(self, kind: Kind, design: Design, scenes: Scenes) -> Candidate:
         old, new, ways = self.part, classified_part(design), self.part.locations.ways()
 
         def overall(*shares: Floats) -> float:

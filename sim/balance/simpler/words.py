@@ -4,7 +4,7 @@ from collections.abc import Iterator, Mapping
 
 from sim.balance.goal_words import bound_words, value_words
 from sim.balance.shifts import points
-from sim.balance.simpler.judging import Candidate
+from sim.balance.simpler.judging import Candidate, largest_shift
 from sim.balance.simpler.kinds import has_one_table, rule_words
 from sim.balance.simpler.redesign import set_aside
 from sim.classified.section import ClassifiedDesign
@@ -59,8 +59,21 @@ def account(design: Design, it: Candidate) -> Iterator[str]:
     for name, shift in it.scenes:
         size = points(round(shift.new, 3) - round(shift.old, 3))
         size += "" if shift.beyond_noise else ", which the dice could explain"
-        odds = f"from {percent(shift.old)} to {percent(shift.new)} ({size})"
-        yield f"{name}: the chance that {shift.cell['a']} beats {shift.cell['b']} goes {odds}."
+        before, after = percent(shift.old), percent(shift.new)
+        odds = f"stays at {after}" if before == after else f"goes from {before} to {after} ({size})"
+        yield f"{name}: the chance that {shift.cell['a']} beats {shift.cell['b']} {odds}."
+    if it.own_scale:
+        yield _own_scale_words(it.own_scale)
+
+
+def _own_scale_words(it: Candidate) -> str:
+    part, costs = classified_part(it.design), [f"changes {percent(it.changed)} of hits"]
+    if it.goals:
+        costs.append(f"loses {count(len(it.lost), 'goal')}")
+    if it.scenes:
+        costs.append(f"moves a scene's odds by {points(largest_shift(it.scenes))} at most")
+    ratings = ", ".join(map("{} {}".format, part.locations.row_locations, _ratings(part)))
+    return f"Or keep your DFs and thresholds, and rate {ratings}. That {listing(costs)}."
 
 
 def remarks(design: Design) -> Iterator[str]:
