@@ -18,6 +18,7 @@ from sim.core.errors import InputError
 from sim.design.model import Design
 
 _STALE = "The design is different now, so simplify again to use these."
+_TO_TYPE = "The rule needs its new numbers, so when you save, type in the cells under Changes too."
 
 
 def simplified(draft: Draft, design: Design, said: str) -> Change:
@@ -85,6 +86,9 @@ class Simplifier:
                 last = self.page.workspace.last_words
                 is_ours = last in map(_change_words, result.found)
                 text(f"Applied. {last}" if is_ours else _STALE, "message preview")
+                tabs = self.page.draft.tabs.values()
+                if is_ours and any(tab.unsaved and not tab.writable for tab in tabs):
+                    text(_TO_TYPE, "message preview")
             with box("stack" if self._is_current() else "stack stale"):
                 for each in set_aside(result.design) if result.candidates else ():
                     text(
