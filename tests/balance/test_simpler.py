@@ -76,7 +76,7 @@ def test_a_rescaled_table_comes_with_one_on_the_designs_own_scale(starter, start
     old, new = (sim.check(x)["passed"] for x in (starter, own))
     odds = [sim.classified.scene(x, trials=10_000)["p_win_a"] for x in (starter, own)]
     assert f"loses {sum(old & ~new)} goal" in line
-    assert line.endswith(f"by {100 * max(abs(odds[1] - odds[0])):.2g} points at most.")
+    assert line.endswith(f"by {100 * max(abs(odds[1] - odds[0])):.2g} points.")
     assert not starters.candidates["add"].own_scale
 
 

@@ -71,7 +71,7 @@ def _own_scale_words(it: Candidate) -> str:
     if it.goals:
         costs.append(f"loses {count(len(it.lost), 'goal')}")
     if it.scenes:
-        costs.append(f"moves a scene's odds by {points(largest_shift(it.scenes))} at most")
+        costs.append(f"moves the most affected scene by {points(largest_shift(it.scenes))}")
     ratings = ", ".join(map("{} {}".format, part.locations.row_locations, _ratings(part)))
     return f"Or keep your DFs and thresholds, and rate {ratings}. That {listing(costs)}."
 
