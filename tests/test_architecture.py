@@ -7,7 +7,7 @@ ROOT = Path(sim.__file__).parent
 GAMES = ("classified", "hero")
 # Each part imports only those before it. A game's `api` takes a Design, so it comes after that.
 LAYERS = [
-    *("core", "engine", "tables", *GAMES, "design", "api"),
+    *("core", "engine", "tables", *GAMES, "design", "searches", "api"),
     *("output", "balance", "plots", "views", "report", "bench", "cli"),
 ]
 

@@ -5,6 +5,7 @@ from typing import Any
 
 import pandas as pd
 
+from sim.classified.game import CLASSIFIED
 from sim.classified.questions import EXPLAIN, SCENE, SURVIVE, SWEEP, play_in
 from sim.classified.scenes.tracing import trace_scene
 from sim.classified.single_hits import explain_hit, roll_hits
@@ -15,6 +16,8 @@ from sim.design.paths import Settings
 from sim.engine import scenes
 from sim.engine.lists import Asked
 from sim.engine.sampling import TRIALS
+from sim.searches.encounters import answer_encounters
+from sim.searches.worth import answer_worth
 
 
 def sweep(
@@ -110,6 +113,56 @@ def scene(
     given, columns = dict(locals()), ["down_a", "down_b", "rounds", "cool_spent_a"]
     columns += [] if effect is None else ["effect_a", "effect_b"]
     return answer_scene(SCENE, given, play_in, trace_scene, columns)
+
+
+def worth(
+    design: Design | None = None,
+    *,
+    who: str | None = None,
+    a: str | None = None,
+    b: str | None = None,
+    first: str | None = None,
+    scene: str | None = None,
+    unit: str | None = None,
+    budget: float | str | None = None,
+    variant: str | None = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
+    trials: float | str | None = None,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """What is each stat, weapon and armor worth to one character in a fight?
+
+    A row's `gain` is what its change adds to side a's chance of winning. Side b is a copy of side
+    a, unless it is given. With `unit`, each gain is also an `amount` of that stat. With `budget`,
+    the rows are the best ways to spend that many points. Without `trials`, each gain is played
+    until it is known to within a point.
+    """
+    return answer_worth(CLASSIFIED, locals())
+
+
+def encounters(
+    design: Design | None = None,
+    *,
+    a: Asked = None,
+    b: Asked = None,
+    first: Asked = None,
+    variant: str | None = None,
+    sheet: FilePath | None = None,
+    set: Settings = None,
+    trials: float | str | None = None,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """How many of each enemy make an easy, a fair and a hard fight?
+
+    `count` is the most that side a can meet at that `risk`. Left out, `a` is that of the design's
+    first scene, and `b` is every character. A count in doubt gets up to `trials`, or 100,000.
+    """
+    return answer_encounters(CLASSIFIED, locals())
 
 
 def explain(

@@ -16,6 +16,7 @@ from sim.classified.effect import (
     texts_in,
 )
 from sim.classified.list_kinds import LIST_KINDS
+from sim.classified.questions import SCENE
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import (
     ClassifiedDesign,
@@ -30,6 +31,8 @@ from sim.core.text import Names, fold, quote
 from sim.core.toml import Document, Section, as_read, drop_others, entries, inner, key_path, put
 from sim.core.values import times, whole_number
 from sim.engine import lists
+from sim.engine.costs import read_costs
+from sim.engine.risks import read_risks
 from sim.engine.switches import switches
 from sim.tables import Sheet
 from sim.tables.groups import Group
@@ -38,6 +41,7 @@ from sim.tables.locations import LocationTable
 KEYS = (
     *("sheet", "tables", "columns", *(key for kind in LIST_KINDS for key in kind.keys)),
     *("toughness", "cool", "rules", "weapons", "groups", "armor", "effects", "characters", "tune"),
+    *("costs", "risks"),
 )
 TUNE_KEYS = (*(field.name for field in fields(TuneSettings)), "free")
 _SPAN = "{}-{}"
@@ -65,8 +69,13 @@ def read(
         armor=tuple(_read_armor(optional, locations, drop)),
         effects=tuple(_read_effects(section)),
     )
-    characters = tuple(_read_characters(optional, part, drop))
-    return replace(part, characters=characters, tune=_read_tune(section, part))
+    return replace(
+        part,
+        characters=tuple(_read_characters(optional, part, drop)),
+        tune=_read_tune(section, part),
+        costs=tuple(read_costs(optional, STATS, part.stat_choices)),
+        risks=tuple(read_risks(section, SCENE)),
+    )
 
 
 def _read_rules(section: Section, part: ClassifiedDesign) -> dict[str, Any]:

@@ -3,7 +3,7 @@
 from typing import NoReturn
 
 from sim.classified import design_file
-from sim.classified.questions import EXPLAIN, SCENE, SURVIVE, SWEEP
+from sim.classified.questions import EXPLAIN, SCENE, SURVIVE, SWEEP, play_in
 from sim.classified.rules import ClassifiedRules
 from sim.classified.section import ClassifiedDesign
 from sim.core.errors import Fault, InputError
@@ -37,5 +37,6 @@ CLASSIFIED = Game(
     things=ClassifiedDesign.things,
     with_switch=ClassifiedDesign.with_switch,
     write=design_file.write,
+    play=play_in,
     check=ClassifiedDesign.check,
 )

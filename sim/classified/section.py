@@ -1,6 +1,6 @@
 """Classified's part of a design."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from functools import cached_property, partial
 from typing import Any
@@ -17,7 +17,9 @@ from sim.core.text import Names, find, printable
 from sim.core.values import times, whole_number
 from sim.engine import lists
 from sim.engine.arrays import Bools, Ints
+from sim.engine.costs import Cost
 from sim.engine.game import Things
+from sim.engine.risks import Risk
 from sim.engine.sides import Scene
 from sim.tables.lists.entries import Lists
 from sim.tables.locations import LocationTable
@@ -74,6 +76,8 @@ class ClassifiedDesign:
     by_degree: tuple[tuple[str, Any], ...] = field(default=(), compare=False)
     effects: tuple[Effect, ...] = ()
     effects_in_file: bool = field(default=False, compare=False)  # or their heading, at least
+    costs: tuple[Cost, ...] = ()
+    risks: tuple[Risk, ...] = ()  # in place of the usual ones
     # The degree that puts a target down whatever its effects. None leaves that to them.
     firm_down_at: int | None = field(init=False)
 
@@ -141,6 +145,14 @@ class ClassifiedDesign:
 
     def character(self, name: object) -> ClassifiedCharacter:
         return self._characters[self.character_names.find(name)]
+
+    @property
+    def stat_choices(self) -> dict[str, Sequence[str]]:
+        return {
+            "weapon": self.weapon_names.known,
+            "armor": self.armor_names.known,
+            "policy": SCENE_POLICIES,
+        }
 
     def read_stat(self, stat: str, value: object) -> Any:
         """One of a character's."""
@@ -222,11 +234,8 @@ class ClassifiedDesign:
             Names("stat", STATS),
             self.read_stat,
             ClassifiedDesign.with_stats,
-            {
-                "weapon": list(self._weapons),
-                "armor": [NO_ARMOR, *(each.name for each in self.armor)],
-                "policy": SCENE_POLICIES,
-            },
+            self.stat_choices,
+            steps={"down_at": lambda who, steps: (who.down_at or self.rules.down_at) + steps},
         )
         yield Things(
             "effects",

@@ -8,7 +8,7 @@ from typing import Annotated
 import typer
 
 import sim
-from sim.cli import balancing, console, flags
+from sim.cli import balancing, console, flags, searches
 from sim.cli.flags import Given, takes
 from sim.cli.questions import command_for
 from sim.core.errors import at
@@ -127,6 +127,12 @@ def _add_commands() -> None:
             parent, name = groups[name], question.system
         epilog = _AXIS_HELP if question in QUESTIONS else None
         parent.command(name, help=_help(command.__doc__), epilog=epilog)(command)
+    for name, command_in in searches.COMMANDS.items():
+        commands = {system: command_in(system) for system in GAMES}
+        group = _group(commands["classified"].__doc__ or "")
+        app.add_typer(group, name=name)
+        for system, command in commands.items():
+            group.command(system, help=_help(command.__doc__))(command)
 
 
 _add_commands()

@@ -1,7 +1,6 @@
 """Reading [[goals]] in a design file. A reader notes its faults and carries on."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import replace
 from functools import partial
 from typing import Any
@@ -10,11 +9,11 @@ from sim.core.errors import Fault, Faults, InputError, Where
 from sim.core.listener import check_cancelled
 from sim.core.text import Names, find, fold, listing, quote
 from sim.core.toml import TOP, Section, key_path, stray
-from sim.core.values import chance, decimal_number, is_percent, title
+from sim.core.values import title
 from sim.design.games import GAMES, QUESTIONS
 from sim.design.model import Design, Goal, game_part
 from sim.design.scenes import not_a_list, without_its_game
-from sim.engine.estimates import is_chance
+from sim.engine.estimates import bound_reader
 from sim.engine.questions import Question
 
 _KEYS = ("name", "system", "question", "metric", "min", "max", "over", "versus")
@@ -66,7 +65,7 @@ def _read_goal(raw: object, path: Where, design: Design, faults: Faults) -> Goal
         expected = f"expected a figure of `{question.name}`, such as {quote(metrics[0])}"
         entry.fault("metric", Fault("is missing; ").ending(expected, "pick one"))
     metric = entry.get("metric", partial(_metric, question, metrics), "")
-    read_bound = _bound_reader(metric, difference="versus" in entry.raw)
+    read_bound = bound_reader(metric, difference="versus" in entry.raw)
     goal = Goal(
         name,
         system,
@@ -190,16 +189,3 @@ def _own_section(raw: object, path: Where, faults: Faults) -> Section:
         kind = f"a {question.system} {question.name} goal; {fix}"
         faults.add(fault.ending(kind, "this kind of goal"))
     return Section({k: v for k, v in raw.items() if fold(k) not in strays}, path, keys, faults)
-
-
-def _bound_reader(metric: str, difference: bool) -> Callable[[object], float]:
-    def read(value: object) -> float:
-        if is_chance(metric):
-            return chance(value, least=-1 if difference else 0)
-        with suppress(InputError):  # its advice is for a chance
-            if not (metric and is_percent(value)):
-                return float(decimal_number(value))
-        cause = f"{metric} is not a chance; " if metric else ""
-        raise InputError(f"{cause}give a plain number, not {quote(value)}")
-
-    return read

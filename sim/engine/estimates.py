@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from dataclasses import dataclass
 from statistics import NormalDist
@@ -11,7 +11,10 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import ArrayLike
 
+from sim.core.errors import InputError
 from sim.core.listener import advance
+from sim.core.text import quote
+from sim.core.values import chance, decimal_number, is_percent
 from sim.engine.arrays import Array, Floats, Ints
 
 Z = NormalDist().inv_cdf(0.975)
@@ -46,6 +49,19 @@ class Estimate(NamedTuple):
 
 def is_chance(figure: str) -> bool:
     return figure.startswith("p_") and "." not in figure  # a path is no figure
+
+
+def bound_reader(metric: str, difference: bool = False) -> Callable[[object], float]:
+    def read(value: object) -> float:
+        if is_chance(metric):
+            return chance(value, least=-1 if difference else 0)
+        with suppress(InputError):  # its advice is for a chance
+            if not (metric and is_percent(value)):
+                return float(decimal_number(value))
+        cause = f"{metric} is not a chance; " if metric else ""
+        raise InputError(f"{cause}give a plain number, not {quote(value)}")
+
+    return read
 
 
 def short_of_certain(chance: Floats, can_happen: ArrayLike, can_fail: ArrayLike) -> Floats:

@@ -1,9 +1,9 @@
 """What any game's scenes have in common: their axes, their figures, and a row for each trial."""
 
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from functools import partial
 from itertools import product
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 import numpy as np
 
@@ -19,6 +19,7 @@ from sim.engine.sampling import Job, Sampling
 from sim.engine.sides import read_sides
 from sim.engine.switches import ASSUMED, switch
 
+Key = TypeVar("Key")
 TRIALS = 100_000
 WINNERS = ("a", "b", "draw")
 Trials = Mapping[str, Array]  # whole numbers by trial; `winner` is a place in WINNERS
@@ -192,10 +193,19 @@ def tally_job(play: Play) -> Job:
     return _job(play, _tally)
 
 
-def read_tally(play: Play, counts: Array) -> SceneTally:
+def _wins(play: Play, trials: Trials) -> Array:
+    return np.asarray(trials["winner"] == WINNERS.index("a"))
+
+
+def wins_job(play: Play) -> Job:
+    """Whether side a wins each trial. It is for one block, since two can't be added."""
+    return _job(play, _wins)
+
+
+def read_tally(spans: Mapping[str, range], counts: Array) -> SceneTally:
     """Values below a column's span are left out."""
     tally = {}
-    for name, span in play.spans.items():
+    for name, span in spans.items():
         seen, counts = counts[span.start : span.stop], counts[span.stop :]
         tally[name] = np.array(span), Weights(seen.astype(float), exact=False)
     return tally
@@ -211,25 +221,25 @@ def fill_scenes(
     assert sampling, "scenes are always sampled"
     estimates.trials[:] = sampling.trials
     with progress("Playing", grid.size):
-        for batch in _batches(grid, partial(play_in, part)):
+        for batch in batches((rows, play_in(part, cell)) for cell, rows in plays(grid)):
             with step(sum(len(rows) for rows, _ in batch)):
                 tallies = sampling.run([tally_job(play) for _, play in batch])
             for (rows, play), counts in zip(batch, tallies, strict=True):
-                tally = read_tally(play, counts)
+                tally = read_tally(play.spans, counts)
                 for each in estimates.figures:
                     for place, some in enumerate(rows if each.needs else [rows]):
                         estimates.put(some, each, each.of(tally, place))
 
 
-def _batches(grid: Grid, play_in: Callable[[Cell], Play]) -> Iterator[list[tuple[Ints, Play]]]:
+def batches(every: Iterable[tuple[Key, Play]]) -> Iterator[list[tuple[Key, Play]]]:
     """Enough at a time to keep the workers busy, but not to fill the memory."""
-    batch: list[tuple[Ints, Play]] = []
-    for cell, rows in plays(grid):
+    batch, size = list[tuple[Key, Play]](), 0
+    for key, play in every:
         check_cancelled()
-        batch.append((rows, play_in(cell)))
-        if sum(play.size for _, play in batch) > limits.RESULTS:
+        batch.append((key, play))
+        if (size := size + play.size) > limits.RESULTS:
             yield batch
-            batch = []
+            batch, size = [], 0
     if batch:
         yield batch
 

@@ -3,9 +3,9 @@
 import math
 import re
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
-from itertools import product
+from itertools import groupby, product
 from typing import NamedTuple
 
 from sim.core import limits
@@ -52,6 +52,15 @@ class _Group(NamedTuple):
 
     def with_name(self, name: str) -> str:
         return self.joint + f"{self.written} {name}".lstrip()
+
+
+def side_of(fighters: Sequence[str]) -> Side:
+    """For one fight."""
+    if len(fighters) > limits.FIGHTERS:
+        raise InputError(f"is past the limit of {limits.FIGHTERS} fighters a side; give fewer")
+    groups = [(name, len(list(copies))) for name, copies in groupby(fighters)]
+    text = " + ".join(f"{count} {name}" if count > 1 else name for name, count in groups)
+    return Side(text, (tuple(fighters),))
 
 
 def fighter_names(a: Side, b: Side) -> list[list[str]]:

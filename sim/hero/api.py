@@ -14,9 +14,12 @@ from sim.design.paths import Settings
 from sim.engine import scenes
 from sim.engine.lists import Asked
 from sim.engine.sampling import TRIALS
+from sim.hero.game import HERO
 from sim.hero.questions import EXPLAIN, FIGHT, SCENE, SURVIVE, SWEEP, play_in
 from sim.hero.scenes.tracing import trace_duel, trace_scene
 from sim.hero.single_hits import explain_hit, roll_hits
+from sim.searches.encounters import answer_encounters
+from sim.searches.worth import answer_worth
 
 
 def sweep(
@@ -140,6 +143,50 @@ def scene(
     """
     given, columns = dict(locals()), ["down_a", "down_b", "seconds"]
     return answer_scene(SCENE, given, play_in, trace_scene, columns)
+
+
+def worth(
+    design: Design | None = None,
+    *,
+    who: str | None = None,
+    a: str | None = None,
+    b: str | None = None,
+    edition: str | None = None,
+    scene: str | None = None,
+    unit: str | None = None,
+    budget: float | str | None = None,
+    variant: str | None = None,
+    set: Settings = None,
+    trials: float | str | None = None,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """What is each stat and attack worth to one character in a fight?
+
+    All is as in `sim.classified.worth`. Costs are the edition's, unless the design gives its own.
+    """
+    return answer_worth(HERO, locals())
+
+
+def encounters(
+    design: Design | None = None,
+    *,
+    a: Asked = None,
+    b: Asked = None,
+    edition: Asked = None,
+    variant: str | None = None,
+    set: Settings = None,
+    trials: float | str | None = None,
+    seed: int | str = 0,
+    workers: int | str | None = None,
+    executor: Executor | None = None,
+) -> pd.DataFrame:
+    """How many of each enemy make an easy, a fair and a hard fight?
+
+    All is as in `sim.classified.encounters`.
+    """
+    return answer_encounters(HERO, locals())
 
 
 def explain(

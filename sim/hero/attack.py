@@ -57,9 +57,14 @@ class Attack:
         return KINDS[self.killing]
 
     @property
+    def is_plain(self) -> bool:
+        """Whether it has nothing that changes its cost."""
+        return self.does_body and not (self.piercing or self.levels)
+
+    @property
     def dc(self) -> int | None:
-        """Its Damage Class, if it is a rung of the ladder, with nothing that changes its cost."""
-        if self.piercing or self.levels or not self.does_body:
+        """Its Damage Class, if it is plain and a rung of the ladder."""
+        if not self.is_plain:
             return None
         dc = 3 * self.dice + 2 * self.half + self.pips if self.killing else self.dice
         on_ladder = (self.half, self.pips) in _RUNGS[: 3 if self.killing else 1]

@@ -10,12 +10,15 @@ from sim.core import limits
 from sim.core.text import Names
 from sim.core.toml import Document, Section, as_read, entries, inner, key_path, put, stray
 from sim.core.values import whole_number
+from sim.engine.costs import read_costs
+from sim.engine.risks import read_risks
 from sim.engine.switches import switches
 from sim.hero.attack import Attack
 from sim.hero.character import NEEDED, STATS, HeroCharacter, bounds, read_stat
 from sim.hero.landing import read_piece
 from sim.hero.list_kinds import LIST_KINDS
 from sim.hero.locations import COLUMNS, STANDARD, declared_with, locations_csv, read_locations
+from sim.hero.questions import SCENE
 from sim.hero.rules import EDITIONS, HeroRules
 from sim.hero.section import HeroDesign, read_attacks
 from sim.tables import Sheet
@@ -27,7 +30,7 @@ from sim.tables.writing import to_declare
 
 KEYS = (
     *("edition", "sheet", "columns", *(key for kind in LIST_KINDS for key in kind.keys)),
-    *("rules", "overrides", "characters", "tune"),
+    *("rules", "overrides", "characters", "tune", "costs", "risks"),
 )
 SHEET_NAME = "hero-locations.csv"
 _SWITCHES = {name: partial(each.value, None) for name, each in switches(HeroRules).items()}
@@ -43,6 +46,8 @@ def read(section: Section, sheet: Sheet = STANDARD) -> HeroDesign:
         tuple(sorted(section.sound("overrides", _SWITCHES).items())),
         stand_in=list(section.raw) == ["overrides"],
         sheet=sheet,
+        costs=tuple(read_costs(section, ("attack", *STATS), {})),
+        risks=tuple(read_risks(section, SCENE)),
     )
 
 

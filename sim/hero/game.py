@@ -2,7 +2,8 @@
 
 from sim.engine.game import Game
 from sim.hero import design_file
-from sim.hero.questions import EXPLAIN, FIGHT, SCENE, SURVIVE, SWEEP
+from sim.hero.costs import edition_costs
+from sim.hero.questions import EXPLAIN, FIGHT, SCENE, SURVIVE, SWEEP, play_in
 from sim.hero.rules import HeroRules
 from sim.hero.section import HeroDesign
 
@@ -30,6 +31,8 @@ HERO = Game(
     things=HeroDesign.things,
     with_switch=HeroDesign.with_switch,
     write=design_file.write,
+    play=play_in,
+    costs=edition_costs,
     check=HeroDesign.check,
     rules_in=lambda part: part.played().rules,
 )

@@ -8,8 +8,10 @@ from typing import Any
 from sim.core.errors import Fault, InputError, Mend, Notice
 from sim.core.listener import notice
 from sim.core.text import Names, listing, printable
+from sim.engine.costs import Cost
 from sim.engine.game import Things
 from sim.engine.lists import read_list
+from sim.engine.risks import Risk
 from sim.engine.sides import Scene
 from sim.hero.attack import Attack
 from sim.hero.attack_text import parse_attack, split_attacks
@@ -33,6 +35,13 @@ def _read_value(stat: str, value: object) -> object:
     return attacks if attacks[1:] else attacks[0]
 
 
+def _more_dice(who: HeroCharacter, dice: int) -> list[str]:
+    """In each of its attacks."""
+    if any(attack.dice + dice < 0 for attack in who.attacks):
+        raise InputError("has too few dice")
+    return [str(replace(attack, dice=attack.dice + dice)) for attack in who.attacks]
+
+
 @dataclass(frozen=True)
 class HeroDesign:
     edition: str = "classic"
@@ -43,6 +52,8 @@ class HeroDesign:
     sheet: Sheet = STANDARD
     scenes: tuple[Scene, ...] = ()
     lists: Lists = field(default_factory=dict, compare=False)  # on tabs, as they were read
+    costs: tuple[Cost, ...] = ()
+    risks: tuple[Risk, ...] = ()  # in place of the usual ones
 
     def __bool__(self) -> bool:
         """Whether the design has HERO in it."""
@@ -116,7 +127,9 @@ class HeroDesign:
             Names("stat", ("attack", "dc", *STATS)),
             _read_value,
             HeroDesign.with_stats,
+            {"attack": [*dict.fromkeys(str(it) for who in self.characters for it in who.attacks)]},
             splits={"attack": split_attacks},
+            steps={"attack": _more_dice},
         )
         yield Things(
             "locations",

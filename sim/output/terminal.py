@@ -56,11 +56,12 @@ def row_lines(frame: pd.DataFrame) -> Iterator[str]:
     yield from _tables(frame, columns[columns.index("trial") :])
 
 
-def table_lines(columns: Mapping[str, Sequence[str]], texts: int = 1) -> Iterator[str]:
-    """By heading. The first few columns are `texts`, which are set to the left."""
-    cells = {printable(x): np.array([*map(printable, y)], object) for x, y in columns.items()}
-    lines = zip(*_padded(cells, {*list(cells)[:texts]}), strict=True)
-    return filter(None, (_GAP.join(line).rstrip() for line in lines))
+def table_lines(columns: Mapping[str, Iterable[str]], naming: int = 1) -> Iterator[str]:
+    """Texts under their headings, the first few of which name the row. Empty columns go."""
+    texts = {printable(it): np.array([*map(printable, columns[it])], object) for it in columns}
+    filled = {heading: column for heading, column in texts.items() if any(column)}
+    padded = _padded(filled, set([*filled][:naming]))
+    return _side_by_side(padded[:naming], padded[naming:])
 
 
 def _tables(frame: pd.DataFrame, figures: list[str]) -> Iterator[str]:
@@ -73,7 +74,11 @@ def _tables(frame: pd.DataFrame, figures: list[str]) -> Iterator[str]:
     repeats = [name for name in varying if name in texts or name.startswith("count_")]
     shown = [name for name in varying if name not in repeats or axis_of(name).said_by not in axes]
     lead = _padded(readable(frame, shown), {axis_of(name).label for name in texts})
-    for columns in _fitting(_padded(readable(frame, figures), set()), lead):
+    yield from _side_by_side(lead, _padded(readable(frame, figures), set()))
+
+
+def _side_by_side(lead: list[Array], figures: list[Array]) -> Iterator[str]:
+    for columns in _fitting(figures, lead):
         for line in zip(*lead, *columns, strict=True):
             if text := _GAP.join(line).rstrip():
                 yield text

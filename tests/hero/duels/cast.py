@@ -41,7 +41,7 @@ def tally(duel, trials, seed=0, workers=1):
 
 
 def duel_figures(duel, trials):
-    counted = read_tally(duel, tally(duel, trials))
+    counted = read_tally(duel.spans, tally(duel, trials))
     return {figure.name: figure.of(counted) for figure in FIGHT.figures}
 
 
