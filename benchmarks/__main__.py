@@ -6,12 +6,13 @@ import platform
 import sys
 from importlib.metadata import version
 
-from benchmarks import attacks, balance, bench, exact, scale, scenes
+from benchmarks import attacks, balance, bench, exact, scale, scenes, searches
 
 PARTS = {
     "attacks": attacks.rows,
     "duels": attacks.duel_rows,
     "scenes": scenes.rows,
+    "searches": searches.rows,
     "exact": exact.rows,
     "memory": scale.memory_rows,
     "growth": scale.growth_rows,

@@ -236,6 +236,8 @@ def write(document: Document, part: ClassifiedDesign) -> None:
     # What was left out for another sheet would keep the design from opening with it.
     drop_others(table, "groups", Names("group", (each.name for each in part.locations.groups)))
     drop_others(table, "armor", part.armor_names)
+    for stat, names in (("weapon", part.weapon_names), ("armor", part.armor_names)):
+        drop_others(section.raw.get("costs", {}), stat, names)
     drop_others(table, "characters", part.character_names)
     drop_others(table, "effects", part.effect_names)
     effects = {each.name: each for each in part.effects}

@@ -173,7 +173,7 @@ def inner(document: Document, *keys: str) -> Document:
 def drop_others(document: Document, key: str, kept: Names) -> None:
     """From the table under this key, if there is one."""
     table = document.get(as_written(document, key), {})
-    for name in [name for name in table if name not in kept]:
+    for name in [name for name in table if name not in kept] if isinstance(table, dict) else ():
         del table[name]
 
 

@@ -6,7 +6,6 @@ that the change turns into wins, less the share that it turns away, and only tho
 
 import math
 from collections.abc import Iterable
-from itertools import count
 from typing import NamedTuple
 
 import numpy as np
@@ -20,7 +19,7 @@ from sim.searches.matchup import Build, Matchup
 from sim.searches.playing import played
 
 ERROR = 0.01  # that a gain is measured to, unless its trials are given
-_FIRST = 8_000  # trials; fewer would save little, since starting a batch costs about as much
+_FIRST = 10_000  # trials, which do for most gains; starting a second batch costs about as much
 _MOST = 1 << 15  # in a batch, which must be one block
 
 
@@ -61,22 +60,19 @@ def measure(
     at the gain, so stopping favours no answer.
     """
     tallies = dict.fromkeys([(), *builds], Tally())
-    going, done, wanted = list(tallies), 0, trials or _FIRST
-    with progress("Playing", trials or 2 * _FIRST, timed=bool(trials)):
-        for number in count():
-            size = min(wanted - done, _MOST)
+    going, done, wanted = list(tallies)[1:], 0, trials or _FIRST
+    with progress("Playing", wanted, timed=bool(trials)):
+        while done < wanted:
+            size, batch = min(wanted - done, _MOST), f"{dice} after {done}"
             plays = ((it, play) for it in going if (play := matchup.play(it)))
             with step(size):
-                for build, wins in played(plays, wins_job, sampling, f"{dice} {number}", size):
-                    if not build:
-                        before = wins
+                before = matchup.wins_unchanged(sampling, batch, size)
+                for build, wins in [((), before), *played(plays, wins_job, sampling, batch, size)]:
                     tallies[build] = tallies[build].adding(wins, before)
             done, going = done + size, [it for it in going if tallies[it].trials]
             if not trials:
-                going = [it for it in going if not it or tallies[it].error > ERROR]
-                wanted = max((_trials_needed(tallies[it]) for it in going[1:]), default=done)
-            if done >= wanted:
-                break
+                going = [it for it in going if tallies[it].error > ERROR]
+                wanted = max((_trials_needed(tallies[it]) for it in going), default=done)
     return {build: tally for build, tally in tallies.items() if tally.trials}
 
 

@@ -10,10 +10,13 @@ from sim.core.errors import InputError, at
 from sim.core.listener import notice, quietly
 from sim.core.text import Names, count, printable
 from sim.design.asking import CallKeywords
+from sim.engine.arrays import Bools
 from sim.engine.game import Game
 from sim.engine.grid import Cell, for_result
-from sim.engine.scenes import Play
+from sim.engine.sampling import Sampling
+from sim.engine.scenes import Play, wins_job
 from sim.engine.sides import Side, side_of
+from sim.searches.playing import played
 
 
 class Change(NamedTuple):
@@ -52,8 +55,9 @@ class Matchup:
         self._costs: dict[tuple[str, str], Decimal] = {it[:2]: it.points for it in part.costs}
         for stat, points in game.costs(self.cell, self.who).items():
             self._costs.setdefault((stat, ""), points)
-        self._unchanged = game.play(part, self.cell)  # so that any fault or notice is the design's
-        self._changed = lru_cache(maxsize=64)(self._play)
+        self.unchanged = game.play(part, self.cell)  # so that any fault or notice is the design's
+        self.play = lru_cache(maxsize=64)(self._play)
+        self._wins: dict[tuple[int, str, int], Bools] = {}
 
     def stepped_stat(self, name: object) -> str:
         return Names("stat", self.stepped).find(name)
@@ -90,21 +94,31 @@ class Matchup:
             return price - self._costs.get((change.stat, getattr(self.who, change.stat)), 0)
         return None if change.stat in self._things.steps else each
 
-    def play(self, build: Build) -> Play | None:
-        """None if the game refuses it."""
-        return self._changed(build) if build else self._unchanged
+    def allows(self, build: Build) -> bool:
+        """Whether its stats agree, as they don't with more resistant defense than defense."""
+        try:
+            self.game.check(self._with(self.part, self.who.name, build))
+        except InputError:
+            return False
+        return True
+
+    def wins_unchanged(self, sampling: Sampling, dice: str, trials: int) -> Bools:
+        """The last few are kept, since a search meets the same dice many times."""
+        if (key := (sampling.seed, dice, trials)) not in self._wins:
+            [(_, wins)] = played([((), self.unchanged)], wins_job, sampling, dice, trials)
+            self._wins = dict([*self._wins.items()][-3:]) | {key: wins}
+        return self._wins[key]
 
     def _play(self, build: Build) -> Play | None:
+        """None if the game refuses it."""
+        if not self.allows(build):
+            return None
         name, fighters = self.who.name, [*self.cell["a"].fights[0]]
         while name in self.part.character_names:
             name += "'"
         fighters[fighters.index(self.who.name)] = name
         cast = (*self.part.characters, replace(self.who, name=name))
         part = self._with(replace(self.part, characters=cast), name, build)
-        try:
-            self.game.check(part)
-        except InputError:  # as with more resistant defense than defense
-            return None
         try:
             return quietly(self.game.play, part, self.cell | {"a": side_of(fighters)})
         except InputError as error:

@@ -51,38 +51,41 @@ def worth_of(
 ) -> pd.DataFrame:
     """A row for each swap, and for the next few steps of each stat."""
     found: dict[Build, Tally] = {}
-
-    def add(changes: Iterable[Change]) -> None:
-        if new := [(it,) for it in changes if (it,) not in found]:
-            found.update(measure(matchup, new, sampling, trials, _DICE) | found)
-
-    def gains(stat: str) -> list[float]:
-        return [abs(float(found[it].gain.value)) for it in _steps_of(stat, found)]
-
+    ladders: dict[str, list[Build]] = {
+        stat: [(it,) for it in matchup.steps(stat, _STEPS + _LARGER_STEPS) if matchup.allows((it,))]
+        for stat in matchup.stepped
+    }
+    swaps: list[Build] = [(it,) for it in matchup.swaps()]
+    asked: set[Build] = set()
     with progress("Playing", 4 + bool(unit)):
-        with step(3):
-            add(
-                [
-                    *(x for it in matchup.stepped for x in matchup.steps(it, _STEPS)),
-                    *matchup.swaps(),
-                ]
-            )
-        with step():
-            small = [it for it in matchup.stepped if max(gains(it), default=1) < _SMALL]
-            add(change for stat in small for change in matchup.steps(stat, _LARGER_STEPS))
-        order = matchup.stats.index
-        rows = sorted(filter(None, found), key=lambda it: (order(it[0].stat), it[0].steps is None))
-        frame = _frame(matchup, [_change_row(matchup, it[0], found[it]) for it in rows], found[()])
+        for _ in range(4):  # the first step, then the largest, then the next few, then the rest
+            steps = (it for ladder in ladders.values() for it in _wanted(ladder, found))
+            new = [it for it in (*steps, *swaps) if it not in asked]
+            asked.update(new)
+            with step():
+                if new:
+                    found = measure(matchup, new, sampling, trials, _DICE) | found
+        listed = [it for ladder in ladders.values() for it in ladder] + swaps
+        listed.sort(key=lambda it: matchup.stats.index(it[0].stat))
+        rows = {it: found[it] for it in listed if it in found}
+        frame = _frame(matchup, [_change_row(matchup, *it, rows[it]) for it in rows], found[()])
         if unit:
             with step():
-                found = {it: found[it] for it in rows}
-                frame = frame.assign(unit=unit, **amounts(matchup, unit, found, sampling, trials))
-    frame.attrs["at_limit"] = [it for it in matchup.stepped if not _steps_of(it, found)]
+                frame = frame.assign(unit=unit, **amounts(matchup, unit, rows, sampling, trials))
+    frame.attrs["at_limit"] = [stat for stat, ladder in ladders.items() if not ladder]
     return frame
 
 
-def _steps_of(stat: str, builds: Iterable[Build]) -> list[Build]:
-    return [it for it in builds if it and it[0].stat == stat and it[0].steps]
+def _wanted(ladder: list[Build], found: dict[Build, Tally]) -> list[Build]:
+    """Of one stat's steps. If neither its first nor its largest turns any trial, that is all."""
+    seen = [found[it] for it in ladder if it in found]
+    if not seen:
+        return ladder[:1]
+    if not any(it.gained or it.lost for it in seen):
+        return ladder[-1:]
+    first = ladder[: len(_STEPS)]
+    is_small = all(it in found and abs(found[it].gain.value) < _SMALL for it in first)
+    return ladder if is_small else first
 
 
 def curve(

@@ -10,19 +10,22 @@ from sim.balance.audit.cliffs import cliffs
 from sim.balance.audit.crossover import crossovers
 from sim.balance.audit.dead_steps import dead_steps
 from sim.balance.audit.effects import idle_effects
+from sim.balance.audit.fights import fight_findings
 from sim.balance.audit.findings import Finding, ranked
 from sim.balance.audit.gear import idle_armor, same_weapons
 from sim.balance.audit.inversions import inversions
 from sim.balance.audit.scope import Scope
 from sim.balance.audit.tables import spare_tables
+from sim.balance.audit.weapons import beaten_weapons, harmless_weapons
 from sim.balance.goals import Verdict, judge
 from sim.balance.hero_in_play import note_idle, without_idle
 from sim.classified.questions import SWEEP
 from sim.core.files import FilePath
 from sim.core.listener import check_cancelled, each_notice_once
 from sim.core.values import is_on
+from sim.design.games import GAMES
 from sim.design.loading import as_design
-from sim.design.model import Design
+from sim.design.model import Design, hero_part
 from sim.design.paths import Settings
 
 TOP = 10
@@ -68,7 +71,9 @@ def _findings(design: Design) -> Iterator[Finding]:
         SWEEP.grid(scope.part, scope.axes)  # refuses too large a design before the work, not after
         for family in (cliffs, dead_steps, inversions, alike_locations, same_weapons, idle_armor):
             yield from family(scope)
-        yield from idle_effects(scope)
+        for family in (idle_effects, harmless_weapons, beaten_weapons):
+            yield from family(scope)
+        yield from fight_findings(GAMES["classified"], scope.part)
         verdicts = _verdicts(design, "classified")
         yield from spare_tables(design, scope, verdicts)
         yield from classified_assumptions(design, scope, verdicts)
@@ -76,6 +81,7 @@ def _findings(design: Design) -> Iterator[Finding]:
         note_idle(design)
         design = without_idle(design)
         yield from crossovers(design)
+        yield from fight_findings(GAMES["hero"], hero_part(design))
         yield from hero_assumptions(design, _verdicts(design, "hero"))
 
 

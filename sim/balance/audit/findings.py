@@ -14,7 +14,7 @@ class Finding:
     kind: str
     sentence: str
     size: float  # its main number; NaN if it has none
-    weight: float  # how much it should matter to a designer, from 0 to about 1
+    weight: float  # how much it should matter to a designer, from 0 to 1; over that, it leads
     system: str = "classified"
     on_page: str = ""  # the bench's sentence, where `sentence` speaks of TOML or commands
     is_also_a_notice: bool = False  # which a report prints elsewhere

@@ -49,6 +49,10 @@ def edits(old: Design, new: Design) -> Iterator[EditRow]:
         yield from _classified(old.classified, new.classified)
     if bool(old.hero) == bool(new.hero):  # a design without HERO may still hold overrides
         yield from _hero(hero_part(old), hero_part(new))
+    for name in GAMES:
+        if (before := getattr(old, name)) and (after := getattr(new, name)):
+            yield from record_edits("cost", _costs, before, after)
+            yield from record_edits("risk", _risks, before, after)
     yield from record_edits("goal", _goals, old, new)
     yield from record_edits("variant", _variants, old, new)
     yield from record_edits("free value", _free_values, old, new)
@@ -199,6 +203,19 @@ def _scenes(part: ClassifiedDesign | HeroDesign) -> Records:
             "first": scene.first,
         }
         for scene in part.scenes
+    }
+
+
+def _costs(part: ClassifiedDesign | HeroDesign) -> Records:
+    return {
+        f"{it.stat} {it.name}".strip(): {"points": f"{float(it.points):g}"} for it in part.costs
+    }
+
+
+def _risks(part: ClassifiedDesign | HeroDesign) -> Records:
+    return {
+        it.name: {"metric": it.metric, "min": _switch_value(it.min), "max": _switch_value(it.max)}
+        for it in part.risks
     }
 
 

@@ -128,6 +128,9 @@ class Rewriting:
             self._pairs(keys, (*keys, "armor"), game, "locations")
         for keys in self._inside(game, "armor"):
             self._pairs(keys, keys, game, "locations")
+        for keys in self._inside(game, "costs"):
+            if isinstance(value_at(self.old, keys), dict) and (kind := self._kind(game, keys[-1])):
+                self._pairs(keys, keys, game, kind)
         for keys in self._inside(game, "groups"):
             self._set(keys, keys, game, "locations")
         for kind, key in HEADERS.items():

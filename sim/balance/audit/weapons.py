@@ -1,0 +1,117 @@
+"""Weapons that can never drop a character, and those that another beats in every respect."""
+
+from collections.abc import Iterator
+from contextlib import suppress
+from functools import cache
+
+import numpy as np
+
+from sim.balance.audit.findings import Finding
+from sim.balance.audit.scope import Blow, Scope
+from sim.classified.blows import rows_hit
+from sim.classified.injury import injury_at
+from sim.classified.scenes.skill import hit_chances
+from sim.classified.section import Weapon
+from sim.classified.sites import RowKinds, Site
+from sim.classified.spending import Defender, results
+from sim.core.errors import InputError
+from sim.core.listener import check_cancelled
+from sim.core.text import count, listing
+from sim.engine.arrays import Array
+
+_MOST, _GROUPS = 6, 3  # names in a list, and lists in a sentence
+_SKILL = 30  # up to which two difficulties are compared, if there are no characters
+
+
+def harmless_weapons(scope: Scope) -> Iterator[Finding]:
+    part, (rows, _) = scope.part, rows_hit(scope.part)
+
+    @cache
+    def never_drops(blow: Blow, defender: Defender) -> bool:
+        """Every hit is safe, with any Cool left and any injuries waiting to stack."""
+        check_cancelled()
+        kinds = RowKinds.of(Site.by_row(part, blow[0], defender.armor), among=rows)
+        with suppress(InputError):  # a scene will tell of it
+            return bool(results(part, kinds.rows, *blow, defender).safe.all())
+        return False
+
+    groups: dict[tuple[str, ...], list[str]] = {}
+    for who in part.characters:
+        defender = Defender.of(part, who)
+        if names := [it.name for it in part.weapons if never_drops((it.table, it.df), defender)]:
+            groups.setdefault(tuple(names), []).append(who.name)
+    if groups:
+        cases = [
+            f"{listing(names, 'or', _MOST)} against {listing(groups[names], 'or', _MOST)}"
+            for names in sorted(groups, key=len, reverse=True)
+        ]
+        weapons = len({name for names in groups for name in names})
+        sentence = (
+            f"{weapons} of {count(len(part.weapons), 'weapon')} can never drop some character, "
+            f"with any number of hits{scope.unaimed_words()}: {_some(cases)}."
+        )
+        yield Finding("harmless weapon", sentence, weapons, 1.4)
+
+
+def _some(cases: list[str]) -> str:
+    rest = [f"and {count(len(cases) - _GROUPS, 'more case')}"] * (len(cases) > _GROUPS)
+    return "; ".join(cases[:_GROUPS] + rest)
+
+
+def beaten_weapons(scope: Scope) -> Iterator[Finding]:
+    part, rows = scope.part, np.arange(len(scope.kind_of_row))
+    prices = {it.name: it.points for it in part.costs if it.stat == "weapon"}
+    harms = {table: _harm(scope, table) for table in scope.used_tables}
+
+    @cache
+    def hurts_as_much(one: Blow, other: Blow) -> bool:
+        for both in zip(scope.degrees_in_play(*one), scope.degrees_in_play(*other), strict=True):
+            if (both[0] < both[1]).any():
+                return False
+            mine, theirs = (degrees[:, scope.kind_of_row] for degrees in both)
+            if (harms[one[0]][:, mine, rows] < harms[other[0]][:, theirs, rows]).any():
+                return False
+        return True
+
+    def is_as_good(one: Weapon, other: Weapon) -> bool:
+        return (
+            prices.get(one.name, 0) <= prices.get(other.name, 0)
+            and _hits_as_often(scope, one.difficulty, other.difficulty)
+            and hurts_as_much((one.table, one.df), (other.table, other.df))
+        )
+
+    beaten: dict[str, list[str]] = {}
+    strongest = sorted(part.weapons, key=lambda it: -scope.degrees(it.table, it.df).sum())
+    for weapon in strongest:
+        check_cancelled()
+        better = (it for it in strongest if is_as_good(it, weapon) and not is_as_good(weapon, it))
+        if best := next(better, None):
+            beaten.setdefault(best.name, []).append(weapon.name)
+    if total := sum(map(len, beaten.values())):
+        cases = [f"{best} beats {listing(names, most=_MOST)}" for best, names in beaten.items()]
+        sentence = (
+            f"For {total} of {count(len(part.weapons), 'weapon')}, another is better in every "
+            f"respect, as it {'costs no more, ' * bool(prices)}hits as often and never does less "
+            f"harm {scope.play_words()}: {_some(cases)}."
+        )
+        yield Finding("beaten weapon", sentence, total, 1.1)
+
+
+def _harm(scope: Scope, table: str) -> Array:
+    """By each way to be hurt, degree and row; more is worse, as a higher degree may not be."""
+    degrees = np.arange(scope.rules.top + 1)[:, None]
+    it = injury_at(scope.part, Site.by_row(scope.part, table), degrees, None)
+    soon = np.where(it.down_after, 1 / np.maximum(it.down_after, 1), 0)
+    ways = it.penalty, it.scene_penalty, it.mission_penalty, it.loses, soon
+    return np.where(it.down, np.inf, np.array(ways))
+
+
+def _hits_as_often(scope: Scope, one: int | None, other: int | None) -> bool:
+    """By their difficulties. With none, it depends on the target."""
+    if one is None or other is None or one == other:
+        return one == other
+    skills = range(1, max((who.skill for who in scope.part.characters), default=_SKILL) + 1)
+    with suppress(InputError):
+        mine, theirs = hit_chances(scope.rules, "", skills, [one, other]).T
+        return bool((mine >= theirs).all())
+    return False
