@@ -68,7 +68,7 @@ def worth_of(
         listed = [it for ladder in ladders.values() for it in ladder] + swaps
         listed.sort(key=lambda it: matchup.stats.index(it[0].stat))
         rows = {it: found[it] for it in listed if it in found}
-        frame = _frame(matchup, [_change_row(matchup, *it, rows[it]) for it in rows], found[()])
+        frame = _frame(matchup, [_change_row(matchup, it[0], rows[it]) for it in rows], found[()])
         if unit:
             with step():
                 frame = frame.assign(unit=unit, **amounts(matchup, unit, rows, sampling, trials))

@@ -97,7 +97,7 @@ def _off_cost(fight: Matchup) -> Iterator[Finding]:
     if cheap or dear:
         usual = points(median(ends[0] for ends in gains.values()), 0)
         sentence = (
-            f"Some stats are far off their cost. For {fight.who.name} in {_sides(fight)}, a cost "
+            f"Some stats are far off their cost: for {fight.who.name} in {_sides(fight)}, a cost "
             f"of {float(spent):g} typically gains {usual} points of the chance to win, but "
             f"{'; '.join(cheap + dear)} (sampled)."
         )

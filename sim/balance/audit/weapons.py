@@ -47,8 +47,8 @@ def harmless_weapons(scope: Scope) -> Iterator[Finding]:
         ]
         weapons = len({name for names in groups for name in names})
         sentence = (
-            f"{weapons} of {count(len(part.weapons), 'weapon')} can never drop some character, "
-            f"with any number of hits{scope.unaimed_words()}: {_some(cases)}."
+            f"With {weapons} of {count(len(part.weapons), 'weapon')}, some character can never be "
+            f"dropped, by any number of hits{scope.unaimed_words()}: {_some(cases)}."
         )
         yield Finding("harmless weapon", sentence, weapons, 1.4)
 

@@ -29,9 +29,11 @@ def test_the_top_ten_are_the_first_of_all(everything):
 
 def test_the_starters_top_ten_are_varied(everything):
     kinds = everything.head(10)["kind"].value_counts()
-    assert set(kinds.index) == set(everything["kind"])
-    assert len(kinds) == 8
+    assert set(everything.head(15)["kind"]) == set(everything["kind"])
+    assert everything["kind"].nunique() == 11
+    assert len(kinds) >= 8
     assert kinds.max() <= 3
+    assert everything["kind"].head(2).tolist() == ["harmless weapon", "beaten weapon"]
 
 
 def test_each_finding_is_one_sentence(everything):
