@@ -37,15 +37,17 @@ def _forget() -> None:
                     value.cache_clear()
 
 
-def best_seconds(*works: Callable[[], object], rounds: int) -> list[float]:
+def best_seconds(
+    *works: Callable[[], object], rounds: int, clock: Callable[[], float] = time.perf_counter
+) -> list[float]:
     """Each one's best time. They take turns, so that a busy spell hits them all alike."""
     best = [float("inf")] * len(works)
     for _ in range(rounds):
         for index, work in enumerate(works):
             _forget()
-            start = time.perf_counter()
+            start = clock()
             work()
-            best[index] = min(best[index], time.perf_counter() - start)
+            best[index] = min(best[index], clock() - start)
     return best
 
 

@@ -1,5 +1,6 @@
 """`worth` and `encounters` against one default `scene`, and how they grow with the cast."""
 
+import time
 from collections.abc import Iterator
 from dataclasses import replace
 from functools import partial
@@ -35,6 +36,7 @@ def rows() -> Iterator[Row]:
             partial(game.worth, larger, workers=1),
             *worths,
             rounds=5,
+            clock=time.process_time,
         )
         slowest = cast[each.index(max(each))].name
         for work, ours, other, most in (

@@ -19,7 +19,7 @@ COMMANDS = [
     *("init", "bench", "report", "check", "tune", "audit", "compare", "simplify", "fight"),
     *(
         f"{question} {game}"
-        for question in ("sweep", "survive", "scene", "explain")
+        for question in ("sweep", "survive", "scene", "explain", "worth", "encounters")
         for game in ("classified", "hero")
     ),
 ]

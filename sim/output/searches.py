@@ -14,7 +14,8 @@ from sim.output.rounding import errors, rounded
 from sim.output.terminal import table_lines, wrapped
 
 Row = Mapping[Any, Any]
-_NOTHING = 0.002  # a gain whose whole interval is within this is none
+# A gain is none if its whole interval is within the first, or the second if it came to exactly 0.
+_NOTHING, _NOTHING_SEEN = 0.002, 0.02
 _CLIFF, _DEAD = 0.05, 0.1  # a step gains at least this, and the one beside it this share of that
 
 
@@ -42,7 +43,8 @@ def fight_words(frame: pd.DataFrame) -> str:
 
 def idle_stats(frame: pd.DataFrame) -> list[str]:
     """Those that no change tried made any difference to."""
-    moves = (frame["gain"] != 0) & (frame[["gain_low", "gain_high"]].abs().max(axis=1) > _NOTHING)
+    reach = frame[["gain_low", "gain_high"]].abs().max(axis=1)
+    moves = reach > np.where(frame["gain"] == 0, _NOTHING_SEEN, _NOTHING)
     return [it for it in frame["stat"].unique() if not moves[frame["stat"] == it].any()]
 
 
@@ -89,9 +91,9 @@ def _costs(frame: pd.DataFrame) -> list[str]:
 def worth_lines(frame: pd.DataFrame) -> Iterator[str]:
     yield from (*wrapped(fight_words(frame)), "")
     yield from _build_lines(frame) if "build" in frame else _gain_lines(frame)
-    widest = errors(frame, "gain").max() * 100
+    widest = float(f"{errors(frame, 'gain').max() * 100:.2g}")
     yield from wrapped(
-        f"A gain is in points of A's chance of winning, and is within ±{widest:.2g} (95%). "
+        f"A gain is in points of A's chance of winning, and is within ±{widest:g} (95%). "
         f"{method_words(frame, ' a row')}; --format csv gives every interval."
     )
 

@@ -6,7 +6,7 @@ from itertools import pairwise
 import numpy as np
 
 from sim.engine.sampling import Sampling
-from sim.searches.gains import Tally, measure
+from sim.searches.gains import DICE, Tally, measure
 from sim.searches.matchup import Build, Matchup
 
 # The curve is measured a stretch at a time, until it has passed every gain.
@@ -42,7 +42,7 @@ def _curve(
         if max(gain - 2 * error for _, gain, error in curve) >= reach:
             break
         builds = [(it,) for it in matchup.steps(unit, (sign * steps for steps in stretch))]
-        for build, tally in measure(matchup, builds, sampling, trials, "worth").items():
+        for build, tally in measure(matchup, builds, sampling, trials, DICE).items():
             if build:
                 curve.append(
                     (abs(build[0].steps or 0), sign * float(tally.gain.value), tally.error)

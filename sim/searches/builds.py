@@ -55,8 +55,8 @@ class _Shop:
                 options[change] = cost
         if not priced:
             raise InputError(
-                f"needs costs, and the design has none; add [{matchup.game.name}.costs], with a "
-                f"line such as {matchup.stepped[0]} = 2 for each stat that can be bought"
+                "needs costs, and nothing that can change has one; add a line such as "
+                f"{matchup.stepped[0]} = 2 under [{matchup.game.name}.costs] for each stat"
             )
         stats = [priced[stat] for stat in matchup.stats if stat in priced]
         self.options = [sorted(each, key=each.__getitem__) for each in stats]
@@ -134,7 +134,7 @@ def best_builds(matchup: Matchup, budget: Decimal, sampling: Sampling, trials: i
 
 
 def _lean(shop: _Shop, order: list[Picks], scores: dict[Picks, int]) -> list[Picks]:
-    """The first few, but for any that only adds to one that did at least as well."""
+    """The first few, leaving out any that is just a better one with something added or left off."""
 
     def adds_to(more: Build, less: Build) -> bool:
         steps = {it.stat: it.steps or 0 for it in more}
@@ -142,7 +142,8 @@ def _lean(shop: _Shop, order: list[Picks], scores: dict[Picks, int]) -> list[Pic
 
     kept: list[Picks] = []
     for picks in (it for it in order if scores[it] >= 0):
-        if not any(adds_to(shop.build(picks), shop.build(better)) for better in kept):
+        build, better = shop.build(picks), map(shop.build, kept)
+        if not any(adds_to(build, it) or adds_to(it, build) for it in better):
             kept.append(picks)
         if len(kept) == _FINALISTS:
             break

@@ -18,6 +18,7 @@ from sim.engine.scenes import wins_job
 from sim.searches.matchup import Build, Matchup
 from sim.searches.playing import played
 
+DICE = "worth"  # of every gain, so that two can be compared
 ERROR = 0.01  # that a gain is measured to, unless its trials are given
 _FIRST = 10_000  # trials, which do for most gains; starting a second batch costs about as much
 _MOST = 1 << 15  # in a batch, which must be one block

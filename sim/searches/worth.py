@@ -18,14 +18,14 @@ from sim.engine.sampling import Sampling
 from sim.searches.amounts import amounts
 from sim.searches.builds import best_builds
 from sim.searches.encounters import closer_fight
-from sim.searches.gains import Tally, measure
+from sim.searches.gains import DICE, Tally, measure
 from sim.searches.matchup import Build, Change, Matchup
 from sim.searches.playing import sampling_with
 
 _STEPS, _LARGER_STEPS = (1, 2, 3), (5, 10)
 _SMALL = 0.05  # a gain below which the first steps say too little, and larger ones are taken
 _SETTLED = 0.01  # a chance this near to 0 or 1 leaves a gain no room to show
-_DICE = "worth"
+_ENOUGH = 100  # trials, to tell that it is
 
 
 @each_notice_once()
@@ -42,7 +42,8 @@ def answer_worth(game: Game, given: CallKeywords) -> pd.DataFrame:
     else:
         with at("budget"):
             frame = builds_for(matchup, given["budget"], sampling, trials)
-    _note_if_settled(matchup, frame.attrs["p_win_a"], sampling)
+    if (trials or _ENOUGH) >= _ENOUGH and frame["gain"].max() < _SMALL:
+        _note_if_settled(matchup, frame.attrs["p_win_a"], sampling)
     return frame
 
 
@@ -64,7 +65,7 @@ def worth_of(
             asked.update(new)
             with step():
                 if new:
-                    found = measure(matchup, new, sampling, trials, _DICE) | found
+                    found = measure(matchup, new, sampling, trials, DICE) | found
         listed = [it for ladder in ladders.values() for it in ladder] + swaps
         listed.sort(key=lambda it: matchup.stats.index(it[0].stat))
         rows = {it: found[it] for it in listed if it in found}
@@ -93,7 +94,7 @@ def curve(
 ) -> pd.DataFrame:
     """The rows of `worth_of` for just these steps of one stat. They may be 0 or below."""
     builds = [(it,) for it in matchup.steps(matchup.stepped_stat(stat), steps)]
-    found = measure(matchup, builds, sampling, trials, _DICE)
+    found = measure(matchup, builds, sampling, trials, DICE)
     rows = [_change_row(matchup, it[0], found[it]) for it in builds if it in found]
     return _frame(matchup, rows, found[()])
 
