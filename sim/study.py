@@ -1,6 +1,6 @@
 """What a notebook needs: a design's views and assumptions, and results as a reader sees them."""
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import replace
 from typing import Any
 
@@ -36,6 +36,7 @@ from sim.views.showing import ShownView, show
 from sim.views.suited import Keywords, Suited
 
 _STATS = ("defense", "resistant", "con", "stun", "body")
+_SEARCHES = [view.search for view in VIEWS if view.search]
 
 
 class Study:
@@ -117,13 +118,17 @@ class Study:
     ) -> list[ShownView]:
         """Those that suit the design: all, a game's, or those of one question, such as "sweep".
 
+        "worth", "curve", "budget" and "encounters" count as questions, of at most 20,000 trials.
         Each has a `title`, a `finding`, a `caption`, a `method`, a `frame` and `png()`.
         """
-        asked, how = _questions(system, question), Sampling.read(trials, seed, None, None)
+        asked, how = (
+            _questions(system, question, _SEARCHES),
+            Sampling.read(trials, seed, None, None),
+        )
         found = (
             show(view, self._suited, {"trials": how.trials, "seed": how.seed})
             for view in VIEWS
-            if (view.question.system, view.question.name) in asked and view.suits(self._suited)
+            if (view.question.system, view.asks) in asked and view.suits(self._suited)
         )
         return [each for each in found if each]
 
@@ -182,9 +187,11 @@ def _stats(target: Mapping[str, int]) -> dict[str, int]:
     return {"resistant": 0} | stats if "defense" in stats else stats
 
 
-def _questions(system: str | None, question: str | None) -> list[tuple[str, str]]:
+def _questions(
+    system: str | None, question: str | None, more: Sequence[str] = ()
+) -> list[tuple[str, str]]:
     systems = list(GAMES) if system is None else [Names("system", GAMES).find(system)]
-    every = [(game, name) for game in systems for name in GAMES[game].questions]
+    every = [(game, name) for game in systems for name in (*GAMES[game].questions, *more)]
     if question is None:
         return every
     asked = Names("question", dict.fromkeys(name for _, name in every)).find(question)

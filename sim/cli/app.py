@@ -100,7 +100,7 @@ def init(given: Given) -> None:
     *flags.DESIGN,
     *("seed", "workers"),
     trials=flags.value("N", "Rolls for the cross-check of the exact figures. Default: 1e6."),
-    handout=flags.on_or_off("--handout", "Only what players need, as reports/handout.html."),
+    handout=flags.on_or_off("--handout", "Only what is needed in play, as reports/handout.html."),
     output=flags.output("FILE", "A .html or .md name. Default: reports/balance.html."),
     against=flags.value("OLD", "An earlier design to compare with."),
     open=flags.on_or_off("--open", "Show it in a browser."),

@@ -8,14 +8,13 @@ import pandas as pd
 
 import sim
 from sim.cli import flags
-from sim.cli.delivery import DATA, Delivery, Result
+from sim.cli.delivery import Delivery, Result
 from sim.cli.flags import Command, Flag, Given, value
 from sim.output.searches import encounter_lines, worth_lines
 
 _EITHER = {
     "first": value("SIDE", "The side that acts first: a, b or either. Default: the design's."),
     "edition": value("NAME", "classic, 5e or 6e. Default: the design's."),
-    "output": flags.DATA_OUTPUT,
 }
 _WORTH = {
     "who": value("NAME", "The character who changes. Default: the first on side a."),
@@ -47,7 +46,7 @@ def _command(
 
     def run(given: Given) -> None:
         design, asked = flags.design_and_keywords(given)
-        delivery = Delivery(given, design, kinds=DATA)
+        delivery = Delivery(given, design)
         frame = function(design, **asked)
         delivery.send(Result(frame, lambda: lines(frame)))
 

@@ -32,6 +32,8 @@ FIGURES = {
         Figure("mean_gain", "more attacks", "Further attacks survived"),
         Figure("p_falls", "falls now", "Chance of falling on this attack"),
         Figure("mean_seconds_out", "seconds out", "Mean seconds until it wakes"),
+        Figure("points", "points gained", "Points of win chance gained"),
+        Figure("most_enemies", "most", "The most of each enemy"),
     )
 }
 AXES = {
@@ -241,6 +243,13 @@ def attack_words(character: HeroCharacter) -> str:
     return ", ".join(map(str, character.attacks))
 
 
+def stat_label(stat: str) -> str:
+    """Of either game."""
+    if stat in STATS:
+        return (_RESISTANT | _RARE).get(stat, stat.upper())
+    return stat.replace("_", " ").capitalize()
+
+
 def stat_words(character: HeroCharacter) -> dict[str, int | str | None]:
     """By label. A stat that most characters lack is None at 0."""
     shown: dict[str, int | str | None] = {}
@@ -250,5 +259,5 @@ def stat_words(character: HeroCharacter) -> dict[str, int | str | None]:
             value = None
         elif stat.endswith("_reduction"):
             value = exact_percent(value)
-        shown[(_RESISTANT | _RARE).get(stat, stat.upper())] = value
+        shown[stat_label(stat)] = value
     return shown

@@ -51,11 +51,13 @@ _LABEL_SHARE = 0.38  # of a panel's width
 _BAR = 13  # in points, where there is room
 _MOST_SWATCHES = 5  # in a row of the legend
 _GOAL_ROW, _GOAL_BAND, _GOAL_STATE = 46, 14, 90  # in points
-_NUMBER: dict[str, Any] = {"va": "center_baseline", "size": SMALL}
+NUMBER: dict[str, Any] = {"va": "center_baseline", "size": SMALL}
 
 
 def _row_names(frame: pd.DataFrame) -> tuple[list[str], str]:
     """And their heading."""
+    if "Change" in frame:  # of `worth`
+        return [*frame["Change"]], ""
     frame = without_counts(as_asked(frame))
     if is_scenes(frame):  # "A wins" means nothing until the sides are named
         named = [name for name in ("scene", "a", "b") if name in frame]
@@ -111,7 +113,7 @@ class _Rows:
         return bool(_BAR * plot_height(self.ax) / self.ax.get_ylim()[0] >= SMALL - 1)
 
 
-def _with_rows(frame: pd.DataFrame, ax: Axes | None) -> _Rows:
+def with_rows(frame: pd.DataFrame, ax: Axes | None) -> _Rows:
     if len(frame) > MOST_BARS:
         axes = listing(varying_axes(frame), "or") or "the rows"
         raise InputError(
@@ -138,7 +140,7 @@ def _stacked(
             text = whole_percent(width) if width >= 0.01 else f"{width * 100:.1g}"
             if rows.holds(text, width / full):
                 ax.text(
-                    start + width / 2, middle, text, ha="center", c=ink, in_layout=False, **_NUMBER
+                    start + width / 2, middle, text, ha="center", c=ink, in_layout=False, **NUMBER
                 )
         left += widths
     ax.set_xlim(0, full)
@@ -154,7 +156,7 @@ def degrees(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     top = top_degree(frame)
     parts = {f"p_{degree}di": DEGREES[degree] for degree in range(top + 1)}
     need(frame, *parts)
-    ax = _stacked(frame, _with_rows(frame, ax), parts, palette.degree_colours(top), full=1)
+    ax = _stacked(frame, with_rows(frame, ax), parts, palette.degree_colours(top), full=1)
     name_axes(ax, "Share of hits")
     return ax
 
@@ -164,7 +166,7 @@ def outcomes(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     parts = {name: FIGURES[name].label for name in ("p_win_a", "p_draw", "p_win_b")}
     need(frame, *parts)
     colours = palette.LESS, palette.FAINT, palette.MORE
-    ax = _stacked(frame, _with_rows(frame, ax), parts, colours, full=1)
+    ax = _stacked(frame, with_rows(frame, ax), parts, colours, full=1)
     name_axes(ax, "Share of scenes")
     return ax
 
@@ -176,12 +178,12 @@ def knockout_depth(frame: pd.DataFrame, ax: Axes | None = None, most: float | No
     """
     parts = {f"p_ko_{band}": band for band in BANDS}
     need(frame, "p_ko", *parts)
-    rows, full = _with_rows(frame, ax), most or max(frame["p_ko"].max(), 0.01)
+    rows, full = with_rows(frame, ax), most or max(frame["p_ko"].max(), 0.01)
     ax = _stacked(frame, rows, parts, palette.BANDS, full)
     numbered = {text.get_position()[1] for text in ax.texts}
     for middle, total in zip(rows.middles, frame["p_ko"], strict=True):
         if total > 0 and middle not in numbered and rows.holds("0", 1):
-            ax.text(total + 0.01 * full, middle, percent(total), **_NUMBER)
+            ax.text(total + 0.01 * full, middle, percent(total), **NUMBER)
     name_axes(ax, "Chance of a knockout, by recovery band")
     return ax
 
@@ -190,12 +192,12 @@ def amounts(
     frame: pd.DataFrame, ax: Axes | None = None, *, figure: str, most: float | None = None
 ) -> Axes:
     """One figure, a bar for each row. `most` is where the scale ends."""
-    rows = _with_rows(frame, ax)
+    rows = with_rows(frame, ax)
     widths = np.nan_to_num(frame[figure].to_numpy(float), posinf=0)
     full = 1.12 * max(0.01 if is_chance(figure) else 1, most or 0, widths.max())
     rows.bars(np.zeros(len(frame)), widths, facecolor=palette.LESS)
     for width, middle, text in zip(widths, rows.middles, rounded(frame, figure), strict=True):
-        rows.ax.text(width + 0.01 * full, middle, text, **_NUMBER)
+        rows.ax.text(width + 0.01 * full, middle, text, **NUMBER)
     rows.ax.set_xlim(0, full)
     if is_chance(figure):
         as_percent(rows.ax.xaxis)

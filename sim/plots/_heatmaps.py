@@ -108,7 +108,7 @@ def _colour_bar(ax: Axes, mesh: QuadMesh, key: str, chance: bool) -> None:
         as_percent(bar.ax.yaxis)
 
 
-def _draw(
+def draw_squares(
     ax: Axes,
     table: pd.DataFrame,
     colours: tuple[Colormap, Normalize],
@@ -119,7 +119,7 @@ def _draw(
 ) -> None:
     values, (ramp, scale) = table.to_numpy(float), colours
     roomy = len(table) <= _MOST_ROWS and len(table.columns) <= _MOST_COLUMNS
-    if table.index.name == "effect":  # no row can be told from its neighbours
+    if table.index.name in ("effect", "Enemy"):  # no row can be told from its neighbours
         roomy = table.size <= MOST_SQUARES
     edges = [np.arange(size + 1) - 0.5 for size in values.shape]
     mesh = ax.pcolormesh(
@@ -173,7 +173,7 @@ def heatmap(
         return whole_percent(values[row, column]) if chance else _short(values[row, column])
 
     top = 1 if chance else values[np.isfinite(values)].max(initial=1)
-    _draw(ax, table, (RAMP, Normalize(0, top)), text, title_of(figure), chance)
+    draw_squares(ax, table, (RAMP, Normalize(0, top)), text, title_of(figure), chance)
     if figure.startswith("p_effect") and not is_numeric_dtype(table.index):
         ax.invert_yaxis()  # a list of names is read from the top
     return ax
@@ -195,7 +195,7 @@ def before_and_after(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
         return f"{whole_percent(was)}\n→{whole_percent(now)}" if moved else whole_percent(now)
 
     key = f"Change in the chance of {injury_words(figure)}"
-    _draw(ax, new - old, (_SHIFT, _SHIFT_SCALE()), text, key)
+    draw_squares(ax, new - old, (_SHIFT, _SHIFT_SCALE()), text, key)
     return ax
 
 
@@ -216,7 +216,7 @@ def win_rates(frame: pd.DataFrame, ax: Axes | None = None) -> Axes:
     def text(row: int, column: int) -> str:
         return whole_percent(values[row, column])
 
-    _draw(ax, table, colours, text, "Chance of winning", numbered=numbered)
+    draw_squares(ax, table, colours, text, "Chance of winning", numbered=numbered)
     name_axes(ax, "…beats this one", "This character…")
     ax.invert_yaxis()
     return ax

@@ -1,13 +1,14 @@
 """The picture that `-o result.png` gives: the plot that suits a result, in panels."""
 
 import math
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from functools import partial
 
 import pandas as pd
 from matplotlib.axes import Axes
 from matplotlib.figure import Figure
 
+from sim.core.errors import InputError
 from sim.core.listener import check_cancelled, notice
 from sim.core.text import listing
 from sim.output.labels import (
@@ -20,7 +21,8 @@ from sim.output.labels import (
     varying_axes,
     words_for,
 )
-from sim.plots import _bars, _distributions, _heatmaps, _lines
+from sim.output.searches import fight_words
+from sim.plots import _bars, _distributions, _heatmaps, _lines, _searches
 from sim.plots._pictures import picture
 from sim.plots._sides import along, effects_by_side, is_scenes, with_useful_counts, without_counts
 from sim.plots._style import EDGE, need, set_title, split
@@ -29,7 +31,7 @@ from sim.plots._text import Box
 Plot = Callable[[pd.DataFrame, Axes], Axes]
 _MOST_PANELS = 16
 _MOST_LINES = 12
-_MOST_BARS = 40
+_MOST_BARS, _MOST_GAINS = 40, 21
 _SQUARE, _WIDEST = 0.45, 20  # inches: of a panel for each column of squares, and in all
 _BARS = (_bars.degrees, _bars.knockout_depth, _bars.amounts, _bars.outcomes)
 # The axes that read best inside one panel. Any others follow, as far as there is room.
@@ -43,6 +45,10 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
     if "goal" in frame:
         size = (8.5, 1 + 0.6 * len(frame))
         return picture(lambda figure: _bars.goals(frame, figure.subplots()), size, kind)
+    if "gain" in frame:
+        return _worth_picture(frame, kind)
+    if "risk" in frame:
+        return _encounters_picture(frame, kind)
     frame = without_counts(frame) if is_trials(frame) else with_useful_counts(as_asked(frame))
     frame = effects_by_side(frame)
     x = _lines.x_axis(frame)
@@ -78,6 +84,40 @@ def result_picture(frame: pd.DataFrame, kind: str) -> bytes:
         figure.suptitle(_heading(frame, box), size=box.size)
 
     return picture(draw, (width * columns, height * rows + 0.4), kind)
+
+
+def _worth_picture(frame: pd.DataFrame, kind: str) -> bytes:
+    titles = {"steps": "The best builds"} if "build" in frame else _searches.SHOWN
+    bars = {show: _searches.leading(frame, show, _MOST_GAINS) for show in titles}
+    panels = {
+        titles[show]: partial(_searches.worth, frame, show=show, most=_MOST_GAINS)
+        for show in titles
+        if len(bars[show])
+    }
+    if not panels:
+        raise InputError("there is nothing to plot, since no change makes any difference")
+    heading = f"{fight_words(frame)} {method_words(frame, ' a row')}, with 95% intervals."
+    return _abreast(panels, heading, max(map(_bars.bars_height, filter(len, bars.values()))), kind)
+
+
+def _encounters_picture(frame: pd.DataFrame, kind: str) -> bytes:
+    axes = [name for name in ("a", "first", "edition") if name in frame]
+    parties = split(_first_few(frame, axes, 4), axes)
+    panels = {words_for(rows, axes): partial(_searches.encounters, rows) for rows in parties}
+    heading = f"The most of each enemy that the party can meet. {_searches.risks_words(frame)}"
+    return _abreast(panels, heading, 1.4 + 0.3 * frame["b"].nunique(), kind)
+
+
+def _abreast(
+    panels: Mapping[str, Callable[[Axes], Axes]], heading: str, height: float, kind: str
+) -> bytes:
+    def draw(figure: Figure) -> None:
+        for index, (title, plot) in enumerate(panels.items(), start=1):
+            set_title(plot(figure.add_subplot(1, len(panels), index)), title)
+        box = Box(figure.get_figwidth() * 72 - 2 * EDGE, 6, size=10)
+        figure.suptitle(box.label(heading), size=box.size)
+
+    return picture(draw, (5.6 * len(panels), height + 0.9), kind)
 
 
 def _heading(frame: pd.DataFrame, box: Box) -> str:

@@ -36,6 +36,7 @@ from sim.report.parts import PageBlock, ReportSection
 from sim.report.rendering import right_to_left
 from sim.report.roster import roster
 from sim.report.simpler import simpler_blocks
+from sim.report.searches import search_blocks
 from sim.report.variants import variant_blocks
 
 __all__ = ["write_report"]
@@ -64,7 +65,7 @@ def write_report(
     """Write the report, by default to `reports/balance.html`, and give its path.
 
     A `.md` name gives Markdown, with PNG figures beside it. `against` is an older design to
-    compare with. With `handout`, it writes only what players need, by default to
+    compare with. With `handout`, it writes only what is needed in play, by default to
     `reports/handout.html`. Figures are exact wherever they can be. The same design and seed give
     the same bytes.
     """
@@ -85,9 +86,8 @@ def write_report(
     path = as_path(output or default, "output")
     check_destination(path, list(_RENDERERS), [new, old or new], _earlier_pictures(path))
     if handout:
-        if (how.trials, how.seed) != (TRIALS, 0):
-            notice("a handout rolls no dice, so the trials and the seed change nothing")
-        report = rendering.Report(_name(new), "handout", handout_sections(new), right_to_left(new))
+        sections = handout_sections(new, sampling)
+        report = rendering.Report(_name(new), "handout", sections, right_to_left(new))
     else:
         settings = _in_design(new, settings)
         variants = variant_blocks(written, settings, sampling)
@@ -151,6 +151,7 @@ def _gather(
         plan["Classified"] = classified_blocks(design, sampling, commands)
     if design.hero:
         plan["HERO"] = hero_blocks(in_play, sampling)
+    plan["Worth and encounters"] = search_blocks(in_play, sampling)
     if design.variants:
         plan["Variants"] = variants
     plan["Simpler rules"] = simpler = simpler_blocks(design, sampling, commands)

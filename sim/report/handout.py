@@ -1,18 +1,21 @@
-"""The handout: only what players need at the table."""
+"""The handout: what players need at the table, and a last page for the GM."""
 
 from collections.abc import Iterator
+from typing import Any
 
+from sim.balance.hero_in_play import without_idle
 from sim.core.errors import InputError
 from sim.design.model import Design
 from sim.hero.damage import BAND_FLOORS, BAND_MEANINGS
 from sim.report import effects, play_aid, roster
 from sim.report.classified import hit_rules
 from sim.report.parts import PageBlock, ReportSection, Text
+from sim.report.searches import encounter_tables
 from sim.views.parts import Table
 from sim.views.suited import Suited
 
 
-def handout_sections(design: Design) -> list[ReportSection]:
+def handout_sections(design: Design, sampling: dict[str, Any]) -> list[ReportSection]:
     if not (design.classified or design.hero):
         raise InputError("handout: the design has no [classified] or [hero] section to hand out")
     sections = []
@@ -24,6 +27,8 @@ def handout_sections(design: Design) -> list[ReportSection]:
             blocks = [*roster.hero_cast(design.hero), *blocks, _knockouts()]
         if blocks:
             sections.append(ReportSection("HERO", blocks))
+    if tables := list(encounter_tables(without_idle(design), sampling)):
+        sections.append(ReportSection("For the GM", tables))
     return sections
 
 

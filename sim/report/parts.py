@@ -95,7 +95,9 @@ def exhibits(
     """One for each view of these questions of a game."""
     for view in VIEWS:
         question = view.question
-        if question.system != system or not wanted(question) or not view.suits(suited):
+        if view.search or question.system != system:
+            continue
+        if not wanted(question) or not view.suits(suited):
             continue
         how = sampling | {"trials": DUELS} if question.name == "fight" else bounded(sampling)
         if not (it := show(view, suited, how)):

@@ -128,7 +128,9 @@ def _templates(report: Report, escape: bool) -> jinja2.Environment:
     templates.filters["md_code"] = _as_code
     templates.filters["untagged"] = lambda text: Markup.escape(with_marks(text))
     templates.filters["base64"] = lambda data: Markup(base64.b64encode(data).decode())
-    templates.tests["numeric"] = lambda text: bool(re.fullmatch(r"[-<>±\d.,%+]*|never", text))
+    templates.tests["numeric"] = lambda text: bool(
+        re.fullmatch(r"[-<>±\d.,%+?]*|never|\d+ or more\??", text)
+    )
     return templates
 
 

@@ -6,7 +6,7 @@ from functools import partial
 from sim.classified.character import POLICIES
 from sim.design.games import GAMES
 from sim.design.model import hero_part
-from sim.views import effects, fights, injuries, knockouts
+from sim.views import effects, fights, injuries, knockouts, searches
 from sim.views.menus import (
     ARMOR,
     ATTACK,
@@ -147,6 +147,7 @@ VIEWS = (
     ),
     _scene_curves("classified", "More enemies", fights.BY_ENEMIES),
     _scene_curves("classified", "Cool in scenes", fights.BY_COOL),
+    *searches.views_of("classified", ("Worth", "One stat", "Best builds", "Encounters")),
     View(
         "Normal against killing",
         HERO["sweep"],
@@ -229,4 +230,5 @@ VIEWS = (
     ),
     _scenes("hero", "HERO scenes"),
     _scene_curves("hero", "More HERO enemies", fights.BY_ENEMIES),
+    *searches.views_of("hero", ("HERO worth", "One HERO stat", "HERO builds", "HERO encounters")),
 )

@@ -11,7 +11,7 @@ import pandas as pd
 from sim.core.errors import InputError
 from sim.core.text import listing
 from sim.output import palette
-from sim.output.labels import FIGURES, axis_of, cell_words, words_for
+from sim.output.labels import FIGURES, axis_of, cell_words, method_words, words_for
 from sim.output.rounding import rounded
 from sim.plots._pictures import picture
 from sim.plots._style import split
@@ -93,6 +93,8 @@ def _with_row_labels(cells: Cells, frame: pd.DataFrame) -> pd.DataFrame:
 def _method(view: View, frame: pd.DataFrame) -> str:
     if not view.question.sampled:
         return "Exact"
+    if view.search:
+        return method_words(frame, " a fight")
     words = duels_method if view.question.name == "fight" else scenes_method
     return words(int(frame["trials"].min()))
 

@@ -44,6 +44,8 @@ class Cells:
     fixed: Keywords = field(default_factory=dict)
     figure: str = ""  # unless a menu gives it, or the chart stacks several
     note: str = ""  # of what is left out
+    title: str = ""  # in place of what is measured, and in which case
+    now: object = None  # the column that the design is at
 
     @property
     def varying(self) -> list[str]:
@@ -101,6 +103,13 @@ class View:
     measure: str = ""  # in place of the figure's title
     # In place of the question's own function. It is given the cells' keywords and the sampling.
     answer: Callable[[Suited, Keywords, Keywords], pd.DataFrame] | None = None
+    search: str = ""  # its name, if its answer plays many scenes, and its axes are its own
+    # Where the rows are known only from the answer: the frame and the cells that the bench draws.
+    found: Callable[[pd.DataFrame, Cells], tuple[pd.DataFrame, Cells]] | None = None
+
+    @property
+    def asks(self) -> str:
+        return self.search or self.question.name
 
     def suits(self, suited: Suited) -> bool:
         return bool(getattr(suited.design, self.question.system) and self.needs(suited))
@@ -116,12 +125,14 @@ class View:
         else:
             columns = cells.columns or [Slice(figure, FIGURES[figure].label, {}, figure)]
         cells = replace(cells, columns=columns, figure=figure or columns[0].figure)
-        order = [axis.name for axis in self.question.axes]
+        order = [*fixed] if self.search else [axis.name for axis in self.question.axes]
         axes = sorted(fixed.keys() - cells.varying, key=order.index)
         return replace(cells, fixed={axis: fixed[axis] for axis in axes})
 
     def measure_words(self, cells: Cells) -> tuple[str, str]:
         """What is measured, and in which case."""
+        if cells.title:
+            return cells.title, ""
         case, words = dict(cells.fixed), self.measure or self.chart.measure
         words = words or FIGURES[cells.figure].title
         if "within" in case:

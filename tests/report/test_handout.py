@@ -28,7 +28,7 @@ def handout(write_design, tmp_path):
 
 
 def test_it_has_what_players_need_and_no_more(handout):
-    text = words(handout(TEXT))
+    text, _ = words(handout(TEXT)).split("For the GM")
     for expected in ("cannon hurt 30", "plate 4 at head; 1 at body", "1-4 Head Out cold"):
         assert expected in text
     assert "3 (174) 3 (180)" in text  # 6 × 29 with 1 Cool spent, and 6 × 30
@@ -66,8 +66,7 @@ def test_what_makes_no_sense_is_refused(handout, starter):
         handout("format = 1")
 
 
-def test_it_has_a_name_of_its_own(tmp_path, monkeypatch, capsys):
+def test_it_has_a_name_of_its_own(tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     assert run(["report", "--handout", "--seed", "3"]) == 0
     assert {path.name for path in Path("reports").iterdir()} == {"handout.html", ".hitlab"}
-    assert "rolls no dice" in capsys.readouterr().err

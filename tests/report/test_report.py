@@ -46,7 +46,7 @@ def test_titles_state_the_known_findings(starter_page):
 
 def test_each_figure_has_its_finding_method_alt_text_and_numbers(starter_page):
     figures = re.findall("<figure.*?</figure>", starter_page.read_text("utf-8"), re.DOTALL)
-    assert len(figures) == 23 and starter_page.stat().st_size < 4_000_000
+    assert len(figures) == 25 and starter_page.stat().st_size < 4_000_000
     for figure in figures:
         assert re.search(r"<h3>.*\d", figure) and re.search("<details>.*<td", figure, re.DOTALL)
         assert re.search(r'class="method">(Exact|Sampled, [\d,]+ )', figure)
@@ -57,7 +57,7 @@ def test_only_fights_are_sampled_and_the_cross_check_is_stated(starter_page):
     page = starter_page.read_text("utf-8")
     sampled = re.findall(r'<figure id="([\w-]+)">\n.*\n.*class="method">Sampled', page)
     fights = {"scenes", "fates", "more-enemies", "cool-in-scenes", "duels", "hero-scenes"}
-    assert {*sampled} == {*fights, "more-hero-enemies"}
+    assert {*sampled} == {*fights, "more-hero-enemies", "worth", "hero-worth"}
     differences = re.findall(
         r"(?:Classified|effects|HERO) 1,000,000 [\d,]+ ([\d.]+) ", words(starter_page)
     )

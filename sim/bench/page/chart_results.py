@@ -30,6 +30,7 @@ from sim.bench.work.draft import Draft
 from sim.core.text import count
 from sim.design.model import Design, Goal
 from sim.views import VIEWS
+from sim.views.searches import MOST_TRIALS
 from sim.views.suited import Suited
 from sim.views.view import View
 
@@ -139,7 +140,7 @@ class ChartResults:
         if menu.options:
             made = ui.select(dict(menu.options), label=menu.label, value=menu.value)
             made.props(f"{FIELD} options-dense").on_value_change(lambda event: pick(event.value))
-            made.classes("wide" if menu.name in ("figure", "blow", "owner", "key") else "")
+            made.classes("wide" if menu.name in ("figure", "blow", "owner", "key", "party") else "")
         else:
             typed = ui.input(menu.label, value=menu.value, placeholder="Such as 1-8 or 2, 4, 6")
             typed.props(FIELD).classes("wide").on("change", lambda event: pick(str(event.args)))
@@ -164,14 +165,15 @@ class ChartResults:
         ask = partial(answers.answer, shown, "", answers.CHARTS, range_points, selection=tried)
         for trials in SAMPLES if tried.goal.question.sampled else [0]:
             points, notices = await ask(trials=trials)
-            self._draw("lines", points, None, trials)
+            self._draw("lines", points, None, 0 < trials < SAMPLES[-1])
             yield notices
 
     async def _view(self, view: View, chosen: Selection, shown: Draft) -> AsyncIterator[list[str]]:
         assert shown.design
         question, before = view.question, self.page.before
         job = question.system, answers.worker_for(question), points_of
-        for trials in SAMPLES if question.sampled else [0]:
+        samples = [it for it in SAMPLES if it <= MOST_TRIALS or not view.search]
+        for trials in samples if question.sampled else [0]:
             now, notices = await answers.answer(shown, *job, selection=chosen, trials=trials)
             old = None
             with suppress(Exception):  # it may lack what is picked, which only loses the "was"
@@ -180,16 +182,16 @@ class ChartResults:
             if old and old.cells.fixed != now.cells.fixed:  # an edit may change the typical target
                 old = None
             self.explain = partial(explain_point, self.page, shown.design, question)
-            self._draw(view.chart.shape, now, old, trials)
+            self._draw(view.chart.shape, now, old, 0 < trials < samples[-1])
             yield notices
 
-    def _draw(self, shape: str, now: Points, old: Points | None, trials: int) -> None:
+    def _draw(self, shape: str, now: Points, old: Points | None, is_rough: bool) -> None:
         self.points = now
         if self.as_table:
             self._draw_table(now, old)
             return
         chart = charts.CHARTS[shape](now, old, charts.DARK if self.page.dark else charts.LIGHT)
-        if 0 < trials < SAMPLES[-1]:
+        if is_rough:
             chart.options["title"]["subtext"] = f"Rough: {now.method.lower()}. Sharpening…"
         self.keys = chart.keys
         if not any(self.holder):
@@ -230,7 +232,7 @@ class ChartResults:
         else:
             self.drawn.run_grid_method("setGridOption", "rowData", data)
         hint = " Enter or a click explains a figure." if now.explained else ""
-        self.caption.text = f"{now.title}. {now.method}.{hint}"
+        self.caption.text = f"{now.title}. {now.method}. {now.cells.note}".strip() + hint
 
     def _cell_picked(self, event: Any) -> None:
         if event.args["colId"] != "name":

@@ -154,7 +154,8 @@ def _height_of(point: Point) -> float | None:
 
 def _value_axis(theme: Theme, table: Points) -> ChartOptions:
     """Chances go up to 100%, unless they are all too small to be seen then."""
-    least = None if table.goal and table.goal.versus else 0  # a difference may be below it
+    is_difference = table.goal and table.goal.versus
+    least = None if is_difference or any(point.value < 0 for point in table.at.values()) else 0
     if not is_chance(table.cells.figure):
         return _axis(theme, type="value", min=least)
     most = 100 if least == 0 and any(point.value > 0.1 for point in table.at.values()) else None

@@ -185,8 +185,13 @@ class Form:
         self.follow(lambda: _is_sought(self.keys) and fold_.open())
         self.follow(inner.refresh)
 
-    def pairs(self, noun: str, suggested: Callable[[], Iterable[str]], unit: str = "Value") -> None:
-        """A table whose keys are the designer's, such as points by location."""
+    def pairs(
+        self, noun: str, suggested: Callable[[], Iterable[str]], unit: str = "Value", dots: int = 0
+    ) -> None:
+        """A table whose keys are the designer's, such as points by location.
+
+        A key's first `dots` dots lead into inner tables.
+        """
 
         def pair(form: Form, keys: Keys) -> None:
             name = ".".join(keys)
@@ -197,7 +202,7 @@ class Form:
         def add() -> None:
             name, value = key.value.strip(), from_text(amount.value)
             if name and value is not None:
-                self.set((name,), value, name)
+                self.set(tuple(name.split(".", dots)), value, name)
                 key.value = amount.value = ""
             else:
                 tell(f'To add one, fill in both "{noun}" and "{unit}".', refusal=True)

@@ -26,6 +26,7 @@ from sim.hero.rules import EDITIONS
 from sim.hero.section import HeroDesign
 
 _WEAPONS = ("classified", "weapons")
+_NO_COSTS = {"classified": "none", "hero": "the edition's"}
 _NEW_HERO = dict(zip(hero_character.NEEDED, (40, 10, 20, 20, 20, 8, 4, 18, 6, 6), strict=True))
 
 
@@ -60,6 +61,14 @@ def _paths(page: Page) -> list[str]:
     things = [each for name, part in parts.items() for each in GAMES[name].things(part)]
     named = (f"{x}.{key}" for it in things for x in it.names.known[:300] for key in it.keys.known)
     return [*(switch for name in parts for switch in GAMES[name].switches), *named]
+
+
+def _priced(page: Page, system: str) -> list[str]:
+    """Each stat, and each weapon or armor as weapon.NAME."""
+    part = getattr(page.draft.readable.design, system)
+    cast = [it for it in GAMES[system].things(part) if it.kind == "characters"] if part else []
+    named = (f"{stat}.{x}" for it in cast for stat, names in it.choices.items() for x in names)
+    return [*(stat for it in cast for stat in it.keys.known), *named]
 
 
 def weapons(page: Page, form: Form) -> None:
@@ -220,6 +229,11 @@ def characters(page: Page, form: Form) -> None:
                 lambda: {"attack": "10d6", **_NEW_HERO},
                 summary("attack", "stun"),
             )
+        costs = own.at(system, "costs", owner="Costs")
+        costs.folded(
+            lambda: f"Costs: {as_text(costs.value()) or _NO_COSTS[system]}",
+            lambda inner: inner.pairs("Stat", partial(_priced, page, system), "Points", dots=1),
+        )
 
     form.each(partial(games, form), game)
 

@@ -112,6 +112,9 @@ def points_of(design: Design, selection: Selection, trials: int = 0) -> Points:
     columns = cells.columns[selection.first_column :][:most_columns]
     cells = replace(cells, rows=rows, columns=columns)
     frame = view.frame(suited, cells, sampling(trials))
+    if view.found:
+        frame, cells = view.found(frame, cells)
+        rows, columns = cells.rows, cells.columns
     if cells.figure not in frame:  # an edit may have changed the number of degrees
         raise InputError(f"the design has no figure for {FIGURES[cells.figure].label}")
     row_of = {it: n for n, it in enumerate(frame[cells.varying].itertuples(False, None))}
@@ -126,6 +129,7 @@ def points_of(design: Design, selection: Selection, trials: int = 0) -> Points:
             axes, figure = row.axes | column.axes, row.figure or column.figure or cells.figure
             if (index := row_of.get(tuple(axes.values()))) is not None:
                 value, text, error = (each[index] for each in found[figure])
+                text = frame["text"].iloc[index] if "text" in frame else text
                 points[row.key, column.key] = Point(value, text, error, figure, cells.fixed | axes)
     return Points(
         ": ".join(filter(None, view.measure_words(cells))),
@@ -133,4 +137,5 @@ def points_of(design: Design, selection: Selection, trials: int = 0) -> Points:
         points,
         method_words(frame, each=""),
         {*cells.varying} <= {axis.name for axis in view.question.axes},
+        now=cells.now,
     )

@@ -13,9 +13,10 @@ from sim.tables.cells.ranges import split_range
 
 _WITH_NAMES = ("weapons", "effects", "characters", "scenes", "goals")
 _PANES = {kind: kind.capitalize() for kind in (*_WITH_NAMES, "armor", "rules", "tune")}
-_PANES |= {"groups": "Armor", "overrides": "Rules", "edition": "Rules"}
+_PANES |= {"costs": "Characters", "groups": "Armor", "overrides": "Rules", "edition": "Rules"}
 _POINTED = ("tables", *(key.columns_keys[1] for key in SHEET_KEYS))
 _HEADINGS = {"hero": "HERO", "overrides": "For every edition", "variants": "Variants"}
+_HEADINGS |= {"costs": "Costs"}
 _CAPITALS = {"df", "dc", "rpd", "red", "md", *NEEDED}
 # Those that aren't just the key's own words.
 _LABELS = {
