@@ -34,7 +34,7 @@ ANSWERS = {
         'the variant "hit-locations"',
     ],
     ("starter", 3): [
-        11,
+        13,
         "0 steady 2.33 0 planned 2.33 0 clutch 2.33",  # 1 / 0.43
         # A safe hit costs 1 Cool on 33 faces, 2 on 7 and 4 on 3.
         "Under clutch it takes 9 Cool",
@@ -45,7 +45,7 @@ ANSWERS = {
         "changed Two against two",
     ],
     ("starter", 4): [
-        2,
+        7,
         "Weapons are rarely shaken off FAILS Chance of no injury (0DI) at most 10% 43%",
         "Firearms are brutal, but never certain FAILS",
         "passing: 7 of 9 → 8 of 9",
@@ -94,9 +94,9 @@ ANSWERS = {
         "So the killing attack is likelier",
         "defenses of 0-14, the killing attack leads at 0-3.",  # 18 STUN is the most of either
     ],
-    ("hero", 3): [3, "Skipped: Cool belongs to Classified", "Spark wins most", "changed Ambush"],
+    ("hero", 3): [4, "Skipped: Cool belongs to Classified", "Spark wins most", "changed Ambush"],
     ("hero", 4): [
-        1,
+        4,
         "Ember is never Stunned FAILS Chance of being Stunned 0% 25.9%",
         "25.9% → 16.2%",  # with ED 3, 35 of 216 rolls
         "The tuner has no edit. Goals met: 0 of 1.",
@@ -114,14 +114,14 @@ ANSWERS = {
     ],
     ("five", 2): [0, NO_HERO],
     ("five", 3): [
-        4,
+        5,
         "0 clutch 10.80",
         "Under steady it takes 8 Cool, which gives 90.7%",
         "Side A is <b>Knight</b>. Side B is 1-8 Imp.",
         "Skipped: the design has no Classified [[scenes]]",
     ],
     ("five", 4): [
-        2,
+        4,
         "These goals can't hold together",
         'Raise the max of "<b>Fire</b> is seldom light" from 10% to 90.75%',  # 196 of 216
         "No edit meets every goal. The closest is: tail: <i>fire</i> rating 1 → 3.",
