@@ -10,7 +10,6 @@ from matplotlib.axes import Axes
 
 from sim import plots
 from sim.core import limits
-from sim.core.errors import InputError
 from sim.core.listener import quietly
 from sim.core.text import count, listing
 from sim.design.games import GAMES
@@ -94,10 +93,12 @@ def _not_yet_known(figure: str, suited: Suited) -> Cells:
 def _bars(frame: pd.DataFrame, cells: Cells) -> tuple[pd.DataFrame, Cells]:
     show = cells.fixed.get("show", "steps")
     if frame.empty or (show == "cost" and frame["cost"].isna().all()):
-        raise InputError("the design gives no costs; add some under Characters, Costs")
+        note = "This needs costs. Add some under Characters, Costs."
+        return frame, replace(cells, rows=[], note=note)
     if (bars := leading(frame, show, _ON_THE_BENCH)).empty:
-        advice = "Another enemy, or another number of them, may tell more"
-        raise InputError(f"no such change makes a difference. {_as_it_is(frame)} {advice}")
+        advice = "Another enemy, or another number of them, may tell more."
+        note = f"No such change makes a difference. {_as_it_is(frame)} {advice}"
+        return frame, replace(cells, rows=[], note=note)
     column = Slice("points", gain_title(show), {}, "points")
     rows = along("Change", bars["Change"])
     return bars, replace(

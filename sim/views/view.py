@@ -105,6 +105,7 @@ class View:
     answer: Callable[[Suited, Keywords, Keywords], pd.DataFrame] | None = None
     search: str = ""  # its name, if its answer plays many scenes, and its axes are its own
     # Where the rows are known only from the answer: the frame and the cells that the bench draws.
+    # If those have no rows, their note says why.
     found: Callable[[pd.DataFrame, Cells], tuple[pd.DataFrame, Cells]] | None = None
 
     @property

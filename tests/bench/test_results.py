@@ -86,7 +86,7 @@ DESIGNS = {
 @pytest.mark.parametrize("text", DESIGNS.values(), ids=DESIGNS)
 def test_a_figure_its_explanation_and_a_goal_made_from_it_agree(tmp_path, text):
     design = sim.load(write(tmp_path, text))
-    for view in (view for view in VIEWS if view.suits(Suited(design)) and not view.search):
+    for view in (view for view in VIEWS if view.suits(Suited(design))):
         question, trials = view.question, 100_000 * view.question.sampled
         if not table(design, view.title, 10 * question.sampled).explained:
             continue

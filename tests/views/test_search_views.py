@@ -59,8 +59,8 @@ def test_a_bar_is_a_gain_in_points_or_by_cost(tmp_path):
 
 
 def test_without_costs_it_says_how_to_give_them(cellar):
-    with pytest.raises(sim.InputError, match="add some under Characters, Costs"):
-        on_the_bench(cellar, "Best builds")
+    points = points_of(cellar, selected(BY_TITLE["Best builds"], cellar, {})[1], 100)
+    assert not points.at and "Add some under Characters, Costs" in points.cells.note
     [view] = sim.Study(cellar).views(question="budget")
     assert "add [classified.costs]" in view.finding and view.png() is None
 

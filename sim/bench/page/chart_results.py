@@ -187,6 +187,12 @@ class ChartResults:
 
     def _draw(self, shape: str, now: Points, old: Points | None, is_rough: bool) -> None:
         self.points = now
+        if self._changed("empty", not now.at) or not now.at:
+            self.holder.clear()
+        if not now.at:
+            with self.holder:
+                text(now.cells.note, "muted")
+            return
         if self.as_table:
             self._draw_table(now, old)
             return
@@ -243,7 +249,7 @@ class ChartResults:
         is_old = self.page.is_out_of_date or {"working", "failed"} & {*self.holder.classes}
         if is_old:
             tell("This chart is out of date, so it can't be downloaded now.", refusal=True)
-        else:
+        elif self.points.at:
             name = self.page.view.lower().replace(" ", "-")
             ui.run_javascript(f"downloadChart({self.drawn.id}, '{name}.png')")
 

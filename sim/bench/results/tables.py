@@ -115,6 +115,8 @@ def points_of(design: Design, selection: Selection, trials: int = 0) -> Points:
     if view.found:
         frame, cells = view.found(frame, cells)
         rows, columns = cells.rows, cells.columns
+        if not rows:
+            return Points("", cells, {}, "", explained=False)
     if cells.figure not in frame:  # an edit may have changed the number of degrees
         raise InputError(f"the design has no figure for {FIGURES[cells.figure].label}")
     row_of = {it: n for n, it in enumerate(frame[cells.varying].itertuples(False, None))}
