@@ -35,8 +35,8 @@ from sim.report.hidden import without_hidden
 from sim.report.parts import PageBlock, ReportSection
 from sim.report.rendering import right_to_left
 from sim.report.roster import roster
-from sim.report.simpler import simpler_blocks
 from sim.report.searches import search_blocks
+from sim.report.simpler import simpler_blocks
 from sim.report.variants import variant_blocks
 
 __all__ = ["write_report"]

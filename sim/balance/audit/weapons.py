@@ -7,8 +7,8 @@ from functools import cache
 import numpy as np
 
 from sim.balance.audit.findings import Finding
-from sim.balance.audit.scope import Blow, Scope
-from sim.classified.blows import rows_hit
+from sim.balance.audit.scope import Scope
+from sim.classified.blows import Blow, rows_hit
 from sim.classified.injury import injury_at
 from sim.classified.scenes.skill import hit_chances
 from sim.classified.section import Weapon
