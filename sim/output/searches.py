@@ -169,6 +169,14 @@ def risk_words(row: Row) -> str:
     return f"{title[0].lower()}{title[1:]} is {bounds}"
 
 
+def zero_words(frame: pd.DataFrame) -> str:
+    """What a count of 0 means, if there is one. Some risks have a bound that one is too few for."""
+    if (rows := frame[frame["count"] == 0]).empty:
+        return ""
+    may_be_few = rows["max"].where(rows["metric"] == "p_win_a", rows["min"]).notna().any()
+    return "0: no number of them fits." if may_be_few else "0: even one is too many."
+
+
 def _figure_words(row: Row, column: str) -> str:
     return percent(row[column]) if is_chance(row["metric"]) else f"{row[column]:.3g}"
 
@@ -188,8 +196,8 @@ def encounter_lines(frame: pd.DataFrame) -> Iterator[str]:
         yield from table_lines(columns)
     for row in frame.drop_duplicates("risk").to_dict("records"):
         yield from wrapped(f"{row['risk']}: the {risk_words(row)}.")
-    if (frame["count"] == 0).any():
-        yield "0: even one is too many."
+    if zero := zero_words(frame):
+        yield zero
     for row in frame[frame["in_doubt"]].head(3).to_dict("records"):
         counts = {"value": row["count"], "next": row["count"] + 1}
         seen = [

@@ -15,7 +15,7 @@ from sim.engine.estimates import ENDS
 from sim.output import palette
 from sim.output.labels import FIGURES
 from sim.output.rounding import rounded
-from sim.output.searches import Row, change_words, count_words, idle_stats, risk_words
+from sim.output.searches import Row, change_words, count_words, idle_stats, risk_words, zero_words
 from sim.plots._bars import NUMBER, with_rows
 from sim.plots._canvas import plot_height
 from sim.plots._heatmaps import draw_squares
@@ -95,8 +95,7 @@ def risk_meaning(row: Row) -> str:
 
 
 def marks_words(frame: pd.DataFrame) -> str:
-    zero, doubt = (bool(it.any()) for it in (frame["count"] == 0, frame["in_doubt"]))
-    return ("0: even one is too many. " * zero + "?: too close to call." * doubt).strip()
+    return (zero_words(frame) + " ?: too close to call." * bool(frame["in_doubt"].any())).strip()
 
 
 def risks_words(frame: pd.DataFrame) -> str:

@@ -57,10 +57,17 @@ class _Counts:
         is_sure = high < least or low > most or least <= low <= high <= most
         return least <= value <= most, is_sure
 
+    def is_too_many(self, count: int, risk: Risk) -> bool:
+        """A count that fails a risk's other bound is too few, so a larger one may meet it."""
+        value = self.estimate(count, risk.metric)[0]
+        if risk.metric == "p_win_a":
+            return risk.min is not None and value < risk.min
+        return risk.max is not None and value > risk.max
+
     def answer(self, risk: Risk) -> "_Answer":
         """By doubling and then halving, where more enemies can only make it worse.
 
-        Any other figure may rise and fall, so each count is tried until one fails.
+        Any other figure may rise and fall, so each count is tried until one is too many.
         """
         met, failed = 0, limits.FIGHTERS + 1
         while failed - met > 1:
@@ -70,14 +77,15 @@ class _Counts:
                 count = doubled if failed > limits.FIGHTERS else (met + failed) // 2
             if count not in self.trials:
                 return _Answer(met, True, [count])
-            met, failed = (count, failed) if self.verdict(count, risk)[0] else (met, count)
+            met, failed = (met, count) if self.is_too_many(count, risk) else (count, failed)
         resting_on = (met, failed) if _only_worsens(risk) else range(failed + 1)
         doubts = [it for it in resting_on if it in self.trials and not self.verdict(it, risk)[1]]
         wanted = [it for it in doubts if self.trials[it] < self.most_trials]
         against = _only_worsens(risk) and any(
             self.verdict(it, risk) == (it > met, True) for it in self.trials
         )
-        return _Answer(met, bool(doubts) or against, wanted)
+        fits = (it for it in self.trials if it <= met and self.verdict(it, risk)[0])
+        return _Answer(max(fits, default=0), bool(doubts) or against, wanted)
 
 
 class _Answer(NamedTuple):

@@ -56,6 +56,17 @@ def test_a_figure_that_rises_and_falls_is_tried_count_by_count(tmp_path):
     assert encounters(design, b="Bob")["count"].tolist() == [2]
 
 
+def test_a_risk_that_one_enemy_is_too_few_for(tmp_path, capsys):
+    chances = [wins(ANN, RAT, n) for n in range(1, 6)]
+    high, low = ((chances[n] + chances[n + 1]) / 2 for n in (1, 3))
+    between = RISK.format("even", "p_win_a", f"min = {low}, max = {high}")
+    design = tiny(tmp_path, between)
+    assert encounters(design, b="Rat", trials=4_000)["count"].tolist() == [4]
+    tiny(tmp_path, RISK.format("even", "p_win_a", f"min = {high}, max = {high + 0.001}"))
+    assert run(["encounters", "classified", "-d", str(tmp_path), "--b", "Rat"]) == 0
+    assert "0: no number of them fits." in capsys.readouterr().out
+
+
 @pytest.mark.parametrize(
     ("metric", "bounds", "words"),
     [
