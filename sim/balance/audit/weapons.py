@@ -62,6 +62,7 @@ def beaten_weapons(scope: Scope) -> Iterator[Finding]:
     part, rows = scope.part, np.arange(len(scope.kind_of_row))
     prices = {it.name: it.points for it in part.costs if it.stat == "weapon"}
     harms = {table: _harm(scope, table) for table in scope.used_tables}
+    stacks = np.array([0, *scope.rules.stacking, 0]) > 0  # by degree
 
     @cache
     def hurts_as_much(one: Blow, other: Blow) -> bool:
@@ -69,8 +70,11 @@ def beaten_weapons(scope: Scope) -> Iterator[Finding]:
             if (both[0] < both[1]).any():
                 return False
             mine, theirs = (degrees[:, scope.kind_of_row] for degrees in both)
-            if (harms[one[0]][:, mine, rows] < harms[other[0]][:, theirs, rows]).any():
-                return False
+            for _ in range(1 + stacks.sum()):  # and at each degree that theirs can stack up to
+                if (harms[one[0]][:, mine, rows] < harms[other[0]][:, theirs, rows]).any():
+                    return False
+                theirs = theirs + stacks[theirs]
+                mine = np.maximum(mine, theirs)
         return True
 
     def is_as_good(one: Weapon, other: Weapon) -> bool:

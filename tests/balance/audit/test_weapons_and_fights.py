@@ -54,6 +54,21 @@ def test_a_beaten_weapon(tmp_path, more, changes, ending):
     assert sentence.endswith(f": {ending}")
 
 
+def test_a_weapon_whose_injuries_stack_to_a_worse_effect_is_not_beaten(tmp_path):
+    # To Toughness 3, the pin does a 1DI and the club a 2DI; but only the pin's 2DI drops.
+    (tmp_path / "hits.csv").write_text("Roll,Location,Cut,Blunt,2DI cut\n1-100,Body,4,10,Dead\n")
+    (tmp_path / "design.toml").write_text(
+        'format = 1\n[classified]\nsheet = "hits.csv"\ntoughness = 3\ncool = 0\n'
+        "effects.Dead = { down = true }\n"
+        'weapons = { pin = { table = "cut", df = 1 }, club = { table = "blunt", df = 1 } }\n'
+    )
+    assert sentences(beaten_weapons, sim.load(tmp_path))[0].endswith(": club beats pin.")
+    stacked = sim.load(tmp_path, set={"stacking": [2, 0]})
+    frame = sim.classified.survive(stacked, weapon="pin,club", cool_pool=0, within=1, exact=True)
+    assert frame["mean_attacks"].tolist() == [2, float("inf")]
+    assert not sentences(beaten_weapons, stacked)
+
+
 def test_a_fight_that_nobody_can_win(tmp_path):
     scenes = "".join(
         f'[[scenes]]\nname = "{who}"\na = "{who}"\nb = "{who}"\n' for who in ("Ann", "Rock")
