@@ -140,11 +140,18 @@ def _lean(shop: _Shop, order: list[Picks], scores: dict[Picks, int]) -> list[Pic
         steps = {it.stat: it.steps or 0 for it in more}
         return all(it in more or 0 < (it.steps or 0) < steps.get(it.stat, 0) for it in less)
 
-    kept: list[Picks] = []
-    for picks in (it for it in order if scores[it] >= 0):
-        build, better = shop.build(picks), map(shop.build, kept)
-        if not any(adds_to(build, it) or adds_to(it, build) for it in better):
-            kept.append(picks)
+    # A spare point in a stat that does nothing by itself doesn't make a new build.
+    alone = {it: build[0].stat for it in order if len(build := shop.build(it)) == 1}
+    idle = {*alone.values()} - {alone[it] for it in alone if scores[it] != scores[shop.nothing]}
+    kept: dict[Picks, Build] = {}
+    better: list[Build] = []  # kept or not
+    for picks in order[: order.index(shop.nothing) or 1]:  # the rest are worse than no change
+        build = shop.build(picks)
+        useful = tuple(it for it in build if it.stat not in idle)
+        is_padded = any(adds_to(build, it) for it in kept.values())
+        if not is_padded and not any(adds_to(it, useful) for it in better):
+            kept[picks] = build
         if len(kept) == _FINALISTS:
             break
-    return kept
+        better.append(build)
+    return list(kept)

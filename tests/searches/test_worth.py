@@ -130,6 +130,14 @@ def test_a_budget_finds_the_best_build(tmp_path, monkeypatch, every):
     assert frame.attrs["searched"] or frame.attrs["tried"] == len(exact)
 
 
+def test_no_build_that_is_shown_wastes_points(tmp_path):
+    # Cool can't lower a knife's DF of 1, and straw never wins.
+    design = tiny(tmp_path, COSTS.replace("skill =", "cool = 1\nskill ="))
+    frame, _ = worth(design, who="Bob", b="Ann", budget=7, trials=1_000)
+    assert len(frame) > 1 and (frame["cost"] == 7).all()
+    assert not frame["build"].str.contains("cool|straw").any()
+
+
 def test_hero_s_steps_and_costs(starter):
     limits = {"Slasher.spd": 12, "Slasher.rpd": 17}
     asked = {"who": "Slasher", "b": "Brick", "set": limits, "trials": 300}
