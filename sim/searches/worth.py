@@ -141,6 +141,7 @@ def _frame(matchup: Matchup, rows: list[dict[str, Any]], unchanged: Tally) -> pd
     frame = pd.DataFrame([matchup.columns() | row for row in rows])
     frame = frame.astype({"steps": "Int64"} if "steps" in frame else {})
     frame.attrs["p_win_a"] = unchanged.wins / unchanged.trials
+    frame.attrs["against_copy"] = matchup.cell["b"].fights == ((matchup.who.name,),)
     return frame
 
 

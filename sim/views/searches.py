@@ -16,7 +16,6 @@ from sim.design.games import GAMES
 from sim.design.model import game_part
 from sim.engine.risks import RISKS
 from sim.engine.sampling import Sampling
-from sim.engine.sides import side_of
 from sim.output.labels import stat_label, words_for
 from sim.output.searches import about, count_words, idle_stats, worth_findings
 from sim.plots._bars import bars_height
@@ -70,14 +69,15 @@ def _fight_menus(system: str) -> list[Menu]:
 
 
 def _matchup(system: str, suited: Suited, asked: Keywords) -> Matchup:
-    enemies = side_of([asked.get("enemy") or asked["who"]] * asked.get("many", 1))
-    fight = {"who": asked["who"], "b": enemies.text}
+    enemy, many = asked.get("enemy") or asked["who"], asked.get("many", 1)
+    # With the sign, three of Guard aren't taken for a character named "3 Guard".
+    fight = {"who": asked["who"], "b": f"{many} × {enemy}" if many > 1 else enemy}
     return Matchup(GAMES[system], game_part(suited.design, system), fight)
 
 
 def _fight(frame: pd.DataFrame) -> str:
     who, enemy = frame["who"].iloc[0], frame["b"].iloc[0]
-    return f"{who} against {'a copy' if enemy == who else enemy}"
+    return f"{who} against {'a copy' if frame.attrs['against_copy'] else enemy}"
 
 
 def _as_it_is(frame: pd.DataFrame) -> str:

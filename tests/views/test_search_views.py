@@ -47,6 +47,15 @@ def test_the_curve_says_how_much_cool_a_fight_takes(cellar):
     assert f"reaches 80% at cool {enough} " in points.cells.note
 
 
+def test_several_of_an_enemy_are_not_a_character_named_so(tmp_path):
+    namesake = '[classified.characters."4 Thug"]\ntoughness = 1\nskill = 1\nweapon = "pipe"\n'
+    plain, both = (sim.load(write(tmp_path, FRAIL + more)) for more in ("", namesake))
+    notes = [
+        on_the_bench(it, "Worth", 200, enemy="Thug", many=4).cells.note for it in (plain, both)
+    ]
+    assert notes[0] == notes[1]
+
+
 def test_a_bar_is_a_gain_in_points_or_by_cost(tmp_path):
     design = sim.load(write(tmp_path, f"{FRAIL}[classified.costs]\ncool = 4"))
     fight, gain = {"enemy": "Thug", "many": 4}, 100 * (win(design, **{"Ann.cool": 3}) - win(design))
