@@ -113,7 +113,7 @@ finally:
     print(len(started))
 """
     found = []
-    for workers, started in ((1, 0), (2, 3)):
+    for workers, started in ((1, 0), (2, 4)):  # the tuner, the audit, simpler rules and drawing
         done = run(script.format(workers), tmp_path)
         assert int(done.stdout) == started
         found.append((done.stderr, (tmp_path / "page.html").read_bytes()))
