@@ -99,22 +99,24 @@ def test_a_click_on_a_fault_goes_to_its_field(context, tmp_path):
     with bench(tmp_path) as server:
         user = Designer(context, server.address)
 
-        def follow(way):
+        def follow(way, faults):
+            # The list is made anew once a fault is mended, and a click on the old one is lost.
+            expect(user.page.locator(".message.fault").get_by_role("link")).to_have_count(faults)
             user.page.get_by_role("link", name=way, exact=True).click()
             focused = user.page.locator(".q-field:focus-within .q-field__label")
             expect(focused).to_have_text(way.split(", ")[-1])
 
-        follow("Scenes, The stairs, Second side")
+        follow("Scenes, The stairs, Second side", 4)
         user.type_in("Second side", "2 Thug")
-        follow("Tune, Locked weapons")
+        follow("Tune, Locked weapons", 3)
         user.pick("Locked weapons", "knive")
-        follow("Armor, hat, top")
+        follow("Armor, hat, top", 2)
         user.type_in("top", "2")
         user.type_in("Location or group", "legs")
         expect(user.page.locator(".refusal")).to_contain_text(
             'both "Location or group" and "Points"'
         )
-        follow("Goals, A knife seldom ends it, At most")
+        follow("Goals, A knife seldom ends it, At most", 1)
         user.type_in("At most", "50%")
         user.button("Keep this goal").click()
         expect(user.page.locator(".message.fault")).to_have_count(0)
