@@ -144,15 +144,20 @@ def _gain_lines(frame: pd.DataFrame) -> Iterator[str]:
     yield from (line for sentence in sentences for line in wrapped(sentence))
 
 
+def close_builds_words(frame: pd.DataFrame) -> str:
+    """A sentence to follow another, if others may be as good as the first."""
+    close = int((frame["p_win_a_high"] >= frame["p_win_a"].iloc[0]).sum())
+    return f" The first {close} are too close to rank." if close > 1 else ""
+
+
 def _build_lines(frame: pd.DataFrame) -> Iterator[str]:
     columns = {"Build": [*frame["build"]], "cost": _costs(frame)}
     columns |= {"A wins": [*rounded(frame, "p_win_a")], "gain": [*map(points, frame["gain"])]}
     yield from table_lines(columns)
     how = "the {} that a search tried" if frame.attrs["searched"] else "all {}"
-    close = int((frame["p_win_a_high"] >= frame["p_win_a"].iloc[0]).sum())
     yield from wrapped(
         f"These are the best of {how.format(count(frame.attrs['tried'], 'build'))}, played again "
-        f"on fresh dice.{f' The first {close} are too close to rank.' if close > 1 else ''}"
+        f"on fresh dice.{close_builds_words(frame)}"
     )
 
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import pandas as pd
 
 from sim.core import limits
-from sim.core.errors import InputError, at
+from sim.core.errors import at
 from sim.core.listener import advance, each_notice_once, progress
 from sim.design.asking import CallKeywords, one_part
 from sim.engine import lists, scenes
@@ -19,6 +19,7 @@ from sim.engine.grid import Cell, for_result
 from sim.engine.risks import RISKS, Risk
 from sim.engine.sampling import Sampling
 from sim.engine.sides import Side, side_of
+from sim.searches.matchup import need_characters
 from sim.searches.playing import played, sampling_with
 
 _FIRST, _GROWTH = 2_000, 5  # trials; and how many times as many, while a count is in doubt
@@ -127,8 +128,7 @@ def answer_encounters(game: Game, given: CallKeywords) -> pd.DataFrame:
 
 def encounters_of(game: Game, part: Any, asked: CallKeywords, sampling: Sampling) -> pd.DataFrame:
     """`asked` has the axes of a scene, but its `b` lists characters. Any may be left out."""
-    if not part.characters:
-        raise InputError(f"this needs a character, and the design has none for {game.title}")
+    need_characters(game, part)
     with at("b"):
         enemies = [each.name for each in part.characters]
         if asked.get("b") is not None:

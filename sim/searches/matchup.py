@@ -143,10 +143,14 @@ def one_cell(game: Game, part: Any, asked: CallKeywords) -> Cell:
     return grid.cell(0)
 
 
-def _who_and_cell(game: Game, part: Any, asked: CallKeywords) -> tuple[Any, Cell]:
-    """One who isn't on side a joins it. Side b is a copy of side a, unless it is given."""
+def need_characters(game: Game, part: Any) -> None:
     if not part.characters:
         raise InputError(f"this needs a character, and the design has none for {game.title}")
+
+
+def _who_and_cell(game: Game, part: Any, asked: CallKeywords) -> tuple[Any, Cell]:
+    """One who isn't on side a joins it. Side b is a copy of side a, unless it is given."""
+    need_characters(game, part)
     who = None
     if asked.get("who") is not None:
         with at("who"):

@@ -17,7 +17,7 @@ from sim.design.model import game_part
 from sim.engine.risks import RISKS
 from sim.engine.sampling import Sampling
 from sim.output.labels import stat_label, words_for
-from sim.output.searches import about, count_words, idle_stats, worth_findings
+from sim.output.searches import about, close_builds_words, count_words, idle_stats, worth_findings
 from sim.plots._bars import bars_height
 from sim.plots._searches import (
     SHOWN,
@@ -228,11 +228,10 @@ def _builds(suited: Suited, frame: pd.DataFrame) -> Account:
     how = f"That is the best of all {tried}."
     if frame.attrs["searched"]:
         how = f"A search tried {tried}, and may have missed a better one."
-    close = int((frame["p_win_a_high"] >= best["p_win_a"]).sum())
     return Account(
         f"{_fight(frame)}: the best use of {budget} is {best['build']}, which takes the chance to "
         f"win from {about(frame.attrs['p_win_a'])} to {about(best['p_win_a'])}",
-        how + f" The first {close} are too close to rank." * (close > 1),
+        how + close_builds_words(frame),
         [_panel(frame, "steps", "")],
         [Table.of(as_bars(frame), "Change", "p_win_a")],
     )
